@@ -1,0 +1,73 @@
+"""The typed decoders of one game, built once from what the game declares."""
+
+import functools
+import hashlib
+import operator
+from collections.abc import Iterable
+from typing import Any, Generic, TypeVar
+
+import msgspec
+from msgspec import structs
+
+from turnlog_domain.kernel import progress
+from turnlog_domain.kernel.canonical import canonical
+from turnlog_domain.kernel.commands import COMMON_COMMANDS, TIMER_COMMANDS, JoinMatch
+from turnlog_domain.kernel.content import Content
+from turnlog_domain.kernel.data import Command, Event
+from turnlog_domain.kernel.game import Game
+from turnlog_domain.kernel.log import Commit
+
+S = TypeVar("S")
+
+
+def union(kinds: Iterable[type]) -> Any:
+    return functools.reduce(operator.or_, kinds)
+
+
+def _leave_out(value: object) -> None:
+    if not isinstance(value, Content):
+        raise NotImplementedError(f"a state must be plain data, not {type(value).__name__}")
+
+
+_pack_state = msgspec.msgpack.Encoder(enc_hook=_leave_out).encode
+
+
+class Codec(Generic[S]):
+    def __init__(self, game: Game[S]) -> None:
+        self._state_type = game.state_type
+        self.join: type[JoinMatch] = _join_type(game)
+        self.commands: tuple[type[Command], ...] = (*COMMON_COMMANDS, self.join, *game.commands)
+        self.events: tuple[type[Event], ...] = (*progress.fold.handlers, *game.fold.handlers)
+        logged, events = union((*self.commands, *TIMER_COMMANDS)), union(self.events)
+        commit: Any = Commit
+        self.command = msgspec.json.Decoder[Command](union(self.commands)).decode
+        self.commit = msgspec.json.Decoder[Commit[Command, Event]](commit[logged, events]).decode
+        self.order = msgspec.json.Decoder[Commit[Command, msgspec.Raw]](
+            commit[logged, msgspec.Raw]
+        ).decode
+        """Decodes a commit but for its events, which an audit works out for itself."""
+        self.event_type = events
+        self.move_type = union(game.commands)
+
+    def freeze(self, state: S) -> bytes:
+        return _pack_state(state)
+
+    def thaw(self, frozen: bytes, content: Content) -> S:
+        return msgspec.msgpack.decode(frozen, type=self._state_type, dec_hook=lambda *_: content)
+
+    @functools.cached_property
+    def shape(self) -> str:
+        """Changes whenever the layout of the state does, which voids older snapshots."""
+        kinds = [progress.Progress, self._state_type]
+        schema = msgspec.json.schema_components(kinds, schema_hook=lambda kind: {"title": "pack"})
+        return hashlib.sha256(canonical(schema)).hexdigest()[:16]
+
+
+def _join_type(game: Game[Any]) -> Any:
+    fields = [(field.name, field.type, field.default) for field in structs.fields(game.seat_type)]
+    return msgspec.defstruct("JoinMatch", fields, bases=(JoinMatch,), frozen=True)
+
+
+@functools.cache
+def codec_of(game: Game[S]) -> Codec[S]:
+    return Codec(game)

@@ -1,0 +1,55 @@
+"""The base types of everything that is sent, stored or folded."""
+
+from typing import Annotated, TypeVar
+
+from msgspec import Meta, Struct
+
+T = TypeVar("T")
+
+Viewer = int | None
+"""A seat, or None for a spectator."""
+
+# The lookahead is there because Python's `$` also matches before a final newline.
+Name = Annotated[str, Meta(pattern=r"^[A-Za-z0-9_.:-]{1,128}$(?!\n)")]
+Text = Annotated[str, Meta(min_length=1, max_length=64)]
+
+
+class Data(Struct, frozen=True, forbid_unknown_fields=True):
+    """An immutable value. Freezing is shallow, so collections in it should be tuples."""
+
+
+class Record(Struct, forbid_unknown_fields=True):
+    """A part of a match's state. Only a fold changes it."""
+
+
+class Command(Data, frozen=True, tag=True):
+    """What a sender asks for, named in the imperative."""
+
+
+class Event(Data, frozen=True, tag=True):
+    """What happened, named in the past tense. It records outcomes, so folding needs no dice."""
+
+    def seen_by(self, viewer: Viewer) -> "Event | None":
+        """As much of the event as the viewer may see, built afresh from the allowed fields."""
+        return self
+
+    def reveals_to(self, viewer: Viewer) -> bool:
+        """Whether the rules mean this event to tell the viewer something that was hidden.
+
+        The conformance suite lets only such events depend on what the viewer did not know.
+        """
+        return False
+
+
+class Reveal(Event, frozen=True):
+    """An event that shows everyone something that was hidden."""
+
+    def reveals_to(self, viewer: Viewer) -> bool:
+        return True
+
+
+def known(value: T | None) -> T:
+    """A value that is missing only from a viewer's copy, or outside its own procedure."""
+    if value is None:
+        raise LookupError("a value that the rules rely on is missing")
+    return value

@@ -1,0 +1,89 @@
+"""Keyed, unbiased dice. docs/audit.md specifies them, with test vectors."""
+
+import hashlib
+import struct
+from collections.abc import Iterable, Sequence
+from typing import TypeVar
+
+T = TypeVar("T")
+
+_WORD = 1 << 32
+_BLOCK = struct.Struct(">32I")
+_PLACE = struct.Struct(">QQ")
+
+
+class Dice:
+    """One numbered stream of draws under a key."""
+
+    __slots__ = ("_blocks", "_key", "_stream", "_words")
+
+    def __init__(self, key: bytes, stream: int = 0) -> None:
+        self._key = key
+        self._stream = stream
+        self._blocks = 0
+        self._words: list[int] = []
+
+    @property
+    def used(self) -> bool:
+        return self._blocks > 0
+
+    def below(self, bound: int) -> int:
+        """A number from 0 to `bound` - 1. Words that would favour the low ones are passed over."""
+        limit = _WORD - _WORD % bound
+        while True:
+            word = (self._words or self._refill()).pop()
+            if word < limit:
+                return word % bound
+
+    def roll(self, sides: int = 6) -> int:
+        return self.below(sides) + 1
+
+    def pick(self, items: Sequence[T]) -> T:
+        return items[self.below(len(items))]
+
+    def weighted(self, items: Sequence[T], weights: Sequence[int]) -> T:
+        ticket = self.below(sum(weights))
+        for item, weight in zip(items, weights, strict=True):
+            ticket -= weight
+            if ticket < 0:
+                return item
+        raise AssertionError("the ticket is below the sum of the weights")
+
+    def shuffled(self, items: Iterable[T]) -> list[T]:
+        pile = list(items)
+        for last in range(len(pile) - 1, 0, -1):
+            other = self.below(last + 1)
+            pile[last], pile[other] = pile[other], pile[last]
+        return pile
+
+    def _refill(self) -> list[int]:
+        block = hashlib.shake_256(self._key + _PLACE.pack(self._stream, self._blocks))
+        self._blocks += 1
+        self._words = list(_BLOCK.unpack(block.digest(_BLOCK.size))[::-1])
+        return self._words
+
+
+class ScriptError(ValueError):
+    """A scripted face does not exist on the die that was rolled."""
+
+
+class ScriptedDice(Dice):
+    """Shows the given faces first, counted from 1. Shuffles take none of them."""
+
+    __slots__ = ("_faces", "_shuffler")
+
+    def __init__(self, faces: Iterable[int], key: bytes = b"") -> None:
+        super().__init__(key)
+        self._faces = list(faces)[::-1]
+        self._shuffler = Dice(key, 1)
+
+    def below(self, bound: int) -> int:
+        if not self._faces:
+            return super().below(bound)
+        face = self._faces.pop()
+        if not 1 <= face <= bound:
+            raise ScriptError(f"the next face is {face}, but this die has {bound} sides")
+        return face - 1
+
+    def shuffled(self, items: Iterable[T]) -> list[T]:
+        return self._shuffler.shuffled(items)

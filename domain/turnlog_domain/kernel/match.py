@@ -1,0 +1,123 @@
+"""A match: the fold of its log. `referee` decides what is added to it."""
+
+from collections.abc import Iterable
+from typing import Any, Generic, TypeVar
+
+import msgspec
+
+from turnlog_domain.kernel import progress
+from turnlog_domain.kernel.canonical import canonical
+from turnlog_domain.kernel.chain import Chain, commitment, dice_key
+from turnlog_domain.kernel.codec import codec_of, union
+from turnlog_domain.kernel.content import Content
+from turnlog_domain.kernel.data import Command, Data, Event, Viewer, known
+from turnlog_domain.kernel.dice import Dice
+from turnlog_domain.kernel.events import MatchStarted
+from turnlog_domain.kernel.game import Game, Setup
+from turnlog_domain.kernel.log import FORMAT, Commit, Header, head_of
+from turnlog_domain.kernel.progress import Progress
+from turnlog_domain.kernel.table import Table
+
+S = TypeVar("S")
+
+_life_cycle = progress.fold.handlers
+_any_commit = msgspec.json.Decoder(Commit[msgspec.Raw, msgspec.Raw]).decode
+_common_event = msgspec.json.Decoder[Event](union(_life_cycle)).decode
+
+
+class Ledger:
+    """A match without its game: enough to list it, export it and abort it."""
+
+    __slots__ = ("chain", "header", "progress")
+
+    def __init__(self, header: Header) -> None:
+        self.header = header
+        self.chain = Chain(bytes.fromhex(header.secret))
+        self.progress = Progress(head=self.chain.link("", canonical(header)))
+
+    def evolve(self, event: Event) -> None:
+        progress.fold(self.progress, event)
+
+    def read(self, lines: Iterable[bytes]) -> None:
+        """Fold stored commits as far as they can be made out, passing over a game's own events."""
+        for line in lines:
+            try:
+                commit = _any_commit(line)
+            except ValueError:
+                self.progress.version += 1
+                self.progress.head = head_of(line)
+                continue
+            for raw in commit.events:
+                try:
+                    self.evolve(_common_event(raw))
+                except (msgspec.ValidationError, IndexError):
+                    continue
+            if self.progress.places:
+                self.progress.close(commit, commit.head)
+            else:
+                self.progress.version, self.progress.head = commit.version, commit.head
+
+
+class Match(Ledger, Generic[S]):
+    __slots__ = ("_dice_key", "codec", "content", "game", "state")
+
+    def __init__(self, header: Header, game: Game[S], content: Content) -> None:
+        super().__init__(header)
+        self.game = game
+        self.content = content
+        self.codec = codec_of(game)
+        self.state: S | None = None
+        self._dice_key = b""
+
+    @classmethod
+    def new(cls, name: str, game: Game[S], content: Content, secret: bytes) -> "Match[S]":
+        """A match at version 0, under the newest rules, ready for its CreateMatch."""
+        rules, promise = game.rules[-1], commitment(secret)
+        header = Header(FORMAT, name, game.name, rules, content.hash, promise, secret.hex())
+        return cls(header, game, content)
+
+    def setup(self) -> Setup[Any, Any]:
+        options = msgspec.convert(self.progress.options, self.game.options_type)
+        return Setup(self.header.rules, self.content, options, len(self.progress.places))
+
+    def evolve(self, event: Event) -> None:
+        if type(event) not in _life_cycle:
+            self.game.fold(known(self.state), event)
+            return
+        super().evolve(event)
+        if type(event) is MatchStarted:
+            self.state = self.game.initial(self.setup())
+
+    def apply(self, commit: Commit[Command, Event]) -> None:
+        handlers: dict[type[Event], Any] = self.game.fold.handlers
+        for event in commit.events:
+            if handler := handlers.get(type(event)):
+                handler(self.state, event)
+            else:
+                self.evolve(event)
+        self.progress.close(commit, commit.head)
+
+    def read(self, lines: Iterable[bytes]) -> None:
+        for line in lines:
+            self.apply(self.codec.commit(line))
+
+    def table(self) -> Table[S]:
+        """The started game, with the dice of the next commit."""
+        if not self._dice_key:
+            entropy = [known(each) for each in self.progress.entropy]
+            self._dice_key = dice_key(bytes.fromhex(self.header.secret), entropy)
+        return Table(self.game, known(self.state), Dice(self._dice_key, self.progress.streams + 1))
+
+    def view(self, viewer: Viewer) -> Data | None:
+        return None if self.state is None else self.game.view(self.state, viewer)
+
+    def ask(self, viewer: Viewer) -> tuple[str | None, list[Command]]:
+        """What the viewer is being asked, and its legal answers."""
+        if viewer is None or viewer not in self.progress.waiting:
+            return None, []
+        table = self.table()
+        return known(table.question(viewer)).prompt, list(table.legal(viewer))
+
+
+def seen(events: Iterable[Event], viewer: Viewer) -> list[Event]:
+    return [shown for event in events if (shown := event.seen_by(viewer)) is not None]

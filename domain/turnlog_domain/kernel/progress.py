@@ -1,0 +1,127 @@
+"""The part of a match's state that is the same in every game. Folding it needs no rules."""
+
+from typing import Any, Literal
+
+from msgspec import field
+
+from turnlog_domain.kernel.commands import Clock
+from turnlog_domain.kernel.data import Record
+from turnlog_domain.kernel.events import (
+    ClocksRestarted,
+    MatchCreated,
+    MatchEnded,
+    MatchStarted,
+    Place,
+    SeatJoined,
+    SeatResigned,
+    SeatTimedOut,
+)
+from turnlog_domain.kernel.fold import Fold
+from turnlog_domain.kernel.log import Commit
+from turnlog_domain.kernel.outcome import Outcome, Result
+
+Status = Literal["open", "playing", "resolving", "finished", "aborted"]
+
+
+class Progress(Record):
+    version: int = 0
+    head: str = ""
+    created: int = 0
+    at: int = 0
+    streams: int = 0
+    """How many dice streams are spent. Commits that roll nothing cannot shift later dice."""
+
+    options: dict[str, Any] = field(default_factory=dict)
+    labels: dict[str, str] = field(default_factory=dict)
+    clock: Clock | None = None
+    seeded: bool = False
+    places: list[Place] = field(default_factory=list)
+    entropy: list[str | None] = field(default_factory=list)
+    """By seat; None until it has joined."""
+
+    started: bool = False
+    waiting: tuple[int, ...] = ()
+    changed: list[int] = field(default_factory=list)
+    """By seat, the version at which its question was last put, replaced or closed."""
+    deadlines: list[int | None] = field(default_factory=list)
+    outcome: Outcome | None = None
+
+    @property
+    def status(self) -> Status:
+        if self.outcome is not None:
+            return "finished" if self.outcome.ranks else "aborted"
+        if self.waiting:
+            return "playing"
+        return "resolving" if self.started else "open"
+
+    @property
+    def result(self) -> Result | None:
+        return self.outcome.result() if self.outcome else None
+
+    @property
+    def players(self) -> tuple[str | None, ...]:
+        return tuple(place.player for place in self.places)
+
+    @property
+    def rated(self) -> bool:
+        return self.status != "aborted" and not self.seeded and None not in self.players
+
+    def overdue(self, now: int) -> list[int]:
+        return [seat for seat, due in enumerate(self.deadlines) if due is not None and due <= now]
+
+    def close(self, commit: Commit[Any, Any], head: str) -> None:
+        """Take in what a commit records besides its events."""
+        self.version = commit.version
+        self.head = head
+        self.at = commit.at
+        self.created = self.created or commit.at
+        self.streams = commit.dice or self.streams
+        for seat in self.waiting:
+            if seat not in commit.waiting:
+                self.changed[seat] = commit.version
+                self.deadlines[seat] = None
+        for seat in commit.asked:
+            self.changed[seat] = commit.version
+        self.waiting = commit.waiting
+        if self.clock:
+            for seat in commit.waiting:
+                if seat in commit.asked or self.deadlines[seat] is None:
+                    self.deadlines[seat] = commit.at + 1000 * self.clock.move_seconds
+
+
+fold = Fold[Progress]()
+fold.ignore(SeatResigned, SeatTimedOut)
+
+
+@fold.on(MatchCreated)
+def _(progress: Progress, event: MatchCreated) -> None:
+    progress.options = event.options
+    progress.labels = event.labels or {}
+    progress.clock = event.clock
+    progress.seeded = event.seeded
+    progress.places = list(event.seats)
+    progress.entropy = [None] * len(event.seats)
+    progress.changed = [0] * len(event.seats)
+    progress.deadlines = [None] * len(event.seats)
+
+
+@fold.on(SeatJoined)
+def _(progress: Progress, event: SeatJoined) -> None:
+    place = progress.places[event.seat]
+    progress.places[event.seat] = Place(event.player, place.bot, event.brings or place.brings)
+    progress.entropy[event.seat] = event.entropy
+
+
+@fold.on(MatchStarted)
+def _(progress: Progress, event: MatchStarted) -> None:
+    progress.started = True
+
+
+@fold.on(ClocksRestarted)
+def _(progress: Progress, event: ClocksRestarted) -> None:
+    progress.deadlines = [None] * len(progress.places)
+
+
+@fold.on(MatchEnded)
+def _(progress: Progress, event: MatchEnded) -> None:
+    progress.outcome = event.outcome

@@ -1,0 +1,134 @@
+"""Scenarios: commands played from a given position, with no server."""
+
+from collections.abc import Iterator
+from typing import Annotated, Any
+
+import msgspec
+from msgspec import Meta
+
+from turnlog_domain.kernel.codec import codec_of
+from turnlog_domain.kernel.content import Content
+from turnlog_domain.kernel.data import Command, Data, Event
+from turnlog_domain.kernel.dice import ScriptedDice, ScriptError
+from turnlog_domain.kernel.faults import Fault, FaultsError, parse, unknown
+from turnlog_domain.kernel.game import Game
+from turnlog_domain.kernel.match import seen
+from turnlog_domain.kernel.outcome import Result
+from turnlog_domain.kernel.refusal import Refusal
+from turnlog_domain.kernel.seating import lay
+from turnlog_domain.kernel.table import Table
+
+
+class Move(Data, frozen=True):
+    seat: Annotated[int, Meta(ge=0)]
+    command: dict[str, Any]
+
+
+class Scenario(Data, frozen=True):
+    game: str
+    position: dict[str, Any]
+    title: str = ""
+    options: dict[str, Any] | None = None
+    seats: int | None = None
+    dice: tuple[Annotated[int, Meta(ge=1)], ...] = ()
+    commands: Annotated[tuple[Move, ...], Meta(max_length=10_000)] = ()
+    expect: dict[str, Any] | None = None
+
+
+class Reply(Data, frozen=True, omit_defaults=True):
+    ok: bool
+    events: list[Event] | None = None
+    error: Refusal | None = None
+
+
+class Report(Data, frozen=True):
+    replies: list[Reply]
+    view: Data
+    result: Result | None
+    mismatches: list[str]
+    """Where the final view differs from what the scenario expects."""
+
+
+def set_out(game: Game[Any], content: Content, scenario: Scenario) -> Table[Any]:
+    """A table at the scenario's position, waiting for its first command. Raises FaultsError."""
+    if game.position_type is None:
+        raise FaultsError([Fault("game", f"{game.name} has no position format")])
+    setup = lay(game, content, scenario.options, scenario.seats)
+    position = parse(scenario.position, game.position_type, "position")
+    try:
+        state = game.arrange(setup, position)
+    except FaultsError as error:
+        raise FaultsError(fault.under("position") for fault in error.faults) from None
+    table = Table(game, state, ScriptedDice(scenario.dice))
+    table.advance()
+    table.settle()
+    return table
+
+
+def run(game: Game[Any], content: Content, scenario: Scenario) -> Report:
+    """Raises FaultsError for a scenario that cannot be played."""
+    moves = [
+        (move.seat, parse(move.command, codec_of(game).move_type, f"commands[{index}].command"))
+        for index, move in enumerate(scenario.commands)
+    ]
+    try:
+        table = set_out(game, content, scenario)
+        replies = [_reply(table, seat, command) for seat, command in moves]
+    except ScriptError as error:
+        raise FaultsError([Fault("dice", str(error))]) from None
+    view = game.view(table.state, None)
+    plain = msgspec.json.decode(msgspec.json.encode(view))
+    mismatches = [str(fault) for fault in _mismatches(scenario.expect or {}, plain)]
+    result = game.outcome(table.state).result() if table.over else None
+    return Report(replies, view, result, mismatches)
+
+
+def _reply(table: Table[Any], seat: int, command: Command) -> Reply:
+    if refusal := table.objection(seat, command):
+        return Reply(ok=False, error=refusal)
+    table.events.clear()
+    table.play(seat, command)
+    table.settle()
+    return Reply(ok=True, events=seen(table.events, seat))
+
+
+def _mismatches(wanted: Any, found: Any, key: str = "") -> Iterator[Fault]:
+    """Objects match on the keys that are wanted, and lists item by item; a `board` in any order."""
+    if isinstance(wanted, dict) and isinstance(found, dict):
+        for name, value in wanted.items():
+            if name in found:
+                yield from (fault.under(name) for fault in _mismatches(value, found[name], name))
+            else:
+                yield Fault("", unknown("key", name, found))
+    elif isinstance(wanted, list) and isinstance(found, list) and len(wanted) == len(found):
+        if key == "board":
+            yield from _unmatched(wanted, found)
+        else:
+            for index, pair in enumerate(zip(wanted, found, strict=True)):
+                yield from (fault.under(f"[{index}]") for fault in _mismatches(*pair))
+    elif wanted != found or isinstance(wanted, bool) != isinstance(found, bool):
+        yield Fault("", f"expected {_show(wanted)}, found {_show(found)}")
+
+
+def _unmatched(wanted: list[Any], found: list[Any]) -> Iterator[Fault]:
+    """Pair each wanted item with a different found one, moving earlier pairs where that helps."""
+    fits = [[n for n, each in enumerate(found) if not any(_mismatches(w, each))] for w in wanted]
+    taken: dict[int, int] = {}
+
+    def pair(index: int, tried: set[int]) -> bool:
+        for candidate in fits[index]:
+            if candidate not in tried:
+                tried.add(candidate)
+                if candidate not in taken or pair(taken[candidate], tried):
+                    taken[candidate] = index
+                    return True
+        return False
+
+    for index, item in enumerate(wanted):
+        if not pair(index, set()):
+            yield Fault(f"[{index}]", f"nothing matches {_show(item)}")
+
+
+def _show(value: object) -> str:
+    text = msgspec.json.encode(value).decode()
+    return text if len(text) <= 200 else f"{text[:200]}…"

@@ -1,0 +1,1 @@
+"""turnlog hosts turn-based games with hidden information."""
