@@ -1,0 +1,1 @@
+"""The games that ship with turnlog. All are laid out alike, and none imports another."""

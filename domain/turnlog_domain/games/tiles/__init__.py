@@ -1,0 +1,5 @@
+"""Tiles: place cards on a grid and flip weaker neighbours. The rules are in docs/rules/tiles.md."""
+
+from turnlog_domain.games.tiles.game import Tiles
+
+__all__ = ["Tiles"]

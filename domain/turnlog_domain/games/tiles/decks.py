@@ -1,0 +1,103 @@
+"""Generated decks, and the limits on a seat's own (T2, T3)."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+
+from msgspec import structs
+
+from turnlog_domain.games.tiles.cards import (
+    HIGHEST_SIDE,
+    KINDS,
+    SACRIFICE_LEVEL,
+    TOP_LEVEL,
+    Ability,
+    Card,
+    Kind,
+    ability_faults,
+    may_pair,
+)
+from turnlog_domain.games.tiles.content import SHARES, Seat, TilesContent
+from turnlog_domain.games.tiles.grid import SIDES
+from turnlog_domain.kernel import Dice, Fault
+
+
+def generate(
+    content: TilesContent, size: int, player_level: int, abilities: bool, dice: Dice, prefix: str
+) -> list[Card]:
+    """A deck with the player level's share of each card level. Its ids say nothing of its order."""
+    shares = content.pack.player_levels[player_level - 1]
+    ladder = [level for level, count in enumerate(shares.cards, 1) for _ in range(count)]
+    levels = [ladder[(2 * index + 1) * SHARES // (2 * size)] for index in range(size)]
+    gifts: dict[int, tuple[Ability, ...]] = {}
+    if abilities:
+        gifts = _gifts(content, levels, size * shares.gifted // SHARES, dice)
+    else:
+        levels = [min(level, SACRIFICE_LEVEL - 1) for level in levels]
+    return [
+        Card(level, dice.pick(content.sides[level]), gifts.get(index, ()), f"{prefix}{index + 1}")
+        for index, level in enumerate(levels)
+    ]
+
+
+def _gifts(
+    content: TilesContent, levels: Sequence[int], gifted: int, dice: Dice
+) -> dict[int, tuple[Ability, ...]]:
+    """Abilities come out of a bag that holds each once, so none repeats before all are dealt."""
+    top = [index for index, level in enumerate(levels) if level == TOP_LEVEL]
+    lower = dice.shuffled(index for index, level in enumerate(levels) if level < TOP_LEVEL)
+    bag: list[Kind] = []
+    gifts: dict[int, tuple[Ability, ...]] = {}
+    for index in (*top, *top, *lower[:gifted]):
+        held = gifts.get(index, ())
+        while not (fitting := [k for k in bag if all(may_pair(k, a.type) for a in held)]):
+            bag += dice.shuffled(KINDS)
+        bag.remove(fitting[0])
+        gifts[index] = (*held, _ability(content, fitting[0], dice))
+    return gifts
+
+
+def _ability(content: TilesContent, kind: Kind, dice: Dice) -> Ability:
+    if kind == "Wall":
+        return Ability(kind, sides=tuple(dice.shuffled(SIDES)[: dice.roll(2)]))
+    for counted, odds in content.pack.rounds.items():
+        if counted == kind:
+            return Ability(kind, dice.weighted(range(1, len(odds) + 1), odds))
+    return Ability(kind)
+
+
+def with_ids(deck: Sequence[Card], prefix: str) -> list[Card]:
+    """Give an id to each card that came without one."""
+    taken = {card.id for card in deck}
+    spare = (name for n in range(1, 2 * len(deck) + 1) if (name := f"{prefix}{n}") not in taken)
+    return [card if card.id else structs.replace(card, id=next(spare)) for card in deck]
+
+
+def seat_faults(content: TilesContent, size: int, seat: Seat) -> Iterator[Fault]:
+    levels = len(content.pack.player_levels)
+    if seat.level is not None and seat.level > levels:
+        yield Fault("level", f"player levels run from 1 to {levels} (T3)")
+    if seat.deck is None:
+        return
+    if len(seat.deck) != size:
+        yield Fault("deck", f"this mode takes exactly {size} cards, not {len(seat.deck)} (T3)")
+    for name, count in Counter(card.id for card in seat.deck if card.id).items():
+        if count > 1:
+            yield Fault("deck", f"the id {name!r} is used {count} times")
+    for index, card in enumerate(seat.deck):
+        yield from (fault.under(f"deck[{index}]") for fault in _card_faults(content, card))
+
+
+def _card_faults(content: TilesContent, card: Card) -> Iterator[Fault]:
+    yield from ability_faults(card)
+    if not all(1 <= side <= HIGHEST_SIDE for side in card.sides):
+        yield Fault("sides", f"printed sides run from 1 to {HIGHEST_SIDE} (T2)")
+    least, most = content.pack.bands[card.level - 1]
+    if not least <= sum(card.sides) <= most:
+        yield Fault("sides", f"at level {card.level} they add up to {least} to {most} (T2)")
+    if (len(card.abilities) == 2) != (card.level == TOP_LEVEL):
+        yield Fault("abilities", "a level 5 card has two, and a lower card at most one (T2)")
+    for ability in card.abilities:
+        if ability.rounds == 0:
+            yield Fault("abilities", "a counter starts at 1 to 3 (T14)")
+        if ability.type == "Shadow" and ability.rounds == 3:
+            yield Fault("abilities", "a Shadow lasts 1 or 2 rounds (T15)")

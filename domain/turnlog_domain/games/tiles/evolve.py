@@ -1,0 +1,151 @@
+"""How each event changes the state."""
+
+from turnlog_domain.games.tiles import events
+from turnlog_domain.games.tiles.grid import SIDES, Cell
+from turnlog_domain.games.tiles.state import State, Tile
+from turnlog_domain.kernel import Fold, known
+
+fold = Fold[State]()
+
+
+@fold.on(events.BoardLaid)
+def _(state: State, event: events.BoardLaid) -> None:
+    state.walls = event.walls
+    state.to_move = event.first
+
+
+@fold.on(events.DeckShuffled)
+def _(state: State, event: events.DeckShuffled) -> None:
+    state.players[event.seat].deck = list(event.cards)
+
+
+@fold.on(events.CardsDrawn)
+def _(state: State, event: events.CardsDrawn) -> None:
+    player = state.players[event.seat]
+    player.hand += event.cards
+    del player.deck[: event.count]
+
+
+@fold.on(events.HandKept)
+def _(state: State, event: events.HandKept) -> None:
+    state.undecided.remove(event.seat)
+
+
+@fold.on(events.HandReturned)
+def _(state: State, event: events.HandReturned) -> None:
+    player = state.players[event.seat]
+    player.deck += player.hand
+    player.hand = []
+    state.undecided.remove(event.seat)
+
+
+@fold.on(events.TurnStarted)
+def _(state: State, event: events.TurnStarted) -> None:
+    state.turn_open = True
+
+
+@fold.on(events.TurnSkipped)
+def _(state: State, event: events.TurnSkipped) -> None:
+    _close_turn(state)
+
+
+@fold.on(events.CardSacrificed)
+def _(state: State, event: events.CardSacrificed) -> None:
+    _discard(state, event.cell)
+
+
+@fold.on(events.CardPlaced)
+def _(state: State, event: events.CardPlaced) -> None:
+    card = known(event.card)
+    state.players[event.seat].hand.remove(card)
+    state.board[event.cell] = tile = Tile(card, event.owner, event.seat)
+    if event.hidden_for:
+        tile.counters["Spy"] = event.hidden_for
+    elif card.abilities:
+        tile.wake()
+    state.passed.clear()
+    _close_turn(state)
+
+
+@fold.on(events.CardsExchanged)
+def _(state: State, event: events.CardsExchanged) -> None:
+    player = state.players[event.seat]
+    player.hand = [card for card in player.hand if card not in event.cards]
+    player.discards += event.cards
+    state.passed.clear()
+    _close_turn(state)
+
+
+@fold.on(events.SeatPassed)
+def _(state: State, event: events.SeatPassed) -> None:
+    state.passed = state.passed | {event.seat} if event.counts else set()
+    _close_turn(state)
+
+
+@fold.on(events.TileFlipped)
+def _(state: State, event: events.TileFlipped) -> None:
+    state.board[event.cell].owner = event.owner
+
+
+@fold.on(events.BonusScored)
+def _(state: State, event: events.BonusScored) -> None:
+    state.players[event.seat].bonus += event.half_points
+
+
+@fold.on(events.MagnetSet)
+def _(state: State, event: events.MagnetSet) -> None:
+    state.magnets[event.binds] = event.cell
+
+
+@fold.on(events.CounterDropped)
+def _(state: State, event: events.CounterDropped) -> None:
+    state.board[event.cell].counters[event.ability] = event.rounds
+
+
+@fold.on(events.AbilityEnded)
+def _(state: State, event: events.AbilityEnded) -> None:
+    del state.board[event.cell].counters[event.ability]
+
+
+@fold.on(events.SageGrew)
+def _(state: State, event: events.SageGrew) -> None:
+    tile = state.board[event.cell]
+    gains = zip(SIDES, tile.gains, strict=True)
+    top, right, bottom, left = (gain + (side == event.side) for side, gain in gains)
+    tile.gains = (top, right, bottom, left)
+
+
+@fold.on(events.SpyRevealed)
+def _(state: State, event: events.SpyRevealed) -> None:
+    state.board[event.cell].wake()
+
+
+@fold.on(events.TraitorTurned)
+def _(state: State, event: events.TraitorTurned) -> None:
+    tile = state.board[event.cell]
+    tile.owner = event.owner
+    del tile.counters["Traitor"]
+
+
+@fold.on(events.PhantomLeft)
+def _(state: State, event: events.PhantomLeft) -> None:
+    _discard(state, event.cell)
+
+
+@fold.on(events.SeatRetired)
+def _(state: State, event: events.SeatRetired) -> None:
+    state.retired.append(event.seat)
+    if event.seat in state.undecided:
+        state.undecided.remove(event.seat)
+
+
+def _close_turn(state: State) -> None:
+    state.magnets.pop(state.to_move, None)
+    state.to_move = (state.to_move + 1) % len(state.players)
+    state.turn_open = False
+
+
+def _discard(state: State, cell: Cell) -> None:
+    tile = state.board.pop(cell)
+    state.players[tile.played_by].discards.append(tile.card)
+    state.magnets = {seat: at for seat, at in state.magnets.items() if at != cell}

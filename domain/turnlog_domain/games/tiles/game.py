@@ -1,0 +1,98 @@
+"""Tiles, as the kernel sees it."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from turnlog_domain.games.tiles import counters, decks, ending, hidden, opening, position, view
+from turnlog_domain.games.tiles.commands import COMMANDS
+from turnlog_domain.games.tiles.content import Options, Seat, TilesContent, TilesSetup
+from turnlog_domain.games.tiles.events import SeatRetired
+from turnlog_domain.games.tiles.evolve import fold
+from turnlog_domain.games.tiles.grid import GRIDS
+from turnlog_domain.games.tiles.state import Player, State
+from turnlog_domain.games.tiles.turn import Turn
+from turnlog_domain.kernel import Dice, Fault, Game, Outcome, Step, Table, Viewer, known
+
+CHOOSE_HAND = opening.ChooseHand()
+START_TURN = counters.StartTurn()
+RESOLVE_COUNTERS = counters.ResolveCounters()
+SKIP_TURN = counters.SkipTurn()
+TURN = Turn()
+
+
+class Tiles(Game[State]):
+    name = "tiles"
+    summary = "Place cards on a grid and flip weaker neighbours."
+    seats = (2, 4)
+    scale = ending.SCALE
+    content_type = TilesContent
+    options_type = Options
+    seat_type = Seat
+    position_type = position.Position
+    view_type = view.View
+    state_type = State
+    commands = COMMANDS
+    fold = fold
+
+    def step(self, state: State) -> Step[State] | None:
+        if ending.reason(state):
+            return None
+        if state.undecided:
+            return CHOOSE_HAND
+        if not state.turn_open:
+            return START_TURN
+        if counters.due(state):
+            return RESOLVE_COUNTERS
+        return SKIP_TURN if state.to_move in state.retired else TURN
+
+    def usual_seats(self, options: Options) -> int:
+        return GRIDS[options.mode].seats
+
+    def trials(self) -> list[tuple[dict[str, Any], int]]:
+        return [({"mode": mode}, grid.seats) for mode, grid in GRIDS.items()]
+
+    def setup_faults(self, setup: TilesSetup) -> Iterator[Fault]:
+        options, grid = setup.options, GRIDS[setup.options.mode]
+        if setup.seats != grid.seats:
+            yield Fault("seats", f"the mode {options.mode} takes {grid.seats} seats (T1)")
+        if (options.walls or 0) > len(grid.edges):
+            yield Fault("options.walls", f"this board has {len(grid.edges)} edges (T5)")
+        if options.walls and not options.abilities:
+            yield Fault("options.walls", "a match without abilities has no walls (T3)")
+
+    def seat_faults(self, setup: TilesSetup, brings: Seat) -> Iterator[Fault]:
+        return decks.seat_faults(setup.content, GRIDS[setup.options.mode].deck, brings)
+
+    def initial(self, setup: TilesSetup) -> State:
+        seats = list(range(setup.seats))
+        return State(setup.content, setup.options, [Player() for _ in seats], undecided=seats)
+
+    def start(self, table: Table[State], seats: Sequence[Seat]) -> None:
+        opening.deal(table, seats)
+
+    def arrange(self, setup: TilesSetup, given: position.Position) -> State:
+        return position.arrange(setup, given)
+
+    def playing(self, state: State, seat: int) -> bool:
+        return seat not in state.retired
+
+    def retire(self, table: Table[State], seat: int) -> None:
+        table.emit(SeatRetired(seat))
+
+    def points(self, state: State) -> Sequence[int]:
+        return ending.half_points(state)
+
+    def outcome(self, state: State) -> Outcome:
+        return ending.outcome(state, known(ending.reason(state)))
+
+    def view(self, state: State, viewer: Viewer) -> view.View:
+        return view.view(state, viewer)
+
+    def redeal(self, state: State, viewer: Viewer, dice: Dice) -> None:
+        hidden.redeal(state, viewer, dice)
+
+    def fielded(self, state: State, seat: int) -> Iterator[tuple[str, str]]:
+        for tile in state.board.values():
+            if tile.played_by == seat:
+                yield "card", f"level {tile.card.level}"
+                yield from (("card", ability.type) for ability in tile.card.abilities)
