@@ -1,0 +1,5 @@
+"""Shields: hidden stacks fight for six lands. The rules are in docs/rules/shields.md."""
+
+from turnlog_domain.games.shields.game import Shields
+
+__all__ = ["Shields"]

@@ -1,0 +1,78 @@
+"""The kinds of card (S5), and the small vocabulary that their texts are composed from.
+
+A card in play is known by its name alone. Copies have no ids, so none can be followed (S7).
+"""
+
+from typing import Annotated, Literal
+
+from msgspec import Meta
+
+from turnlog_domain.kernel import Data, Text
+
+Class = Literal["Mortal", "Elemental", "External"]
+Taste = Literal["beer", "gold", "charm"]
+Amount = Annotated[int, Meta(ge=0, le=99)]
+
+PREY: dict[Class, Class] = {"Mortal": "Elemental", "Elemental": "External", "External": "Mortal"}
+"""S16: the class against which each class's colour bonus counts."""
+
+
+class Effect(Data, frozen=True, omit_defaults=True):
+    """One thing that a text does in a primary match-up, if all its conditions hold."""
+
+    do: Literal["boost", "weaken", "destroy", "protect"]
+    by: Amount = 0
+    against: Class | None = None
+    up_to: Amount | None = None
+    """Only against a creature of at most this vitality."""
+    when: Literal["attacking", "defending"] | None = None
+
+
+class Printed(Data, frozen=True, omit_defaults=True, tag_field="kind"):
+    name: Text
+    number: Amount
+    """A creature's vitality, or the number printed on any other card."""
+
+
+class Creature(Printed, frozen=True, tag="creature"):
+    nature: Class
+    bonus: Amount = 0
+    ranged: Amount = 0
+    command: Amount | None = None
+    """A command creature's area attack (S14)."""
+    likes: tuple[Taste, ...] = ()
+    text: tuple[Effect, ...] = ()
+
+
+class Shield(Printed, frozen=True, tag="shield"):
+    pass
+
+
+class Terrain(Printed, frozen=True, tag="terrain"):
+    bonus: Amount = 0
+    favours: Class | None = None
+
+
+class Bribe(Printed, frozen=True, tag="bribe"):
+    taste: Taste
+
+
+class Spell(Printed, frozen=True, tag="spell"):
+    text: Annotated[tuple[Effect, ...], Meta(min_length=1)]
+
+
+class Item(Spell, frozen=True, tag="item"):
+    pass
+
+
+Card = Creature | Shield | Terrain | Bribe | Spell | Item
+
+
+class Guardian(Data, frozen=True):
+    name: Text
+    vitality: Amount
+    draw: Amount
+    stones: Amount
+    ahead: Annotated[int, Meta(ge=-9, le=9)] = 0
+    """Added to the draw while the seat holds more lands than its enemy."""
+    behind: Annotated[int, Meta(ge=-9, le=9)] = 0

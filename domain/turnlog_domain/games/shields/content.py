@@ -1,0 +1,98 @@
+"""The pack, the match's options and what a seat brings (S1)."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from typing import Annotated, Any
+
+from msgspec import Meta
+
+from turnlog_domain.games.shields.cards import Card, Creature, Guardian, Shield, Terrain
+from turnlog_domain.kernel import (
+    Content,
+    Data,
+    DeckList,
+    Fault,
+    Setup,
+    Text,
+    parse,
+    read_deck,
+    ready_name,
+    repeated,
+    unknown,
+)
+
+LEAST_CARDS = 55
+MOST_CARDS = 200
+MOST_COPIES = 5
+
+
+class Options(Data, frozen=True):
+    beginner: bool = False
+    rounds: Annotated[int, Meta(ge=1, le=1000)] = 60
+
+
+class Seat(Data, frozen=True):
+    deck: DeckList | None = None
+    guardian: Text | None = None
+
+
+class ReadyDeck(Data, frozen=True):
+    name: Text
+    guardian: Text
+    cards: DeckList
+
+
+class Pack(Data, frozen=True):
+    guardians: Annotated[tuple[Guardian, ...], Meta(min_length=1)]
+    cards: tuple[Card, ...]
+    decks: Annotated[tuple[ReadyDeck, ...], Meta(min_length=1)]
+
+
+class ShieldsContent(Content):
+    def __init__(self, data: dict[str, Any]) -> None:
+        self.pack = pack = parse(data, Pack)
+        self.cards = {card.name: card for card in pack.cards}
+        self.creatures = {card.name: card for card in pack.cards if isinstance(card, Creature)}
+        self.guardians = {guardian.name: guardian for guardian in pack.guardians}
+        self.decks = {deck.name: deck for deck in pack.decks}
+
+    def vitality(self, creatures: Iterable[str]) -> int:
+        return sum(self.cards[name].number for name in creatures)
+
+    def read(self, deck: DeckList) -> tuple[list[str], list[Fault]]:
+        return read_deck(deck, self.cards, {d.name: d.cards for d in self.pack.decks})
+
+    def guardian_for(self, seat: Seat, deck: DeckList) -> Guardian:
+        """The one that the seat names, else its ready deck's, else the pack's first."""
+        if seat.guardian and (name := ready_name(seat.guardian, self.guardians)):
+            return self.guardians[name]
+        ready = ready_name(deck, self.decks)
+        return self.guardians[self.decks[ready].guardian] if ready else self.pack.guardians[0]
+
+    def deck_faults(self, deck: DeckList) -> Iterator[Fault]:
+        names, faults = self.read(deck)
+        yield from faults
+        if not LEAST_CARDS <= len(names) <= MOST_CARDS:
+            yield Fault("", f"has {len(names)} cards, not {LEAST_CARDS} to {MOST_CARDS} (S1)")
+        for name, count in Counter(names).items():
+            if count > MOST_COPIES and not isinstance(self.cards[name], Shield | Terrain):
+                yield Fault("", f"has {count} of {name}, and {MOST_COPIES} is the most (S1)")
+
+    def seat_faults(self, seat: Seat) -> Iterator[Fault]:
+        if seat.deck is not None:
+            yield from (fault.under("deck") for fault in self.deck_faults(seat.deck))
+        if seat.guardian is not None and not ready_name(seat.guardian, self.guardians):
+            yield Fault("guardian", unknown("Guardian", seat.guardian, self.guardians))
+
+    def faults(self) -> Iterator[Fault]:
+        yield from repeated("guardians", (guardian.name for guardian in self.pack.guardians))
+        yield from repeated("cards", (card.name for card in self.pack.cards))
+        yield from repeated("decks", (deck.name for deck in self.pack.decks))
+        for index, deck in enumerate(self.pack.decks):
+            place = f"decks[{index}]"
+            yield from (fault.under(f"{place}.cards") for fault in self.deck_faults(deck.cards))
+            if deck.guardian not in self.guardians:
+                yield Fault(f"{place}.guardian", unknown("Guardian", deck.guardian, self.guardians))
+
+
+ShieldsSetup = Setup[ShieldsContent, Options]

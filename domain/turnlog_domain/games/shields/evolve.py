@@ -1,0 +1,191 @@
+"""How each event outside a battle changes the state."""
+
+from turnlog_domain.games.shields import events
+from turnlog_domain.games.shields.board import STRONGHOLDS, Space
+from turnlog_domain.games.shields.state import (
+    Ground,
+    Outline,
+    Player,
+    Screen,
+    Stack,
+    State,
+    Verdict,
+)
+from turnlog_domain.kernel import Fold, known
+
+fold = Fold[State]()
+
+
+@fold.on(events.SeatPrepared)
+def _(state: State, event: events.SeatPrepared) -> None:
+    state.players[event.seat] = Player(event.guardian, event.deck, event.stones)
+    state.undecided.append(event.seat)
+
+
+@fold.on(events.DeckShuffled)
+def _(state: State, event: events.DeckShuffled) -> None:
+    state.players[event.seat].deck = list(event.cards)
+
+
+@fold.on(events.CardsDrawn)
+def _(state: State, event: events.CardsDrawn) -> None:
+    player = state.players[event.seat]
+    player.hand = sorted([*player.hand, *event.cards])
+    player.top_shown = False
+    del player.deck[: event.count]
+
+
+@fold.on(events.HandKept)
+def _(state: State, event: events.HandKept) -> None:
+    state.undecided.remove(event.seat)
+
+
+@fold.on(events.HandReturned)
+def _(state: State, event: events.HandReturned) -> None:
+    player = state.players[event.seat]
+    player.deck += player.hand
+    player.hand = []
+    state.undecided.remove(event.seat)
+
+
+@fold.on(events.StoneSpent)
+def _(state: State, event: events.StoneSpent) -> None:
+    state.players[event.seat].stones -= 1
+
+
+@fold.on(events.OrganisingBegan)
+def _(state: State, event: events.OrganisingBegan) -> None:
+    state.phase = "organise"
+    for seat, player in enumerate(state.players):
+        player.screen = Screen(len(player.hand), len(player.unseen), outlines(state, seat))
+
+
+@fold.on(events.CardsTakenBack)
+def _(state: State, event: events.CardsTakenBack) -> None:
+    player = state.players[event.seat]
+    stack = player.stacks.pop(event.space)
+    player.hand = sorted(player.hand + stack.creatures + ([stack.shield] if stack.shield else []))
+
+
+@fold.on(events.CardPlaced)
+def _(state: State, event: events.CardPlaced) -> None:
+    player = state.players[event.seat]
+    player.hand.remove(event.card)
+    known(player.screen).placing = True
+    is_creature = event.card in state.content.creatures
+    merge(player, event.space, Stack([event.card]) if is_creature else Stack(shield=event.card))
+
+
+@fold.on(events.CardDiscarded)
+def _(state: State, event: events.CardDiscarded) -> None:
+    player = state.players[event.seat]
+    player.hand.remove(event.card)
+    player.unseen.append(event.card)
+    known(player.screen).placing = True
+
+
+@fold.on(events.OrganisingFinished)
+def _(state: State, event: events.OrganisingFinished) -> None:
+    known(state.players[event.seat].screen).done = True
+
+
+@fold.on(events.StrongholdsShown)
+def _(state: State, event: events.StrongholdsShown) -> None:
+    state.phase = "initiative"
+    for player in state.players:
+        player.screen = None
+
+
+@fold.on(events.InitiativeTied)
+def _(state: State, event: events.InitiativeTied) -> None:
+    for player in state.players:
+        player.deck.append(player.deck.pop(0))
+        player.top_shown = False
+
+
+@fold.on(events.InitiativeWon)
+def _(state: State, event: events.InitiativeWon) -> None:
+    state.phase = "move"
+    state.to_move = event.seat
+    for player in state.players:
+        player.top_shown |= event.cards is not None
+
+
+@fold.on(events.ShieldTurned)
+def _(state: State, event: events.ShieldTurned) -> None:
+    state.players[event.seat].stacks[event.space].turned = True
+    state.to_move = 1 - event.seat
+
+
+@fold.on(events.ShieldMoved)
+def _(state: State, event: events.ShieldMoved) -> None:
+    player = state.players[event.seat]
+    merge(player, event.path[-1], player.stacks.pop(event.origin))
+
+
+@fold.on(events.StackLost)
+def _(state: State, event: events.StackLost) -> None:
+    player = state.players[event.seat]
+    del player.stacks[event.space]
+    player.discards += event.creatures
+    if event.shield:
+        state.players[1 - event.seat].trophies.append(event.shield)
+
+
+@fold.on(events.TerrainPhaseBegan)
+def _(state: State, event: events.TerrainPhaseBegan) -> None:
+    state.phase = "terrain"
+    state.bare = [list(lands) for lands in event.lands]
+
+
+@fold.on(events.TerrainRemoved)
+def _(state: State, event: events.TerrainRemoved) -> None:
+    ground = state.grounds.pop(event.space)
+    player = state.players[ground.owner]
+    (player.unseen if ground.face_down else player.discards).append(ground.card)
+
+
+@fold.on(events.TerrainLaid)
+def _(state: State, event: events.TerrainLaid) -> None:
+    state.players[event.seat].hand.remove(known(event.card))
+    state.grounds[event.space] = Ground(event.seat, known(event.card), event.face_down)
+    state.bare[event.seat].remove(event.space)
+
+
+@fold.on(events.CreatureGivenUp)
+def _(state: State, event: events.CreatureGivenUp) -> None:
+    player = state.players[event.seat]
+    player.stacks[event.space].creatures.remove(known(event.card))
+    player.unseen.append(known(event.card))
+    state.bare[event.seat].remove(event.space)
+
+
+@fold.on(events.RoundEnded)
+def _(state: State, event: events.RoundEnded) -> None:
+    state.round = event.round + 1
+    state.phase = "draw"
+    for player in state.players:
+        for stack in player.stacks.values():
+            stack.turned = False
+
+
+@fold.on(events.GameDecided)
+def _(state: State, event: events.GameDecided) -> None:
+    state.verdict = Verdict(event.winner, event.reason)
+
+
+def merge(player: Player, space: Space, arriving: Stack) -> None:
+    stack = player.stacks.setdefault(space, Stack())
+    stack.creatures = sorted(stack.creatures + arriving.creatures)
+    if arriving.shield:
+        stack.shield, stack.turned = arriving.shield, arriving.turned
+
+
+def outlines(state: State, seat: int) -> tuple[Outline, ...]:
+    """What the enemy may see of a seat's strongholds."""
+    stacks = state.players[seat].stacks
+    return tuple(
+        Outline(space, len(stacks[space].creatures), stacks[space].shield)
+        for space in STRONGHOLDS[seat]
+        if space in stacks
+    )

@@ -1,0 +1,51 @@
+"""Shields, as the kernel sees it."""
+
+from collections.abc import Iterator, Sequence
+
+from turnlog_domain.games.shields import ending, flow, hidden, opening, view
+from turnlog_domain.games.shields.commands import COMMANDS
+from turnlog_domain.games.shields.content import Options, Seat, ShieldsContent, ShieldsSetup
+from turnlog_domain.games.shields.evolve_battle import fold
+from turnlog_domain.games.shields.state import Player, State
+from turnlog_domain.kernel import Dice, Fault, Game, Outcome, Step, Table, Viewer
+
+
+class Shields(Game[State]):
+    name = "shields"
+    summary = "Move hidden stacks of creatures under shields, and fight for six lands."
+    content_type = ShieldsContent
+    options_type = Options
+    seat_type = Seat
+    view_type = view.View
+    state_type = State
+    commands = COMMANDS
+    fold = fold
+
+    def step(self, state: State) -> Step[State] | None:
+        return flow.step(state)
+
+    def seat_faults(self, setup: ShieldsSetup, brings: Seat) -> Iterator[Fault]:
+        return setup.content.seat_faults(brings)
+
+    def initial(self, setup: ShieldsSetup) -> State:
+        return State(setup.content, setup.options, [Player(), Player()])
+
+    def start(self, table: Table[State], seats: Sequence[Seat]) -> None:
+        opening.deal(table, seats)
+
+    def points(self, state: State) -> Sequence[int]:
+        return ending.points(state)
+
+    def outcome(self, state: State) -> Outcome:
+        return ending.outcome(state)
+
+    def view(self, state: State, viewer: Viewer) -> view.View:
+        return view.view(state, viewer)
+
+    def redeal(self, state: State, viewer: Viewer, dice: Dice) -> None:
+        hidden.redeal(state, viewer, dice)
+
+    def fielded(self, state: State, seat: int) -> Iterator[tuple[str, str]]:
+        player = state.players[seat]
+        yield "deck", player.deck_name or "own deck"
+        yield from (("card", name) for name in sorted(player.fought))

@@ -1,0 +1,74 @@
+"""Settling terrain, both seats at once (S23, S24)."""
+
+from collections.abc import Sequence
+
+from turnlog_domain.games.shields import ending, events
+from turnlog_domain.games.shields.board import LANDS, SEATS
+from turnlog_domain.games.shields.cards import Terrain
+from turnlog_domain.games.shields.commands import GiveUpCreature, LayTerrain
+from turnlog_domain.games.shields.retreat import lose_if_empty
+from turnlog_domain.games.shields.state import State
+from turnlog_domain.kernel import Automatic, Command, Question, Refusal, Table, illegal
+
+
+class BeginTerrain(Automatic[State]):
+    def run(self, table: Table[State]) -> None:
+        state = table.state
+        held = [[space for space in LANDS if state.shielded(seat, space)] for seat in SEATS]
+        for seat in SEATS:
+            for space in held[seat]:
+                if space in state.grounds and state.grounds[space].owner != seat:
+                    table.emit(events.TerrainRemoved(space))
+        bare = (tuple(space for space in spaces if space not in state.grounds) for spaces in held)
+        table.emit(events.TerrainPhaseBegan(tuple(bare)))
+
+
+class SettleLands(Question[State]):
+    rule = "S23"
+    prompt = "Put terrain under each shield on bare land. With none, give up a creature there."
+
+    def asked(self, state: State) -> Sequence[int]:
+        return [seat for seat in SEATS if state.bare[seat]]
+
+    def options(self, state: State, seat: int) -> Sequence[Command]:
+        player, terrains = state.players[seat], _terrains(state, seat)
+        options: list[Command] = []
+        for space in state.bare[seat]:
+            options += (LayTerrain(card, space) for card in terrains)
+            if not terrains:
+                creatures = dict.fromkeys(player.stacks[space].creatures)
+                options += (GiveUpCreature(card, space) for card in creatures)
+            if player.stones:
+                options += (LayTerrain(card, space, True) for card in dict.fromkeys(player.hand))
+        return options
+
+    def objection(self, state: State, seat: int, command: Command) -> Refusal | None:
+        if isinstance(command, GiveUpCreature) and _terrains(state, seat):
+            return illegal("S23", "You hold terrain, and must lay it.")
+        return None
+
+    def answer(self, table: Table[State], seat: int, command: Command) -> None:
+        match command:
+            case LayTerrain(card, space, face_down):
+                if face_down:
+                    table.emit(events.StoneSpent(seat))
+                table.emit(events.TerrainLaid(seat, space, card, face_down))
+            case GiveUpCreature(card, space):
+                table.emit(events.CreatureGivenUp(seat, space, card))
+
+
+class EndRound(Automatic[State]):
+    """Emptied shields are lost only now, so that the seat that answers first gains nothing."""
+
+    def run(self, table: Table[State]) -> None:
+        for seat in SEATS:
+            for space in sorted(table.state.players[seat].stacks):
+                lose_if_empty(table, seat, space)
+        ending.count_trophies(table, on_a_tie=None)
+        if table.state.verdict is None:
+            ending.close_round(table)
+
+
+def _terrains(state: State, seat: int) -> list[str]:
+    hand = dict.fromkeys(state.players[seat].hand)
+    return [card for card in hand if isinstance(state.content.cards[card], Terrain)]

@@ -1,0 +1,199 @@
+"""What one viewer may see of the position (S7, S8, S14, S15, S23)."""
+
+from typing import Literal
+
+from turnlog_domain.games.shields import ending
+from turnlog_domain.games.shields.board import SEATS, SPACES, STRONGHOLDS, Space
+from turnlog_domain.games.shields.cards import Card, Guardian
+from turnlog_domain.games.shields.state import Assault, Battle, Phase, Side, Stage, State
+from turnlog_domain.kernel import Data, Viewer
+
+
+class StackView(Data, frozen=True):
+    """`creatures` is null for a stack that the viewer may only count."""
+
+    seat: int
+    count: int
+    shield: str | None
+    turned: bool
+    creatures: tuple[str, ...] | None
+
+
+class GroundView(Data, frozen=True):
+    owner: int
+    card: str | None
+    face_down: bool
+
+
+class SpaceView(Data, frozen=True):
+    space: Space
+    owner: int
+    terrain: GroundView | None
+    stacks: tuple[StackView, ...]
+
+
+class PlayerView(Data, frozen=True):
+    guardian: Guardian
+    stones: int
+    hand: int
+    deck: int
+    top: str | None
+    discards: tuple[str, ...]
+    unseen_discards: int
+    trophies: tuple[str, ...]
+    bare: tuple[Space, ...]
+    organised: bool
+
+
+class FighterView(Data, frozen=True):
+    card: str
+    role: Literal["command", "primary", "ranged", "secondary", "unplayed"]
+    fate: Literal["standing", "beaten", "bribed"]
+    pressure: int
+
+
+class SideView(Data, frozen=True):
+    count: int
+    line: tuple[FighterView, ...]
+    front: int
+    aid: tuple[str, ...]
+    chosen: bool
+    waiting: tuple[str, ...] | None = None
+    pick: str | None = None
+
+
+class BattleView(Data, frozen=True):
+    space: Space
+    attacker: int
+    fallbacks: tuple[Space, ...]
+    stage: Stage
+    to_act: int
+    passes: int
+    sides: tuple[SideView, ...]
+
+
+class AssaultView(Data, frozen=True):
+    attacker: int
+    count: int
+    facing: str | None
+    met: tuple[str, ...]
+    beaten: tuple[str, ...]
+    boost: int
+
+
+class View(Data, frozen=True):
+    seat: Viewer
+    round: int
+    phase: Phase
+    to_move: int
+    undecided: tuple[int, ...]
+    scores: tuple[int, ...]
+    board: tuple[SpaceView, ...]
+    players: tuple[PlayerView, ...]
+    battle: BattleView | None
+    assault: AssaultView | None
+    hand: tuple[str, ...]
+    unseen_discards: tuple[str, ...]
+    may_take_back: bool
+    cards: dict[str, Card]
+    """What is printed on each card that the rest of this view names."""
+
+
+def view(state: State, viewer: Viewer) -> View:
+    own = None if viewer is None else state.players[viewer]
+    board = tuple(_space(state, space, viewer) for space in SPACES)
+    players = tuple(_player(state, seat, viewer) for seat in SEATS)
+    battle = _battle(state.battle, viewer) if state.battle else None
+    assault = _assault(state.assault) if state.assault else None
+    hand = tuple(own.hand) if own else ()
+    unseen = tuple(own.unseen) if own else ()
+    named = {*hand, *unseen, *_named(board, players, battle, assault)}
+    return View(
+        seat=viewer,
+        round=state.round,
+        phase=state.phase,
+        to_move=state.to_move,
+        undecided=tuple(state.undecided),
+        scores=ending.points(state),
+        board=board,
+        players=players,
+        battle=battle,
+        assault=assault,
+        hand=hand,
+        unseen_discards=unseen,
+        may_take_back=bool(own and own.screen and not (own.screen.placing or own.screen.done)),
+        cards={name: card for name, card in state.content.cards.items() if name in named},
+    )
+
+
+def _space(state: State, space: Space, viewer: Viewer) -> SpaceView:
+    terrain = None
+    if ground := state.grounds.get(space):
+        shown = not ground.face_down or ground.owner == viewer
+        terrain = GroundView(ground.owner, ground.card if shown else None, ground.face_down)
+    stacks = tuple(stack for seat in SEATS if (stack := _stack(state, seat, space, viewer)))
+    return SpaceView(space, state.owner(space), terrain, stacks)
+
+
+def _stack(state: State, seat: int, space: Space, viewer: Viewer) -> StackView | None:
+    player = state.players[seat]
+    if player.screen and seat != viewer and space in STRONGHOLDS[seat]:
+        before = next((each for each in player.screen.strongholds if each.space == space), None)
+        return StackView(seat, before.creatures, before.shield, False, None) if before else None
+    stack = player.stacks.get(space)
+    if stack is None:
+        return None
+    creatures = tuple(stack.creatures) if seat == viewer else None
+    return StackView(seat, len(stack.creatures), stack.shield, stack.turned, creatures)
+
+
+def _player(state: State, seat: int, viewer: Viewer) -> PlayerView:
+    player = state.players[seat]
+    screen = None if seat == viewer else player.screen
+    return PlayerView(
+        guardian=state.content.guardians[player.guardian],
+        stones=player.stones,
+        hand=screen.hand if screen else len(player.hand),
+        deck=len(player.deck),
+        top=player.deck[0] if player.top_shown else None,
+        discards=tuple(player.discards),
+        unseen_discards=screen.unseen if screen else len(player.unseen),
+        trophies=tuple(player.trophies),
+        bare=tuple(state.bare[seat]),
+        organised=bool(player.screen and player.screen.done),
+    )
+
+
+def _battle(battle: Battle, viewer: Viewer) -> BattleView:
+    sides = tuple(_side(side, seat == viewer) for seat, side in enumerate(battle.sides))
+    place = (battle.space, battle.attacker, battle.fallbacks)
+    return BattleView(*place, battle.stage, battle.to_act, battle.passes, sides)
+
+
+def _side(side: Side, own: bool) -> SideView:
+    line = tuple(FighterView(each.card, each.role, each.fate, each.pressure) for each in side.line)
+    public = (len(side.waiting), line, side.front, tuple(side.aid), side.chosen)
+    return SideView(*public, tuple(side.waiting), side.pick) if own else SideView(*public)
+
+
+def _assault(assault: Assault) -> AssaultView:
+    shown = (assault.facing, tuple(assault.met), tuple(assault.beaten))
+    return AssaultView(assault.attacker, len(assault.waiting), *shown, assault.boost)
+
+
+def _named(
+    board: tuple[SpaceView, ...],
+    players: tuple[PlayerView, ...],
+    battle: BattleView | None,
+    assault: AssaultView | None,
+) -> list[str | None]:
+    names: list[str | None] = []
+    for space in board:
+        names.append(space.terrain.card if space.terrain else None)
+        for stack in space.stacks:
+            names += (stack.shield, *(stack.creatures or ()))
+    for player in players:
+        names += (player.top, *player.discards, *player.trophies)
+    for side in battle.sides if battle else ():
+        names += (fighter.card for fighter in side.line)
+    return [*names, assault.facing, *assault.met] if assault else names
