@@ -1,0 +1,1 @@
+"""Bots that play any game from what their seat may see."""

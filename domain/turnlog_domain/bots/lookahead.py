@@ -1,0 +1,60 @@
+"""Trying commands out on states imagined from a seat's view."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from turnlog_domain.kernel import Command, Data, Dice, Game, Setup, Table, known
+from turnlog_domain.kernel.codec import codec_of
+
+WIN = 3.0
+"""What a won game is worth beside an evaluation, whose clear lead is about 1."""
+
+
+class World(Data, frozen=True):
+    """One guess at the hidden state and at the dice. Rival options are tried in the same worlds."""
+
+    frozen: bytes
+    luck: bytes
+
+
+class Lookahead:
+    """Counts its steps, so that a budget makes a search repeatable on any machine."""
+
+    def __init__(
+        self, game: Game[Any], setup: Setup[Any, Any], view: Data, seat: int, dice: Dice
+    ) -> None:
+        self.game = game
+        self.strategy = known(game.strategy)
+        self.seat = seat
+        self.dice = dice
+        self.steps = 0
+        self._codec = codec_of(game)
+        self._setup = setup
+        self._view = view
+
+    def imagine(self) -> World:
+        self.steps += 1
+        return self.fork(self.strategy.imagine(self._setup, self._view, self.seat, self.dice))
+
+    def fork(self, state: object) -> World:
+        return World(self._codec.freeze(state), self.dice.below(1 << 32).to_bytes(4))
+
+    def after(self, world: World, seat: int, command: Command) -> Table[Any]:
+        self.steps += 1
+        state = self._codec.thaw(world.frozen, self._setup.content)
+        table = Table(self.game, state, Dice(world.luck))
+        table.play(seat, command)
+        table.settle()
+        return table
+
+    def worth(self, table: Table[Any], seat: int) -> float:
+        standing = self.strategy.evaluate(table.state, seat)
+        if not table.over:
+            return standing
+        ranks = known(self.game.outcome(table.state).ranks)
+        edge = sum((rank > ranks[seat]) - (rank < ranks[seat]) for rank in ranks)
+        return WIN * edge / (len(ranks) - 1) + standing / 100
+
+    def by_worth(self, world: World, seat: int, options: Sequence[Command]) -> list[Command]:
+        """The options, best first by the state that each leads to. Ties keep their order."""
+        return sorted(options, key=lambda each: -self.worth(self.after(world, seat, each), seat))

@@ -1,0 +1,33 @@
+"""A whole game between bots, with no server and no log."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from turnlog_domain.bots.choose import Bot
+from turnlog_domain.kernel import Data, Dice, Game, Setup, Table
+from turnlog_domain.kernel.chain import seeded_secret
+
+
+def play_out(
+    game: Game[Any], setup: Setup[Any, Any], seats: Sequence[Data], bots: Sequence[Bot], seed: str
+) -> tuple[Table[Any], int]:
+    """The table once the game is over, and the number of commands that it took."""
+    key = seeded_secret(seed)
+    table = Table(game, game.initial(setup), Dice(key))
+    game.start(table, seats)
+    table.advance()
+    table.settle()
+    whims, commands = Dice(key, 1), 0
+    while not table.over:
+        seat = table.waiting[0]
+        legal = table.legal(seat)
+        if bots[seat].name == "random" or len(legal) == 1:
+            command = whims.pick(legal)
+        else:
+            command = bots[seat].choose(
+                game, setup, seat, game.view(table.state, seat), legal, whims
+            )
+        table.play(seat, command)
+        table.settle()
+        commands += 1
+    return table, commands

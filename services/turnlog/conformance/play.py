@@ -1,0 +1,114 @@
+"""Checks on legality, folding, the audit, time-outs and resigning."""
+
+import msgspec
+
+from turnlog.conformance.near_misses import near_misses
+from turnlog.conformance.trial import GameRef, expect, trials
+from turnlog_domain.kernel import Command, Refusal, known
+from turnlog_domain.kernel.audit import audit
+from turnlog_domain.kernel.canonical import canonical
+from turnlog_domain.kernel.commands import Clock, Resign, TimeOut
+from turnlog_domain.kernel.match import Match
+
+MOST_LEGAL = 2000
+
+
+def check_legal(game: GameRef) -> None:
+    """What `legal` lists can be sent as it is and is accepted, and every match ends."""
+    for trial in trials(game, 1500):
+        for seat, _ in trial.moves():
+            table = trial.match.table()
+            legal = table.legal(seat)
+            expect(len(legal) < MOST_LEGAL, f"`legal` has {len(legal)} entries")
+            expect(len(set(legal)) == len(legal), "`legal` lists a command twice")
+            default = known(table.question(seat)).default(table.state, seat)
+            expect(default in legal, f"the default {default} is not in `legal`")
+            for command in trial.dice.shuffled(legal)[:8]:
+                expect(trial.match.codec.command(canonical(command)) == command, f"{command}")
+                refusal = table.objection(seat, command)
+                expect(refusal is None, f"{command} is listed, but gets {refusal}")
+
+
+def check_near_misses(game: GameRef) -> None:
+    """What is not listed is refused with a rule number, and changes nothing."""
+    for trial in trials(game, 600):
+        earlier: list[Command] = []
+        for seat, command in trial.moves():
+            before = trial.copy().state
+            for miss in near_misses(trial, trial.match.ask(seat)[1], earlier):
+                refusal = trial.attempt(seat, miss)
+                expect(isinstance(refusal, Refusal) and refusal.rule, f"{miss} got {refusal}")
+            for other in set(trial.seats).difference(trial.progress.waiting):
+                refusal = trial.attempt(other, command)
+                expect(isinstance(refusal, Refusal), f"seat {other} moved out of turn")
+            expect(trial.match.state == before, "a refusal changed the state")
+            earlier.append(command)
+
+
+def check_folding(game: GameRef) -> None:
+    """The stored events fold to the live state, and a reloaded state plays on identically."""
+    for trial in trials(game, 1000):
+        live = trial.match
+        folded = Match(live.header, trial.game, live.content)
+        for seat in trial.questions():
+            folded.read(trial.lines[folded.progress.version :])
+            expect(folded.state == live.state, f"the fold differs at {live.progress.version}")
+            reloaded = trial.copy()
+            legal = live.ask(seat)[1]
+            expect(list(reloaded.legal(seat)) == legal, "a reloaded state lists other commands")
+            view = live.view(seat)
+            expect(
+                trial.game.view(reloaded.state, seat) == view, "a reloaded state looks different"
+            )
+            sent = msgspec.json.decode(canonical(view), type=trial.game.view_type)
+            expect(sent == view, "a view does not match its declared type")
+            trial.send(seat, command := trial.dice.pick(legal))
+            reloaded.play(seat, command)
+            expect(reloaded.state == live.state, f"a reloaded state plays {command} differently")
+        folded.read(trial.lines[folded.progress.version :])
+        expect((folded.state, folded.progress) == (live.state, live.progress), "the fold differs")
+
+
+def check_audit(game: GameRef) -> None:
+    """A finished match verifies against its last receipt, and its log holds integers only."""
+
+    def no_floats(text: str) -> None:
+        expect(False, f"the log holds the fraction {text}")
+
+    decode = msgspec.json.Decoder(float_hook=no_floats).decode
+    for trial in trials(game, 1000):
+        trial.finish()
+        live = trial.match
+        verdict = audit(
+            Match(live.header, trial.game, live.content), trial.lines, [live.progress.head]
+        )
+        expect(verdict.ok, verdict.message)
+        for line in (live.content.source, *trial.lines):
+            decode(line)
+
+
+def check_defaults(game: GameRef) -> None:
+    """With `default_move`, a match ends whenever its seats fall silent."""
+    for trial in trials(game, 1500, Clock(1, "default_move")):
+        silent_from = trial.dice.pick([0, trial.dice.below(200)])
+        for seat in trial.questions():
+            if trial.progress.version < silent_from:
+                trial.send(seat, trial.dice.pick(trial.match.ask(seat)[1]))
+            else:
+                trial.send(None, TimeOut(), delay=1000)
+
+
+def check_resigning(game: GameRef) -> None:
+    """A seat may resign at any step. It is asked nothing more, and someone else ranks first."""
+    for trial in trials(game, 1500):
+        resigned: list[int] = []
+        for seat in trial.questions():
+            expect(seat not in resigned, f"seat {seat} is asked after resigning")
+            leaver = trial.dice.pick(trial.seats)
+            if trial.dice.below(40) == 0 and trial.game.playing(trial.match.state, leaver):
+                trial.send(leaver, Resign())
+                resigned.append(leaver)
+            else:
+                trial.send(seat, trial.dice.pick(trial.match.ask(seat)[1]))
+        ranks = known(known(trial.progress.outcome).ranks)
+        expect(all(ranks[seat] > 1 for seat in resigned), f"{resigned} resigned, yet rank {ranks}")

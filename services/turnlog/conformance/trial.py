@@ -1,0 +1,94 @@
+"""A seeded match played through the referee, with no server."""
+
+import itertools
+from collections.abc import Iterator
+from typing import Any
+
+from turnlog import catalog
+from turnlog.logfile import Log
+from turnlog_domain.kernel import Command, Dice, Game, Refusal, Table
+from turnlog_domain.kernel.canonical import canonical
+from turnlog_domain.kernel.chain import seeded_secret
+from turnlog_domain.kernel.commands import Clock, CreateMatch, ResolveEffect
+from turnlog_domain.kernel.match import Match
+from turnlog_domain.kernel.referee import Accepted, Order, decide
+
+MOST_COMMITS = 20_000
+
+GameRef = str | Game[Any]
+
+
+def expect(condition: object, breach: str) -> None:
+    """Like `assert`, but it also holds under `python -O`."""
+    if not condition:
+        raise AssertionError(breach)
+
+
+class Trial:
+    def __init__(
+        self,
+        game: Game[Any],
+        options: dict[str, Any],
+        seats: int,
+        seed: str,
+        clock: Clock | None = None,
+    ) -> None:
+        self.game = game
+        self.seats = range(seats)
+        self.dice = Dice(seeded_secret(f"choices {seed}"))
+        self.match = Match.new("trial", game, catalog.shipped_pack(game), seeded_secret(seed))
+        self.progress = self.match.progress
+        self.lines: list[bytes] = []
+        self.send(None, CreateMatch(game.name, ({},) * seats, options, clock=clock, seed=seed))
+
+    def attempt(self, seat: int | None, command: Command, delay: int = 1) -> Accepted | Refusal:
+        now = self.progress.at + delay
+        outcome = decide(self.match, Order(f"c{len(self.lines)}", seat, command, now, now))
+        if isinstance(outcome, Accepted):
+            self.lines.append(outcome.line)
+        return outcome
+
+    def send(self, seat: int | None, command: Command, delay: int = 1) -> None:
+        outcome = self.attempt(seat, command, delay)
+        expect(isinstance(outcome, Accepted), f"{command} from seat {seat} got {outcome}")
+
+    def questions(self) -> Iterator[int]:
+        """Yield a seat that is being asked until the match ends, resolving effects on the way."""
+        while self.progress.outcome is None:
+            expect(len(self.lines) < MOST_COMMITS, f"no end after {MOST_COMMITS} commits")
+            if self.progress.waiting:
+                yield self.dice.pick(self.progress.waiting)
+            else:
+                self.send(None, ResolveEffect())
+
+    def moves(self) -> Iterator[tuple[int, Command]]:
+        """Play at random to the end, yielding each move just before it is made."""
+        for seat in self.questions():
+            command = self.dice.pick(self.match.ask(seat)[1])
+            yield seat, command
+            self.send(seat, command)
+
+    def finish(self) -> None:
+        for _ in self.moves():
+            pass
+
+    def copy(self, state: object = None) -> Table[Any]:
+        """The game as it stands, stored and reloaded, with the dice of the next commit."""
+        codec, live = self.match.codec, self.match.table()
+        state = codec.thaw(codec.freeze(state or live.state), self.match.content)
+        return Table(self.game, state, live.dice)
+
+    def log(self) -> Log:
+        return Log.stored([canonical(self.match.header), *self.lines], self.match.content.source)
+
+
+def trials(ref: GameRef, commits: int, clock: Clock | None = None) -> Iterator[Trial]:
+    """Fresh matches: each setup once, then more of them until about `commits` have been played."""
+    game = catalog.game_named(ref) if isinstance(ref, str) else ref
+    for round_ in itertools.count():
+        for options, seats in game.trials():
+            trial = Trial(game, options, seats, f"{round_} {seats} {options}", clock)
+            yield trial
+            commits -= len(trial.lines)
+        if commits <= 0:
+            return

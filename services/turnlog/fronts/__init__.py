@@ -1,0 +1,18 @@
+"""Each game's front end: how it is drawn in a terminal and put into words."""
+
+import functools
+from importlib import metadata
+from typing import Any
+
+from turnlog.fronts.front import Front
+
+__all__ = ["Front", "front_for"]
+
+
+@functools.cache
+def front_for(game: str) -> Front[Any]:
+    """The game's own front end, found by entry point, or the plain one."""
+    for entry in metadata.entry_points(group="turnlog.fronts", name=game):
+        front: Front[Any] = entry.load()()
+        return front
+    return Front()

@@ -1,0 +1,72 @@
+"""The plain front end, which suits any game and which a game's own extends."""
+
+import re
+from collections.abc import Callable, Sequence
+from typing import Any, ClassVar, Generic, TypeVar
+
+import msgspec
+from rich.console import RenderableType
+from rich.table import Table
+from rich.text import Text
+
+from turnlog.text import printable
+from turnlog_domain.kernel import Command, Data, Event
+
+V = TypeVar("V", bound=Data)
+
+SEAT_STYLES = ("cyan", "red", "green", "yellow")
+SEAT_MARKS = "●▲■◆"
+"""Seats are never told apart by colour alone."""
+
+
+def mark(seat: int) -> str:
+    return SEAT_MARKS[seat % len(SEAT_MARKS)]
+
+
+def style(seat: int) -> str:
+    return SEAT_STYLES[seat % len(SEAT_STYLES)]
+
+
+def plain(text: str, look: str = "") -> Text:
+    """Text from players or packs, with no markup read and no control character left."""
+    return Text(printable(text), look)
+
+
+class Front(Generic[V]):
+    """Works from one viewer's view and events only. `names` are the seats' names, by seat."""
+
+    subcommands: ClassVar[Sequence[Callable[..., int]]] = ()
+    """Functions that become `turnlog` subcommands, and return the exit status."""
+
+    def draw(self, view: V, names: Sequence[str]) -> RenderableType:
+        """The position, in at most 100 columns."""
+        table = Table(box=None, show_header=False)
+        for name, value in msgspec.to_builtins(view).items():
+            table.add_row(plain(name.replace("_", " "), "bold"), plain(_in_words(value)))
+        return table
+
+    def tell(self, event: Event, view: V, names: Sequence[str]) -> str | None:
+        """A sentence for one of the game's own events, or None to pass over it.
+
+        `view` is from after the event's commit, or later.
+        """
+        return _spelt_out(event)
+
+    def label(self, command: Command, view: V) -> str:
+        """A legal command in plain words. No two of a question's labels are the same."""
+        return _spelt_out(command)
+
+
+def _spelt_out(message: Command | Event) -> str:
+    fields = msgspec.to_builtins(message)
+    title = re.sub(r"(?<=.)(?=[A-Z])", " ", fields.pop("type")).capitalize()
+    return f"{title}: {_in_words(fields)}" if fields else title
+
+
+def _in_words(value: Any) -> str:
+    if isinstance(value, dict):
+        shown = {name: item for name, item in value.items() if item is not None}
+        return ", ".join(f"{name} {_in_words(item)}" for name, item in shown.items())
+    if isinstance(value, list | tuple):
+        return f"({', '.join(map(_in_words, value))})"
+    return "none" if value is None else str(value)

@@ -1,0 +1,102 @@
+"""An exported log: JSON Lines with a header that carries the pack, then a line for each commit."""
+
+import json
+import re
+from collections.abc import Collection, Iterator, Sequence
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import msgspec
+
+from turnlog import catalog
+from turnlog.errors import TurnlogError, UnsupportedError
+from turnlog.files import MIB, blamed_on, read_text, without_repeats
+from turnlog_domain.kernel import FaultsError
+from turnlog_domain.kernel.audit import Verdict, audit, failed
+from turnlog_domain.kernel.canonical import canonical, digest
+from turnlog_domain.kernel.log import FORMAT, Header
+from turnlog_domain.kernel.match import Match
+
+LOG_LIMIT = 64 * MIB
+
+_GAP = re.compile(r"[\s\ufeff\x1e]*")
+_values = json.JSONDecoder(object_pairs_hook=without_repeats)
+
+
+class Log(NamedTuple):
+    header: dict[str, Any]
+    """Without the pack."""
+    content: Any
+    commits: Sequence[bytes]
+
+    @classmethod
+    def stored(cls, lines: Sequence[bytes], pack: bytes) -> "Log":
+        return cls(msgspec.json.decode(lines[0]), msgspec.json.decode(pack), lines[1:])
+
+    def lines(self) -> list[bytes]:
+        return [canonical({**self.header, "content": self.content}), *self.commits]
+
+    def text(self) -> bytes:
+        return b"\n".join([*self.lines(), b""])
+
+    def match(self) -> Match[Any]:
+        """The match at version 0."""
+        header = msgspec.convert(self.header, Header)
+        game = catalog.game_named(header.game, header.rules)
+        return Match(header, game, catalog.stored_pack(game, canonical(self.content)))
+
+    def verify(self, receipts: Collection[str] = ()) -> Verdict:
+        """Raises UnsupportedError for a game or a rules version that is not installed."""
+        name = str(self.header.get("match"))
+        if digest(self.content) != self.header.get("pack"):
+            return failed(name, 0, f"expected the pack {self.header.get('pack')}, found another")
+        try:
+            match = self.match()
+        except (msgspec.ValidationError, FaultsError) as error:
+            return failed(name, 0, str(error))
+        return audit(match, self.commits, receipts)
+
+
+def read_log(path: str | Path) -> Log:
+    text = read_text(path, LOG_LIMIT)
+    with blamed_on(path):
+        return parse_log(text)
+
+
+def parse_log(text: str) -> Log:
+    records = _records(text)
+    first = next(records, None)
+    header = None if first is None else first[0]
+    if isinstance(header, list):  # As `jq --slurp` leaves it.
+        records = iter([(each, json.dumps(each)) for each in header[1:]])
+        header = header[0] if header else None
+    if not isinstance(header, dict) or type(header.get("format")) is not int:
+        raise TurnlogError("not a turnlog log: it does not start with a header that has a `format`")
+    if header["format"] != FORMAT:
+        raise UnsupportedError(
+            f"the log has format {header['format']}, and this version reads format {FORMAT}"
+        )
+    try:
+        canonical(header)
+    except ValueError as error:
+        raise TurnlogError(f"the header is not valid JSON: {error}") from None
+    content = header.pop("content", None)
+    return Log(header, content, [source.encode() for _, source in records])
+
+
+def _records(text: str) -> Iterator[tuple[Any, str]]:
+    """Each JSON value with its source text, however the values are spread over lines."""
+    count, start = 0, 0
+    while (gap := _GAP.match(text, start)) and (start := gap.end()) < len(text):
+        try:
+            value, end = _values.raw_decode(text, start)
+        except json.JSONDecodeError as error:
+            cut_short = not text[error.pos :].strip().count("\n")
+            if count and cut_short and not text.rstrip().endswith('"}'):
+                return  # The audit calls what is left incomplete.
+            what = "the log is damaged" if count else "not a turnlog log"
+            raise TurnlogError(f"{what}: line {error.lineno}: {error.msg}") from None
+        except ValueError:
+            raise TurnlogError("not a turnlog log: a number is far too large") from None
+        yield value, text[start:end]
+        count, start = count + 1, end
