@@ -16,13 +16,15 @@ KINDS: tuple[Kind, ...] = get_args(Kind)
 TOP_LEVEL = 5
 SACRIFICE_LEVEL = 4
 HIGHEST_SIDE = 10
+MOST_ROUNDS = 3
+MOST_SHADOW_ROUNDS = 2
 
 Value = Annotated[int, Meta(ge=0, le=99)]
 
 
 class Ability(Data, frozen=True, omit_defaults=True):
     type: Kind
-    rounds: Annotated[int, Meta(ge=0, le=3)] | None = None
+    rounds: Annotated[int, Meta(ge=0, le=99)] | None = None
     sides: tuple[Side, ...] = ()
 
 
@@ -34,6 +36,11 @@ class Card(Data, frozen=True, omit_defaults=True):
 
     def has(self, kind: Kind) -> bool:
         return any(ability.type == kind for ability in self.abilities)
+
+    @property
+    def hidden_for(self) -> int:
+        """The rounds that it lies face down: none, unless it is a Spy."""
+        return sum(ability.rounds or 0 for ability in self.abilities if ability.type == "Spy")
 
 
 def may_pair(one: Kind, other: Kind) -> bool:

@@ -7,15 +7,21 @@ from typing import Annotated, Any
 
 from msgspec import Meta
 
-from turnlog_domain.games.tiles.cards import COUNTED, HIGHEST_SIDE, Card, Counted
-from turnlog_domain.games.tiles.grid import Mode
+from turnlog_domain.games.tiles.cards import (
+    COUNTED,
+    HIGHEST_SIDE,
+    MOST_ROUNDS,
+    MOST_SHADOW_ROUNDS,
+    Card,
+    Counted,
+)
+from turnlog_domain.games.tiles.grid import Mode, Sides
 from turnlog_domain.kernel import Content, Data, Fault, Setup, parse
 
 SHARES = 20
 
 Share = Annotated[int, Meta(ge=0, le=SHARES)]
 Band = tuple[int, int]
-Sides = tuple[int, int, int, int]
 
 
 class Options(Data, frozen=True):
@@ -37,7 +43,7 @@ class PlayerLevel(Data, frozen=True):
 class Pack(Data, frozen=True):
     bands: tuple[Band, Band, Band, Band, Band]
     usual_player_level: int
-    rounds: dict[Counted, Annotated[tuple[Share, ...], Meta(min_length=1, max_length=3)]]
+    rounds: dict[Counted, Annotated[tuple[Share, ...], Meta(min_length=1, max_length=MOST_ROUNDS)]]
     player_levels: tuple[PlayerLevel, ...]
 
 
@@ -66,7 +72,7 @@ class TilesContent(Content):
         for kind in COUNTED:
             if not any(odds.get(kind, ())):
                 yield Fault(f"rounds.{kind}", "needs odds above 0")
-        if len(odds.get("Shadow", ())) > 2:
+        if len(odds.get("Shadow", ())) > MOST_SHADOW_ROUNDS:
             yield Fault("rounds.Shadow", "a Shadow lasts 1 or 2 rounds (T15)")
         for index, level in enumerate(pack.player_levels):
             if sum(level.cards) != SHARES:

@@ -8,12 +8,9 @@ from turnlog_domain.kernel import Automatic, Table, Timed
 
 
 def running(state: State) -> list[tuple[Cell, Tile]]:
-    """The cards that the seat to move played and that have something to count or grow."""
-    return [
-        (cell, tile)
-        for cell, tile in state.board.items()
-        if tile.card.abilities and tile.played_by == state.to_move
-    ]
+    """The cards with abilities that the seat to move played, the earliest first."""
+    tiles = ((cell, state.board[cell]) for cell in state.gifted)
+    return [(cell, tile) for cell, tile in tiles if tile.played_by == state.to_move]
 
 
 def due(state: State) -> bool:
@@ -23,17 +20,8 @@ def due(state: State) -> bool:
 class StartTurn(Automatic[State]):
     def run(self, table: Table[State]) -> None:
         table.emit(events.TurnStarted(table.state.to_move))
-        tiles = running(table.state)
-        for cell, tile in tiles:
-            for ability, rounds in list(tile.counters.items()):
-                table.emit(events.CounterDropped(cell, ability, rounds - 1))
-        for cell, tile in tiles:
-            for ability in ("Shadow", "Berserker"):
-                if tile.counters.get(ability) == 0:
-                    table.emit(events.AbilityEnded(cell, ability))
-        for cell, tile in tiles:
-            if "Sage" in tile.powers:
-                table.emit(events.SageGrew(cell, table.dice.pick(SIDES)))
+        if table.state.gifted:
+            _count_down(table)
 
 
 class ResolveCounters(Timed[State]):
@@ -49,8 +37,15 @@ class ResolveCounters(Timed[State]):
                 table.emit(events.PhantomLeft(cell))
 
 
-class SkipTurn(Automatic[State]):
-    """T28."""
-
-    def run(self, table: Table[State]) -> None:
-        table.emit(events.TurnSkipped(table.state.to_move))
+def _count_down(table: Table[State]) -> None:
+    tiles = running(table.state)
+    for cell, tile in tiles:
+        for ability, rounds in list(tile.counters.items()):
+            table.emit(events.CounterDropped(cell, ability, rounds - 1))
+    for cell, tile in tiles:
+        for ability in ("Shadow", "Berserker"):
+            if tile.counters.get(ability) == 0:
+                table.emit(events.AbilityEnded(cell, ability))
+    for cell, tile in tiles:
+        if "Sage" in tile.powers:
+            table.emit(events.SageGrew(cell, table.dice.pick(SIDES)))

@@ -8,6 +8,8 @@ from msgspec import structs
 from turnlog_domain.games.tiles.cards import (
     HIGHEST_SIDE,
     KINDS,
+    MOST_ROUNDS,
+    MOST_SHADOW_ROUNDS,
     SACRIFICE_LEVEL,
     TOP_LEVEL,
     Ability,
@@ -19,6 +21,9 @@ from turnlog_domain.games.tiles.cards import (
 from turnlog_domain.games.tiles.content import SHARES, Seat, TilesContent
 from turnlog_domain.games.tiles.grid import SIDES
 from turnlog_domain.kernel import Dice, Fault
+
+PREFIXES = "abcd"
+"""By seat, the letter that starts the ids which the game gives to cards."""
 
 
 def generate(
@@ -97,7 +102,9 @@ def _card_faults(content: TilesContent, card: Card) -> Iterator[Fault]:
     if (len(card.abilities) == 2) != (card.level == TOP_LEVEL):
         yield Fault("abilities", "a level 5 card has two, and a lower card at most one (T2)")
     for ability in card.abilities:
-        if ability.rounds == 0:
-            yield Fault("abilities", "a counter starts at 1 to 3 (T14)")
-        if ability.type == "Shadow" and ability.rounds == 3:
+        if ability.rounds is None:
+            continue
+        if ability.type == "Shadow" and not 1 <= ability.rounds <= MOST_SHADOW_ROUNDS:
             yield Fault("abilities", "a Shadow lasts 1 or 2 rounds (T15)")
+        elif not 1 <= ability.rounds <= MOST_ROUNDS:
+            yield Fault("abilities", f"a counter starts at 1 to {MOST_ROUNDS} (T14)")

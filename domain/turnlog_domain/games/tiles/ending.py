@@ -15,7 +15,7 @@ def reason(state: State) -> str | None:
     playing = set(range(len(state.players))).difference(state.retired)
     if len(playing) == 1:
         return "last_seat"
-    return "all_passed" if playing <= state.passed else None
+    return "all_passed" if playing.issubset(state.passed) else None
 
 
 def half_points(state: State) -> list[int]:
@@ -28,6 +28,7 @@ def half_points(state: State) -> list[int]:
 
 def outcome(state: State, why: str) -> Outcome:
     points = half_points(state)
+    # T29: of the seats that left, the earliest ranks lowest.
     merits = [
         (False, state.retired.index(seat)) if seat in state.retired else (True, total)
         for seat, total in enumerate(points)

@@ -10,6 +10,16 @@ class BoardLaid(Event, frozen=True):
     first: int
 
 
+class DeckChosen(Event, frozen=True):
+    """`level` is the player level of a generated deck, and null for a seat's own."""
+
+    seat: int
+    level: int | None
+
+    def seen_by(self, viewer: Viewer) -> Event | None:
+        return self if viewer == self.seat else None
+
+
 class DeckShuffled(Event, frozen=True):
     seat: int
     count: int
@@ -93,7 +103,6 @@ class BonusScored(Event, frozen=True):
 
 class MagnetSet(Event, frozen=True):
     cell: Cell
-    binds: int
 
 
 class CounterDropped(Event, frozen=True):

@@ -14,6 +14,11 @@ def _(state: State, event: events.BoardLaid) -> None:
     state.to_move = event.first
 
 
+@fold.on(events.DeckChosen)
+def _(state: State, event: events.DeckChosen) -> None:
+    state.players[event.seat].level = event.level
+
+
 @fold.on(events.DeckShuffled)
 def _(state: State, event: events.DeckShuffled) -> None:
     state.players[event.seat].deck = list(event.cards)
@@ -46,7 +51,10 @@ def _(state: State, event: events.TurnStarted) -> None:
 
 @fold.on(events.TurnSkipped)
 def _(state: State, event: events.TurnSkipped) -> None:
+    # T30: a skipped turn does not use up a Magnet.
+    magnet = state.magnet
     _close_turn(state)
+    state.magnet = magnet
 
 
 @fold.on(events.CardSacrificed)
@@ -58,12 +66,13 @@ def _(state: State, event: events.CardSacrificed) -> None:
 def _(state: State, event: events.CardPlaced) -> None:
     card = known(event.card)
     state.players[event.seat].hand.remove(card)
-    state.board[event.cell] = tile = Tile(card, event.owner, event.seat)
+    tile = Tile(card, event.owner, event.seat)
     if event.hidden_for:
         tile.counters["Spy"] = event.hidden_for
     elif card.abilities:
         tile.wake()
-    state.passed.clear()
+    state.put(event.cell, tile)
+    state.passed = ()
     _close_turn(state)
 
 
@@ -72,13 +81,13 @@ def _(state: State, event: events.CardsExchanged) -> None:
     player = state.players[event.seat]
     player.hand = [card for card in player.hand if card not in event.cards]
     player.discards += event.cards
-    state.passed.clear()
+    state.passed = ()
     _close_turn(state)
 
 
 @fold.on(events.SeatPassed)
 def _(state: State, event: events.SeatPassed) -> None:
-    state.passed = state.passed | {event.seat} if event.counts else set()
+    state.passed = (*state.passed, event.seat) if event.counts else ()
     _close_turn(state)
 
 
@@ -94,7 +103,7 @@ def _(state: State, event: events.BonusScored) -> None:
 
 @fold.on(events.MagnetSet)
 def _(state: State, event: events.MagnetSet) -> None:
-    state.magnets[event.binds] = event.cell
+    state.magnet = event.cell
 
 
 @fold.on(events.CounterDropped)
@@ -140,12 +149,13 @@ def _(state: State, event: events.SeatRetired) -> None:
 
 
 def _close_turn(state: State) -> None:
-    state.magnets.pop(state.to_move, None)
+    state.magnet = None
     state.to_move = (state.to_move + 1) % len(state.players)
     state.turn_open = False
 
 
 def _discard(state: State, cell: Cell) -> None:
-    tile = state.board.pop(cell)
-    state.players[tile.played_by].discards.append(tile.card)
-    state.magnets = {seat: at for seat, at in state.magnets.items() if at != cell}
+    tile = state.lift(cell)
+    player = state.players[tile.played_by]
+    player.discards.append(tile.card)
+    player.departed.append(tile.card)

@@ -3,21 +3,15 @@
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from turnlog_domain.games.tiles import counters, decks, ending, hidden, opening, position, view
+from turnlog_domain.games.tiles import decks, ending, flow, hidden, opening, position, view
 from turnlog_domain.games.tiles.commands import COMMANDS
 from turnlog_domain.games.tiles.content import Options, Seat, TilesContent, TilesSetup
 from turnlog_domain.games.tiles.events import SeatRetired
 from turnlog_domain.games.tiles.evolve import fold
 from turnlog_domain.games.tiles.grid import GRIDS
 from turnlog_domain.games.tiles.state import Player, State
-from turnlog_domain.games.tiles.turn import Turn
+from turnlog_domain.games.tiles.strategy import TilesStrategy
 from turnlog_domain.kernel import Dice, Fault, Game, Outcome, Step, Table, Viewer, known
-
-CHOOSE_HAND = opening.ChooseHand()
-START_TURN = counters.StartTurn()
-RESOLVE_COUNTERS = counters.ResolveCounters()
-SKIP_TURN = counters.SkipTurn()
-TURN = Turn()
 
 
 class Tiles(Game[State]):
@@ -33,17 +27,10 @@ class Tiles(Game[State]):
     state_type = State
     commands = COMMANDS
     fold = fold
+    strategy = TilesStrategy()
 
     def step(self, state: State) -> Step[State] | None:
-        if ending.reason(state):
-            return None
-        if state.undecided:
-            return CHOOSE_HAND
-        if not state.turn_open:
-            return START_TURN
-        if counters.due(state):
-            return RESOLVE_COUNTERS
-        return SKIP_TURN if state.to_move in state.retired else TURN
+        return flow.step(state)
 
     def usual_seats(self, options: Options) -> int:
         return GRIDS[options.mode].seats
@@ -92,7 +79,8 @@ class Tiles(Game[State]):
         hidden.redeal(state, viewer, dice)
 
     def fielded(self, state: State, seat: int) -> Iterator[tuple[str, str]]:
-        for tile in state.board.values():
-            if tile.played_by == seat:
-                yield "card", f"level {tile.card.level}"
-                yield from (("card", ability.type) for ability in tile.card.abilities)
+        player = state.players[seat]
+        yield "deck", "own deck" if player.level is None else f"player level {player.level}"
+        on_board = [tile.card for tile in state.board.values() if tile.played_by == seat]
+        kinds = {ability.type for card in on_board + player.departed for ability in card.abilities}
+        yield from (("card", kind) for kind in sorted(kinds))

@@ -6,6 +6,8 @@ Mode = Literal["3x4", "4x5", "4x5-four"]
 Side = Literal["top", "right", "bottom", "left"]
 Cell = tuple[int, int]
 Edge = tuple[Cell, Cell]
+Sides = tuple[int, int, int, int]
+"""A number for each side, in the order of SIDES."""
 
 SIDES: tuple[Side, ...] = ("top", "right", "bottom", "left")
 FACING = (2, 3, 0, 1)

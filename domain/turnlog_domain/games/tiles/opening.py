@@ -11,6 +11,8 @@ from turnlog_domain.kernel import Command, Question, Table
 
 HAND = 6
 
+_CHOICES = (KeepHand(), TakeNewHand())
+
 
 def deal(table: Table[State], seats: Sequence[Seat]) -> None:
     state, dice = table.state, table.dice
@@ -20,11 +22,13 @@ def deal(table: Table[State], seats: Sequence[Seat]) -> None:
         count = grid.usual_walls if options.abilities else 0
     walls = sorted(dice.shuffled(grid.edges)[:count]) if count else []
     table.emit(events.BoardLaid(tuple(walls), dice.below(len(seats))))
-    for seat, (brought, prefix) in enumerate(zip(seats, "abcd", strict=False)):
+    for seat, (brought, prefix) in enumerate(zip(seats, decks.PREFIXES, strict=False)):
         if brought.deck is None:
             level = brought.level or state.content.pack.usual_player_level
+            table.emit(events.DeckChosen(seat, level))
             deck = decks.generate(state.content, grid.deck, level, options.abilities, dice, prefix)
         else:
+            table.emit(events.DeckChosen(seat, None))
             deck = decks.with_ids(brought.deck, prefix)
         _shuffle_and_draw(table, seat, deck)
 
@@ -48,7 +52,7 @@ class ChooseHand(Question[State]):
         return state.undecided
 
     def options(self, state: State, seat: int) -> Sequence[Command]:
-        return (KeepHand(), TakeNewHand())
+        return _CHOICES
 
     def answer(self, table: Table[State], seat: int, command: Command) -> None:
         if isinstance(command, KeepHand):

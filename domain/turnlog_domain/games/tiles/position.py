@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from turnlog_domain.games.tiles.cards import Card, ability_faults
 from turnlog_domain.games.tiles.content import TilesSetup
+from turnlog_domain.games.tiles.decks import PREFIXES, with_ids
 from turnlog_domain.games.tiles.grid import GRIDS, Cell, Edge, Grid, edge
 from turnlog_domain.games.tiles.state import Player, State, Tile
 from turnlog_domain.kernel import Data, Fault, reject
@@ -32,28 +33,35 @@ class Position(Data, frozen=True):
 def arrange(setup: TilesSetup, position: Position) -> State:
     reject(_faults(GRIDS[setup.options.mode], position))
     players = [Player() for _ in range(setup.seats)]
-    for player, hand in zip(players, position.hands, strict=False):
-        player.hand = list(hand)
-    for player, deck in zip(players, position.decks, strict=False):
-        player.deck = list(deck)
-    return State(
+    for seat, (player, prefix) in enumerate(zip(players, PREFIXES, strict=False)):
+        hand, deck = _pile(position.hands, seat), _pile(position.decks, seat)
+        cards = with_ids(hand + deck, prefix)
+        player.hand, player.deck = cards[: len(hand)], cards[len(hand) :]
+    state = State(
         setup.content,
         setup.options,
         players,
         undecided=[],
-        board={placed.cell: _tile(placed) for placed in position.board},
         walls=tuple(sorted({edge(*wall) for wall in position.walls})),
         to_move=position.to_move,
         turn_open=True,
-        magnets={} if position.magnet is None else {position.to_move: position.magnet},
+        magnet=position.magnet,
     )
+    for placed in position.board:
+        state.put(placed.cell, _tile(placed))
+    return state
+
+
+def _pile(piles: tuple[tuple[Card, ...], ...], seat: int) -> tuple[Card, ...]:
+    return piles[seat] if seat < len(piles) else ()
 
 
 def _tile(placed: Placed) -> Tile:
     played_by = placed.owner if placed.played_by is None else placed.played_by
     tile = Tile(placed.card, placed.owner, played_by)
-    tile.counters = {a.type: a.rounds for a in tile.card.abilities if a.type == "Spy" and a.rounds}
-    if not tile.face_down:
+    if rounds := placed.card.hidden_for:
+        tile.counters["Spy"] = rounds
+    else:
         tile.wake()
     return tile
 
@@ -69,10 +77,14 @@ def _faults(grid: Grid, position: Position) -> Iterator[Fault]:
     filled: dict[Cell, Card] = {}
     for index, placed in enumerate(position.board):
         place = f"board[{index}]"
-        if placed.cell not in grid.cells or placed.cell in filled:
-            yield Fault(f"{place}.cell", "is off the board, or filled twice")
-        if placed.owner not in seats or placed.played_by not in (None, *seats):
-            yield Fault(place, no_seat)
+        if placed.cell not in grid.cells:
+            yield Fault(f"{place}.cell", f"the board has {grid.rows} rows of {grid.columns} cells")
+        if placed.cell in filled:
+            yield Fault(f"{place}.cell", "an earlier card lies there")
+        if placed.owner not in seats:
+            yield Fault(f"{place}.owner", no_seat)
+        if placed.played_by not in (None, *seats):
+            yield Fault(f"{place}.played_by", no_seat)
         yield from (fault.under(f"{place}.card") for fault in ability_faults(placed.card))
         filled[placed.cell] = placed.card
     magnet = position.magnet
@@ -91,7 +103,7 @@ def _pile_faults(grid: Grid, position: Position) -> Iterator[Fault]:
                 place = f"{name}[{seat}][{index}]"
                 yield from (fault.under(place) for fault in ability_faults(card))
                 if any(ability.rounds == 0 for ability in card.abilities):
-                    yield Fault(place, "a counter starts at 1 to 3 (T14)")
+                    yield Fault(place, "a counter starts at 1 or more (T14)")
                 ids[seat, card.id] += 1
-                if not card.id or ids[seat, card.id] > 1:
-                    yield Fault(f"{place}.id", "each of a seat's cards needs an id of its own")
+                if card.id and ids[seat, card.id] > 1:
+                    yield Fault(f"{place}.id", "another card of this seat has the same id")

@@ -4,8 +4,10 @@ from msgspec import field
 
 from turnlog_domain.games.tiles.cards import Card, Kind
 from turnlog_domain.games.tiles.content import Options, TilesContent
-from turnlog_domain.games.tiles.grid import GRIDS, Cell, Edge, Grid
+from turnlog_domain.games.tiles.grid import GRIDS, SIDES, Cell, Edge, Grid, Sides
 from turnlog_domain.kernel import Record
+
+NO_GAINS: Sides = (0, 0, 0, 0)
 
 
 class Tile(Record):
@@ -14,10 +16,10 @@ class Tile(Record):
     card: Card
     owner: int
     played_by: int
-    powers: frozenset[Kind] = frozenset()
+    powers: tuple[Kind, ...] = ()
     """The abilities that are awake: none while it is face down (T20)."""
     counters: dict[Kind, int] = field(default_factory=dict)
-    gains: tuple[int, int, int, int] = (0, 0, 0, 0)
+    gains: Sides = NO_GAINS
 
     @property
     def face_down(self) -> bool:
@@ -26,8 +28,17 @@ class Tile(Record):
     def wake(self) -> None:
         """Start the card's abilities and counters, those of a Spy aside."""
         abilities = [ability for ability in self.card.abilities if ability.type != "Spy"]
-        self.powers = frozenset(ability.type for ability in abilities)
+        self.powers = tuple(ability.type for ability in abilities)
         self.counters = {ability.type: ability.rounds for ability in abilities if ability.rounds}
+
+    def value(self, side: int, modifier: int) -> int:
+        """T24."""
+        return max(0, self.card.sides[side] + self.gains[side] + modifier)
+
+    def walls(self, side: int) -> int:
+        """How many walls it puts on one of its edges: two if it has Wall twice (T18)."""
+        count = self.powers.count("Wall")
+        return count if count and any(SIDES[side] in a.sides for a in self.card.abilities) else 0
 
 
 class Player(Record):
@@ -36,6 +47,10 @@ class Player(Record):
     discards: list[Card] = field(default_factory=list)
     bonus: int = 0
     """In half-points."""
+    level: int | None = None
+    """The player level that its deck was generated for, unless it brought its own."""
+    departed: list[Card] = field(default_factory=list)
+    """Those of its discards that have been on the board."""
 
     def holding(self, card_id: str) -> Card | None:
         for card in self.hand:
@@ -51,22 +66,35 @@ class State(Record):
     undecided: list[int]
     """The seats that have yet to keep or change their opening hand."""
     board: dict[Cell, Tile] = field(default_factory=dict)
-    """In the order of play, which is the order in which counters resolve (T14)."""
+    """In the order of play. Only `put` and `lift` change it, and keep `gifted` and `full` true."""
+    gifted: list[Cell] = field(default_factory=list)
+    """Where the cards with abilities lie, in the order in which their counters resolve (T14)."""
+    full: bool = False
     walls: tuple[Edge, ...] = ()
     to_move: int = 0
     turn_open: bool = False
-    magnets: dict[int, Cell] = field(default_factory=dict)
-    """For each bound seat, the Magnet that binds its next turn."""
-    passed: set[int] = field(default_factory=set)
+    magnet: Cell | None = None
+    """The Magnet that binds the next seat to act (T21)."""
+    passed: tuple[int, ...] = ()
+    """The seats whose passes count towards the end (T26)."""
     retired: list[int] = field(default_factory=list)
 
     @property
     def grid(self) -> Grid:
         return GRIDS[self.options.mode]
 
-    @property
-    def full(self) -> bool:
-        return len(self.board) == len(self.grid.cells)
+    def put(self, cell: Cell, tile: Tile) -> None:
+        self.board[cell] = tile
+        self.full = len(self.board) == len(self.grid.cells)
+        if tile.card.abilities:
+            self.gifted.append(cell)
+
+    def lift(self, cell: Cell) -> Tile:
+        tile = self.board.pop(cell)
+        self.full = False
+        if tile.card.abilities:
+            self.gifted.remove(cell)
+        return tile
 
     def next_playing(self, seat: int) -> int:
         seat = (seat + 1) % len(self.players)

@@ -6,11 +6,11 @@ from collections.abc import Sequence
 from turnlog_domain.games.tiles import events
 from turnlog_domain.games.tiles.cards import SACRIFICE_LEVEL, Card
 from turnlog_domain.games.tiles.commands import ExchangeCards, Pass, PlaceCard
-from turnlog_domain.games.tiles.fight import fight, own_walls
+from turnlog_domain.games.tiles.fight import fight
 from turnlog_domain.games.tiles.grid import Cell, edge
 from turnlog_domain.games.tiles.opening import draw
-from turnlog_domain.games.tiles.state import State
-from turnlog_domain.kernel import Command, Question, Refusal, Table, illegal, known
+from turnlog_domain.games.tiles.state import State, Tile
+from turnlog_domain.kernel import Automatic, Command, Question, Refusal, Table, illegal, known
 
 EXCHANGE = 3
 
@@ -34,12 +34,16 @@ class Turn(Question[State]):
 
     def options(self, state: State, seat: int) -> Sequence[Command]:
         hand = state.players[seat].hand
-        options: list[Command] = [
-            PlaceCard(card.id, cell)
-            for card in hand
-            for cell in state.grid.cells
-            if _misplaced(state, seat, card, cell) is None
-        ]
+        empty = [cell for cell in state.grid.cells if cell not in state.board]
+        pulled = pull(state)
+        own = [cell for cell, tile in state.board.items() if _may_sacrifice(seat, tile)]
+        options: list[Command] = []
+        for card in hand:
+            if card.level >= SACRIFICE_LEVEL:
+                cells = own
+            else:
+                cells = pulled if pulled and not card.has("Renegade") else empty
+            options += [PlaceCard(card.id, cell) for cell in cells]
         options += map(ExchangeCards, itertools.combinations([c.id for c in hand], EXCHANGE))
         return options or [Pass()]
 
@@ -70,9 +74,16 @@ class Turn(Question[State]):
                 table.emit(events.SeatPassed(seat, counts=quiet))
 
 
-def pull(state: State, seat: int) -> list[Cell]:
-    """The empty cells that a Magnet holds the seat to; with none, placing is free (T21)."""
-    magnet = state.magnets.get(seat)
+class SkipTurn(Automatic[State]):
+    """T28."""
+
+    def run(self, table: Table[State]) -> None:
+        table.emit(events.TurnSkipped(table.state.to_move))
+
+
+def pull(state: State) -> list[Cell]:
+    """The empty cells that a Magnet holds the next placement to; with none, it is free (T21)."""
+    magnet = state.magnet
     if magnet is None:
         return []
     return [
@@ -80,8 +91,12 @@ def pull(state: State, seat: int) -> list[Cell]:
         for side, cell in state.grid.neighbours[magnet]
         if cell not in state.board
         and edge(magnet, cell) not in state.walls
-        and not own_walls(state.board[magnet], side)
+        and not state.board[magnet].walls(side)
     ]
+
+
+def _may_sacrifice(seat: int, tile: Tile) -> bool:
+    return tile.owner == seat and not tile.face_down
 
 
 def _misplaced(state: State, seat: int, card: Card, cell: Cell) -> Refusal | None:
@@ -94,21 +109,30 @@ def _misplaced(state: State, seat: int, card: Card, cell: Cell) -> Refusal | Non
         return _FACE_DOWN if tile.face_down else None
     if tile is not None:
         return _TAKEN
-    if state.magnets and (cells := pull(state, seat)):
+    if state.magnet and (cells := pull(state)):
         return None if cell in cells or card.has("Renegade") else _PULLED
     return None
 
 
 def _place(table: Table[State], seat: int, card: Card, cell: Cell) -> None:
     state = table.state
-    rounds = {ability.type: ability.rounds or 0 for ability in card.abilities}
     if cell in state.board:
         table.emit(events.CardSacrificed(cell))
-    owner = state.next_playing(seat) if "Traitor" in rounds else seat
-    table.emit(events.CardPlaced(seat, cell, owner, card, rounds.get("Spy", 0)))
-    if "Magnet" in rounds:
-        table.emit(events.MagnetSet(cell, state.next_playing(seat)))
-    if "Spy" not in rounds and "Traitor" not in rounds:
+    if card.abilities:
+        _enter_with_abilities(table, seat, card, cell)
+    else:
+        table.emit(events.CardPlaced(seat, cell, seat, card))
         fight(table, cell)
     if not state.full:
         draw(table, seat, 1)
+
+
+def _enter_with_abilities(table: Table[State], seat: int, card: Card, cell: Cell) -> None:
+    """T20 to T22."""
+    traitor = card.has("Traitor")
+    owner = table.state.next_playing(seat) if traitor else seat
+    table.emit(events.CardPlaced(seat, cell, owner, card, card.hidden_for))
+    if card.has("Magnet"):
+        table.emit(events.MagnetSet(cell))
+    if not (traitor or card.hidden_for):
+        fight(table, cell)

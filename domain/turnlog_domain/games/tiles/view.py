@@ -1,14 +1,18 @@
 """What one viewer may see of the position (T12, T15, T20)."""
 
+import functools
 from typing import Literal
 
 from turnlog_domain.games.tiles import ending, fight, turn
 from turnlog_domain.games.tiles.cards import Ability, Card, Kind
-from turnlog_domain.games.tiles.grid import Cell, Edge, Mode
-from turnlog_domain.games.tiles.state import State, Tile
+from turnlog_domain.games.tiles.grid import SIDES, Cell, Edge, Mode, Side, Sides
+from turnlog_domain.games.tiles.state import NO_GAINS, Player, State, Tile
+from turnlog_domain.games.tiles.wording import describe
 from turnlog_domain.kernel import Data, Viewer, score
 
 Shift = Literal["above", "below", "printed"]
+
+_AS_PRINTED: tuple[Shift, ...] = ("printed", "printed", "printed", "printed")
 
 
 class Face(Data, frozen=True):
@@ -16,9 +20,11 @@ class Face(Data, frozen=True):
 
     id: str
     level: int
-    sides: tuple[int, int, int, int]
+    sides: Sides
     sum: int
-    abilities: tuple[Ability, ...]
+    abilities: tuple[Ability, ...] = ()
+    walls: tuple[Side, ...] = ()
+    text: str = ""
 
 
 class TileView(Data, frozen=True):
@@ -27,12 +33,13 @@ class TileView(Data, frozen=True):
     cell: Cell
     owner: int
     played_by: int
-    face_down: bool
     counters: dict[Kind, int]
+    face_down: bool
+    shadowed: bool = False
     card: Face | None = None
     values: tuple[int, ...] | None = None
     shifts: tuple[Shift, ...] | None = None
-    gains: tuple[int, int, int, int] | None = None
+    gains: Sides | None = None
 
 
 class PlayerView(Data, frozen=True):
@@ -40,9 +47,8 @@ class PlayerView(Data, frozen=True):
     deck: int
     discards: tuple[Face, ...]
     bonus: int | float
-    magnet: Cell | None
-    """The Magnet that binds this seat's next turn."""
     passed: bool
+    """Whether its latest pass counts towards the end (T26)."""
 
 
 class View(Data, frozen=True):
@@ -52,56 +58,84 @@ class View(Data, frozen=True):
     columns: int
     walls: tuple[Edge, ...]
     board: tuple[TileView, ...]
+    """In the order of play."""
     scores: tuple[int | float, ...]
     players: tuple[PlayerView, ...]
     hand: tuple[Face, ...]
     undecided: tuple[int, ...]
     retired: tuple[int, ...]
     to_move: int
+    magnet: Cell | None
+    """The Magnet that binds the seat to move."""
     pull: tuple[Cell, ...]
-    """The cells that a Magnet holds the seat to move to."""
+    """The cells that it pulls to. With none, placing is free."""
+    over: bool
+    """Whether the game has ended by its own rules (T26)."""
 
 
 def view(state: State, viewer: Viewer) -> View:
-    players = tuple(
-        PlayerView(
-            hand=len(player.hand),
-            deck=len(player.deck),
-            discards=tuple(map(face, player.discards)),
-            bonus=score(player.bonus, ending.SCALE),
-            magnet=state.magnets.get(seat),
-            passed=seat in state.passed,
-        )
-        for seat, player in enumerate(state.players)
-    )
+    grid = state.grid
     return View(
         seat=viewer,
         mode=state.options.mode,
-        rows=state.grid.rows,
-        columns=state.grid.columns,
+        rows=grid.rows,
+        columns=grid.columns,
         walls=state.walls,
-        board=tuple(_tile(state, cell, tile, viewer) for cell, tile in state.board.items()),
-        scores=tuple(score(points, ending.SCALE) for points in ending.half_points(state)),
-        players=players,
+        board=tuple([_tile(state, cell, tile, viewer) for cell, tile in state.board.items()]),
+        scores=tuple([score(points, ending.SCALE) for points in ending.half_points(state)]),
+        players=tuple([_player(state, seat, each) for seat, each in enumerate(state.players)]),
         hand=() if viewer is None else tuple(map(face, state.players[viewer].hand)),
         undecided=tuple(state.undecided),
         retired=tuple(state.retired),
         to_move=state.to_move,
-        pull=tuple(turn.pull(state, state.to_move)),
+        magnet=state.magnet,
+        pull=tuple(turn.pull(state)),
+        over=ending.reason(state) is not None,
     )
 
 
 def face(card: Card) -> Face:
-    return Face(card.id, card.level, card.sides, sum(card.sides), card.abilities)
+    if not card.abilities:
+        return Face(card.id, card.level, card.sides, sum(card.sides))
+    walls, text = _small_print(card.abilities)
+    return Face(card.id, card.level, card.sides, sum(card.sides), card.abilities, walls, text)
+
+
+@functools.lru_cache(maxsize=2048)
+def _small_print(abilities: tuple[Ability, ...]) -> tuple[tuple[Side, ...], str]:
+    """Cards are generated afresh for each match, but the same few abilities recur."""
+    walls = tuple(side for side in SIDES if any(side in each.sides for each in abilities))
+    return walls, " ".join(map(describe, abilities))
+
+
+def _player(state: State, seat: int, player: Player) -> PlayerView:
+    discards, bonus = tuple(map(face, player.discards)), score(player.bonus, ending.SCALE)
+    return PlayerView(len(player.hand), len(player.deck), discards, bonus, seat in state.passed)
 
 
 def _tile(state: State, cell: Cell, tile: Tile, viewer: Viewer) -> TileView:
-    public = (cell, tile.owner, tile.played_by, tile.face_down, dict(tile.counters))
-    if tile.face_down and viewer != tile.played_by:
-        return TileView(*public)
-    values = tuple(fight.value(state, cell, side) for side in range(4))
-    shifts = tuple(map(_shift, values, tile.card.sides))
-    return TileView(*public, face(tile.card), values, shifts, tile.gains)
+    counters, face_down = dict(tile.counters), tile.face_down
+    if face_down and viewer != tile.played_by:
+        return TileView(cell, tile.owner, tile.played_by, counters, face_down)
+    card = tile.card
+    values: tuple[int, ...] = card.sides
+    shifts = _AS_PRINTED
+    change = fight.modifier(state, cell) if state.gifted else 0
+    if change or tile.gains != NO_GAINS:
+        values = tuple([tile.value(side, change) for side in range(len(SIDES))])
+        shifts = tuple(map(_shift, values, card.sides))
+    return TileView(
+        cell,
+        tile.owner,
+        tile.played_by,
+        counters,
+        face_down,
+        "Shadow" in counters,
+        face(card),
+        values,
+        shifts,
+        tile.gains,
+    )
 
 
 def _shift(value: int, printed: int) -> Shift:
