@@ -29,7 +29,7 @@ class SendCreature(Question[State]):
 
 class MeetCreature(Question[State]):
     rule = "S22"
-    prompt = "Spend a power stone to give your Guardian +2 in this match-up, or pass."
+    prompt = f"Spend a power stone to give your Guardian +{STONE_BOOST} in this match-up, or pass."
 
     def asked(self, state: State) -> Sequence[int]:
         return (1 - known(state.assault).attacker,)
@@ -43,7 +43,7 @@ class MeetCreature(Question[State]):
         if boost:
             table.emit(events.StoneSpent(seat))
         card = state.content.cards[known(known(state.assault).facing)]
-        beaten = _vitality(state, seat) + boost > card.number
+        beaten = state.guardian(seat).vitality + boost > card.number
         table.emit(events.GuardianFought(card.name, boost, beaten))
 
 
@@ -52,14 +52,11 @@ class JudgeAssault(Automatic[State]):
         state, assault = table.state, known(table.state.assault)
         seat = assault.attacker
         total = state.content.vitality(assault.met)
-        against = _vitality(state, 1 - seat) + assault.boost
+        against = state.guardian(1 - seat).vitality + assault.boost
         if total > against:
+            table.emit(events.GuardianFell(1 - seat, total, against))
             table.emit(events.GameDecided(seat, "guardian"))
             return
-        table.emit(events.GuardianHeld(total, against, tuple(assault.beaten)))
+        table.emit(events.GuardianHeld(1 - seat, total, against, tuple(assault.beaten)))
         lose_if_empty(table, seat, CENTRES[1 - seat])
         ending.count_trophies(table, on_a_tie=None)
-
-
-def _vitality(state: State, seat: int) -> int:
-    return state.content.guardians[state.players[seat].guardian].vitality

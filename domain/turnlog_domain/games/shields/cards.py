@@ -3,15 +3,19 @@
 A card in play is known by its name alone. Copies have no ids, so none can be followed (S7).
 """
 
+from collections.abc import Iterator
 from typing import Annotated, Literal
 
 from msgspec import Meta
 
-from turnlog_domain.kernel import Data, Text
+from turnlog_domain.kernel import Data, Fault, Text
 
 Class = Literal["Mortal", "Elemental", "External"]
 Taste = Literal["beer", "gold", "charm"]
 Amount = Annotated[int, Meta(ge=0, le=99)]
+
+MOST_VITALITY = 30
+"""S7: what one seat's creatures on one space may add up to."""
 
 PREY: dict[Class, Class] = {"Mortal": "Elemental", "Elemental": "External", "External": "Mortal"}
 """S16: the class against which each class's colour bonus counts."""
@@ -76,3 +80,16 @@ class Guardian(Data, frozen=True):
     ahead: Annotated[int, Meta(ge=-9, le=9)] = 0
     """Added to the draw while the seat holds more lands than its enemy."""
     behind: Annotated[int, Meta(ge=-9, le=9)] = 0
+
+
+def card_faults(card: Card) -> Iterator[Fault]:
+    """What would make a well-formed card useless, and so is likely a slip."""
+    if isinstance(card, Creature) and card.number > MOST_VITALITY:
+        yield Fault("number", f"a creature over {MOST_VITALITY} could never be placed (S7)")
+    if isinstance(card, Terrain) and card.favours and not card.bonus:
+        yield Fault("bonus", "terrain that favours a class needs a bonus")
+    for index, effect in enumerate(card.text if isinstance(card, Creature | Spell) else ()):
+        takes_amount = effect.do in ("boost", "weaken")
+        if takes_amount != bool(effect.by):
+            need = "needs an" if takes_amount else "takes no"
+            yield Fault(f"text[{index}].by", f"{effect.do} {need} amount")

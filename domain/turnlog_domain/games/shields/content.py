@@ -6,7 +6,15 @@ from typing import Annotated, Any
 
 from msgspec import Meta
 
-from turnlog_domain.games.shields.cards import Card, Creature, Guardian, Shield, Terrain
+from turnlog_domain.games.shields.cards import (
+    Card,
+    Creature,
+    Guardian,
+    Shield,
+    Terrain,
+    card_faults,
+)
+from turnlog_domain.games.shields.faces import face, guardian_face
 from turnlog_domain.kernel import (
     Content,
     Data,
@@ -55,6 +63,15 @@ class ShieldsContent(Content):
         self.creatures = {card.name: card for card in pack.cards if isinstance(card, Creature)}
         self.guardians = {guardian.name: guardian for guardian in pack.guardians}
         self.decks = {deck.name: deck for deck in pack.decks}
+        self.faces = {card.name: face(card, beginner=False) for card in pack.cards}
+        self.beginner_faces = {card.name: face(card, beginner=True) for card in pack.cards}
+        self.guardian_faces = {each.name: guardian_face(each) for each in pack.guardians}
+        self.stock = [*self.cards, *(name for deck in self.decks for name in self.read(deck)[0])]
+        """Every card, and the ready decks' copies: what a hidden card is likely to be."""
+        self.creature_stock = sorted(
+            (self.creatures[name] for name in self.stock if name in self.creatures),
+            key=lambda creature: creature.number,
+        )
 
     def vitality(self, creatures: Iterable[str]) -> int:
         return sum(self.cards[name].number for name in creatures)
@@ -72,8 +89,10 @@ class ShieldsContent(Content):
     def deck_faults(self, deck: DeckList) -> Iterator[Fault]:
         names, faults = self.read(deck)
         yield from faults
-        if not LEAST_CARDS <= len(names) <= MOST_CARDS:
-            yield Fault("", f"has {len(names)} cards, not {LEAST_CARDS} to {MOST_CARDS} (S1)")
+        if len(names) < LEAST_CARDS:
+            yield Fault("", f"has {len(names)} cards, and {LEAST_CARDS} is the least (S1)")
+        if len(names) > MOST_CARDS:
+            yield Fault("", f"has {len(names)} cards, and {MOST_CARDS} is the most (S35)")
         for name, count in Counter(names).items():
             if count > MOST_COPIES and not isinstance(self.cards[name], Shield | Terrain):
                 yield Fault("", f"has {count} of {name}, and {MOST_COPIES} is the most (S1)")
@@ -88,6 +107,8 @@ class ShieldsContent(Content):
         yield from repeated("guardians", (guardian.name for guardian in self.pack.guardians))
         yield from repeated("cards", (card.name for card in self.pack.cards))
         yield from repeated("decks", (deck.name for deck in self.pack.decks))
+        for index, card in enumerate(self.pack.cards):
+            yield from (fault.under(f"cards[{index}]") for fault in card_faults(card))
         for index, deck in enumerate(self.pack.decks):
             place = f"decks[{index}]"
             yield from (fault.under(f"{place}.cards") for fault in self.deck_faults(deck.cards))

@@ -3,7 +3,7 @@
 from typing import Literal
 
 from turnlog_domain.games.shields.board import Space
-from turnlog_domain.games.shields.state import Outline
+from turnlog_domain.games.shields.state import Outline, Reason
 from turnlog_domain.kernel import Event, Reveal, Viewer
 
 
@@ -115,6 +115,8 @@ class BattleBegan(Event, frozen=True):
 
 
 class CreaturePicked(Event, frozen=True):
+    """To all but its seat, declining to play a command creature looks like playing one (S14)."""
+
     seat: int
     card: str | None = None
 
@@ -158,6 +160,9 @@ class SeatPassed(Event, frozen=True):
 
 
 class MatchUpSettled(Event, frozen=True):
+    """`pressures` is what each creature's opponent adds to secondary attacks on it (S18)."""
+
+    by: Literal["strength", "text", "bribe"]
     cards: tuple[str, ...]
     strengths: tuple[int, ...]
     beaten: tuple[bool, ...]
@@ -222,7 +227,16 @@ class GuardianFought(Event, frozen=True):
     beaten: bool
 
 
+class GuardianFell(Event, frozen=True):
+    """Here and in GuardianHeld, `seat` is the Guardian's."""
+
+    seat: int
+    total: int
+    against: int
+
+
 class GuardianHeld(Event, frozen=True):
+    seat: int
     total: int
     against: int
     beaten: tuple[str, ...]
@@ -266,4 +280,4 @@ class RoundEnded(Event, frozen=True):
 
 class GameDecided(Event, frozen=True):
     winner: int | None
-    reason: Literal["lands", "guardian", "trophies", "round_limit"]
+    reason: Reason

@@ -1,16 +1,8 @@
 """How each event outside a battle changes the state."""
 
 from turnlog_domain.games.shields import events
-from turnlog_domain.games.shields.board import STRONGHOLDS, Space
-from turnlog_domain.games.shields.state import (
-    Ground,
-    Outline,
-    Player,
-    Screen,
-    Stack,
-    State,
-    Verdict,
-)
+from turnlog_domain.games.shields.board import Space
+from turnlog_domain.games.shields.state import Ground, Player, Screen, Stack, State, Verdict
 from turnlog_domain.kernel import Fold, known
 
 fold = Fold[State]()
@@ -57,7 +49,7 @@ def _(state: State, event: events.StoneSpent) -> None:
 def _(state: State, event: events.OrganisingBegan) -> None:
     state.phase = "organise"
     for seat, player in enumerate(state.players):
-        player.screen = Screen(len(player.hand), len(player.unseen), outlines(state, seat))
+        player.screen = Screen(len(player.hand), len(player.unseen), state.outlines(seat))
 
 
 @fold.on(events.CardsTakenBack)
@@ -179,13 +171,3 @@ def merge(player: Player, space: Space, arriving: Stack) -> None:
     stack.creatures = sorted(stack.creatures + arriving.creatures)
     if arriving.shield:
         stack.shield, stack.turned = arriving.shield, arriving.turned
-
-
-def outlines(state: State, seat: int) -> tuple[Outline, ...]:
-    """What the enemy may see of a seat's strongholds."""
-    stacks = state.players[seat].stacks
-    return tuple(
-        Outline(space, len(stacks[space].creatures), stacks[space].shield)
-        for space in STRONGHOLDS[seat]
-        if space in stacks
-    )

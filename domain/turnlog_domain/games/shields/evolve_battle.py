@@ -5,7 +5,7 @@ import bisect
 from turnlog_domain.games.shields import events
 from turnlog_domain.games.shields.board import CENTRES
 from turnlog_domain.games.shields.evolve import fold, merge
-from turnlog_domain.games.shields.state import Assault, Battle, Fighter, Side, State
+from turnlog_domain.games.shields.state import Assault, Battle, Fighter, Role, Side, State
 from turnlog_domain.kernel import known
 
 __all__ = ["fold"]
@@ -27,30 +27,30 @@ def _(state: State, event: events.CreaturePicked) -> None:
 def _(state: State, event: events.CommandersShown) -> None:
     battle = known(state.battle)
     battle.stage = "primary"
-    for side, card in zip(battle.sides, event.cards, strict=True):
+    for seat, side in enumerate(battle.sides):
         side.chosen, side.pick = False, None
-        if card:
-            _show(side, Fighter(card, "command"))
+        if card := event.cards[seat]:
+            _show(state, seat, card, "command")
 
 
 @fold.on(events.AreaAttackHit)
 def _(state: State, event: events.AreaAttackHit) -> None:
     for card in event.cards:
-        _show(known(state.battle).sides[event.seat], Fighter(card, "unplayed", "beaten"))
+        _beat(state, event.seat, _show(state, event.seat, card, "unplayed"))
 
 
 @fold.on(events.PairShown)
 def _(state: State, event: events.PairShown) -> None:
     battle = known(state.battle)
     battle.stage, battle.to_act, battle.passes = "window", battle.attacker, 0
-    for side, card in zip(battle.sides, event.cards, strict=True):
+    for seat, side in enumerate(battle.sides):
         side.chosen, side.pick, side.front = False, None, len(side.line)
-        _show(side, Fighter(card, "primary"))
+        _show(state, seat, event.cards[seat], "primary")
 
 
 @fold.on(events.RangedAdded)
 def _(state: State, event: events.RangedAdded) -> None:
-    _show(known(state.battle).sides[event.seat], Fighter(event.card, "ranged"))
+    _show(state, event.seat, event.card, "ranged")
     _aid(known(state.battle), event.seat, event.card)
 
 
@@ -68,6 +68,7 @@ def _(state: State, event: events.CreatureBribed) -> None:
     battle, player = known(state.battle), state.players[event.seat]
     side = battle.sides[event.seat]
     side.line[side.front].fate = "bribed"
+    player.stacks[battle.space].creatures.remove(event.card)
     bisect.insort(player.hand, event.card)
 
 
@@ -82,11 +83,11 @@ def _(state: State, event: events.SeatPassed) -> None:
 def _(state: State, event: events.MatchUpSettled) -> None:
     battle = known(state.battle)
     battle.stage = "primary"
-    for side, beaten, pressure in zip(battle.sides, event.beaten, event.pressures, strict=True):
+    for seat, side in enumerate(battle.sides):
         side.aid = []
-        side.line[side.front].pressure = pressure
-        if beaten:
-            side.line[side.front].fate = "beaten"
+        side.line[side.front].pressure = event.pressures[seat]
+        if event.beaten[seat]:
+            _beat(state, seat, side.line[side.front])
 
 
 @fold.on(events.PrimariesEnded)
@@ -96,31 +97,25 @@ def _(state: State, event: events.PrimariesEnded) -> None:
 
 @fold.on(events.SecondaryAttacked)
 def _(state: State, event: events.SecondaryAttacked) -> None:
-    sides = known(state.battle).sides
-    _show(sides[event.seat], Fighter(event.card, "secondary"))
-    target = sides[1 - event.seat].line[event.target]
+    _show(state, event.seat, event.card, "secondary")
+    target = known(state.battle).sides[1 - event.seat].line[event.target]
     target.pressure = event.pressure
     if event.killed:
-        target.fate = "beaten"
+        _beat(state, 1 - event.seat, target)
 
 
 @fold.on(events.ReservesShown)
 def _(state: State, event: events.ReservesShown) -> None:
-    battle = known(state.battle)
-    battle.stage = "total"
-    for side, cards in zip(battle.sides, event.cards, strict=True):
+    known(state.battle).stage = "total"
+    for seat, cards in enumerate(event.cards):
         for card in cards:
-            _show(side, Fighter(card, "unplayed"))
+            _show(state, seat, card, "unplayed")
 
 
 @fold.on(events.BattleResolved)
 def _(state: State, event: events.BattleResolved) -> None:
     battle = known(state.battle)
     battle.stage, battle.loser = "retreat", 1 - event.winner
-    for player, side in zip(state.players, battle.sides, strict=True):
-        player.stacks[event.space].creatures = sorted(side.survivors())
-        player.discards += [each.card for each in side.line if each.fate == "beaten"]
-        player.fought.update(each.card for each in side.line)
 
 
 @fold.on(events.StackRetreated)
@@ -145,6 +140,7 @@ def _(state: State, event: events.GuardianFaced) -> None:
     assault = known(state.assault)
     assault.waiting.remove(event.card)
     assault.facing = event.card
+    state.players[assault.attacker].fought.add(event.card)
 
 
 @fold.on(events.GuardianFought)
@@ -157,19 +153,35 @@ def _(state: State, event: events.GuardianFought) -> None:
         assault.beaten.append(event.card)
 
 
+@fold.on(events.GuardianFell)
+def _(state: State, event: events.GuardianFell) -> None:
+    state.assault = None
+
+
 @fold.on(events.GuardianHeld)
 def _(state: State, event: events.GuardianHeld) -> None:
-    seat = known(state.assault).attacker
-    player = state.players[seat]
+    player = state.players[1 - event.seat]
     for card in event.beaten:
-        player.stacks[CENTRES[1 - seat]].creatures.remove(card)
+        player.stacks[CENTRES[event.seat]].creatures.remove(card)
     player.discards += event.beaten
     state.assault = None
 
 
-def _show(side: Side, fighter: Fighter) -> None:
-    side.waiting.remove(fighter.card)
-    side.line.append(fighter)
+def _show(state: State, seat: int, card: str, role: Role) -> Fighter:
+    """Move a creature from the combat hand to the battle line."""
+    side = known(state.battle).sides[seat]
+    side.waiting.remove(card)
+    side.line.append(fighter := Fighter(card, role))
+    state.players[seat].fought.add(card)
+    return fighter
+
+
+def _beat(state: State, seat: int, fighter: Fighter) -> None:
+    """The card is discarded at once (S33). The line keeps a record of it."""
+    player = state.players[seat]
+    fighter.fate = "beaten"
+    player.stacks[known(state.battle).space].creatures.remove(fighter.card)
+    player.discards.append(fighter.card)
 
 
 def _aid(battle: Battle, seat: int, card: str) -> None:

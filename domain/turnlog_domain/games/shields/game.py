@@ -1,12 +1,14 @@
 """Shields, as the kernel sees it."""
 
 from collections.abc import Iterator, Sequence
+from typing import Any
 
-from turnlog_domain.games.shields import ending, flow, hidden, opening, view
+from turnlog_domain.games.shields import ending, flow, hidden, opening, position, view
 from turnlog_domain.games.shields.commands import COMMANDS
 from turnlog_domain.games.shields.content import Options, Seat, ShieldsContent, ShieldsSetup
 from turnlog_domain.games.shields.evolve_battle import fold
 from turnlog_domain.games.shields.state import Player, State
+from turnlog_domain.games.shields.strategy import ShieldsStrategy
 from turnlog_domain.kernel import Dice, Fault, Game, Outcome, Step, Table, Viewer
 
 
@@ -16,10 +18,15 @@ class Shields(Game[State]):
     content_type = ShieldsContent
     options_type = Options
     seat_type = Seat
+    position_type = position.Position
     view_type = view.View
     state_type = State
     commands = COMMANDS
     fold = fold
+    strategy = ShieldsStrategy()
+
+    def trials(self) -> list[tuple[dict[str, Any], int]]:
+        return [({}, 2), ({"beginner": True, "rounds": 8}, 2)]
 
     def step(self, state: State) -> Step[State] | None:
         return flow.step(state)
@@ -32,6 +39,9 @@ class Shields(Game[State]):
 
     def start(self, table: Table[State], seats: Sequence[Seat]) -> None:
         opening.deal(table, seats)
+
+    def arrange(self, setup: ShieldsSetup, given: position.Position) -> State:
+        return position.arrange(setup, given)
 
     def points(self, state: State) -> Sequence[int]:
         return ending.points(state)

@@ -52,14 +52,16 @@ def settled(state: State) -> events.MatchUpSettled:
     pair = [front(state, seat) for seat in SEATS]
     names = tuple(creature.name for creature in pair)
     if not _contested(state):
-        return events.MatchUpSettled(names, (0, 0), (False, False), (0, 0))
+        return events.MatchUpSettled("bribe", names, (0, 0), (False, False), (0, 0))
     effects = [_effects(state, seat) for seat in SEATS]
     strengths = tuple(_strength(state, seat, effects) for seat in SEATS)
     does = [{effect.do for effect in each} for each in effects]
-    beaten = [("destroy" in does[1 - seat] and "protect" not in does[seat]) for seat in SEATS]
-    if not any(beaten):
-        beaten = [strengths[seat] < strengths[1 - seat] for seat in SEATS]
-    return events.MatchUpSettled(names, strengths, tuple(beaten), (pair[1].number, pair[0].number))
+    destroyed = tuple("destroy" in does[1 - seat] and "protect" not in does[seat] for seat in SEATS)
+    pressures = (pair[1].number, pair[0].number)
+    if any(destroyed):
+        return events.MatchUpSettled("text", names, strengths, destroyed, pressures)
+    weaker = tuple(strengths[seat] < strengths[1 - seat] for seat in SEATS)
+    return events.MatchUpSettled("strength", names, strengths, weaker, pressures)
 
 
 def front(state: State, seat: int) -> Creature:
@@ -98,6 +100,7 @@ def _effects(state: State, seat: int) -> list[Effect]:
 
 
 def _strength(state: State, seat: int, effects: Sequence[Sequence[Effect]]) -> int:
+    """S29."""
     battle, cards = known(state.battle), state.content.cards
     creature = front(state, seat)
     total = creature.number

@@ -5,14 +5,13 @@ from collections.abc import Iterator, Sequence
 from turnlog_domain.games.shields import events
 from turnlog_domain.games.shields.board import CENTRES, LANDS, NEIGHBOURS, Space, home_of
 from turnlog_domain.games.shields.commands import AttackGuardian, MoveShield
-from turnlog_domain.games.shields.state import State
+from turnlog_domain.games.shields.state import NO_ROOM, State
 from turnlog_domain.kernel import Automatic, Command, Question, Refusal, Table, illegal
 
 _NO_SHIELD = illegal("S10", "You have no unturned shield there.")
 _BAD_PATH = illegal("S11", "A shield goes up to two steps, never diagonally, to another space.")
 _MUST_STOP = illegal("S11", "A shield stops on bare land, and on anything of the enemy's.")
 _ON_FRIEND = illegal("S11", "A shield may pass a friendly shield, but not end on it.")
-_NO_ROOM = illegal("S7", "Your creatures on one space total at most 30 vitality.")
 _NOT_AT_GATE = illegal("S22", "That takes an unturned shield on the enemy's centre stronghold.")
 
 
@@ -98,7 +97,7 @@ def _blocked(state: State, seat: int, origin: Space, path: tuple[Space, ...]) ->
     if state.shielded(seat, path[-1]):
         return _ON_FRIEND
     vitality = state.content.vitality(state.players[seat].stacks[origin].creatures)
-    return None if state.has_room(seat, path[-1], vitality) else _NO_ROOM
+    return None if state.has_room(seat, path[-1], vitality) else NO_ROOM
 
 
 def _must_stop(state: State, seat: int, space: Space) -> bool:

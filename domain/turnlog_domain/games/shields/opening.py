@@ -48,7 +48,7 @@ class BeginRound(Automatic[State]):
     def run(self, table: Table[State]) -> None:
         state = table.state
         for seat in SEATS if state.round > 1 else ():
-            guardian = state.content.guardians[state.players[seat].guardian]
+            guardian = state.guardian(seat)
             lead = state.lands(seat) - state.lands(1 - seat)
             modifier = 0 if lead == 0 else guardian.ahead if lead > 0 else guardian.behind
             _draw(table, seat, max(0, guardian.draw + modifier))

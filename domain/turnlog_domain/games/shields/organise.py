@@ -6,8 +6,7 @@ from turnlog_domain.games.shields import events
 from turnlog_domain.games.shields.board import SEATS, STRONGHOLDS, Space
 from turnlog_domain.games.shields.cards import Creature, Shield
 from turnlog_domain.games.shields.commands import DiscardCard, FinishOrganising, PlaceCard, TakeBack
-from turnlog_domain.games.shields.evolve import outlines
-from turnlog_domain.games.shields.state import State
+from turnlog_domain.games.shields.state import NO_ROOM, State
 from turnlog_domain.kernel import Command, Question, Refusal, Table, illegal, known
 
 HAND_LIMIT = 7
@@ -15,9 +14,11 @@ HAND_LIMIT = 7
 _NOT_HOME = illegal("S7", "Cards enter play only in your own strongholds.")
 _OCCUPIED = illegal("S8", "The enemy stands on that stronghold.")
 _NOT_PLACEABLE = illegal("S7", "Only creatures and shields from your hand can be placed.")
-_NO_ROOM = illegal("S7", "Your creatures on one space total at most 30 vitality.")
 _NO_CREATURE = illegal("S7", "A shield needs a creature under it, and a space holds one shield.")
 _TOO_MANY = illegal("S8", f"You may keep at most {HAND_LIMIT} cards in hand.")
+_OUT_OF_REACH = illegal("S8", "Only cards in your own strongholds can be taken back.")
+_TOO_LATE = illegal("S27", "Cards are taken back before any is placed or discarded.")
+_NO_SURPLUS = illegal("S27", f"You discard only while you hold more than {HAND_LIMIT} cards.")
 
 
 class Organise(Question[State]):
@@ -44,8 +45,15 @@ class Organise(Question[State]):
         return options
 
     def objection(self, state: State, seat: int, command: Command) -> Refusal | None:
-        hand = state.players[seat].hand
+        player = state.players[seat]
+        hand = player.hand
         match command:
+            case TakeBack(space) if space not in STRONGHOLDS[seat] or space not in player.stacks:
+                return _OUT_OF_REACH
+            case TakeBack() if known(player.screen).placing:
+                return _TOO_LATE
+            case DiscardCard() if len(hand) <= HAND_LIMIT:
+                return _NO_SURPLUS
             case PlaceCard(card, space):
                 return _misplaced(state, seat, card, space) if card in hand else _NOT_PLACEABLE
             case FinishOrganising() if len(hand) > HAND_LIMIT:
@@ -63,7 +71,7 @@ class Organise(Question[State]):
             case _:
                 table.emit(events.OrganisingFinished(seat))
                 if not self.asked(table.state):
-                    shown = tuple(outlines(table.state, each) for each in SEATS)
+                    shown = tuple(table.state.outlines(each) for each in SEATS)
                     table.emit(events.StrongholdsShown(shown))
 
 
@@ -74,7 +82,7 @@ def _misplaced(state: State, seat: int, name: str, space: Space) -> Refusal | No
         return _OCCUPIED
     card = state.content.cards[name]
     if isinstance(card, Creature):
-        return None if state.has_room(seat, space, card.number) else _NO_ROOM
+        return None if state.has_room(seat, space, card.number) else NO_ROOM
     if isinstance(card, Shield):
         stack = state.players[seat].stacks.get(space)
         return None if stack and not stack.shield else _NO_CREATURE

@@ -12,10 +12,12 @@ from turnlog_domain.kernel import Automatic, Command, Question, Table, known
 def refuges(state: State) -> list[Space]:
     """Where the loser may go. An attacker has no choice: it takes the first."""
     battle = known(state.battle)
-    seat = battle.loser
-    creatures = state.players[seat].stacks[battle.space].creatures
+    seat = known(battle.loser)
+    stack = state.players[seat].stacks[battle.space]
+    if not (stack.shield and stack.creatures):
+        return []
     near = battle.fallbacks if seat == battle.attacker else NEIGHBOURS[battle.space]
-    return [space for space in near if creatures and _shelters(state, seat, space, creatures)]
+    return [space for space in near if _shelters(state, seat, space, stack.creatures)]
 
 
 def has_choice(state: State) -> bool:
@@ -29,7 +31,7 @@ class ChooseRefuge(Question[State]):
     prompt = "Retreat to a neighbouring space of yours with no shield, no enemy card, and room."
 
     def asked(self, state: State) -> Sequence[int]:
-        return (known(state.battle).loser,)
+        return (known(known(state.battle).loser),)
 
     def options(self, state: State, seat: int) -> Sequence[Command]:
         return list(map(Retreat, refuges(state)))
@@ -44,34 +46,34 @@ class FallBack(Automatic[State]):
         _end_battle(table, next(iter(refuges(table.state)), None))
 
 
-def lose_stack(table: Table[State], seat: int, space: Space) -> None:
+def lose_if_empty(table: Table[State], seat: int, space: Space) -> None:
+    """S21: a shield with no creature under it is the enemy's trophy."""
+    if not table.state.players[seat].stacks[space].creatures:
+        _lose_stack(table, seat, space)
+
+
+def _lose_stack(table: Table[State], seat: int, space: Space) -> None:
     stack = table.state.players[seat].stacks[space]
     table.emit(events.StackLost(seat, space, tuple(stack.creatures), stack.shield))
 
 
-def lose_if_empty(table: Table[State], seat: int, space: Space) -> None:
-    """S21: a shield with no creature under it is the enemy's trophy."""
-    if not table.state.players[seat].stacks[space].creatures:
-        lose_stack(table, seat, space)
-
-
 def _end_battle(table: Table[State], refuge: Space | None) -> None:
     battle = known(table.state.battle)
+    loser = known(battle.loser)
     if refuge is None:
-        lose_stack(table, battle.loser, battle.space)
+        _lose_stack(table, loser, battle.space)
     else:
-        table.emit(events.StackRetreated(battle.loser, battle.space, refuge))
-    lose_if_empty(table, 1 - battle.loser, battle.space)
+        table.emit(events.StackRetreated(loser, battle.space, refuge))
+    lose_if_empty(table, 1 - loser, battle.space)
     table.emit(events.BattleEnded())
     ending.count_trophies(table, on_a_tie=1 - battle.attacker)
 
 
 def _shelters(state: State, seat: int, space: Space, creatures: Sequence[str]) -> bool:
-    ground = state.grounds.get(space)
+    """Enemy terrain needs no check of its own: with no shield on it, it gives the land away."""
     return (
         state.owner(space) == seat
         and space not in state.players[1 - seat].stacks
-        and (ground is None or ground.owner == seat)
         and not state.shielded(seat, space)
         and state.has_room(seat, space, state.content.vitality(creatures))
     )

@@ -4,14 +4,18 @@ from typing import Literal
 
 from msgspec import field
 
-from turnlog_domain.games.shields.board import LANDS, Space, home_of
+from turnlog_domain.games.shields.board import LANDS, SEATS, STRONGHOLDS, Space, home_of
+from turnlog_domain.games.shields.cards import MOST_VITALITY, Guardian
 from turnlog_domain.games.shields.content import Options, ShieldsContent
-from turnlog_domain.kernel import Data, Record
+from turnlog_domain.kernel import Data, Record, illegal
 
-MOST_VITALITY = 30
+NO_ROOM = illegal("S7", f"Your creatures on one space total at most {MOST_VITALITY} vitality.")
 
 Phase = Literal["redraw", "draw", "organise", "initiative", "move", "terrain"]
 Stage = Literal["command", "primary", "window", "secondary", "total", "retreat"]
+Role = Literal["command", "primary", "ranged", "secondary", "unplayed"]
+Fate = Literal["standing", "beaten", "bribed"]
+Reason = Literal["lands", "guardian", "trophies", "round_limit"]
 
 
 class Stack(Record):
@@ -45,7 +49,7 @@ class Screen(Record):
     unseen: int
     strongholds: tuple[Outline, ...]
     placing: bool = False
-    """Taking back comes first: once a seat has placed or discarded, it takes nothing back."""
+    """Set once the seat has placed or discarded, after which it takes nothing back (S27)."""
     done: bool = False
 
 
@@ -64,19 +68,22 @@ class Player(Record):
     trophies: list[str] = field(default_factory=list)
     screen: Screen | None = None
     fought: set[str] = field(default_factory=set)
+    """For statistics: the cards shown or played in a battle, or sent against the Guardian."""
 
 
 class Fighter(Record):
     """A creature that has been shown in this battle."""
 
     card: str
-    role: Literal["command", "primary", "ranged", "secondary", "unplayed"]
-    fate: Literal["standing", "beaten", "bribed"] = "standing"
+    role: Role
+    fate: Fate = "standing"
     pressure: int = 0
     """The vitality of its primary opponent and of the secondary attackers on it (S18)."""
 
 
 class Side(Record):
+    """One seat's part in a battle. Its stack on the board always holds just its survivors."""
+
     waiting: list[str]
     """The combat hand: the creatures not yet shown (S13)."""
     line: list[Fighter] = field(default_factory=list)
@@ -85,7 +92,7 @@ class Side(Record):
     front: int = 0
     """The place in `line` of the creature in the present match-up."""
     aid: list[str] = field(default_factory=list)
-    """The ranged attackers, spells and items added to the present match-up."""
+    """The ranged attackers, bribes, spells and items added to the present match-up."""
 
     def survivors(self) -> list[str]:
         return self.waiting + [each.card for each in self.line if each.fate == "standing"]
@@ -100,7 +107,7 @@ class Battle(Record):
     stage: Stage = "command"
     to_act: int = 0
     passes: int = 0
-    loser: int = 0
+    loser: int | None = None
 
 
 class Assault(Record):
@@ -116,7 +123,7 @@ class Assault(Record):
 
 class Verdict(Data, frozen=True):
     winner: int | None
-    reason: str
+    reason: Reason
 
 
 class State(Record):
@@ -135,17 +142,22 @@ class State(Record):
     """In the terrain phase, the lands that each seat has yet to settle."""
     verdict: Verdict | None = None
 
+    def guardian(self, seat: int) -> Guardian:
+        return self.content.guardians[self.players[seat].guardian]
+
     def shielded(self, seat: int, space: Space) -> bool:
         stack = self.players[seat].stacks.get(space)
         return stack is not None and stack.shield is not None
 
     def owner(self, space: Space) -> int:
-        """S4."""
-        home = home_of(space)
-        if self.shielded(1 - home, space):
-            return 1 - home
+        """S4. An attacker's shield claims nothing until its battle is over (S28)."""
+        battle = self.battle
+        attacker = battle.attacker if battle and battle.space == space else None
+        for seat in SEATS:
+            if seat != attacker and self.shielded(seat, space):
+                return seat
         ground = self.grounds.get(space)
-        return home if ground is None or self.shielded(home, space) else ground.owner
+        return ground.owner if ground else home_of(space)
 
     def lands(self, seat: int) -> int:
         return sum(self.owner(space) == seat for space in LANDS)
@@ -155,3 +167,12 @@ class State(Record):
         stack = self.players[seat].stacks.get(space)
         present = self.content.vitality(stack.creatures) if stack else 0
         return present + vitality <= MOST_VITALITY
+
+    def outlines(self, seat: int) -> tuple[Outline, ...]:
+        """What the enemy may see of a seat's strongholds."""
+        stacks = self.players[seat].stacks
+        return tuple(
+            Outline(space, len(stacks[space].creatures), stacks[space].shield)
+            for space in STRONGHOLDS[seat]
+            if space in stacks
+        )

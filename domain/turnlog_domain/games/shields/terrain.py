@@ -10,6 +10,10 @@ from turnlog_domain.games.shields.retreat import lose_if_empty
 from turnlog_domain.games.shields.state import State
 from turnlog_domain.kernel import Automatic, Command, Question, Refusal, Table, illegal
 
+_MUST_LAY = illegal("S23", "You hold terrain, and must lay it.")
+_NO_STONE = illegal("S23", "Laying a card face down takes a power stone, and you have none.")
+_NOT_UNDER = illegal("S24", "Give up a creature from under a shield of yours on bare land.")
+
 
 class BeginTerrain(Automatic[State]):
     def run(self, table: Table[State]) -> None:
@@ -43,8 +47,13 @@ class SettleLands(Question[State]):
         return options
 
     def objection(self, state: State, seat: int, command: Command) -> Refusal | None:
-        if isinstance(command, GiveUpCreature) and _terrains(state, seat):
-            return illegal("S23", "You hold terrain, and must lay it.")
+        match command:
+            case GiveUpCreature() if _terrains(state, seat):
+                return _MUST_LAY
+            case GiveUpCreature() if command not in self.options(state, seat):
+                return _NOT_UNDER
+            case LayTerrain(face_down=True) if not state.players[seat].stones:
+                return _NO_STONE
         return None
 
     def answer(self, table: Table[State], seat: int, command: Command) -> None:
@@ -58,7 +67,7 @@ class SettleLands(Question[State]):
 
 
 class EndRound(Automatic[State]):
-    """Emptied shields are lost only now, so that the seat that answers first gains nothing."""
+    """Emptied shields are lost only now, so that answering first changes nothing (S34)."""
 
     def run(self, table: Table[State]) -> None:
         for seat in SEATS:

@@ -2,21 +2,33 @@
 
 from typing import Literal
 
-from turnlog_domain.games.shields import ending
-from turnlog_domain.games.shields.board import SEATS, SPACES, STRONGHOLDS, Space
-from turnlog_domain.games.shields.cards import Card, Guardian
-from turnlog_domain.games.shields.state import Assault, Battle, Phase, Side, Stage, State
+from turnlog_domain.games.shields import ending, matchup, movement
+from turnlog_domain.games.shields.board import LANDS, SEATS, SPACES, STRONGHOLDS, Space, home_of
+from turnlog_domain.games.shields.faces import Face, GuardianFace
+from turnlog_domain.games.shields.state import (
+    Assault,
+    Battle,
+    Fate,
+    Phase,
+    Role,
+    Side,
+    Stage,
+    State,
+)
 from turnlog_domain.kernel import Data, Viewer
+
+SpaceKind = Literal["stronghold", "land"]
 
 
 class StackView(Data, frozen=True):
-    """`creatures` is null for a stack that the viewer may only count."""
+    """`creatures` and `vitality` are null for a stack that the viewer may only count."""
 
     seat: int
     count: int
     shield: str | None
     turned: bool
-    creatures: tuple[str, ...] | None
+    creatures: tuple[str, ...] | None = None
+    vitality: int | None = None
 
 
 class GroundView(Data, frozen=True):
@@ -27,13 +39,16 @@ class GroundView(Data, frozen=True):
 
 class SpaceView(Data, frozen=True):
     space: Space
+    kind: SpaceKind
+    home: int
+    """The seat on whose half of the board it lies."""
     owner: int
     terrain: GroundView | None
     stacks: tuple[StackView, ...]
 
 
 class PlayerView(Data, frozen=True):
-    guardian: Guardian
+    guardian: GuardianFace
     stones: int
     hand: int
     deck: int
@@ -47,12 +62,14 @@ class PlayerView(Data, frozen=True):
 
 class FighterView(Data, frozen=True):
     card: str
-    role: Literal["command", "primary", "ranged", "secondary", "unplayed"]
-    fate: Literal["standing", "beaten", "bribed"]
+    role: Role
+    fate: Fate
     pressure: int
 
 
 class SideView(Data, frozen=True):
+    """`count` is the size of the combat hand. Only its own seat sees `waiting` and `pick`."""
+
     count: int
     line: tuple[FighterView, ...]
     front: int
@@ -70,6 +87,9 @@ class BattleView(Data, frozen=True):
     to_act: int
     passes: int
     sides: tuple[SideView, ...]
+    strengths: tuple[int, ...] | None
+    """Of the two creatures that face each other now, with all that has been added so far."""
+    loser: int | None
 
 
 class AssaultView(Data, frozen=True):
@@ -84,10 +104,13 @@ class AssaultView(Data, frozen=True):
 class View(Data, frozen=True):
     seat: Viewer
     round: int
+    last_round: int
     phase: Phase
-    to_move: int
+    to_move: int | None
+    """While shields move, the seat that turns one next."""
     undecided: tuple[int, ...]
     scores: tuple[int, ...]
+    """The lands that each seat owns."""
     board: tuple[SpaceView, ...]
     players: tuple[PlayerView, ...]
     battle: BattleView | None
@@ -95,7 +118,7 @@ class View(Data, frozen=True):
     hand: tuple[str, ...]
     unseen_discards: tuple[str, ...]
     may_take_back: bool
-    cards: dict[str, Card]
+    cards: dict[str, Face]
     """What is printed on each card that the rest of this view names."""
 
 
@@ -103,16 +126,18 @@ def view(state: State, viewer: Viewer) -> View:
     own = None if viewer is None else state.players[viewer]
     board = tuple(_space(state, space, viewer) for space in SPACES)
     players = tuple(_player(state, seat, viewer) for seat in SEATS)
-    battle = _battle(state.battle, viewer) if state.battle else None
+    battle = _battle(state, state.battle, viewer) if state.battle else None
     assault = _assault(state.assault) if state.assault else None
     hand = tuple(own.hand) if own else ()
     unseen = tuple(own.unseen) if own else ()
     named = {*hand, *unseen, *_named(board, players, battle, assault)}
+    faces = state.content.beginner_faces if state.options.beginner else state.content.faces
     return View(
         seat=viewer,
         round=state.round,
+        last_round=state.options.rounds,
         phase=state.phase,
-        to_move=state.to_move,
+        to_move=movement.mover(state) if state.phase == "move" else None,
         undecided=tuple(state.undecided),
         scores=ending.points(state),
         board=board,
@@ -122,7 +147,7 @@ def view(state: State, viewer: Viewer) -> View:
         hand=hand,
         unseen_discards=unseen,
         may_take_back=bool(own and own.screen and not (own.screen.placing or own.screen.done)),
-        cards={name: card for name, card in state.content.cards.items() if name in named},
+        cards={name: face for name, face in faces.items() if name in named},
     )
 
 
@@ -132,26 +157,29 @@ def _space(state: State, space: Space, viewer: Viewer) -> SpaceView:
         shown = not ground.face_down or ground.owner == viewer
         terrain = GroundView(ground.owner, ground.card if shown else None, ground.face_down)
     stacks = tuple(stack for seat in SEATS if (stack := _stack(state, seat, space, viewer)))
-    return SpaceView(space, state.owner(space), terrain, stacks)
+    kind: SpaceKind = "land" if space in LANDS else "stronghold"
+    return SpaceView(space, kind, home_of(space), state.owner(space), terrain, stacks)
 
 
 def _stack(state: State, seat: int, space: Space, viewer: Viewer) -> StackView | None:
     player = state.players[seat]
     if player.screen and seat != viewer and space in STRONGHOLDS[seat]:
         before = next((each for each in player.screen.strongholds if each.space == space), None)
-        return StackView(seat, before.creatures, before.shield, False, None) if before else None
+        return StackView(seat, before.creatures, before.shield, turned=False) if before else None
     stack = player.stacks.get(space)
     if stack is None:
         return None
-    creatures = tuple(stack.creatures) if seat == viewer else None
-    return StackView(seat, len(stack.creatures), stack.shield, stack.turned, creatures)
+    public = (seat, len(stack.creatures), stack.shield, stack.turned)
+    if seat != viewer:
+        return StackView(*public)
+    return StackView(*public, tuple(stack.creatures), state.content.vitality(stack.creatures))
 
 
 def _player(state: State, seat: int, viewer: Viewer) -> PlayerView:
     player = state.players[seat]
     screen = None if seat == viewer else player.screen
     return PlayerView(
-        guardian=state.content.guardians[player.guardian],
+        guardian=state.content.guardian_faces[player.guardian],
         stones=player.stones,
         hand=screen.hand if screen else len(player.hand),
         deck=len(player.deck),
@@ -164,10 +192,19 @@ def _player(state: State, seat: int, viewer: Viewer) -> PlayerView:
     )
 
 
-def _battle(battle: Battle, viewer: Viewer) -> BattleView:
-    sides = tuple(_side(side, seat == viewer) for seat, side in enumerate(battle.sides))
-    place = (battle.space, battle.attacker, battle.fallbacks)
-    return BattleView(*place, battle.stage, battle.to_act, battle.passes, sides)
+def _battle(state: State, battle: Battle, viewer: Viewer) -> BattleView:
+    so_far = matchup.settled(state) if battle.stage == "window" else None
+    return BattleView(
+        space=battle.space,
+        attacker=battle.attacker,
+        fallbacks=battle.fallbacks,
+        stage=battle.stage,
+        to_act=battle.to_act,
+        passes=battle.passes,
+        sides=tuple(_side(side, seat == viewer) for seat, side in enumerate(battle.sides)),
+        strengths=so_far.strengths if so_far and so_far.by != "bribe" else None,
+        loser=battle.loser,
+    )
 
 
 def _side(side: Side, own: bool) -> SideView:
