@@ -1,0 +1,5 @@
+"""Duel: typed energy, secrets and five shields to break. The rules are in docs/rules/duel.md."""
+
+from turnlog_domain.games.duel.game import Duel
+
+__all__ = ["Duel"]
