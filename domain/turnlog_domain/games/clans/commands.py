@@ -1,0 +1,79 @@
+"""What a seat can ask for. Groups and soldiers go by the ids in the view."""
+
+from turnlog_domain.games.clans.board import Building, Cell
+from turnlog_domain.games.clans.pack import Kind
+from turnlog_domain.kernel import Command
+
+
+class MoveGroup(Command, frozen=True):
+    """By the shortest way. Entering an unknown tile reveals it, and an enemy's starts a battle."""
+
+    group: int
+    to: Cell
+
+
+class TakeGold(Command, frozen=True):
+    group: int
+
+
+class FoundMine(Command, frozen=True):
+    group: int
+
+
+class Build(Command, frozen=True):
+    cell: Cell
+    building: Building
+
+
+class Upgrade(Command, frozen=True):
+    cell: Cell
+
+
+class Recruit(Command, frozen=True):
+    barracks: Cell
+    soldier: Kind
+
+
+class EndPhase(Command, frozen=True):
+    pass
+
+
+class Strike(Command, frozen=True):
+    target: int
+
+
+class Guard(Command, frozen=True):
+    pass
+
+
+class Heal(Command, frozen=True):
+    target: int
+
+
+class UseDefaultTactic(Command, frozen=True):
+    """For the rest of this battle."""
+
+
+class PressOn(Command, frozen=True):
+    pass
+
+
+class Retreat(Command, frozen=True):
+    pass
+
+
+COMMANDS = (
+    MoveGroup,
+    TakeGold,
+    FoundMine,
+    Build,
+    Upgrade,
+    Recruit,
+    EndPhase,
+    Strike,
+    Guard,
+    Heal,
+    UseDefaultTactic,
+    PressOn,
+    Retreat,
+)

@@ -1,0 +1,185 @@
+"""How each event outside a battle changes the state."""
+
+from turnlog_domain.games.clans import events
+from turnlog_domain.games.clans.board import DEPOSIT, EMPTY, UNOWNED_FOUNDATION, Tile
+from turnlog_domain.games.clans.estate import TOP_LEVEL
+from turnlog_domain.games.clans.state import Clan, Group, Soldier, State
+from turnlog_domain.kernel import Fold
+
+fold = Fold[State]()
+fold.ignore(events.EventDrawn)
+
+
+@fold.on(events.ClanSettled)
+def _(state: State, event: events.ClanSettled) -> None:
+    state.clans.append(Clan(event.name, event.fortress, event.faction, event.traits, event.gold))
+    state.tiles[event.fortress] = Tile("fortress", event.seat)
+
+
+@fold.on(events.FirstClanDrawn)
+def _(state: State, event: events.FirstClanDrawn) -> None:
+    state.first = event.seat
+
+
+@fold.on(events.TurnBegan)
+def _(state: State, event: events.TurnBegan) -> None:
+    state.to_move = event.seat
+    state.turn = event.turn
+    state.recruited = False
+
+
+@fold.on(events.IncomePaid)
+def _(state: State, event: events.IncomePaid) -> None:
+    state.clans[event.seat].gold += event.gold
+
+
+@fold.on(events.TeamArrived)
+def _(state: State, event: events.TeamArrived) -> None:
+    miner = Soldier(event.soldier, "miner", event.hp, event.hp)
+    fortress = state.clans[event.seat].fortress
+    state.groups[event.group] = Group(event.group, event.seat, fortress, True, [miner])
+    state.next_group = event.group + 1
+    state.next_soldier = event.soldier + 1
+
+
+@fold.on(events.PhaseBegan)
+def _(state: State, event: events.PhaseBegan) -> None:
+    state.phase = event.phase
+    for group in state.groups_of(event.seat):
+        group.steps = event.steps if group.team == (event.phase == "miners") else 0
+
+
+@fold.on(events.TurnEnded)
+def _(state: State, event: events.TurnEnded) -> None:
+    state.phase = None
+    for group in state.groups_of(event.seat):
+        group.steps = 0
+
+
+@fold.on(events.GroupMoved)
+def _(state: State, event: events.GroupMoved) -> None:
+    group = state.groups[event.group]
+    group.cell = event.path[-1]
+    group.steps -= len(event.path)
+
+
+@fold.on(events.TileRevealed)
+def _(state: State, event: events.TileRevealed) -> None:
+    clan = state.clans[event.seat]
+    clan.reveals += 1
+    if event.find == "foundation":
+        clan.foundations_found += 1
+        state.tiles[event.cell] = Tile("foundation", event.seat)
+    else:
+        state.tiles[event.cell] = DEPOSIT if event.find == "deposit" else EMPTY
+    if event.find != "empty":
+        state.groups[event.group].steps = 0
+
+
+@fold.on(events.GoldChanged)
+def _(state: State, event: events.GoldChanged) -> None:
+    state.clans[event.seat].gold += event.change
+
+
+@fold.on(events.TeamWounded)
+def _(state: State, event: events.TeamWounded) -> None:
+    state.groups[event.group].soldiers[0].hp -= event.damage
+
+
+@fold.on(events.TeamLost)
+def _(state: State, event: events.TeamLost) -> None:
+    del state.groups[event.group]
+
+
+@fold.on(events.TeamSentHome)
+def _(state: State, event: events.TeamSentHome) -> None:
+    state.groups[event.group].cell = state.clans[event.seat].fortress
+
+
+@fold.on(events.GoldTaken)
+def _(state: State, event: events.GoldTaken) -> None:
+    state.clans[event.seat].gold += event.gold
+    state.groups[event.group].took_gold = True
+    state.tiles[event.cell] = EMPTY
+
+
+@fold.on(events.MineFounded)
+def _(state: State, event: events.MineFounded) -> None:
+    del state.groups[event.group]
+    state.tiles[event.cell] = Tile("mine", event.seat)
+
+
+@fold.on(events.FoundationClaimed)
+def _(state: State, event: events.FoundationClaimed) -> None:
+    state.tiles[event.cell] = Tile("foundation", event.seat)
+
+
+@fold.on(events.BuildingRaised)
+def _(state: State, event: events.BuildingRaised) -> None:
+    state.clans[event.seat].gold -= event.cost
+    state.tiles[event.cell] = Tile(event.building, event.seat, 1)
+
+
+@fold.on(events.BuildingUpgraded)
+def _(state: State, event: events.BuildingUpgraded) -> None:
+    state.clans[event.seat].gold -= event.cost
+    state.tiles[event.cell] = Tile(event.building, event.seat, TOP_LEVEL)
+
+
+@fold.on(events.MaxHpChanged)
+def _(state: State, event: events.MaxHpChanged) -> None:
+    for soldier in state.soldiers(event.seat):
+        if soldier.kind == event.kind:
+            soldier.max_hp += event.change
+            soldier.hp = min(soldier.max_hp, soldier.hp + max(0, event.change))
+
+
+@fold.on(events.SquadFormed)
+def _(state: State, event: events.SquadFormed) -> None:
+    state.groups[event.group] = Group(
+        event.group, event.seat, event.cell, False, [], event.steps, barracks=event.barracks
+    )
+    state.next_group = event.group + 1
+
+
+@fold.on(events.SoldierRecruited)
+def _(state: State, event: events.SoldierRecruited) -> None:
+    clan = state.clans[event.seat]
+    clan.gold -= event.cost
+    if event.kind not in clan.kinds_recruited:
+        clan.kinds_recruited.append(event.kind)
+    recruit = Soldier(event.soldier, event.kind, event.hp, event.hp)
+    state.groups[event.group].soldiers.append(recruit)
+    state.next_soldier = event.soldier + 1
+    state.recruited = True
+
+
+@fold.on(events.GroupHealed)
+def _(state: State, event: events.GroupHealed) -> None:
+    for soldier in state.groups[event.group].soldiers:
+        soldier.hp = min(soldier.max_hp, soldier.hp + event.hp)
+
+
+@fold.on(events.TileSeized)
+def _(state: State, event: events.TileSeized) -> None:
+    state.tiles[event.cell] = state.tiles[event.cell].seized_by(event.seat)
+    for squad in state.squads(event.loser):
+        if squad.barracks == event.cell:
+            squad.barracks = None
+
+
+@fold.on(events.ClanEliminated)
+def _(state: State, event: events.ClanEliminated) -> None:
+    state.out.append(event.seat)
+    for group in state.groups_of(event.seat):
+        del state.groups[group.id]
+    for cell, tile in state.tiles.items():
+        if tile.owner == event.seat:
+            state.tiles[cell] = EMPTY if tile.kind in ("mine", "fortress") else UNOWNED_FOUNDATION
+    if state.to_move == event.seat:
+        state.phase = None
+
+
+@fold.on(events.TurnLimitReached)
+def _(state: State, event: events.TurnLimitReached) -> None:
+    state.limit_reached = True

@@ -1,0 +1,60 @@
+"""Clans, as the kernel sees it."""
+
+from collections.abc import Iterator, Sequence
+
+from turnlog_domain.games.clans import elimination, ending, flow, hidden, opening, position, view
+from turnlog_domain.games.clans.commands import COMMANDS
+from turnlog_domain.games.clans.content import ClansContent, ClansSetup, Options, Seat
+from turnlog_domain.games.clans.evolve_battle import fold
+from turnlog_domain.games.clans.state import State
+from turnlog_domain.kernel import Dice, Game, Outcome, Step, Table, Viewer
+
+
+class Clans(Game[State]):
+    name = "clans"
+    summary = "Mine, build and fight on a fogged map, with two to four clans."
+    seats = (2, 3, 4)
+    content_type = ClansContent
+    options_type = Options
+    seat_type = Seat
+    position_type = position.Position
+    view_type = view.View
+    state_type = State
+    commands = COMMANDS
+    fold = fold
+
+    def step(self, state: State) -> Step[State] | None:
+        return flow.step(state)
+
+    def initial(self, setup: ClansSetup) -> State:
+        return State(setup.content, setup.options)
+
+    def start(self, table: Table[State], seats: Sequence[Seat]) -> None:
+        opening.settle(table, seats)
+
+    def arrange(self, setup: ClansSetup, given: position.Position) -> State:
+        return position.arrange(setup, given)
+
+    def playing(self, state: State, seat: int) -> bool:
+        return seat not in state.out
+
+    def retire(self, table: Table[State], seat: int) -> None:
+        elimination.retire(table, seat)
+
+    def points(self, state: State) -> Sequence[int]:
+        return ending.points(state)
+
+    def outcome(self, state: State) -> Outcome:
+        return ending.outcome(state)
+
+    def view(self, state: State, viewer: Viewer) -> view.View:
+        return view.view(state, viewer)
+
+    def redeal(self, state: State, viewer: Viewer, dice: Dice) -> None:
+        hidden.redeal(state, viewer, dice)
+
+    def fielded(self, state: State, seat: int) -> Iterator[tuple[str, str]]:
+        clan = state.clans[seat]
+        if clan.faction is not None:
+            yield "faction", clan.faction
+        yield from (("card", kind) for kind in clan.kinds_recruited)
