@@ -7,6 +7,7 @@ from turnlog_domain.games.clans.commands import COMMANDS
 from turnlog_domain.games.clans.content import ClansContent, ClansSetup, Options, Seat
 from turnlog_domain.games.clans.evolve_battle import fold
 from turnlog_domain.games.clans.state import State
+from turnlog_domain.games.clans.strategy import ClansStrategy
 from turnlog_domain.kernel import Dice, Game, Outcome, Step, Table, Viewer
 
 
@@ -22,6 +23,7 @@ class Clans(Game[State]):
     state_type = State
     commands = COMMANDS
     fold = fold
+    strategy = ClansStrategy()
 
     def step(self, state: State) -> Step[State] | None:
         return flow.step(state)
