@@ -100,10 +100,7 @@ def _safety(state: State, cell: Cell, tile: Tile) -> float:
     exposure = THREAT / 2 if tile.face_down or "Shadow" in tile.counters else THREAT
     safety = 1.0
     for side, other in state.grid.neighbours[cell]:
-        if (
-            other not in state.board
-            and edge(cell, other) not in state.walls
-            and not tile.walls(side)
-        ):
-            safety *= 1 - exposure * max(0, 1 - tile.value(side, 0) / HIGHEST_SIDE)
+        if other in state.board or edge(cell, other) in state.walls or tile.walls(side):
+            continue
+        safety *= 1 - exposure * max(0, 1 - tile.value(side, 0) / HIGHEST_SIDE)
     return safety

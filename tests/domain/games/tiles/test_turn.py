@@ -1,0 +1,132 @@
+import pytest
+
+from tests.support.tables import broken_rule, play
+from tests.support.tiles import (
+    A1,
+    B1,
+    C1,
+    at,
+    card,
+    colours,
+    idle,
+    kinds,
+    on,
+    open_cells,
+    phantom,
+    place,
+    placing,
+    shown,
+    traitor,
+    view,
+)
+from turnlog_domain.games.tiles import events
+from turnlog_domain.games.tiles.commands import ExchangeCards, Pass, PlaceCard
+
+
+def named(*ids, level=1):
+    return [card(level=level, id=each) for each in ids]
+
+
+def held(table, seat=0):
+    return [face.id for face in view(table, seat).hand]
+
+
+def discarded(table):
+    return [[face.sides[0] for face in player.discards] for player in view(table).players]
+
+
+@pytest.mark.parametrize("level", [1, 2, 3])
+def test_t6_a_low_card_is_placed_and_fights_and_then_the_seat_draws(level):
+    table = at(on(B1, 1, 4), hands=[named("x", level=level)], decks=[named("next", "last")])
+    told = play(table, 0, PlaceCard("x", A1))
+    assert [type(event) for event in told[:3]] == [
+        events.CardPlaced,
+        events.TileFlipped,
+        events.CardsDrawn,
+    ]
+    assert colours(table) == ["00..", "....", "...."]
+    assert held(table) == ["next"]
+    assert table.waiting == (1,)
+
+
+@pytest.mark.parametrize("owner", [0, 1])
+def test_t6_a_low_card_needs_an_empty_cell(owner):
+    table = at(on(A1, owner))
+    assert broken_rule(table, 0, placing(table, A1, level=3)) == "T6"
+
+
+def test_t6_only_a_card_in_the_seat_s_own_hand_is_placed():
+    table = at(hands=[named("mine"), named("theirs")], decks=[named("later")])
+    assert broken_rule(table, 0, PlaceCard("theirs", A1)) == "T6"
+    assert broken_rule(table, 0, PlaceCard("later", A1)) == "T6"
+
+
+@pytest.mark.parametrize("level", [4, 5])
+def test_t7_a_high_card_only_replaces_a_card_of_the_seat_s_colour(level):
+    table = at(on(A1, 0, played_by=1), on(B1, 1, played_by=0))
+    assert open_cells(table, placing(table, A1, level=level)) == {A1}
+    assert broken_rule(table, 0, placing(table, B1, level=level)) == "T7"
+    assert broken_rule(table, 0, placing(table, C1, level=level)) == "T7"
+
+
+def test_t7_a_sacrifice_fights_and_then_the_seat_draws():
+    table = at(on(A1, 0, 1), on(B1, 1, 6))
+    told = place(table, A1, 7, level=4)
+    assert shown(table, A1).values == (7, 7, 7, 7)
+    assert kinds(told, events.TileFlipped, events.CardsDrawn) == ["TileFlipped", "CardsDrawn"]
+
+
+def test_t7_the_replaced_card_goes_to_the_discards_of_the_seat_that_played_it():
+    table = at(on(A1, 0, 2, played_by=1))
+    place(table, A1, 7, level=4)
+    assert discarded(table) == [[], [2]]
+
+
+def test_t7_the_replaced_card_s_counters_end_without_effect():
+    table = at(on(A1, 0, 2, traitor(), phantom(), played_by=1))
+    place(table, A1, 7, level=4)
+    idle(table, 2)
+    assert (shown(table, A1).owner, shown(table, A1).counters) == (0, {})
+
+
+def test_t8_an_exchange_swaps_three_cards_in_any_order_and_ends_the_turn():
+    table = at(hands=[named(*"abcd")], decks=[named(*"wxyz")])
+    play(table, 0, ExchangeCards(("d", "a", "c")))
+    assert held(table) == [*"bwxy"]
+    assert [face.id for face in view(table).players[0].discards] == [*"acd"]
+    assert view(table).board == ()
+    assert table.waiting == (1,)
+
+
+@pytest.mark.parametrize("cards", ["", "ab", "abcd", "aab", "abcc", "abz"])
+def test_t8_an_exchange_is_of_exactly_three_held_cards(cards):
+    table = at(hands=[named(*"abcd"), named("z")])
+    assert broken_rule(table, 0, ExchangeCards(tuple(cards))) == "T8"
+
+
+@pytest.mark.parametrize("left", ["xy", ""])
+def test_t8_a_seat_draws_only_what_is_left_and_discards_never_return(left):
+    table = at(hands=[named(*"abc")], decks=[named(*left)])
+    play(table, 0, ExchangeCards(("a", "b", "c")))
+    assert held(table) == [*left]
+    assert view(table).players[0].deck == 0
+
+
+def test_t8_t9_a_seat_that_holds_three_cards_cannot_pass():
+    table = at(hands=[named(*"abc", level=4)])
+    assert table.legal(0) == [ExchangeCards(("a", "b", "c"))]
+    assert broken_rule(table, 0, Pass()) == "T9"
+
+
+@pytest.mark.parametrize("level", [1, 4])
+def test_t9_a_seat_that_can_place_or_sacrifice_cannot_pass(level):
+    table = at(on(A1, 0), hands=[named("a", level=level)])
+    assert broken_rule(table, 0, Pass()) == "T9"
+
+
+def test_t9_a_seat_with_nothing_else_to_do_passes_and_draws_nothing():
+    table = at(on(A1, 1), hands=[named("a", "b", level=4)], decks=[named("x")])
+    assert table.legal(0) == [Pass()]
+    play(table, 0, Pass())
+    assert held(table) == ["a", "b"]
+    assert table.waiting == (1,)
