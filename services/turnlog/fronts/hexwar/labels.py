@@ -1,0 +1,70 @@
+"""Each legal command in plain words."""
+
+from turnlog.fronts.front import mark
+from turnlog_domain.games.hexwar import commands, tasks
+from turnlog_domain.games.hexwar.view import View
+from turnlog_domain.kernel import Command
+
+
+def tag(view: View, number: int) -> str:
+    """A squad as the map shows it."""
+    return f"{mark(view.squads[number].seat)}{number}"
+
+
+def called(view: View, number: int) -> str:
+    return f"{view.squads[number].profile} {tag(view, number)}"
+
+
+def label(command: Command, view: View) -> str | None:
+    match command:
+        case commands.Deploy(to) if view.task:
+            return f"Deploy {called(view, view.task.squad)} at {to}"
+        case commands.UseSkill(skill, target):
+            return f"Use {skill} on {called(view, target)}"
+        case commands.SelectSquad(squad):
+            return f"Move {called(view, squad)}"
+        case commands.Withdraw(squad):
+            return f"Withdraw {called(view, squad)} (a test of 4+)"
+        case commands.Walk(to):
+            in_place = view.task and view.squads[view.task.squad].lead == to
+            return f"Turn on {to}" if in_place else f"Walk to {to}"
+        case commands.Run(to):
+            return f"Run to {to}"
+        case commands.Charge(to, target):
+            return f"Charge {called(view, target)}, ending at {to}"
+        case commands.Face(facing):
+            return f"Face {facing}, on {' '.join(view.footprints.get(facing, ()))}"
+        case commands.Hold():
+            return "Hold this position"
+        case commands.Engage():
+            return "Engage"
+        case commands.CounterCharge():
+            return "Test the counter-charge"
+        case commands.Shoot(squad, target):
+            return f"Shoot with {called(view, squad)} at {called(view, target)}"
+        case commands.Fight(squad, target):
+            return f"Fight with {called(view, squad)} against {called(view, target)}"
+        case commands.StepTo(to, facing):
+            return f"Step to {to}, facing {facing}"
+        case commands.Heal():
+            return "Take the emergency heal"
+        case commands.Cast(squad, spell, target):
+            return f"Cast {spell} with {called(view, squad)} on {called(view, target)}"
+        case commands.Dispel(squad):
+            return f"Try to dispel with {called(view, squad)}"
+        case commands.Decline():
+            return _declining(view)
+        case commands.EndPhase():
+            return f"End the {view.phase} phase"
+    return None
+
+
+def _declining(view: View) -> str:
+    if view.dying:
+        return "Let the squad fall"
+    match view.task:
+        case tasks.Landing():
+            return "Stay in the air, out of the engagement"
+        case tasks.Charging():
+            return "Take the charge"
+    return "Let the spell through"
