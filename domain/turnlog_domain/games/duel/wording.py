@@ -62,7 +62,7 @@ def card_text(card: Card) -> str:
 def move_text(move: Move) -> str:
     if not move.attacks:
         return _sentence(_clauses(move.effects))
-    blow = f"attack a fighter or a shield with power {move.power}"
+    blow = f"attack with power {move.power}"
     return _sentence(f"{blow}, then {_clauses(move.effects)}" if move.effects else blow)
 
 

@@ -1,0 +1,77 @@
+"""Each legal command in plain words, with the damage that an attack would deal."""
+
+from turnlog.fronts.duel import phrases
+from turnlog_domain.games.duel import commands
+from turnlog_domain.games.duel.damage import affinity_to, damage
+from turnlog_domain.games.duel.faces import MoveFace
+from turnlog_domain.games.duel.view import FighterView, View
+from turnlog_domain.kernel import Command
+
+
+def label(command: Command, view: View) -> str:
+    match command:
+        case commands.PlaceEnergy(card):
+            return f"Place {card} as energy ({_worth(view, card)})"
+        case commands.TapEnergy(card):
+            return f"Tap {card} ({_worth(view, card)})"
+        case commands.TapAllEnergy():
+            points = sum(view.cards[card].value for card in view.sides[view.to_move].energy)
+            return f"Tap all your energy ({points} in all)"
+        case commands.Summon(card):
+            return f"Summon {card} {_cost(view, card)}"
+        case commands.CastSpell(card, target):
+            return f"Cast {card}{_on(view, target)} {_cost(view, card)}"
+        case commands.SetSecret(card):
+            return f"Set {card} face down {_cost(view, card)}"
+        case commands.Equip(card, target):
+            return f"Put {card}{_on(view, target)} {_cost(view, card)}"
+        case commands.LayTerrain(card):
+            return f"Lay the terrain {card} {_cost(view, card)}"
+        case commands.Attack(actor, target):
+            attacker = _fighter(view, actor)
+            return f"{phrases.fighter(attacker)}: attack {_blow(view, attacker, target, None)}"
+        case commands.UseMove(actor, move, target):
+            return _move(view, _fighter(view, actor), move, target)
+        case commands.SpringSecret(card):
+            return f"Spring {card}"
+        case commands.Pass():
+            return f"Spring nothing, and allow {phrases.action(view.pending[-1])}"
+        case commands.EndTurn():
+            return "End your turn"
+    raise ValueError(f"{type(command).__name__} is not a command of duel")
+
+
+def _move(view: View, user: FighterView, name: str, target: int | None) -> str:
+    move = next(each for each in view.cards[user.card].moves if each.name == name)
+    aim = _on(view, target) if move.style == "status" else f" on {_blow(view, user, target, move)}"
+    return f"{phrases.fighter(user)}: use {name}{aim} ({move.cost} EG)"
+
+
+def _blow(view: View, attacker: FighterView, target: int | None, move: MoveFace | None) -> str:
+    if target is None:
+        return "the shields" if view.sides[1 - view.to_move].shields else "your opponent directly"
+    defender = _fighter(view, target)
+    if move is None:
+        amount = damage(attacker.stats, defender.stats)
+    else:
+        face = view.cards[defender.card]
+        affinity = affinity_to(move.element, face.weak, face.resists)
+        amount = damage(attacker.stats, defender.stats, move.style, move.power, affinity)
+    return f"{phrases.fighter(defender)} for {amount} of its {defender.hp} HP"
+
+
+def _fighter(view: View, number: int) -> FighterView:
+    return next(each for side in view.sides for each in side.field if each.id == number)
+
+
+def _on(view: View, target: int | None) -> str:
+    return "" if target is None else f" on {phrases.fighter(_fighter(view, target))}"
+
+
+def _worth(view: View, card: str) -> str:
+    face = view.cards[card]
+    return f"{face.value} {phrases.types(face)}"
+
+
+def _cost(view: View, card: str) -> str:
+    return f"(costs {view.cards[card].cost})"
