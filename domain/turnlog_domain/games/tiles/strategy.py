@@ -17,7 +17,7 @@ THREAT = 0.6
 
 
 class TilesStrategy(Strategy[State]):
-    horizon = 3
+    horizon = 5
 
     def imagine(self, setup: TilesSetup, view: View, seat: int, dice: Dice) -> State:
         state = State(

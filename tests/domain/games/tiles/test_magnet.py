@@ -54,6 +54,12 @@ def test_t21_the_next_seat_places_beside_the_magnet():
     assert broken_rule(table, 1, placing(table, A1)) == "T21"
 
 
+def test_t21_no_other_ability_binds():
+    table = at()
+    place(table, B2, 5, VAMPIRE)
+    assert is_free(table)
+
+
 def test_t21_a_sacrifice_is_exempt():
     table = at(on(D3, 1))
     place(table, A1, 5, MAGNET)

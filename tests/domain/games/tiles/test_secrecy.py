@@ -109,6 +109,19 @@ def test_a_seat_s_player_level_and_both_its_opening_hands_are_its_own(viewer):
     assert story(1) == story(10)
 
 
+def test_a_seat_is_told_its_own_player_level_and_cards():
+    table = opened("tiles", [{"level": 3}, {}])
+    told = seen(table.events, 0)
+    assert of_type(told, events.DeckChosen) == [events.DeckChosen(0, 3)]
+    assert [len(event.cards) for event in of_type(told, events.CardsDrawn)] == [6, 0]
+
+
+@pytest.mark.parametrize("viewer", OTHERS)
+def test_everyone_is_told_a_card_that_is_placed_face_up(viewer):
+    (placed,) = of_type(seen(place(at(), A1, 7, SAGE), viewer), events.CardPlaced)
+    assert (placed.card.sides, placed.card.abilities) == ((7, 7, 7, 7), (SAGE,))
+
+
 def test_a_refusal_does_not_tell_whether_a_card_is_in_a_deck_or_another_hand():
     table = at(hands=[[card()], [card(id="theirs")]], decks=[[card(id="later")]])
     refusals = {table.objection(0, PlaceCard(name, A1)) for name in ("theirs", "later", "none")}

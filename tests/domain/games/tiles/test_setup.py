@@ -140,6 +140,10 @@ def test_t3_each_player_level_deals_stronger_decks_than_the_one_below():
     assert strengths == sorted(set(strengths))
 
 
+def test_t3_the_default_player_level_is_5():
+    assert cards_of(dealt()) == cards_of(dealt(seat={"level": 5}))
+
+
 def test_t3_there_is_no_player_level_beyond_the_pack_s():
     assert faults_of({"level": 11}) == ["level: player levels run from 1 to 10 (T3)"]
 
