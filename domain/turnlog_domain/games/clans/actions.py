@@ -94,7 +94,7 @@ class ChooseAction(Question[State]):
         action = Action(state)
         match command:
             case Retreat():
-                return illegal("C21", "Only the attacker may retreat, and only between rounds.")
+                return illegal("C21", "Retreat is offered between rounds, to the attacker.")
             case Strike(target) if action.enemy.soldier(target) is None:
                 return illegal("C20", f"The enemy has no soldier {target} in this battle.")
             case Strike(target) if action.enemy.soldier(target) not in action.targets():

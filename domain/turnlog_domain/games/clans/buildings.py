@@ -62,7 +62,7 @@ def _against_building(state: State, seat: int, cell: Cell, kind: Building) -> Re
     if state.tiles.get(cell) != Tile("foundation", seat):
         return illegal("C13", "You can build only on a bare foundation of your own.")
     if not _may_add(Estate(state.tiles, seat), kind):
-        return illegal("C16", f"A clan has at most one {building_name(kind)}.")
+        return illegal("C16", f"You can own only one {building_name(kind)}.")
     return turn.unaffordable(state, seat, factions.build_cost(state, seat, kind), "C13")
 
 

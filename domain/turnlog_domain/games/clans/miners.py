@@ -29,7 +29,7 @@ class MinersPhase(turn.PhaseQuestion):
                 if all(team.id != group for team in on_deposits(state, seat)):
                     return illegal("C10", f"You have no team {group} on a deposit.")
                 if isinstance(command, FoundMine) and state.groups[group].took_gold:
-                    return illegal("C10", "A team that has taken gold cannot found a mine.")
+                    return illegal("C10", "This team has taken gold, so it can never found a mine.")
                 return None
         return super().objection(state, seat, command)
 

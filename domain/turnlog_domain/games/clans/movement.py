@@ -22,7 +22,7 @@ def objection(state: State, seat: int, command: MoveGroup) -> Refusal | None:
     if group is None or group.seat != seat:
         return illegal("C8", f"You have no group {command.group}.")
     if group.team != (state.phase == "miners"):
-        return illegal("C8", "Teams move in the Miners phase, and squads in the Army phase.")
+        return illegal("C8", "The Miners phase is for teams, and the Army phase for squads.")
     if to not in NEIGHBOURS:
         return illegal("C1", f"Rows and columns run from 0 to {SIZE - 1}.")
     if not group.steps:
@@ -33,13 +33,13 @@ def objection(state: State, seat: int, command: MoveGroup) -> Refusal | None:
     if to == group.cell:
         return illegal("C8", "The group is on that tile already.")
     if to in routes.barred:
-        return illegal("C19", "A miner team cannot enter an enemy fortress.")
+        return illegal("C19", "An enemy fortress is closed to miner teams.")
     if to in routes.friends:
         return illegal("C9", "Only your fortress holds more than one group.")
     if to not in state.tiles and not group.team:
-        return illegal("C8", "A squad walks only on revealed tiles.")
+        return illegal("C8", "A squad cannot step into the fog.")
     if to in routes.enemies and routes.can_approach(to):
-        return illegal("C21", "A group cannot attack from a tile that it shares.")
+        return illegal("C21", "Another of your groups stands where the attack would start.")
     return illegal("C8", f"No revealed, open way leads there within {group.steps} step(s).")
 
 

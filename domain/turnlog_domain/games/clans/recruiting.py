@@ -28,7 +28,7 @@ def options(state: State, seat: int) -> list[Command]:
 def objection(state: State, seat: int, command: Recruit) -> Refusal | None:
     estate, kind = Estate(state.tiles, seat), command.soldier
     if state.recruited:
-        return illegal("C17", "A clan recruits at most one soldier a turn.")
+        return illegal("C17", "You have recruited in this turn already.")
     if command.barracks not in estate.held("barracks"):
         return illegal("C14", "You have no Barracks on that tile.")
     if not estate.unlocks(kind):
@@ -36,7 +36,7 @@ def objection(state: State, seat: int, command: Recruit) -> Refusal | None:
     if not _has_place(state, seat, command.barracks):
         return illegal("C14", "That Barracks' squad has no free place.")
     if not _has_seat(state, seat, estate):
-        return illegal("C14", "Every soldier needs a seat in an Inn, and none is free.")
+        return illegal("C14", "No Inn of yours has a free seat.")
     return turn.unaffordable(state, seat, factions.recruit_cost(state, seat, kind), "C17")
 
 

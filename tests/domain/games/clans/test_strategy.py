@@ -1,0 +1,71 @@
+import pytest
+
+from tests.support.clans import (
+    GAME,
+    SHIPPED,
+    army_at,
+    at,
+    crowded,
+    fight,
+    guard_out_the_round,
+    hurt,
+    squad,
+    team,
+)
+from tests.support.tables import of_type, table_at
+from turnlog_domain.bots.choose import Bot
+from turnlog_domain.bots.selfplay import play_out
+from turnlog_domain.games.clans import events
+from turnlog_domain.games.clans.commands import Build, FoundMine, MoveGroup, Retreat
+from turnlog_domain.games.clans.content import Seat
+from turnlog_domain.kernel import Dice
+from turnlog_domain.kernel.seating import lay
+
+GREEDY = Bot("greedy")
+SETUP = lay(GAME, SHIPPED, {}, 2)
+
+
+def choice(table):
+    view = GAME.view(table.state, 0)
+    return GREEDY.choose(GAME, SETUP, 0, view, table.legal(0), Dice(b""))
+
+
+def test_an_imagined_state_gives_the_same_view():
+    table, dice = table_at("clans", crowded(2)), Dice(b"")
+    while not table.over:
+        (seat,) = table.waiting
+        view = GAME.view(table.state, seat)
+        assert GAME.view(GAME.strategy.imagine(SETUP, view, seat, dice), seat) == view
+        table.play(seat, dice.pick(table.legal(seat)))
+
+
+def test_c3_a_bot_does_not_look_up_a_rivals_faction():
+    view, dice = GAME.view(table_at("clans", crowded(2)).state, 0), Dice(b"")
+    assert len({GAME.strategy.imagine(SETUP, view, 0, dice).clans[1].traits for _ in range(9)}) > 1
+
+
+def test_greedy_founds_a_mine_near_home():
+    assert choice(at("#0 $", team(0, (0, 1)))) == FoundMine(1)
+
+
+def test_greedy_builds_what_its_first_soldier_lacks():
+    assert choice(at("#0 B0 _0", phase="buildings")) == Build((0, 2), "inn")
+
+
+@pytest.mark.parametrize(("enemies", "attacks"), [(1, True), (4, False)])
+def test_greedy_attacks_only_a_weaker_squad(enemies, attacks):
+    sides = squad(0, (0, 1), "warrior", "warrior"), squad(1, (0, 2), *["warrior"] * enemies)
+    assert (choice(army_at("#0 . .", *sides)) == MoveGroup(1, (0, 2))) == attacks
+
+
+def test_greedy_retreats_from_a_lost_battle():
+    table = fight([hurt("warrior", 3)], ["warrior", "warrior"])
+    guard_out_the_round(table)
+    assert choice(table) == Retreat()
+
+
+def test_greedy_clans_meet_and_fight():
+    table, _ = play_out(GAME, SETUP, [Seat(), Seat()], [GREEDY, GREEDY], "meeting")
+    assert of_type(table.events, events.BattleResolved)
+    assert ("card", "warrior") in GAME.fielded(table.state, 0)
+    assert ("faction", table.state.clans[0].faction) in GAME.fielded(table.state, 0)
