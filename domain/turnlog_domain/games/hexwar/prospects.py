@@ -8,15 +8,17 @@ from turnlog_domain.games.hexwar import attacks
 from turnlog_domain.games.hexwar.attacks import Combatant
 from turnlog_domain.games.hexwar.hexes import Hex, gap
 from turnlog_domain.games.hexwar.odds import chance
-from turnlog_domain.games.hexwar.profiles import Blast, Profile, Spell
+from turnlog_domain.games.hexwar.profiles import Blast, Profile
 from turnlog_domain.games.hexwar.sequence import Attack
 from turnlog_domain.games.hexwar.shooting import aim
-from turnlog_domain.games.hexwar.terrain import Field
+from turnlog_domain.games.hexwar.terrain import Field, Sight
 
 LATER = 0.5
 """What a blow is worth when it must wait for the next turn."""
 APPROACH = 0.35
 """What a blow is worth when the squad must still walk up to deal it."""
+STRIKE_BACK = 0.5
+"""How much the enemy's reply counts: some of it will be dead by then."""
 CAST_CHANCE = 0.5
 
 
@@ -27,7 +29,8 @@ class Stance(Struct, frozen=True, cache_hash=True):
     hexes: tuple[Hex, ...]
     pieces: int
     move: int
-    blasts: tuple[Spell, ...]
+    blasts: tuple[tuple[int, Blast], ...]
+    """Its harmful spells, each after its range."""
     shoots: bool
     fights: bool
     casts: bool
@@ -41,6 +44,13 @@ class Prospect(Struct, frozen=True):
     shot: float
     spell: float
     approach: float
+
+
+class Rates(Struct, frozen=True):
+    """The points that one piece takes in melee, and with a shot along each kind of line."""
+
+    blow: float
+    shot: dict[Sight, float]
 
 
 @functools.lru_cache(maxsize=1024)
@@ -58,31 +68,40 @@ def charge_worth(attacker: Stance, target: Stance) -> float:
 @functools.lru_cache(maxsize=1 << 15)
 def prospect(field: Field, own: Stance, enemy: Stance) -> Prospect:
     distance, profile = gap(own.hexes, enemy.hexes), own.combatant.profile
-    blow, volley, covered_volley = _rates(own.combatant, enemy.combatant)
-    melee = shot = spell = 0.0
-    if distance == 1:
-        melee = blow * _in_reach(own, enemy, profile.melee.range)
-        if own.fights:
-            reply = _rates(enemy.combatant, own.combatant)[0]
-            melee -= reply * _in_reach(enemy, own, enemy.combatant.profile.melee.range) * LATER
-        else:
-            melee *= LATER
-    # The further a squad is from where its best weapon tells, the less that weapon is worth.
-    approach = blow * min(own.pieces, 2 * profile.stack) * _fading(distance - 1, own.move)
-    if weapon := profile.shot:
-        approach = max(approach, volley * own.pieces * _fading(distance - weapon.range, own.move))
-        if distance <= weapon.range:
-            for each in own.hexes:
-                line = aim(field, (each,), enemy.hexes, weapon.range)
-                shot += {"clear": volley, "covered": covered_volley, "blocked": 0}[line]
-            shot *= own.pieces / len(own.hexes) * (1 if own.shoots else LATER)
-    for each_spell in own.blasts:
-        assert isinstance(each_spell.effect, Blast)
-        worth = CAST_CHANCE * _worth(attacks.blast(each_spell.effect, enemy.combatant), enemy)
-        approach = max(approach, worth * _fading(distance - each_spell.range, own.move))
-        if distance <= each_spell.range:
+    rates = _rates(own.combatant, enemy.combatant)
+    # Each weapon's range, and what it takes when all goes well.
+    weapons = [(1, _capped(rates.blow * min(own.pieces, 2 * profile.stack), enemy))]
+    shot = spell = 0.0
+    if profile.shot:
+        weapons.append((profile.shot.range, _capped(rates.shot["clear"] * own.pieces, enemy)))
+        if distance <= profile.shot.range:
+            lines = [aim(field, (each,), enemy.hexes, profile.shot.range) for each in own.hexes]
+            volley = sum([rates.shot[line] for line in lines]) * own.pieces / len(lines)
+            shot = _capped(volley, enemy) * (1 if own.shoots else LATER)
+    for reach, blast in own.blasts:
+        worth = CAST_CHANCE * _worth(attacks.blast(blast, enemy.combatant), enemy)
+        weapons.append((reach, worth))
+        if distance <= reach:
             spell = max(spell, worth * (1 if own.casts else LATER))
+    approach = max([worth * _fading(distance - reach, own.move) for reach, worth in weapons])
+    melee = _exchange(own, enemy) if distance == 1 else 0
     return Prospect(distance == 1, melee, shot, spell, APPROACH * approach)
+
+
+def _exchange(own: Stance, enemy: Stance) -> float:
+    """A melee attack, less the strike back if it is made this turn."""
+    if own.fights:
+        return _blows(own, enemy) - STRIKE_BACK * _blows(enemy, own)
+    return LATER * _blows(own, enemy)
+
+
+def _blows(own: Stance, enemy: Stance) -> float:
+    pieces = _in_reach(own, enemy, own.combatant.profile.melee.range)
+    return _capped(_rates(own.combatant, enemy.combatant).blow * pieces, enemy)
+
+
+def _capped(worth: float, target: Stance) -> float:
+    return min(worth, target.combatant.profile.worth(target.pieces))
 
 
 def _fading(shortfall: int, move: int) -> float:
@@ -97,7 +116,7 @@ def _in_reach(own: Stance, enemy: Stance, reach: int) -> int:
 
 
 def _worth(attack: Attack, target: Stance) -> float:
-    return _mean(attack) * per_health(target.combatant.profile)
+    return _capped(_mean(attack) * per_health(target.combatant.profile), target)
 
 
 @functools.lru_cache(maxsize=4096)
@@ -106,11 +125,10 @@ def _mean(attack: Attack) -> float:
 
 
 @functools.lru_cache(maxsize=4096)
-def _rates(own: Combatant, enemy: Combatant) -> tuple[float, float, float]:
-    """The points that one piece takes in melee, with a shot, and with a shot into half cover."""
+def _rates(own: Combatant, enemy: Combatant) -> Rates:
     price = per_health(enemy.profile)
-    blow = _mean(attacks.melee(own, enemy, 1, with_lead=False)) * price
-    if own.profile.shot is None:
-        return blow, 0, 0
-    clear, covered = (attacks.shot(own, enemy, 1, covered=each) for each in (False, True))
-    return blow, _mean(clear) * price, _mean(covered) * price
+    shot: dict[Sight, float] = {"blocked": 0}
+    if own.profile.shot:
+        shot["clear"] = _mean(attacks.shot(own, enemy, 1)) * price
+        shot["covered"] = _mean(attacks.shot(own, enemy, 1, covered=True)) * price
+    return Rates(_mean(attacks.melee(own, enemy, 1, with_lead=False)) * price, shot)

@@ -107,7 +107,8 @@ def _stance(state: State, squad: Squad) -> Stance | None:
     """A squad that has yet to choose its facing is taken to be where it is going."""
     hexes, conduct, task = squad.hexes, squad.conduct, state.task
     if isinstance(task, tasks.Turning) and task.squad == squad.id:
-        hexes = state.formation(squad).hexes(task.to, task.facings[0])
+        facing = squad.facing if squad.facing in task.facings else task.facings[0]
+        hexes = state.formation(squad).hexes(task.to, facing)
         conduct = CONDUCT_AFTER.get(task.gait, conduct)
     if not hexes:
         return None
@@ -118,7 +119,7 @@ def _stance(state: State, squad: Squad) -> Stance | None:
         hexes,
         squad.pieces,
         state.movement(squad),
-        tuple([spell for spell in spells if isinstance(spell.effect, Blast)]),
+        tuple([(each.range, each.effect) for each in spells if isinstance(each.effect, Blast)]),
         *[_may_still(state, squad, conduct, each) for each in ("shooting", "melee", "magic")],
     )
 
