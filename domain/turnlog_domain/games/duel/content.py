@@ -61,6 +61,9 @@ class DuelContent(Content):
         self._lists = {deck.name: deck.cards for deck in pack.decks}
         self.decks = {name: tuple(self.read(name)[0]) for name in self._lists}
 
+    def ready(self) -> dict[str, list[str]]:
+        return {"deck": list(self.decks)}
+
     def read(self, deck: DeckList) -> tuple[list[str], list[Fault]]:
         return read_deck(deck, self.cards, self._lists)
 

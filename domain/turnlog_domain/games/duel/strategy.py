@@ -19,8 +19,8 @@ SECRET = 3.5
 TERRAIN = 2.0
 EQUIPMENT = 1.0
 
-BODY = 3.0
-HP = 0.5
+BODY = 4.0
+HP = 0.4
 EG = 0.2
 BONUS = 0.8
 GUARD = 0.4
@@ -29,12 +29,12 @@ BREACH = 1.0
 ENERGY = 2.0
 ENOUGH_ENERGY = 7
 """Points in the energy zone beyond which a card is worth more in the hand."""
-TAPPED = 0.05
+TAPPED = 0.2
 """Tapping gains nothing by itself, but no card can be played without it."""
 
 
 class DuelStrategy(Strategy[State]):
-    horizon = 4
+    horizon = 8
 
     def __init__(self, game: Game[State]) -> None:
         self._game = game
@@ -69,7 +69,7 @@ def _standing(state: State, seat: int, stats: dict[int, Stats]) -> float:
         + TERRAIN * (player.terrain is not None)
         + sum(_fighter(each, stats[each.id]) for each in player.field)
         + _energy(state, player)
-        + (TAPPED * len(player.tapped) if seat == state.to_move else 0)
+        + (TAPPED if seat == state.to_move and not player.energy else 0)
     )
 
 

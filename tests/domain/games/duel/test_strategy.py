@@ -1,0 +1,59 @@
+import pytest
+
+from tests.support.duel import GAME, SHIPPED, at_random, duel, monster, move, view
+from tests.support.tables import opened, play
+from turnlog_domain.bots.choose import Bot
+from turnlog_domain.bots.selfplay import play_out
+from turnlog_domain.games.duel.commands import Attack, SpringSecret, UseMove
+from turnlog_domain.games.duel.content import Seat
+from turnlog_domain.games.duel.state import Verdict
+from turnlog_domain.kernel import Dice
+from turnlog_domain.kernel.seating import lay
+
+SETUP = lay(GAME, SHIPPED, None, 2)
+
+
+def choice(table, seat):
+    setup = lay(GAME, table.state.content, None, 2)
+    greedy = Bot("greedy")
+    return greedy.choose(GAME, setup, seat, view(table, seat), table.legal(seat), Dice(b"bot"))
+
+
+@pytest.mark.parametrize("seed", [b"a", b"b"])
+def test_an_imagined_state_looks_just_like_the_real_one(seed):
+    table = opened("duel", key=seed)
+    for seat in at_random(table, seed):
+        imagined = GAME.strategy.imagine(SETUP, view(table, seat), seat, Dice(seed))
+        assert GAME.view(imagined, seat) == view(table, seat)
+
+
+def test_hidden_cards_are_guessed_from_the_ready_deck_that_fits_what_has_been_shown():
+    theirs = {"energy": ["Reef Crab"], "hand": ["9x Ember Newt"]}
+    table = duel(theirs=theirs, content=SHIPPED)
+    imagined = GAME.strategy.imagine(SETUP, view(table, 0), 0, Dice(b""))
+    assert set(imagined.players[1].hand) <= set(SHIPPED.decks["Tide and Thunder"])
+
+
+@pytest.mark.parametrize("secrets", [[], ["Foil"]])
+def test_greedy_aims_at_a_weakness_even_if_its_attack_must_wait_for_an_answer(secrets):
+    mage = monster("Mage", moves=[move("Flame"), move("Wave", element="Water")])
+    theirs = {"field": ["Pawn", "Cinder"], "secrets": secrets}
+    table = duel(mage, monster("Cinder", weak=["Water"]), ours={"field": ["Mage"]}, theirs=theirs)
+    assert choice(table, 0) == UseMove(1, "Wave", 3)
+
+
+def test_greedy_springs_a_secret_against_the_direct_attack_and_judging_changes_nothing():
+    table = duel(ours={"field": ["Pawn"]}, theirs={"shields": [], "secrets": ["Parry"]})
+    play(table, 0, Attack(1))
+    before = view(table, 1)
+    assert GAME.strategy.evaluate(table.state, 1) < -1
+    assert view(table, 1) == before
+    assert choice(table, 1) == SpringSecret("Parry")
+
+
+@pytest.mark.parametrize("seed", ["a", "b", "c"])
+@pytest.mark.parametrize("seat", [0, 1])
+def test_greedy_beats_random_by_a_direct_attack(seat, seed):
+    bots = [Bot("greedy" if each == seat else "random") for each in (0, 1)]
+    table, _ = play_out(GAME, SETUP, [Seat(), Seat()], bots, seed)
+    assert table.state.verdict == Verdict(seat, "direct_attack")
