@@ -54,7 +54,10 @@ def distance(one: Hex, other: Hex) -> int:
 
 def gap(these: Sequence[Hex], those: Sequence[Hex]) -> int:
     """The distance between the nearest two hexes: 1 if the groups touch."""
-    return min([distance(one, other) for one in these for other in those])
+    starts, ends = [AXIAL[each] for each in these], [AXIAL[each] for each in those]
+    return (
+        min([abs(q - a) + abs(r - b) + abs(q + r - a - b) for q, r in starts for a, b in ends]) // 2
+    )
 
 
 def crossings(start: Hex, end: Hex) -> Iterator[tuple[Hex, ...]]:

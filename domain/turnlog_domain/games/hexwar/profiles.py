@@ -78,6 +78,9 @@ class Profile(Data, frozen=True, omit_defaults=True, cache_hash=True):
         """Whether trees get in its way (H22)."""
         return self.role == "behemoth" or "large" in self.traits or "cavalry" in self.traits
 
+    def movement(self, charms: tuple["Charm", ...]) -> int:
+        return max(1, self.move + boost(charms, "move"))
+
     def worth(self, pieces: int) -> int:
         """The points of the last so many pieces, of which the captain is one."""
         if self.captain and pieces:

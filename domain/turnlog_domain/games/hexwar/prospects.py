@@ -1,6 +1,8 @@
 """What one squad can hope to do to another, in points. Only the bots use these estimates."""
 
 import functools
+from collections.abc import Sequence
+from typing import NamedTuple
 
 from msgspec import Struct
 
@@ -11,6 +13,7 @@ from turnlog_domain.games.hexwar.odds import chance
 from turnlog_domain.games.hexwar.profiles import Blast, Profile
 from turnlog_domain.games.hexwar.sequence import Attack
 from turnlog_domain.games.hexwar.shooting import aim
+from turnlog_domain.games.hexwar.state import TurnPhase
 from turnlog_domain.games.hexwar.terrain import Field, Sight
 
 LATER = 0.5
@@ -23,7 +26,7 @@ CAST_CHANCE = 0.5
 
 
 class Stance(Struct, frozen=True, cache_hash=True):
-    """A squad as an estimate sees it. The last three say what it may still do this turn."""
+    """A squad as an estimate sees it."""
 
     combatant: Combatant
     hexes: tuple[Hex, ...]
@@ -31,17 +34,14 @@ class Stance(Struct, frozen=True, cache_hash=True):
     move: int
     blasts: tuple[tuple[int, Blast], ...]
     """Its harmful spells, each after its range."""
-    shoots: bool
-    fights: bool
-    casts: bool
+    engaged: bool
+    phases: tuple[TurnPhase, ...]
+    """Those in which it may still act this turn."""
 
 
-class Prospect(Struct, frozen=True):
-    """`melee` is for squads that touch, and `shot` counts only while neither is engaged."""
-
-    touches: bool
-    melee: float
-    shot: float
+class Prospect(NamedTuple):
+    blow: float
+    """In melee if the squad is engaged, or else with a shot."""
     spell: float
     approach: float
 
@@ -65,33 +65,40 @@ def charge_worth(attacker: Stance, target: Stance) -> float:
     return worth * (counter - 1) / 6 if counter else worth
 
 
-@functools.lru_cache(maxsize=1 << 15)
-def prospect(field: Field, own: Stance, enemy: Stance) -> Prospect:
+def outlook(field: Field, own: Stance, enemies: Sequence[Stance]) -> float:
+    """The best blow, the best spell and the best approach, each against any of the enemies."""
+    prospects = [_prospect(field, own, enemy) for enemy in enemies]
+    best: list[float] = [max(kind) for kind in zip(*prospects, strict=True)]
+    return sum(best)
+
+
+@functools.lru_cache(maxsize=1 << 14)
+def _prospect(field: Field, own: Stance, enemy: Stance) -> Prospect:
     distance, profile = gap(own.hexes, enemy.hexes), own.combatant.profile
     rates = _rates(own.combatant, enemy.combatant)
     # Each weapon's range, and what it takes when all goes well.
     weapons = [(1, _capped(rates.blow * min(own.pieces, 2 * profile.stack), enemy))]
-    shot = spell = 0.0
+    blow = _exchange(own, enemy) if own.engaged and distance == 1 else 0
     if profile.shot:
         weapons.append((profile.shot.range, _capped(rates.shot["clear"] * own.pieces, enemy)))
-        if distance <= profile.shot.range:
+        if distance <= profile.shot.range and not (own.engaged or enemy.engaged):
             lines = [aim(field, (each,), enemy.hexes, profile.shot.range) for each in own.hexes]
             volley = sum([rates.shot[line] for line in lines]) * own.pieces / len(lines)
-            shot = _capped(volley, enemy) * (1 if own.shoots else LATER)
+            blow = _capped(volley, enemy) * (1 if "shooting" in own.phases else LATER)
+    spell = 0.0
     for reach, blast in own.blasts:
         worth = CAST_CHANCE * _worth(attacks.blast(blast, enemy.combatant), enemy)
         weapons.append((reach, worth))
         if distance <= reach:
-            spell = max(spell, worth * (1 if own.casts else LATER))
+            spell = max(spell, worth * (1 if "magic" in own.phases else LATER))
     approach = max([worth * _fading(distance - reach, own.move) for reach, worth in weapons])
-    melee = _exchange(own, enemy) if distance == 1 else 0
-    return Prospect(distance == 1, melee, shot, spell, APPROACH * approach)
+    return Prospect(blow, spell, APPROACH * approach)
 
 
 def _exchange(own: Stance, enemy: Stance) -> float:
     """A melee attack, less the strike back if it is made this turn."""
-    if own.fights:
-        return _blows(own, enemy) - STRIKE_BACK * _blows(enemy, own)
+    if "melee" in own.phases:
+        return max(0, _blows(own, enemy) - STRIKE_BACK * _blows(enemy, own))
     return LATER * _blows(own, enemy)
 
 

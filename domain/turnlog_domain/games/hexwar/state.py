@@ -5,7 +5,7 @@ from typing import Literal, TypeVar
 from turnlog_domain.games.hexwar.content import HexwarContent, Options
 from turnlog_domain.games.hexwar.formation import Formation, formation
 from turnlog_domain.games.hexwar.hexes import Facing, Hex
-from turnlog_domain.games.hexwar.profiles import Charm, Profile, boost
+from turnlog_domain.games.hexwar.profiles import Charm, Profile
 from turnlog_domain.games.hexwar.tasks import Dying, Gait, Task
 from turnlog_domain.games.hexwar.terrain import Field, Map, field_of
 from turnlog_domain.kernel import Record
@@ -82,7 +82,7 @@ class State(Record):
         return formation(profile.shape, profile.hexes_filled(squad.pieces))
 
     def movement(self, squad: Squad) -> int:
-        return max(1, self.profile(squad).move + boost(squad.charms, "move"))
+        return self.profile(squad).movement(squad.charms)
 
     def on_field(self, seat: int) -> list[Squad]:
         return [squad for squad in self.squads if squad.seat == seat and squad.hexes]

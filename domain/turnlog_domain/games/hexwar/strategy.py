@@ -1,18 +1,30 @@
 """What the bots know: points standing on the field, and the blows that are there to be dealt."""
 
+import functools
+
 from turnlog_domain.games.hexwar import tasks
+from turnlog_domain.games.hexwar.areas import area_of, surroundings
 from turnlog_domain.games.hexwar.attacks import Combatant
-from turnlog_domain.games.hexwar.content import HexwarSetup
+from turnlog_domain.games.hexwar.content import HexwarContent, HexwarSetup
+from turnlog_domain.games.hexwar.hexes import Hex
 from turnlog_domain.games.hexwar.morale import morale_need
-from turnlog_domain.games.hexwar.profiles import Blast
+from turnlog_domain.games.hexwar.profiles import Blast, Charm
 from turnlog_domain.games.hexwar.prospects import (
-    Prospect,
     Stance,
     charge_worth,
+    outlook,
     per_health,
-    prospect,
 )
-from turnlog_domain.games.hexwar.state import CONDUCT_AFTER, SEATS, Army, Conduct, Squad, State
+from turnlog_domain.games.hexwar.state import (
+    CONDUCT_AFTER,
+    SEATS,
+    Army,
+    Conduct,
+    Squad,
+    State,
+    TurnPhase,
+)
+from turnlog_domain.games.hexwar.terrain import Field
 from turnlog_domain.games.hexwar.turn import PHASES, is_barred
 from turnlog_domain.games.hexwar.view import View
 from turnlog_domain.kernel import Dice, Strategy
@@ -69,62 +81,72 @@ def _loss(state: State, squad: Squad) -> float:
 
 def _hopes(state: State) -> list[float]:
     """By seat: the best blows that its squads have in view, and the moves still to be made."""
-    field, task, squads = state.field, state.task, state.squads
-    stances = {squad.id: stance for squad in squads if (stance := _stance(state, squad))}
-    sides = [[number for number in stances if squads[number].seat == seat] for seat in SEATS]
-    prospects = {
-        own: {enemy: prospect(field, stances[own], stances[enemy]) for enemy in sides[1 - seat]}
-        for seat in SEATS
-        for own in sides[seat]
-    }
-    engaged = {
-        own
-        for own, by_enemy in prospects.items()
-        for enemy, each in by_enemy.items()
-        if each.touches and own not in squads[enemy].avoiding and enemy not in squads[own].avoiding
-    }
-    mover = task.squad if isinstance(task, tasks.Moving) else None
+    field, task = state.field, state.task
+    stances = _stances(state)
     hopes = [0.0, 0.0]
-    for own, by_enemy in prospects.items():
-        squad = squads[own]
-        hopes[squad.seat] += _best_blows(by_enemy, own in engaged and own != mover, engaged)
-        if state.phase == "movement" and squad.seat == state.active and own not in engaged:
-            hopes[squad.seat] += UNMOVED_SQUAD * (own == mover or not squad.acted)
+    for seat in SEATS:
+        enemies = list(stances[1 - seat].values())
+        for own in stances[seat].values():
+            hopes[seat] += outlook(field, own, enemies)
+            hopes[seat] += UNMOVED_SQUAD * ("movement" in own.phases and not own.engaged)
     if isinstance(task, tasks.Turning | tasks.Charging) and task.target is not None:
-        hopes[state.active] += charge_worth(stances[task.squad], stances[task.target])
+        attacker, target = stances[state.active][task.squad], stances[1 - state.active][task.target]
+        hopes[state.active] += charge_worth(attacker, target)
     return hopes
 
 
-def _best_blows(by_enemy: dict[int, Prospect], in_melee: bool, engaged: set[int]) -> float:
-    blow = spell = approach = 0.0
-    for enemy, each in by_enemy.items():
-        blow = max(blow, each.melee if in_melee else 0 if enemy in engaged else each.shot)
-        spell, approach = max(spell, each.spell), max(approach, each.approach)
-    return blow + spell + approach
+def _stances(state: State) -> list[dict[int, Stance]]:
+    """By seat and number. A squad in mid-move is taken to have finished it."""
+    field, task, content = state.field, state.task, state.content
+    placed = [(squad, *_expected(state, squad)) for squad in state.squads]
+    held = [0, 0]
+    for squad, hexes, _ in placed:
+        held[squad.seat] |= 0 if squad.avoiding else surroundings(hexes)
+    mover = task.squad if isinstance(task, tasks.Moving) else None
+    stances: list[dict[int, Stance]] = [{}, {}]
+    for squad, hexes, conduct in placed:
+        if hexes:
+            free = squad.avoiding or squad.id == mover
+            engaged = not free and bool(held[1 - squad.seat] & area_of(hexes))
+            phases: tuple[TurnPhase, ...] = ()
+            if squad.seat == state.active and state.phase != "deployment":
+                acted = squad.acted and (squad.id != mover or conduct is not None)
+                phases = _phases_left(state.phase, acted, conduct)
+            looks = (squad.profile, squad.charms, hexes, squad.pieces, engaged, phases)
+            stances[squad.seat][squad.id] = _stance(content, field, *looks)
+    return stances
 
 
-def _stance(state: State, squad: Squad) -> Stance | None:
-    """A squad that has yet to choose its facing is taken to be where it is going."""
-    hexes, conduct, task = squad.hexes, squad.conduct, state.task
-    if isinstance(task, tasks.Turning) and task.squad == squad.id:
-        facing = squad.facing if squad.facing in task.facings else task.facings[0]
-        hexes = state.formation(squad).hexes(task.to, facing)
-        conduct = CONDUCT_AFTER.get(task.gait, conduct)
-    if not hexes:
-        return None
-    profile = state.profile(squad)
-    spells = [state.content.spells[name] for name in profile.spells]
-    return Stance(
-        Combatant(profile, squad.charms, state.field.in_forest(hexes)),
-        hexes,
-        squad.pieces,
-        state.movement(squad),
-        tuple([(each.range, each.effect) for each in spells if isinstance(each.effect, Blast)]),
-        *[_may_still(state, squad, conduct, each) for each in ("shooting", "melee", "magic")],
+def _expected(state: State, squad: Squad) -> tuple[tuple[Hex, ...], Conduct | None]:
+    task = state.task
+    if not (isinstance(task, tasks.Turning) and task.squad == squad.id):
+        return squad.hexes, squad.conduct
+    facing = squad.facing if squad.facing in task.facings else task.facings[0]
+    return state.formation(squad).hexes(task.to, facing), CONDUCT_AFTER.get(
+        task.gait, squad.conduct
     )
 
 
-def _may_still(state: State, squad: Squad, conduct: Conduct | None, phase: str) -> bool:
-    if squad.seat != state.active or state.phase == "deployment" or is_barred(conduct, phase):
-        return False
-    return PHASES.index(state.phase) + (squad.acted and state.phase == phase) <= PHASES.index(phase)
+@functools.cache
+def _phases_left(phase: TurnPhase, acted: bool, conduct: Conduct | None) -> tuple[TurnPhase, ...]:
+    return tuple(
+        each for each in PHASES[PHASES.index(phase) + acted :] if not is_barred(conduct, each)
+    )
+
+
+@functools.lru_cache(maxsize=1 << 12)
+def _stance(
+    content: HexwarContent,
+    field: Field,
+    name: str,
+    charms: tuple[Charm, ...],
+    hexes: tuple[Hex, ...],
+    pieces: int,
+    engaged: bool,
+    phases: tuple[TurnPhase, ...],
+) -> Stance:
+    profile = content.profiles[name]
+    spells = [content.spells[each] for each in profile.spells]
+    blasts = tuple((each.range, each.effect) for each in spells if isinstance(each.effect, Blast))
+    combatant = Combatant(profile, charms, field.in_forest(hexes))
+    return Stance(combatant, hexes, pieces, profile.movement(charms), blasts, engaged, phases)
