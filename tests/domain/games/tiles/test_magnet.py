@@ -56,7 +56,7 @@ def test_t21_the_next_seat_places_beside_the_magnet():
 
 def test_t21_no_other_ability_binds():
     table = at()
-    place(table, B2, 5, VAMPIRE)
+    place(table, B2, 5, MACE)
     assert is_free(table)
 
 
