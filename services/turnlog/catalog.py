@@ -1,10 +1,10 @@
 """The installed games, found by entry point, and their packs."""
 
 import functools
-import sys
+import inspect
 import tomllib
 import warnings
-from importlib import metadata, resources
+from importlib import metadata
 from pathlib import Path
 from typing import Any
 
@@ -45,13 +45,32 @@ def ability(game: str, rules: int) -> str:
     return f"{game}@{rules}"
 
 
+def folder_of(game: Game[Any]) -> Path:
+    return Path(inspect.getfile(type(game))).parent
+
+
+def shipped_text(game: Game[Any]) -> str:
+    """The `pack.toml` beside the game's class. A game that has none has an empty pack."""
+    file = folder_of(game) / "pack.toml"
+    return file.read_text(encoding="utf-8") if file.is_file() else ""
+
+
+def shipped_data(game: Game[Any]) -> dict[str, Any]:
+    return tomllib.loads(shipped_text(game))
+
+
 @functools.cache
 def shipped_pack(game: Game[Any]) -> Content:
-    """The `pack.toml` beside the game's class. A game that has none has an empty pack."""
-    package = sys.modules[type(game).__module__].__package__
-    file = resources.files(package) / "pack.toml" if package else None
-    text = file.read_text(encoding="utf-8") if file and file.is_file() else ""
-    return game.content_type.load(tomllib.loads(text))
+    return game.content_type.load(shipped_data(game))
+
+
+def scenarios() -> dict[str, Path]:
+    """Those that ship with the games, as `game:name`."""
+    return {
+        f"{name}:{file.stem}": file
+        for name, game in games().items()
+        for file in sorted(folder_of(game).glob("scenarios/*.json"))
+    }
 
 
 def pack_from(game: Game[Any], path: Path | None) -> Content:

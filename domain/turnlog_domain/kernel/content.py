@@ -1,6 +1,5 @@
 """Content packs: a game's cards, units and numbers, known by the hash of their data."""
 
-from abc import abstractmethod
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from typing import Any, Self
@@ -19,13 +18,16 @@ class Content:
     source: bytes
     """The pack as canonical JSON, which is how it is stored and exported."""
 
-    @abstractmethod
     def __init__(self, data: dict[str, Any]) -> None:
         """Parse the pack's data. Its tables arrive with sorted keys, so order belongs in lists."""
 
     def faults(self) -> Iterable[Fault]:
         """What is wrong beyond the shape: unknown names, illegal ready decks and the like."""
         return ()
+
+    def ready(self) -> dict[str, list[str]]:
+        """For each field of a seat, such as `deck`, the ready-made values that it may name."""
+        return {}
 
     @classmethod
     def load(cls, data: dict[str, Any]) -> Self:

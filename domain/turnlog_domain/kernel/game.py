@@ -58,7 +58,7 @@ class Game(ABC, Generic[S]):
     scale: ClassVar[int] = 1
     """Points to a unit of score, since the log holds integers only."""
 
-    content_type: ClassVar[type[Content]]
+    content_type: ClassVar[type[Content]] = Content
     """Its shipped pack is the `pack.toml` in the game's own package."""
     options_type: ClassVar[type[Data]] = Nothing
     seat_type: ClassVar[type[Data]] = Nothing

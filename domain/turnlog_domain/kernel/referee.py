@@ -102,6 +102,11 @@ def abort(ledger: Ledger, order: Order) -> Accepted | Refusal:
     return _commit(ledger, order, [_end(ledger, Outcome(None, None, reason))])
 
 
+def ending(ledger: Ledger, outcome: Outcome) -> MatchEnded:
+    entropy = tuple(each or "" for each in ledger.progress.entropy)
+    return MatchEnded(outcome, ledger.header.secret, entropy)
+
+
 def _create(match: Match[Any], order: Order, command: CreateMatch) -> Accepted | Refusal:
     if order.seat is not None:
         return Refusal("forbidden", "Only the back end may create a match: leave `seat` out.")
@@ -213,8 +218,7 @@ def _conclude(
 
 
 def _end(ledger: Ledger, outcome: Outcome) -> Event:
-    entropy = tuple(each or "" for each in ledger.progress.entropy)
-    ledger.evolve(ended := MatchEnded(outcome, ledger.header.secret, entropy))
+    ledger.evolve(ended := ending(ledger, outcome))
     return ended
 
 

@@ -43,6 +43,8 @@ class Reply(Data, frozen=True, omit_defaults=True):
 
 class Report(Data, frozen=True):
     replies: list[Reply]
+    views: list[Data]
+    """After each command, what its seat sees."""
     view: Data
     result: Result | None
     mismatches: list[str]
@@ -73,14 +75,17 @@ def run(game: Game[Any], content: Content, scenario: Scenario) -> Report:
     ]
     try:
         table = set_out(game, content, scenario)
-        replies = [_reply(table, seat, command) for seat, command in moves]
+        replies, views = [], []
+        for seat, command in moves:
+            replies.append(_reply(table, seat, command))
+            views.append(game.view(table.state, seat if replies[-1].ok else None))
     except ScriptError as error:
         raise FaultsError([Fault("dice", str(error))]) from None
     view = game.view(table.state, None)
     plain = msgspec.json.decode(msgspec.json.encode(view))
     mismatches = [str(fault) for fault in _mismatches(scenario.expect or {}, plain)]
     result = game.outcome(table.state).result() if table.over else None
-    return Report(replies, view, result, mismatches)
+    return Report(replies, views, view, result, mismatches)
 
 
 def _reply(table: Table[Any], seat: int, command: Command) -> Reply:

@@ -1,0 +1,56 @@
+"""The list of matches, and the index that pages it under any mix of filters."""
+
+import itertools
+from collections.abc import Iterable
+
+from msgspec import Struct
+
+from turnlog_domain.kernel.canonical import canonical
+from turnlog_domain.kernel.match import Ledger
+from turnlog_domain.kernel.outcome import Result
+from turnlog_domain.kernel.progress import Status
+
+
+class Summary(Struct, frozen=True):
+    match: str
+    game: str
+    status: Status
+    version: int
+    created: int
+    updated: int
+    players: tuple[str | None, ...]
+    bots: tuple[str | None, ...]
+    labels: dict[str, str]
+    result: Result | None
+
+
+def summary_of(ledger: Ledger) -> Summary:
+    progress = ledger.progress
+    return Summary(
+        match=ledger.header.match,
+        game=ledger.header.game,
+        status=progress.status,
+        version=progress.version,
+        created=progress.created,
+        updated=progress.at,
+        players=progress.players,
+        bots=tuple(place.bot for place in progress.places),
+        labels=progress.labels,
+        result=progress.result,
+    )
+
+
+def facet(status: str | None, game: str | None, player: str | None) -> bytes:
+    """What the index entries for one mix of filters start with. JSON keeps names as text."""
+    return canonical((status or 0, game or 0, player or 0))
+
+
+def sort_key(summary: Summary) -> bytes:
+    return b"%013d %b" % (summary.created, summary.match.encode())
+
+
+def index_entries(summary: Summary, statuses: Iterable[str | None]) -> list[bytes]:
+    """The entries that would find the match under each of these statuses; None is for any."""
+    players = dict.fromkeys((None, *summary.players))
+    mixes = itertools.product(statuses, (None, summary.game), players)
+    return [facet(*mix) + sort_key(summary) for mix in mixes]

@@ -1,0 +1,36 @@
+"""Ratings by game, folded from results in the order of the results stream."""
+
+from collections.abc import Sequence
+
+from msgspec import Struct
+from openskill.models import PlackettLuce
+
+from turnlog_domain.kernel import known
+from turnlog_projections.results import MatchResult
+
+_MODEL = PlackettLuce()
+
+
+class Rating(Struct, frozen=True):
+    game: str
+    player: str
+    mu: float = _MODEL.mu
+    sigma: float = _MODEL.sigma
+    rating: float = 0
+    """A cautious estimate of skill: three sigmas below mu."""
+    matches: int = 0
+
+
+def unrated(result: MatchResult) -> list[Rating]:
+    """What the players of a rated match start from."""
+    return [Rating(result.game, known(player)) for player in result.players]
+
+
+def rate(before: Sequence[Rating], result: MatchResult) -> list[Rating]:
+    """The players' ratings after a rated match, by seat."""
+    teams = [[_MODEL.rating(each.mu, each.sigma)] for each in before]
+    after = _MODEL.rate(teams, ranks=list(known(result.result.ranks)))
+    return [
+        Rating(old.game, old.player, new.mu, new.sigma, new.mu - 3 * new.sigma, old.matches + 1)
+        for old, [new] in zip(before, after, strict=True)
+    ]

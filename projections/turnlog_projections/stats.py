@@ -1,0 +1,76 @@
+"""Statistics, kept as counters that add up across matches and partitions."""
+
+from collections import Counter
+from collections.abc import Mapping
+from typing import Any
+
+import msgspec
+from msgspec import Struct, field
+
+from turnlog_domain.kernel import Game, Outcome, known
+from turnlog_domain.kernel.canonical import canonical
+from turnlog_domain.kernel.match import Match
+
+Tally = Counter[tuple[str, str, str]]
+"""Counts by (what is counted, its name, what is counted of it)."""
+
+
+class Score(Struct):
+    """A win is a first rank that nobody shares, and a draw one that is shared."""
+
+    played: int = 0
+    won: int = 0
+    drawn: int = 0
+
+
+class GameStats(Struct):
+    game: str
+    matches: int = 0
+    aborted: int = 0
+    mean_commits: float = 0
+    endings: dict[str, int] = field(default_factory=dict)
+    seats: dict[str, Score] = field(default_factory=dict)
+    decks: dict[str, Score] = field(default_factory=dict)
+    factions: dict[str, Score] = field(default_factory=dict)
+    cards: dict[str, Score] = field(default_factory=dict)
+
+
+def tally(game: Game[Any], state: object, outcome: Outcome, commits: int) -> Tally:
+    """What one ended game adds."""
+    if outcome.ranks is None:
+        return Counter({("match", "", "aborted"): 1})
+    counts: Tally = Counter({("match", "", "finished"): 1, ("match", "", "commits"): commits})
+    counts["ending", outcome.reason, ""] += 1
+    lead = "won" if outcome.ranks.count(1) == 1 else "drawn"
+    for seat, rank in enumerate(outcome.ranks):
+        for kind, name in dict.fromkeys([("seat", str(seat)), *game.fielded(state, seat)]):
+            counts[kind, name, "played"] += 1
+            if rank == 1:
+                counts[kind, name, lead] += 1
+    return counts
+
+
+def counters_of(match: Match[Any]) -> dict[bytes, int]:
+    """An ended match's tally, under keys that also name the game."""
+    counts = tally(match.game, match.state, known(match.progress.outcome), match.progress.version)
+    return {canonical((match.game.name, *key)): count for key, count in counts.items()}
+
+
+def by_game(counters: Mapping[bytes, int]) -> list[GameStats]:
+    tallies: dict[str, Tally] = {}
+    for key, count in counters.items():
+        game, kind, name, measure = msgspec.json.decode(key)
+        tallies.setdefault(game, Counter())[kind, name, measure] += count
+    return [report(game, counts) for game, counts in sorted(tallies.items())]
+
+
+def report(game: str, counts: Tally) -> GameStats:
+    stats = GameStats(game, counts["match", "", "finished"], counts["match", "", "aborted"])
+    stats.mean_commits = round(counts["match", "", "commits"] / max(1, stats.matches), 2)
+    tables = {"seat": stats.seats, "deck": stats.decks, "faction": stats.factions}
+    for (kind, name, measure), count in sorted(counts.items()):
+        if kind == "ending":
+            stats.endings[name] = count
+        elif kind != "match":
+            setattr(tables.get(kind, stats.cards).setdefault(name, Score()), measure, count)
+    return stats

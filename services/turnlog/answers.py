@@ -1,0 +1,54 @@
+"""The `data` that answers each query."""
+
+from typing import Any
+
+from msgspec import Struct
+
+from turnlog_projections.matches import Summary
+from turnlog_projections.ratings import Rating
+from turnlog_projections.stats import GameStats
+
+
+class GameInfo(Struct):
+    name: str
+    summary: str
+    seats: list[int]
+    rules: int
+    bots: list[str]
+    packs: list[str]
+    """The operator's packs, which CreateMatch may name."""
+    options: dict[str, Any]
+    """A JSON Schema for `options`."""
+    seat: dict[str, Any]
+    """A JSON Schema for what a seat may bring."""
+    ready: dict[str, list[str]]
+    """For each field of a seat, the ready-made values that it may name."""
+
+
+class Games(Struct):
+    games: list[GameInfo]
+
+
+class MatchPage(Struct):
+    matches: list[Summary]
+    next: str | None
+
+
+class ViewAt(Struct):
+    version: int
+    view: Any
+
+
+class Ratings(Struct):
+    ratings: list[Rating]
+
+
+class Stats(Struct):
+    games: list[GameStats]
+
+
+class LogPage(Struct):
+    """Written out one to a line, the pages' `lines` are the exported log."""
+
+    lines: list[Any]
+    next: int | None

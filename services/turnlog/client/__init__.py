@@ -1,0 +1,7 @@
+"""The Python client. The names exported here are its public surface."""
+
+from turnlog.client.asynchronous import Client
+from turnlog.client.blocking import BlockingClient
+from turnlog.client.messages import Error, RefusedError, Reply, Result
+
+__all__ = ["BlockingClient", "Client", "Error", "RefusedError", "Reply", "Result"]

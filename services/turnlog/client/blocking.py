@@ -1,0 +1,81 @@
+"""The client for programs that have no event loop."""
+
+import asyncio
+import threading
+from collections.abc import Awaitable, Callable, Coroutine, Generator
+from typing import Any, Concatenate, ParamSpec, Self, TypeVar
+
+from turnlog.client.asynchronous import Client
+from turnlog.client.messages import Reply
+
+P = ParamSpec("P")
+T = TypeVar("T")
+
+
+def _blocking(
+    method: Callable[Concatenate[Client, P], Coroutine[Any, Any, T]],
+) -> Callable[Concatenate["BlockingClient", P], T]:
+    def call(self: "BlockingClient", /, *args: P.args, **kwargs: P.kwargs) -> T:
+        return self._wait(method(self._client, *args, **kwargs))
+
+    call.__doc__ = method.__doc__
+    return call
+
+
+class BlockingClient:
+    """Use as `with BlockingClient(url) as client`. Threads may share it."""
+
+    def __init__(
+        self, url: str, *, namespace: str = "turnlog", name: str = "client", timeout: float = 30
+    ) -> None:
+        self._client = Client(url, namespace=namespace, name=name, timeout=timeout)
+
+    def __enter__(self) -> Self:
+        self._loop = asyncio.new_event_loop()
+        self._thread = threading.Thread(target=self._loop.run_forever, daemon=True)
+        self._thread.start()
+        try:
+            self._wait(self._client.__aenter__())
+        except BaseException:
+            self._stop()
+            raise
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        try:
+            self._wait(self._client.__aexit__())
+        finally:
+            self._stop()
+
+    send = _blocking(Client.send)
+    create = _blocking(Client.create)
+    observe = _blocking(Client.observe)
+    query = _blocking(Client.query)
+    export = _blocking(Client.export)
+
+    def follow(
+        self, match: str, seat: int | None = None, *, since: int = 0, views: bool = True
+    ) -> Generator[Reply, None, None]:
+        """See Client.follow."""
+        updates = self._client.follow(match, seat, since=since, views=views)
+        try:
+            while (update := self._wait(anext(updates, None))) is not None:
+                yield update
+        finally:
+            if self._loop.is_running() and not updates.ag_running:  # type: ignore[attr-defined]
+                self._wait(updates.aclose())
+
+    def _wait(self, work: Awaitable[T]) -> T:
+        async def awaited() -> T:
+            return await work
+
+        future = asyncio.run_coroutine_threadsafe(awaited(), self._loop)
+        try:
+            return future.result()
+        finally:
+            future.cancel()
+
+    def _stop(self) -> None:
+        self._loop.call_soon_threadsafe(self._loop.stop)
+        self._thread.join()
+        self._loop.close()

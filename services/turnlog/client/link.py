@@ -1,0 +1,144 @@
+"""Requests over streams: batched sending, one reader, and resending until the answer comes."""
+
+import asyncio
+import contextlib
+import secrets
+import time
+from collections.abc import Coroutine
+from dataclasses import dataclass
+from typing import Any
+
+import msgspec
+
+from turnlog.client.messages import Answer
+from turnlog.store.connection import AWAY
+from turnlog.store.keys import Keys
+from turnlog.store.store import entries
+
+RESEND_SECONDS = 2.0
+RETRY_SECONDS = 0.2
+BLOCK_MS = 2000
+STALL_SECONDS = 6.0
+LOST = (*AWAY, OSError)
+"""Among them TimeoutError, for a connection that has gone silent."""
+
+Key = tuple[str | None, int | None, str | None]
+"""The match, the seat and the id."""
+
+_answer = msgspec.json.Decoder(Answer).decode
+
+
+@dataclass(slots=True)
+class Request:
+    stream: str
+    body: bytes
+    answer: asyncio.Future[Answer]
+    resend_at: float
+    give_up_at: float
+    patience: float = RESEND_SECONDS
+
+
+class Link:
+    def __init__(self, redis: Any, keys: Keys, prefix: str) -> None:
+        self.redis = redis
+        self.name = f"{prefix}-{secrets.token_hex(8)}"
+        self._replies = keys.replies(self.name)
+        self._open: dict[Key, Request] = {}
+        self._unsent: list[Request] = []
+        self._posted = asyncio.Event()
+        self._tasks: set[asyncio.Task[None]] = set()
+        self.closed = False
+        for loop in (self._send(), self._receive(), self._watch()):
+            self.spawn(loop)
+
+    def spawn(self, loop: Coroutine[Any, Any, None]) -> None:
+        self._tasks.add(asyncio.create_task(loop))
+
+    async def ask(self, key: Key, stream: str, body: bytes, seconds: float) -> Answer:
+        if self.closed:
+            raise ConnectionError("the client is closed")
+        # Replies under one id cannot be told apart, so its requests go one at a time.
+        while earlier := self._open.get(key):
+            await asyncio.wait([earlier.answer])
+            await asyncio.sleep(0)
+        now, future = time.monotonic(), asyncio.get_running_loop().create_future()
+        request = self._open[key] = Request(
+            stream, body, future, now + RESEND_SECONDS, now + seconds
+        )
+        self._post(request)
+        try:
+            return await request.answer
+        finally:
+            del self._open[key]
+
+    async def close(self) -> None:
+        self.closed = True
+        for request in self._open.values():
+            if not request.answer.done():
+                request.answer.set_exception(ConnectionError("the client was closed"))
+        for task in self._tasks:
+            task.cancel()
+        await asyncio.gather(*self._tasks, return_exceptions=True)
+        with contextlib.suppress(*LOST):
+            await self.redis.aclose()
+
+    def _post(self, request: Request) -> None:
+        self._unsent.append(request)
+        self._posted.set()
+
+    async def _send(self) -> None:
+        while not self.closed:
+            await self._posted.wait()
+            self._posted.clear()
+            batch, self._unsent = self._unsent, []
+            try:
+                async with asyncio.timeout(STALL_SECONDS):
+                    await self._add(batch)
+            except LOST:
+                for request in batch:
+                    request.resend_at = time.monotonic() + RETRY_SECONDS
+
+    async def _add(self, batch: list[Request]) -> None:
+        if len(batch) == 1:
+            await self.redis.execute_command("XADD", batch[0].stream, "*", "body", batch[0].body)
+            return
+        pipeline = self.redis.pipeline(transaction=False)
+        for request in batch:
+            pipeline.execute_command("XADD", request.stream, "*", "body", request.body)
+        await pipeline.execute()
+
+    async def _receive(self) -> None:
+        cursor = b"0-0"
+        while not self.closed:
+            for entry in (await read(self.redis, {self._replies: cursor})).get(self._replies, ()):
+                cursor = entry.id
+                with contextlib.suppress(ValueError):
+                    answer = _answer(entry.body or b"")
+                    request = self._open.get((answer.match, answer.seat, answer.id))
+                    if request and not request.answer.done():
+                        request.answer.set_result(answer)
+
+    async def _watch(self) -> None:
+        while not self.closed:
+            await asyncio.sleep(0.1)
+            now = time.monotonic()
+            for request in self._open.values():
+                if request.answer.done():
+                    continue
+                if now >= request.give_up_at:
+                    cause = "no reply came; the command may still apply, so resend it under its id"
+                    request.answer.set_exception(TimeoutError(cause))
+                elif now >= request.resend_at:
+                    request.patience = min(8, 1.5 * request.patience)
+                    request.resend_at = now + request.patience
+                    self._post(request)
+
+
+async def read(redis: Any, cursors: dict[str, bytes]) -> dict[str, list[Any]]:
+    """Wait for entries. While the server is away, there are none."""
+    try:
+        async with asyncio.timeout(STALL_SECONDS):
+            return entries(await redis.xread(cursors, count=1000, block=BLOCK_MS))
+    except LOST:
+        await asyncio.sleep(RETRY_SECONDS)
+        return {}

@@ -1,0 +1,83 @@
+"""Hands due timers to dramatiq, whose actors put them on the command streams."""
+
+import contextlib
+import time
+from collections.abc import Sequence
+
+import dramatiq
+import msgspec
+
+from turnlog.effects.broker import QUEUE, TimerBroker
+from turnlog.protocol import Alarm, TimerKind
+from turnlog.runtime import metrics
+from turnlog.runtime.role import Turn
+from turnlog.runtime.shares import SharedRole
+from turnlog.runtime.wake import Bell
+from turnlog.settings import Settings
+from turnlog.store.connection import AWAY
+from turnlog.store.scripts import CLAIM
+from turnlog.store.store import Store
+
+POLL_SECONDS = 0.2
+RESEND_MS = 3000
+CLAIM_AT_ONCE = 64
+MOST_BACKLOG = 1000
+
+ACTORS: dict[TimerKind, str] = {
+    "effect": "resolve_effect",
+    "clock": "run_out_clock",
+    "idle": "expire_match",
+}
+
+
+class Effects(SharedRole):
+    name = "effects"
+    absence_is_outage = True
+
+    def __init__(self, store: Store, settings: Settings) -> None:
+        super().__init__(store, settings)
+        self._bell = Bell(store, self.name)
+        self._broker = TimerBroker(store)
+        self._actors = {str(kind): self._actor(kind) for kind in ACTORS}
+        self._dramatiq = dramatiq.Worker(
+            self._broker, queues={QUEUE}, worker_timeout=100, worker_threads=4
+        )
+        self._dramatiq.queue_prefetch = 256
+        self._next_poll = 0.0
+
+    def loops(self) -> Sequence[Turn]:
+        self._dramatiq.start()
+        return [self.keep_leases, self.dispatch]
+
+    def healthy(self) -> bool:
+        threads = [*self._dramatiq.consumers.values(), *self._dramatiq.workers]
+        return super().healthy() and all(thread.is_alive() for thread in threads)
+
+    def close(self) -> None:
+        try:
+            super().close()
+        finally:
+            self._dramatiq.stop(timeout=2000)
+            self._bell.close()
+
+    def dispatch(self) -> None:
+        numbers = self._bell.wait(max(0, self._next_poll - time.monotonic())) & self.held.keys()
+        if time.monotonic() >= self._next_poll:
+            self._next_poll = time.monotonic() + POLL_SECONDS
+            numbers = set(self.held) if self._broker.backlog() < MOST_BACKLOG else set()
+        timers = [self.store.partitions[number].timers for number in numbers]
+        for due in self.store.run_all([CLAIM([key], CLAIM_AT_ONCE, RESEND_MS) for key in timers]):
+            for timer in due:
+                kind, _, match = timer.decode().partition("/")
+                self._actors[kind].send(match)
+                metrics.TIMERS.inc()
+            if len(due) == CLAIM_AT_ONCE:
+                self._next_poll = 0
+
+    def _actor(self, kind: TimerKind) -> dramatiq.Actor[[str], None]:
+        def ring(match: str) -> None:
+            body = msgspec.json.encode(Alarm(kind, match))
+            with contextlib.suppress(*AWAY):  # The timer is still stored, and will be sent again.
+                self.store.redis.xadd(self.store.keys_of(match).commands, {"body": body})
+
+        return dramatiq.actor(actor_name=ACTORS[kind], queue_name=QUEUE, broker=self._broker)(ring)

@@ -1,0 +1,99 @@
+"""Reading an entry from a queue, whatever was put there."""
+
+import re
+from typing import Any, NamedTuple, TypeVar
+
+import msgspec
+from msgspec import Raw
+
+from turnlog.files import MOST_NESTING
+from turnlog.protocol import BODY_LIMIT, DeadLetter
+from turnlog_domain.kernel import Refusal
+from turnlog_domain.kernel.data import Name
+
+T = TypeVar("T")
+
+SHOWN_BYTES = 256
+MOST_MESSAGE = 400
+
+_LONG_NUMBER = re.compile(rb"[0-9]{19}")
+_fields = msgspec.json.Decoder(dict[str, Raw]).decode
+
+
+class Entry(NamedTuple):
+    id: bytes
+    body: bytes | None
+
+    @property
+    def queued(self) -> int:
+        """When it reached the stream, by the server's clock."""
+        return int(self.id.partition(b"-")[0])
+
+
+class Sender(NamedTuple):
+    """As much as can be made out of who sent a bad entry."""
+
+    id: str | None = None
+    match: str | None = None
+    seat: int | None = None
+    reply_to: str | None = None
+
+
+def admit(body: bytes | None, decoder: msgspec.json.Decoder[T]) -> T | Refusal:
+    if body is None:
+        return Refusal("malformed", "The entry has no `body` field.")
+    if len(body) > BODY_LIMIT:
+        return Refusal("too_large", f"The body has {len(body)} bytes; the limit is {BODY_LIMIT}.")
+    try:
+        message = decoder.decode(body)
+        if body.count(b"[") + body.count(b"{") > MOST_NESTING or _LONG_NUMBER.search(body):
+            _check_bounds(msgspec.json.decode(body), "$", 0)
+    except (ValueError, RecursionError) as error:
+        return malformed(error)
+    return message
+
+
+def malformed(error: Exception, place: str = "$") -> Refusal:
+    if isinstance(error, RecursionError):
+        return Refusal("malformed", f"The body is nested more than {MOST_NESTING} deep.")
+    cause = str(error).replace(" - at `$", f" - at `{place}")
+    if len(cause) > MOST_MESSAGE:
+        cause = f"{cause[: MOST_MESSAGE // 2]}…{cause[-MOST_MESSAGE // 2 :]}"
+    return Refusal("malformed", cause)
+
+
+def sender_of(body: bytes | None) -> Sender:
+    try:
+        fields = _fields(body or b"")
+    except (ValueError, RecursionError):
+        return Sender()
+
+    def field(name: str, kind: Any) -> Any:
+        try:
+            raw = fields[name]
+            return msgspec.json.decode(raw, type=kind) if len(raw) <= 1024 else None
+        except (KeyError, ValueError):
+            return None
+
+    seat = field("seat", int)
+    seat = seat if seat is not None and abs(seat) < 2**53 else None
+    return Sender(field("id", str), field("match", str), seat, field("reply_to", Name))
+
+
+def dead_letter(stream: str, entry: Entry, refusal: Refusal) -> bytes:
+    start = (entry.body or b"")[:SHOWN_BYTES].decode(errors="replace")
+    letter = DeadLetter(stream, entry.id.decode(), refusal.code, refusal.message, start)
+    return msgspec.json.encode(letter)
+
+
+def _check_bounds(value: object, place: str, depth: int) -> None:
+    if depth > MOST_NESTING:
+        raise RecursionError
+    if isinstance(value, dict):
+        for key, item in value.items():
+            _check_bounds(item, f"{place}.{key}", depth + 1)
+    elif isinstance(value, list):
+        for index, item in enumerate(value):
+            _check_bounds(item, f"{place}[{index}]", depth + 1)
+    elif isinstance(value, int) and not -(2**63) <= value < 2**63:
+        raise ValueError(f"The number does not fit in 64 bits - at `{place}`")

@@ -1,0 +1,29 @@
+"""Spreading independent work over every core."""
+
+import multiprocessing
+import os
+import signal
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ProcessPoolExecutor
+from typing import TypeVar
+
+A = TypeVar("A")
+R = TypeVar("R")
+
+
+def cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def in_parallel(work: Callable[[A], R], items: Sequence[A]) -> Iterator[R]:
+    """The results, in order. `work` must be importable, as it runs in fresh processes."""
+    workers = min(cores(), len(items))
+    if workers < 2:
+        yield from map(work, items)
+        return
+    context = multiprocessing.get_context("spawn")
+    pool = ProcessPoolExecutor(workers, context, signal.signal, (signal.SIGINT, signal.SIG_IGN))
+    try:
+        yield from pool.map(work, items, chunksize=max(1, min(32, len(items) // (20 * workers))))
+    finally:
+        pool.shutdown(cancel_futures=True)

@@ -1,0 +1,162 @@
+"""Bringing one partition's projections up to date with its match logs."""
+
+from collections import OrderedDict
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+from turnlog import catalog
+from turnlog.errors import UnsupportedError
+from turnlog.projector.models import Model
+from turnlog.runtime import metrics
+from turnlog.runtime.logs import log, whereabouts
+from turnlog.store.connection import AWAY
+from turnlog.store.keys import PartitionKeys, ProjectionKeys
+from turnlog.store.logs import Logs, ledger_of
+from turnlog.store.scripts import CHANGES, Call, Transaction
+from turnlog.store.store import Store
+from turnlog_domain.kernel.canonical import canonical
+from turnlog_domain.kernel.log import head_of
+from turnlog_domain.kernel.match import Ledger
+from turnlog_projections.matches import Summary, summary_of
+
+PAGE = 200
+
+
+class Change(NamedTuple):
+    match: str
+    sequence: int
+    head: str
+
+
+class Folded(NamedTuple):
+    ledger: Ledger
+    summary: Summary
+
+
+class HandedOverError(Exception):
+    """The partition has a match that another process can fold and this one cannot."""
+
+
+class Follower:
+    """Each write moves the checkpoints too, and holds only if they are still as they were read."""
+
+    def __init__(
+        self,
+        store: Store,
+        keys: PartitionKeys,
+        generation: ProjectionKeys,
+        models: Sequence[type[Model]],
+        hand_over: Callable[[str], bool] = lambda need: False,
+    ) -> None:
+        self._store = store
+        self._logs = Logs(store)
+        self._keys = keys
+        self._generation = generation
+        self._models = models
+        self._hand_over = hand_over
+        self._cache: OrderedDict[str, Folded] = OrderedDict()
+        self._names = [model.name for model in models]
+        self.checkpoints = self._stored_checkpoints()
+
+    def in_step(self) -> bool:
+        return self.checkpoints == self._stored_checkpoints()
+
+    def changes(self) -> Call:
+        after = min(self.checkpoints)
+        return CHANGES([self._keys.changes, self._keys.heads], after, PAGE)
+
+    def project(self, found: Sequence[Sequence[bytes]], room: int) -> Transaction:
+        """Fold the answer to `changes`. If the transaction fails, throw this object away."""
+        changes = [Change(name.decode(), int(float(at)), head.decode()) for name, at, head in found]
+        transaction, models = Transaction(), [model() for model in self._models]
+        expected = ",".join(str(each or "") for each in self.checkpoints)
+        transaction.require(expected, "HMGET", self._generation.checkpoints, *self._names)
+        for change, lines in zip(changes, self._fetch(changes), strict=True):
+            earlier = self._cache.pop(change.match, None)
+            ledger = self._fold(change, earlier, lines, transaction)
+            if ledger is None:
+                continue
+            for model, checkpoint in zip(models, self.checkpoints, strict=True):
+                if change.sequence > checkpoint:
+                    try:
+                        model.add(ledger, earlier.summary if earlier else None)
+                    except Exception as error:
+                        self._report(change.match, whereabouts(error), transaction)
+            if ledger.progress.outcome is None and type(ledger) is not Ledger:
+                self._cache[change.match] = Folded(ledger, summary_of(ledger))
+        for model in models:
+            model.write(transaction, self._generation)
+        self.checkpoints = [max(each, changes[-1].sequence) for each in self.checkpoints]
+        for name, checkpoint in zip(self._names, self.checkpoints, strict=True):
+            transaction.write("HSET", self._generation.checkpoints, name, checkpoint)
+        while len(self._cache) > room:
+            self._cache.popitem(last=False)
+        metrics.PROJECTED.inc(len(changes))
+        return transaction
+
+    def _stored_checkpoints(self) -> list[int]:
+        stored = self._store.redis.hmget(self._generation.checkpoints, self._names)
+        return [int(each or 0) for each in stored]
+
+    def _fetch(self, changes: Sequence[Change]) -> list[list[bytes]]:
+        """Each log from the last line that was folded, or from its header."""
+        pipeline = self._store.pipeline()
+        for change in changes:
+            folded = self._cache.get(change.match)
+            pipeline.lrange(
+                self._keys.log(change.match), folded.summary.version if folded else 0, -1
+            )
+        answers = pipeline.execute(raise_on_error=False)
+        for answer in answers:
+            if isinstance(answer, Exception) and "WRONGTYPE" not in str(answer):
+                raise answer
+        return [[] if isinstance(answer, Exception) else answer for answer in answers]
+
+    def _fold(
+        self, change: Change, earlier: Folded | None, lines: list[bytes], transaction: Transaction
+    ) -> Ledger | None:
+        """The match as it was at this change. A broken one is reported, and salvaged."""
+        try:
+            if earlier and lines and head_of(lines[0]) == earlier.ledger.progress.head:
+                ledger = earlier.ledger
+            else:
+                if earlier or not lines:
+                    whole = self._logs.read(change.match)
+                    lines = [canonical(whole.header), *whole.commits]
+                ledger = self._logs.blank(lines[0])
+            ledger.read(_up_to(lines[1:], change.head, ledger))
+        except AWAY:
+            raise
+        except Exception as error:
+            return self._salvage(change, error, transaction)
+        return ledger
+
+    def _salvage(self, change: Change, error: Exception, transaction: Transaction) -> Ledger | None:
+        lacking = isinstance(error, UnsupportedError)
+        try:
+            ledger = ledger_of(self._logs.read(change.match))
+        except AWAY:
+            raise
+        except Exception:
+            ledger = None
+        if lacking and ledger:
+            need = catalog.ability(ledger.header.game, ledger.header.rules)
+            if self._hand_over(need):
+                raise HandedOverError
+        self._report(change.match, str(error) if lacking else whereabouts(error), transaction)
+        return ledger
+
+    def _report(self, match: str, cause: str, transaction: Transaction) -> None:
+        log.error("a match cannot be projected", match=match, cause=cause)
+        metrics.UNFOLDED.inc()
+        transaction.write("HSET", self._keys.unfolded, match, cause)
+
+
+def _up_to(lines: list[bytes], head: str, ledger: Ledger) -> list[bytes]:
+    """Later commits belong to a later change."""
+    if ledger.progress.head == head:
+        return []
+    for count in range(len(lines), 0, -1):
+        if head_of(lines[count - 1]) == head:
+            return lines[:count]
+    raise ValueError("the log does not hold the match's head")

@@ -1,0 +1,121 @@
+"""Reaching the server, and running roles in this process."""
+
+import contextlib
+import gc
+import signal
+import threading
+from collections.abc import Iterator, Sequence
+
+from redis import AuthenticationError
+from redis.exceptions import NoPermissionError
+
+from turnlog.errors import TurnlogError
+from turnlog.runtime import logs, metrics
+from turnlog.runtime.embedded import embedded, running_in
+from turnlog.runtime.logs import log
+from turnlog.runtime.role import RETRY_SECONDS, Role, cause_of
+from turnlog.settings import Location, Settings
+from turnlog.store.connection import AWAY, connect, without_password
+from turnlog.store.health import inspect_server
+from turnlog.store.store import Store
+
+
+class StoppedError(Exception):
+    """The process was told to stop before it had reached the server."""
+
+
+def stop_signal() -> threading.Event:
+    stop = threading.Event()
+    for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
+        if number != signal.SIGHUP or signal.getsignal(number) != signal.SIG_IGN:
+            signal.signal(number, lambda *_: stop.set())
+    return stop
+
+
+def running_url(location: Location) -> str:
+    url = location.redis or running_in(location.data)
+    if url is None:
+        raise TurnlogError(f"give --redis URL, or run `turnlog serve --data {location.data}` first")
+    return url
+
+
+@contextlib.contextmanager
+def reach(location: Location) -> Iterator[Store]:
+    """For a command that runs once: the given server, or the data folder's, started if need be."""
+    with contextlib.ExitStack() as exits:
+        url = location.redis or running_in(location.data)
+        if url is None:
+            if not (location.data / "address").exists():
+                raise TurnlogError(
+                    f"no matches are in {location.data}: give --data DIR or --redis URL"
+                )
+            url = exits.enter_context(embedded(location.data)).url
+        try:
+            yield exits.enter_context(contextlib.closing(Store(url, location.namespace)))
+        except AWAY as error:
+            raise TurnlogError(f"{without_password(url)}: {cause_of(error)}") from None
+
+
+def is_permanent(error: Exception) -> bool:
+    """Whether waiting cannot help, because the login is wrong."""
+    return isinstance(error, AuthenticationError | NoPermissionError)
+
+
+def open_store(url: str, settings: Settings, stop: threading.Event | None = None) -> Store:
+    """Check the server and set the installation up. Given `stop`, wait while it is away."""
+    said = False
+    while True:
+        try:
+            with connect(url) as client:
+                warnings = inspect_server(client)
+            store = Store(url, settings.namespace, settings.partitions)
+        except AWAY as error:
+            if stop is None or is_permanent(error):
+                raise TurnlogError(f"{without_password(url)}: {cause_of(error)}") from None
+            if not said:
+                log.warning("waiting for the server", cause=cause_of(error))
+            said = True
+            if stop.wait(RETRY_SECONDS):
+                raise StoppedError from None
+        else:
+            for warning in warnings:
+                log.warning(warning)
+            return store
+
+
+@contextlib.contextmanager
+def in_threads(
+    store: Store, settings: Settings, kinds: Sequence[type[Role]]
+) -> Iterator[list[Role]]:
+    roles = [kind(store, settings) for kind in kinds]
+    with contextlib.ExitStack() as exits:
+        for role in roles:
+            exits.enter_context(role.running())
+        try:
+            yield roles
+        finally:
+            for role in roles:
+                role.stopping.set()
+
+
+def run_role(kind: type[Role], settings: Settings) -> None:
+    """Until SIGTERM or Ctrl-C."""
+    logs.configure(settings.log_level)
+    stop, url = stop_signal(), running_url(settings)
+    roles: list[Role] = []
+    with (
+        contextlib.suppress(StoppedError),
+        metrics.serving(settings.metrics, lambda: all(role.healthy() for role in roles)),
+        contextlib.closing(open_store(url, settings, stop)) as store,
+        in_threads(store, settings, [kind]) as started,
+    ):
+        roles += started
+        tune_collector()
+        log.info("started", role=kind.name, server=without_password(url))
+        stop.wait()
+
+
+def tune_collector() -> None:
+    """Hot matches are many long-lived objects with few cycles, so scanning them often is waste."""
+    gc.freeze()
+    gc.set_threshold(50_000, 20, 100)

@@ -1,0 +1,46 @@
+"""Every setting of the services. Each is a flag and a TURNLOG_ variable."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Annotated, Literal
+
+from cyclopts import Parameter, validators
+
+Positive = Annotated[int, Parameter(validator=validators.Number(gte=1))]
+Seconds = Annotated[float, Parameter(validator=validators.Number(gte=0))]
+
+
+@Parameter(name="*")
+@dataclass(frozen=True, kw_only=True)
+class Location:
+    redis: str | None = field(default=None, repr=False)
+    """The server's URL. Without it, the embedded server of the data folder is used."""
+    data: Path = Path("turnlog-data")
+    """The folder of the embedded server and its archive."""
+    namespace: str = "turnlog"
+    """The prefix of every key."""
+
+
+@Parameter(name="*")
+@dataclass(frozen=True, kw_only=True)
+class Settings(Location):
+    partitions: Annotated[int, Parameter(validator=validators.Number(gte=1, lte=1024))] = 16
+    """How many partitions a new installation gets. The number is fixed from then on."""
+    cache_matches: Positive = 4000
+    """How many matches a worker or a projector keeps in memory."""
+    feed_entries: Positive = 10_000
+    """How many entries each partition's feed keeps."""
+    outage_seconds: Seconds = 10
+    """After an outage longer than this, move clocks start afresh."""
+    open_seconds: Seconds = 3600
+    """A match whose seats have not all joined by then is aborted."""
+    idle_seconds: Seconds = 14 * 24 * 3600
+    """A match with no commit for this long, and no clock running, is aborted."""
+    archive: str | None = field(default=None, repr=False)
+    """The folder or fsspec URL for ended matches. By default, `archive` in the data folder."""
+    archive_after_seconds: Seconds = 3600
+    """How long an ended match stays in Redis."""
+    metrics: str | None = None
+    """HOST:PORT on which to serve /health and /metrics."""
+    log_level: Literal["debug", "info", "warning", "error"] = "info"
+    """The least severe level that is logged."""

@@ -1,0 +1,1 @@
+"""Everything that knows how turnlog lays its data out in Redis."""

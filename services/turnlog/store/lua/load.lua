@@ -1,0 +1,18 @@
+#!lua flags=no-writes
+-- Reads all that a worker needs of one match, at one instant.
+-- KEYS: heads, archived, the log, the snapshot, the refusals. ARGV: the match, "1" to use a snapshot.
+local head = redis.call("HGET", KEYS[1], ARGV[1])
+local refused = redis.call("LRANGE", KEYS[5], 0, -1)
+if not head then return {false, false, refused, false, false, {}} end
+
+local snapshot, first = false, 1
+if ARGV[2] == "1" then
+  local stored = redis.pcall("HMGET", KEYS[4], "version", "data")
+  if stored[2] and string.match(stored[1] or "", "^[1-9]%d?%d?%d?%d?%d?%d?%d?$") then
+    snapshot, first = stored[2], stored[1]
+  end
+end
+local place = redis.call("HGET", KEYS[2], ARGV[1])
+if redis.call("TYPE", KEYS[3]).ok ~= "list" then return {head, place, refused, false, false, {}} end
+local header = redis.call("LINDEX", KEYS[3], 0)
+return {head, place, refused, header, snapshot, redis.call("LRANGE", KEYS[3], first, -1)}

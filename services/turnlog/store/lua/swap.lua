@@ -1,0 +1,14 @@
+#!lua
+-- Puts a rebuilt generation in the live one's place, with its checkpoint.
+-- KEYS: the live checkpoints, the next checkpoints, then pairs of a live table and its successor.
+-- ARGV: the projection, the checkpoint that the rebuild reached.
+if (redis.call("HGET", KEYS[2], ARGV[1]) or "") ~= ARGV[2] then return 1 end
+for index = 3, #KEYS, 2 do
+  redis.call("UNLINK", KEYS[index])
+  if redis.call("EXISTS", KEYS[index + 1]) == 1 then
+    redis.call("RENAME", KEYS[index + 1], KEYS[index])
+  end
+end
+redis.call("HSET", KEYS[1], ARGV[1], ARGV[2])
+redis.call("HDEL", KEYS[2], ARGV[1])
+return 0

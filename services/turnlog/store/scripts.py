@@ -1,0 +1,68 @@
+"""The Lua scripts, and the guarded transaction that most writes go through."""
+
+import hashlib
+from collections.abc import Sequence
+from importlib import resources
+from typing import NamedTuple
+
+Argument = str | bytes | int
+
+MOST_ARGUMENTS = 2000
+"""For one command inside a script. Lua's `unpack` fails at 8,000."""
+
+
+class Script:
+    def __init__(self, name: str) -> None:
+        self.source = (resources.files(__package__) / "lua" / f"{name}.lua").read_bytes()
+        self.sha = hashlib.sha1(self.source, usedforsecurity=False).hexdigest()
+
+    def __call__(self, keys: Sequence[str], *arguments: Argument) -> "Call":
+        return Call(self, (len(keys), *keys, *arguments))
+
+
+class Call(NamedTuple):
+    script: Script
+    arguments: tuple[Argument, ...]
+
+
+CHANGES = Script("changes")
+CLAIM = Script("claim")
+DELIVER = Script("deliver")
+HEARTBEAT = Script("heartbeat")
+LEASE = Script("lease")
+LOAD = Script("load")
+PUBLISH = Script("publish")
+SWAP = Script("swap")
+TRANSACT = Script("transact")
+
+
+class Transaction:
+    """Writes to one slot that happen together, and only if every guard holds."""
+
+    def __init__(self) -> None:
+        self._keys: dict[str, None] = {}
+        self._guard_count = 0
+        self._guards: list[Argument] = []
+        self._writes: list[Argument] = []
+
+    def require(self, expected: Argument, command: str, key: str, *arguments: Argument) -> None:
+        """A missing value reads as "", and a list as its items joined by commas."""
+        self._keys[key] = None
+        self._guard_count += 1
+        self._guards += (len(arguments) + 2, command, key, *arguments, expected)
+
+    def write(self, command: str, key: str, *arguments: Argument) -> None:
+        self._keys[key] = None
+        self._writes += (len(arguments) + 2, command, key, *arguments)
+
+    def write_all(self, command: str, key: str, items: Sequence[Argument]) -> None:
+        """A command that takes any number of items or of pairs, split up if there are many."""
+        for start in range(0, len(items), MOST_ARGUMENTS):
+            self.write(command, key, *items[start : start + MOST_ARGUMENTS])
+
+    def announce(self, channel: str, message: Argument) -> None:
+        self._writes += (3, "PUBLISH", channel, message)
+
+    def call(self) -> Call:
+        """Answers 0 if it was applied."""
+        return TRANSACT(list(self._keys), self._guard_count, *self._guards, *self._writes)

@@ -1,0 +1,105 @@
+"""A connection to one installation."""
+
+import time
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from redis.exceptions import NoScriptError
+
+from turnlog.errors import TurnlogError, UnsupportedError
+from turnlog.intake import Entry
+from turnlog.store.connection import connect, is_cluster
+from turnlog.store.keys import Keys, PartitionKeys, partition_of
+from turnlog.store.scripts import Call, Transaction
+
+FORMAT = 1
+
+
+class Store:
+    def __init__(self, url: str, namespace: str, partitions: int | None = None) -> None:
+        """Given a number of partitions, this sets up a new installation if it finds none."""
+        self.url = url
+        self.keys = Keys(namespace)
+        self.redis = connect(url)
+        self.cluster = is_cluster(self.redis)
+        try:
+            meta = self.redis.hgetall(self.keys.meta)
+            if partitions and not meta:
+                self.write_meta(partitions)
+                meta = self.redis.hgetall(self.keys.meta)
+            self.partitions = [self.keys.partition(n) for n in range(read_meta(meta, namespace))]
+            seconds, micros = self.redis.time()
+        except BaseException:
+            self.close()
+            raise
+        self.set_time(seconds * 1000 + micros // 1000)
+
+    def write_meta(self, partitions: int) -> None:
+        first = Transaction()
+        first.require(0, "EXISTS", self.keys.meta)
+        first.write("HSET", self.keys.meta, "partitions", partitions, "format", FORMAT)
+        self.run(first.call())
+
+    def close(self) -> None:
+        self.redis.close()
+
+    def keys_of(self, match: str) -> PartitionKeys:
+        return self.partitions[partition_of(match, len(self.partitions))]
+
+    def set_time(self, now: int) -> None:
+        self._offset = now - time.monotonic() * 1000
+
+    def now(self) -> int:
+        """The server's time in epoch milliseconds, or a little earlier."""
+        return int(time.monotonic() * 1000 + self._offset)
+
+    def run(self, call: Call) -> Any:
+        try:
+            return self.redis.evalsha(call.script.sha, *call.arguments)
+        except NoScriptError:
+            return self.redis.eval(call.script.source, *call.arguments)
+
+    def run_all(self, calls: Sequence[Call]) -> list[Any]:
+        """In one round trip where that is possible."""
+        if self.cluster or len(calls) < 2:
+            return [self.run(call) for call in calls]
+        pipeline = self.redis.pipeline(transaction=False)
+        for call in calls:
+            pipeline.execute_command("EVALSHA", call.script.sha, *call.arguments)
+        answers: list[Any] = pipeline.execute(raise_on_error=False)
+        for index, answer in enumerate(answers):
+            if isinstance(answer, NoScriptError):
+                answers[index] = self.run(calls[index])
+            elif isinstance(answer, Exception):
+                raise answer
+        return answers
+
+    def pipeline(self) -> Any:
+        return self.redis.pipeline(transaction=False)
+
+    def read(
+        self, cursors: Mapping[str, bytes], count: int, block_ms: int | None = None
+    ) -> dict[str, list[Entry]]:
+        """On a Cluster, the streams must share a slot."""
+        return entries(self.redis.xread(cursors, count=count, block=block_ms))
+
+
+def entries(answer: Mapping[bytes, Any] | None) -> dict[str, list[Entry]]:
+    return {
+        stream.decode(): [Entry(id_, (fields or {}).get(b"body")) for id_, fields in found]
+        for stream, found in (answer or {}).items()
+    }
+
+
+def read_meta(meta: Mapping[bytes, bytes], namespace: str) -> int:
+    """The number of partitions."""
+    if not meta:
+        raise NotSetUpError(f"no turnlog service has run in the namespace {namespace!r} here")
+    if meta.get(b"format") != b"%d" % FORMAT:
+        found = meta.get(b"format", b"none").decode(errors="replace")
+        raise UnsupportedError(f"the stored data has format {found}; this version reads {FORMAT}")
+    return int(meta[b"partitions"])
+
+
+class NotSetUpError(TurnlogError):
+    pass

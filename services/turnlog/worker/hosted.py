@@ -1,0 +1,61 @@
+"""A match as a worker holds it: its fold, and the outcome of each command id."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import msgspec
+
+from turnlog_domain.kernel import Data, Refusal
+from turnlog_domain.kernel.match import Ledger, Match
+
+REFUSAL_MS = 10 * 60 * 1000
+MOST_REFUSALS = 1000
+
+
+def id_key(seat: int | None, command_id: str) -> str:
+    return f"{seat} {command_id}"
+
+
+class Refused(Data, frozen=True, array_like=True):
+    key: str
+    command: str
+    """A digest of it."""
+    error: Refusal
+    version: int
+    head: str | None
+    at: int
+
+
+class Hosted:
+    """With no `ledger`, there is no such match. With a `fault`, its rules could not be loaded."""
+
+    __slots__ = ("accepted", "archive", "fault", "ledger", "name", "need", "refused", "tail")
+
+    def __init__(self, name: str, refusals: Sequence[bytes] = ()) -> None:
+        self.name = name
+        self.ledger: Ledger | None = None
+        self.fault: str | None = None
+        self.need: str | None = None
+        """The game and rules version, if the fault is that this process lacks them."""
+        self.archive: tuple[str, str] | None = None
+        """The place and the head of an archived match that has not been fetched."""
+        self.accepted: dict[str, int] = {}
+        """The version that each accepted id made."""
+        self.tail: list[bytes] = []
+        """The latest commits that are at hand, among them all that Redis does not yet have."""
+        decoded = (msgspec.json.decode(line, type=Refused) for line in refusals)
+        self.refused = {each.key: each for each in decoded}
+
+    @property
+    def match(self) -> Match[Any] | None:
+        return self.ledger if isinstance(self.ledger, Match) else None
+
+    def refusal(self, key: str, now: int) -> Refused | None:
+        found = self.refused.get(key)
+        return found if found and now - found.at < REFUSAL_MS else None
+
+    def remember(self, refused: Refused) -> None:
+        self.refused.pop(refused.key, None)
+        self.refused[refused.key] = refused
+        if len(self.refused) > MOST_REFUSALS:
+            del self.refused[next(iter(self.refused))]

@@ -1,0 +1,129 @@
+"""Bringing matches into memory."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import msgspec
+
+from turnlog import catalog
+from turnlog.errors import UnsupportedError
+from turnlog.logfile import Log
+from turnlog.runtime.logs import log, whereabouts
+from turnlog.store.connection import AWAY
+from turnlog.store.logs import Logs
+from turnlog.store.scripts import LOAD, Call
+from turnlog.store.store import Store
+from turnlog.worker import snapshots
+from turnlog.worker.hosted import Hosted, id_key
+from turnlog_domain.kernel import known
+from turnlog_domain.kernel.log import Header
+from turnlog_domain.kernel.match import Ledger, Match
+
+
+class ArchivedError(Exception):
+    """The log has gone to the archive since the match was loaded."""
+
+
+class Loader:
+    def __init__(self, store: Store) -> None:
+        self._store = store
+        self._logs = Logs(store)
+
+    def load(self, names: Sequence[str]) -> list[Hosted]:
+        found = self._store.run_all([self._call(name, snapshot=True) for name in names])
+        return [self._host(name, stored) for name, stored in zip(names, found, strict=True)]
+
+    def reload(self, hosted: Hosted) -> None:
+        """Undo a rule that raised midway: fold the stored log again, then the unsaved commits."""
+        header = known(hosted.ledger).header
+        stored = self._store.redis.lrange(self._store.keys_of(hosted.name).log(hosted.name), 1, -1)
+        blank = known(hosted.match)
+        hosted.ledger = Match(header, blank.game, blank.content)
+        hosted.ledger.read([*stored, *hosted.tail])
+
+    def commits(self, hosted: Hosted, after: int, upto: int) -> list[bytes]:
+        first_held = known(hosted.ledger).progress.version - len(hosted.tail) + 1
+        held = hosted.tail[max(0, after + 1 - first_held) : max(0, upto + 1 - first_held)]
+        last_stored = min(upto, first_held - 1)
+        if after >= last_stored:
+            return held
+        key = self._store.keys_of(hosted.name).log(hosted.name)
+        stored: list[bytes] = self._store.redis.lrange(key, after + 1, last_stored)
+        if not stored:
+            raise ArchivedError
+        return stored + held
+
+    def _call(self, name: str, *, snapshot: bool) -> Call:
+        keys = self._store.keys_of(name)
+        own = [keys.log(name), keys.snapshot(name), keys.refused(name)]
+        return LOAD([keys.heads, keys.archived, *own], name, int(snapshot))
+
+    def _host(self, name: str, stored: Sequence[Any]) -> Hosted:
+        head, place, refusals, header, snapshot, lines = stored
+        hosted = Hosted(name, refusals)
+        if place:
+            hosted.archive = (place.decode(), head.decode())
+        elif head:
+            try:
+                match = self._logs.blank(header)
+                if snapshot:
+                    hosted.accepted = known(snapshots.restore(match, snapshot, lines[0]))
+                fold(hosted, match, lines[1:] if snapshot else lines)
+                if match.progress.head != head.decode():
+                    raise ValueError("the log does not end with the match's head")
+            except AWAY:
+                raise
+            except Exception as error:
+                if snapshot:
+                    return self._host(name, self._store.run(self._call(name, snapshot=False)))
+                _salvage(hosted, header, lines, error)
+                if hosted.ledger:
+                    hosted.ledger.progress.head = head.decode()
+        return hosted
+
+
+def fold(hosted: Hosted, match: Match[Any], lines: Sequence[bytes]) -> None:
+    for line in lines:
+        commit = match.codec.commit(line)
+        match.apply(commit)
+        hosted.accepted[id_key(commit.seat, commit.id)] = commit.version
+    hosted.ledger = match
+
+
+def host_archived(hosted: Hosted, archived: Log) -> None:
+    fold(hosted, archived.match(), archived.commits)
+    hosted.tail = list(archived.commits)
+
+
+def _salvage(
+    hosted: Hosted, header: bytes | None, lines: Sequence[bytes], error: Exception
+) -> None:
+    """Keep what is needed to abort a match that cannot be played."""
+    lacking = isinstance(error, UnsupportedError)
+    hosted.fault = str(error) if lacking else whereabouts(error)
+    log.error("a match cannot be loaded", match=hosted.name, cause=hosted.fault)
+    try:
+        hosted.ledger = ledger = Ledger(msgspec.json.decode(header or b"", type=Header))
+    except ValueError:
+        return
+    ledger.read(lines)
+    hosted.accepted = {id_key(seat, name): version for seat, name, version in _ids(lines)}
+    if lacking:
+        hosted.need = catalog.ability(ledger.header.game, ledger.header.rules)
+
+
+class _Id(msgspec.Struct):
+    seat: int | None
+    id: str
+    version: int
+
+
+def _ids(lines: Sequence[bytes]) -> list[tuple[int | None, str, int]]:
+    found = []
+    for line in lines:
+        try:
+            commit = msgspec.json.decode(line, type=_Id)
+        except ValueError:
+            continue
+        found.append((commit.seat, commit.id, commit.version))
+    return found

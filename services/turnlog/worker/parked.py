@@ -1,0 +1,59 @@
+"""Commands for archived matches. They are answered aside, so a slow archive holds up nobody."""
+
+import queue
+
+import msgspec
+
+from turnlog.errors import TurnlogError
+from turnlog.intake import Entry
+from turnlog.protocol import Envelope, Reply
+from turnlog.settings import Settings
+from turnlog.store.connection import AWAY
+from turnlog.store.logs import read_archived
+from turnlog.store.mail import deliver
+from turnlog.store.store import Store
+from turnlog.worker.batch import Batch, encode
+from turnlog.worker.desk import Desk
+from turnlog.worker.loader import host_archived
+from turnlog_domain.kernel import Refusal, known
+
+
+class Annex:
+    def __init__(self, store: Store, settings: Settings) -> None:
+        self._store = store
+        self._settings = settings
+        self._desk = Desk(store)
+        self._waiting: queue.SimpleQueue[tuple[int, bytes]] = queue.SimpleQueue()
+
+    def add(self, partition: int, entry_id: bytes) -> None:
+        """The entry itself is in the partition's `parked` hash until it has been answered."""
+        self._waiting.put((partition, entry_id))
+
+    def turn(self) -> None:
+        try:
+            number, entry_id = self._waiting.get(timeout=0.1)
+        except queue.Empty:
+            return
+        try:
+            if body := self._store.redis.hget(self._store.partitions[number].parked, entry_id):
+                self._answer(number, Entry(entry_id, body))
+        except AWAY:
+            self.add(number, entry_id)
+            raise
+
+    def _answer(self, number: int, entry: Entry) -> None:
+        store, keys = self._store, self._store.partitions[number]
+        envelope = msgspec.json.decode(known(entry.body), type=Envelope)
+        batch = Batch(store.keys, number, keys, self._settings)
+        [hosted] = self._desk.loader.load([envelope.match])
+        try:
+            host_archived(hosted, read_archived(*known(hosted.archive)))
+            reply = self._desk.answer(hosted, envelope, entry.queued, batch)
+        except (TurnlogError, ValueError, LookupError) as error:
+            cause = error if isinstance(error, TurnlogError) else "its log is damaged"
+            refusal = Refusal("internal", f"The match is archived, and {cause}.")
+            reply = Reply(envelope.id, envelope.match, envelope.seat, False, 0, error=refusal)
+        if envelope.reply_to:
+            deliver(store, {store.keys.replies(envelope.reply_to): [encode(reply)]})
+        batch.transaction.write("HDEL", keys.parked, entry.id)
+        store.run(batch.transaction.call())

@@ -1,0 +1,197 @@
+"""One leased partition: its cursor, its hot matches, and the commit of each batch."""
+
+import time
+from collections import OrderedDict
+from collections.abc import Callable, Sequence
+
+import msgspec
+
+from turnlog import catalog
+from turnlog.intake import Entry, Sender, admit, dead_letter, sender_of
+from turnlog.protocol import Alarm, Envelope, Reply
+from turnlog.settings import Settings
+from turnlog.store.keys import partition_of
+from turnlog.store.mail import Mail, deliver, publish
+from turnlog.store.scripts import Transaction
+from turnlog.store.store import Store
+from turnlog.worker.batch import Batch, encode
+from turnlog.worker.desk import UNREMEMBERED, Desk, game_wanted
+from turnlog.worker.hosted import Hosted
+from turnlog.worker.loader import ArchivedError
+from turnlog.worker.parked import Annex
+from turnlog.worker.timers import command_for
+from turnlog_domain.kernel import Refusal, known
+from turnlog_domain.kernel.referee import Order
+
+FEED_MS = 24 * 3600 * 1000
+HAND_OVER_SECONDS = 0.5
+
+_envelopes = msgspec.json.Decoder(Envelope)
+_alarms = msgspec.json.Decoder(Alarm)
+
+
+class Partition:
+    def __init__(
+        self,
+        store: Store,
+        settings: Settings,
+        desk: Desk,
+        annex: Annex,
+        hand_over: Callable[[int, str], bool],
+        number: int,
+        token: str,
+    ) -> None:
+        """Takes up where the last owner stopped, and sends again what it may not have sent."""
+        self._store = store
+        self._settings = settings
+        self._desk = desk
+        self._annex = annex
+        self._hand_over = hand_over
+        self.number = number
+        self.token = token
+        self.keys = keys = store.partitions[number]
+        self.paused_until = 0.0
+        self._cache: OrderedDict[str, Hosted] = OrderedDict()
+        self._stored_packs: set[str] = set()
+        self._parked: list[bytes] = []
+        cursor, sequence, outbox = store.redis.hmget(keys.state, "cursor", "sequence", "outbox")
+        self.cursor: bytes = cursor or b""
+        self._sequence = int(sequence or 0)
+        self._tidied = 0.0
+        self._outbox_stored = bool(outbox)
+        if outbox:
+            deliver(store, msgspec.msgpack.decode(outbox, type=Mail))
+        endings = store.redis.hgetall(keys.endings)
+        publish(store, [(keys, {match.decode(): body for match, body in endings.items()})])
+        for entry_id in sorted(store.redis.hkeys(keys.parked)):
+            annex.add(number, entry_id)
+
+    def handle(self, entries: Sequence[Entry]) -> Batch:
+        """Decide a batch in memory. If its transaction fails, this object must be thrown away."""
+        batch = Batch(self._store.keys, self.number, self.keys, self._settings)
+        self._guard(batch.transaction)
+        messages = [self._admit(entry) for entry in entries]
+        wanted = {each.match: None for each in messages if not isinstance(each, Refusal)}
+        missing = [name for name in wanted if name not in self._cache]
+        self._cache.update(zip(missing, self._desk.loader.load(missing), strict=True))
+        for entry, message in zip(entries, messages, strict=True):
+            if isinstance(message, Refusal):
+                self._turn_away(entry, sender_of(entry.body), message, batch)
+            elif not self._serve(entry, message, batch):
+                self.paused_until = time.monotonic() + HAND_OVER_SECONDS
+                break
+            self.cursor = entry.id
+        self._seal(batch)
+        return batch
+
+    def committed(self, room: int) -> None:
+        """Call once a batch's transaction has been applied."""
+        while self._parked:
+            self._annex.add(self.number, self._parked.pop(0))
+        while len(self._cache) > room:
+            self._cache.popitem(last=False)
+
+    def tidy(self) -> Transaction | None:
+        """What an idle partition writes: it forgets replies that are out, and ages its feed."""
+        if not self._outbox_stored and time.monotonic() - self._tidied < 60:
+            return None
+        self._outbox_stored, self._tidied = False, time.monotonic()
+        transaction = Transaction()
+        self._guard(transaction)
+        transaction.write("HDEL", self.keys.state, "outbox")
+        transaction.write("XTRIM", self.keys.feed, "MINID", self._store.now() - FEED_MS)
+        return transaction
+
+    def _guard(self, transaction: Transaction) -> None:
+        transaction.require(self.token, "GET", self.keys.lease("worker"))
+        transaction.require(self.cursor, "HGET", self.keys.state, "cursor")
+
+    def _admit(self, entry: Entry) -> Envelope | Alarm | Refusal:
+        is_alarm = entry.body is not None and entry.body.startswith(b'{"timer":')
+        message = admit(entry.body, _alarms) if is_alarm else admit(entry.body, _envelopes)
+        if isinstance(message, Refusal):
+            return message
+        home = partition_of(message.match, len(self._store.partitions))
+        if home != self.number:
+            stream = self._store.partitions[home].commands
+            return Refusal("wrong_partition", f"Commands for this match go to {stream}.")
+        return message
+
+    def _serve(self, entry: Entry, message: Envelope | Alarm, batch: Batch) -> bool:
+        """False if the entry is left for a worker that has its game."""
+        hosted = self._cache[message.match]
+        self._cache.move_to_end(message.match)
+        need = hosted.need
+        if hosted.ledger is None and isinstance(message, Envelope):
+            game = game_wanted(message)
+            need = f"{game}@" if game and game not in catalog.games() else None
+        if need and self._hand_over(self.number, need):
+            return False
+        if isinstance(message, Alarm):
+            self._ring(hosted, message, entry.queued, batch)
+            return True
+        try:
+            if hosted.archive:
+                raise ArchivedError
+            reply = self._desk.answer(hosted, message, entry.queued, batch)
+        except ArchivedError:
+            batch.transaction.write("HSET", self.keys.parked, entry.id, known(entry.body))
+            self._parked.append(entry.id)
+            return True
+        batch.outcomes[reply.error.code if reply.error else "ok"] += 1
+        if message.reply_to:
+            batch.mail[self._store.keys.replies(message.reply_to)].append(encode(reply))
+        elif reply.error and reply.error.code in UNREMEMBERED:
+            self._bury(entry, reply.error, batch)
+        return True
+
+    def _ring(self, hosted: Hosted, alarm: Alarm, queued: int, batch: Batch) -> None:
+        """A timer that is early, late or repeated changes nothing."""
+        if hosted.fault:
+            return  # It keeps ringing until a worker can load the match, or it is aborted.
+        batch.forget_timer(alarm.timer, hosted.name)
+        if hosted.ledger is None:
+            return
+        progress = hosted.ledger.progress
+        before = batch.touch(hosted, progress)
+        due = batch.timers(progress).get(alarm.timer)
+        before.rung = True
+        if due is None or (due > queued and alarm.timer != "effect"):
+            return
+        resumed = 0
+        if alarm.timer == "clock":
+            resumed = int(self._store.redis.hget(self.keys.state, "resumed") or 0)
+        command = command_for(alarm.timer, progress, due, resumed)
+        # No client can take this id: `@` is not among the characters that ids may have.
+        order = Order(
+            f"@{alarm.timer}:{progress.version}", None, command, queued, self._store.now()
+        )
+        before.failed = isinstance(self._desk.decide(hosted, order, batch), Refusal)
+
+    def _turn_away(self, entry: Entry, sender: Sender, refusal: Refusal, batch: Batch) -> None:
+        batch.outcomes[refusal.code] += 1
+        if sender.reply_to is None:
+            self._bury(entry, refusal, batch)
+            return
+        reply = Reply(sender.id, sender.match, sender.seat, False, 0, error=refusal)
+        batch.mail[self._store.keys.replies(sender.reply_to)].append(encode(reply))
+
+    def _bury(self, entry: Entry, refusal: Refusal, batch: Batch) -> None:
+        batch.mail[self._store.keys.dead].append(dead_letter(self.keys.commands, entry, refusal))
+
+    def _seal(self, batch: Batch) -> None:
+        keys, now = self.keys, self._store.now()
+        # Sequence numbers follow the clock, so that none is used again after a failover.
+        self._sequence = batch.seal(max(self._sequence, now * 1000), self._stored_packs, now)
+        state = ("cursor", self.cursor, "sequence", self._sequence)
+        outbox = msgspec.msgpack.encode(batch.mail)
+        batch.transaction.write("HSET", keys.state, *state, "outbox", outbox)
+        self._outbox_stored = True
+        if self.cursor:
+            millis, _, count = self.cursor.partition(b"-")
+            batch.transaction.write(
+                "XTRIM", keys.commands, "MINID", b"%b-%d" % (millis, int(count) + 1)
+            )
+        if time.monotonic() - self._tidied > 60:
+            self._tidied = time.monotonic()
+            batch.transaction.write("XTRIM", keys.feed, "MINID", now - FEED_MS)

@@ -1,0 +1,106 @@
+"""The worker's loops: read a batch, commit it, and only then reply."""
+
+import functools
+import time
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+
+from turnlog.runtime import metrics
+from turnlog.runtime.role import Turn
+from turnlog.runtime.shares import SharedRole
+from turnlog.settings import Settings
+from turnlog.store.mail import Mail, deliver, publish
+from turnlog.store.store import Store
+from turnlog.worker.batch import Batch
+from turnlog.worker.desk import Desk
+from turnlog.worker.parked import Annex
+from turnlog.worker.partition import Partition
+
+BATCH = 256
+BLOCK_MS = 100
+
+
+class Worker(SharedRole):
+    name = "worker"
+    absence_is_outage = True
+
+    def __init__(self, store: Store, settings: Settings) -> None:
+        super().__init__(store, settings)
+        self._desk = Desk(store)
+        self._annex = Annex(store, settings)
+
+    def loops(self) -> Sequence[Turn]:
+        """One read covers every partition, except on a Cluster, where it cannot span slots."""
+        numbers = range(len(self.store.partitions))
+        lanes = [[number] for number in numbers] if self.store.cluster else [numbers]
+        serving = (functools.partial(self.serve, lane, {}) for lane in lanes)
+        return [self.keep_leases, *serving]
+
+    def errands(self) -> Sequence[Turn]:
+        return [self._annex.turn] * 4
+
+    def serve(self, lane: Sequence[int], opened: dict[int, Partition]) -> None:
+        try:
+            self._serve(self._ready(lane, opened), opened)
+        except BaseException:
+            opened.clear()  # What is in memory may be ahead of what was committed.
+            raise
+
+    def _ready(self, lane: Sequence[int], opened: dict[int, Partition]) -> dict[str, Partition]:
+        held, now = self.held, time.monotonic()
+        for number in lane:
+            token = held.get(number)
+            if token is None:
+                opened.pop(number, None)
+            elif number not in opened or opened[number].token != token:
+                opened[number] = Partition(
+                    self.store,
+                    self.settings,
+                    self._desk,
+                    self._annex,
+                    self.hand_over,
+                    number,
+                    token,
+                )
+        return {each.keys.commands: each for each in opened.values() if each.paused_until <= now}
+
+    def _serve(self, ready: dict[str, Partition], opened: dict[int, Partition]) -> None:
+        if not ready:
+            self.stopping.wait(0.02)
+            return
+        cursors = {stream: each.cursor or b"0-0" for stream, each in ready.items()}
+        found = self.store.read(cursors, BATCH, BLOCK_MS)
+        if not found:
+            self._tidy(list(ready.values()), opened)
+            return
+        oldest = min(entries[0].queued for entries in found.values())
+        metrics.QUEUE_WAIT.observe(max(0, self.store.now() - oldest) / 1000)
+        batches = [(ready[stream], ready[stream].handle(each)) for stream, each in found.items()]
+        refused = self.store.run_all([batch.transaction.call() for _, batch in batches])
+        done = []
+        for (partition, batch), guard in zip(batches, refused, strict=True):
+            if guard:
+                del opened[partition.number]
+            else:
+                partition.committed(self.settings.cache_matches // max(1, len(self.held)))
+                done.append((partition, batch))
+        self._announce(done)
+
+    def _announce(self, done: Sequence[tuple[Partition, Batch]]) -> None:
+        mail: Mail = defaultdict(list)
+        outcomes: Counter[str] = Counter()
+        for _, batch in done:
+            outcomes.update(batch.outcomes)
+            for stream, bodies in batch.mail.items():
+                mail[stream] += bodies
+        deliver(self.store, mail)
+        publish(self.store, [(partition.keys, batch.endings) for partition, batch in done])
+        for outcome, count in outcomes.items():
+            metrics.COMMANDS.labels(outcome).inc(count)
+
+    def _tidy(self, idle: Sequence[Partition], opened: dict[int, Partition]) -> None:
+        chores = [(each, chore) for each in idle if (chore := each.tidy())]
+        refused = self.store.run_all([chore.call() for _, chore in chores])
+        for (partition, _), guard in zip(chores, refused, strict=True):
+            if guard:
+                del opened[partition.number]
