@@ -1,0 +1,170 @@
+"""Putting the gateway together and serving it."""
+
+import asyncio
+import contextlib
+import secrets
+import socket
+import threading
+import time
+from importlib import metadata
+from pathlib import Path
+from typing import Any
+
+import uvicorn
+from litestar import Litestar, Response
+from litestar.di import Provide
+from litestar.exceptions import HTTPException
+from litestar.openapi import OpenAPIConfig
+from litestar.openapi.plugins import JsonRenderPlugin
+from litestar.static_files import create_static_files_router
+
+from turnlog.client import Client, RefusedError
+from turnlog.client.link import LOST
+from turnlog.errors import TurnlogError
+from turnlog.gateway.denial import STATUSES, DeniedError
+from turnlog.gateway.guard import Guard
+from turnlog.gateway.host import Host
+from turnlog.gateway.replays import UPLOAD_LIMIT, Replayer
+from turnlog.gateway.routes import api
+from turnlog.gateway.settings import GatewaySettings
+from turnlog.gateway.tokens import LEAST_KEY_LENGTH, Tokens
+from turnlog.protocol import BODY_LIMIT
+from turnlog.runtime.launch import is_permanent, tune_collector
+from turnlog.runtime.logs import log, whereabouts
+from turnlog.runtime.role import STALLED_SECONDS, cause_of
+from turnlog.store.connection import connect_async, without_password
+from turnlog.store.keys import Keys
+from turnlog.store.store import NotSetUpError
+
+WEB = Path(__file__).parent.parent / "web"
+
+
+def application(host: Host, settings: GatewaySettings) -> Guard:
+    replayer = Replayer()
+    described = OpenAPIConfig(
+        "turnlog",
+        metadata.version("turnlog"),
+        path="/api/schema",
+        render_plugins=[JsonRenderPlugin()],
+    )
+    app = Litestar(
+        [api(), create_static_files_router("/", [WEB], html_mode=True)],
+        dependencies={
+            "host": Provide(lambda: host, sync_to_thread=False),
+            "replayer": Provide(lambda: replayer, sync_to_thread=False),
+        },
+        exception_handlers={Exception: _refuse},
+        openapi_config=described,
+        request_max_body_size=BODY_LIMIT,
+        logging_config=None,
+    )
+    return Guard(app, settings, host.limits)
+
+
+def _refuse(request: object, error: Exception) -> Response[Any]:
+    denial = _denial(error)
+    return Response(denial.body, status_code=denial.status)
+
+
+def _denial(error: Exception) -> DeniedError:
+    match error:
+        case DeniedError():
+            return error
+        case RefusedError(error=refusal):
+            return DeniedError(refusal.code, refusal.message, refusal.rule)
+        case HTTPException(status_code=413):
+            limits = f"{BODY_LIMIT} bytes, or {UPLOAD_LIMIT} for a log"
+            return DeniedError("too_large", f"The limit on a body is {limits}.")
+        case HTTPException(status_code=status) if status < 500:
+            code = next((name for name, each in STATUSES.items() if each == status), "malformed")
+            extra: Any = error.extra or ()
+            details = (f"{each.get('key')}: {each['message']}" for each in extra)
+            return DeniedError(code, "; ".join(details) or error.detail)
+        case RecursionError() | UnicodeError():
+            return DeniedError("malformed", "The body is nested too deeply, or is not UTF-8.")
+    if isinstance(error, LOST):
+        return DeniedError("unavailable", "The service did not answer; try again with the same id.")
+    log.error("a request failed", error=whereabouts(error))
+    return DeniedError("internal", "The gateway failed.")
+
+
+class Gateway:
+    def __init__(self, url: str, namespace: str, settings: GatewaySettings) -> None:
+        if settings.signing_key is not None and len(settings.signing_key) < LEAST_KEY_LENGTH:
+            raise TurnlogError(f"the signing key needs at least {LEAST_KEY_LENGTH} characters")
+        self._url = url
+        self._keys = Keys(namespace)
+        self._settings = settings
+        self._turned = time.monotonic()
+
+    def healthy(self) -> bool:
+        return time.monotonic() - self._turned < STALLED_SECONDS
+
+    async def run(self, stop: threading.Event) -> None:
+        async with contextlib.AsyncExitStack() as exits:
+            host = await self._reach(exits, stop)
+            if host is None:
+                return
+            server = uvicorn.Server(self._config(host))
+            serving = asyncio.create_task(server.serve([exits.enter_context(self._listen())]))
+            tune_collector()
+            log.info(
+                "started", role="gateway", address=":".join(map(str, self._settings.address()))
+            )
+            while not (stop.is_set() or serving.done()):
+                self._turned = time.monotonic()
+                await asyncio.sleep(0.1)
+            server.should_exit = True
+            await serving
+
+    async def _reach(self, exits: contextlib.AsyncExitStack, stop: threading.Event) -> Host | None:
+        said = False
+        while not stop.is_set():
+            self._turned = time.monotonic()
+            try:
+                async with contextlib.AsyncExitStack() as attempt:
+                    host = await self._connect(attempt)
+                    exits.push_async_exit(attempt.pop_all())
+                    return host
+            except (*LOST, NotSetUpError) as error:
+                if is_permanent(error):
+                    raise TurnlogError(f"{without_password(self._url)}: {error}") from None
+                if not said and not isinstance(error, NotSetUpError):
+                    log.warning("waiting for the server", role="gateway", cause=cause_of(error))
+                    said = True
+                await asyncio.sleep(0.1)
+        return None
+
+    async def _connect(self, exits: contextlib.AsyncExitStack) -> Host:
+        client = Client(self._url, namespace=self._keys.namespace, name="gateway", timeout=10)
+        await exits.enter_async_context(client)
+        redis = await connect_async(self._url)
+        exits.push_async_callback(redis.aclose)
+        key = self._settings.signing_key
+        if key is None:
+            await redis.set(self._keys.gateway("key"), secrets.token_hex(32), nx=True)
+            key = (await redis.get(self._keys.gateway("key"))).decode()
+        return Host(client, redis, self._keys, Tokens(key), self._settings)
+
+    def _listen(self) -> socket.socket:
+        host, port = self._settings.address()
+        family = socket.AF_INET6 if ":" in host else socket.AF_INET
+        try:
+            return socket.create_server((host, port), family=family, backlog=2048)
+        except OSError as error:
+            raise TurnlogError(f"cannot listen on {host}:{port}: {error.strerror}") from None
+
+    def _config(self, host: Host) -> uvicorn.Config:
+        return uvicorn.Config(
+            application(host, self._settings),
+            lifespan="off",
+            access_log=False,
+            log_level="error",
+            server_header=False,
+            proxy_headers=self._settings.trusted_proxies is not None,
+            forwarded_allow_ips=self._settings.trusted_proxies,
+            ws="websockets-sansio",
+            ws_max_size=BODY_LIMIT,
+            ws_per_message_deflate=False,
+            timeout_graceful_shutdown=2,
+        )

@@ -1,0 +1,29 @@
+"""How the gateway says no: with an HTTP status, and an error shaped like the queue's."""
+
+from turnlog.client import Error
+
+STATUSES = {
+    "malformed": 400,
+    "invalid_setup": 400,
+    "unknown_game": 400,
+    "unauthorized": 401,
+    "forbidden": 403,
+    "not_found": 404,
+    "unknown_match": 404,
+    "too_large": 413,
+    "rate_limited": 429,
+    "internal": 500,
+    "unavailable": 503,
+}
+CONFLICT = 409
+
+
+class DeniedError(Exception):
+    def __init__(self, code: str, message: str, rule: str | None = None) -> None:
+        super().__init__(message)
+        self.error = Error(code, message, rule)
+        self.status = STATUSES.get(code, CONFLICT)
+
+    @property
+    def body(self) -> dict[str, object]:
+        return {"ok": False, "error": self.error}

@@ -1,0 +1,71 @@
+"""What every request passes first: the Host and Origin checks, and the rate limit."""
+
+from typing import Any
+from urllib.parse import urlsplit
+
+import msgspec
+from litestar.types import ASGIApp
+
+from turnlog.gateway.denial import DeniedError
+from turnlog.gateway.limits import Limits
+from turnlog.gateway.settings import GatewaySettings
+
+LOOPBACK = ("127.0.0.1", "localhost", "::1")
+
+POLICY = (
+    "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; "
+    "connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
+)
+HEADERS = [
+    (b"content-security-policy", POLICY.encode()),
+    (b"x-content-type-options", b"nosniff"),
+    (b"referrer-policy", b"no-referrer"),
+    (b"cache-control", b"no-store"),
+]
+
+
+def address_of(scope: Any) -> str:
+    return str(scope["client"][0]) if scope.get("client") else "unknown"
+
+
+class Guard:
+    def __init__(self, app: ASGIApp, settings: GatewaySettings, limits: Limits) -> None:
+        self._app = app
+        self._limits = limits
+        named = (name.strip().lower() for name in (settings.allowed_hosts or "").split(","))
+        self._hosts = {*LOOPBACK, settings.address()[0], *named} - {"", "0.0.0.0", "::"}
+
+    async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
+        async def send_with_headers(message: Any) -> None:
+            if message["type"] == "http.response.start":
+                message["headers"] = [*message["headers"], *HEADERS]
+            await send(message)
+
+        is_socket = scope["type"] == "websocket"
+        try:
+            self._check(scope)
+        except DeniedError as denial:
+            prefix = "websocket.http" if is_socket else "http"
+            headers = [(b"content-type", b"application/json"), *HEADERS]
+            await send(
+                {"type": f"{prefix}.response.start", "status": denial.status, "headers": headers}
+            )
+            await send(
+                {"type": f"{prefix}.response.body", "body": msgspec.json.encode(denial.body)}
+            )
+        else:
+            await self._app(scope, receive, send if is_socket else send_with_headers)
+
+    def _check(self, scope: Any) -> None:
+        headers = {name: value.decode("latin-1").lower() for name, value in scope["headers"]}
+        host, origin = headers.get(b"host", ""), headers.get(b"origin")
+        try:
+            known = urlsplit(f"//{host}").hostname in self._hosts
+        except ValueError:
+            known = False
+        if not known:
+            raise DeniedError("forbidden", "This Host is not among --allowed-hosts.")
+        if origin not in (None, f"http://{host}", f"https://{host}"):
+            raise DeniedError("forbidden", "Pages from another Origin may not call the gateway.")
+        if scope["path"].startswith("/api/"):
+            self._limits.spend(address_of(scope))

@@ -1,0 +1,79 @@
+"""What browsers send to the gateway, and what is its own in the answers."""
+
+from typing import Annotated, Any
+
+from msgspec import Meta, Struct, field
+
+from turnlog.client import Reply
+from turnlog.protocol import Count
+from turnlog_domain.kernel import Data, Text
+from turnlog_domain.kernel.commands import Clock, Label
+from turnlog_domain.kernel.data import Name
+
+Token = Annotated[str, Meta(max_length=2048)]
+
+
+class NewMatch(Data, frozen=True):
+    game: Text
+    seats: tuple[dict[str, Any], ...]
+    """Each names a `bot`, or is for a person, who gets an invitation."""
+    options: dict[str, Any] | None = None
+    clock: Clock | None = None
+    seed: Label | None = None
+    pack: Name | None = None
+    title: Text | None = None
+
+
+class Created(Struct):
+    match: str
+    commitment: str
+    invitations: list[str | None]
+    """By seat; a bot's has none."""
+
+
+class Joining(Data, frozen=True):
+    invitation: Token
+    entropy: Label = ""
+    brings: dict[str, Any] = field(default_factory=dict)
+    player_token: Token | None = None
+    attempt: Annotated[str, Meta(min_length=16, max_length=128)] | None = None
+    """A secret of the caller's. Sent again with it, a join whose answer was lost succeeds again."""
+
+
+class Seated(Struct):
+    seat: int
+    token: str
+    commitment: str
+    head: str | None
+
+
+class Move(Data, frozen=True):
+    command: dict[str, Any]
+    id: Name | None = None
+    expect: Count | None = None
+    observe: bool = False
+
+
+class Greeting(Data, frozen=True):
+    """A socket's first message. With no token it is a spectator's."""
+
+    token: Token | None = None
+    since: Count = 0
+    views: bool = True
+    """Without views, updates carry only public events."""
+
+
+class Update(Struct, tag="update", omit_defaults=True):
+    state: Reply
+    game: str | None = None
+    names: list[str] | None = None
+    told: list[str] | None = None
+    """The events, in words."""
+    labels: list[str] | None = None
+    """Each of `legal`, in words."""
+    now: int | None = None
+    """Our time, against which to read the deadlines."""
+
+
+class Answered(Struct, tag="reply"):
+    reply: Reply

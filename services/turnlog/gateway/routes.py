@@ -1,0 +1,107 @@
+"""The HTTP and WebSocket routes, all under /api."""
+
+from typing import Annotated, Any
+
+import msgspec
+from litestar import Request, Response, Router, WebSocket, get, post, websocket
+from litestar.di import NamedDependency
+from litestar.params import HeaderParameter, PathParameter, QueryParameter
+
+from turnlog import answers
+from turnlog.client import Reply
+from turnlog.gateway.guard import address_of
+from turnlog.gateway.host import Host
+from turnlog.gateway.messages import Created, Joining, Move, NewMatch, Seated
+from turnlog.gateway.replays import UPLOAD_LIMIT, Replayer
+from turnlog.gateway.sockets import Line
+
+Hosting = NamedDependency[Host]
+MatchId = Annotated[str, PathParameter(pattern=r"^[A-Za-z0-9_.:-]{1,128}$")]
+Bearer = Annotated[str | None, HeaderParameter(name="Authorization", description="Bearer TOKEN")]
+Filter = Annotated[str | None, QueryParameter(max_length=200)]
+Number = Annotated[int | None, QueryParameter(ge=0, le=2**31)]
+Flag = Annotated[bool, QueryParameter()]
+
+
+def _seat(host: Host, match: str, bearer: str | None) -> int | None:
+    return None if bearer is None else host.tokens.seat("seat", bearer.split(" ")[-1], match)
+
+
+@get("/games", summary="List the games")
+async def games(host: Hosting) -> answers.Games:
+    return msgspec.convert(await host.client.query("ListGames"), answers.Games)
+
+
+@get("/matches", summary="List matches, newest first")
+async def matches(
+    host: Hosting,
+    status: Filter = None,
+    game: Filter = None,
+    player: Filter = None,
+    cursor: Filter = None,
+) -> answers.MatchPage:
+    page = await host.client.query(
+        "ListMatches", status=status, game=game, player=player, cursor=cursor
+    )
+    return msgspec.convert(page, answers.MatchPage)
+
+
+@get("/ratings", summary="List ratings, best first")
+async def ratings(host: Hosting, game: Filter = None, player: Filter = None) -> answers.Ratings:
+    found = await host.client.query("GetRatings", game=game, player=player)
+    return msgspec.convert(found, answers.Ratings)
+
+
+@post("/matches", summary="Create a match")
+async def create(host: Hosting, request: Request[Any, Any, Any], data: NewMatch) -> Created:
+    return await host.create(data, address_of(request.scope))
+
+
+@post("/matches/{match:str}/join", summary="Take a seat by invitation", status_code=200)
+async def join(host: Hosting, match: MatchId, data: Joining) -> Seated:
+    return await host.join(match, data)
+
+
+@post("/matches/{match:str}/commands", summary="Send a seat's command", status_code=200)
+async def command(host: Hosting, match: MatchId, data: Move, bearer: Bearer = None) -> Reply:
+    return await host.move(match, _seat(host, match, bearer), data)
+
+
+@get("/matches/{match:str}", summary="Observe as a seat, or with no token as a spectator")
+async def observe(
+    host: Hosting, match: MatchId, bearer: Bearer = None, since: Number = None
+) -> Reply:
+    return await host.client.observe(match, _seat(host, match, bearer), since)
+
+
+@get("/matches/{match:str}/log", summary="Export an ended match", media_type="application/jsonl")
+async def export(host: Hosting, match: MatchId) -> Response[bytes]:
+    log = await host.client.export(match)
+    saving = {"Content-Disposition": f'attachment; filename="{match}.jsonl"'}
+    return Response(log, media_type="application/jsonl", headers=saving)
+
+
+@post(
+    "/replays",
+    summary="Audit and replay a log",
+    status_code=200,
+    request_max_body_size=UPLOAD_LIMIT,
+)
+async def replay(
+    replayer: NamedDependency[Replayer],
+    request: Request[Any, Any, Any],
+    seat: Number = None,
+    everything: Flag = False,
+) -> Response[bytes]:
+    frames = await replayer.frames(await request.body(), seat, everything)
+    return Response(frames, media_type="application/json")
+
+
+@websocket("/matches/{match:str}/socket")
+async def follow(host: Hosting, socket: WebSocket[Any, Any, Any], match: MatchId) -> None:
+    await Line(host, socket, match).serve()
+
+
+def api() -> Router:
+    handlers = [games, matches, ratings, create, join, command, observe, export, replay, follow]
+    return Router("/api", route_handlers=handlers)

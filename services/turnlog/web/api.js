@@ -1,0 +1,92 @@
+/** Calls to the gateway. Tokens travel in bodies and socket messages, never in a URL. */
+
+/** @param {Refusal} error */
+export function explained(error) {
+  return error.rule ? `${error.message} (rule ${error.rule})` : error.message;
+}
+
+/** @param {string} path @param {RequestInit} [options] */
+export async function request(path, options) {
+  const response = await fetch(`api/${path}`, options);
+  if (!response.ok) throw new Error(explained((await response.json()).error));
+  return response;
+}
+
+/** @param {string} path @param {Json} [body] @returns {Promise<Json>} */
+export async function call(path, body) {
+  const headers = { "Content-Type": "application/json" };
+  const options = body && { method: "POST", headers, body: JSON.stringify(body) };
+  return (await request(path, options)).json();
+}
+
+export function randomHex() {
+  const bytes = crypto.getRandomValues(new Uint8Array(16));
+  return [...bytes].map((byte) => byte.toString(16).padStart(2, "0")).join("");
+}
+
+const REFUSED = 1008;
+
+/** A socket that comes back by itself, resumes from its version and resends an unanswered move. */
+export class Line {
+  /**
+   * @param {string} match
+   * @param {string | null} token
+   * @param {{update(update: Update): void, reply(reply: Json): void, trouble(text: string): void}} to
+   */
+  constructor(match, token, to) {
+    this.match = match;
+    this.token = token;
+    this.to = to;
+    this.version = 0;
+    this.delay = 250;
+    this.closed = false;
+    /** @type {Json} */
+    this.pending = null;
+    this.socket = this.connect();
+  }
+
+  connect() {
+    const url = new URL(`api/matches/${this.match}/socket`, location.href);
+    url.protocol = url.protocol.replace("http", "ws");
+    const socket = new WebSocket(url);
+    socket.onopen = () => {
+      socket.send(JSON.stringify({ token: this.token, since: this.version }));
+      if (this.pending) socket.send(JSON.stringify(this.pending));
+    };
+    socket.onmessage = (event) => this.closed || this.receive(JSON.parse(event.data));
+    socket.onclose = (event) => {
+      if (this.closed || event.code === REFUSED) return;
+      this.to.trouble("The connection was lost. Reconnecting…");
+      setTimeout(() => {
+        if (!this.closed) this.socket = this.connect();
+      }, this.delay);
+      this.delay = Math.min(5000, this.delay * 2);
+    };
+    return socket;
+  }
+
+  /** @param {Json} message */
+  receive(message) {
+    if (message.type === "update") {
+      this.version = message.state.version;
+      this.delay = 250;
+      this.to.update(message);
+    } else if (message.type === "reply") {
+      if (message.reply.id === this.pending?.id) this.pending = null;
+      this.to.reply(message.reply);
+    } else {
+      this.to.trouble(explained(message.error));
+    }
+  }
+
+  /** @param {Json} command */
+  send(command) {
+    this.pending = { id: randomHex(), command, expect: this.version };
+    if (this.socket.readyState === WebSocket.OPEN) this.socket.send(JSON.stringify(this.pending));
+  }
+
+  close() {
+    this.closed = true;
+    this.socket.close();
+  }
+}

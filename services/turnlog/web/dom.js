@@ -1,0 +1,81 @@
+/** Building elements. Strings always become text, never markup. */
+
+const MARKS = ["●", "▲", "■", "◆"];
+
+/**
+ * Attributes that are false or null are left out. `on…` adds a listener, and `style` takes an
+ * object, because the content security policy forbids inline style text.
+ * @template {HTMLElement | SVGElement} E
+ * @param {E} element
+ * @param {Record<string, any>} attributes
+ * @param {Child[]} children
+ */
+function build(element, attributes, children) {
+  for (const [name, value] of Object.entries(attributes)) {
+    if (value === false || value === null || value === undefined) continue;
+    if (name.startsWith("on")) element.addEventListener(name.slice(2), value);
+    else if (name === "style") {
+      for (const [key, each] of Object.entries(value)) element.style.setProperty(key, `${each}`);
+    } else if (Array.isArray(value)) element.setAttribute(name, value.filter(Boolean).join(" "));
+    else element.setAttribute(name, value === true ? "" : value);
+  }
+  return fill(element, children);
+}
+
+/**
+ * Replaces an element's children.
+ * @template {Element} E
+ * @param {E} element
+ * @param {Child[]} children
+ */
+export function fill(element, ...children) {
+  element.replaceChildren(...nodes(children));
+  return element;
+}
+
+/** @param {Child} child @returns {(Node | string)[]} */
+function nodes(child) {
+  if (Array.isArray(child)) return child.flatMap(nodes);
+  if (child === null || child === undefined || child === false) return [];
+  return [child instanceof Node ? child : `${child}`];
+}
+
+/**
+ * @template {keyof HTMLElementTagNameMap} K
+ * @param {K} tag
+ * @param {Record<string, any>} attributes
+ * @param {Child[]} children
+ */
+export function html(tag, attributes = {}, ...children) {
+  return build(document.createElement(tag), attributes, children);
+}
+
+/**
+ * @template {keyof SVGElementTagNameMap} K
+ * @param {K} tag
+ * @param {Record<string, any>} attributes
+ * @param {Child[]} children
+ */
+export function svg(tag, attributes = {}, ...children) {
+  return build(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
+}
+
+/** Seats are never told apart by colour alone. @param {number} seat */
+export function mark(seat) {
+  return MARKS[seat % MARKS.length];
+}
+
+/** A seat's mark and name, in its colour. @param {number} seat @param {string[]} names */
+export function badge(seat, names) {
+  return html(
+    "span",
+    { class: `badge seat-${seat}` },
+    `${mark(seat)} `,
+    html("bdi", {}, names[seat]),
+  );
+}
+
+/** @param {string} name */
+export function titled(name) {
+  return name.charAt(0).toUpperCase() + name.slice(1).replaceAll("_", " ");
+}

@@ -1,0 +1,74 @@
+/** A view, a command or an event. Its shape is the game's: `turnlog schema` describes it. */
+type Json = any;
+
+type Child = Node | string | number | null | undefined | false | Child[];
+
+/** All that a game's table gets. It holds no rules: what may be clicked comes from `legal`. */
+interface Table {
+  view: Json;
+  /** Null for a spectator. */
+  seat: number | null;
+  names: string[];
+  waiting: number[];
+  legal: Json[];
+  /** The events that led to this view, as this viewer sees them. */
+  events: Json[];
+  /** The keys clicked so far towards a command. */
+  chosen: string[];
+  /** The legal commands that those clicks still allow. */
+  candidates: Json[];
+  /**
+   * Ties an element to a key of `paths`. When a click on it leads somewhere it gets the class
+   * `can` (starts a command), `target` (continues one) or `chosen`, and works by keyboard.
+   */
+  pick<E extends Element>(element: E, key: string, label: string): E;
+  /** Shows this text in the help panel when the element is hovered, focused or tapped. */
+  explain<E extends Element>(element: E, text: string): E;
+}
+
+/** What each module in tables/ exports. */
+interface TableModule {
+  render(table: Table): Element;
+  /**
+   * The ways to give a command by clicking, each a list of keys. With none it becomes a button.
+   * If clicks fit several commands, those are offered as buttons.
+   */
+  paths(command: Json, view: Json): string[][];
+  /** A few short sentences that let a newcomer start. */
+  primer: string[];
+}
+
+interface Refusal {
+  code: string;
+  message: string;
+  rule?: string | null;
+}
+
+interface Update {
+  game: string;
+  names: string[];
+  told: string[];
+  labels: string[];
+  now: number;
+  state: {
+    version: number;
+    head: string;
+    status: string;
+    waiting: number[];
+    deadlines: (number | null)[];
+    result: { ranks: number[] | null; scores: number[] | null; reason: string } | null;
+    events: Json[];
+    view: Json;
+    prompt: string | null;
+    legal: Json[];
+  };
+}
+
+/** What this browser keeps of a match that it plays in. */
+interface Kept {
+  game: string;
+  commitment: string;
+  seats: Record<string, { token: string; entropy: string }>;
+  invitations: Record<string, string>;
+  receipts: Record<string, string>;
+}
