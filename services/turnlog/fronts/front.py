@@ -35,6 +35,9 @@ def plain(text: str, look: str = "") -> Text:
 class Front(Generic[V]):
     """Works from one viewer's view and events only. `names` are the seats' names, by seat."""
 
+    highlight: ClassVar[type[Event] | None] = None
+    """An event that the demo should show. It tries seeds until its match has one."""
+
     subcommands: ClassVar[Sequence[Callable[..., int]]] = ()
     """Functions that become `turnlog` subcommands, and return the exit status."""
 

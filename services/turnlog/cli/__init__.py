@@ -1,0 +1,81 @@
+"""The `turnlog` command. Exit status: 0 fine, 1 a check failed, 2 bad usage or unreadable input."""
+
+import os
+import sys
+from collections.abc import Sequence
+from importlib import metadata
+
+from cyclopts import App, CycloptsError, Parameter, config
+
+from turnlog.errors import TurnlogError
+from turnlog.text import printable
+from turnlog_domain.kernel import FaultsError
+
+# Each is imported only when it is run, so that `turnlog audit` does not wait for a web framework.
+COMMANDS = {
+    "demo": "demo",
+    "serve": "serve",
+    "worker": "roles",
+    "effects": "roles",
+    "projector": "roles",
+    "bots": "roles",
+    "archive": "roles",
+    "gateway": "gateway",
+    "play": "play",
+    "export": "export",
+    "audit": "audit",
+    "replay": "replay",
+    "rebuild": "operate",
+    "status": "operate",
+    "scenario": "scenario",
+    "simulate": "simulate",
+    "pack": "packs",
+    "schema": "schema",
+}
+
+
+def application(first_word: str | None) -> App:
+    app = App(
+        name="turnlog",
+        help="Host, play and audit turn-based games with hidden information.",
+        version=lambda: metadata.version("turnlog"),
+        config=config.Env("TURNLOG_", command=False),
+        default_parameter=Parameter(negative=()),
+        result_action="return_value",
+    )
+    for name, module in COMMANDS.items():
+        app.command(f"turnlog.cli.{module}:{name}", name=name)
+    if first_word not in COMMANDS:
+        from turnlog import catalog
+        from turnlog.fronts import front_for
+
+        for game in catalog.games():
+            for subcommand in front_for(game).subcommands:
+                app.command(subcommand)
+    return app
+
+
+def run(arguments: Sequence[str]) -> int:
+    try:
+        return int(application(next(iter(arguments), None))(arguments, exit_on_error=False) or 0)
+    except CycloptsError:
+        return 2
+    except (TurnlogError, FaultsError) as error:
+        complain(error)
+        return 2
+    except KeyboardInterrupt:
+        return 130
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 0
+
+
+def complain(error: Exception) -> None:
+    for line in str(error).split("\n"):
+        print(f"turnlog: {printable(line)}", file=sys.stderr)
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        stream.reconfigure(errors="replace")  # type: ignore[union-attr]
+    sys.exit(run(sys.argv[1:]))

@@ -1,0 +1,120 @@
+"""`turnlog audit`."""
+
+import functools
+import re
+from collections import Counter
+from collections.abc import Callable, Sequence
+from typing import Annotated
+
+import msgspec
+from cyclopts import Parameter
+
+from turnlog.cli import complain
+from turnlog.cli.output import Input, emit, progress, say
+from turnlog.errors import TurnlogError
+from turnlog.files import blamed_on
+from turnlog.logfile import read_log
+from turnlog.parallel import in_parallel
+from turnlog.runtime.launch import reach
+from turnlog.settings import Location
+from turnlog.store.logs import Logs
+from turnlog.store.store import Store
+from turnlog_domain.kernel.audit import Verdict
+
+HERE = Location()
+
+
+def audit(
+    *files: Input,
+    match: str | None = None,
+    everything: Annotated[bool, Parameter(name="--all")] = False,
+    head: tuple[str, ...] = (),
+    json: bool = False,
+    location: Location = HERE,
+) -> int:
+    """Verify logs: the commitment, the chain, the rules and the dice.
+
+    Parameters
+    ----------
+    files
+        Exported logs, or - for standard input. These need no server.
+    match
+        A stored match's id.
+    everything
+        Every stored match, on every core.
+    head
+        A receipt that must be in the chain. It may be given more than once.
+    json
+        Print each verdict as a line of JSON.
+    """
+    if bool(files) + (match is not None) + everything != 1:
+        raise TurnlogError("give log files, or --match ID, or --all")
+    receipts = [receipt.strip().lower() for receipt in head]
+    if not all(re.fullmatch("[0-9a-f]{64}", receipt) for receipt in receipts):
+        raise TurnlogError("--head takes the 64 hex digits of a reply's `head`")
+    if files:
+        return max(_audit_file(str(file), receipts, json) for file in files)
+    if match is None and receipts:
+        raise TurnlogError("a receipt belongs to one match, so --head does not go with --all")
+    with reach(location) as store:
+        if match is None:
+            return _audit_all(store, json)
+        return _report(match, Logs(store).read(match).verify(receipts), json)
+
+
+def _audit_file(file: str, receipts: Sequence[str], json: bool) -> int:
+    try:
+        log = read_log(file)
+        with blamed_on(file):
+            return _report(file, log.verify(receipts), json)
+    except TurnlogError as error:
+        complain(error)
+        return 2
+
+
+def _report(source: str, verdict: Verdict, json: bool) -> int:
+    if json:
+        emit({"source": source, "ok": verdict.ok, **msgspec.structs.asdict(verdict)})
+    else:
+        say(f"{source}: {verdict.status}: {verdict.message}")
+    return int(not verdict.ok)
+
+
+def _audit_all(store: Store, json: bool) -> int:
+    names = [name for keys in store.partitions for name in Logs(store).names(keys)]
+    check: Callable[[str], Verdict | str] = functools.partial(
+        _audit_stored, store.url, store.keys.namespace
+    )
+    counts = Counter(dict.fromkeys(("verified", "running", "failed", "unreadable"), 0))
+    faults = []
+    with progress("Auditing", len(names)) as advance:
+        for name, found in zip(names, in_parallel(check, names), strict=True):
+            status = "unreadable" if isinstance(found, str) else found.status
+            counts["running" if status == "incomplete" else status] += 1
+            if status in ("failed", "unreadable"):
+                faults.append({"match": name, "message": getattr(found, "message", found)})
+            advance(1)
+    if json:
+        emit({"ok": not faults, **counts, "faults": faults})
+    else:
+        for fault in faults:
+            say(f"{fault['match']}: {fault['message']}")
+        say(", ".join(f"{count} {status}" for status, count in counts.items()))
+    return 1 if counts["failed"] else 2 * bool(counts["unreadable"])
+
+
+@functools.cache
+def _store(url: str, namespace: str) -> Store:
+    return Store(url, namespace)
+
+
+def _audit_stored(url: str, namespace: str, name: str) -> Verdict | str:
+    """The stored head is read first, so that a log with its tail cut off cannot pass as running."""
+    store = _store(url, namespace)
+    head = store.redis.hget(store.keys_of(name).heads, name).decode()
+    try:
+        verdict = Logs(store).read(name).verify([head])
+    except TurnlogError as error:
+        return str(error)
+    cut = verdict.status == "incomplete" and not verdict.tied_to
+    return msgspec.structs.replace(verdict, status="failed") if cut else verdict

@@ -1,0 +1,32 @@
+"""A whole service inside this process, for the demo and for play."""
+
+import contextlib
+import dataclasses
+import signal
+import sys
+from collections.abc import Iterator
+
+from turnlog.bots import Bots
+from turnlog.client import BlockingClient
+from turnlog.effects import Effects
+from turnlog.projector import Projector
+from turnlog.runtime import logs
+from turnlog.runtime.embedded import embedded, running_in
+from turnlog.runtime.launch import in_threads, open_store
+from turnlog.settings import Location, Settings
+from turnlog.store.store import Store
+from turnlog.worker import Worker
+
+
+@contextlib.contextmanager
+def local_service(location: Location) -> Iterator[tuple[Store, BlockingClient]]:
+    """Our roles share the partitions with any others that are running there."""
+    logs.configure("error")
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit(143))
+    settings = Settings(**dataclasses.asdict(location))
+    with contextlib.ExitStack() as exits:
+        url = location.redis or running_in(location.data)
+        url = url or exits.enter_context(embedded(location.data)).url
+        store = exits.enter_context(contextlib.closing(open_store(url, settings)))
+        exits.enter_context(in_threads(store, settings, [Worker, Effects, Projector, Bots]))
+        yield store, exits.enter_context(BlockingClient(url, namespace=location.namespace))

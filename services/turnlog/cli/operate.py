@@ -1,0 +1,64 @@
+"""`turnlog status` and `turnlog rebuild`."""
+
+from rich.table import Table
+
+from turnlog.cli.output import console, emit, progress, say
+from turnlog.fronts.front import plain
+from turnlog.projector import rebuild as rebuilding
+from turnlog.runtime import logs
+from turnlog.runtime.launch import reach
+from turnlog.settings import Location
+from turnlog.status import ESSENTIAL_ROLES, status_of
+
+HERE = Location()
+
+
+def status(*, json: bool = False, location: Location = HERE) -> int:
+    """Show who owns each partition and what is waiting. The status is 1 if there is a problem.
+
+    Parameters
+    ----------
+    json
+        Print it as JSON.
+    """
+    with reach(location) as store:
+        found = status_of(store)
+    if json:
+        emit(found)
+        return int(bool(found.problems))
+    table = Table("P", *ESSENTIAL_ROLES, "matches", "backlog", "lag", "overdue", box=None)
+    for each in found.partitions:
+        owners = (plain(each.owners[role] or "none") for role in ESSENTIAL_ROLES)
+        counts = (each.matches, each.backlog, each.projection_lag, each.overdue_timers)
+        table.add_row(str(each.partition), *owners, *map(str, counts))
+    console().print(table)
+    say(f"Queries waiting: {found.queries}. Dead letters: {found.dead_letters}.")
+    for each in found.partitions:
+        for match, cause in list(each.unfolded.items())[:5]:
+            say(f"Not projected: {match}: {cause}")
+    for problem in found.problems:
+        say(f"Problem: {problem}.")
+    return int(bool(found.problems))
+
+
+def rebuild(name: str | None = None, *, json: bool = False, location: Location = HERE) -> int:
+    """Rebuild projections from the events, while the old ones go on serving.
+
+    Parameters
+    ----------
+    name
+        One of views, matches, stats and ratings. By default, all.
+    json
+        Report as JSON.
+    """
+    logs.configure("error")
+    names = rebuilding.NAMES if name is None else (name,)
+    with reach(location) as store:
+        with progress("Rebuilding", rebuilding.size(store, names)) as advance:
+            rebuilding.rebuild(store, names, advance)
+        unfolded = sum(store.redis.hlen(keys.unfolded) for keys in store.partitions)
+    if json:
+        emit({"rebuilt": names, "unfolded": unfolded})
+    else:
+        say(f"Rebuilt {', '.join(names)}. Matches that could not be folded: {unfolded}.")
+    return int(unfolded > 0)

@@ -1,0 +1,43 @@
+"""What the subcommands share in showing their results."""
+
+import contextlib
+import sys
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import Annotated
+
+import msgspec
+from cyclopts import Parameter
+from rich.console import Console
+from rich.progress import MofNCompleteColumn, Progress
+
+from turnlog.text import printable
+
+Input = Annotated[Path, Parameter(allow_leading_hyphen=True)]
+"""A file, or `-` for standard input."""
+
+
+def console() -> Console:
+    """It follows NO_COLOR. Off a terminal it is as wide as our drawings."""
+    return Console(
+        markup=False, highlight=False, emoji=False, width=None if sys.stdout.isatty() else 100
+    )
+
+
+def say(text: str) -> None:
+    print(printable(text), flush=True)
+
+
+def emit(value: object) -> None:
+    """One line of JSON."""
+    sys.stdout.buffer.write(msgspec.json.encode(value) + b"\n")
+    sys.stdout.buffer.flush()
+
+
+@contextlib.contextmanager
+def progress(title: str, total: int) -> Iterator[Callable[[int], None]]:
+    """A bar on standard error; off a terminal, its last state."""
+    columns = (*Progress.get_default_columns(), MofNCompleteColumn())
+    with Progress(*columns, console=Console(stderr=True), redirect_stdout=False) as bar:
+        task = bar.add_task(title, total=total)
+        yield lambda count: bar.advance(task, count)

@@ -1,0 +1,90 @@
+"""`turnlog play`: a match in the terminal, against bots or hot seat."""
+
+import contextlib
+import dataclasses
+import secrets
+import shlex
+from pathlib import Path
+from typing import Any, Literal
+
+import platformdirs
+
+from turnlog import catalog
+from turnlog.cli.local import local_service
+from turnlog.cli.output import console, say
+from turnlog.cli.setups import options_from, seats_from
+from turnlog.cli.sitting import Sitting
+from turnlog.errors import TurnlogError
+from turnlog.files import blamed_on
+from turnlog.settings import Location
+from turnlog.store.packs import add_pack
+from turnlog_domain.bots.choose import usual_bot
+from turnlog_domain.kernel.seating import lay
+
+HERE = Location()
+
+
+def play(
+    game: str | None = None,
+    *,
+    bot: Literal["random", "greedy", "search"] | None = None,
+    people: int = 1,
+    seats: int | None = None,
+    option: tuple[str, ...] = (),
+    deck: tuple[str, ...] = (),
+    pack: Path | None = None,
+    seed: str | None = None,
+    resume: str | None = None,
+    location: Location = HERE,
+) -> None:
+    """Play in the terminal, against bots or with several people at one keyboard.
+
+    Parameters
+    ----------
+    game
+        The game to play.
+    bot
+        Who takes the other seats. By default, greedy.
+    people
+        How many seats are for people. With several, a hand-over screen comes between them.
+    seats
+        How many seats there are in all.
+    option
+        A match option, as NAME=VALUE. It may be given more than once.
+    deck
+        For each seat in turn: a ready deck's name, a file with a list, or FIELD=VALUE.
+    pack
+        A content pack of your own.
+    seed
+        Makes the match repeatable.
+    resume
+        The id of a match that you left.
+    """
+    if (game is None) == (resume is None):
+        raise TurnlogError(f"name a game ({', '.join(catalog.games())}), or give --resume ID")
+    again = ["turnlog", "play"]
+    if location.data != HERE.data:
+        again += ["--data", str(location.data)]
+    elif not location.data.exists():
+        location = dataclasses.replace(location, data=platformdirs.user_data_path("turnlog"))
+    match = resume or f"play-{secrets.token_hex(3)}"
+    if game is not None:
+        rules = catalog.game_named(game)
+        content = catalog.pack_from(rules, pack)
+        options = options_from(option)
+        usual = lay(rules, content, options, seats).seats
+        setup = lay(rules, content, options, max(usual, people) if seats is None else seats)
+        if not 1 <= people <= setup.seats:
+            raise TurnlogError(f"--people must be from 1 to {setup.seats}")
+        places: list[dict[str, Any]] = seats_from(rules, setup, deck)
+        for place in places[people:]:
+            place["bot"] = bot or usual_bot(rules)
+    with local_service(location) as (store, client), blamed_on(match):
+        if game is not None:
+            name = add_pack(store, rules, content, content.hash) if pack else None
+            client.create(match, game, places, options=options, seed=seed, pack=name)
+        ended = False
+        with contextlib.suppress(EOFError, KeyboardInterrupt):
+            ended = Sitting(client, match, console()).run()
+    if not ended:
+        say(f"The match is kept. Resume it with: {shlex.join([*again, '--resume', match])}")

@@ -1,0 +1,57 @@
+"""One role to a process. Start as many of each as wanted."""
+
+from turnlog.runtime.launch import reach, run_role
+from turnlog.settings import Settings
+
+DEFAULTS = Settings()
+
+
+def worker(*, settings: Settings = DEFAULTS) -> None:
+    """Decide commands and commit them."""
+    from turnlog.worker import Worker
+
+    run_role(Worker, settings)
+
+
+def effects(*, settings: Settings = DEFAULTS) -> None:
+    """Fire timed effects and move clocks."""
+    from turnlog.effects import Effects
+
+    run_role(Effects, settings)
+
+
+def projector(*, settings: Settings = DEFAULTS) -> None:
+    """Keep the read models up to date, and answer queries."""
+    from turnlog.projector import Projector
+
+    run_role(Projector, settings)
+
+
+def bots(*, settings: Settings = DEFAULTS) -> None:
+    """Play every seat that has a bot."""
+    from turnlog.bots import Bots
+
+    run_role(Bots, settings)
+
+
+def archive(*, once: bool = False, settings: Settings = DEFAULTS) -> int:
+    """Move ended matches out of Redis, into compressed files.
+
+    Parameters
+    ----------
+    once
+        Archive what is due now, then exit: with status 1 if a match had to stay.
+    """
+    from turnlog.archive import Archiver
+    from turnlog.runtime import logs
+
+    if not once:
+        run_role(Archiver, settings)
+        return 0
+    logs.configure(settings.log_level)
+    with reach(settings) as store:
+        archiver = Archiver(store, settings)
+        for keys in store.partitions:
+            while archiver.sweep(keys):
+                pass
+    return int(archiver.failures > 0)

@@ -1,0 +1,115 @@
+"""`turnlog serve`: every role under one command, each in a process of its own."""
+
+import contextlib
+import dataclasses
+import os
+import socket
+import subprocess
+import sys
+import time
+from collections.abc import Mapping
+
+from turnlog.cli.output import emit, say
+from turnlog.errors import TurnlogError
+from turnlog.gateway.settings import GatewaySettings
+from turnlog.runtime import children, logs, metrics
+from turnlog.runtime.embedded import USUAL_PORT, Embedded, embedded, free_port
+from turnlog.runtime.launch import StoppedError, open_store, stop_signal
+from turnlog.runtime.logs import log
+from turnlog.settings import Settings
+from turnlog.status import status_of
+from turnlog.store.connection import AWAY, without_password
+from turnlog.store.store import Store
+
+ROLES = ("worker", "effects", "projector", "bots", "archive", "gateway")
+BAD_USAGE = 2
+
+
+def serve(
+    *,
+    json: bool = False,
+    settings: Settings = Settings(),  # noqa: B008
+    web: GatewaySettings = GatewaySettings(),  # noqa: B008
+) -> None:
+    """Run every role, on an embedded server unless --redis is given.
+
+    Parameters
+    ----------
+    json
+        Say where to connect as one line of JSON.
+    """
+    logs.configure(settings.log_level)
+    stop = stop_signal()
+    host, port = web.address()
+    if web.http is None or port == 0:
+        web = dataclasses.replace(web, http=f"{host}:{free_port(port)}")
+    with contextlib.suppress(StoppedError), contextlib.ExitStack() as exits:
+        server = (
+            None if settings.redis else exits.enter_context(embedded(settings.data, USUAL_PORT))
+        )
+        url = server.url if server else settings.redis or ""
+        store = exits.enter_context(contextlib.closing(open_store(url, settings, stop)))
+        shared = dataclasses.replace(settings, redis=url, metrics=None)
+        crew = Crew(_variables(shared) | _variables(web), server)
+        exits.callback(crew.stop)
+        exits.enter_context(metrics.serving(settings.metrics, crew.healthy))
+        while not stop.wait(0.05) and not _ready(store, web):
+            crew.keep_up()
+        if not stop.is_set():
+            _announce(without_password(url), f"http://{web.http}", json)
+        while not stop.wait(0.5):
+            crew.keep_up()
+
+
+class Crew:
+    """The roles' processes. One that dies is started again."""
+
+    def __init__(self, variables: Mapping[str, str], server: Embedded | None) -> None:
+        inherited = {k: v for k, v in os.environ.items() if not k.startswith("TURNLOG_")}
+        self._environment = inherited | dict(variables)
+        self._server = server
+        self._processes: dict[str, subprocess.Popen[bytes]] = {}
+        self._started: dict[str, float] = {}
+
+    def keep_up(self) -> None:
+        if self._server and self._server.process.poll() is not None:
+            log.error("the embedded server died, and is started again")
+            self._server.start()
+        for role in ROLES:
+            if process := self._processes.get(role):
+                if process.poll() is None or time.monotonic() - self._started[role] < 1:
+                    continue
+                if process.returncode == BAD_USAGE:
+                    raise TurnlogError(f"the {role} cannot run")
+                log.error("a role died, and is started again", role=role, status=process.returncode)
+            command = [sys.executable, "-P", "-m", "turnlog", role]
+            self._processes[role] = children.spawn(command, env=self._environment)
+            self._started[role] = time.monotonic()
+
+    def healthy(self) -> bool:
+        return all(process.poll() is None for process in list(self._processes.values()))
+
+    def stop(self) -> None:
+        children.stop(list(self._processes.values()))
+
+
+def _variables(settings: Settings | GatewaySettings) -> dict[str, str]:
+    """Settings travel in the environment, where no other user can read a password."""
+    values = dataclasses.asdict(settings).items()
+    return {f"TURNLOG_{name.upper()}": str(value) for name, value in values if value is not None}
+
+
+def _ready(store: Store, web: GatewaySettings) -> bool:
+    try:
+        socket.create_connection(web.address(), timeout=1).close()
+        return all(all(each.owners.values()) for each in status_of(store).partitions)
+    except (*AWAY, OSError):
+        return False
+
+
+def _announce(redis: str, http: str, json: bool) -> None:
+    if json:
+        emit({"redis": redis, "http": http})
+    else:
+        say(f"turnlog is ready. Play at {http} and connect to {redis}")
+        say("Ctrl-C stops it.")

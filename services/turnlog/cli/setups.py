@@ -1,0 +1,55 @@
+"""Options and decks, as they are given on the command line."""
+
+import os.path
+from collections.abc import Sequence
+from typing import Any
+
+import msgspec
+
+from turnlog.errors import TurnlogError
+from turnlog.files import blamed_on, read_json, read_text
+from turnlog_domain.kernel import Game, Setup, parse, reject
+
+
+def options_from(pairs: Sequence[str]) -> dict[str, Any]:
+    """NAME=VALUE, where a value is JSON if it can be, and text otherwise."""
+    options: dict[str, Any] = {}
+    for pair in pairs:
+        name, equals, value = pair.partition("=")
+        if not equals:
+            raise TurnlogError(f"--option takes NAME=VALUE, not {pair!r}")
+        try:
+            options[name] = msgspec.json.decode(value)
+        except (ValueError, RecursionError):
+            options[name] = value
+    return options
+
+
+def seats_from(
+    game: Game[Any], setup: Setup[Any, Any], decks: Sequence[str]
+) -> list[dict[str, Any]]:
+    """What each seat brings, checked."""
+    if len(decks) > setup.seats:
+        raise TurnlogError(f"{len(decks)} decks were given for {setup.seats} seats")
+    seats = [_brought(game, deck) for deck in decks]
+    for deck, seat in zip(decks, seats, strict=True):
+        with blamed_on(deck):
+            reject(game.seat_faults(setup, parse(seat, game.seat_type)))
+    return seats + [{} for _ in range(setup.seats - len(seats))]
+
+
+def _brought(game: Game[Any], given: str) -> dict[str, Any]:
+    fields = game.seat_type.__struct_fields__
+    is_file = os.path.exists(given)  # noqa: PTH110 - Path.exists raises for a long name.
+    if not is_file and given.partition("=")[0] in fields:
+        return options_from([given])
+    field = next((name for name in ("deck", "army") if name in fields), None)
+    if field is None:
+        raise TurnlogError(f"a seat of {game.name} takes FIELD=VALUE, for: {', '.join(fields)}")
+    if not is_file and ("/" in given or given.endswith((".txt", ".json"))):
+        raise TurnlogError(f"{given}: there is no such file")
+    text = read_text(given) if is_file else given
+    if is_file and text.lstrip().startswith(("[", "{")):
+        data = read_json(given)
+        return data if isinstance(data, dict) else {field: data}
+    return {field: text}

@@ -1,0 +1,85 @@
+"""Putting what a viewer receives into words, for the terminal and for the browser."""
+
+import contextlib
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+import msgspec
+from rich.console import RenderableType
+
+from turnlog import catalog
+from turnlog.fronts import front_for
+from turnlog.fronts.front import mark
+from turnlog_domain.kernel import Event, events
+from turnlog_domain.kernel.codec import codec_of
+
+
+class Narrator:
+    """It takes views, events and commands as plain data, the way that replies carry them."""
+
+    def __init__(self, game: str, places: Sequence[events.Place]) -> None:
+        self.game = game
+        self._game = catalog.game_named(game)
+        self._codec = codec_of(self._game)
+        self._front = front_for(game)
+        self._places = list(places)
+
+    @classmethod
+    def opening(cls, created: dict[str, Any]) -> "Narrator":
+        """From a match's MatchCreated event."""
+        return cls(created["game"], msgspec.convert(created["seats"], list[events.Place]))
+
+    @property
+    def names(self) -> list[str]:
+        return [
+            place.player or (f"{place.bot.title()} bot {seat}" if place.bot else f"Seat {seat}")
+            for seat, place in enumerate(self._places)
+        ]
+
+    def marked(self, seat: int) -> str:
+        return f"{mark(seat)} {self.names[seat]}"
+
+    def typed(self, view: Any) -> Any:
+        return None if view is None else msgspec.convert(view, self._game.view_type)
+
+    def draw(self, view: Any) -> RenderableType:
+        return "" if view is None else self._front.draw(view, self.names)
+
+    def labels(self, legal: Iterable[Any], view: Any) -> list[str]:
+        move = self._codec.move_type
+        return [self._front.label(msgspec.convert(command, move), view) for command in legal]
+
+    def tell(self, happened: Iterable[dict[str, Any]], view: Any) -> list[str]:
+        """`view` is typed. Events that this installation does not know are passed over."""
+        told = []
+        for fields in happened:
+            with contextlib.suppress(msgspec.ValidationError):
+                bare = {name: value for name, value in fields.items() if name != "version"}
+                told.append(self._sentence(msgspec.convert(bare, self._codec.event_type), view))
+        return [sentence for sentence in told if sentence]
+
+    def _sentence(self, event: Event, view: Any) -> str | None:
+        match event:
+            case events.SeatJoined(seat, player):
+                self._places[seat] = events.Place(player, self._places[seat].bot)
+                return f"{self.names[seat]} sits down."
+            case events.MatchCreated() | events.MatchStarted():
+                return None
+            case events.SeatResigned(seat):
+                return f"{self.names[seat]} resigns."
+            case events.SeatTimedOut(seat):
+                return f"{self.names[seat]} runs out of time."
+            case events.ClocksRestarted():
+                return "The service was away, so the clocks start afresh."
+            case events.MatchEnded(outcome):
+                result = outcome.result()
+                return self.verdict(result.ranks, result.scores, result.reason)
+        return self._front.tell(event, view, self.names)
+
+    def verdict(self, ranks: Sequence[int] | None, scores: Sequence[float] | None, why: str) -> str:
+        why = why.replace("_", " ")
+        if ranks is None:
+            return f"The match ends with no result ({why})."
+        first = [name for name, rank in zip(self.names, ranks, strict=True) if rank == 1]
+        lead = f"{first[0]} wins" if len(first) == 1 else f"{' and '.join(first)} draw"
+        return f"{lead} ({why}). Scores: {', '.join(f'{each:g}' for each in scores or ())}."

@@ -1,0 +1,40 @@
+import shutil
+
+import pytest
+
+from tests.support.servers import Process
+
+
+@pytest.fixture(scope="session")
+def site(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("site")
+    limits = ["--requests-per-second", 1000, "--matches-per-address", 1000]
+    flags = ["--json", "--data", folder, "--http", "127.0.0.1:0", "--partitions", 2, *limits]
+    with Process(folder / "serve.log", "serve", *flags) as serving:
+        yield serving.announcement()
+
+
+@pytest.fixture(scope="module")
+def browser():
+    from playwright.sync_api import sync_playwright
+
+    found = (shutil.which(name) for name in ("chromium", "chromium-browser", "google-chrome"))
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=next(filter(None, found), None))
+
+
+@pytest.fixture
+def visit(browser, site):
+    """Opens a fresh browser profile. Any error in its pages fails the test."""
+    from tests.support.browser import Visitor
+
+    visitors = []
+
+    def visitor(**size):
+        visitors.append(Visitor(browser, site["http"], **size))
+        return visitors[-1]
+
+    yield visitor
+    for each in visitors:
+        each.context.close()
+    assert [error for each in visitors for error in each.errors] == []

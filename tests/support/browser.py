@@ -1,0 +1,117 @@
+"""Playing in a real browser, by clicking."""
+
+import json
+import random
+
+READY = '.page[data-asked="true"], .page[data-status="finished"], .page[data-status="aborted"]'
+
+
+class Visitor:
+    """One person's browser. It records page errors, and all that crosses its sockets."""
+
+    def __init__(self, browser, address, width=1280, height=860):
+        self.address = address
+        self.context = browser.new_context(viewport={"width": width, "height": height})
+        self.page = self.context.new_page()
+        self.page.set_default_timeout(60_000)
+        self.errors, self.frames, self.urls = [], [], []
+        self.whims = random.Random(0)
+        self.page.on("pageerror", lambda error: self.errors.append(error.stack))
+        self.page.on("console", self._note_violations)
+        self.page.on("request", lambda request: self.urls.append(request.url))
+        self.page.on("websocket", lambda socket: socket.on("framereceived", self._hear))
+
+    def _hear(self, frame):
+        self.frames.append(json.loads(frame))
+
+    def _note_violations(self, message):
+        if "Content Security Policy" in message.text:
+            self.errors.append(message.text)
+
+    def go(self, route=""):
+        self.page.goto(f"{self.address}/#/{route}")
+
+    def start(self, game, seats=({}, {"bot": "greedy"}), **fields):
+        """Create a match as the lobby would, take every person's seat, and open it."""
+        self.go()
+        self.match = self.page.evaluate(
+            """async (wanted) => {
+                const { call } = await import("/api.js");
+                const { join } = await import("/seats.js");
+                const { match, invitations } = await call("matches", wanted);
+                for (const each of invitations) if (each) await join(match, each);
+                return match;
+            }""",
+            {"game": game, "seats": list(seats), **fields},
+        )
+        self.go(f"match/{self.match}")
+
+    @property
+    def state(self):
+        """The latest update's state: `view`, `legal` and the rest."""
+        return next(each["state"] for each in reversed(self.frames) if each["type"] == "update")
+
+    def asked(self):
+        """Wait for this page's move. False if the match ends instead."""
+        self.page.locator(READY).wait_for()
+        return self.page.locator(".page").get_attribute("data-asked") == "true"
+
+    def click(self, key):
+        self.page.locator(f".board [data-pick={json.dumps(key)}]").first.click()
+
+    def move(self):
+        """Make a random move by clicking. Returns how many clicks were on the table itself."""
+        page, on_table = self.page, 0
+        replies = sum(each["type"] == "reply" for each in self.frames)
+        for _ in range(20):
+            if page.locator('.page[data-asked="false"]').count() or self._replied(replies):
+                return on_table
+            choosing = page.locator(".board.choosing").count()
+            pieces = page.locator(".board .target" if choosing else ".board .can")
+            buttons = page.locator(".actions .ready button")
+            count = pieces.count()
+            total = count + buttons.count()
+            if not total and (self._replied(replies) or not self.asked()):
+                return on_table
+            assert total, "nothing on the table leads to a legal command"
+            index = self.whims.randrange(total)
+            (pieces.nth(index) if index < count else buttons.nth(index - count)).click()
+            on_table += index < count
+        raise AssertionError("twenty clicks made no move")
+
+    def _replied(self, before):
+        return sum(each["type"] == "reply" for each in self.frames) > before
+
+    def play(self, moves):
+        """Make up to this many moves. Returns how many clicks were on the table itself."""
+        clicks = 0
+        for _ in range(moves):
+            if not self.asked():
+                break
+            clicks += self.move()
+        assert self.refusals() == []
+        return clicks
+
+    def refusals(self):
+        return [
+            f["reply"]["error"]
+            for f in self.frames
+            if f["type"] == "reply" and not f["reply"]["ok"]
+        ]
+
+    def unreachable(self, game):
+        """Legal commands that have paths, none of which starts at something on the table."""
+        return self.page.evaluate(
+            """async ([game, { legal, view }]) => {
+                const { paths } = await import(`/tables/${game}.js`);
+                const picks = [...document.querySelectorAll("[data-pick]")];
+                const shown = picks.map((each) => each.dataset.pick);
+                const lost = (ways) => ways.length && !ways.some(([key]) => shown.includes(key));
+                return legal.filter((command) => lost(paths(command, view)));
+            }""",
+            [game, self.state],
+        )
+
+    def fits(self):
+        """Whether the page needs no sideways scrolling."""
+        return self.page.evaluate("document.documentElement.scrollWidth <= innerWidth")

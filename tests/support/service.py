@@ -1,0 +1,118 @@
+"""An installation for one test: its own namespace, with roles in threads or in processes."""
+
+import contextlib
+import dataclasses
+import itertools
+import json
+import random
+import secrets
+import signal
+
+from tests.support.servers import Process
+from tests.support.waiting import until
+from turnlog.client import BlockingClient, RefusedError
+from turnlog.runtime.launch import open_store
+from turnlog.settings import Settings
+from turnlog.status import status_of
+from turnlog.store.logs import Logs
+
+
+class Service:
+    def __init__(self, url, folder, **settings):
+        self.url = url
+        self.folder = folder
+        self.namespace = settings.pop("namespace", None) or f"t{secrets.token_hex(4)}"
+        self.settings = Settings(
+            redis=url, namespace=self.namespace, data=folder, **{"partitions": 4} | settings
+        )
+        self.exits = contextlib.ExitStack()
+        self.store = self.exits.enter_context(contextlib.closing(open_store(url, self.settings)))
+        self.redis, self.keys = self.store.redis, self.store.keys
+        self.client = self.exits.enter_context(
+            BlockingClient(url, namespace=self.namespace, timeout=90)
+        )
+        self.flags = ["--redis", url, "--namespace", self.namespace]
+        self._numbers = itertools.count()
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *_):
+        self.exits.close()
+
+    def run(self, *kinds, **settings):
+        """Start roles in this process. Closing what it returns stops them."""
+        running = self.exits.enter_context(contextlib.ExitStack())
+        roles = [kind(self.store, dataclasses.replace(self.settings, **settings)) for kind in kinds]
+        for role in roles:
+            running.enter_context(role.running())
+        running.callback(lambda: [role.stopping.set() for role in roles])
+        running.roles = roles
+        return running
+
+    def spawn(self, role, *arguments, **options):
+        log = self.folder / f"{role}-{next(self._numbers)}.log"
+        process = Process(log, role, *self.flags, *arguments, **options)
+        self.exits.callback(process.stop, signal.SIGKILL)
+        return process
+
+    def post(self, body, match="m", field="body"):
+        """Put raw bytes, or a message, on a match's command stream."""
+        body = body if isinstance(body, bytes) else json.dumps(body)
+        return self.redis.xadd(self.store.keys_of(match).commands, {field: body})
+
+    def bodies(self, stream):
+        return [json.loads(fields[b"body"]) for _, fields in self.redis.xrange(stream)]
+
+    def replies(self, name, count=1):
+        stream = self.keys.replies(name)
+        return until(lambda: len(found := self.bodies(stream)) >= count and found)
+
+    def log(self, match):
+        return Logs(self.store).read(match)
+
+    def commits(self, match):
+        return [json.loads(line) for line in self.log(match).commits]
+
+    def owners(self, role="worker"):
+        return [each.owners[role] for each in status_of(self.store).partitions]
+
+    def projected(self):
+        """Wait until the projections have caught up."""
+
+        def rated():
+            last = self.redis.xrevrange(self.keys.results, count=1)
+            reached = self.redis.hget(self.keys.ratings.checkpoints, "ratings")
+            return not last or last[0][0] == reached
+
+        relayed = lambda: not any(self.redis.exists(k.endings) for k in self.store.partitions)  # noqa: E731
+        until(lambda: relayed() and status_of(self.store).projection_lag == 0 and rated())
+
+    def turns(self, match, seed=0):
+        """Yield what a waiting seat observes, then make a random move for it, until the end."""
+        whims = random.Random(seed)
+        now = self.client.observe(match)
+        while now.result is None:
+            if not now.waiting:
+                now = until(lambda: (n := self.client.observe(match)).status != "resolving" and n)
+                continue
+            seen = self.client.observe(match, now.waiting[0])
+            if not seen.legal:
+                now = seen
+                continue
+            yield seen
+            now = self.client.send(
+                match, whims.choice(seen.legal), seat=seen.seat, expect=seen.version
+            )
+            if now.error and now.error.code not in ("stale", "match_over"):
+                raise RefusedError(now.error)
+
+    def finish(self, match, seed=0):
+        for _ in self.turns(match, seed):
+            pass
+        return self.client.observe(match)
+
+    def quick_match(self, match, seats=({}, {}), **fields):
+        """A whole match of plain tiles, which has no timed effect."""
+        self.client.create(match, "tiles", seats, options={"abilities": False}, **fields)
+        return self.finish(match)
