@@ -6,6 +6,7 @@ from rich.console import RenderableType
 
 from turnlog.fronts.front import Front
 from turnlog.fronts.tiles import drawing, words
+from turnlog_domain.games.tiles.events import SpyRevealed
 from turnlog_domain.games.tiles.view import View
 from turnlog_domain.kernel import Command, Event
 
@@ -13,6 +14,8 @@ __all__ = ["TilesFront"]
 
 
 class TilesFront(Front[View]):
+    highlight = SpyRevealed
+
     def draw(self, view: View, names: Sequence[str]) -> RenderableType:
         return drawing.draw(view, names)
 
