@@ -73,6 +73,9 @@ class ShieldsContent(Content):
             key=lambda creature: creature.number,
         )
 
+    def ready(self) -> dict[str, list[str]]:
+        return {"deck": list(self.decks), "guardian": list(self.guardians)}
+
     def vitality(self, creatures: Iterable[str]) -> int:
         return sum(self.cards[name].number for name in creatures)
 

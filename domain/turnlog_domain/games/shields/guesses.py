@@ -26,7 +26,8 @@ class Guesser:
         for to_come in reversed(range(count)):
             most = room - to_come * stock[0].number
             fitting = bisect.bisect_right(stock, most, key=lambda creature: creature.number)
-            creature = stock[self._dice.below(max(1, fitting))]
+            # Players field their better creatures, so take the stronger of two.
+            creature = stock[max(self._dice.below(max(1, fitting)) for _ in range(2))]
             room -= creature.number
             drawn.append(creature.name)
         return sorted(drawn)

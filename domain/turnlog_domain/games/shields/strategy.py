@@ -11,13 +11,13 @@ from turnlog_domain.games.shields.view import View
 from turnlog_domain.kernel import Dice, Strategy
 
 CLEAR_LEAD = 100
-TROPHY = 16
+TROPHY = 30
 LAND = 5
 STONE = 2
 TERRAIN_LAID = 4
 TERRAIN_LACKING = 3
 STEP_FORWARD = 1.5
-AT_THE_GATE = 30
+AT_THE_GATE = 45
 """A stack that could defeat the Guardian, on its stronghold. Each step away divides it by 3."""
 
 HELD_KEY_CARD = 2.5
@@ -29,10 +29,12 @@ MASSED_VITALITY = 0.01
 
 SAFE_MARGIN = 8
 """The lead in vitality at which a battle that has just begun counts as won."""
+ROUT_ODDS = 1.6
+"""How many times the enemy's vitality a combat hand needs to be sure of wiping it out."""
 
 
 class ShieldsStrategy(Strategy[State]):
-    horizon = 4
+    horizon = 2
 
     def imagine(self, setup: ShieldsSetup, view: View, seat: int, dice: Dice) -> State:
         return imagine(setup, view, dice)
@@ -108,7 +110,7 @@ def _battle_promise(state: State, battle: Battle) -> float:
         left = totals[1 - winner]
         if not state.shielded(1 - winner, battle.space):
             return UNSHIELDED_VITALITY * left
-        rout = min(1, fresh[winner] / (2.5 * left)) if left else 1
+        rout = min(1, fresh[winner] / (ROUT_ODDS * left)) if left else 1
         return rout * (left + TROPHY)
 
     land = 2 * LAND if battle.space in LANDS else 0

@@ -170,3 +170,8 @@ def test_statistics_count_every_card_that_fought_even_in_an_unfinished_battle():
     play(table, 0, PlayCard("Boost"))
     fielded = [("deck", "own deck"), ("card", "Boost"), ("card", "M5")]
     assert list(table.game.fielded(table.state, 0)) == fielded
+
+
+def test_s18_with_no_enemy_left_nobody_is_asked():
+    told = match_up(fight("M6 M9", "M5"), "M6", "M5")
+    assert events.BattleResolved(B3, (15, 0), 0) in told

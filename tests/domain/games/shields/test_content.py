@@ -2,7 +2,7 @@ from collections import Counter
 
 import pytest
 
-from tests.support.shields import A1, CLASSES, PACK, at, creature, spell, stack, view
+from tests.support.shields import A1, CLASSES, CONTENT, PACK, at, creature, spell, stack, view
 from turnlog import catalog
 from turnlog_domain.games.shields import Shields
 from turnlog_domain.games.shields.cards import Bribe, Creature, Item, Spell, Terrain
@@ -91,3 +91,7 @@ def test_a_guardians_text_gives_its_draws():
     assert view(at(stack(0, A1)), None).players[0].guardian.text == (
         "Draws 3 a round; 2 with more lands than the enemy; 5 with fewer lands than the enemy."
     )
+
+
+def test_a_lobby_is_offered_the_ready_decks_and_the_guardians():
+    assert CONTENT.ready() == {"deck": ["Mixed", "Shieldless"], "guardian": ["Warden", "Seer"]}

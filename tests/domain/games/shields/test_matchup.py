@@ -179,6 +179,7 @@ def test_s31_after_a_bribe_only_a_bribe_on_the_other_creature_can_follow():
     pair(table, "Drunk", "Drunk")
     play(table, 0, PlayCard("Beer"))
     assert table.legal(1) == [Pass(), PlayCard("Beer")]
+    assert view(table, None).battle.strengths is None
     play(table, 1, PlayCard("Beer"))
     assert table.legal(0) == [Pass()]
 

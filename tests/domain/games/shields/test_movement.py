@@ -11,6 +11,7 @@ from tests.support.shields import (
     B4,
     C1,
     C2,
+    C3,
     C4,
     asking,
     at,
@@ -141,6 +142,6 @@ def test_s12_meeting_enemy_creatures_starts_a_battle_and_movement_then_goes_on(s
 
 @pytest.mark.parametrize(("attacker", "origin"), [(0, B2), (1, B4)])
 def test_s28_a_contested_space_stays_with_its_holder(attacker, origin):
-    table = at(stack(attacker, origin), stack(1 - attacker, B3), to_move=attacker)
+    table = at(stack(attacker, origin), stack(1 - attacker, B3), stack(0, C3), to_move=attacker)
     move(table, attacker, origin, B3)
-    assert table.state.owner(B3) == 1 - attacker
+    assert (table.state.owner(B3), table.state.owner(C3)) == (1 - attacker, 0)

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.support.shields import A1, A2, A4, B1, C1, asking, at, creatures, move, only, stack
+from tests.support.shields import A1, A2, A4, B1, C1, asking, at, creatures, move, only, stack, view
 from tests.support.tables import broken_rule, play
 from turnlog_domain.games.shields import events
 from turnlog_domain.games.shields.commands import DiscardCard, FinishOrganising, PlaceCard, TakeBack
@@ -46,12 +46,14 @@ def test_s8_a_stronghold_can_be_taken_back_and_arranged_afresh():
     assert table.state.players[0].hand == ["M5", "M6", "Shield"]
     play(table, 0, PlaceCard("M6", C1))
     assert (creatures(table, 0, A1), creatures(table, 0, C1)) == (None, ["M6"])
+    assert view(table, 0).board[2].stacks[0].creatures == ("M6",)
 
 
 @pytest.mark.parametrize("space", [A2, A4, B1, C1])
 def test_s8_nothing_else_can_be_taken_back(space):
     table = organising("", stack(0, A2), stack(0, A4), stack(1, B1))
     assert broken_rule(table, 0, TakeBack(space)) == "S8"
+    assert table.objection(0, TakeBack(space)).message.startswith("Only cards in your own")
 
 
 def test_s8_a_seat_discards_down_to_seven():
@@ -68,6 +70,7 @@ def test_s8_both_seats_organise_at_once(quicker):
     assert asking(table) == ("Organise", [0, 1])
     play(table, quicker, FinishOrganising())
     assert asking(table) == ("Organise", [1 - quicker])
+    assert not view(table, quicker).may_take_back
     play(table, 1 - quicker, FinishOrganising())
     assert asking(table) == ("Move", [0])
 
@@ -81,8 +84,10 @@ def test_s8_no_card_is_placed_where_the_enemy_stands_but_a_shield_may_attack_the
 @pytest.mark.parametrize("command", [PlaceCard("M5", B1), DiscardCard("M5")])
 def test_s27_taking_back_comes_first(command):
     table = organising("M5 " * 8, stack(0, A1))
+    assert view(table, 0).may_take_back
     play(table, 0, command)
     assert broken_rule(table, 0, TakeBack(A1)) == "S27"
+    assert not view(table, 0).may_take_back
 
 
 def test_s27_only_a_surplus_is_discarded():
