@@ -1,4 +1,4 @@
-"""Clans: mine, build and fight on a fogged map. The rules are in docs/rules/clans.md."""
+"""Clans: uncover the map and raise an army. The rules are in docs/rules/clans.md."""
 
 from turnlog_domain.games.clans.game import Clans
 

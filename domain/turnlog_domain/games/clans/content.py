@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from functools import cached_property
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, get_args
 
 from msgspec import Meta
 
@@ -12,6 +12,7 @@ from turnlog_domain.games.clans.pack import KINDS, Faction, MapEvent, Pack
 from turnlog_domain.kernel import Content, Data, Fault, Setup, parse, repeated
 
 PlayerName = Annotated[str, Meta(max_length=32)]
+Gender = Literal["male", "female"]
 
 
 class Options(Data, frozen=True):
@@ -20,7 +21,7 @@ class Options(Data, frozen=True):
 
 class Seat(Data, frozen=True):
     name: PlayerName = ""
-    gender: Literal["male", "female"] = "male"
+    gender: Gender = "male"
 
 
 class ClansContent(Content):
@@ -34,6 +35,9 @@ class ClansContent(Content):
     @cached_property
     def catalogue(self) -> faces.Catalogue:
         return faces.catalogue(self.pack)
+
+    def ready(self) -> dict[str, list[str]]:
+        return {"gender": list(get_args(Gender))}
 
     def faults(self) -> Iterator[Fault]:
         pack = self.pack

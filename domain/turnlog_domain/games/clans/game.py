@@ -13,7 +13,7 @@ from turnlog_domain.kernel import Dice, Game, Outcome, Step, Table, Viewer
 
 class Clans(Game[State]):
     name = "clans"
-    summary = "Mine, build and fight on a fogged map, with two to four clans."
+    summary = "Uncover a hidden map, dig for gold, and march on your rivals' fortresses."
     seats = (2, 3, 4)
     content_type = ClansContent
     options_type = Options

@@ -11,7 +11,7 @@ CLEAR_LEAD = 100
 
 
 class ClansStrategy(Strategy[State]):
-    horizon = 4
+    horizon = 1
 
     def imagine(self, setup: ClansSetup, view: View, seat: int, dice: Dice) -> State:
         """A bot does not look a rival's faction up in the pack: it draws the traits by lot."""

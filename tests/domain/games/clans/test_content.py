@@ -44,6 +44,10 @@ def test_a_bad_pack_is_refused_with_the_place_and_the_cause(changes, fault):
     assert fault in str(refused.value)
 
 
+def test_a_lobby_may_offer_both_kinds_of_clan():
+    assert SHIPPED.ready() == {"gender": ["male", "female"]}
+
+
 def test_a_die_needs_a_side():
     data = pack_data()
     data["soldiers"]["warrior"]["die"] = 0
