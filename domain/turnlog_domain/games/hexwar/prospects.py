@@ -16,11 +16,13 @@ from turnlog_domain.games.hexwar.shooting import aim
 from turnlog_domain.games.hexwar.state import TurnPhase
 from turnlog_domain.games.hexwar.terrain import Field, Sight
 
-LATER = 0.5
+LATER = 0.3
 """What a blow is worth when it must wait for the next turn."""
+THREAT = 0.25
+"""What a blow is worth when the enemy is within a walk."""
 APPROACH = 0.35
-"""What a blow is worth when the squad must still walk up to deal it."""
-STRIKE_BACK = 0.5
+"""What a blow is worth when the squad must still march up to deal it."""
+STRIKE_BACK = 0.3
 """How much the enemy's reply counts: some of it will be dead by then."""
 CAST_CHANCE = 0.5
 
@@ -41,9 +43,12 @@ class Stance(Struct, frozen=True, cache_hash=True):
 
 class Prospect(NamedTuple):
     blow: float
-    """In melee if the squad is engaged, or else with a shot."""
+    """In melee if the squad is engaged, or else with a shot or after a walk."""
     spell: float
     approach: float
+
+
+NOTHING = Prospect(0, 0, 0)
 
 
 class Rates(Struct, frozen=True):
@@ -65,11 +70,10 @@ def charge_worth(attacker: Stance, target: Stance) -> float:
     return worth * (counter - 1) / 6 if counter else worth
 
 
-def outlook(field: Field, own: Stance, enemies: Sequence[Stance]) -> float:
+def outlook(field: Field, own: Stance, enemies: Sequence[Stance]) -> Prospect:
     """The best blow, the best spell and the best approach, each against any of the enemies."""
     prospects = [_prospect(field, own, enemy) for enemy in enemies]
-    best: list[float] = [max(kind) for kind in zip(*prospects, strict=True)]
-    return sum(best)
+    return Prospect(*map(max, zip(NOTHING, *prospects, strict=True)))
 
 
 @functools.lru_cache(maxsize=1 << 14)
@@ -77,14 +81,18 @@ def _prospect(field: Field, own: Stance, enemy: Stance) -> Prospect:
     distance, profile = gap(own.hexes, enemy.hexes), own.combatant.profile
     rates = _rates(own.combatant, enemy.combatant)
     # Each weapon's range, and what it takes when all goes well.
-    weapons = [(1, _capped(rates.blow * min(own.pieces, 2 * profile.stack), enemy))]
-    blow = _exchange(own, enemy) if own.engaged and distance == 1 else 0
+    onset = _capped(rates.blow * min(own.pieces, 2 * profile.stack), enemy)
+    weapons = [(1, onset)]
+    if own.engaged:
+        blow = _exchange(own, enemy) if distance == 1 else 0
+    else:
+        blow = THREAT * onset if distance <= own.move + 1 else 0
     if profile.shot:
         weapons.append((profile.shot.range, _capped(rates.shot["clear"] * own.pieces, enemy)))
         if distance <= profile.shot.range and not (own.engaged or enemy.engaged):
             lines = [aim(field, (each,), enemy.hexes, profile.shot.range) for each in own.hexes]
             volley = sum([rates.shot[line] for line in lines]) * own.pieces / len(lines)
-            blow = _capped(volley, enemy) * (1 if "shooting" in own.phases else LATER)
+            blow = max(blow, _capped(volley, enemy) * (1 if "shooting" in own.phases else LATER))
     spell = 0.0
     for reach, blast in own.blasts:
         worth = CAST_CHANCE * _worth(attacks.blast(blast, enemy.combatant), enemy)

@@ -17,7 +17,6 @@ from turnlog_domain.games.hexwar.prospects import (
 )
 from turnlog_domain.games.hexwar.state import (
     CONDUCT_AFTER,
-    SEATS,
     Army,
     Conduct,
     Squad,
@@ -29,8 +28,8 @@ from turnlog_domain.games.hexwar.turn import PHASES, is_barred
 from turnlog_domain.games.hexwar.view import View
 from turnlog_domain.kernel import Dice, Strategy
 
-CAUTION = 0.3
-"""How much the enemy's prospects weigh against one's own. At 1, neither army would advance."""
+CAUTION = 1.7
+"""How much the enemy's next blows weigh against one's own, which come a turn after them."""
 COMMAND_POINT = 5
 UNMOVED_SQUAD = 15
 """Worth enough that a bot looks at each squad before it ends the movement phase."""
@@ -39,7 +38,7 @@ CLEAR_LEAD = 0.3
 
 
 class HexwarStrategy(Strategy[State]):
-    horizon = 2
+    horizon = 1
 
     def imagine(self, setup: HexwarSetup, view: View, seat: int, dice: Dice) -> State:
         fields = Squad.__struct_fields__
@@ -61,9 +60,8 @@ class HexwarStrategy(Strategy[State]):
     def evaluate(self, state: State, seat: int) -> float:
         lead = sum([_loss(state, s) * (-1 if s.seat == seat else 1) for s in state.squads])
         if not state.ending:
-            hopes = _hopes(state)
             spare = state.armies[seat].command_points - state.armies[1 - seat].command_points
-            lead += hopes[seat] - CAUTION * hopes[1 - seat] + COMMAND_POINT * spare
+            lead += _hopes(state, seat) + COMMAND_POINT * spare
         return lead / (CLEAR_LEAD * state.options.points)
 
 
@@ -79,24 +77,32 @@ def _loss(state: State, squad: Squad) -> float:
     return loss
 
 
-def _hopes(state: State) -> list[float]:
-    """By seat: the best blows that its squads have in view, and the moves still to be made."""
+def _hopes(state: State, seat: int) -> float:
+    """The blows that the seat has in view and the moves it has yet to make, less the enemy's blows.
+
+    The enemy's approach is left out: if it counted, neither army would gain by advancing.
+    """
     field, task = state.field, state.task
-    stances = _stances(state)
-    hopes = [0.0, 0.0]
-    for seat in SEATS:
-        enemies = list(stances[1 - seat].values())
-        for own in stances[seat].values():
-            hopes[seat] += outlook(field, own, enemies)
-            hopes[seat] += UNMOVED_SQUAD * ("movement" in own.phases and not own.engaged)
+    stances = _stances(state, seat)
+    friends, enemies = list(stances[seat].values()), list(stances[1 - seat].values())
+    hopes = 0.0
+    for friend in friends:
+        hopes += sum(outlook(field, friend, enemies))
+        hopes += UNMOVED_SQUAD * ("movement" in friend.phases and not friend.engaged)
+    for enemy in enemies:
+        threat = outlook(field, enemy, friends)
+        hopes -= CAUTION * (threat.blow + threat.spell)
     if isinstance(task, tasks.Turning | tasks.Charging) and task.target is not None:
         attacker, target = stances[state.active][task.squad], stances[1 - state.active][task.target]
-        hopes[state.active] += charge_worth(attacker, target)
+        hopes += charge_worth(attacker, target) * (1 if seat == state.active else -1)
     return hopes
 
 
-def _stances(state: State) -> list[dict[int, Stance]]:
-    """By seat and number. A squad in mid-move is taken to have finished it."""
+def _stances(state: State, seat: int) -> list[dict[int, Stance]]:
+    """By seat and number. A squad in mid-move is taken to have finished it.
+
+    Only this seat's squads have phases left, so that ending a turn does not make the enemy loom.
+    """
     field, task, content = state.field, state.task, state.content
     placed = [(squad, *_expected(state, squad)) for squad in state.squads]
     held = [0, 0]
@@ -106,12 +112,15 @@ def _stances(state: State) -> list[dict[int, Stance]]:
     stances: list[dict[int, Stance]] = [{}, {}]
     for squad, hexes, conduct in placed:
         if hexes:
-            free = squad.avoiding or squad.id == mover
-            engaged = not free and bool(held[1 - squad.seat] & area_of(hexes))
+            engaged = not squad.avoiding and bool(held[1 - squad.seat] & area_of(hexes))
             phases: tuple[TurnPhase, ...] = ()
-            if squad.seat == state.active and state.phase != "deployment":
-                acted = squad.acted and (squad.id != mover or conduct is not None)
-                phases = _phases_left(state.phase, acted, conduct)
+            withdrawing = engaged and squad.id == mover
+            if (
+                squad.seat == seat == state.active
+                and state.phase != "deployment"
+                and not withdrawing
+            ):
+                phases = _phases_left(state.phase, squad.acted and squad.id != mover, conduct)
             looks = (squad.profile, squad.charms, hexes, squad.pieces, engaged, phases)
             stances[squad.seat][squad.id] = _stance(content, field, *looks)
     return stances
