@@ -41,9 +41,9 @@ def face(card: Card, *, beginner: bool) -> Face:
 
 def guardian_face(guardian: Guardian) -> GuardianFace:
     clauses = [f"Draws {guardian.draw} a round"]
-    for modifier, lands in ((guardian.ahead, "more"), (guardian.behind, "fewer")):
+    for modifier, standing in ((guardian.ahead, "ahead"), (guardian.behind, "behind")):
         if modifier:
-            clauses.append(f"{max(0, guardian.draw + modifier)} with {lands} lands than the enemy")
+            clauses.append(f"{max(0, guardian.draw + modifier)} when {standing} in lands")
     return GuardianFace(guardian.name, guardian.vitality, f"{'; '.join(clauses)}.")
 
 

@@ -89,7 +89,7 @@ def test_a_beginner_is_not_shown_text_that_does_not_apply():
 
 def test_a_guardians_text_gives_its_draws():
     assert view(at(stack(0, A1)), None).players[0].guardian.text == (
-        "Draws 3 a round; 2 with more lands than the enemy; 5 with fewer lands than the enemy."
+        "Draws 3 a round; 2 when ahead in lands; 5 when behind in lands."
     )
 
 
