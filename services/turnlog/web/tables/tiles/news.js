@@ -1,0 +1,42 @@
+/** What the latest move did to each cell. */
+
+import { cellKey } from "./keys.js";
+
+/** @import { TilesTable } from "./view.js" */
+
+const MOVES = ["CardPlaced", "CardsExchanged", "SeatPassed"];
+
+/** @type {Record<string, string | undefined>} */
+const CAPTIONS = {
+  CardPlaced: "placed",
+  TileFlipped: "flipped",
+  SpyRevealed: "revealed",
+  TraitorTurned: "turned",
+  PhantomLeft: "vanished",
+};
+
+/** @type {WeakSet<Json[]>} */
+const drawn = new WeakSet();
+
+/**
+ * A word for each cell that changed, by key. After a reload the events reach back to the deal,
+ * so those before the latest move are left out. With no events, as in a replay, the newest card
+ * is still pointed out.
+ * @param {TilesTable} table
+ */
+export function captions({ view, events }) {
+  const words = new Map(view.board.slice(-1).map(({ cell }) => [cellKey(cell), "newest"]));
+  const latest = events.findLastIndex(({ type }) => MOVES.includes(type));
+  for (const { type, cell } of events.slice(Math.max(latest, 0))) {
+    const word = CAPTIONS[type];
+    if (word) words.set(cellKey(cell), word);
+  }
+  return words;
+}
+
+/** Every click redraws the table, but a flip should be animated once. @param {Json[]} events */
+export function firstShowing(events) {
+  const first = !drawn.has(events);
+  drawn.add(events);
+  return first;
+}

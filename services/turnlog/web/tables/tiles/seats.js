@@ -1,0 +1,73 @@
+/** Each seat's score and piles. */
+
+import { badge, html } from "../../dom.js";
+import { printedCard } from "./card.js";
+import { readable } from "./piece.js";
+import { summary } from "./words.js";
+
+/** @import { Face, TilesTable } from "./view.js" */
+
+const DISCARDS_DRAWN = 4;
+
+/** In the order of play, ending with the viewer's own. @param {TilesTable} table */
+export function seats(table) {
+  const { length } = table.view.players;
+  const first = table.seat === null ? 0 : table.seat + 1;
+  const plaques = Array.from({ length }, (_, step) => plaque(table, (first + step) % length));
+  return html("div", { class: ["seats", length > 2 && "crowded"] }, plaques);
+}
+
+/** @param {TilesTable} table @param {number} seat */
+function plaque(table, seat) {
+  const { view, names, waiting } = table;
+  const { hand, deck, discards, bonus } = view.players[seat];
+  const score = view.scores[seat];
+  const aboutScore = `${names[seat]} has a score of ${score}: ${score - bonus} for cards, and ${bonus} in bonuses.
+Flipping two cards at once earns half a point, and three or four a whole one.`;
+  return html(
+    "section",
+    {
+      class: [
+        "plaque",
+        `seat-${seat}`,
+        waiting.includes(seat) && "active",
+        view.retired.includes(seat) && "retired",
+      ],
+    },
+    badge(seat, names),
+    html("span", { class: "standing" }, standing(table, seat)),
+    readable(table, html("strong", { class: "score" }, score), aboutScore),
+    html(
+      "div",
+      { class: "backs" },
+      Array.from({ length: hand }, () => html("i")),
+    ),
+    html("p", { class: "counts" }, `hand ${hand} · deck ${deck} · bonus ${bonus}`),
+    pile(table, seat, discards),
+  );
+}
+
+/** @param {TilesTable} table @param {number} seat */
+function standing({ view, waiting, seat: viewer }, seat) {
+  const doing = () => {
+    if (view.retired.includes(seat)) return "out";
+    if (waiting.includes(seat)) return view.undecided.length ? "choosing a hand" : "to move";
+    return view.players[seat].passed && "passed";
+  };
+  return [seat === viewer && "you", doing()].filter(Boolean).join(" · ");
+}
+
+/**
+ * The latest discards are drawn, and all are listed.
+ * @param {TilesTable} table @param {number} seat @param {Face[]} discards
+ */
+function pile(table, seat, discards) {
+  const element = html(
+    "div",
+    { class: "discards" },
+    discards.slice(-DISCARDS_DRAWN).map((card) => printedCard(card, seat)),
+    html("span", {}, `${discards.length} discarded`),
+  );
+  const listed = discards.map(summary).join(", ") || "none";
+  return readable(table, element, `Discards of ${table.names[seat]}: ${listed}.`);
+}
