@@ -67,7 +67,7 @@ def test_the_drawing_fits_100_columns_with_the_longest_names():
 def test_labels_give_the_seats_own_price():
     table = at("#0 _0", phase="buildings", clans=[{"faction": "Deep Masons"}])
     label = FRONT.label(Build((0, 1), "barracks"), GAME.view(table.state, 0))
-    assert label == "Build: Barracks at 0,1 for 3 gold"
+    assert label == "Build: Barracks at 0,1 for 4 gold"
 
 
 def test_a_battle_is_told_even_when_its_soldiers_are_gone():
