@@ -1,0 +1,64 @@
+/** The pieces that cards are drawn from, in every zone. */
+
+import { html } from "../../dom.js";
+import { sigil, tint } from "./sigils.js";
+import { COMBAT_STATS, cardText, statName } from "./words.js";
+
+/**
+ * Explains an element, and lets a keyboard reach it even when it cannot be picked.
+ * @param {Duel.Table} table @param {HTMLElement} element @param {string} text
+ */
+export function readable(table, element, text) {
+  element.tabIndex = 0;
+  return table.explain(element, text);
+}
+
+/**
+ * A face-up card in the colours of its types, showing whatever its zone has room for.
+ * @param {Duel.Table} table @param {string} name @param {(string | false)[]} classes
+ * @param {Child[]} children
+ */
+export function card(table, name, classes, ...children) {
+  const face = table.view.cards[name];
+  const attributes = { class: ["card", ...classes], style: tint(face.types), "data-card": name };
+  return readable(table, html("div", attributes, children), cardText(face));
+}
+
+/** A card on one line. @param {Duel.Table} table @param {string} name @param {Child} note */
+export function slip(table, name, note = null) {
+  const signs = table.view.cards[name].types.map(sigil);
+  return card(table, name, ["slip"], signs, html("span", { class: "name" }, name), note);
+}
+
+/** Each name once, with how often it occurs. @param {string[]} names */
+export function tally(names) {
+  /** @type {Map<string, number>} */
+  const counts = new Map();
+  for (const name of names) counts.set(name, (counts.get(name) ?? 0) + 1);
+  return [...counts];
+}
+
+/** What a card does, but for its moves. @param {Duel.Face} face */
+export function printedText({ kind, text }) {
+  return html("p", { class: "text" }, kind === "hero" && html("b", {}, "Hero. "), text);
+}
+
+/** @param {number} count */
+export function copies(count) {
+  return count > 1 && html("span", { class: "copies" }, `${count}×`);
+}
+
+/** The four combat stats, with an arrow on any that differs from the printed one.
+ * @param {Duel.Stats} stats @param {Duel.Stats | null} printed */
+export function combatStats(stats, printed = null) {
+  const cells = COMBAT_STATS.map((stat) => {
+    const change = stats[stat] - (printed ?? stats)[stat];
+    return html(
+      "span",
+      { class: [change > 0 && "raised", change < 0 && "lowered"], "data-stat": stat },
+      html("abbr", { title: statName(stat) }, stat.slice(0, 3)),
+      html("b", {}, stats[stat]),
+    );
+  });
+  return html("div", { class: "stats" }, cells);
+}
