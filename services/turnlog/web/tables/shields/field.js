@@ -1,0 +1,128 @@
+/** The twelve spaces, with their terrain, their stacks and the trail of the last move. */
+
+import { html, mark } from "../../dom.js";
+import { emblem, scenery } from "./art.js";
+import { backs, pip, readable } from "./cards.js";
+import { KEY } from "./paths.js";
+import { at, counted, listed, sides } from "./reading.js";
+
+/** @import { Place, ShieldsTable, Space, Stack, View } from "./types.js" */
+
+/** @param {ShieldsTable} table */
+export function field(table) {
+  const { view } = table;
+  const [, near] = sides(view);
+  const downwards = near === 1 ? 1 : -1;
+  const places = view.board.toSorted((a, b) => downwards * (a.space[0] - b.space[0]));
+  const steps = table.events.flatMap(stepsOf);
+  const cell = (/** @type {Place} */ place) =>
+    html(
+      "div",
+      { class: "cell" },
+      space(table, place),
+      steps.filter(({ from }) => at(from) === at(place.space)).map((s) => trail(s, downwards)),
+      stay(table, place),
+    );
+  return html("div", { class: "field" }, places.map(cell));
+}
+
+/** @param {ShieldsTable} table @param {Place} place */
+function space(table, place) {
+  const { view } = table;
+  const name = at(place.space);
+  const contested = view.battle && at(view.battle.space) === name;
+  const element = html(
+    "div",
+    {
+      class: ["space", `seat-${place.owner}`, place.kind, contested && "contested"],
+      "data-space": name,
+    },
+    scenery(place),
+    html(
+      "div",
+      { class: "caption" },
+      html("b", {}, `${mark(place.owner)} ${name}`),
+      html("span", {}, ground(place)),
+    ),
+    html(
+      "div",
+      { class: "stacks" },
+      place.stacks.map((each) => stack(table, each)),
+    ),
+  );
+  const text = describe(table, place);
+  return table.pick(readable(table, element, text), KEY.space(place.space), text);
+}
+
+/** @param {Place} place */
+function ground({ kind, terrain }) {
+  if (!terrain) return kind === "land" ? "Bare land" : "Stronghold";
+  return `${terrain.face_down ? "Face-down card" : terrain.card}\u00a0${mark(terrain.owner)}`;
+}
+
+/** @param {ShieldsTable} table @param {Stack} stack */
+function stack(table, { seat, count, shield, turned, creatures, vitality }) {
+  return html(
+    "div",
+    { class: ["stack", `seat-${seat}`, turned && "turned"], "data-seat": seat },
+    shield && html("div", { class: "shield" }, emblem("shield"), html("b", {}, mark(seat))),
+    html(
+      "div",
+      { class: "under" },
+      creatures
+        ? html(
+            "div",
+            { class: "pips" },
+            creatures.map((name) => pip(table, name)),
+          )
+        : backs(table, seat, count),
+      html("small", {}, creatures ? `${vitality} vitality` : `${count} hidden`),
+    ),
+  );
+}
+
+/** Offered on a shield that has been picked up. @param {ShieldsTable} table @param {Place} place */
+function stay(table, place) {
+  const offered = table.candidates.some(({ path }) => path?.length === 0);
+  if (!offered || table.chosen[0] !== KEY.space(place.space)) return null;
+  return table.pick(html("div", { class: "stay" }, "Stay"), KEY.stay, `Stay on ${at(place.space)}`);
+}
+
+/** @typedef {{seat: number, from: Space, to: Space}} Step */
+
+/** @param {Json} event @returns {Step[]} */
+function stepsOf({ type, seat, origin, path }) {
+  if (type !== "ShieldMoved") return [];
+  return path.map((/** @type {Space} */ to, /** @type {number} */ index) => ({
+    seat,
+    from: path[index - 1] ?? origin,
+    to,
+  }));
+}
+
+/** An arrow on the edge that a shield crossed. @param {Step} step @param {number} downwards */
+function trail({ seat, from, to }, downwards) {
+  const [x, y] = [to[1] - from[1], downwards * (to[0] - from[0])];
+  const style = { "--x": x, "--y": y, rotate: `${Math.atan2(x, -y)}rad` };
+  return html("span", { class: `trail seat-${seat}`, style }, emblem("arrow"));
+}
+
+/** @param {ShieldsTable} table @param {Place} place */
+function describe({ view, names }, place) {
+  const stacks = place.stacks.map(({ seat, count, shield, turned, creatures }) => {
+    const cover = shield ? `under ${shield}${turned ? ", turned" : ""}` : "with no shield";
+    const who = creatures?.length ? listed(creatures) : counted(count, "creature");
+    return `${names[seat]}: ${who}, ${cover}.`;
+  });
+  const heading = `${at(place.space)}, owned by ${names[place.owner]}.`;
+  return [heading, describeGround(view, place), ...stacks].join("\n");
+}
+
+/** @param {View} view @param {Place} place */
+function describeGround(view, { kind, terrain }) {
+  if (kind === "stronghold") return "A stronghold, where its side's cards enter play.";
+  if (!terrain) return "Bare land. A shield stops here, and needs terrain by the round's end.";
+  if (terrain.face_down || !terrain.card)
+    return `${terrain.card ?? "A card"}, face down. It holds the land and does nothing else.`;
+  return `${terrain.card} ${mark(terrain.owner)}: ${view.cards[terrain.card].text}`;
+}

@@ -1,0 +1,24 @@
+/** The viewer's own cards. */
+
+import { html } from "../../dom.js";
+import { spread } from "./cards.js";
+import { KEY } from "./paths.js";
+
+const KINDS = ["creature", "shield", "terrain", "bribe", "spell", "item"];
+
+/** @param {import("./types.js").ShieldsTable} table */
+export function hand(table) {
+  const { view } = table;
+  const names = view.hand
+    .map((name) => view.cards[name])
+    .sort((a, b) => KINDS.indexOf(a.kind) - KINDS.indexOf(b.kind) || b.number - a.number)
+    .map((face) => face.name);
+  const takingBack = table.chosen.length > 0 && table.candidates[0]?.type === "TakeBack";
+  const invitation = "Take them back into your hand";
+  return html(
+    "section",
+    { class: "held", "aria-label": "Your hand" },
+    takingBack && table.pick(html("div", { class: "take-back" }, invitation), KEY.hand, invitation),
+    names.length ? spread(table, names, KEY.held) : html("p", {}, "Your hand is empty."),
+  );
+}
