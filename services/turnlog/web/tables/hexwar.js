@@ -1,0 +1,44 @@
+/** The table of hexwar: the field between the two armies, with a profile and the dice beside it. */
+
+import { html } from "../dom.js";
+import { army } from "./hexwar/army.js";
+import { profileCard } from "./hexwar/card.js";
+import { diceTray } from "./hexwar/dice.js";
+import { field } from "./hexwar/field.js";
+import { inHand } from "./hexwar/keys.js";
+import { legend } from "./hexwar/legend.js";
+import { recall, remember } from "./hexwar/memory.js";
+import { track } from "./hexwar/track.js";
+
+export { paths } from "./hexwar/keys.js";
+
+export const primer = [
+  "Click a squad, then a lit hex or a target. Each dot is a piece.",
+  "To charge, click your squad, the enemy, and then a hex.",
+  "End each phase with its button.",
+  "Wipe the enemy out, or take more points than you lose.",
+];
+
+/** @param {Table} table */
+export function render(table) {
+  // Seat 1 holds the south, so a spectator who sits behind it has north at the top.
+  const near = table.seat ?? 1;
+  const { reports, scroll } = recall(table);
+  const card = profileCard(table, inHand(table));
+  const map = field(table, near, card.show, scroll);
+  remember(map, table, reports);
+  return html(
+    "div",
+    { class: "hexwar" },
+    html(
+      "div",
+      { class: "layout" },
+      track(table),
+      army(table, 1 - near, "far", card.show),
+      map,
+      legend(table),
+      army(table, near, "near", card.show),
+      html("div", { class: "margin" }, card.element, diceTray(table, reports)),
+    ),
+  );
+}

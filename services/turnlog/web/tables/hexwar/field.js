@@ -1,0 +1,66 @@
+/** The field, layer on layer, in a box that scrolls when the page is too narrow for it. */
+
+import { html, svg } from "../../dom.js";
+import { Grid } from "./geometry.js";
+import { inHand } from "./keys.js";
+import { marks } from "./marks.js";
+import { destinations, facings, reach } from "./reach.js";
+import { token } from "./squad.js";
+import { coordinates, ground } from "./terrain.js";
+
+/** @import { Battle, Inspect } from "./view.js" */
+
+/** How near the box's edge, in pixels, a hex may be and still count as in sight. */
+const EDGE = 50;
+
+/**
+ * @param {Battle} table @param {number} near @param {Inspect} inspect
+ * @param {ScrollToOptions | null} scroll Where the last drawing was scrolled to.
+ */
+export function field(table, near, inspect, scroll) {
+  const { view } = table;
+  const grid = new Grid(view.map, near);
+  const drawing = svg(
+    "svg",
+    {
+      viewBox: `0 0 ${grid.width} ${grid.height}`,
+      style: { "--natural": `${grid.width}px` },
+      role: "group",
+      "aria-label": view.map.name,
+    },
+    coordinates(grid),
+    ground(table, grid),
+    view.squads.map((squad) => squad.hexes.length > 0 && token(table, grid, squad, inspect)),
+    reach(table, grid),
+    marks(table, grid),
+    facings(table, grid),
+  );
+  const box = html("div", { class: "field" }, drawing);
+  // The box has no size, and so cannot scroll, until the stage has put it in the page.
+  queueMicrotask(() => {
+    box.scrollTo(scroll ?? { left: (box.scrollWidth - box.clientWidth) / 2 });
+    const hex = table.chosen.length ? null : focalHex(table);
+    if (hex) reveal(box, grid, hex);
+  });
+  return box;
+}
+
+/** Where the player must look to answer the question. @param {Battle} table */
+function focalHex(table) {
+  if (!table.legal.length) return null;
+  const lit = destinations(table);
+  return table.view.task?.to ?? inHand(table)?.hexes[0] ?? lit[lit.length >> 1]?.to;
+}
+
+/** @param {HTMLElement} box @param {Grid} grid @param {string} hex */
+function reveal(box, grid, hex) {
+  const { x, y } = grid.centre(hex);
+  const scale = box.scrollWidth / grid.width;
+  /** @param {number} place @param {number} start @param {number} size */
+  const shown = (place, start, size) =>
+    place > start + EDGE && place < start + size - EDGE ? start : place - size / 2;
+  box.scrollTo(
+    shown(x * scale, box.scrollLeft, box.clientWidth),
+    shown(y * scale, box.scrollTop, box.clientHeight),
+  );
+}
