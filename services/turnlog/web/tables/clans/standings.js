@@ -1,0 +1,87 @@
+/** Each clan's points, purse and army, with the viewer's own last. */
+
+import { html } from "../../dom.js";
+import { icon } from "./icons.js";
+import { clanBadge, counted } from "./words.js";
+
+/** @import { Own, View } from "./view.js" */
+
+/** @param {Table} table */
+export function standings(table) {
+  const seats = [...table.view.clans.keys()];
+  const after = table.seat === null ? 0 : table.seat + 1;
+  const plaques = [...seats.slice(after), ...seats.slice(0, after)].map((seat) =>
+    plaque(table, seat),
+  );
+  return html("div", { class: "standings" }, plaques);
+}
+
+/** @param {Table} table @param {number} seat */
+function plaque(table, seat) {
+  /** @type {View} */
+  const view = table.view;
+  const { name, faction } = view.clans[seat];
+  const out = view.out.includes(seat);
+  const own = seat === table.seat ? view.own : null;
+  const about = [faction, table.names[seat] !== name && table.names[seat]].filter(Boolean);
+  const title = html(
+    "p",
+    { class: "name" },
+    clanBadge(view, seat),
+    html("small", {}, about.join(" · ")),
+  );
+  const score = html("span", { class: "score" }, html("b", {}, view.scores[seat]), "points");
+  return html(
+    "section",
+    { class: ["plaque", `seat-${seat}`, out && "out", table.waiting.includes(seat) && "active"] },
+    table.explain(
+      title,
+      `${[name, ...about].join(" · ")}\nOnly a clan's own player is told what its faction does.`,
+    ),
+    table.explain(score, aboutPoints(view)),
+    html("p", { class: "figures" }, out ? "Out of the match" : figures(table, seat, own)),
+    own && !out && traits(own),
+  );
+}
+
+/** @param {Table} table @param {number} seat @param {Own | null} own */
+function figures({ view, explain }, seat, own) {
+  const { gold, mines, soldiers, inn_seats } = /** @type {View} */ (view).clans[seat];
+  /** @param {import("./icons.js").IconName} picture @param {Child} value @param {string} text */
+  const figure = (picture, value, text) =>
+    explain(
+      html(
+        "span",
+        { "data-figure": picture, role: "img", "aria-label": text },
+        icon(picture),
+        value,
+      ),
+      text,
+    );
+  const purse = [gold, own && html("small", {}, ` +${own.income}`)];
+  const army = `${counted(soldiers, "soldier")}, and ${counted(inn_seats, "seat")} in Inns.`;
+  return [
+    figure("gold", purse, `${gold} gold${own ? `, and ${own.income} more each turn` : ""}.`),
+    figure("mine", mines, `${counted(mines, "mine")}.`),
+    figure("warrior", `${soldiers}/${inn_seats}`, army),
+  ];
+}
+
+/** @param {Own} own */
+function traits({ advantages, drawbacks }) {
+  return html(
+    "ul",
+    { class: "traits" },
+    advantages.map((text) => html("li", { class: "advantage" }, text)),
+    drawbacks.map((text) => html("li", { class: "drawback" }, text)),
+  );
+}
+
+/** @param {View} view */
+function aboutPoints({ catalogue: { points } }) {
+  return (
+    `Points decide if the turns run out: ${points.mine} for a mine, ` +
+    `${points.building_level} for each level of a building, ${points.soldier} for a soldier ` +
+    `and 1 for every full ${points.gold_per_point} gold.`
+  );
+}
