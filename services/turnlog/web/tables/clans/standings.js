@@ -22,22 +22,15 @@ function plaque(table, seat) {
   const view = table.view;
   const { name, faction } = view.clans[seat];
   const out = view.out.includes(seat);
+  const active = table.waiting.includes(seat);
   const own = seat === table.seat ? view.own : null;
-  const about = [faction, table.names[seat] !== name && table.names[seat]].filter(Boolean);
-  const title = html(
-    "p",
-    { class: "name" },
-    clanBadge(view, seat),
-    html("small", {}, about.join(" · ")),
-  );
+  const title = html("p", { class: "name" }, clanBadge(view, seat), html("small", {}, faction));
+  const about = `${name} is played by ${table.names[seat]}. Rivals are not told what its faction does.`;
   const score = html("span", { class: "score" }, html("b", {}, view.scores[seat]), "points");
   return html(
     "section",
-    { class: ["plaque", `seat-${seat}`, out && "out", table.waiting.includes(seat) && "active"] },
-    table.explain(
-      title,
-      `${[name, ...about].join(" · ")}\nOnly a clan's own player is told what its faction does.`,
-    ),
+    { class: ["plaque", `seat-${seat}`, own && "own", out && "out", active && "active"] },
+    table.explain(title, about),
     table.explain(score, aboutPoints(view)),
     html("p", { class: "figures" }, out ? "Out of the match" : figures(table, seat, own)),
     own && !out && traits(own),
