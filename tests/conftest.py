@@ -1,15 +1,21 @@
 import pytest
 
-from tests.support.servers import Server
 from tests.support.service import Service
+from tests.support.topologies import TOPOLOGIES
 from turnlog.effects import Effects
 from turnlog.projector import Projector
 from turnlog.worker import Worker
 
 
+def pytest_addoption(parser):
+    parser.addoption(
+        "--topology", choices=TOPOLOGIES, default="redis", help="what the services run on"
+    )
+
+
 @pytest.fixture(scope="session")
-def server(tmp_path_factory):
-    with Server(tmp_path_factory.mktemp("server")) as running:
+def server(request, tmp_path_factory):
+    with TOPOLOGIES[request.config.option.topology](tmp_path_factory.mktemp("server")) as running:
         yield running
 
 

@@ -57,6 +57,8 @@ def malformed(error: Exception, place: str = "$") -> Refusal:
     if isinstance(error, RecursionError):
         return Refusal("malformed", f"The body is nested more than {MOST_NESTING} deep.")
     cause = str(error).replace(" - at `$", f" - at `{place}")
+    if place != "$" and " - at `" not in cause:
+        cause += f" - at `{place}`"
     if len(cause) > MOST_MESSAGE:
         cause = f"{cause[: MOST_MESSAGE // 2]}…{cause[-MOST_MESSAGE // 2 :]}"
     return Refusal("malformed", cause)

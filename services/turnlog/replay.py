@@ -9,7 +9,7 @@ from msgspec import Raw, Struct
 from turnlog.errors import TurnlogError
 from turnlog.fronts.narrator import Narrator
 from turnlog.logfile import Log
-from turnlog_domain.kernel import Viewer
+from turnlog_domain.kernel import Event, Viewer
 from turnlog_domain.kernel.audit import Verdict
 from turnlog_domain.kernel.match import seen
 
@@ -20,7 +20,8 @@ class Frame(Struct):
     waiting: tuple[int, ...]
     told: list[str]
     views: list[Raw]
-    """One for each of the replay's viewers."""
+    """One for each of the replay's viewers, as is `events`."""
+    events: list[list[Event]]
 
 
 class Replay(Struct):
@@ -64,4 +65,5 @@ def _frames(
             index = viewers.index(seat) if seat in viewers else 0
             told += narrator.tell(msgspec.to_builtins(seen([event], viewers[index])), views[index])
         encoded = [Raw(msgspec.json.encode(view)) for view in views]
-        yield Frame(commit.version, commit.head, commit.waiting, told, encoded)
+        events = [seen(commit.events, viewer) for viewer in viewers]
+        yield Frame(commit.version, commit.head, commit.waiting, told, encoded, events)

@@ -35,7 +35,7 @@ class Settings(Location):
     open_seconds: Seconds = 3600
     """A match whose seats have not all joined by then is aborted."""
     idle_seconds: Seconds = 14 * 24 * 3600
-    """A match with no commit for this long, and no clock running, is aborted."""
+    """A match in which no seat has acted for this long is aborted."""
     archive: str | None = field(default=None, repr=False)
     """The folder or fsspec URL for ended matches. By default, `archive` in the data folder."""
     archive_after_seconds: Seconds = 3600

@@ -1,8 +1,12 @@
 """The health of an installation, read from the server."""
 
-from msgspec import Struct
+from collections.abc import Iterator
 
-from turnlog.projector.models import MODELS
+from msgspec import Struct
+from prometheus_client.core import GaugeMetricFamily
+from prometheus_client.registry import Collector
+
+from turnlog.store.connection import AWAY
 from turnlog.store.keys import PartitionKeys
 from turnlog.store.store import Store
 
@@ -54,13 +58,34 @@ def status_of(store: Store) -> Status:
     )
 
 
+class StatusGauges(Collector):
+    """The installation's gauges, read at each scrape. While the server is away there are none."""
+
+    def __init__(self, store: Store) -> None:
+        self._store = store
+
+    def collect(self) -> Iterator[GaugeMetricFamily]:
+        try:
+            status = status_of(self._store)
+        except AWAY:
+            return
+        for name in ("backlog", "projection_lag", "overdue_timers", "queries", "dead_letters"):
+            yield GaugeMetricFamily(
+                f"turnlog_{name}", "See `turnlog status`", getattr(status, name)
+            )
+        unowned = GaugeMetricFamily("turnlog_unowned_partitions", "By role", labels=["role"])
+        for role in ESSENTIAL_ROLES:
+            unowned.add_metric([role], sum(each.owners[role] is None for each in status.partitions))
+        yield unowned
+
+
 def _partition(store: Store, number: int, keys: PartitionKeys) -> PartitionStatus:
     redis = store.redis
-    checkpoints = redis.hmget(keys.projections.checkpoints, [model.name for model in MODELS])
+    reached = min(map(int, redis.hvals(keys.projections.checkpoints)), default=0)
     pipeline = store.pipeline()
     pipeline.hlen(keys.heads)
     pipeline.xlen(keys.commands)
-    pipeline.zcount(keys.changes, f"({min(int(each or 0) for each in checkpoints)}", "+inf")
+    pipeline.zcount(keys.changes, f"({reached}", "+inf")
     pipeline.zcount(keys.timers, "-inf", store.now() - OVERDUE_MS)
     pipeline.hgetall(keys.unfolded)
     for role in LEASED_ROLES:

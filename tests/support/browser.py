@@ -39,7 +39,11 @@ class Visitor:
                 const { call } = await import("/api.js");
                 const { join } = await import("/seats.js");
                 const { match, invitations } = await call("matches", wanted);
+                // Random entropy would undo a seed.
+                const random = crypto.getRandomValues;
+                if (wanted.seed) crypto.getRandomValues = (bytes) => bytes;
                 for (const each of invitations) if (each) await join(match, each);
+                crypto.getRandomValues = random;
                 return match;
             }""",
             {"game": game, "seats": list(seats), **fields},

@@ -34,10 +34,11 @@ class Lookahead:
 
     def imagine(self) -> World:
         self.steps += 1
-        return self.fork(self.strategy.imagine(self._setup, self._view, self.seat, self.dice))
+        state = self.strategy.imagine(self._setup, self._view, self.seat, self.dice)
+        return self.fork(state, self.dice)
 
-    def fork(self, state: object) -> World:
-        return World(self._codec.freeze(state), self.dice.below(1 << 32).to_bytes(4))
+    def fork(self, state: object, dice: Dice) -> World:
+        return World(self._codec.freeze(state), dice.below(1 << 32).to_bytes(4))
 
     def after(self, world: World, seat: int, command: Command) -> Table[Any]:
         self.steps += 1

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from turnlog_domain.bots.lookahead import Lookahead, World
-from turnlog_domain.kernel import Command, known
+from turnlog_domain.kernel import Command, Dice, known
 
 FINALISTS = 8
 BREADTH = 8
@@ -30,17 +30,18 @@ def _play_out(ahead: Lookahead, world: World, first: Command) -> float:
     """The mean worth along a short line, which evens out who happened to move last."""
     table = ahead.after(world, ahead.seat, first)
     worths = [ahead.worth(table, ahead.seat)]
-    for _ in range(ahead.strategy.horizon):
+    for depth in range(ahead.strategy.horizon):
         if not table.over:
+            whims = Dice(world.luck, 1 + depth)
             # A rival that chooses at the same time goes first, so that our choice shows.
             seat = min(table.waiting, key=lambda each: each == ahead.seat)
             question = known(table.question(seat))
             options = question.options(table.state, seat)
             if len(options) > BREADTH:
-                options = [ahead.dice.pick(options) for _ in range(BREADTH)]
+                options = [whims.pick(options) for _ in range(BREADTH)]
                 options.append(question.default(table.state, seat))
             if len(options) > 1:
-                options = ahead.by_worth(ahead.fork(table.state), seat, options)
+                options = ahead.by_worth(ahead.fork(table.state, whims), seat, options)
             ahead.steps += 1
             table.play(seat, options[0])
             table.settle()

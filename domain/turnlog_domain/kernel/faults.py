@@ -43,7 +43,7 @@ def unknown(kind: str, name: object, names: Iterable[str]) -> str:
     """Say that a name is unknown, and suggest the nearest one."""
     by_fold = {each.casefold(): each for each in names}
     shown = str(name)[:80]
-    nearest = difflib.get_close_matches(shown.casefold(), by_fold, n=1)
+    nearest = difflib.get_close_matches(shown.casefold(), by_fold, n=1, cutoff=0.55)
     if nearest:
         return f"unknown {kind} {shown!r}; did you mean {by_fold[nearest[0]]!r}?"
     if 0 < len(by_fold) <= 12:

@@ -28,6 +28,8 @@ class Progress(Record):
     head: str = ""
     created: int = 0
     at: int = 0
+    acted: int = 0
+    """When a seat last sent a command that was accepted."""
     streams: int = 0
     """How many dice streams are spent. Commits that roll nothing cannot shift later dice."""
 
@@ -75,6 +77,8 @@ class Progress(Record):
         self.head = head
         self.at = commit.at
         self.created = self.created or commit.at
+        if commit.seat is not None:
+            self.acted = commit.at
         self.streams = commit.dice or self.streams
         for seat in self.waiting:
             if seat not in commit.waiting:

@@ -15,7 +15,6 @@ from turnlog.cli.output import console, say
 from turnlog.cli.setups import options_from, seats_from
 from turnlog.cli.sitting import Sitting
 from turnlog.errors import TurnlogError
-from turnlog.files import blamed_on
 from turnlog.settings import Location
 from turnlog.store.packs import add_pack
 from turnlog_domain.bots.choose import usual_bot
@@ -79,7 +78,7 @@ def play(
         places: list[dict[str, Any]] = seats_from(rules, setup, deck)
         for place in places[people:]:
             place["bot"] = bot or usual_bot(rules)
-    with local_service(location) as (store, client), blamed_on(match):
+    with local_service(location) as (store, client):
         if game is not None:
             name = add_pack(store, rules, content, content.hash) if pack else None
             client.create(match, game, places, options=options, seed=seed, pack=name)

@@ -9,6 +9,8 @@ import sys
 import time
 from collections.abc import Mapping
 
+from prometheus_client import REGISTRY
+
 from turnlog.cli.output import emit, say
 from turnlog.errors import TurnlogError
 from turnlog.gateway.settings import GatewaySettings
@@ -17,7 +19,7 @@ from turnlog.runtime.embedded import USUAL_PORT, Embedded, embedded, free_port
 from turnlog.runtime.launch import StoppedError, open_store, stop_signal
 from turnlog.runtime.logs import log
 from turnlog.settings import Settings
-from turnlog.status import status_of
+from turnlog.status import StatusGauges, status_of
 from turnlog.store.connection import AWAY, without_password
 from turnlog.store.store import Store
 
@@ -52,6 +54,7 @@ def serve(
         shared = dataclasses.replace(settings, redis=url, metrics=None)
         crew = Crew(_variables(shared) | _variables(web), server)
         exits.callback(crew.stop)
+        REGISTRY.register(StatusGauges(store))
         exits.enter_context(metrics.serving(settings.metrics, crew.healthy))
         while not stop.wait(0.05) and not _ready(store, web):
             crew.keep_up()

@@ -54,9 +54,14 @@ class Move(Data, frozen=True):
     observe: bool = False
 
 
-class Greeting(Data, frozen=True):
+class SocketMove(Move, frozen=True, tag="move"):
+    pass
+
+
+class Follow(Data, frozen=True, tag="follow"):
     """A socket's first message. With no token it is a spectator's."""
 
+    match: Name
     token: Token | None = None
     since: Count = 0
     views: bool = True

@@ -5,7 +5,7 @@ from typing import Annotated, Any
 import msgspec
 from litestar import Request, Response, Router, WebSocket, get, post, websocket
 from litestar.di import NamedDependency
-from litestar.params import HeaderParameter, PathParameter, QueryParameter
+from litestar.params import HeaderParameter, JSONBody, PathParameter, QueryParameter
 
 from turnlog import answers
 from turnlog.client import Reply
@@ -53,17 +53,21 @@ async def ratings(host: Hosting, game: Filter = None, player: Filter = None) -> 
 
 
 @post("/matches", summary="Create a match")
-async def create(host: Hosting, request: Request[Any, Any, Any], data: NewMatch) -> Created:
+async def create(
+    host: Hosting, request: Request[Any, Any, Any], data: JSONBody[NewMatch]
+) -> Created:
     return await host.create(data, address_of(request.scope))
 
 
 @post("/matches/{match:str}/join", summary="Take a seat by invitation", status_code=200)
-async def join(host: Hosting, match: MatchId, data: Joining) -> Seated:
+async def join(host: Hosting, match: MatchId, data: JSONBody[Joining]) -> Seated:
     return await host.join(match, data)
 
 
 @post("/matches/{match:str}/commands", summary="Send a seat's command", status_code=200)
-async def command(host: Hosting, match: MatchId, data: Move, bearer: Bearer = None) -> Reply:
+async def command(
+    host: Hosting, match: MatchId, data: JSONBody[Move], bearer: Bearer = None
+) -> Reply:
     return await host.move(match, _seat(host, match, bearer), data)
 
 
@@ -97,9 +101,9 @@ async def replay(
     return Response(frames, media_type="application/json")
 
 
-@websocket("/matches/{match:str}/socket")
-async def follow(host: Hosting, socket: WebSocket[Any, Any, Any], match: MatchId) -> None:
-    await Line(host, socket, match).serve()
+@websocket("/socket")
+async def follow(host: Hosting, socket: WebSocket[Any, Any, Any]) -> None:
+    await Line(host, socket).serve()
 
 
 def api() -> Router:

@@ -1,9 +1,9 @@
-"""A WebSocket that follows one match and takes its seat's commands."""
+"""A WebSocket that follows one match at a time, and takes its seat's commands."""
 
 import asyncio
 import contextlib
 import time
-from typing import Any, TypeVar
+from typing import Any
 
 import msgspec
 from litestar import WebSocket
@@ -15,11 +15,9 @@ from turnlog.fronts.narrator import Narrator
 from turnlog.gateway.denial import DeniedError
 from turnlog.gateway.guard import address_of
 from turnlog.gateway.host import Host
-from turnlog.gateway.messages import Answered, Greeting, Move, Update
+from turnlog.gateway.messages import Answered, Follow, SocketMove, Update
 from turnlog.intake import admit
 from turnlog_domain.kernel import Refusal
-
-T = TypeVar("T")
 
 GREETING_SECONDS = 10
 SLOW_READER_SECONDS = 10
@@ -27,27 +25,28 @@ REFUSED = 1008
 TRY_AGAIN = 1013
 
 _encode = msgspec.json.Encoder().encode
-_greetings = msgspec.json.Decoder(Greeting)
-_moves = msgspec.json.Decoder(Move)
+_messages = msgspec.json.Decoder[Follow | SocketMove](Follow | SocketMove)
 
 
 class Line:
-    def __init__(self, host: Host, socket: WebSocket[Any, Any, Any], match: str) -> None:
+    def __init__(self, host: Host, socket: WebSocket[Any, Any, Any]) -> None:
         self._host = host
         self._socket = socket
-        self._match = match
         self._address = address_of(socket.scope)
+        self._sending_since: dict[object, float] = {}
 
     async def serve(self) -> None:
         """Until the caller leaves. On a failure it is told why, and may resume from its version."""
         await self._socket.accept()
         try:
             with self._host.limits.socket(self._address):
-                await self._converse()
-        except* WebSocketDisconnect:
+                async with asyncio.TaskGroup() as tasks:
+                    tasks.create_task(self._watch())
+                    await self._converse(tasks)
+        except* (WebSocketDisconnect, ConnectionError):
             pass
         except* (DeniedError, RefusedError) as group:
-            error = next(
+            [error, *_] = (
                 e.error for e in group.exceptions if isinstance(e, DeniedError | RefusedError)
             )
             passing = error.code in ("rate_limited", "unavailable", "internal")
@@ -57,35 +56,41 @@ class Line:
         except* TimeoutError:
             await self._hang_up(TRY_AGAIN, None)
 
-    async def _converse(self) -> None:
+    async def _converse(self, tasks: asyncio.TaskGroup) -> None:
         async with asyncio.timeout(GREETING_SECONDS):
-            greeting = await self._receive(_greetings)
-        token = greeting.token
-        seat = None if token is None else self._host.tokens.seat("seat", token, self._match)
-        async with asyncio.TaskGroup() as tasks:
-            tasks.create_task(self._follow(seat, greeting))
-            while True:
-                await self._send(Answered(await self._take_move(seat)))
-
-    async def _take_move(self, seat: int | None) -> Reply:
-        move = None
-        try:
-            move = await self._receive(_moves)
+            message = await self._receive()
+        if not isinstance(message, Follow):
+            cause = message.message if isinstance(message, Refusal) else "Send `follow` first."
+            raise DeniedError("malformed", cause)
+        while True:
             self._host.limits.spend(self._address)
-            return await self._host.move(self._match, seat, move)
-        except DeniedError as denial:
-            return Reply(move.id if move else None, self._match, seat, ok=False, error=denial.error)
+            match, token = message.match, message.token
+            seat = None if token is None else self._host.tokens.seat("seat", token, match)
+            following = tasks.create_task(self._follow(message, seat))
+            while not isinstance(message := await self._receive(), Follow):
+                await self._send(Answered(await self._answer(message, match, seat)))
+            following.cancel()
 
-    async def _follow(self, seat: int | None, greeting: Greeting) -> None:
-        client, match = self._host.client, self._match
-        narrator = await self._narrator() if greeting.views else None
-        updates = client.follow(match, seat, since=greeting.since, views=greeting.views)
+    async def _answer(self, move: SocketMove | Refusal, match: str, seat: int | None) -> Reply:
+        try:
+            self._host.limits.spend(self._address)
+            if isinstance(move, Refusal):
+                raise DeniedError(move.code, move.message)
+            return await self._host.move(match, seat, move)
+        except DeniedError as denial:
+            return Reply(getattr(move, "id", None), match, seat, ok=False, error=denial.error)
+
+    async def _follow(self, wanted: Follow, seat: int | None) -> None:
+        narrator = await self._narrator(wanted.match) if wanted.views else None
+        updates = self._host.client.follow(
+            wanted.match, seat, since=wanted.since, views=wanted.views
+        )
         async with contextlib.aclosing(updates):
             async for state in updates:
                 await self._send(_in_words(state, narrator) if narrator else Update(state))
 
-    async def _narrator(self) -> Narrator | None:
-        events = (await self._host.client.observe(self._match, since=0)).events
+    async def _narrator(self, match: str) -> Narrator | None:
+        events = (await self._host.client.observe(match, since=0)).events
         try:
             narrator = Narrator.opening(events[0])
         except UnsupportedError:
@@ -93,22 +98,29 @@ class Line:
         narrator.tell((event for event in events if event["type"] == "SeatJoined"), None)
         return narrator
 
-    async def _receive(self, decoder: msgspec.json.Decoder[T]) -> T:
+    async def _receive(self) -> Follow | SocketMove | Refusal:
         frame: Any = await self._socket.receive()
         if frame["type"] == "websocket.disconnect":
             raise WebSocketDisconnect(detail="the caller left")
-        message = admit(frame.get("bytes") or (frame.get("text") or "").encode(), decoder)
-        if isinstance(message, Refusal):
-            raise DeniedError(message.code, message.message)
-        return message
+        return admit(frame.get("bytes") or (frame.get("text") or "").encode(), _messages)
 
     async def _send(self, message: object) -> None:
-        """A reader that lets its buffers fill is dropped."""
-        async with asyncio.timeout(SLOW_READER_SECONDS):
+        self._sending_since[id(message)] = time.monotonic()
+        try:
             await self._socket.send_data(_encode(message).decode(), "text")
+        finally:
+            del self._sending_since[id(message)]
+
+    async def _watch(self) -> None:
+        """Drop a reader that lets its buffers fill. This is cheaper than a timeout on each send."""
+        while all(
+            time.monotonic() - at < SLOW_READER_SECONDS for at in self._sending_since.values()
+        ):
+            await asyncio.sleep(SLOW_READER_SECONDS / 4)
+        raise TimeoutError
 
     async def _hang_up(self, code: int, last_words: object) -> None:
-        with contextlib.suppress(WebSocketDisconnect, TimeoutError, OSError, RuntimeError):
+        with contextlib.suppress(WebSocketDisconnect, OSError, RuntimeError):
             async with asyncio.timeout(1):
                 if last_words:
                     await self._send(last_words)

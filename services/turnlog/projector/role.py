@@ -4,6 +4,8 @@ import functools
 import time
 from collections.abc import Sequence
 
+from prometheus_client import REGISTRY
+
 from turnlog.projector import ratings
 from turnlog.projector.follower import PAGE, Follower, HandedOverError
 from turnlog.projector.models import MODELS
@@ -11,6 +13,7 @@ from turnlog.projector.serving import QueryServer
 from turnlog.runtime.role import Turn
 from turnlog.runtime.shares import SharedRole
 from turnlog.settings import Settings
+from turnlog.status import StatusGauges
 from turnlog.store.store import Store
 
 POLL_SECONDS = 0.05
@@ -25,6 +28,8 @@ class Projector(SharedRole):
         super().__init__(store, settings)
         self._followers: dict[int, Follower] = {}
         self._reviewed = 0.0
+        if settings.metrics:
+            REGISTRY.register(StatusGauges(store))
 
     def loops(self) -> Sequence[Turn]:
         return [self.keep_leases, self.follow, QueryServer(self.store).turn]

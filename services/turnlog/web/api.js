@@ -46,11 +46,12 @@ export class Line {
   }
 
   connect() {
-    const url = new URL(`api/matches/${this.match}/socket`, location.href);
+    const url = new URL("api/socket", location.href);
     url.protocol = url.protocol.replace("http", "ws");
     const socket = new WebSocket(url);
     socket.onopen = () => {
-      socket.send(JSON.stringify({ token: this.token, since: this.version }));
+      const { match, token, version } = this;
+      socket.send(JSON.stringify({ type: "follow", match, token, since: version }));
       if (this.pending) socket.send(JSON.stringify(this.pending));
     };
     socket.onmessage = (event) => this.closed || this.receive(JSON.parse(event.data));
@@ -81,7 +82,7 @@ export class Line {
 
   /** @param {Json} command */
   send(command) {
-    this.pending = { id: randomHex(), command, expect: this.version };
+    this.pending = { type: "move", id: randomHex(), command, expect: this.version };
     if (this.socket.readyState === WebSocket.OPEN) this.socket.send(JSON.stringify(this.pending));
   }
 

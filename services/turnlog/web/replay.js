@@ -77,7 +77,7 @@ async function view(viewer, log, proof, notice) {
           names,
           waiting: frame.waiting,
           legal: [],
-          events: [],
+          events: frame.events[index],
         };
         if (position.view) stage.show(position);
         if (seat !== null)
@@ -134,7 +134,13 @@ async function view(viewer, log, proof, notice) {
     "section",
     { class: "panel verdict" },
     html("h2", {}, `${verdict.status === "verified" ? "✓" : "✗"} Audit: ${verdict.status}`),
-    html("p", {}, verdict.message),
+    html(
+      "p",
+      {},
+      proof && verdict.status === "verified"
+        ? "The log follows the rules and the dice."
+        : verdict.message,
+    ),
     download(`${verdict.match}.jsonl`, log, "Download the log"),
   );
   const side = html(

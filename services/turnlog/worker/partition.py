@@ -161,7 +161,7 @@ class Partition:
         resumed = 0
         if alarm.timer == "clock":
             resumed = int(self._store.redis.hget(self.keys.state, "resumed") or 0)
-        command = command_for(alarm.timer, progress, due, resumed)
+        command = command_for(alarm.timer, progress, due, resumed, self._settings)
         # No client can take this id: `@` is not among the characters that ids may have.
         order = Order(
             f"@{alarm.timer}:{progress.version}", None, command, queued, self._store.now()

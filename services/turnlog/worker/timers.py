@@ -27,11 +27,17 @@ def timers_of(progress: Progress, settings: Settings) -> Timers:
     return {"idle": progress.at + int(1000 * settings.idle_seconds)}
 
 
-def command_for(kind: TimerKind, progress: Progress, due: int, resumed: int) -> TimerCommand:
+def command_for(
+    kind: TimerKind, progress: Progress, due: int, resumed: int, settings: Settings
+) -> TimerCommand:
     """`resumed` is when the service last came back from an outage."""
     if kind == "effect":
         return ResolveEffect()
     if kind == "idle" or progress.clock is None:
+        return ExpireMatch()
+    # Default moves alone could keep a match that has no turn limit going for ever.
+    silent_for = progress.at - (progress.acted or progress.created)
+    if silent_for > 1000 * settings.idle_seconds:
         return ExpireMatch()
     asked_at = due - 1000 * progress.clock.move_seconds
     return RestartClocks() if asked_at < resumed else TimeOut()

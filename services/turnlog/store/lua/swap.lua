@@ -9,6 +9,10 @@ for index = 3, #KEYS, 2 do
     redis.call("RENAME", KEYS[index + 1], KEYS[index])
   end
 end
-redis.call("HSET", KEYS[1], ARGV[1], ARGV[2])
+if ARGV[2] == "" then
+  redis.call("HDEL", KEYS[1], ARGV[1])
+else
+  redis.call("HSET", KEYS[1], ARGV[1], ARGV[2])
+end
 redis.call("HDEL", KEYS[2], ARGV[1])
 return 0

@@ -1,0 +1,50 @@
+PYTHON ?= python3
+BIN := .venv/bin
+PYTEST := $(BIN)/pytest -n auto --maxprocesses 4 --dist worksteal
+SERVICE_TESTS := tests/services/worker tests/services/test_effects.py \
+	tests/services/test_projector.py tests/services/test_archive.py tests/services/test_client.py
+
+.PHONY: demo serve test test-all lint faults bench
+
+demo: .venv/.run
+	$(BIN)/turnlog demo
+
+serve: .venv/.run
+	$(BIN)/turnlog serve
+
+test: .venv/.test
+	$(PYTEST) -m "not full"
+
+# Needs Node and Chromium, and promtool, kubectl and docker-compose for the files in deploy/.
+test-all: .venv/.dev node_modules
+	$(PYTEST)
+	for topology in valkey sentinel cluster; do \
+		$(PYTEST) -m "not full" --topology $$topology $(SERVICE_TESTS) || exit 1; done
+
+lint: .venv/.dev node_modules
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+	npm run --silent lint
+
+faults: .venv/.test
+	$(BIN)/python -m tests.faults.harness
+
+bench: .venv/.dev
+	$(BIN)/python -m benchmarks.compare
+
+$(BIN)/pip:
+	$(PYTHON) -m venv .venv
+
+.venv/.run: pyproject.toml | $(BIN)/pip
+	$(BIN)/pip install --quiet --editable .
+	touch $@
+
+.venv/.test .venv/.dev: .venv/.%: pyproject.toml | $(BIN)/pip
+	$(BIN)/pip install --quiet --editable ".[$*]"
+	touch $@
+
+node_modules: package.json
+	npm install --silent
+	touch $@

@@ -1,0 +1,109 @@
+"""turnlog beside its peers, measured alternately in one run: `make bench`."""
+
+import json
+import shutil
+import statistics
+import subprocess
+import sys
+from collections import defaultdict
+from pathlib import Path
+
+import platformdirs
+
+from benchmarks import queues, round_trip, rules, sockets
+from benchmarks.rig import serving
+from benchmarks.workload import plain_tiles
+from turnlog.runtime.embedded import free_port
+
+ROUNDS = 3
+SECONDS = 5
+HOME = platformdirs.user_cache_path("turnlog-peers")
+
+# What is measured, ours, theirs, and the ratio to reach: at least that, or at most if negative.
+ROWS = (
+    ("moves a second through the queue", "queue", "boardgame.io server", 4),
+    ("moves a second by WebSocket", "socket", "boardgame.io server", 2),
+    ("median ms a move, one match", "lone", "boardgame.io, one match", -2),
+    ("moves a second with fsync always", "always", "queue", 0.8),
+    ("rules alone, moves a second", "rules", "boardgame.io reducer", 10),
+    ("full audit, moves a second", "audit", "boardgame.io replay", 5),
+    ("folding, events a second", "fold", "eventsourcing replay", 12),
+    ("share of the floor", "queue", "round trip, redis-py", None),
+    ("share of the floor", "queue", "round trip, raw socket", None),
+    ("random play with `legal`", "random", "OpenSpiel tic-tac-toe, Python", None),
+    ("random play with `legal`", "random", "OpenSpiel tic-tac-toe, C++", None),
+)
+
+
+def install() -> None:
+    shutil.copytree(Path(__file__).with_name("peers"), HOME, dirs_exist_ok=True)
+    subprocess.run(["npm", "install", "--silent"], cwd=HOME, check=True)
+    subprocess.run([sys.executable, "-m", "venv", HOME / "venv"], check=True)
+    subprocess.run(
+        [HOME / "venv/bin/pip", "install", "-qr", "requirements.txt"], cwd=HOME, check=True
+    )
+
+
+def peer(script: str, *arguments: object) -> dict[str, float]:
+    runner = "node" if script.endswith(".cjs") else HOME / "venv/bin/python"
+    command = [runner, script, *map(str, arguments)]
+    return json.loads(subprocess.run(command, cwd=HOME, check=True, stdout=subprocess.PIPE).stdout)
+
+
+def one_round() -> dict[str, float]:
+    scripts, found = plain_tiles(), {}
+    found["boardgame.io server"] = peer("boardgame-server.cjs", free_port(), 200, SECONDS)[
+        "moves_per_s"
+    ]
+    for name, fsync in (("queue", "everysec"), ("always", "always")):
+        with serving(fsync=fsync) as rig:
+            found[name] = queues.load(rig, scripts, seconds=SECONDS)["moves_per_s"]
+    with serving(*sockets.FLAGS) as rig:
+        found["socket"] = sockets.load(rig, scripts, seconds=SECONDS)["moves_per_s"]
+    found["boardgame.io, one match"] = peer("boardgame-server.cjs", free_port(), 1, 2)["median_ms"]
+    with serving() as rig:
+        found["lone"] = queues.load(rig, scripts, matches=1, seconds=2)["median_ms"]
+    found["boardgame.io reducer"] = peer("boardgame-reducer.cjs", "--seconds=1")["moves_per_s"]
+    found["rules"] = rules.moves_a_second(scripts, 1)
+    found["boardgame.io replay"] = peer("boardgame-reducer.cjs", "--seconds=1", "--replay")[
+        "moves_per_s"
+    ]
+    found["audit"] = rules.audited_a_second(scripts, 1)
+    found["eventsourcing replay"] = peer("eventsourcing_replay.py", 1)["events_per_s"]
+    found["fold"] = rules.folded_a_second(scripts, 1)
+    for language, game in (("Python", "python_tic_tac_toe"), ("C++", "tic_tac_toe")):
+        found[f"OpenSpiel tic-tac-toe, {language}"] = peer("openspiel_play.py", game, 1)[
+            "moves_per_s"
+        ]
+    found["random"] = rules.random_play("tiles", 1)
+    found["round trip, redis-py"] = round_trip.round_trips(round_trip.through_redis_py, 2)
+    found["round trip, raw socket"] = round_trip.round_trips(round_trip.on_a_raw_socket, 2)
+    return found
+
+
+def report(figures: dict[str, list[float]]) -> None:
+    print(
+        "| figure | turnlog | against | its figure | ratio (spread) | to reach |\n|---|---|---|---|---|---|"
+    )
+    for title, ours, theirs, goal in ROWS:
+        ratios = [one / other for one, other in zip(figures[ours], figures[theirs], strict=True)]
+        ratio, aim = statistics.median(ratios), ""
+        if goal is not None:
+            met = ratio >= goal if goal > 0 else ratio <= -goal
+            aim = f"{'at most ' * (goal < 0)}{abs(goal)}×: {'met' if met else 'missed'}"
+        one, other = (statistics.median(figures[name]) for name in (ours, theirs))
+        digits = 2 if other < 100 else 0
+        spread = f"{ratio:.2f}× ({min(ratios):.2f} to {max(ratios):.2f})"
+        print(
+            f"| {title} | {one:,.{digits}f} | {theirs} | {other:,.{digits}f} | {spread} | {aim} |"
+        )
+
+
+if __name__ == "__main__":
+    install()
+    measured: dict[str, list[float]] = defaultdict(list)
+    for number in range(ROUNDS):
+        print(f"Round {number + 1} of {ROUNDS}…", file=sys.stderr)
+        for name, figure in one_round().items():
+            measured[name].append(figure)
+    report(measured)

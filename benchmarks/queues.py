@@ -1,0 +1,120 @@
+"""Closed-loop load through the queue, with the shipped client: `python -m benchmarks.queues`."""
+
+import asyncio
+import itertools
+import json
+import random
+import secrets
+import time
+
+import uvloop
+
+from benchmarks.rig import Meter, Rig, in_ms, serving, show
+from benchmarks.workload import Script, at_random, placing, plain_tiles
+from turnlog import catalog
+from turnlog.client import Client
+
+WARM_UP_SECONDS = 1
+
+
+async def _load(
+    rig: Rig, scripts: list[Script], matches: int, seconds: float, observe: bool, pause: float
+) -> dict[str, float]:
+    run, numbers = secrets.token_hex(3), itertools.count()
+
+    async def keep_playing(client: Client, meter: Meter, seconds: float) -> None:
+        while meter.elapsed < seconds:
+            number = next(numbers)
+            match, script = f"{run}-{number}", scripts[number % len(scripts)]
+            (await client.send(match, script.create)).unwrap()
+            for seat, command in script.opening:
+                (await client.send(match, command, seat=seat)).unwrap()
+            for seat, command in script.moves:
+                if pause:
+                    await asyncio.sleep(random.expovariate(1 / pause))
+                sent = time.perf_counter()
+                if observe:
+                    await client.observe(match, seat)
+                (await client.send(match, command, seat=seat)).unwrap()
+                meter.latencies.append(time.perf_counter() - sent)
+                if meter.elapsed > seconds:
+                    break
+
+    async with Client(rig.url) as client:
+        for span in (WARM_UP_SECONDS, seconds):
+            meter = Meter(rig)
+            await asyncio.gather(*(keep_playing(client, meter, span) for _ in range(matches)))
+            figures = meter.figures()
+    return figures
+
+
+def load(
+    rig: Rig,
+    scripts: list[Script],
+    matches: int = 200,
+    seconds: float = 5,
+    *,
+    observe: bool = False,
+    pause: float = 0,
+) -> dict[str, float]:
+    """With `observe`, each move is preceded by a request for the view and `legal`."""
+    return uvloop.run(_load(rig, scripts, matches, seconds, observe, pause))
+
+
+async def _reveals(rig: Rig, count: int) -> dict[str, float]:
+    trials = (placing(str(seed), {}) for seed in itertools.count())
+    with_spy = (each for each in trials if any(b"SpyRevealed" in line for line in each.lines))
+    times = []
+    async with Client(rig.url) as client:
+        for number, trial in enumerate(list(itertools.islice(with_spy, count))):
+            match, (create, *commits) = f"spy-{number}", map(json.loads, trial.lines)
+            await client.send(match, create["command"])
+            updates = client.follow(match, views=False)
+            update = await anext(updates)
+            for commit in commits:
+                if commit["seat"] is not None:
+                    await asyncio.sleep(0.005)
+                    sent = time.perf_counter()
+                    (await client.send(match, commit["command"], seat=commit["seat"])).unwrap()
+                while update.version < commit["version"]:
+                    update = await anext(updates)
+                if any(event["type"] == "SpyRevealed" for event in commit["events"]):
+                    times.append(time.perf_counter() - sent)
+            await updates.aclose()
+    return in_ms(times) | {"samples": len(times)}
+
+
+def reveals(rig: Rig, count: int = 40) -> dict[str, float]:
+    """From sending the move that ends a Spy's count until its reveal is read from the feed."""
+    return uvloop.run(_reveals(rig, count))
+
+
+def memory(rig: Rig) -> dict[str, float]:
+    """Bytes for each match that the load has left. An accepted id's outcome is its line of the log."""
+    redis, partitions = rig.store.redis, rig.store.partitions
+    ended = [
+        (keys, name.decode()) for keys in partitions for name in redis.zrange(keys.ended, 0, 20)
+    ]
+    logs = sum(redis.memory_usage(keys.log(name), samples=0) for keys, name in ended) / len(ended)
+    matches = sum(redis.hlen(keys.heads) for keys in partitions)
+    indexes = sum(rig.bytes_in(f"*:{name}") for name in ("heads", "changes", "ended"))
+    return {
+        "ended_match": logs + indexes / matches,
+        "read_models": rig.bytes_in("*:live:*") / matches,
+        "feed_entry": rig.bytes_in("*:feed") / sum(redis.xlen(keys.feed) for keys in partitions),
+    }
+
+
+if __name__ == "__main__":
+    scripts = plain_tiles()
+    with serving() as rig:
+        show("a Spy's reveal, idle", reveals(rig))
+    with serving() as rig:
+        show("one match", load(rig, scripts, matches=1))
+        show("200 matches", full := load(rig, scripts))
+        show("bytes", memory(rig))
+        show("at half load", load(rig, scripts, pause=2 * 200 / full["moves_per_s"]))
+        show("with the view and `legal` before each move", load(rig, scripts, observe=True))
+    for game in catalog.games().keys() - {"tiles"}:
+        with serving() as rig:
+            show(game, load(rig, at_random(game, 20)))

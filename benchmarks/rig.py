@@ -1,0 +1,91 @@
+"""The servers that benchmarks run against, and what is measured of them."""
+
+import contextlib
+import statistics
+import tempfile
+import time
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+import psutil
+
+from tests.support.servers import Process, Server
+from tests.support.waiting import until
+from turnlog.status import status_of
+from turnlog.store.store import Store
+
+MB = 1e6
+
+
+@contextlib.contextmanager
+def redis_server(fsync: str = "everysec") -> Iterator[Server]:
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        Server(Path(folder), f"appendfsync {fsync}") as server,
+    ):
+        yield server
+
+
+class Rig:
+    def __init__(self, server: Server, serve: Process) -> None:
+        self.url = server.url
+        self.http = serve.announcement()["http"].removeprefix("http://")
+        self.store = Store(self.url, "turnlog")
+        self.processes = {each.cmdline()[-1]: each for each in psutil.Process(serve.pid).children()}
+        self.processes |= {"redis": psutil.Process(server.process.pid), "load": psutil.Process()}
+
+    def cpu_seconds(self) -> dict[str, float]:
+        return {name: sum(each.cpu_times()[:2]) for name, each in self.processes.items()}
+
+    def megabytes(self, role: str) -> float:
+        return self.processes[role].memory_info().rss / MB
+
+    def caught_up(self) -> None:
+        until(lambda: status_of(self.store).projection_lag == 0, seconds=600)
+
+    def bytes_in(self, pattern: str) -> int:
+        redis = self.store.redis
+        keys = redis.scan_iter(pattern, count=1000)
+        return sum(redis.memory_usage(key, samples=0) or 0 for key in keys)
+
+
+@contextlib.contextmanager
+def serving(*flags: object, fsync: str = "everysec") -> Iterator[Rig]:
+    """`turnlog serve --redis URL`, on a fresh server."""
+    with redis_server(fsync) as server:
+        place = ["--redis", server.url, "--data", server.folder, "--http", "127.0.0.1:0"]
+        with Process(server.folder / "serve.log", "serve", "--json", *place, *flags) as serve:
+            yield Rig(server, serve)
+
+
+class Meter:
+    """Times each move, from its creation until the projections have caught up."""
+
+    def __init__(self, rig: Rig) -> None:
+        self.latencies: list[float] = []
+        self._rig = rig
+        self._cpu = rig.cpu_seconds()
+        self._start = time.perf_counter()
+
+    @property
+    def elapsed(self) -> float:
+        return time.perf_counter() - self._start
+
+    def figures(self) -> dict[str, float]:
+        self._rig.caught_up()
+        moves, elapsed = len(self.latencies), self.elapsed
+        spent = {name: now - self._cpu[name] for name, now in self._rig.cpu_seconds().items()}
+        cpu = {f"{name}_cpu_us": 1e6 * seconds / moves for name, seconds in spent.items()}
+        return {"moves_per_s": moves / elapsed, **in_ms(self.latencies), **cpu}
+
+
+def in_ms(seconds: Sequence[float]) -> dict[str, float]:
+    return {
+        "median_ms": 1000 * statistics.median(seconds),
+        "p99_ms": 1000 * sorted(seconds)[int(0.99 * len(seconds))],
+    }
+
+
+def show(title: str, figures: dict[str, float]) -> None:
+    shown = (f"{name} {value:,.{0 if value >= 100 else 2}f}" for name, value in figures.items())
+    print(f"{title}: {', '.join(shown)}", flush=True)

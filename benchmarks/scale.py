@@ -1,0 +1,143 @@
+"""How the service behaves when it is large, or loses a process: `python -m benchmarks.scale`."""
+
+import asyncio
+import json
+import signal
+import statistics
+import time
+from collections.abc import Awaitable, Callable
+
+import uvloop
+
+from benchmarks.queues import load
+from benchmarks.rig import Rig, redis_server, serving, show
+from benchmarks.workload import PLAIN_TILES, plain_tiles
+from tests.support.service import Service
+from tests.support.waiting import until
+from turnlog import catalog
+from turnlog.client import Client
+from turnlog.conformance.trial import Trial
+from turnlog.status import status_of
+from turnlog.worker.loader import Loader
+
+
+def for_each(url: str, count: int, work: Callable[[Client, int], Awaitable[object]]) -> None:
+    async def run() -> None:
+        numbers = iter(range(count))
+
+        async def hand() -> None:
+            for number in numbers:
+                await work(client, number)
+
+        async with Client(url, timeout=120) as client:
+            await asyncio.gather(*(hand() for _ in range(300)))
+
+    uvloop.run(run())
+
+
+def many_matches() -> None:
+    scripts = plain_tiles()
+
+    def fill(rig: Rig, prefix: str, count: int) -> None:
+        for_each(
+            rig.url, count, lambda c, n: c.create(f"{prefix}{n}", "tiles", options=PLAIN_TILES)
+        )
+        rig.caught_up()
+
+    with serving() as rig:
+        fill(rig, "a", 1000)
+        show("with 1,000 stored", load(rig, scripts))
+        fill(rig, "b", 100_000)
+        show("with 100,000 stored", load(rig, scripts))
+        for_each(rig.url, 100_000, lambda c, n: c.send(f"b{n}", {"type": "KeepHand"}, seat=0))
+        show("100,000 in play, MB", {role: rig.megabytes(role) for role in ("worker", "projector")})
+
+
+def archived_size() -> None:
+    with serving("--archive-after-seconds", 0) as rig:
+        scripts, redis, partitions = plain_tiles(), rig.store.redis, rig.store.partitions
+        load(rig, scripts, seconds=2)
+        until(lambda: not any(redis.exists(keys.ended) for keys in partitions), seconds=300)
+        matches = sum(redis.hlen(keys.archived) for keys in partitions)
+        kept = ("heads", "changes", "archived", "published", "results")
+        show("an archived match", {"bytes": sum(rig.bytes_in(f"*:{k}") for k in kept) / matches})
+
+
+def timers_together(count: int = 20_000) -> None:
+    with (
+        redis_server() as server,
+        Service(server.url, server.folder, namespace="turnlog", partitions=16) as service,
+    ):
+        service.spawn("worker")
+        clock = {"move_seconds": 1}
+        for_each(
+            server.url,
+            count,
+            lambda c, n: c.create(f"m{n}", "tiles", options=PLAIN_TILES, clock=clock),
+        )
+        until(lambda: status_of(service.store).overdue_timers == count)
+        start = time.perf_counter()
+        service.spawn("effects")
+        until(lambda: service.redis.xlen(service.keys.results) == count, seconds=600)
+        show(
+            "timers that are due together", {"fired": count, "seconds": time.perf_counter() - start}
+        )
+
+
+def takeovers() -> None:
+    with redis_server() as server, Service(server.url, server.folder, partitions=16) as service:
+        service.spawn("worker")
+        names = {id(service.store.keys_of(f"m{n}")): f"m{n}" for n in range(200)}.values()
+        for name in names:
+            service.client.create(name, "tiles")
+        for number in (signal.SIGTERM, signal.SIGKILL):
+            times = []
+            for _ in range(5):
+                leaver = service.spawn("worker")
+                mine = f":{leaver.pid}:"
+                until(
+                    lambda mine=mine: sum(mine in (owner or "") for owner in service.owners()) == 8
+                )
+                start = time.perf_counter()
+                leaver.stop(number)
+                for name in names:
+                    service.client.observe(name)
+                times.append(time.perf_counter() - start)
+            show(f"every partition served after {number.name}", {"worst_s": max(times)})
+
+
+def long_clans_match() -> None:
+    trial = Trial(catalog.game_named("clans"), {"turns": None}, 4, "long")
+    for seat in trial.questions():
+        if trial.match.state.turn >= 500:
+            break
+        table = trial.match.table()
+        # Random play for a while fills the map; after that, no clan must be knocked out.
+        lively = trial.match.state.turn < 40
+        command = (
+            trial.dice.pick(table.legal(seat))
+            if lively
+            else table.question(seat).default(table.state, seat)
+        )
+        trial.send(seat, command)
+    with redis_server() as server, Service(server.url, server.folder) as service:
+        service.spawn("worker")
+        for commit in map(json.loads, trial.lines):
+            service.post({"match": "m"} | {key: commit[key] for key in ("id", "seat", "command")})
+        assert service.client.observe("m").head
+        figures = {"turn": trial.match.state.turn, "commits": len(trial.lines)}
+        for name in ("with_snapshot_ms", "without_ms"):
+            times = []
+            for _ in range(5):
+                start = time.perf_counter()
+                [hosted] = Loader(service.store).load(["m"])
+                times.append(1000 * (time.perf_counter() - start))
+                assert hosted.match.state.turn == trial.match.state.turn
+            figures[name] = statistics.median(times)
+            service.redis.delete(service.store.keys_of("m").snapshot("m"))
+    show("taking over a long clans match", figures)
+
+
+if __name__ == "__main__":
+    for benchmark in (long_clans_match, takeovers, archived_size, timers_together, many_matches):
+        benchmark()

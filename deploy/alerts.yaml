@@ -1,0 +1,43 @@
+# Prometheus rules. Every projector reports the whole installation's gauges, hence `max`.
+groups:
+  - name: turnlog
+    rules:
+      - record: turnlog_backlog_total
+        expr: max(turnlog_backlog)
+      - alert: TurnlogUnwatched
+        expr: absent(turnlog_backlog)
+        for: 1m
+        labels: { severity: page }
+        annotations: { summary: No projector is reporting. Redis or every projector is away. }
+      - alert: TurnlogPartitionsUnowned
+        expr: max by (role) (turnlog_unowned_partitions) > 0
+        for: 1m
+        labels: { severity: page }
+        annotations: { summary: "Some partitions have no {{ $labels.role }}." }
+      - alert: TurnlogBacklog
+        expr: turnlog_backlog_total > 5000
+        for: 2m
+        labels: { severity: page }
+        annotations: { summary: Commands arrive faster than the workers handle them. }
+      - alert: TurnlogTimersOverdue
+        expr: max(turnlog_overdue_timers) > 0
+        for: 2m
+        labels: { severity: page }
+        annotations: { summary: Timed effects or move clocks are not firing. }
+      - alert: TurnlogProjectionLag
+        expr: max(turnlog_projection_lag) > 10000
+        for: 5m
+        labels: { severity: ticket }
+        annotations: { summary: Queries are answering from old data. }
+      - alert: TurnlogRulesFailing
+        expr: sum(increase(turnlog_commands_total{outcome="internal"}[10m])) > 0
+        labels: { severity: ticket }
+        annotations: { summary: A rule raised or a match would not load. The workers' logs name it. }
+      - alert: TurnlogProjectionFailing
+        expr: sum(increase(turnlog_unfolded_total[10m])) > 0
+        labels: { severity: ticket }
+        annotations: { summary: A match could not be projected. `turnlog status` names it. }
+      - alert: TurnlogBadCommands
+        expr: sum(increase(turnlog_commands_total{outcome=~"malformed|too_large|wrong_partition"}[10m])) > 100
+        labels: { severity: ticket }
+        annotations: { summary: A sender is producing bad commands. Look in the dead letters. }

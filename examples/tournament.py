@@ -1,0 +1,76 @@
+"""A round robin between the three bots, run through the queue.
+
+    python examples/tournament.py redis://127.0.0.1:6390
+
+Run it again under the same name after a crash: creating is idempotent, and the standings are
+rebuilt from the results that its consumer group has been given.
+"""
+
+import argparse
+import asyncio
+import itertools
+import json
+
+from redis import ResponseError
+from redis.asyncio import Redis
+
+from turnlog.client import Client
+
+BOTS = ("random", "greedy", "search")
+
+
+async def create_matches(client: Client, name: str, game: str) -> set[str]:
+    matches = set()
+    for pairing in itertools.permutations(BOTS, 2):
+        match = ".".join((name, *pairing))
+        seats = [{"player": bot, "bot": bot} for bot in pairing]
+        command = {"type": "CreateMatch", "game": game, "seats": seats, "labels": {"cup": name}}
+        (await client.send(match, command, id="create")).unwrap()
+        matches.add(match)
+    return matches
+
+
+async def standings(redis: Redis, stream: str, name: str, matches: set[str]) -> dict[str, float]:
+    """Our own results are acknowledged only at the end, so a restart reads them again."""
+    try:
+        await redis.xgroup_create(stream, name, "0", mkstream=True)
+    except ResponseError as error:
+        if "BUSYGROUP" not in str(error):
+            raise
+    points, counted, cursor = dict.fromkeys(BOTS, 0.0), [], "0"
+    while matches:
+        found = await redis.xreadgroup(name, "scorer", {stream: cursor}, count=100, block=1000)
+        entries = found.get(stream, [])
+        if cursor != ">":
+            cursor = entries[-1][0] if entries else ">"
+        for entry_id, fields in entries:
+            ended = json.loads(fields["body"])
+            if ended["match"] not in matches:
+                await redis.xack(stream, name, entry_id)
+                continue
+            matches.remove(ended["match"])
+            counted.append(entry_id)
+            ranks = ended["result"]["ranks"] or []
+            for player, rank in zip(ended["players"], ranks, strict=False):
+                points[player] += (rank == 1) / ranks.count(1)
+    await redis.xack(stream, name, *counted)
+    return points
+
+
+async def main() -> None:
+    parser = argparse.ArgumentParser(description="A round robin between the bots.")
+    parser.add_argument("url")
+    parser.add_argument("--name", default="cup", help="a new one for each tournament")
+    parser.add_argument("--game", default="tiles")
+    parser.add_argument("--namespace", default="turnlog")
+    given = parser.parse_args()
+    async with Client(given.url, namespace=given.namespace) as client:
+        matches = await create_matches(client, given.name, given.game)
+    async with Redis.from_url(given.url, decode_responses=True, legacy_responses=False) as redis:
+        points = await standings(redis, f"{given.namespace}:results", given.name, matches)
+    for player, total in sorted(points.items(), key=lambda each: -each[1]):
+        print(f"{player}: {total:g}")
+
+
+if __name__ == "__main__":
+    asyncio.run(main())

@@ -1,0 +1,36 @@
+"""Writes what is missing of the golden files: `python -m tests.golden.make`.
+
+A golden log is what a release stored, so it is never made again once released.
+"""
+
+import gzip
+import json
+from pathlib import Path
+
+from tests.support.games import SHIPPED
+from turnlog import catalog, schema
+from turnlog.conformance.trial import Trial
+from turnlog_domain.bots.choose import Bot
+
+HERE = Path(__file__).parent
+SHORT = {"clans": {"turns": 30}, "hexwar": {"rounds": 3}}
+
+
+def log_of(game):
+    trial = Trial(game, SHORT.get(game.name, {}), 2, "golden")
+    setup = trial.match.setup()
+    for seat in trial.questions():
+        legal = trial.match.ask(seat)[1]
+        bot = Bot("random" if trial.dice.below(5) == 0 else "greedy")
+        trial.send(seat, bot.choose(game, setup, seat, trial.match.view(seat), legal, trial.dice))
+    return trial.log().text()
+
+
+if __name__ == "__main__":
+    files = {"schemas.json.gz": lambda: json.dumps(schema.all_schemas()).encode()}
+    for game in map(catalog.game_named, SHIPPED):
+        files[f"{game.name}-rules-{game.rules[-1]}.jsonl.gz"] = lambda game=game: log_of(game)
+    for name, make in files.items():
+        if not (HERE / name).exists():
+            (HERE / name).write_bytes(gzip.compress(make(), mtime=0))
+            print(f"wrote {name}")

@@ -1,0 +1,192 @@
+"""The commands that start servers: demo, serve and play."""
+
+import json
+import os
+import re
+import signal
+import socket
+import subprocess
+import sys
+from pathlib import Path
+
+import httpx
+import pexpect
+import pytest
+
+from tests.support.games import SHIPPED, installed_elsewhere
+from tests.support.servers import Process, Server, environment, turnlog
+from tests.support.service import Service
+from tests.support.waiting import until
+from turnlog.client import BlockingClient
+from turnlog.errors import TurnlogError
+from turnlog.runtime import binary, role
+from turnlog.runtime.embedded import free_port
+from turnlog.store.health import judge
+from turnlog.worker import Worker
+
+
+def test_the_demo_shows_a_spy_revealed_and_audits_the_match(tmp_path):
+    done = turnlog("demo", cwd=tmp_path)
+    assert done.returncode == 0
+    assert re.search(
+        r"(?s)waiting for the timed worker.*Spy.*Audit of \d+ commits: verified", done.stdout
+    )
+    assert list(tmp_path.iterdir()) == []
+
+
+@pytest.mark.full
+@pytest.mark.parametrize("game", SHIPPED[1:])
+def test_every_game_has_a_demo(game):
+    done = turnlog("demo", game, "--seed", "1")
+    assert (done.returncode, "verified" in done.stdout.splitlines()[-1]) == (0, True)
+
+
+def test_serve_keeps_its_matches_and_leaves_no_process_behind(tmp_path):
+    data = tmp_path / "my data"
+    with Process(
+        tmp_path / "log", "serve", "--json", "--data", data, "--http", "127.0.0.1:0"
+    ) as serve:
+        with BlockingClient(serve.announcement()["redis"]) as client:
+            client.create("m", "tiles", [{"bot": "random"}] * 2)
+            *_, last = client.follow("m")
+        assert "in use" in turnlog("serve", "--data", data).stderr
+        listed = subprocess.run(["pgrep", "-P", str(serve.pid)], capture_output=True).stdout
+        family = [int(pid) for pid in listed.split()]
+        assert len(family) == 7
+        assert serve.stop(signal.SIGINT) == 0
+    for pid in family:
+        with pytest.raises(ProcessLookupError):
+            os.kill(pid, 0)
+    assert turnlog("audit", "--match", "m", "--head", last.head, "--data", data).returncode == 0
+
+
+def test_with_no_server_to_be_had_the_message_says_what_to_install(tmp_path, monkeypatch):
+    async def offline(*_):
+        raise OSError("no route")
+
+    monkeypatch.setenv("PATH", "")
+    monkeypatch.setattr(binary.platformdirs, "user_cache_path", lambda _: tmp_path)
+    monkeypatch.setattr(binary, "_install", offline)
+    with pytest.raises(TurnlogError, match="apt install redis-server"):
+        binary.server_binary()
+
+
+def test_a_server_that_evicts_is_refused_and_one_that_forgets_gets_a_warning(tmp_path):
+    with Server(tmp_path, "maxmemory-policy allkeys-lru", "appendonly no") as server:
+        done = turnlog("worker", TURNLOG_REDIS=server.url)
+        assert (done.returncode, "noeviction" in done.stderr) == (2, True)
+        server.redis.config_set("maxmemory-policy", "noeviction")
+        with Process(tmp_path / "log", "worker", "--redis", server.url) as worker:
+            until(lambda: "started" in worker.said())
+        assert json.loads(worker.said().splitlines()[0])["event"].endswith("`appendonly yes`")
+
+
+def test_a_server_that_is_too_old_is_refused():
+    with pytest.raises(TurnlogError, match=r"needs 7\.0"):
+        list(judge({"redis_version": "6.2.14", "maxmemory_policy": "noeviction", "aof_enabled": 1}))
+
+
+def test_status_and_metrics_show_the_backlog(bare):
+    port = free_port()
+    bare.spawn("projector", TURNLOG_METRICS=f"127.0.0.1:{port}")
+    bare.post(b"waiting")
+    until(lambda: all(bare.owners("projector")))
+    with httpx.Client(base_url=f"http://127.0.0.1:{port}", trust_env=False) as probe:
+        assert probe.get("/health").status_code == 200
+        assert "\nturnlog_backlog 1.0" in probe.get("/metrics").text
+    done = turnlog("status", "--json", *bare.flags)
+    assert (done.returncode, json.loads(done.stdout)["backlog"]) == (1, 1)
+    assert "4 of 4 partitions have no worker" in json.loads(done.stdout)["problems"]
+
+
+def test_a_stalled_consumer_fails_its_health_check_and_loses_its_leases(bare, monkeypatch):
+    [worker] = bare.run(Worker).roles
+    until(lambda: all(bare.owners()))
+    assert worker.healthy()
+    one, other = socket.socketpair()
+    with one, other:
+        monkeypatch.setattr(role, "STALLED_SECONDS", 0.5)
+        monkeypatch.setattr(worker, "_serve", lambda *_: one.recv(1))
+        until(lambda: not worker.healthy() and not any(bare.owners()))
+
+
+def test_a_backup_restores_to_a_working_installation(tmp_path):
+    """The steps in docs/operating.md."""
+    with (
+        Server(tmp_path / "old") as old,
+        Service(old.url, tmp_path, namespace="turnlog") as service,
+    ):
+        service.run(Worker)
+        service.client.create("m", "tiles", options={"abilities": False})
+        kept = service.client.send("m", {"type": "KeepHand"}, seat=0, id="k")
+        old.redis.save()
+    (tmp_path / "new").mkdir()
+    (tmp_path / "old/dump.rdb").rename(tmp_path / "new/dump.rdb")
+    with Server(tmp_path / "new", "appendonly no") as new:
+        new.redis.config_set("appendonly", "yes")
+        until(lambda: not new.redis.info()["aof_rewrite_in_progress"])
+    with (
+        Server(tmp_path / "new") as new,
+        Service(new.url, tmp_path, namespace="turnlog") as service,
+    ):
+        service.run(Worker)
+        assert service.client.send("m", {"type": "KeepHand"}, seat=0, id="k").head == kept.head
+        head = service.finish("m").head
+        assert service.log("m").verify([kept.head, head]).ok
+
+
+def terminal(folder, *arguments, **variables):
+    command = ["-m", "turnlog", "play", "--data", str(folder / "data"), *arguments]
+    variables = environment(NO_COLOR="1", TERM="xterm", **variables)
+    spawned = pexpect.spawn(
+        sys.executable, command, env=variables, encoding="utf-8", timeout=90, dimensions=(60, 110)
+    )
+    spawned.logfile_read = (Path(folder) / "screen").open("a")
+    return spawned
+
+
+def play_out(screen):
+    while screen.expect([r"\n> ", r"(wins|draw) \("]) == 0:
+        screen.sendline("1")
+    screen.expect(pexpect.EOF)
+
+
+def test_a_person_can_play_be_refused_leave_and_resume(tmp_path):
+    screen = terminal(tmp_path, "tiles", "--seed", "1")
+    for typed, answer in (
+        ('{"type": "Pass"}', r"\(rule T4\)"),
+        ("zebra", "No choice"),
+        ("1", "Place"),
+    ):
+        screen.expect(r"\n> ")
+        screen.sendline(typed)
+        screen.expect(answer)
+    screen.sendline("quit")
+    screen.expect(r"--resume (\S+)\s")
+    match = screen.match[1]
+    screen.expect(pexpect.EOF)
+    play_out(terminal(tmp_path, "--resume", match))
+    assert not re.search(r"\x1b\[[0-9;]*[39][0-8][;m]", (tmp_path / "screen").read_text())
+
+
+def test_c4_hot_seat_has_a_hand_over_screen_and_names_stay_text(tmp_path):
+    screen = terminal(tmp_path, "clans", "--people", "2", "--deck", 'name="名前\\u001b[31m[b]"')
+    screen.expect(r"\x1b\[3J.*Hand over to . Seat (\d)")
+    first = screen.match[1]
+    screen.expect("look away")
+    screen.sendline("")
+    while screen.expect([r"\n> ", r"\x1b\[3J.*Hand over to . Seat (\d)"]) == 0:
+        screen.sendline("1")
+    assert screen.match[1] != first
+    screen.close()
+    shown = (tmp_path / "screen").read_text()
+    assert ("名前" in shown, "\x1b[31m" in shown) == (True, False)
+
+
+def test_a_sixth_game_gets_the_queue_a_bot_and_terminal_play(tmp_path):
+    play_out(
+        terminal(
+            tmp_path, "liars", **installed_elsewhere(tmp_path / "site", "tests.support.games:Liars")
+        )
+    )
+    assert "Bid: count" in (tmp_path / "screen").read_text()

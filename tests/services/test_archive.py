@@ -1,0 +1,90 @@
+import gzip
+import threading
+
+import pytest
+
+from tests.support.projections import read_models
+from tests.support.servers import turnlog
+from tests.support.waiting import until
+from turnlog import archive
+from turnlog.archive import Archiver
+from turnlog.projector.rebuild import rebuild
+from turnlog.worker import parked
+
+
+def archived(service, match="m", **settings):
+    with service.run(Archiver, archive_after_seconds=0, **settings):
+        keys = service.store.keys_of(match)
+        until(lambda: not service.redis.exists(keys.log(match)))
+
+
+@pytest.mark.parametrize("place", [None, "memory://archive"])
+def test_an_archived_match_is_treated_like_any_other(service, place):
+    client = service.client
+    client.create("m", "tiles", [{"player": "a"}, {"player": "b"}])
+    first = client.send("m", {"type": "TakeNewHand"}, seat=0, id="x")
+    head = service.finish("m").head
+    service.projected()
+    seen, log, models = client.observe("m", 0, 0), client.export("m"), read_models(service.store)
+    archived(service, archive=place)
+    again = client.observe("m", 0, 0)
+    assert (again.view, again.events, again.head) == (seen.view, seen.events, head)
+    assert client.send("m", {"type": "TakeNewHand"}, seat=0, id="x").events == first.events
+    assert client.send("m", {"type": "Resign"}, seat=0, id="x").error.code == "id_reused"
+    assert client.send("m", {"type": "Resign"}, seat=0).error.code == "match_over"
+    create = {"type": "CreateMatch", "game": "tiles", "seats": [{}, {}]}
+    assert client.send("m", create).error.code == "match_exists"
+    assert client.export("m") == log
+    rebuild(service.store)
+    assert read_models(service.store) == models
+
+
+def test_an_archived_file_is_an_exported_log_and_needs_no_flag(service):
+    service.quick_match("m")
+    assert (
+        turnlog(
+            "archive",
+            "--once",
+            "--archive-after-seconds",
+            0,
+            "--data",
+            service.folder,
+            *service.flags,
+        ).returncode
+        == 0
+    )
+    [file] = service.folder.glob("archive/*/m.*.jsonl.gz")
+    assert (
+        gzip.decompress(file.read_bytes()).decode() == turnlog("export", "m", *service.flags).stdout
+    )
+    assert (
+        turnlog("audit", file).returncode
+        == turnlog("audit", "--all", *service.flags).returncode
+        == 0
+    )
+
+
+def test_a_match_stays_in_redis_unless_its_copy_reads_back_whole(service, monkeypatch):
+    service.quick_match("m")
+    monkeypatch.setattr(archive.gzip, "compress", lambda data, mtime: data[:-500])
+    [archiver] = service.run(Archiver, archive_after_seconds=0).roles
+    until(lambda: archiver.failures)
+    assert service.redis.exists(service.store.keys_of("m").log("m"))
+
+
+def test_a_slow_archive_holds_up_nobody_and_a_missing_one_is_an_error(service, monkeypatch):
+    service.quick_match("m")
+    archived(service)
+    release, read = threading.Event(), parked.read_archived
+    monkeypatch.setattr(parked, "read_archived", lambda *given: release.wait() and read(*given))
+    observe = {"type": "Observe", "since": 0}
+    service.post({"id": "o", "match": "m", "reply_to": "me", "command": observe})
+    neighbour = next(
+        n for n in map(str, range(99)) if service.store.keys_of(n) is service.store.keys_of("m")
+    )
+    assert service.quick_match(neighbour).status == "finished"
+    assert service.bodies(service.keys.replies("me")) == []
+    release.set()
+    assert service.replies("me")[0]["ok"]
+    next(service.folder.glob("archive/*/m.*")).unlink()
+    assert "archive cannot be read" in service.client.send("m", observe).error.message

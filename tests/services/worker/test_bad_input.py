@@ -1,0 +1,101 @@
+import json
+
+import pytest
+
+from tests.support.games import Fragile, install
+from tests.support.waiting import until
+from turnlog.worker import Worker
+
+GOOD = {"id": "x", "match": "m", "seat": 0, "reply_to": "me", "command": {"type": "KeepHand"}}
+
+
+def raw(**changes):
+    return json.dumps(GOOD | changes).encode()
+
+
+ANSWERED = {
+    "wrong type": (raw(seat="0"), "malformed", "seat"),
+    "unknown field": (raw(colour=1), "malformed", "colour"),
+    "unknown field in the command": (raw(command={"type": "KeepHand", "x": 1}), "malformed", "`x`"),
+    "unknown command": (raw(command={"type": "Fly"}), "malformed", "Fly"),
+    "no command": (raw(command=None), "malformed", "command"),
+    "huge number": (raw(expect=2**64), "malformed", "64 bits"),
+    "huge number in the command": (
+        raw(command={"type": "PlaceCard", "card": "a", "cell": [10**30, 0]}),
+        "malformed",
+        "cell",
+    ),
+    "nesting": (raw(command=json.loads("[" * 50 + "]" * 50)), "malformed", "nested"),
+    "oversized": (raw(padding="x" * 70_000), "too_large", "65536"),
+    "negative seat": (raw(seat=-1), "malformed", "seat"),
+    "absent seat": (raw(seat=2), "malformed", "seat"),
+    "a timer's id": (raw(id="@effect:1"), "malformed", "id"),
+    "an id with a newline": (raw(id="x\n"), "malformed", "id"),
+    "wrong partition": (raw(match="m1"), "wrong_partition", ":{3}:commands"),
+}
+DEAD = {
+    "broken": b'{"id": "x", "reply_to": "me"',
+    "empty": b"",
+    "not text": b"\xff\xfe\x00",
+    "not an object": b"[1]",
+    "bottomless": b'{"command": ' + b"[" * 30_000,
+    "bad reply_to": raw(reply_to="no spaces"),
+    "nowhere to answer": b'{"id": "x", "match": "m", "seat": 0, "command": {"type": "Fly"}}',
+}
+
+
+def test_bad_commands_get_their_codes_and_change_nothing(service):
+    service.client.create("m", "tiles")
+    for body, _, _ in ANSWERED.values():
+        service.post(body)
+    for (name, (_, code, cause)), reply in zip(
+        ANSWERED.items(), service.replies("me", len(ANSWERED)), strict=True
+    ):
+        assert (name, reply["ok"], reply["error"]["code"]) == (name, False, code)
+        assert cause in reply["error"]["message"], name
+    assert service.client.send("m", GOOD["command"], seat=0, id="x").version == 2
+
+
+def test_what_cannot_be_answered_goes_to_the_dead_letters(service):
+    service.client.create("m", "tiles")
+    for body in DEAD.values():
+        service.post(body)
+    service.post(b"x", field="other")
+    assert service.client.send("m", GOOD["command"], seat=0).version == 2
+    dead = until(lambda: len(found := service.bodies(service.keys.dead)) > len(DEAD) and found)
+    assert [letter["start"] for letter in dead] == [
+        body[:256].decode(errors="replace") for body in (*DEAD.values(), b"")
+    ]
+    assert "`body`" in dead[-1]["reason"]
+    assert all(letter["reason"] for letter in dead)
+
+
+def test_a_rule_that_raises_fails_that_one_command(bare, monkeypatch, capsys):
+    install(monkeypatch, Fragile())
+    create = {"type": "CreateMatch", "game": "liars", "seats": [{}, {}]}
+    bids = [(0, 1, 2), (1, 1, 6), (1, 2, 2)]
+    bare.post({"id": "c", "match": "m", "command": create})
+    for seat, count, face in bids:
+        bid = {"type": "Bid", "count": count, "face": face}
+        bare.post({"id": "b", "match": "m", "seat": seat, "reply_to": "me", "command": bid})
+    bare.run(Worker)
+    first, failed, next_ = bare.replies("me", 3)
+    assert (first["version"], failed["error"]["code"], next_["version"]) == (2, "internal", 3)
+    assert "hidden" not in json.dumps(failed) + "".join(capsys.readouterr())
+    assert bare.log("m").verify().status == "incomplete"
+
+
+@pytest.mark.parametrize("damage", [b"{", b'{"version": 2}'])
+def test_a_match_that_cannot_be_loaded_can_be_exported_and_aborted(bare, damage):
+    with bare.run(Worker):
+        bare.client.create("m", "tiles")
+        for seat in (0, 1):
+            bare.client.send("m", GOOD["command"], seat=seat)
+    bare.redis.lset(bare.store.keys_of("m").log("m"), 2, damage)
+    bare.run(Worker)
+    assert bare.client.send("m", {"type": "Observe"}).error.code == "internal"
+    assert bare.log("m").commits[1] == damage
+    for _ in range(2):
+        aborted = bare.client.send("m", {"type": "AbortMatch"}, id="abort")
+        assert (aborted.status, aborted.version) == ("aborted", 4)
+    assert until(lambda: bare.bodies(bare.keys.results))[0]["status"] == "aborted"
