@@ -83,7 +83,9 @@ def one_round() -> dict[str, float]:
 
 def report(figures: dict[str, list[float]]) -> None:
     print(
-        "| figure | turnlog | against | its figure | ratio (spread) | to reach |\n|---|---|---|---|---|---|"
+        "| figure | turnlog | against | its figure | ratio (spread) | to reach |\n"
+        + "|---" * 6
+        + "|"
     )
     for title, ours, theirs, goal in ROWS:
         ratios = [one / other for one, other in zip(figures[ours], figures[theirs], strict=True)]

@@ -90,7 +90,7 @@ def reveals(rig: Rig, count: int = 40) -> dict[str, float]:
 
 
 def memory(rig: Rig) -> dict[str, float]:
-    """Bytes for each match that the load has left. An accepted id's outcome is its line of the log."""
+    """Bytes for each match that the load has left. A command's outcome is its line of the log."""
     redis, partitions = rig.store.redis, rig.store.partitions
     ended = [
         (keys, name.decode()) for keys in partitions for name in redis.zrange(keys.ended, 0, 20)

@@ -11,6 +11,7 @@ import psutil
 
 from tests.support.servers import Process, Server
 from tests.support.waiting import until
+from turnlog.runtime.launch import tune_collector
 from turnlog.status import status_of
 from turnlog.store.store import Store
 
@@ -64,6 +65,7 @@ class Meter:
     def __init__(self, rig: Rig) -> None:
         self.latencies: list[float] = []
         self._rig = rig
+        tune_collector()
         self._cpu = rig.cpu_seconds()
         self._start = time.perf_counter()
 

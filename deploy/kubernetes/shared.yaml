@@ -21,7 +21,7 @@ metadata: { name: turnlog-worker }
 spec:
   scaleTargetRef: { apiVersion: apps/v1, kind: Deployment, name: turnlog-worker }
   minReplicas: 2
-  maxReplicas: 16
+  maxReplicas: 8
   metrics:
     - type: External
       external:

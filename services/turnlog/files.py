@@ -14,6 +14,7 @@ from typing import Any
 
 from turnlog.errors import TurnlogError
 from turnlog_domain.kernel import Fault, FaultsError
+from turnlog_domain.kernel.canonical import RepeatedKeyError, without_repeats
 
 MIB = 1 << 20
 DOCUMENT_LIMIT = 4 * MIB
@@ -67,6 +68,8 @@ def read_json(path: str | Path) -> Any:
             value = json.loads(text, object_pairs_hook=without_repeats)
         except json.JSONDecodeError as error:
             raise TurnlogError(f"line {error.lineno}, column {error.colno}: {error.msg}") from None
+        except RepeatedKeyError as error:
+            raise TurnlogError(str(error)) from None
         except ValueError:
             raise TurnlogError("a number is far too large") from None
         return _bounded(value)
@@ -95,16 +98,6 @@ def blamed_on(path: str | Path) -> Iterator[None]:
         raise type(error)(f"{path}: {error}") from None
     except RecursionError:
         raise TurnlogError(f"{path}: nested more than {MOST_NESTING} deep") from None
-
-
-def without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
-    """Parsers differ on which of two equal keys wins, so neither may."""
-    found: dict[str, Any] = {}
-    for key, value in pairs:
-        if key in found:
-            raise TurnlogError(f"the key {key!r} appears twice in one object")
-        found[key] = value
-    return found
 
 
 def _encoding(data: bytes) -> str:

@@ -1,6 +1,5 @@
 """Reading an entry from a queue, whatever was put there."""
 
-import re
 from typing import Any, NamedTuple, TypeVar
 
 import msgspec
@@ -16,11 +15,13 @@ T = TypeVar("T")
 SHOWN_BYTES = 256
 MOST_MESSAGE = 400
 
-_LONG_NUMBER = re.compile(rb"[0-9]{19}")
+# Under this table every digit reads 0 and every opening bracket [, which makes two checks quick.
+_OUTLINE = bytes.maketrans(b"123456789{", b"000000000[")
+_LONG_NUMBER = b"0" * 19
 _fields = msgspec.json.Decoder(dict[str, Raw]).decode
 
 
-class Entry(NamedTuple):
+class Entry(msgspec.Struct, gc=False):
     id: bytes
     body: bytes | None
 
@@ -46,7 +47,8 @@ def admit(body: bytes | None, decoder: msgspec.json.Decoder[T]) -> T | Refusal:
         return Refusal("too_large", f"The body has {len(body)} bytes; the limit is {BODY_LIMIT}.")
     try:
         message = decoder.decode(body)
-        if body.count(b"[") + body.count(b"{") > MOST_NESTING or _LONG_NUMBER.search(body):
+        outline = body.translate(_OUTLINE)
+        if outline.count(b"[") > MOST_NESTING or _LONG_NUMBER in outline:
             _check_bounds(msgspec.json.decode(body), "$", 0)
     except (ValueError, RecursionError) as error:
         return malformed(error)

@@ -10,10 +10,10 @@ import msgspec
 
 from turnlog import catalog
 from turnlog.errors import TurnlogError, UnsupportedError
-from turnlog.files import MIB, blamed_on, read_text, without_repeats
+from turnlog.files import MIB, blamed_on, read_text
 from turnlog_domain.kernel import FaultsError
 from turnlog_domain.kernel.audit import Verdict, audit, failed
-from turnlog_domain.kernel.canonical import canonical, digest
+from turnlog_domain.kernel.canonical import RepeatedKeyError, canonical, digest, without_repeats
 from turnlog_domain.kernel.log import FORMAT, Header
 from turnlog_domain.kernel.match import Match
 
@@ -64,7 +64,12 @@ def read_log(path: str | Path) -> Log:
 
 
 def parse_log(text: str) -> Log:
-    records = _records(text)
+    first_line, *lines = text.rstrip().split("\n")
+    # The audit reads each commit anyway, so a log that is laid out as we write it is only split.
+    as_written = first_line.endswith("}") and all(
+        line.startswith('{"') and line.endswith('"}') for line in lines
+    )
+    records = _records(first_line if as_written else text)
     first = next(records, None)
     header = None if first is None else first[0]
     if isinstance(header, list):  # As `jq --slurp` leaves it.
@@ -81,7 +86,8 @@ def parse_log(text: str) -> Log:
     except ValueError as error:
         raise TurnlogError(f"the header is not valid JSON: {error}") from None
     content = header.pop("content", None)
-    return Log(header, content, [source.encode() for _, source in records])
+    sources = [source for _, source in records] + (lines if as_written else [])
+    return Log(header, content, [source.encode() for source in sources])
 
 
 def _records(text: str) -> Iterator[tuple[Any, str]]:
@@ -96,6 +102,8 @@ def _records(text: str) -> Iterator[tuple[Any, str]]:
                 return  # The audit calls what is left incomplete.
             what = "the log is damaged" if count else "not a turnlog log"
             raise TurnlogError(f"{what}: line {error.lineno}: {error.msg}") from None
+        except RepeatedKeyError as error:
+            raise TurnlogError(f"the log is damaged: {error}") from None
         except ValueError:
             raise TurnlogError("not a turnlog log: a number is far too large") from None
         yield value, text[start:end]

@@ -24,7 +24,7 @@ class Location:
 @Parameter(name="*")
 @dataclass(frozen=True, kw_only=True)
 class Settings(Location):
-    partitions: Annotated[int, Parameter(validator=validators.Number(gte=1, lte=1024))] = 16
+    partitions: Annotated[int, Parameter(validator=validators.Number(gte=1, lte=1024))] = 8
     """How many partitions a new installation gets. The number is fixed from then on."""
     cache_matches: Positive = 4000
     """How many matches a worker or a projector keeps in memory."""

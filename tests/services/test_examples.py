@@ -47,7 +47,7 @@ def test_the_first_match_in_the_docs_works_as_typed(server, tmp_path):
     page = (ROOT / "docs/integrating.md").read_text()
     script = re.search(r"```sh\n(alias .*?)```", page, re.DOTALL)[1].partition("\n")[2]
     cli = shutil.which("redis-cli") or server_binary().with_name("valkey-cli")
-    with Service(server.url, tmp_path, namespace="turnlog", partitions=16) as service:
+    with Service(server.url, tmp_path, namespace="turnlog", partitions=8) as service:
         service.run(Worker)
         said = output("sh", "-ec", f'r() {{ {cli} -u {server.url} "$@"; }}\n{script}')
         assert [reply["ok"] for reply in service.replies("me", 5)] == [True] * 5

@@ -1,11 +1,12 @@
 """Verifying a log: the commitment, the chain, and every command decided again."""
 
+import json
 from collections.abc import Collection, Iterable, Iterator
 from typing import Any, Literal
 
 import msgspec
 
-from turnlog_domain.kernel.canonical import canonical
+from turnlog_domain.kernel.canonical import canonical, without_repeats
 from turnlog_domain.kernel.chain import commitment
 from turnlog_domain.kernel.data import Data
 from turnlog_domain.kernel.match import Match
@@ -91,11 +92,12 @@ def _replay(match: Match[Any], line: bytes, ids: set[tuple[int | None, str]]) ->
     if not isinstance(again, Refusal) and again.line == line:
         return None
     try:
-        found = msgspec.json.decode(line)
+        found = json.loads(line, object_pairs_hook=without_repeats)
+        head = found.pop("head", None)
+        linked = match.chain.link(previous, canonical(found))
     except ValueError as error:
         return f"expected a commit: {error}"
-    head = found.pop("head", None)
-    if head != (linked := match.chain.link(previous, canonical(found))):
+    if head != linked:
         cause = f"the chain breaks: expected the head {linked}, found {head}"
         return cause + (" (or the header was changed)" if version == 1 else "")
     if isinstance(again, Refusal):

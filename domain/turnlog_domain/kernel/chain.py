@@ -27,11 +27,13 @@ class Chain:
     It uses a MAC because with a bare hash a seat could guess a hidden choice and test the guess.
     """
 
-    __slots__ = ("_key",)
+    __slots__ = ("_keyed",)
 
     def __init__(self, secret: bytes) -> None:
-        self._key = hmac.digest(secret, b"turnlog chain", "sha256")
+        self._keyed = hmac.new(hmac.digest(secret, b"turnlog chain", "sha256"), None, "sha256")
 
     def link(self, head: str, body: bytes) -> str:
         """The head that follows `head` once the canonical `body` is added."""
-        return hmac.digest(self._key, head.encode() + body, "sha256").hex()
+        mac = self._keyed.copy()
+        mac.update(head.encode() + body)
+        return mac.hexdigest()

@@ -55,6 +55,7 @@ class Accepted(Struct, frozen=True):
     """The commit as the log stores it."""
 
 
+_LIFE_CYCLE = (CreateMatch, JoinMatch, Resign, AbortMatch, TimerCommand)
 _OVER = Refusal("match_over", "The match is over.")
 _NOT_DUE = Refusal("stale", "Nothing of that kind is due.")
 
@@ -62,6 +63,8 @@ _NOT_DUE = Refusal("stale", "Nothing of that kind is due.")
 def decide(match: Match[Any], order: Order) -> Accepted | Refusal:
     """Refuse the order, or apply it to the match and chain its commit."""
     progress, command, seat = match.progress, order.command, order.seat
+    if seat is not None and seat in progress.waiting and not isinstance(command, _LIFE_CYCLE):
+        return _move(match, order, seat)  # The usual case, which none of the checks below stops.
     if isinstance(command, CreateMatch):
         return _create(match, order, command)
     if not progress.version:

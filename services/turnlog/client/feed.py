@@ -76,8 +76,10 @@ class Feed:
             for stream, found in (await read(self._link.redis, cursors)).items():
                 cursors[stream] = found[-1].id
                 for entry in found:
-                    with contextlib.suppress(ValueError):
+                    try:
                         self._hand_out(entry.body or b"")
+                    except ValueError:
+                        continue
 
     def _hand_out(self, body: bytes) -> None:
         if inboxes := self._inboxes.get(_addressed(body).match):

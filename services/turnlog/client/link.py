@@ -11,9 +11,10 @@ from typing import Any
 import msgspec
 
 from turnlog.client.messages import Answer
-from turnlog.store.connection import AWAY
+from turnlog.intake import Entry
+from turnlog.store.connection import AWAY, is_cluster
 from turnlog.store.keys import Keys
-from turnlog.store.store import entries
+from turnlog.store.wire import entries, pack, raw_entries, xread
 
 RESEND_SECONDS = 2.0
 RETRY_SECONDS = 0.2
@@ -99,12 +100,13 @@ class Link:
                     request.resend_at = time.monotonic() + RETRY_SECONDS
 
     async def _add(self, batch: list[Request]) -> None:
-        if len(batch) == 1:
-            await self.redis.execute_command("XADD", batch[0].stream, "*", "body", batch[0].body)
+        commands = [("XADD", request.stream, "*", "body", request.body) for request in batch]
+        if not is_cluster(self.redis):
+            await _exchange(self.redis, commands)
             return
-        pipeline = self.redis.pipeline(transaction=False)
-        for request in batch:
-            pipeline.execute_command("XADD", request.stream, "*", "body", request.body)
+        pipeline = self.redis.pipeline()
+        for command in commands:
+            pipeline.execute_command(*command)
         await pipeline.execute()
 
     async def _receive(self) -> None:
@@ -112,11 +114,13 @@ class Link:
         while not self.closed:
             for entry in (await read(self.redis, {self._replies: cursor})).get(self._replies, ()):
                 cursor = entry.id
-                with contextlib.suppress(ValueError):
+                try:
                     answer = _answer(entry.body or b"")
-                    request = self._open.get((answer.match, answer.seat, answer.id))
-                    if request and not request.answer.done():
-                        request.answer.set_result(answer)
+                except ValueError:
+                    continue
+                request = self._open.get((answer.match, answer.seat, answer.id))
+                if request and not request.answer.done():
+                    request.answer.set_result(answer)
 
     async def _watch(self) -> None:
         while not self.closed:
@@ -134,11 +138,28 @@ class Link:
                     self._post(request)
 
 
-async def read(redis: Any, cursors: dict[str, bytes]) -> dict[str, list[Any]]:
+async def read(redis: Any, cursors: dict[str, bytes]) -> dict[str, list[Entry]]:
     """Wait for entries. While the server is away, there are none."""
     try:
         async with asyncio.timeout(STALL_SECONDS):
-            return entries(await redis.xread(cursors, count=1000, block=BLOCK_MS))
+            if is_cluster(redis):
+                return entries(await redis.xread(cursors, count=1000, block=BLOCK_MS))
+            return raw_entries(await _exchange(redis, [xread(cursors, 1000, BLOCK_MS)]))
     except LOST:
         await asyncio.sleep(RETRY_SECONDS)
         return {}
+
+
+async def _exchange(redis: Any, commands: list[tuple[Any, ...]]) -> Any:
+    """The last command's answer, as the wire gives it. See store.wire.Wire for why."""
+    line = await redis.connection_pool.get_connection()
+    try:
+        await line.send_packed_command(b"".join(map(pack, commands)), False)
+        for _ in commands:
+            answer = await line.read_response()
+    except BaseException:
+        await line.disconnect(nowait=True)
+        raise
+    finally:
+        await redis.connection_pool.release(line)
+    return answer

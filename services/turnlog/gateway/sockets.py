@@ -113,11 +113,11 @@ class Line:
 
     async def _watch(self) -> None:
         """Drop a reader that lets its buffers fill. This is cheaper than a timeout on each send."""
-        while all(
-            time.monotonic() - at < SLOW_READER_SECONDS for at in self._sending_since.values()
-        ):
+        while True:
             await asyncio.sleep(SLOW_READER_SECONDS / 4)
-        raise TimeoutError
+            now = time.monotonic()
+            if now - min(self._sending_since.values(), default=now) > SLOW_READER_SECONDS:
+                raise TimeoutError
 
     async def _hang_up(self, code: int, last_words: object) -> None:
         with contextlib.suppress(WebSocketDisconnect, OSError, RuntimeError):

@@ -17,7 +17,7 @@ from turnlog.status import StatusGauges
 from turnlog.store.store import Store
 
 POLL_SECONDS = 0.05
-MOST_PAUSE_SECONDS = 0.25
+MOST_PAUSE_SECONDS = 0.5
 REVIEW_SECONDS = 1.0
 
 
@@ -50,7 +50,7 @@ class Projector(SharedRole):
             behind = True
         if not behind:
             spent = time.monotonic() - started
-            self.stopping.wait(min(MOST_PAUSE_SECONDS, max(POLL_SECONDS, 4 * spent)))
+            self.stopping.wait(min(MOST_PAUSE_SECONDS, max(POLL_SECONDS, 8 * spent)))
 
     def _follow(self) -> bool:
         store, held = self.store, self.held

@@ -13,7 +13,8 @@ from turnlog.protocol import QueryEnvelope, QueryReply
 from turnlog.runtime.logs import log, whereabouts
 from turnlog.store.connection import AWAY
 from turnlog.store.mail import deliver
-from turnlog.store.store import Store, entries
+from turnlog.store.store import Store
+from turnlog.store.wire import entries
 from turnlog_domain.kernel import Refusal
 
 GROUP = "projectors"

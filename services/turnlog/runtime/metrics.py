@@ -10,7 +10,7 @@ from prometheus_client import CONTENT_TYPE_LATEST, Counter, Gauge, Histogram, ge
 from turnlog.errors import TurnlogError
 
 COMMANDS = Counter("turnlog_commands", "Commands handled, by `ok` or error code", ["outcome"])
-QUEUE_WAIT = Histogram("turnlog_queue_wait_seconds", "How long a batch's first command waited")
+QUEUE_WAIT = Histogram("turnlog_queue_wait_seconds", "From queueing a batch until its commit")
 TIMERS = Counter("turnlog_timers_sent", "Due timers handed to dramatiq")
 PROJECTED = Counter("turnlog_projected", "Changes to matches that were projected")
 UNFOLDED = Counter("turnlog_unfolded", "Changes to matches that could not be folded")

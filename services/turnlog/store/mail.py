@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 
 from turnlog.store.keys import PartitionKeys
-from turnlog.store.scripts import DELIVER, PUBLISH
+from turnlog.store.scripts import PUBLISH, Transaction
 from turnlog.store.store import Store
 
 MOST_REPLIES = 50_000
@@ -14,16 +14,22 @@ Mail = dict[str, list[bytes]]
 """Bodies by the stream that they are for."""
 
 
+def post(store: Store, transaction: Transaction, stream: str, bodies: Sequence[bytes]) -> None:
+    transaction.write("POST", stream, *bodies)
+    if stream == store.keys.dead:
+        transaction.write("XTRIM", stream, "MAXLEN", "~", MOST_DEAD)
+    else:
+        transaction.write("XTRIM", stream, "MAXLEN", "~", MOST_REPLIES)
+        transaction.write("XTRIM", stream, "MINID", store.now() - REPLY_MS)
+        transaction.write("PEXPIRE", stream, REPLY_MS)
+
+
 def deliver(store: Store, mail: Mapping[str, Sequence[bytes]]) -> None:
-    dead = store.keys.dead
-    store.run_all(
-        [
-            DELIVER(
-                [stream], *((MOST_DEAD, 0) if stream == dead else (MOST_REPLIES, REPLY_MS)), *bodies
-            )
-            for stream, bodies in mail.items()
-        ]
-    )
+    calls = []
+    for stream, bodies in mail.items():
+        post(store, transaction := Transaction(), stream, bodies)
+        calls.append(transaction.call())
+    store.run_all(calls)
 
 
 def publish(store: Store, endings: Sequence[tuple[PartitionKeys, Mapping[str, bytes]]]) -> None:
@@ -32,8 +38,9 @@ def publish(store: Store, endings: Sequence[tuple[PartitionKeys, Mapping[str, by
     if not pairs:
         return
     store.run(PUBLISH([store.keys.results, store.keys.published], *pairs))
-    pipeline = store.pipeline()
+    calls = []
     for keys, results in endings:
         if results:
-            pipeline.hdel(keys.endings, *results)
-    pipeline.execute()
+            (removal := Transaction()).write_all("HDEL", keys.endings, list(results))
+            calls.append(removal.call())
+    store.run_all(calls)

@@ -27,7 +27,6 @@ class Call(NamedTuple):
 
 CHANGES = Script("changes")
 CLAIM = Script("claim")
-DELIVER = Script("deliver")
 HEARTBEAT = Script("heartbeat")
 LEASE = Script("lease")
 LOAD = Script("load")

@@ -4,13 +4,12 @@ import time
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from redis.exceptions import NoScriptError
-
 from turnlog.errors import TurnlogError, UnsupportedError
 from turnlog.intake import Entry
 from turnlog.store.connection import connect, is_cluster
 from turnlog.store.keys import Keys, PartitionKeys, partition_of
 from turnlog.store.scripts import Call, Transaction
+from turnlog.store.wire import Wire
 
 FORMAT = 1
 
@@ -54,25 +53,15 @@ class Store:
         return int(time.monotonic() * 1000 + self._offset)
 
     def run(self, call: Call) -> Any:
-        try:
-            return self.redis.evalsha(call.script.sha, *call.arguments)
-        except NoScriptError:
-            return self.redis.eval(call.script.source, *call.arguments)
+        return self.run_all([call])[0]
 
     def run_all(self, calls: Sequence[Call]) -> list[Any]:
         """In one round trip where that is possible."""
-        if self.cluster or len(calls) < 2:
-            return [self.run(call) for call in calls]
-        pipeline = self.redis.pipeline(transaction=False)
-        for call in calls:
-            pipeline.execute_command("EVALSHA", call.script.sha, *call.arguments)
-        answers: list[Any] = pipeline.execute(raise_on_error=False)
-        for index, answer in enumerate(answers):
-            if isinstance(answer, NoScriptError):
-                answers[index] = self.run(calls[index])
-            elif isinstance(answer, Exception):
-                raise answer
-        return answers
+        if not calls:
+            return []
+        with Wire(self.redis) as wire:
+            wire.send(*calls)
+            return wire.answers()
 
     def pipeline(self) -> Any:
         return self.redis.pipeline(transaction=False)
@@ -80,15 +69,8 @@ class Store:
     def read(
         self, cursors: Mapping[str, bytes], count: int, block_ms: int | None = None
     ) -> dict[str, list[Entry]]:
-        """On a Cluster, the streams must share a slot."""
-        return entries(self.redis.xread(cursors, count=count, block=block_ms))
-
-
-def entries(answer: Mapping[bytes, Any] | None) -> dict[str, list[Entry]]:
-    return {
-        stream.decode(): [Entry(id_, (fields or {}).get(b"body")) for id_, fields in found]
-        for stream, found in (answer or {}).items()
-    }
+        with Wire(self.redis) as wire:
+            return wire.read(cursors, count, block_ms)
 
 
 def read_meta(meta: Mapping[bytes, bytes], namespace: str) -> int:

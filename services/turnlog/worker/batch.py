@@ -1,6 +1,6 @@
 """All that one batch of commands changes, written as one transaction."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 
 import msgspec
 
@@ -44,10 +44,11 @@ class Batch:
         self._keys = keys
         self._settings = settings
         self._touched: dict[Hosted, Before] = {}
+        self._feed: list[bytes] = []
         self.transaction = Transaction()
         self.mail: Mail = defaultdict(list)
         self.endings: dict[str, bytes] = {}
-        self.outcomes: Counter[str] = Counter()
+        self.outcomes: list[str] = []
 
     def touch(self, hosted: Hosted, progress: Progress) -> Before:
         """Call before deciding anything."""
@@ -78,7 +79,7 @@ class Batch:
             progress.result,
             seen(accepted.events, None),
         )
-        self.transaction.write("XADD", self._keys.feed, "*", "body", encode(entry))
+        self._feed.append(encode(entry))
         hosted.tail.append(accepted.line)
         if progress.outcome:
             self.endings[hosted.name] = encode(result_of(ledger))
@@ -114,6 +115,7 @@ class Batch:
             transaction.require(",".join(expected), "HMGET", keys.heads, *heads[::2])
             transaction.write("HSET", keys.heads, *heads)
             transaction.write("ZADD", keys.changes, *changes)
+            transaction.write("POST", keys.feed, *self._feed)
             transaction.write("XTRIM", keys.feed, "MAXLEN", "~", self._settings.feed_entries)
         return sequence
 

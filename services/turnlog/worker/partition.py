@@ -2,7 +2,7 @@
 
 import time
 from collections import OrderedDict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 
 import msgspec
 
@@ -11,7 +11,7 @@ from turnlog.intake import Entry, Sender, admit, dead_letter, sender_of
 from turnlog.protocol import Alarm, Envelope, Reply
 from turnlog.settings import Settings
 from turnlog.store.keys import partition_of
-from turnlog.store.mail import Mail, deliver, publish
+from turnlog.store.mail import Mail, deliver, post, publish
 from turnlog.store.scripts import Transaction
 from turnlog.store.store import Store
 from turnlog.worker.batch import Batch, encode
@@ -25,6 +25,8 @@ from turnlog_domain.kernel.referee import Order
 
 FEED_MS = 24 * 3600 * 1000
 HAND_OVER_SECONDS = 0.5
+
+Admitted = tuple[Entry, Envelope | Alarm | Refusal]
 
 _envelopes = msgspec.json.Decoder(Envelope)
 _alarms = msgspec.json.Decoder(Alarm)
@@ -66,15 +68,20 @@ class Partition:
         for entry_id in sorted(store.redis.hkeys(keys.parked)):
             annex.add(number, entry_id)
 
-    def handle(self, entries: Sequence[Entry]) -> Batch:
+    def admit(self, entries: Sequence[Entry]) -> list[Admitted]:
+        return [(entry, self._admit(entry)) for entry in entries]
+
+    def missing(self, admitted: Sequence[Admitted]) -> list[str]:
+        """The matches that must be loaded for `handle`."""
+        wanted = {each.match: None for _, each in admitted if not isinstance(each, Refusal)}
+        return [name for name in wanted if name not in self._cache]
+
+    def handle(self, admitted: Sequence[Admitted], loaded: Iterable[Hosted]) -> Batch:
         """Decide a batch in memory. If its transaction fails, this object must be thrown away."""
         batch = Batch(self._store.keys, self.number, self.keys, self._settings)
         self._guard(batch.transaction)
-        messages = [self._admit(entry) for entry in entries]
-        wanted = {each.match: None for each in messages if not isinstance(each, Refusal)}
-        missing = [name for name in wanted if name not in self._cache]
-        self._cache.update(zip(missing, self._desk.loader.load(missing), strict=True))
-        for entry, message in zip(entries, messages, strict=True):
+        self._cache.update((hosted.name, hosted) for hosted in loaded)
+        for entry, message in admitted:
             if isinstance(message, Refusal):
                 self._turn_away(entry, sender_of(entry.body), message, batch)
             elif not self._serve(entry, message, batch):
@@ -138,7 +145,7 @@ class Partition:
             batch.transaction.write("HSET", self.keys.parked, entry.id, known(entry.body))
             self._parked.append(entry.id)
             return True
-        batch.outcomes[reply.error.code if reply.error else "ok"] += 1
+        batch.outcomes.append(reply.error.code if reply.error else "ok")
         if message.reply_to:
             batch.mail[self._store.keys.replies(message.reply_to)].append(encode(reply))
         elif reply.error and reply.error.code in UNREMEMBERED:
@@ -169,7 +176,7 @@ class Partition:
         before.failed = isinstance(self._desk.decide(hosted, order, batch), Refusal)
 
     def _turn_away(self, entry: Entry, sender: Sender, refusal: Refusal, batch: Batch) -> None:
-        batch.outcomes[refusal.code] += 1
+        batch.outcomes.append(refusal.code)
         if sender.reply_to is None:
             self._bury(entry, refusal, batch)
             return
@@ -183,10 +190,18 @@ class Partition:
         keys, now = self.keys, self._store.now()
         # Sequence numbers follow the clock, so that none is used again after a failover.
         self._sequence = batch.seal(max(self._sequence, now * 1000), self._stored_packs, now)
-        state = ("cursor", self.cursor, "sequence", self._sequence)
-        outbox = msgspec.msgpack.encode(batch.mail)
-        batch.transaction.write("HSET", keys.state, *state, "outbox", outbox)
-        self._outbox_stored = True
+        batch.transaction.write(
+            "HSET", keys.state, "cursor", self.cursor, "sequence", self._sequence
+        )
+        if self._store.cluster:
+            # Replies live in other slots, so they go out after the commit, which keeps a copy.
+            batch.transaction.write(
+                "HSET", keys.state, "outbox", msgspec.msgpack.encode(batch.mail)
+            )
+            self._outbox_stored = True
+        else:
+            while batch.mail:
+                post(self._store, batch.transaction, *batch.mail.popitem())
         if self.cursor:
             millis, _, count = self.cursor.partition(b"-")
             batch.transaction.write(

@@ -1,16 +1,19 @@
 """The worker's loops: read a batch, commit it, and only then reply."""
 
 import functools
+import itertools
 import time
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
+from turnlog.intake import Entry
 from turnlog.runtime import metrics
 from turnlog.runtime.role import Turn
 from turnlog.runtime.shares import SharedRole
 from turnlog.settings import Settings
 from turnlog.store.mail import Mail, deliver, publish
 from turnlog.store.store import Store
+from turnlog.store.wire import Wire
 from turnlog.worker.batch import Batch
 from turnlog.worker.desk import Desk
 from turnlog.worker.parked import Annex
@@ -68,15 +71,16 @@ class Worker(SharedRole):
         if not ready:
             self.stopping.wait(0.02)
             return
-        cursors = {stream: each.cursor or b"0-0" for stream, each in ready.items()}
-        found = self.store.read(cursors, BATCH, BLOCK_MS)
+        with Wire(self.store.redis) as wire:
+            cursors = {stream: each.cursor or b"0-0" for stream, each in ready.items()}
+            found = wire.read(cursors, BATCH, BLOCK_MS)
+            batches = self._decide({ready[stream]: each for stream, each in found.items()}, wire)
+            refused = wire.answers()
         if not found:
             self._tidy(list(ready.values()), opened)
             return
         oldest = min(entries[0].queued for entries in found.values())
         metrics.QUEUE_WAIT.observe(max(0, self.store.now() - oldest) / 1000)
-        batches = [(ready[stream], ready[stream].handle(each)) for stream, each in found.items()]
-        refused = self.store.run_all([batch.transaction.call() for _, batch in batches])
         done = []
         for (partition, batch), guard in zip(batches, refused, strict=True):
             if guard:
@@ -85,6 +89,20 @@ class Worker(SharedRole):
                 partition.committed(self.settings.cache_matches // max(1, len(self.held)))
                 done.append((partition, batch))
         self._announce(done)
+
+    def _decide(
+        self, found: Mapping[Partition, Sequence[Entry]], wire: Wire
+    ) -> list[tuple[Partition, Batch]]:
+        """Each partition's commit is on its way while the next partition is decided."""
+        admitted = {partition: partition.admit(entries) for partition, entries in found.items()}
+        missing = {partition: partition.missing(each) for partition, each in admitted.items()}
+        loaded = iter(self._desk.loader.load([name for each in missing.values() for name in each]))
+        batches = []
+        for partition, commands in admitted.items():
+            batch = partition.handle(commands, itertools.islice(loaded, len(missing[partition])))
+            wire.send(batch.transaction.call())
+            batches.append((partition, batch))
+        return batches
 
     def _announce(self, done: Sequence[tuple[Partition, Batch]]) -> None:
         mail: Mail = defaultdict(list)

@@ -151,7 +151,7 @@ def test_a_log_can_come_on_standard_input():
         (b"[" * 100_000, 2, "nested"),
         (gzip.compress(b" " * (2 << 20)), 2, "limit of 1 MiB"),
         (gzip.compress(TEXT)[:-20], 2, "gzip data is damaged"),
-        (TEXT.replace(b'"version":3,', b'"version":9,"version":3,'), 2, "appears twice"),
+        (TEXT.replace(b'"version":3,', b'"version":9,"version":3,'), 1, "appears twice"),
         (TEXT[:-100], 1, "incomplete"),
     ],
     ids=range(9),

@@ -32,9 +32,8 @@ def decided_batch(service, token):
         store.partitions.index(keys),
         token,
     )
-    return partition.handle(
-        store.read({keys.commands: partition.cursor or b"0"}, 10)[keys.commands]
-    )
+    admitted = partition.admit(store.read({keys.commands: b"0"}, 10)[keys.commands])
+    return partition.handle(admitted, Loader(store).load(partition.missing(admitted)))
 
 
 def test_a_worker_that_has_lost_its_lease_commits_nothing(bare):
@@ -57,7 +56,8 @@ def test_the_next_owner_sends_the_replies_and_results_that_a_crash_held_back(bar
     bare.post(CREATE | {"id": "a", "command": {"type": "AbortMatch"}})
     bare.store.run(decided_batch(bare, "crashed").transaction.call())
     bare.redis.delete(bare.store.keys_of("m").lease("worker"))
-    assert bare.bodies(bare.keys.replies("me")) == bare.bodies(bare.keys.results) == []
+    assert len(bare.bodies(bare.keys.replies("me"))) == (0 if bare.store.cluster else 2)
+    assert bare.bodies(bare.keys.results) == []
     bare.run(Worker)
     assert [reply["version"] for reply in bare.replies("me", 2)] == [1, 2]
     assert len(until(lambda: bare.bodies(bare.keys.results))) == 1
