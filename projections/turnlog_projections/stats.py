@@ -30,6 +30,8 @@ class GameStats(Struct):
     mean_commits: float = 0
     endings: dict[str, int] = field(default_factory=dict)
     seats: dict[str, Score] = field(default_factory=dict)
+    order: dict[str, Score] = field(default_factory=dict)
+    """For the seat that moved `first`, in games that have one."""
     decks: dict[str, Score] = field(default_factory=dict)
     factions: dict[str, Score] = field(default_factory=dict)
     cards: dict[str, Score] = field(default_factory=dict)
@@ -43,7 +45,8 @@ def tally(game: Game[Any], state: object, outcome: Outcome, commits: int) -> Tal
     counts["ending", outcome.reason, ""] += 1
     lead = "won" if outcome.ranks.count(1) == 1 else "drawn"
     for seat, rank in enumerate(outcome.ranks):
-        for kind, name in dict.fromkeys([("seat", str(seat)), *game.fielded(state, seat)]):
+        first = [("order", "first")] if seat == game.first_mover(state) else []
+        for kind, name in dict.fromkeys([("seat", str(seat)), *first, *game.fielded(state, seat)]):
             counts[kind, name, "played"] += 1
             if rank == 1:
                 counts[kind, name, lead] += 1
@@ -67,7 +70,12 @@ def by_game(counters: Mapping[bytes, int]) -> list[GameStats]:
 def report(game: str, counts: Tally) -> GameStats:
     stats = GameStats(game, counts["match", "", "finished"], counts["match", "", "aborted"])
     stats.mean_commits = round(counts["match", "", "commits"] / max(1, stats.matches), 2)
-    tables = {"seat": stats.seats, "deck": stats.decks, "faction": stats.factions}
+    tables = {
+        "seat": stats.seats,
+        "order": stats.order,
+        "deck": stats.decks,
+        "faction": stats.factions,
+    }
     for (kind, name, measure), count in sorted(counts.items()):
         if kind == "ending":
             stats.endings[name] = count

@@ -20,7 +20,7 @@ from turnlog_projections.stats import Tally, tally
 Z = 1.96
 """Intervals are at 95%."""
 
-KINDS = ("bot", "seat", "deck", "faction", "card")
+KINDS = ("bot", "seat", "order", "deck", "faction", "card")
 
 
 class Plan(Struct, frozen=True):

@@ -12,12 +12,6 @@ from turnlog_domain.kernel.match import seen
 
 pytestmark = pytest.mark.full
 
-# A page adds entropy of its own to the seed, so the deal repeats only if that does.
-FIXED_ENTROPY = """{
-    let draws = 0;
-    crypto.getRandomValues = (bytes) => bytes.fill(++draws);
-}"""
-
 SHOW = """async (position) => {
     const { Stage, tableFor } = await import("/stage.js");
     window.sent = [];
@@ -150,7 +144,6 @@ def visitor(visit):
 
 def test_a_match_is_played_by_clicking_and_drawn_as_the_view_has_it(visit):
     player = visit()
-    player.page.add_init_script(FIXED_ENTROPY)
     player.start(GAME.name, seed="table")
     given = Counter()
     while not {"PlaceEnergy", "Summon", "Attack", "EndTurn"} <= given.keys():

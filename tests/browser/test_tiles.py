@@ -23,11 +23,6 @@ READ_BOARD = """cards => Object.fromEntries(cards.map((card) => {
     }];
 }))"""
 
-COUNTED_RANDOMNESS = """{
-    let calls = 0;
-    crypto.getRandomValues = (bytes) => bytes.fill(++calls);
-}"""
-
 STAGE = """async (position) => {
     const { Stage, tableFor } = await import("/stage.js");
     window.sent = [];
@@ -93,8 +88,6 @@ def sent(visitor):
 
 
 def start(visitor, mode="3x4", bots=1):
-    """The page's own entropy goes into the dice, so a seed alone would not fix the deal."""
-    visitor.page.add_init_script(COUNTED_RANDOMNESS)
     visitor.start("tiles", [{}, *[BOT] * bots], options={"mode": mode}, seed="table")
 
 

@@ -7,6 +7,7 @@ from turnlog_domain.kernel.dice import Dice
 from turnlog_domain.kernel.faults import Fault, FaultsError, parse, reject, unknown
 from turnlog_domain.kernel.fold import Fold
 from turnlog_domain.kernel.game import Game, Setup, Strategy
+from turnlog_domain.kernel.hands import CardsDrawn, Private
 from turnlog_domain.kernel.outcome import Outcome, ranked, score
 from turnlog_domain.kernel.refusal import Refusal, illegal
 from turnlog_domain.kernel.steps import Automatic, Question, Step, Timed
@@ -14,6 +15,7 @@ from turnlog_domain.kernel.table import Table
 
 __all__ = [
     "Automatic",
+    "CardsDrawn",
     "Command",
     "Content",
     "Data",
@@ -25,6 +27,7 @@ __all__ = [
     "Fold",
     "Game",
     "Outcome",
+    "Private",
     "Question",
     "Record",
     "Refusal",

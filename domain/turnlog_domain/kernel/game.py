@@ -129,6 +129,10 @@ class Game(ABC, Generic[S]):
         """The state that a scenario's position describes. Raises FaultsError for a bad one."""
         raise NotImplementedError(f"{self.name} has no position format")
 
+    def first_mover(self, state: S) -> int | None:
+        """For statistics: the seat that had the first turn, in a game with a fixed order."""
+        return None
+
     def fielded(self, state: S, seat: int) -> Iterable[tuple[str, str]]:
         """What the seat played with, for statistics: pairs such as ("deck", "Embers")."""
         return ()

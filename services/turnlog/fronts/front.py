@@ -41,6 +41,10 @@ class Front(Generic[V]):
     subcommands: ClassVar[Sequence[Callable[..., int]]] = ()
     """Functions that become `turnlog` subcommands, and return the exit status."""
 
+    def names(self, view: V, given: Sequence[str]) -> Sequence[str]:
+        """What to call the seats, if the game has names of its own for them."""
+        return given
+
     def draw(self, view: V, names: Sequence[str]) -> RenderableType:
         """The position, in at most 100 columns."""
         table = Table(box=None, show_header=False)

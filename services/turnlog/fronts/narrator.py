@@ -23,6 +23,7 @@ class Narrator:
         self._codec = codec_of(self._game)
         self._front = front_for(game)
         self._places = list(places)
+        self._view: Any = None
 
     @classmethod
     def opening(cls, created: dict[str, Any]) -> "Narrator":
@@ -31,6 +32,12 @@ class Narrator:
 
     @property
     def names(self) -> list[str]:
+        """As of the last view that was told of."""
+        given = self._players
+        return given if self._view is None else list(self._front.names(self._view, given))
+
+    @property
+    def _players(self) -> list[str]:
         return [
             place.player or (f"{place.bot.title()} bot {seat}" if place.bot else f"Seat {seat}")
             for seat, place in enumerate(self._places)
@@ -43,7 +50,7 @@ class Narrator:
         return None if view is None else msgspec.convert(view, self._game.view_type)
 
     def draw(self, view: Any) -> RenderableType:
-        return "" if view is None else self._front.draw(view, self.names)
+        return "" if view is None else self._front.draw(view, self._players)
 
     def labels(self, legal: Iterable[Any], view: Any) -> list[str]:
         move = self._codec.move_type
@@ -51,7 +58,7 @@ class Narrator:
 
     def tell(self, happened: Iterable[dict[str, Any]], view: Any) -> list[str]:
         """`view` is typed. Events that this installation does not know are passed over."""
-        told = []
+        told, self._view = [], view
         for fields in happened:
             with contextlib.suppress(msgspec.ValidationError):
                 bare = {name: value for name, value in fields.items() if name != "version"}
@@ -62,7 +69,7 @@ class Narrator:
         match event:
             case events.SeatJoined(seat, player):
                 self._places[seat] = events.Place(player, self._places[seat].bot)
-                return f"{self.names[seat]} sits down."
+                return f"{self._players[seat]} sits down."
             case events.MatchCreated() | events.MatchStarted():
                 return None
             case events.SeatResigned(seat):

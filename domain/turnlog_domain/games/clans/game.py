@@ -55,6 +55,9 @@ class Clans(Game[State]):
     def redeal(self, state: State, viewer: Viewer, dice: Dice) -> None:
         hidden.redeal(state, viewer, dice)
 
+    def first_mover(self, state: State) -> int:
+        return state.first
+
     def fielded(self, state: State, seat: int) -> Iterator[tuple[str, str]]:
         clan = state.clans[seat]
         if clan.faction is not None:

@@ -5,6 +5,7 @@ from typing import Literal
 from turnlog_domain.games.duel.damage import Affinity
 from turnlog_domain.games.duel.state import Action, Bonus, Reason, Who
 from turnlog_domain.games.duel.vocabulary import Trigger
+from turnlog_domain.kernel import CardsDrawn as CardsDrawn
 from turnlog_domain.kernel import Event, Reveal, Viewer
 
 
@@ -33,18 +34,6 @@ class ShieldsLaid(Event, frozen=True):
 
     seat: int
     count: int
-
-
-class CardsDrawn(Event, frozen=True):
-    seat: int
-    count: int
-    cards: tuple[str, ...] = ()
-
-    def seen_by(self, viewer: Viewer) -> Event:
-        return self if viewer == self.seat else CardsDrawn(self.seat, self.count)
-
-    def reveals_to(self, viewer: Viewer) -> bool:
-        return viewer == self.seat
 
 
 class TurnBegan(Event, frozen=True):

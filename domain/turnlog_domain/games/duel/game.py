@@ -53,6 +53,9 @@ class Duel(Game[State]):
     def redeal(self, state: State, viewer: Viewer, dice: Dice) -> None:
         hidden.redeal(state, viewer, dice)
 
+    def first_mover(self, state: State) -> int:
+        return state.to_move if state.turn % 2 else 1 - state.to_move
+
     def fielded(self, state: State, seat: int) -> Iterator[tuple[str, str]]:
         player = state.players[seat]
         yield "deck", player.deck_name or "own deck"

@@ -58,6 +58,9 @@ class Hexwar(Game[State]):
     def arrange(self, setup: HexwarSetup, given: position.Position, /) -> State:
         return position.arrange(setup, given)
 
+    def first_mover(self, state: State) -> int:
+        return state.first
+
     def fielded(self, state: State, seat: int) -> Iterator[tuple[str, str]]:
         army = state.armies[seat]
         yield "faction", army.faction

@@ -4,16 +4,8 @@ from typing import Literal
 
 from turnlog_domain.games.shields.board import Space
 from turnlog_domain.games.shields.state import Outline, Reason
-from turnlog_domain.kernel import Event, Reveal, Viewer
-
-
-class Private(Event, frozen=True):
-    """Seen by its own seat alone."""
-
-    seat: int
-
-    def seen_by(self, viewer: Viewer) -> Event | None:
-        return self if viewer == self.seat else None
+from turnlog_domain.kernel import CardsDrawn as CardsDrawn
+from turnlog_domain.kernel import Event, Private, Reveal, Viewer
 
 
 class SeatPrepared(Event, frozen=True):
@@ -33,18 +25,6 @@ class DeckShuffled(Event, frozen=True):
 
     def seen_by(self, viewer: Viewer) -> Event:
         return DeckShuffled(self.seat, self.count)
-
-
-class CardsDrawn(Event, frozen=True):
-    seat: int
-    count: int
-    cards: tuple[str, ...] = ()
-
-    def seen_by(self, viewer: Viewer) -> Event:
-        return self if viewer == self.seat else CardsDrawn(self.seat, self.count)
-
-    def reveals_to(self, viewer: Viewer) -> bool:
-        return viewer == self.seat
 
 
 class HandKept(Event, frozen=True):

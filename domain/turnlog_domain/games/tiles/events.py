@@ -2,7 +2,7 @@
 
 from turnlog_domain.games.tiles.cards import Card, Kind
 from turnlog_domain.games.tiles.grid import Cell, Edge, Side
-from turnlog_domain.kernel import Event, Reveal, Viewer
+from turnlog_domain.kernel import Event, Private, Reveal, Viewer
 
 
 class BoardLaid(Event, frozen=True):
@@ -10,14 +10,10 @@ class BoardLaid(Event, frozen=True):
     first: int
 
 
-class DeckChosen(Event, frozen=True):
+class DeckChosen(Private, frozen=True):
     """`level` is the player level of a generated deck, and null for a seat's own."""
 
-    seat: int
     level: int | None
-
-    def seen_by(self, viewer: Viewer) -> Event | None:
-        return self if viewer == self.seat else None
 
 
 class DeckShuffled(Event, frozen=True):

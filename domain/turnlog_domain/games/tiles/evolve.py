@@ -11,7 +11,7 @@ fold = Fold[State]()
 @fold.on(events.BoardLaid)
 def _(state: State, event: events.BoardLaid) -> None:
     state.walls = event.walls
-    state.to_move = event.first
+    state.first = state.to_move = event.first
 
 
 @fold.on(events.DeckChosen)

@@ -78,6 +78,9 @@ class Tiles(Game[State]):
     def redeal(self, state: State, viewer: Viewer, dice: Dice) -> None:
         hidden.redeal(state, viewer, dice)
 
+    def first_mover(self, state: State) -> int:
+        return state.first
+
     def fielded(self, state: State, seat: int) -> Iterator[tuple[str, str]]:
         player = state.players[seat]
         yield "deck", "own deck" if player.level is None else f"player level {player.level}"

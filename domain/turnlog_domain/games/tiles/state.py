@@ -71,6 +71,7 @@ class State(Record):
     """Where the cards with abilities lie, in the order in which their counters resolve (T14)."""
     full: bool = False
     walls: tuple[Edge, ...] = ()
+    first: int = 0
     to_move: int = 0
     turn_open: bool = False
     magnet: Cell | None = None

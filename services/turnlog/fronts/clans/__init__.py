@@ -14,6 +14,9 @@ from turnlog_domain.kernel import Command, Event
 class ClansFront(Front[View]):
     """A clan goes by the name that its player gave it, or else by its own (C4)."""
 
+    def names(self, view: View, given: Sequence[str]) -> Sequence[str]:
+        return [clan.name for clan in view.clans]
+
     def draw(self, view: View, names: Sequence[str]) -> RenderableType:
         return drawing.draw(view, names)
 
