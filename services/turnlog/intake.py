@@ -1,9 +1,11 @@
 """Reading an entry from a queue, whatever was put there."""
 
-from typing import Any, NamedTuple, TypeVar
+import json
+import re
+from typing import Annotated, Any, NamedTuple, TypeVar
 
 import msgspec
-from msgspec import Raw
+from msgspec import Meta
 
 from turnlog.files import MOST_NESTING
 from turnlog.protocol import BODY_LIMIT, DeadLetter
@@ -14,11 +16,15 @@ T = TypeVar("T")
 
 SHOWN_BYTES = 256
 MOST_MESSAGE = 400
+MOST_SEARCHED = 4 << 20
+"""A larger body is not searched for its `reply_to`."""
 
 # Under this table every digit reads 0 and every opening bracket [, which makes two checks quick.
 _OUTLINE = bytes.maketrans(b"123456789{", b"000000000[")
 _LONG_NUMBER = b"0" * 19
-_fields = msgspec.json.Decoder(dict[str, Raw]).decode
+_TOKENS = re.compile(rb'"(?:[^"\\]++|\\.)*+"?|[][{}]')
+_Echo = Annotated[str, Meta(max_length=1024)]
+_Seat = Annotated[int, Meta(gt=-(2**53), lt=2**53)]
 
 
 class Entry(msgspec.Struct, gc=False):
@@ -59,7 +65,9 @@ def malformed(error: Exception, place: str = "$") -> Refusal:
     if isinstance(error, RecursionError):
         return Refusal("malformed", f"The body is nested more than {MOST_NESTING} deep.")
     cause = str(error).replace(" - at `$", f" - at `{place}")
-    if place != "$" and " - at `" not in cause:
+    if type(error) in (msgspec.DecodeError, UnicodeDecodeError):
+        cause = f"The body is not well-formed JSON text: {cause}"
+    elif place != "$" and " - at `" not in cause:
         cause += f" - at `{place}`"
     if len(cause) > MOST_MESSAGE:
         cause = f"{cause[: MOST_MESSAGE // 2]}…{cause[-MOST_MESSAGE // 2 :]}"
@@ -67,21 +75,38 @@ def malformed(error: Exception, place: str = "$") -> Refusal:
 
 
 def sender_of(body: bytes | None) -> Sender:
-    try:
-        fields = _fields(body or b"")
-    except (ValueError, RecursionError):
-        return Sender()
+    fields = _top_level((body or b"")[:MOST_SEARCHED])
 
     def field(name: str, kind: Any) -> Any:
         try:
-            raw = fields[name]
-            return msgspec.json.decode(raw, type=kind) if len(raw) <= 1024 else None
-        except (KeyError, ValueError):
+            return msgspec.json.decode(msgspec.json.encode(fields.get(name)), type=kind)
+        except ValueError:
             return None
 
-    seat = field("seat", int)
-    seat = seat if seat is not None and abs(seat) < 2**53 else None
-    return Sender(field("id", str), field("match", str), seat, field("reply_to", Name))
+    return Sender(
+        field("id", _Echo), field("match", _Echo), field("seat", _Seat), field("reply_to", Name)
+    )
+
+
+def _top_level(body: bytes) -> dict[str, Any]:
+    """An object's plain fields. What is nested in it is cut out unread, as it may be the fault."""
+    kept: list[bytes] = []
+    depth = start = 0
+    for token in _TOKENS.finditer(body):
+        if token[0] in (b"{", b"["):
+            depth += 1
+            if depth == 2:
+                kept += (body[start : token.start()], b"null")
+        elif token[0] in (b"}", b"]"):
+            depth -= 1
+            if depth == 1:
+                start = token.end()
+    try:
+        text = b"".join([*kept, body[start:]]).decode(errors="replace") if depth == 0 else ""
+        fields = json.loads(text, parse_int=lambda digits: int(digits[:20]))
+    except ValueError:
+        return {}
+    return fields if isinstance(fields, dict) else {}
 
 
 def dead_letter(stream: str, entry: Entry, refusal: Refusal) -> bytes:

@@ -20,6 +20,7 @@ from turnlog_domain.kernel.match import Match
 LOG_LIMIT = 64 * MIB
 
 _GAP = re.compile(r"[\s\ufeff\x1e]*")
+_UNREADABLE = (json.JSONDecodeError, RepeatedKeyError)
 _values = json.JSONDecoder(object_pairs_hook=without_repeats)
 
 
@@ -96,15 +97,11 @@ def _records(text: str) -> Iterator[tuple[Any, str]]:
     while (gap := _GAP.match(text, start)) and (start := gap.end()) < len(text):
         try:
             value, end = _values.raw_decode(text, start)
-        except json.JSONDecodeError as error:
-            cut_short = not text[error.pos :].strip().count("\n")
-            if count and cut_short and not text.rstrip().endswith('"}'):
-                return  # The audit calls what is left incomplete.
-            what = "the log is damaged" if count else "not a turnlog log"
-            raise TurnlogError(f"{what}: line {error.lineno}: {error.msg}") from None
-        except RepeatedKeyError as error:
-            raise TurnlogError(f"the log is damaged: {error}") from None
-        except ValueError:
-            raise TurnlogError("not a turnlog log: a number is far too large") from None
+        except ValueError as error:
+            if not count:
+                cause = error if isinstance(error, _UNREADABLE) else "a number is far too large"
+                raise TurnlogError(f"not a turnlog log: {cause}") from None
+            yield None, text[start:].rstrip()  # The audit tells a cut from damage.
+            return
         yield value, text[start:end]
         count, start = count + 1, end

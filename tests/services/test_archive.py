@@ -88,3 +88,22 @@ def test_a_slow_archive_holds_up_nobody_and_a_missing_one_is_an_error(service, m
     assert service.replies("me")[0]["ok"]
     next(service.folder.glob("archive/*/m.*")).unlink()
     assert "archive cannot be read" in service.client.send("m", observe).error.message
+
+
+def test_a_rebuild_does_not_drop_matches_whose_archive_is_away(service):
+    service.quick_match("m")
+    service.projected()
+    archived(service)
+    before = read_models(service.store)
+    (service.folder / "archive").rename(service.folder / "away")
+    done = turnlog("rebuild", *service.flags)
+    assert (done.returncode, "archive cannot be read" in done.stderr) == (2, True)
+    assert read_models(service.store) == before
+    assert turnlog("rebuild", "--force", *service.flags).returncode == 1
+
+
+def test_only_so_many_commands_wait_for_the_archive(service, monkeypatch):
+    service.quick_match("m")
+    archived(service)
+    monkeypatch.setattr(parked, "MOST_WAITING", 0)
+    assert "too many" in service.client.send("m", {"type": "Observe", "since": 0}).error.message

@@ -1,10 +1,11 @@
 import asyncio
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
 from tests.support.servers import Server
 from tests.support.service import Service
-from turnlog.client import Client, feed, link
+from turnlog.client import BlockingClient, Client, feed, link
 from turnlog.errors import TurnlogError
 from turnlog.worker import Worker
 
@@ -65,3 +66,22 @@ def test_the_client_and_the_worker_carry_on_after_a_restart(tmp_path, capsys):
         assert next(updates).version == 2
         updates.close()
     assert "".join(capsys.readouterr()).count("waiting for the server") == 1
+
+
+def test_closing_a_blocking_client_releases_the_threads_that_wait_on_it(service):
+    service.client.create("m", "tiles")
+    with ThreadPoolExecutor() as pool:
+        with BlockingClient(service.url, namespace=service.namespace) as client:
+            updates = client.follow("m")
+            next(updates)
+            waiting = pool.submit(next, updates)
+        assert isinstance(waiting.exception(), ConnectionError)
+    with pytest.raises(ConnectionError):
+        client.observe("m")
+
+
+def test_replies_that_have_been_read_are_freed(service, monkeypatch):
+    monkeypatch.setattr(link, "TRIM_BYTES", 0)
+    service.quick_match("m")
+    [stream] = service.redis.scan_iter(service.keys.replies("*"))
+    assert service.redis.xlen(stream) <= 2

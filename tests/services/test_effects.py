@@ -2,6 +2,7 @@ from tests.support.waiting import until
 from turnlog import catalog
 from turnlog.conformance.trial import Trial
 from turnlog.effects import Effects
+from turnlog.store.scripts import CLAIM
 from turnlog.worker import Worker
 
 KEEP = {"type": "KeepHand"}
@@ -98,3 +99,12 @@ def test_matches_left_open_or_idle_are_aborted(bare):
             "expired",
         )
         assert bare.log(match).verify().ok
+
+
+def test_timers_are_held_back_from_a_queue_that_nobody_drains(bare):
+    keys = bare.store.keys_of("m")
+    bare.redis.zadd(keys.timers, {"effect/m": 0})
+    for _ in range(3):
+        bare.post(b"waiting")
+    claims = (CLAIM([keys.timers, keys.commands], 10, 0, most) for most in (2, 3))
+    assert [bare.store.run(claim) for claim in claims] == [[], [b"effect/m"]]

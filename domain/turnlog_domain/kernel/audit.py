@@ -1,7 +1,7 @@
 """Verifying a log: the commitment, the chain, and every command decided again."""
 
 import json
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterator, Sequence
 from typing import Any, Literal
 
 import msgspec
@@ -31,7 +31,7 @@ class Verdict(Data, frozen=True):
         return self.status == "verified"
 
 
-def audit(match: Match[Any], lines: Iterable[bytes], receipts: Collection[str] = ()) -> Verdict:
+def audit(match: Match[Any], lines: Sequence[bytes], receipts: Collection[str] = ()) -> Verdict:
     """Play a log's commits on a match that is at version 0."""
     header, progress = match.header, match.progress
     if commitment(bytes.fromhex(header.secret)) != header.commitment:
@@ -42,6 +42,8 @@ def audit(match: Match[Any], lines: Iterable[bytes], receipts: Collection[str] =
     ids: set[tuple[int | None, str]] = set()
     for version, line in enumerate(lines, 1):
         if fault := _replay(match, line, ids):
+            if version == len(lines) and progress.outcome is None and _is_cut_short(line):
+                break
             return failed(header.match, version, fault)
         if progress.head in unmet:
             unmet.remove(progress.head)
@@ -61,6 +63,14 @@ def audit(match: Match[Any], lines: Iterable[bytes], receipts: Collection[str] =
 def failed(match: str, version: int, cause: str) -> Verdict:
     place = f"commit {version}" if version else "header"
     return Verdict(match, "failed", f"{place}: {cause}", version)
+
+
+def _is_cut_short(line: bytes) -> bool:
+    try:
+        msgspec.json.decode(line, type=msgspec.Raw)
+    except (ValueError, RecursionError) as error:
+        return "truncated" in str(error)
+    return False
 
 
 def _assurance(tied_to: int, last: int) -> str:

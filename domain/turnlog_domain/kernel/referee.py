@@ -10,7 +10,7 @@ from typing import Any
 import msgspec
 from msgspec import Struct
 
-from turnlog_domain.kernel import seating
+from turnlog_domain.kernel import leaving, seating
 from turnlog_domain.kernel.canonical import canonical
 from turnlog_domain.kernel.commands import (
     AbortMatch,
@@ -28,12 +28,11 @@ from turnlog_domain.kernel.events import (
     ClocksRestarted,
     MatchEnded,
     MatchStarted,
-    SeatResigned,
     SeatTimedOut,
 )
 from turnlog_domain.kernel.log import Commit, sealed
 from turnlog_domain.kernel.match import Ledger, Match
-from turnlog_domain.kernel.outcome import Outcome, ranked
+from turnlog_domain.kernel.outcome import Outcome
 from turnlog_domain.kernel.refusal import Refusal
 from turnlog_domain.kernel.table import Table
 
@@ -69,7 +68,7 @@ def decide(match: Match[Any], order: Order) -> Accepted | Refusal:
         return _create(match, order, command)
     if not progress.version:
         return Refusal("unknown_match", "The match has not been created.")
-    if refusal := no_such_seat(match, seat):
+    if refusal := no_such_seat(len(progress.places), seat):
         return refusal
     if isinstance(command, AbortMatch | ExpireMatch):
         return abort(match, order)
@@ -88,8 +87,7 @@ def decide(match: Match[Any], order: Order) -> Accepted | Refusal:
     return _move(match, order, seat)
 
 
-def no_such_seat(ledger: Ledger, seat: int | None) -> Refusal | None:
-    seats = len(ledger.progress.places)
+def no_such_seat(seats: int, seat: int | None) -> Refusal | None:
     if seat is None or 0 <= seat < seats:
         return None
     return Refusal("malformed", f"`seat` is {seat}, but this match has seats 0 to {seats - 1}.")
@@ -150,10 +148,11 @@ def _move(match: Match[Any], order: Order, seat: int) -> Accepted | Refusal:
 
 def _resign(match: Match[Any], order: Order, seat: int) -> Accepted | Refusal:
     table = match.table()
-    if not match.game.playing(table.state, seat):
-        return Refusal("not_your_turn", f"Seat {seat} is out of the match already.")
-    table.events.append(SeatResigned(seat))
-    return _forfeit(match, order, table, [seat], "resigned")
+    step = table.step
+    outcome = leaving.resign(table, len(match.progress.places), seat)
+    if isinstance(outcome, Refusal):
+        return outcome
+    return _conclude(match, order, table, step, (seat,), outcome)
 
 
 def _keep_time(match: Match[Any], order: Order) -> Accepted | Refusal:
@@ -169,7 +168,7 @@ def _keep_time(match: Match[Any], order: Order) -> Accepted | Refusal:
         case TimeOut() if overdue:
             table.events += map(SeatTimedOut, overdue)
             if known(progress.clock).on_timeout == "forfeit":
-                return _forfeit(match, order, table, overdue, "timeout")
+                return _forfeit(match, order, table, overdue)
             return _play_defaults(match, order, table, overdue)
     return _NOT_DUE
 
@@ -184,19 +183,10 @@ def _play_defaults(
     return _conclude(match, order, table, step, seats)
 
 
-def _forfeit(
-    match: Match[Any], order: Order, table: Table[Any], leaving: Sequence[int], reason: str
-) -> Accepted:
-    game, state, step = match.game, table.state, table.step
-    seats = range(len(match.progress.places))
-    merits = [(game.playing(state, seat), seat not in leaving) for seat in seats]
-    if len(seats) == 2 or (True, True) not in merits:
-        outcome = Outcome(ranked(merits), tuple(game.points(state)), reason, game.scale)
-        return _commit(match, order, [*table.events, _end(match, outcome)])
-    for seat in leaving:
-        game.retire(table, seat)
-    table.advance()
-    return _conclude(match, order, table, step, leaving)
+def _forfeit(match: Match[Any], order: Order, table: Table[Any], seats: Sequence[int]) -> Accepted:
+    step = table.step
+    outcome = leaving.forfeit(table, len(match.progress.places), seats, "timeout")
+    return _conclude(match, order, table, step, seats, outcome)
 
 
 def _conclude(
@@ -205,14 +195,15 @@ def _conclude(
     table: Table[Any],
     step_before: object = None,
     answered: Sequence[int] = (),
+    outcome: Outcome | None = None,
 ) -> Accepted:
     """Commit what happened at the table.
 
     A seat keeps its question, and with it its clock, while others answer the same step.
     """
-    if table.over:
-        table.events.append(_end(match, match.game.outcome(table.state)))
-    asked = waiting = tuple(table.waiting)
+    if outcome or table.over:
+        table.events.append(_end(match, outcome or match.game.outcome(table.state)))
+    asked = waiting = () if outcome else tuple(table.waiting)
     if table.step is step_before and not table.steps_run:
         before = match.progress.waiting
         asked = tuple(seat for seat in waiting if seat in answered or seat not in before)

@@ -6,14 +6,17 @@ from typing import Annotated, Any
 import msgspec
 from msgspec import Meta
 
+from turnlog_domain.kernel import leaving
 from turnlog_domain.kernel.codec import codec_of
+from turnlog_domain.kernel.commands import Resign
 from turnlog_domain.kernel.content import Content
 from turnlog_domain.kernel.data import Command, Data, Event
 from turnlog_domain.kernel.dice import ScriptedDice, ScriptError
 from turnlog_domain.kernel.faults import Fault, FaultsError, parse, unknown
 from turnlog_domain.kernel.game import Game
 from turnlog_domain.kernel.match import seen
-from turnlog_domain.kernel.outcome import Result
+from turnlog_domain.kernel.outcome import Outcome, Result
+from turnlog_domain.kernel.referee import no_such_seat
 from turnlog_domain.kernel.refusal import Refusal
 from turnlog_domain.kernel.seating import lay
 from turnlog_domain.kernel.table import Table
@@ -70,31 +73,58 @@ def set_out(game: Game[Any], content: Content, scenario: Scenario) -> Table[Any]
 def run(game: Game[Any], content: Content, scenario: Scenario) -> Report:
     """Raises FaultsError for a scenario that cannot be played."""
     moves = [
-        (move.seat, parse(move.command, codec_of(game).move_type, f"commands[{index}].command"))
+        (
+            move.seat,
+            parse(move.command, codec_of(game).move_type | Resign, f"commands[{index}].command"),
+        )
         for index, move in enumerate(scenario.commands)
     ]
     try:
         table = set_out(game, content, scenario)
+        sitting = _Sitting(table, lay(game, content, scenario.options, scenario.seats).seats)
         replies, views = [], []
         for seat, command in moves:
-            replies.append(_reply(table, seat, command))
+            replies.append(sitting.reply(seat, command))
             views.append(game.view(table.state, seat if replies[-1].ok else None))
     except ScriptError as error:
         raise FaultsError([Fault("dice", str(error))]) from None
     view = game.view(table.state, None)
     plain = msgspec.json.decode(msgspec.json.encode(view))
     mismatches = [str(fault) for fault in _mismatches(scenario.expect or {}, plain)]
-    result = game.outcome(table.state).result() if table.over else None
+    outcome = game.outcome(table.state) if table.over else sitting.forfeited
+    result = outcome.result() if outcome else None
     return Report(replies, views, view, result, mismatches)
 
 
-def _reply(table: Table[Any], seat: int, command: Command) -> Reply:
-    if refusal := table.objection(seat, command):
-        return Reply(ok=False, error=refusal)
-    table.events.clear()
-    table.play(seat, command)
-    table.settle()
-    return Reply(ok=True, events=seen(table.events, seat))
+class _Sitting:
+    """Answers commands as the referee would, with no log."""
+
+    def __init__(self, table: Table[Any], seats: int) -> None:
+        self._table = table
+        self._seats = seats
+        self.forfeited: Outcome | None = None
+
+    def reply(self, seat: int, command: Command) -> Reply:
+        self._table.events.clear()
+        if refusal := no_such_seat(self._seats, seat) or self._play(seat, command):
+            return Reply(ok=False, error=refusal)
+        self._table.settle()
+        return Reply(ok=True, events=seen(self._table.events, seat))
+
+    def _play(self, seat: int, command: Command) -> Refusal | None:
+        table = self._table
+        if self.forfeited or table.over:
+            return Refusal("match_over", "The match is over.")
+        if isinstance(command, Resign):
+            outcome = leaving.resign(table, self._seats, seat)
+            if isinstance(outcome, Refusal):
+                return outcome
+            self.forfeited = outcome
+        elif refusal := table.objection(seat, command):
+            return refusal
+        else:
+            table.play(seat, command)
+        return None
 
 
 def _mismatches(wanted: Any, found: Any, key: str = "") -> Iterator[Fault]:

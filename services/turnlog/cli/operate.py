@@ -41,13 +41,17 @@ def status(*, json: bool = False, location: Location = HERE) -> int:
     return int(bool(found.problems))
 
 
-def rebuild(name: str | None = None, *, json: bool = False, location: Location = HERE) -> int:
+def rebuild(
+    name: str | None = None, *, force: bool = False, json: bool = False, location: Location = HERE
+) -> int:
     """Rebuild projections from the events, while the old ones go on serving.
 
     Parameters
     ----------
     name
         One of views, matches, stats and ratings. By default, all.
+    force
+        Leave out archived matches that cannot be read, in place of stopping.
     json
         Report as JSON.
     """
@@ -55,7 +59,7 @@ def rebuild(name: str | None = None, *, json: bool = False, location: Location =
     names = rebuilding.NAMES if name is None else (name,)
     with reach(location) as store:
         with progress("Rebuilding", rebuilding.size(store, names)) as advance:
-            rebuilding.rebuild(store, names, advance)
+            rebuilding.rebuild(store, names, advance, force=force)
         unfolded = sum(store.redis.hlen(keys.unfolded) for keys in store.partitions)
     if json:
         emit({"rebuilt": names, "unfolded": unfolded})

@@ -1,8 +1,10 @@
 """The client for programs that have no event loop."""
 
 import asyncio
+import contextlib
 import threading
 from collections.abc import Awaitable, Callable, Coroutine, Generator
+from concurrent.futures import CancelledError, Future
 from typing import Any, Concatenate, ParamSpec, Self, TypeVar
 
 from turnlog.client.asynchronous import Client
@@ -29,11 +31,15 @@ class BlockingClient:
         self, url: str, *, namespace: str = "turnlog", name: str = "client", timeout: float = 30
     ) -> None:
         self._client = Client(url, namespace=namespace, name=name, timeout=timeout)
+        self._lock = threading.Lock()
+        self._open = False
+        self._waits: set[Future[Any]] = set()
 
     def __enter__(self) -> Self:
         self._loop = asyncio.new_event_loop()
         self._thread = threading.Thread(target=self._loop.run_forever, daemon=True)
         self._thread.start()
+        self._open = True
         try:
             self._wait(self._client.__aenter__())
         except BaseException:
@@ -62,20 +68,35 @@ class BlockingClient:
             while (update := self._wait(anext(updates, None))) is not None:
                 yield update
         finally:
-            if self._loop.is_running() and not updates.ag_running:  # type: ignore[attr-defined]
-                self._wait(updates.aclose())
+            if not updates.ag_running:  # type: ignore[attr-defined]
+                with contextlib.suppress(ConnectionError):
+                    self._wait(updates.aclose())
 
     def _wait(self, work: Awaitable[T]) -> T:
         async def awaited() -> T:
             return await work
 
-        future = asyncio.run_coroutine_threadsafe(awaited(), self._loop)
+        with self._lock:
+            if not self._open:
+                if asyncio.iscoroutine(work):
+                    work.close()
+                raise ConnectionError("the client is closed")
+            self._waits.add(future := asyncio.run_coroutine_threadsafe(awaited(), self._loop))
         try:
             return future.result()
+        except CancelledError:
+            raise ConnectionError("the client was closed") from None
         finally:
-            future.cancel()
+            with self._lock:
+                self._waits.discard(future)
+                future.cancel()
 
     def _stop(self) -> None:
+        with self._lock:
+            self._open = False
+            for future in self._waits:
+                future.cancel()
+        asyncio.run_coroutine_threadsafe(asyncio.sleep(0), self._loop).result()
         self._loop.call_soon_threadsafe(self._loop.stop)
         self._thread.join()
         self._loop.close()

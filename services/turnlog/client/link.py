@@ -18,6 +18,7 @@ from turnlog.store.wire import entries, pack, raw_entries, xread
 
 RESEND_SECONDS = 2.0
 RETRY_SECONDS = 0.2
+TRIM_BYTES = 1 << 20
 BLOCK_MS = 2000
 STALL_SECONDS = 6.0
 LOST = (*AWAY, OSError)
@@ -110,10 +111,13 @@ class Link:
         await pipeline.execute()
 
     async def _receive(self) -> None:
-        cursor = b"0-0"
+        cursor, read_bytes = b"0-0", 0
         while not self.closed:
+            if read_bytes > TRIM_BYTES:
+                read_bytes = 0
+                await self._trim(cursor)
             for entry in (await read(self.redis, {self._replies: cursor})).get(self._replies, ()):
-                cursor = entry.id
+                cursor, read_bytes = entry.id, read_bytes + len(entry.body or b"")
                 try:
                     answer = _answer(entry.body or b"")
                 except ValueError:
@@ -121,6 +125,12 @@ class Link:
                 request = self._open.get((answer.match, answer.seat, answer.id))
                 if request and not request.answer.done():
                     request.answer.set_result(answer)
+
+    async def _trim(self, cursor: bytes) -> None:
+        """Free the replies that we have read. A user that may not do so leaves it to the cap."""
+        with contextlib.suppress(*LOST):
+            async with asyncio.timeout(STALL_SECONDS):
+                await self.redis.xtrim(self._replies, minid=cursor, approximate=False)
 
     async def _watch(self) -> None:
         while not self.closed:

@@ -65,8 +65,9 @@ class Effects(SharedRole):
         if time.monotonic() >= self._next_poll:
             self._next_poll = time.monotonic() + POLL_SECONDS
             numbers = set(self.held) if self._broker.backlog() < MOST_BACKLOG else set()
-        timers = [self.store.partitions[number].timers for number in numbers]
-        for due in self.store.run_all([CLAIM([key], CLAIM_AT_ONCE, RESEND_MS) for key in timers]):
+        partitions = (self.store.partitions[number] for number in numbers)
+        limits = (CLAIM_AT_ONCE, RESEND_MS, MOST_BACKLOG)
+        for due in self.store.run_all([CLAIM([p.timers, p.commands], *limits) for p in partitions]):
             for timer in due:
                 kind, _, match = timer.decode().partition("/")
                 self._actors[kind].send(match)

@@ -11,7 +11,7 @@ from turnlog.runtime import metrics
 from turnlog.runtime.logs import log, whereabouts
 from turnlog.store.connection import AWAY
 from turnlog.store.keys import PartitionKeys, ProjectionKeys
-from turnlog.store.logs import Logs, ledger_of
+from turnlog.store.logs import ArchiveError, Logs, ledger_of
 from turnlog.store.scripts import CHANGES, Call, Transaction
 from turnlog.store.store import Store
 from turnlog_domain.kernel.canonical import canonical
@@ -47,6 +47,8 @@ class Follower:
         generation: ProjectionKeys,
         models: Sequence[type[Model]],
         hand_over: Callable[[str], bool] = lambda need: False,
+        *,
+        needs_archive: bool = False,
     ) -> None:
         self._store = store
         self._logs = Logs(store)
@@ -54,6 +56,7 @@ class Follower:
         self._generation = generation
         self._models = models
         self._hand_over = hand_over
+        self._fatal = (*AWAY, ArchiveError) if needs_archive else AWAY
         self._cache: OrderedDict[str, Folded] = OrderedDict()
         self._names = [model.name for model in models]
         self.checkpoints = self._stored_checkpoints()
@@ -125,7 +128,7 @@ class Follower:
                     lines = [canonical(whole.header), *whole.commits]
                 ledger = self._logs.blank(lines[0])
             ledger.read(_up_to(lines[1:], change.head, ledger))
-        except AWAY:
+        except self._fatal:
             raise
         except Exception as error:
             return self._salvage(change, error, transaction)

@@ -23,13 +23,20 @@ def size(store: Store, names: Sequence[str]) -> int:
     return int(matches * any(model.name in names for model in MODELS) + results)
 
 
-def rebuild(store: Store, names: Sequence[str] = NAMES, advance: Advance = lambda _: None) -> None:
+def rebuild(
+    store: Store,
+    names: Sequence[str] = NAMES,
+    advance: Advance = lambda _: None,
+    *,
+    force: bool = False,
+) -> None:
+    """Unless forced, it stops at an unreadable archive, whose matches the swap would drop."""
     for name in names:
         if name not in NAMES:
             raise TurnlogError(unknown("projection", name, NAMES))
     if models := [model for model in MODELS if model.name in names]:
         for keys in store.partitions:
-            _rebuild_partition(store, keys, models, advance)
+            _rebuild_partition(store, keys, models, advance, force)
     if ratings.NAME in names:
         live = store.keys.ratings
         _clear(store, live.next, ratings.NAME, ratings.TABLES)
@@ -40,14 +47,14 @@ def rebuild(store: Store, names: Sequence[str] = NAMES, advance: Advance = lambd
 
 
 def _rebuild_partition(
-    store: Store, keys: PartitionKeys, models: Sequence[type[Model]], advance: Advance
+    store: Store, keys: PartitionKeys, models: Sequence[type[Model]], advance: Advance, force: bool
 ) -> None:
     live = keys.projections
     for model in models:
         _clear(store, live.next, model.name, model.tables)
     if len(models) == len(MODELS):
         store.redis.unlink(keys.unfolded)
-    follower = Follower(store, keys, live.next, models)
+    follower = Follower(store, keys, live.next, models, needs_archive=not force)
     # Stop at what had changed when we began, or a busy partition would never be caught up with.
     newest = store.redis.zrange(keys.changes, -1, -1, withscores=True)
     goal = int(newest[0][1]) if newest else 0

@@ -60,7 +60,8 @@ class SharedRole(Role):
 
     def hand_over(self, partition: int, need: str) -> bool:
         """Ask for a partition to go to a process that has what this one lacks, if there is one."""
-        if not any(has(abilities, need) for abilities in self._members.values()):
+        elsewhere = any(has(abilities, need) for abilities in self._members.values())
+        if not elsewhere or has(catalog.abilities(), need):
             return False
         self.store.redis.hset(self.store.keys.needs(self.name), str(partition), need)
         return True

@@ -22,6 +22,10 @@ class UnknownMatchError(TurnlogError):
     pass
 
 
+class ArchiveError(TurnlogError):
+    pass
+
+
 class Logs:
     def __init__(self, store: Store) -> None:
         self._store = store
@@ -68,7 +72,7 @@ def read_archived(place: str, head: str) -> Log:
         with fsspec.open(place, "rb") as file:
             log = parse_log(as_text(file.read(), LOG_LIMIT))
     except Exception as error:  # Each file system has errors of its own.
-        raise TurnlogError(f"the archive cannot be read ({type(error).__name__})") from error
+        raise ArchiveError(f"the archive cannot be read ({type(error).__name__})") from error
     if not log.commits or head.encode() not in log.commits[-1]:
         raise TurnlogError("the archived log does not end with the match's head")
     return log

@@ -15,13 +15,8 @@ Mail = dict[str, list[bytes]]
 
 
 def post(store: Store, transaction: Transaction, stream: str, bodies: Sequence[bytes]) -> None:
-    transaction.write("POST", stream, *bodies)
-    if stream == store.keys.dead:
-        transaction.write("XTRIM", stream, "MAXLEN", "~", MOST_DEAD)
-    else:
-        transaction.write("XTRIM", stream, "MAXLEN", "~", MOST_REPLIES)
-        transaction.write("XTRIM", stream, "MINID", store.now() - REPLY_MS)
-        transaction.write("PEXPIRE", stream, REPLY_MS)
+    limits = (MOST_DEAD, 0) if stream == store.keys.dead else (MOST_REPLIES, REPLY_MS)
+    transaction.write("POST", stream, *limits, *bodies)
 
 
 def deliver(store: Store, mail: Mapping[str, Sequence[bytes]]) -> None:

@@ -115,8 +115,7 @@ class Batch:
             transaction.require(",".join(expected), "HMGET", keys.heads, *heads[::2])
             transaction.write("HSET", keys.heads, *heads)
             transaction.write("ZADD", keys.changes, *changes)
-            transaction.write("POST", keys.feed, *self._feed)
-            transaction.write("XTRIM", keys.feed, "MAXLEN", "~", self._settings.feed_entries)
+            transaction.write("POST", keys.feed, self._settings.feed_entries, 0, *self._feed)
         return sequence
 
     def _write_log(

@@ -167,9 +167,9 @@ def game_wanted(envelope: Envelope) -> str | None:
 def _decode(hosted: Hosted, envelope: Envelope) -> Command | Refusal:
     try:
         if match := hosted.match:
-            return referee.no_such_seat(match, envelope.seat) or match.codec.command(
-                envelope.command
-            )
+            return referee.no_such_seat(
+                len(match.progress.places), envelope.seat
+            ) or match.codec.command(envelope.command)
         kind = _type_of(envelope.command).type
         if hosted.fault is None and kind != "CreateMatch":
             return Refusal("unknown_match", f"There is no match {hosted.name!r}.")

@@ -17,6 +17,8 @@ from turnlog.worker.desk import Desk
 from turnlog.worker.loader import host_archived
 from turnlog_domain.kernel import Refusal, known
 
+MOST_WAITING = 1000
+
 
 class Annex:
     def __init__(self, store: Store, settings: Settings) -> None:
@@ -24,6 +26,10 @@ class Annex:
         self._settings = settings
         self._desk = Desk(store)
         self._waiting: queue.SimpleQueue[tuple[int, bytes]] = queue.SimpleQueue()
+
+    @property
+    def full(self) -> bool:
+        return self._waiting.qsize() >= MOST_WAITING
 
     def add(self, partition: int, entry_id: bytes) -> None:
         """The entry itself is in the partition's `parked` hash until it has been answered."""
@@ -51,9 +57,13 @@ class Annex:
             reply = self._desk.answer(hosted, envelope, entry.queued, batch)
         except (TurnlogError, ValueError, LookupError) as error:
             cause = error if isinstance(error, TurnlogError) else "its log is damaged"
-            refusal = Refusal("internal", f"The match is archived, and {cause}.")
-            reply = Reply(envelope.id, envelope.match, envelope.seat, False, 0, error=refusal)
+            reply = unavailable(envelope, cause)
         if envelope.reply_to:
             deliver(store, {store.keys.replies(envelope.reply_to): [encode(reply)]})
         batch.transaction.write("HDEL", keys.parked, entry.id)
         store.run(batch.transaction.call())
+
+
+def unavailable(envelope: Envelope, cause: object) -> Reply:
+    refusal = Refusal("internal", f"The match is archived, and {cause}.")
+    return Reply(envelope.id, envelope.match, envelope.seat, False, 0, error=refusal)

@@ -18,7 +18,7 @@ from turnlog.worker.batch import Batch, encode
 from turnlog.worker.desk import UNREMEMBERED, Desk, game_wanted
 from turnlog.worker.hosted import Hosted
 from turnlog.worker.loader import ArchivedError
-from turnlog.worker.parked import Annex
+from turnlog.worker.parked import Annex, unavailable
 from turnlog.worker.timers import command_for
 from turnlog_domain.kernel import Refusal, known
 from turnlog_domain.kernel.referee import Order
@@ -142,9 +142,11 @@ class Partition:
                 raise ArchivedError
             reply = self._desk.answer(hosted, message, entry.queued, batch)
         except ArchivedError:
-            batch.transaction.write("HSET", self.keys.parked, entry.id, known(entry.body))
-            self._parked.append(entry.id)
-            return True
+            if not self._annex.full:
+                batch.transaction.write("HSET", self.keys.parked, entry.id, known(entry.body))
+                self._parked.append(entry.id)
+                return True
+            reply = unavailable(message, "too many commands are waiting for the archive")
         batch.outcomes.append(reply.error.code if reply.error else "ok")
         if message.reply_to:
             batch.mail[self._store.keys.replies(message.reply_to)].append(encode(reply))

@@ -253,3 +253,14 @@ def test_the_documented_vectors_are_what_both_implementations_give():
         ", ".join(map(str, draws[8:])),
     ]
     assert [vector for vector in vectors if vector not in page] == []
+
+
+@pytest.mark.parametrize("tail", [b"garbage", b'{"version": 99, "at', b"x" + TEXT.splitlines()[-1]])
+def test_anything_after_the_end_fails_the_audit(audit, tail):
+    assert "failed: commit" in audit(TEXT + tail, "--head", RECEIPT)[1]
+
+
+def test_a_log_that_is_cut_anywhere_is_incomplete():
+    start = TEXT.index(b"\n")
+    for end in (*range(start, start + 400), *range(len(TEXT) - 200, len(TEXT) - 1)):
+        assert logfile.parse_log(TEXT[:end].decode()).verify().status == "incomplete", end

@@ -165,3 +165,12 @@ def test_replay_steps_forwards_and_back_in_a_terminal():
         terminal.expect("q: quit > ")
         terminal.sendline(typed)
     terminal.expect("Audit: verified")
+
+
+def test_a_scenario_answers_resigning_and_an_absent_seat_as_the_queue_does(cli):
+    commands = [PLACE | {"seat": 7}, {"seat": 1, "command": {"type": "Resign"}}, PLACE]
+    report = json.loads(
+        cli("scenario", "FILE", "--json", file=SCENARIO | {"commands": commands})[1]
+    )
+    codes = [reply.get("error", {}).get("code") for reply in report["replies"]]
+    assert (codes, report["result"]["ranks"]) == (["malformed", None, "match_over"], [1, 2])

@@ -3,7 +3,10 @@ import json
 import pytest
 
 from tests.support.games import Fragile, install
+from tests.support.servers import Server
+from tests.support.service import Service
 from tests.support.waiting import until
+from turnlog.projector import Projector
 from turnlog.worker import Worker
 
 GOOD = {"id": "x", "match": "m", "seat": 0, "reply_to": "me", "command": {"type": "KeepHand"}}
@@ -26,6 +29,16 @@ ANSWERED = {
         "cell",
     ),
     "nesting": (raw(command=json.loads("[" * 50 + "]" * 50)), "malformed", "nested"),
+    "bottomless": (
+        raw(command="X").replace(b'"X"', b"[" * 20_000 + b"]" * 20_000),
+        "malformed",
+        "nested",
+    ),
+    "half an emoji": (
+        raw(command={"type": "JoinMatch", "player": "Al\ud83d"}),
+        "malformed",
+        "JSON",
+    ),
     "oversized": (raw(padding="x" * 70_000), "too_large", "65536"),
     "negative seat": (raw(seat=-1), "malformed", "seat"),
     "absent seat": (raw(seat=2), "malformed", "seat"),
@@ -99,3 +112,33 @@ def test_a_match_that_cannot_be_loaded_can_be_exported_and_aborted(bare, damage)
         aborted = bare.client.send("m", {"type": "AbortMatch"}, id="abort")
         assert (aborted.status, aborted.version) == ("aborted", 4)
     assert until(lambda: bare.bodies(bare.keys.results))[0]["status"] == "aborted"
+
+
+def test_a_reply_key_that_is_no_stream_fails_no_other_sender(bare):
+    bare.redis.set(bare.keys.replies("bad"), "text")
+    for name in ("me", "bad", "you"):
+        bare.post(GOOD | {"reply_to": name})
+    bare.run(Worker)
+    assert [bare.replies(name)[0]["error"]["code"] for name in ("me", "you")] == [
+        "unknown_match"
+    ] * 2
+    assert bare.client.create("m", "tiles").ok
+
+
+def test_a_log_in_a_newer_format_holds_up_neither_the_worker_nor_the_projector(bare):
+    with bare.run(Worker):
+        bare.client.create("m", "tiles")
+    key = bare.store.keys_of("m").log("m")
+    bare.redis.lset(key, 0, bare.redis.lindex(key, 0).replace(b'"format":1', b'"format":2'))
+    bare.run(Worker, Projector)
+    assert "format 2" in bare.client.send("m", {"type": "Observe"}).error.message
+    bare.projected()
+
+
+def test_a_full_server_is_still_drained(tmp_path):
+    with Server(tmp_path / "server") as server, Service(server.url, tmp_path) as service:
+        service.post(GOOD)
+        server.redis.config_set("maxmemory", 1)
+        service.run(Worker)
+        assert service.replies("me")
+        assert not service.redis.xlen(service.store.keys_of("m").commands)

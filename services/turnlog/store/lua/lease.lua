@@ -1,4 +1,4 @@
-#!lua
+#!lua flags=allow-oom
 -- Takes or renews a lease, and notes when the role comes back from an outage.
 -- KEYS: the lease, the partition's state.
 -- ARGV: the token, the milliseconds to live, "1" if it is a new token, the role, the milliseconds

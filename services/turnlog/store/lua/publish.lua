@@ -1,4 +1,4 @@
-#!lua
+#!lua flags=allow-oom
 -- Adds each match's result to the results stream, unless it is there already.
 -- KEYS: the stream, the set of published matches. ARGV: pairs of a match and its entry.
 for index = 1, #ARGV, 2 do

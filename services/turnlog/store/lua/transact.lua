@@ -1,11 +1,25 @@
-#!lua
+#!lua flags=allow-oom
 -- Checks every guard, then makes every write. Lua cannot roll back, so nothing is written first.
 --
 -- ARGV: the number of guards; each guard as its length, a read command and the expected answer;
 -- then each write as its length and a command. KEYS declares every key that they touch.
--- POST is a write of our own: a stream, then a body for each new entry.
+-- POST is a write of our own: a stream, about the most entries that it keeps, the milliseconds that
+-- it keeps them or 0, then a body for each new entry. A key that is no stream fails nobody else.
 -- Returns 0, or the number of the guard that failed.
+--
+-- It runs on a full server, where senders' XADD is refused: only we can drain the queue and archive.
 local args, call = ARGV, redis.call
+
+local function post(first, last)
+  local stream, most, millis, id = args[first], args[first + 1], args[first + 2], nil
+  for index = first + 3, last do id = call("XADD", stream, "*", "body", args[index]) end
+  call("XTRIM", stream, "MAXLEN", "~", most)
+  if millis ~= "0" then
+    call("XTRIM", stream, "MINID", string.format("%d", string.match(id, "%d+") - millis))
+    call("PEXPIRE", stream, millis)
+  end
+end
+
 local at = 2
 for guard = 1, tonumber(args[1]) do
   local last = at + args[at]
@@ -21,7 +35,7 @@ local count = #args
 while at <= count do
   local last = at + args[at]
   if args[at + 1] == "POST" then
-    for index = at + 3, last do call("XADD", args[at + 2], "*", "body", args[index]) end
+    pcall(post, at + 2, last)
   else
     call(unpack(args, at + 1, last))
   end
