@@ -5,12 +5,12 @@ import os
 import re
 import signal
 import socket
-import subprocess
 import sys
 from pathlib import Path
 
 import httpx
 import pexpect
+import psutil
 import pytest
 
 from tests.support.games import SHIPPED, installed_elsewhere
@@ -50,8 +50,7 @@ def test_serve_keeps_its_matches_and_leaves_no_process_behind(tmp_path):
             client.create("m", "tiles", [{"bot": "random"}] * 2)
             *_, last = client.follow("m")
         assert "in use" in turnlog("serve", "--data", data).stderr
-        listed = subprocess.run(["pgrep", "-P", str(serve.pid)], capture_output=True).stdout
-        family = [int(pid) for pid in listed.split()]
+        family = [child.pid for child in psutil.Process(serve.pid).children()]
         assert len(family) == 7
         assert serve.stop(signal.SIGINT) == 0
     for pid in family:
