@@ -26,6 +26,7 @@ ROWS = (
     ("median ms a move, one match", "lone", "boardgame.io, one match", -2),
     ("moves a second with fsync always", "always", "queue", 0.8),
     ("rules alone, moves a second", "rules", "boardgame.io reducer", 10),
+    ("the same without the deal", "dealt", "boardgame.io reducer", 10),
     ("full audit, moves a second", "audit", "boardgame.io replay", 5),
     ("folding, events a second", "fold", "eventsourcing replay", 12),
     ("share of the floor", "queue", "round trip, redis-py", None),
@@ -65,6 +66,7 @@ def one_round() -> dict[str, float]:
         found["lone"] = queues.load(rig, scripts, matches=1, seconds=2)["median_ms"]
     found["boardgame.io reducer"] = peer("boardgame-reducer.cjs", "--seconds=1")["moves_per_s"]
     found["rules"] = rules.moves_a_second(scripts, 1)
+    found["dealt"] = rules.dealt_moves_a_second(scripts, 0.5)
     found["boardgame.io replay"] = peer("boardgame-reducer.cjs", "--seconds=1", "--replay")[
         "moves_per_s"
     ]

@@ -15,7 +15,7 @@ class ClansFront(Front[View]):
     """A clan goes by the name that its player gave it, or else by its own (C4)."""
 
     def names(self, view: View, given: Sequence[str]) -> Sequence[str]:
-        return [clan.name for clan in view.clans]
+        return [f"{clan.name} ({who})" for clan, who in zip(view.clans, given, strict=True)]
 
     def draw(self, view: View, names: Sequence[str]) -> RenderableType:
         return drawing.draw(view, names)

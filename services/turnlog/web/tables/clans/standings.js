@@ -25,7 +25,7 @@ function plaque(table, seat) {
   const active = table.waiting.includes(seat);
   const own = seat === table.seat ? view.own : null;
   const title = html("p", { class: "name" }, clanBadge(view, seat), html("small", {}, faction));
-  const about = `${name} is played by ${table.names[seat]}. Rivals are not told what its faction does.`;
+  const about = `${table.names[seat]}. Rivals are not told what its faction does.`;
   const score = html("span", { class: "score" }, html("b", {}, view.scores[seat]), "points");
   return html(
     "section",
