@@ -1,6 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
-PYTEST := $(BIN)/pytest -n auto --maxprocesses 4 --dist worksteal
+# Many tests wait on leases and clocks, so more processes than cores pay off.
+PYTEST := $(BIN)/pytest -n 4 --dist worksteal
 SERVICE_TESTS := tests/services/worker tests/services/test_effects.py \
 	tests/services/test_projector.py tests/services/test_archive.py tests/services/test_client.py
 

@@ -20,7 +20,7 @@ export function standings(table) {
 function plaque(table, seat) {
   /** @type {View} */
   const view = table.view;
-  const { name, faction } = view.clans[seat];
+  const { faction } = view.clans[seat];
   const out = view.out.includes(seat);
   const active = table.waiting.includes(seat);
   const own = seat === table.seat ? view.own : null;
