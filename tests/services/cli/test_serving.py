@@ -170,11 +170,11 @@ def test_a_person_can_play_be_refused_leave_and_resume(tmp_path):
 
 def test_c4_hot_seat_has_a_hand_over_screen_and_names_stay_text(tmp_path):
     screen = terminal(tmp_path, "clans", "--people", "2", "--deck", 'name="名前\\u001b[31m[b]"')
-    screen.expect(r"\x1b\[3J.*Hand over to . Seat (\d)")
+    screen.expect(r"\x1b\[3J.*Hand over to [^\n]*Seat (\d)")
     first = screen.match[1]
     screen.expect("look away")
     screen.sendline("")
-    while screen.expect([r"\n> ", r"\x1b\[3J.*Hand over to . Seat (\d)"]) == 0:
+    while screen.expect([r"\n> ", r"\x1b\[3J.*Hand over to [^\n]*Seat (\d)"]) == 0:
         screen.sendline("1")
     assert screen.match[1] != first
     screen.close()
