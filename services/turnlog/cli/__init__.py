@@ -3,7 +3,7 @@
 import os
 import sys
 from collections.abc import Sequence
-from importlib import metadata
+from importlib import import_module, metadata
 
 from cyclopts import App, CycloptsError, Parameter, config
 
@@ -11,7 +11,7 @@ from turnlog.errors import TurnlogError
 from turnlog.text import printable
 from turnlog_domain.kernel import FaultsError
 
-# Each is imported only when it is run, so that `turnlog audit` does not wait for a web framework.
+# Only the one that is run is imported, so that `turnlog audit` does not wait for a web framework.
 COMMANDS = {
     "demo": "demo",
     "serve": "serve",
@@ -43,8 +43,8 @@ def application(first_word: str | None) -> App:
         default_parameter=Parameter(negative=()),
         result_action="return_value",
     )
-    for name, module in COMMANDS.items():
-        app.command(f"turnlog.cli.{module}:{name}", name=name)
+    for name in [first_word] if first_word in COMMANDS else COMMANDS:
+        app.command(getattr(import_module(f"turnlog.cli.{COMMANDS[name]}"), name))
     if first_word not in COMMANDS:
         from turnlog import catalog
         from turnlog.fronts import front_for

@@ -69,7 +69,10 @@ def embedded(folder: Path, preferred_port: int = 0) -> Iterator[Embedded]:
         address.truncate(0)
         server = Embedded(folder, free_port(preferred_port))
         try:
-            server.start()
+            try:
+                server.start()
+            except TurnlogError:  # Another process may have taken the port since we looked.
+                (server := Embedded(folder, free_port())).start()
             address.write(server.url)
             address.flush()
             yield server

@@ -3,6 +3,7 @@
 import csv
 import gzip
 import json
+import re
 import sys
 
 import pexpect
@@ -11,7 +12,7 @@ import pytest
 from tests.support.games import ROOT, SHIPPED
 from tests.support.servers import environment, turnlog
 from turnlog import catalog
-from turnlog.cli import run
+from turnlog.cli import COMMANDS, run
 from turnlog.simulation import wilson
 
 CARD = {"id": "c", "level": 1, "sides": [1, 2, 3, 4]}
@@ -174,3 +175,9 @@ def test_a_scenario_answers_resigning_and_an_absent_seat_as_the_queue_does(cli):
     )
     codes = [reply.get("error", {}).get("code") for reply in report["replies"]]
     assert (codes, report["result"]["ranks"]) == (["malformed", None, "match_over"], [1, 2])
+
+
+def test_the_help_describes_every_command(cli):
+    status, said, _ = cli("--help")
+    assert status == 0
+    assert [name for name in (*COMMANDS, "odds") if not re.search(rf" {name} +[A-Z]", said)] == []

@@ -95,7 +95,7 @@ def test_t13_a_board_wall_stops_the_fight_across_its_own_edge(blocked):
     assert flips(place(table, B2)) == set(AROUND_B2) - {blocked}
 
 
-@pytest.mark.parametrize(("attack", "flipped"), zip(AROUND_B2, [0, 1, 1, 0], strict=True))
+@pytest.mark.parametrize(("attack", "flipped"), list(zip(AROUND_B2, [0, 1, 1, 0], strict=True)))
 def test_t13_t19_a_card_s_walls_guard_their_own_edges_and_no_other(attack, flipped):
     table = at(on(B2, 1, 1, wall("top", "left")))
     assert len(flips(place(table, attack))) == flipped
