@@ -74,11 +74,14 @@ def demo(
         players = Players(rules, setup, seed)
         for update in client.follow(match):
             view = narrator.typed(update.view)
-            told = narrator.tell(update.events, view)
+            told = []
+            # The effect may be over before we look, so it is the move's reply that says it was due.
+            for version, events in itertools.groupby(update.events, lambda each: each["version"]):
+                told += narrator.tell(events, view)
+                if version == players.effect_due_at:
+                    told.append("A counter is at zero: waiting for the timed worker…")
             for sentence in told:
                 screen.print(plain(sentence))
-            if update.status == "resolving":
-                screen.print(plain("A counter is at zero: waiting for the timed worker…", "italic"))
             if told and update.view != drawn:
                 screen.print(narrator.draw(view), "")
                 drawn = update.view
@@ -98,6 +101,7 @@ class Players:
         self._game = game
         self._setup = setup
         self._dice = Dice(seed.encode())
+        self.effect_due_at: int | None = None
 
     def choose(self, seat: int, view: Any, legal: Any) -> Any:
         return Bot(usual_bot(self._game)).choose(
@@ -109,7 +113,9 @@ class Players:
             seen = client.observe(match, seat)
             view = msgspec.convert(seen.view, self._game.view_type)
             legal = [msgspec.convert(each, codec_of(self._game).move_type) for each in seen.legal]
-            client.send(match, self.choose(seat, view, legal), seat=seat).unwrap()
+            reply = client.send(match, self.choose(seat, view, legal), seat=seat).unwrap()
+            if reply.status == "resolving":
+                self.effect_due_at = reply.version
 
 
 def _showy_seed(game: Game[Any], setup: Setup[Any, Any]) -> str:
