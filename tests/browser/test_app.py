@@ -109,10 +109,10 @@ def test_a_move_can_be_made_by_keyboard(visit):
     player.start("tiles", seed="keys")
     player.play(1)
     player.page.locator('.can[data-pick^="card:"]').first.focus()
-    before = player.state["version"]
+    before = player.page.locator(".page").get_attribute("data-version")
     for _ in range(2):
         player.page.keyboard.press("Enter")
-    player.page.wait_for_function(f"document.querySelector('.page').dataset.version > {before}")
+    player.page.locator(f'.page:not([data-version="{before}"])').wait_for()
     assert player.refusals() == []
 
 
