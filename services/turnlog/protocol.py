@@ -34,7 +34,7 @@ class Alarm(Data, frozen=True):
     match: Name
 
 
-class Reply(Struct, omit_defaults=True):
+class Reply(Struct, omit_defaults=True, gc=False):
     """The answer to a command. What is unset is left out."""
 
     id: str | None
@@ -54,7 +54,7 @@ class Reply(Struct, omit_defaults=True):
     legal: list[Any] | UnsetType = UNSET
 
 
-class FeedEntry(Struct):
+class FeedEntry(Struct, gc=False):
     """One commit, as a spectator may see it."""
 
     match: str

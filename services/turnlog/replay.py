@@ -57,7 +57,7 @@ def _frames(
     """With every seat's eyes, each event is told as the seat that it concerns would hear it."""
     for line in lines:
         commit = match.codec.commit(line)
-        match.apply(commit)
+        match.apply([commit])
         views = [match.view(viewer) for viewer in viewers]
         told = []
         for event in commit.events:

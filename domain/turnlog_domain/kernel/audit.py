@@ -48,7 +48,7 @@ def audit(match: Match[Any], lines: Sequence[bytes], receipts: Collection[str] =
         if progress.head in unmet:
             unmet.remove(progress.head)
             tied_to = version
-    reached = (progress.version, progress.head, progress.result, tied_to)
+    reached = (progress.version, match.head, progress.result, tied_to)
     if progress.outcome is None:
         message = f"the log stops at commit {progress.version}, before the match's end"
         if unmet:
@@ -83,7 +83,7 @@ def _assurance(tied_to: int, last: int) -> str:
 
 def _replay(match: Match[Any], line: bytes, ids: set[tuple[int | None, str]]) -> str | None:
     """Decide one commit's command again. A line as we wrote it needs only one comparison."""
-    version, previous = match.progress.version + 1, match.progress.head
+    version, previous = match.progress.version + 1, match.head
     try:
         commit = match.codec.order(line)
     except (ValueError, RecursionError) as error:

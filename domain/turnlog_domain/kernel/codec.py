@@ -37,6 +37,7 @@ class Codec(Generic[S]):
         self._state_type = game.state_type
         self.join: type[JoinMatch] = _join_type(game)
         self.commands: tuple[type[Command], ...] = (*COMMON_COMMANDS, self.join, *game.commands)
+        self.moves = frozenset(game.commands)
         self.events: tuple[type[Event], ...] = (*progress.fold.handlers, *game.fold.handlers)
         logged, events = union((*self.commands, *TIMER_COMMANDS)), union(self.events)
         commit: Any = Commit

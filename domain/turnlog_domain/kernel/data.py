@@ -14,12 +14,14 @@ Name = Annotated[str, Meta(pattern=r"^[A-Za-z0-9_.:-]{1,128}$(?!\n)")]
 Text = Annotated[str, Meta(min_length=1, max_length=64)]
 
 
-class Data(Struct, frozen=True, forbid_unknown_fields=True):
+# Values and states are trees, so the cycle collector is spared them. That also makes them quicker
+# to build and to change.
+class Data(Struct, frozen=True, forbid_unknown_fields=True, gc=False):
     """An immutable value. Freezing is shallow, so collections in it should be tuples."""
 
 
-class Record(Struct, forbid_unknown_fields=True):
-    """A part of a match's state. Only a fold changes it."""
+class Record(Struct, forbid_unknown_fields=True, gc=False):
+    """A part of a match's state. Only a fold changes it, and nothing in it may lead back to it."""
 
 
 class Command(Data, frozen=True, tag=True):

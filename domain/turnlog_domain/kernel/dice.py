@@ -1,6 +1,7 @@
 """Keyed, unbiased dice. docs/audit.md specifies them, with test vectors."""
 
 import hashlib
+import operator
 import struct
 from collections.abc import Iterable, Sequence
 from typing import TypeVar
@@ -31,15 +32,30 @@ class Dice:
         """A number from 0 to `bound` - 1. Words that would favour the low ones are passed over."""
         limit = _WORD - _WORD % bound
         while True:
-            word = (self._words or self._refill()).pop()
-            if word < limit:
+            if not self._words:
+                self._add_block()
+            if (word := self._words.pop()) < limit:
                 return word % bound
+
+    def below_each(self, bounds: Sequence[int]) -> list[int]:
+        """What `below` would give for each bound in turn, at a fraction of the cost."""
+        while len(self._words) < len(bounds):
+            self._add_block()
+        words = self._words[: -len(bounds) - 1 : -1]
+        if not words or max(words) >= _WORD - max(bounds):  # A word may have to be passed over.
+            return [self.below(bound) for bound in bounds]
+        del self._words[-len(words) :]
+        return list(map(operator.mod, words, bounds))
 
     def roll(self, sides: int = 6) -> int:
         return self.below(sides) + 1
 
     def pick(self, items: Sequence[T]) -> T:
         return items[self.below(len(items))]
+
+    def pick_each(self, piles: Sequence[Sequence[T]]) -> list[T]:
+        places = self.below_each(list(map(len, piles)))
+        return list(map(operator.getitem, piles, places))
 
     def weighted(self, items: Sequence[T], weights: Sequence[int]) -> T:
         ticket = self.below(sum(weights))
@@ -51,16 +67,17 @@ class Dice:
 
     def shuffled(self, items: Iterable[T]) -> list[T]:
         pile = list(items)
-        for last in range(len(pile) - 1, 0, -1):
-            other = self.below(last + 1)
+        last = len(pile)
+        for other in self.below_each(range(last, 1, -1)):
+            last -= 1
             pile[last], pile[other] = pile[other], pile[last]
         return pile
 
-    def _refill(self) -> list[int]:
+    def _add_block(self) -> None:
+        """The next word to use is kept last."""
         block = hashlib.shake_256(self._key + _PLACE.pack(self._stream, self._blocks))
         self._blocks += 1
-        self._words = list(_BLOCK.unpack(block.digest(_BLOCK.size))[::-1])
-        return self._words
+        self._words[:0] = _BLOCK.unpack(block.digest(_BLOCK.size))[::-1]
 
 
 class ScriptError(ValueError):
@@ -84,6 +101,9 @@ class ScriptedDice(Dice):
         if not 1 <= face <= bound:
             raise ScriptError(f"the next face is {face}, but this die has {bound} sides")
         return face - 1
+
+    def below_each(self, bounds: Sequence[int]) -> list[int]:
+        return [self.below(bound) for bound in bounds]
 
     def shuffled(self, items: Iterable[T]) -> list[T]:
         return self._shuffler.shuffled(items)

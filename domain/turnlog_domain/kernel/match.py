@@ -28,12 +28,24 @@ _common_event = msgspec.json.Decoder[Event](union(_life_cycle)).decode
 class Ledger:
     """A match without its game: enough to list it, export it and abort it."""
 
-    __slots__ = ("chain", "header", "progress")
+    __slots__ = ("_chain", "header", "progress")
 
     def __init__(self, header: Header) -> None:
         self.header = header
-        self.chain = Chain(bytes.fromhex(header.secret))
-        self.progress = Progress(head=self.chain.link("", canonical(header)))
+        self.progress = Progress()
+        self._chain: Chain | None = None
+
+    @property
+    def chain(self) -> Chain:
+        """Keyed on first use, since folding never needs it."""
+        if self._chain is None:
+            self._chain = Chain(bytes.fromhex(self.header.secret))
+        return self._chain
+
+    @property
+    def head(self) -> str:
+        """What the next commit is linked to. The chain starts from the header."""
+        return self.progress.head or self.chain.link("", canonical(self.header))
 
     def evolve(self, event: Event) -> None:
         progress.fold(self.progress, event)
@@ -84,22 +96,22 @@ class Match(Ledger, Generic[S]):
         if type(event) not in _life_cycle:
             self.game.fold(known(self.state), event)
             return
-        super().evolve(event)
+        _life_cycle[type(event)](self.progress, event)
         if type(event) is MatchStarted:
             self.state = self.game.initial(self.setup())
 
-    def apply(self, commit: Commit[Command, Event]) -> None:
+    def apply(self, commits: Iterable[Commit[Command, Event]]) -> None:
         handlers: dict[type[Event], Any] = self.game.fold.handlers
-        for event in commit.events:
-            if handler := handlers.get(type(event)):
-                handler(self.state, event)
-            else:
-                self.evolve(event)
-        self.progress.close(commit, commit.head)
+        for commit in commits:
+            for event in commit.events:
+                if (kind := type(event)) in handlers:
+                    handlers[kind](self.state, event)
+                else:
+                    self.evolve(event)
+            self.progress.close(commit, commit.head)
 
     def read(self, lines: Iterable[bytes]) -> None:
-        for line in lines:
-            self.apply(self.codec.commit(line))
+        self.apply(map(self.codec.commit, lines))
 
     def table(self) -> Table[S]:
         """The started game, with the dice of the next commit."""

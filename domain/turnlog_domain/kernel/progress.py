@@ -26,6 +26,7 @@ Status = Literal["open", "playing", "resolving", "finished", "aborted"]
 class Progress(Record):
     version: int = 0
     head: str = ""
+    """The last commit's, and so empty at version 0."""
     created: int = 0
     at: int = 0
     acted: int = 0
@@ -38,6 +39,8 @@ class Progress(Record):
     clock: Clock | None = None
     seeded: bool = False
     places: list[Place] = field(default_factory=list)
+    bots: frozenset[int] = frozenset()
+    """The seats that bots play."""
     entropy: list[str | None] = field(default_factory=list)
     """By seat; None until it has joined."""
 
@@ -45,7 +48,7 @@ class Progress(Record):
     waiting: tuple[int, ...] = ()
     changed: list[int] = field(default_factory=list)
     """By seat, the version at which its question was last put, replaced or closed."""
-    deadlines: list[int | None] = field(default_factory=list)
+    deadlines: tuple[int | None, ...] = ()
     outcome: Outcome | None = None
 
     @property
@@ -73,24 +76,29 @@ class Progress(Record):
 
     def close(self, commit: Commit[Any, Any], head: str) -> None:
         """Take in what a commit records besides its events."""
-        self.version = commit.version
+        self.version = version = commit.version
         self.head = head
         self.at = commit.at
         self.created = self.created or commit.at
         if commit.seat is not None:
             self.acted = commit.at
-        self.streams = commit.dice or self.streams
+        if commit.dice:
+            self.streams = commit.dice
         for seat in self.waiting:
             if seat not in commit.waiting:
-                self.changed[seat] = commit.version
-                self.deadlines[seat] = None
+                self.changed[seat] = version
         for seat in commit.asked:
-            self.changed[seat] = commit.version
+            self.changed[seat] = version
         self.waiting = commit.waiting
         if self.clock:
-            for seat in commit.waiting:
-                if seat in commit.asked or self.deadlines[seat] is None:
-                    self.deadlines[seat] = commit.at + 1000 * self.clock.move_seconds
+            self._set_clocks(commit.asked, commit.at + 1000 * self.clock.move_seconds)
+
+    def _set_clocks(self, asked: tuple[int, ...], fresh: int) -> None:
+        """A seat that still has its old question keeps its deadline."""
+        self.deadlines = tuple(
+            None if seat not in self.waiting else fresh if seat in asked or due is None else due
+            for seat, due in enumerate(self.deadlines)
+        )
 
 
 fold = Fold[Progress]()
@@ -104,9 +112,10 @@ def _(progress: Progress, event: MatchCreated) -> None:
     progress.clock = event.clock
     progress.seeded = event.seeded
     progress.places = list(event.seats)
+    progress.bots = frozenset([seat for seat, place in enumerate(event.seats) if place.bot])
     progress.entropy = [None] * len(event.seats)
     progress.changed = [0] * len(event.seats)
-    progress.deadlines = [None] * len(event.seats)
+    progress.deadlines = (None,) * len(event.seats)
 
 
 @fold.on(SeatJoined)
@@ -123,7 +132,7 @@ def _(progress: Progress, event: MatchStarted) -> None:
 
 @fold.on(ClocksRestarted)
 def _(progress: Progress, event: ClocksRestarted) -> None:
-    progress.deadlines = [None] * len(progress.places)
+    progress.deadlines = (None,) * len(progress.places)
 
 
 @fold.on(MatchEnded)

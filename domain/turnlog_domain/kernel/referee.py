@@ -8,7 +8,6 @@ from collections.abc import Sequence
 from typing import Any
 
 import msgspec
-from msgspec import Struct
 
 from turnlog_domain.kernel import leaving, seating
 from turnlog_domain.kernel.canonical import canonical
@@ -23,7 +22,7 @@ from turnlog_domain.kernel.commands import (
     TimeOut,
     TimerCommand,
 )
-from turnlog_domain.kernel.data import Command, Event, known
+from turnlog_domain.kernel.data import Command, Data, Event, known
 from turnlog_domain.kernel.events import (
     ClocksRestarted,
     MatchEnded,
@@ -37,7 +36,7 @@ from turnlog_domain.kernel.refusal import Refusal
 from turnlog_domain.kernel.table import Table
 
 
-class Order(Struct, frozen=True):
+class Order(Data, frozen=True):
     """A command, with who sent it and when. Time is an argument: the domain has no clock."""
 
     id: str
@@ -48,13 +47,14 @@ class Order(Struct, frozen=True):
     expect: int | None = None
 
 
-class Accepted(Struct, frozen=True):
+class Accepted(Data, frozen=True):
     events: Sequence[Event]
     line: bytes
     """The commit as the log stores it."""
+    previous: str
+    """The head that it was linked to."""
 
 
-_LIFE_CYCLE = (CreateMatch, JoinMatch, Resign, AbortMatch, TimerCommand)
 _OVER = Refusal("match_over", "The match is over.")
 _NOT_DUE = Refusal("stale", "Nothing of that kind is due.")
 
@@ -62,7 +62,7 @@ _NOT_DUE = Refusal("stale", "Nothing of that kind is due.")
 def decide(match: Match[Any], order: Order) -> Accepted | Refusal:
     """Refuse the order, or apply it to the match and chain its commit."""
     progress, command, seat = match.progress, order.command, order.seat
-    if seat is not None and seat in progress.waiting and not isinstance(command, _LIFE_CYCLE):
+    if seat is not None and seat in progress.waiting and type(command) in match.codec.moves:
         return _move(match, order, seat)  # The usual case, which none of the checks below stops.
     if isinstance(command, CreateMatch):
         return _create(match, order, command)
@@ -205,10 +205,15 @@ def _conclude(
         table.events.append(_end(match, outcome or match.game.outcome(table.state)))
     asked = waiting = () if outcome else tuple(table.waiting)
     if table.step is step_before and not table.steps_run:
-        before = match.progress.waiting
-        asked = tuple(seat for seat in waiting if seat in answered or seat not in before)
+        asked = _newly_asked(waiting, match.progress.waiting, answered)
     stream = match.progress.streams + 1 if table.dice.used else 0
     return _commit(match, order, table.events, waiting, asked, stream)
+
+
+def _newly_asked(
+    waiting: Sequence[int], before: Sequence[int], answered: Sequence[int]
+) -> tuple[int, ...]:
+    return tuple([seat for seat in waiting if seat in answered or seat not in before])
 
 
 def _end(ledger: Ledger, outcome: Outcome) -> Event:
@@ -237,7 +242,7 @@ def _commit(
         asked,
         stream,
     )
-    body = canonical(commit)
-    head = ledger.chain.link(progress.head, body)
+    body, previous = canonical(commit), ledger.head
+    head = ledger.chain.link(previous, body)
     progress.close(commit, head)
-    return Accepted(events, sealed(body, head))
+    return Accepted(events, sealed(body, head), previous)

@@ -12,7 +12,7 @@ from turnlog.runtime.logs import log, whereabouts
 from turnlog.store.connection import AWAY
 from turnlog.store.keys import PartitionKeys, ProjectionKeys
 from turnlog.store.logs import ArchiveError, Logs, ledger_of
-from turnlog.store.scripts import CHANGES, Call, Transaction
+from turnlog.store.scripts import CHANGES, Argument, Call, Transaction
 from turnlog.store.store import Store
 from turnlog_domain.kernel.canonical import canonical
 from turnlog_domain.kernel.log import head_of
@@ -103,13 +103,12 @@ class Follower:
 
     def _fetch(self, changes: Sequence[Change]) -> list[list[bytes]]:
         """Each log from the last line that was folded, or from its header."""
-        pipeline = self._store.pipeline()
+        reads: list[tuple[Argument, ...]] = []
         for change in changes:
             folded = self._cache.get(change.match)
-            pipeline.lrange(
-                self._keys.log(change.match), folded.summary.version if folded else 0, -1
-            )
-        answers = pipeline.execute(raise_on_error=False)
+            first = folded.summary.version if folded else 0
+            reads.append(("LRANGE", self._keys.log(change.match), first, -1))
+        answers = self._store.ask_all(reads)
         for answer in answers:
             if isinstance(answer, Exception) and "WRONGTYPE" not in str(answer):
                 raise answer

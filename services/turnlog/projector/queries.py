@@ -16,7 +16,7 @@ from turnlog_domain.kernel.events import BotName
 from turnlog_projections import matches, stats
 from turnlog_projections.views import Views
 
-_views = msgspec.json.Decoder[Views[Raw] | None](Views[Raw] | None).decode
+_views = msgspec.json.Decoder[Views | None](Views | None).decode
 _summary = msgspec.json.Decoder(matches.Summary).decode
 
 
@@ -88,11 +88,9 @@ def _view(store: Store, query: protocol.GetView) -> answers.ViewAt | Refusal:
     views = _views(row)
     if views is None:
         return Refusal("internal", "The match's events could not be folded.")
-    if query.seat is None:
-        return answers.ViewAt(views.version, views.spectator)
-    if query.seat >= len(views.seats):
+    if query.seat is not None and query.seat >= len(views.seats):
         return Refusal("malformed", f"`seat` must be from 0 to {len(views.seats) - 1}.")
-    return answers.ViewAt(views.version, views.seats[query.seat])
+    return answers.ViewAt(views.version, views.seen_by(query.seat))
 
 
 def _ratings(store: Store, query: protocol.GetRatings) -> answers.Ratings:

@@ -17,7 +17,7 @@ from turnlog.status import StatusGauges
 from turnlog.store.store import Store
 
 POLL_SECONDS = 0.05
-MOST_PAUSE_SECONDS = 0.5
+MOST_PAUSE_SECONDS = 1.0
 REVIEW_SECONDS = 1.0
 
 
@@ -39,7 +39,6 @@ class Projector(SharedRole):
         return [QueryServer(self.store).turn for _ in range(2)]
 
     def follow(self) -> None:
-        """The busier it is, the longer it pauses, so that more commits share one write."""
         started = time.monotonic()
         try:
             behind = self._follow()
@@ -49,8 +48,16 @@ class Projector(SharedRole):
         if 0 in self.held and ratings.advance(self.store, self.store.keys.ratings) == ratings.PAGE:
             behind = True
         if not behind:
-            spent = time.monotonic() - started
-            self.stopping.wait(min(MOST_PAUSE_SECONDS, max(POLL_SECONDS, 8 * spent)))
+            self._pause(min(MOST_PAUSE_SECONDS, 8 * (time.monotonic() - started)))
+
+    def _pause(self, seconds: float) -> None:
+        """The longer the pause, the more commits share one write. Once they stop, so does it."""
+        until, committed = time.monotonic() + seconds, None
+        reads = [("HGET", self.store.partitions[n].state, "cursor") for n in self.held]
+        while not self.stopping.wait(POLL_SECONDS) and time.monotonic() < until:
+            earlier, committed = committed, self.store.ask_all(reads)
+            if committed == earlier:
+                return
 
     def _follow(self) -> bool:
         store, held = self.store, self.held

@@ -8,7 +8,7 @@ from turnlog.errors import TurnlogError, UnsupportedError
 from turnlog.intake import Entry
 from turnlog.store.connection import connect, is_cluster
 from turnlog.store.keys import Keys, PartitionKeys, partition_of
-from turnlog.store.scripts import Call, Transaction
+from turnlog.store.scripts import Argument, Call, Transaction
 from turnlog.store.wire import Wire
 
 FORMAT = 1
@@ -62,6 +62,10 @@ class Store:
         with Wire(self.redis) as wire:
             wire.send(*calls)
             return wire.answers()
+
+    def ask_all(self, commands: Sequence[tuple[Argument, ...]]) -> list[Any]:
+        with Wire(self.redis) as wire:
+            return wire.ask_all(commands)
 
     def pipeline(self) -> Any:
         return self.redis.pipeline(transaction=False)

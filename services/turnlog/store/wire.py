@@ -1,6 +1,6 @@
 """Calls that are sent at once and answered later, so that the server works while we do."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any, Self
 
 import hiredis
@@ -9,7 +9,7 @@ from redis.exceptions import NoScriptError
 
 from turnlog.intake import Entry
 from turnlog.store.connection import is_cluster
-from turnlog.store.scripts import Call
+from turnlog.store.scripts import Argument, Call
 
 pack: Callable[[Any], bytes] = hiredis.pack_command
 
@@ -90,6 +90,16 @@ class Wire:
             elif isinstance(answer, ResponseError):
                 raise answer
         return answers
+
+    def ask_all(self, commands: Sequence[tuple[Argument, ...]]) -> list[Any]:
+        """Plain reads in one round trip. One that the server refuses answers with its error."""
+        if not self._line:
+            pipeline = self._redis.pipeline()
+            for command in commands:
+                pipeline.execute_command(*command)
+            return list(pipeline.execute(raise_on_error=False))
+        self._line.send_packed_command([b"".join(map(pack, commands))], check_health=False)
+        return [self._answer() for _ in commands]
 
     def read(
         self, cursors: Mapping[str, bytes], count: int, block_ms: int | None = None

@@ -6,16 +6,16 @@ import msgspec
 
 from turnlog.protocol import FeedEntry, TimerKind
 from turnlog.settings import Settings
-from turnlog.store.keys import Keys, PartitionKeys
 from turnlog.store.mail import Mail
 from turnlog.store.scripts import Argument, Transaction
+from turnlog.store.store import Store
 from turnlog.worker import snapshots
 from turnlog.worker.hosted import MOST_REFUSALS, REFUSAL_MS, Hosted, Refused
-from turnlog.worker.timers import Timers, timers_of
+from turnlog.worker.timers import due_at, timer_kind
 from turnlog_domain.kernel import known
 from turnlog_domain.kernel.canonical import canonical
 from turnlog_domain.kernel.match import Ledger, seen
-from turnlog_domain.kernel.progress import Progress
+from turnlog_domain.kernel.progress import Progress, Status
 from turnlog_domain.kernel.referee import Accepted
 from turnlog_projections.results import result_of
 
@@ -24,25 +24,24 @@ RETRY_MS = 10_000
 encode = msgspec.json.Encoder().encode
 
 
-class Before(msgspec.Struct):
+class Before(msgspec.Struct, gc=False):
     """Where a match stood when the batch first came to it."""
 
     version: int
     head: str
-    started: bool
-    timers: Timers
-    bot_waiting: bool
+    status: Status
     rung: bool = False
     failed: bool = False
     """Whether the rules raised on a timer's command."""
 
 
 class Batch:
-    def __init__(self, names: Keys, number: int, keys: PartitionKeys, settings: Settings) -> None:
-        self._names = names
+    def __init__(self, store: Store, settings: Settings, number: int) -> None:
+        self._names = store.keys
         self._number = number
-        self._keys = keys
+        self._keys = store.partitions[number]
         self._settings = settings
+        self.now = store.now()
         self._touched: dict[Hosted, Before] = {}
         self._feed: list[bytes] = []
         self.transaction = Transaction()
@@ -54,17 +53,11 @@ class Batch:
         """Call before deciding anything."""
         before = self._touched.get(hosted)
         if before is None:
-            head = progress.head if progress.version else ""
-            timers = self.timers(progress)
-            before = Before(progress.version, head, progress.started, timers, _bot_waits(progress))
+            before = Before(progress.version, progress.head, progress.status)
             self._touched[hosted] = before
         return before
 
-    def timers(self, progress: Progress) -> Timers:
-        return timers_of(progress, self._settings)
-
-    def record(self, hosted: Hosted, accepted: Accepted, previous_head: str) -> None:
-        ledger = known(hosted.ledger)
+    def record(self, hosted: Hosted, ledger: Ledger, accepted: Accepted) -> None:
         progress = ledger.progress
         entry = FeedEntry(
             hosted.name,
@@ -72,10 +65,10 @@ class Batch:
             progress.version,
             progress.at,
             progress.head,
-            previous_head,
+            accepted.previous,
             progress.status,
             progress.waiting,
-            tuple(progress.deadlines),
+            progress.deadlines,
             progress.result,
             seen(accepted.events, None),
         )
@@ -94,22 +87,24 @@ class Batch:
     def forget_timer(self, kind: TimerKind, match: str) -> None:
         self.transaction.write("ZREM", self._keys.timers, f"{kind}/{match}")
 
-    def seal(self, sequence: int, stored_packs: set[str], now: int) -> int:
+    def seal(self, sequence: int, stored_packs: set[str]) -> int:
         """Add every touched match's writes. Each changed one takes the next sequence number."""
         keys, transaction = self._keys, self.transaction
         heads: list[Argument] = []
         changes: list[Argument] = []
         expected: list[str] = []
         for hosted, before in self._touched.items():
-            if hosted.ledger is None:
+            ledger = hosted.ledger
+            if ledger is None:
                 continue
-            self._write_timers(hosted.name, hosted.ledger.progress, before, now)
+            if hosted.tail or before.rung:
+                self._write_timer(hosted.name, ledger.progress, before)
             if hosted.tail:
                 sequence += 1
                 expected.append(before.head)
-                heads += (hosted.name, hosted.ledger.progress.head)
+                heads += (hosted.name, ledger.progress.head)
                 changes += (sequence, hosted.name)
-                self._write_log(hosted, hosted.ledger, before, stored_packs)
+                self._write_log(hosted, ledger, before, stored_packs)
                 hosted.tail = []
         if heads:
             transaction.require(",".join(expected), "HMGET", keys.heads, *heads[::2])
@@ -122,42 +117,38 @@ class Batch:
         self, hosted: Hosted, ledger: Ledger, before: Before, stored_packs: set[str]
     ) -> None:
         keys, write, name = self._keys, self.transaction.write, hosted.name
-        progress, match = ledger.progress, hosted.match
+        progress, lines = ledger.progress, hosted.tail
         if not before.version:
-            write("RPUSH", keys.log(name), canonical(ledger.header))
+            lines = [canonical(ledger.header), *lines]
             if ledger.header.pack not in stored_packs:
                 stored_packs.add(ledger.header.pack)
-                write("HSETNX", keys.packs, ledger.header.pack, known(match).content.source)
-        write("RPUSH", keys.log(name), *hosted.tail)
+                write("HSETNX", keys.packs, ledger.header.pack, known(hosted.match).content.source)
+        write("RPUSH", keys.log(name), *lines)
         if progress.outcome:
             write("HSET", keys.endings, name, self.endings[name])
             write("ZADD", keys.ended, progress.at, name)
         due = progress.version // snapshots.EVERY > before.version // snapshots.EVERY
-        if due and match and (data := snapshots.take(match, hosted.accepted)):
+        if due and hosted.match and (data := snapshots.take(hosted.match, hosted.accepted)):
             write("DEL", keys.snapshot(name))
             write("HSET", keys.snapshot(name), "version", progress.version, "data", data)
-        if _bot_waits(progress):
+        if not progress.bots.isdisjoint(progress.waiting):
             write("SADD", keys.bot_turns, name)
             self.transaction.announce(self._names.wake("bots"), self._number)
-        elif before.bot_waiting:
+        elif progress.bots:
             write("SREM", keys.bot_turns, name)
 
-    def _write_timers(self, name: str, progress: Progress, before: Before, now: int) -> None:
-        timers = self.timers(progress)
-        moved = before.rung or progress.version != before.version
-        for kind in before.timers:
-            if kind not in timers:
-                self.forget_timer(kind, name)
-        for kind, due in timers.items():
-            # An idle timer is not pushed back at every move: it rings early, and is then set again.
-            lazy = kind == "idle" and kind in before.timers and before.started == progress.started
-            if before.failed:
-                self.transaction.write("ZADD", self._keys.timers, now + RETRY_MS, f"{kind}/{name}")
-            elif before.rung or (moved and not lazy):
-                self.transaction.write("ZADD", self._keys.timers, due, f"{kind}/{name}")
-                if kind == "effect":
-                    self.transaction.announce(self._names.wake("effects"), self._number)
-
-
-def _bot_waits(progress: Progress) -> bool:
-    return any(progress.places[seat].bot for seat in progress.waiting)
+    def _write_timer(self, name: str, progress: Progress, before: Before) -> None:
+        status = progress.status
+        kind = timer_kind(status, progress.clock)
+        # An idle timer is not pushed back at every move: it rings early, and is then set again.
+        if kind == "idle" and status == before.status and before.version and not before.rung:
+            return
+        former = timer_kind(before.status, progress.clock)
+        if before.version and former and former != kind:
+            self.forget_timer(former, name)
+        if kind is None:
+            return
+        due = self.now + RETRY_MS if before.failed else due_at(kind, progress, self._settings)
+        self.transaction.write("ZADD", self._keys.timers, due, f"{kind}/{name}")
+        if kind == "effect" and not before.failed:
+            self.transaction.announce(self._names.wake("effects"), self._number)

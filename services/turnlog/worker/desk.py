@@ -39,17 +39,24 @@ class Desk:
         self._store = store
         self.loader = Loader(store)
 
-    def answer(self, hosted: Hosted, envelope: Envelope, queued: int, batch: Batch) -> Reply:
+    def answer(
+        self,
+        hosted: Hosted,
+        envelope: Envelope,
+        command: Command | Refusal,
+        queued: int,
+        batch: Batch,
+    ) -> Reply:
         """Raises ArchivedError, having changed nothing, if it needs a log that has gone."""
-        command = _decode(hosted, envelope)
         try:
             if isinstance(command, Refusal):
                 return _reply(hosted, envelope, command)
             if isinstance(command, Observe):
                 return self._observe(hosted, envelope, command)
-            reply = self._again(hosted, envelope, command) or self._first(
-                hosted, envelope, command, queued, batch
-            )
+            key, reply = id_key(envelope.seat, envelope.id), None
+            if key in hosted.accepted or key in hosted.refused:
+                reply = self._again(hosted, envelope, command, key)
+            reply = reply or self._first(hosted, envelope, command, queued, batch)
         except (*AWAY, ArchivedError):
             raise
         except Exception as error:
@@ -65,11 +72,10 @@ class Desk:
         """Apply an order and put its commit in the batch. A rule that raises fails only it."""
         ledger, match = known(hosted.ledger), hosted.match
         batch.touch(hosted, ledger.progress)
-        previous = ledger.progress.head
         try:
             outcome = referee.decide(match, order) if match else referee.abort(ledger, order)
             if isinstance(outcome, Accepted):
-                batch.record(hosted, outcome, previous)
+                batch.record(hosted, ledger, outcome)
                 hosted.accepted[id_key(order.seat, order.id)] = ledger.progress.version
         except Exception as error:
             if hosted.accepted:
@@ -80,8 +86,7 @@ class Desk:
     def _first(
         self, hosted: Hosted, envelope: Envelope, command: Command, queued: int, batch: Batch
     ) -> Reply:
-        now = self._store.now()
-        order = Order(envelope.id, envelope.seat, command, queued, now, envelope.expect)
+        order = Order(envelope.id, envelope.seat, command, queued, batch.now, envelope.expect)
         if hosted.ledger is None:
             assert isinstance(command, CreateMatch)
             outcome = self._create(hosted, command, order, batch)
@@ -96,7 +101,7 @@ class Desk:
         reply = _reply(hosted, envelope, outcome)
         if outcome.code not in UNREMEMBERED:
             key = id_key(envelope.seat, envelope.id)
-            refused = Refused(key, digest(command), outcome, reply.version, reply.head, now)
+            refused = Refused(key, digest(command), outcome, reply.version, reply.head, batch.now)
             batch.refuse(hosted, refused)
         return reply
 
@@ -115,15 +120,16 @@ class Desk:
             content = catalog.stored_pack(game, source)
         seed = command.seed
         secret = secrets.token_bytes(SECRET_BYTES) if seed is None else seeded_secret(seed)
-        hosted.ledger = Match.new(hosted.name, game, content, secret)
+        hosted.hold(Match.new(hosted.name, game, content, secret))
         outcome = self.decide(hosted, order, batch)
         if isinstance(outcome, Refusal):
-            hosted.ledger = None
+            hosted.hold(None)
         return outcome
 
-    def _again(self, hosted: Hosted, envelope: Envelope, command: Command) -> Reply | None:
+    def _again(
+        self, hosted: Hosted, envelope: Envelope, command: Command, key: str
+    ) -> Reply | None:
         """The first outcome of an id that has one."""
-        key = id_key(envelope.seat, envelope.id)
         reused = Refusal("id_reused", "This `id` was already used for another command.")
         if version := hosted.accepted.get(key):
             [line] = self.loader.commits(hosted, version - 1, version)
@@ -134,7 +140,7 @@ class Desk:
             reply.version, reply.head = version, head_of(line)
             reply.events = seen(events, envelope.seat)
             return reply
-        if hosted.refused and (refused := hosted.refusal(key, self._store.now())):
+        if refused := hosted.refusal(key, self._store.now()):
             if refused.command != digest(command):
                 return _reply(hosted, envelope, reused)
             reply = _reply(hosted, envelope, refused.error)
@@ -155,16 +161,8 @@ class Desk:
         return reply
 
 
-def game_wanted(envelope: Envelope) -> str | None:
-    """The game that a CreateMatch names."""
-    try:
-        command = _gameless(envelope.command)
-    except ValueError:
-        return None
-    return command.game if isinstance(command, CreateMatch) else None
-
-
-def _decode(hosted: Hosted, envelope: Envelope) -> Command | Refusal:
+def command_in(envelope: Envelope, hosted: Hosted) -> Command | Refusal:
+    """Which commands there are depends on the match."""
     try:
         if match := hosted.match:
             return referee.no_such_seat(
@@ -207,7 +205,7 @@ def _reply(hosted: Hosted, envelope: Envelope, error: Refusal | None = None) -> 
         progress.head,
         progress.status,
         progress.waiting,
-        tuple(progress.deadlines),
+        progress.deadlines,
         progress.result,
         error=error,
     )

@@ -26,14 +26,29 @@ class Refused(Data, frozen=True, array_like=True):
     at: int
 
 
+_refused = msgspec.json.Decoder(Refused).decode
+
+
 class Hosted:
     """With no `ledger`, there is no such match. With a `fault`, its rules could not be loaded."""
 
-    __slots__ = ("accepted", "archive", "fault", "ledger", "name", "need", "refused", "tail")
+    __slots__ = (
+        "accepted",
+        "archive",
+        "fault",
+        "ledger",
+        "match",
+        "name",
+        "need",
+        "refused",
+        "tail",
+    )
 
     def __init__(self, name: str, refusals: Sequence[bytes] = ()) -> None:
         self.name = name
         self.ledger: Ledger | None = None
+        self.match: Match[Any] | None = None
+        """The ledger again, if it has its rules. Only `hold` sets the two."""
         self.fault: str | None = None
         self.need: str | None = None
         """The game and rules version, if the fault is that this process lacks them."""
@@ -43,12 +58,11 @@ class Hosted:
         """The version that each accepted id made."""
         self.tail: list[bytes] = []
         """The latest commits that are at hand, among them all that Redis does not yet have."""
-        decoded = (msgspec.json.decode(line, type=Refused) for line in refusals)
-        self.refused = {each.key: each for each in decoded}
+        self.refused = {each.key: each for each in map(_refused, refusals)}
 
-    @property
-    def match(self) -> Match[Any] | None:
-        return self.ledger if isinstance(self.ledger, Match) else None
+    def hold(self, ledger: Ledger | None) -> None:
+        self.ledger = ledger
+        self.match = ledger if isinstance(ledger, Match) else None
 
     def refusal(self, key: str, now: int) -> Refused | None:
         found = self.refused.get(key)

@@ -38,8 +38,8 @@ class Loader:
         header = known(hosted.ledger).header
         stored = self._store.redis.lrange(self._store.keys_of(hosted.name).log(hosted.name), 1, -1)
         blank = known(hosted.match)
-        hosted.ledger = Match(header, blank.game, blank.content)
-        hosted.ledger.read([*stored, *hosted.tail])
+        hosted.hold(match := Match(header, blank.game, blank.content))
+        match.read([*stored, *hosted.tail])
 
     def commits(self, hosted: Hosted, after: int, upto: int) -> list[bytes]:
         first_held = known(hosted.ledger).progress.version - len(hosted.tail) + 1
@@ -83,11 +83,10 @@ class Loader:
 
 
 def fold(hosted: Hosted, match: Match[Any], lines: Sequence[bytes]) -> None:
-    for line in lines:
-        commit = match.codec.commit(line)
-        match.apply(commit)
-        hosted.accepted[id_key(commit.seat, commit.id)] = commit.version
-    hosted.ledger = match
+    commits = list(map(match.codec.commit, lines))
+    match.apply(commits)
+    hosted.accepted.update((id_key(each.seat, each.id), each.version) for each in commits)
+    hosted.hold(match)
 
 
 def host_archived(hosted: Hosted, archived: Log) -> None:
@@ -103,7 +102,7 @@ def _salvage(
     hosted.fault = str(error) if lacking else whereabouts(error)
     log.error("a match cannot be loaded", match=hosted.name, cause=hosted.fault)
     try:
-        hosted.ledger = ledger = Ledger(msgspec.json.decode(header or b"", type=Header))
+        hosted.hold(ledger := Ledger(msgspec.json.decode(header or b"", type=Header)))
     except ValueError:
         return
     ledger.read(lines)

@@ -13,7 +13,7 @@ from turnlog.store.logs import read_archived
 from turnlog.store.mail import deliver
 from turnlog.store.store import Store
 from turnlog.worker.batch import Batch, encode
-from turnlog.worker.desk import Desk
+from turnlog.worker.desk import Desk, command_in
 from turnlog.worker.loader import host_archived
 from turnlog_domain.kernel import Refusal, known
 
@@ -50,11 +50,12 @@ class Annex:
     def _answer(self, number: int, entry: Entry) -> None:
         store, keys = self._store, self._store.partitions[number]
         envelope = msgspec.json.decode(known(entry.body), type=Envelope)
-        batch = Batch(store.keys, number, keys, self._settings)
+        batch = Batch(store, self._settings, number)
         [hosted] = self._desk.loader.load([envelope.match])
         try:
             host_archived(hosted, read_archived(*known(hosted.archive)))
-            reply = self._desk.answer(hosted, envelope, entry.queued, batch)
+            command = command_in(envelope, hosted)
+            reply = self._desk.answer(hosted, envelope, command, entry.queued, batch)
         except (TurnlogError, ValueError, LookupError) as error:
             cause = error if isinstance(error, TurnlogError) else "its log is damaged"
             reply = unavailable(envelope, cause)

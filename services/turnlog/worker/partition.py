@@ -15,12 +15,13 @@ from turnlog.store.mail import Mail, deliver, post, publish
 from turnlog.store.scripts import Transaction
 from turnlog.store.store import Store
 from turnlog.worker.batch import Batch, encode
-from turnlog.worker.desk import UNREMEMBERED, Desk, game_wanted
+from turnlog.worker.desk import UNREMEMBERED, Desk, command_in
 from turnlog.worker.hosted import Hosted
 from turnlog.worker.loader import ArchivedError
 from turnlog.worker.parked import Annex, unavailable
-from turnlog.worker.timers import command_for
+from turnlog.worker.timers import command_for, due_at, timer_kind
 from turnlog_domain.kernel import Refusal, known
+from turnlog_domain.kernel.commands import CreateMatch
 from turnlog_domain.kernel.referee import Order
 
 FEED_MS = 24 * 3600 * 1000
@@ -78,7 +79,7 @@ class Partition:
 
     def handle(self, admitted: Sequence[Admitted], loaded: Iterable[Hosted]) -> Batch:
         """Decide a batch in memory. If its transaction fails, this object must be thrown away."""
-        batch = Batch(self._store.keys, self.number, self.keys, self._settings)
+        batch = Batch(self._store, self._settings, self.number)
         self._guard(batch.transaction)
         self._cache.update((hosted.name, hosted) for hosted in loaded)
         for entry, message in admitted:
@@ -116,7 +117,7 @@ class Partition:
     def _admit(self, entry: Entry) -> Envelope | Alarm | Refusal:
         is_alarm = entry.body is not None and entry.body.startswith(b'{"timer":')
         message = admit(entry.body, _alarms) if is_alarm else admit(entry.body, _envelopes)
-        if isinstance(message, Refusal):
+        if isinstance(message, Refusal) or message.match in self._cache:
             return message
         home = partition_of(message.match, len(self._store.partitions))
         if home != self.number:
@@ -128,19 +129,18 @@ class Partition:
         """False if the entry is left for a worker that has its game."""
         hosted = self._cache[message.match]
         self._cache.move_to_end(message.match)
-        need = hosted.need
-        if hosted.ledger is None and isinstance(message, Envelope):
-            game = game_wanted(message)
-            need = f"{game}@" if game and game not in catalog.games() else None
-        if need and self._hand_over(self.number, need):
+        if hosted.need and self._hand_over(self.number, hosted.need):
             return False
         if isinstance(message, Alarm):
             self._ring(hosted, message, entry.queued, batch)
             return True
+        command = command_in(message, hosted)
+        if hosted.ledger is None and self._leaves_to_another(command):
+            return False
         try:
             if hosted.archive:
                 raise ArchivedError
-            reply = self._desk.answer(hosted, message, entry.queued, batch)
+            reply = self._desk.answer(hosted, message, command, entry.queued, batch)
         except ArchivedError:
             if not self._annex.full:
                 batch.transaction.write("HSET", self.keys.parked, entry.id, known(entry.body))
@@ -154,6 +154,11 @@ class Partition:
             self._bury(entry, reply.error, batch)
         return True
 
+    def _leaves_to_another(self, command: object) -> bool:
+        if not isinstance(command, CreateMatch) or command.game in catalog.games():
+            return False
+        return self._hand_over(self.number, f"{command.game}@")
+
     def _ring(self, hosted: Hosted, alarm: Alarm, queued: int, batch: Batch) -> None:
         """A timer that is early, late or repeated changes nothing."""
         if hosted.fault:
@@ -163,18 +168,18 @@ class Partition:
             return
         progress = hosted.ledger.progress
         before = batch.touch(hosted, progress)
-        due = batch.timers(progress).get(alarm.timer)
         before.rung = True
-        if due is None or (due > queued and alarm.timer != "effect"):
+        if alarm.timer != timer_kind(progress.status, progress.clock):
+            return
+        due = due_at(alarm.timer, progress, self._settings)
+        if due > queued and alarm.timer != "effect":
             return
         resumed = 0
         if alarm.timer == "clock":
             resumed = int(self._store.redis.hget(self.keys.state, "resumed") or 0)
         command = command_for(alarm.timer, progress, due, resumed, self._settings)
         # No client can take this id: `@` is not among the characters that ids may have.
-        order = Order(
-            f"@{alarm.timer}:{progress.version}", None, command, queued, self._store.now()
-        )
+        order = Order(f"@{alarm.timer}:{progress.version}", None, command, queued, batch.now)
         before.failed = isinstance(self._desk.decide(hosted, order, batch), Refusal)
 
     def _turn_away(self, entry: Entry, sender: Sender, refusal: Refusal, batch: Batch) -> None:
@@ -189,9 +194,9 @@ class Partition:
         batch.mail[self._store.keys.dead].append(dead_letter(self.keys.commands, entry, refusal))
 
     def _seal(self, batch: Batch) -> None:
-        keys, now = self.keys, self._store.now()
+        keys, now = self.keys, batch.now
         # Sequence numbers follow the clock, so that none is used again after a failover.
-        self._sequence = batch.seal(max(self._sequence, now * 1000), self._stored_packs, now)
+        self._sequence = batch.seal(max(self._sequence, now * 1000), self._stored_packs)
         batch.transaction.write(
             "HSET", keys.state, "cursor", self.cursor, "sequence", self._sequence
         )

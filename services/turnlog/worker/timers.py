@@ -1,30 +1,35 @@
-"""Which timers a match has, and what to do when one rings."""
+"""Which timer a match has, and what to do when it rings."""
 
 from turnlog.protocol import TimerKind
 from turnlog.settings import Settings
 from turnlog_domain.kernel.commands import (
+    Clock,
     ExpireMatch,
     ResolveEffect,
     RestartClocks,
     TimeOut,
     TimerCommand,
 )
-from turnlog_domain.kernel.progress import Progress
-
-Timers = dict[TimerKind, int]
+from turnlog_domain.kernel.progress import Progress, Status
 
 
-def timers_of(progress: Progress, settings: Settings) -> Timers:
-    """When each falls due."""
-    if progress.outcome or not progress.version:
-        return {}
-    if not progress.started:
-        return {"idle": progress.created + int(1000 * settings.open_seconds)}
-    if not progress.waiting:
-        return {"effect": progress.at}
-    if progress.clock:
-        return {"clock": min(due for due in progress.deadlines if due is not None)}
-    return {"idle": progress.at + int(1000 * settings.idle_seconds)}
+def timer_kind(status: Status, clock: Clock | None) -> TimerKind | None:
+    """A match has one timer until it ends."""
+    if status == "playing":
+        return "clock" if clock else "idle"
+    if status == "resolving":
+        return "effect"
+    return "idle" if status == "open" else None
+
+
+def due_at(kind: TimerKind, progress: Progress, settings: Settings) -> int:
+    if kind == "effect":
+        return progress.at
+    if kind == "clock":
+        return min(due for due in progress.deadlines if due is not None)
+    if progress.started:
+        return progress.at + int(1000 * settings.idle_seconds)
+    return progress.created + int(1000 * settings.open_seconds)
 
 
 def command_for(

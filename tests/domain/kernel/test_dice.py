@@ -35,3 +35,12 @@ def test_scripted_faces_come_first_and_must_be_on_the_die():
     assert (dice.roll(), dice.weighted("abc", [2, 0, 1])) == (6, "c")
     with pytest.raises(ScriptError, match="6 sides"):
         dice.roll()
+
+
+@pytest.mark.parametrize("bounds", [[], [6], range(90, 0, -1), [5, 3 << 30] * 40])
+def test_drawing_many_at_once_gives_what_drawing_one_by_one_does(bounds):
+    at_once, one_by_one = Dice(b"key"), Dice(b"key")
+    for _ in range(3):
+        assert at_once.below_each(bounds) == [one_by_one.below(bound) for bound in bounds]
+        assert at_once.used == one_by_one.used
+        assert at_once.roll(1000) == one_by_one.roll(1000)

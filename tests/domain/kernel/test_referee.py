@@ -15,7 +15,7 @@ def test_a_seat_keeps_its_clock_while_another_answers_the_same_question():
     trial = tiles()
     [_, deadline] = trial.progress.deadlines
     trial.send(0, KeepHand(), delay=5000)
-    assert trial.progress.deadlines == [None, deadline]
+    assert trial.progress.deadlines == (None, deadline)
     trial.send(1, KeepHand(), delay=1000)
     assert set(trial.progress.deadlines) == {None, deadline + 6000}
 

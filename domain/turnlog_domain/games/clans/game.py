@@ -8,7 +8,7 @@ from turnlog_domain.games.clans.content import ClansContent, ClansSetup, Options
 from turnlog_domain.games.clans.evolve_battle import fold
 from turnlog_domain.games.clans.state import State
 from turnlog_domain.games.clans.strategy import ClansStrategy
-from turnlog_domain.kernel import Dice, Game, Outcome, Step, Table, Viewer
+from turnlog_domain.kernel import Dice, Game, Outcome, Table, Viewer
 
 
 class Clans(Game[State]):
@@ -23,10 +23,8 @@ class Clans(Game[State]):
     state_type = State
     commands = COMMANDS
     fold = fold
+    step = staticmethod(flow.step)
     strategy = ClansStrategy()
-
-    def step(self, state: State) -> Step[State] | None:
-        return flow.step(state)
 
     def initial(self, setup: ClansSetup) -> State:
         return State(setup.content, setup.options)

@@ -8,7 +8,7 @@ from turnlog_domain.games.duel.content import DuelContent, DuelSetup, Seat
 from turnlog_domain.games.duel.evolve import fold
 from turnlog_domain.games.duel.state import Player, State
 from turnlog_domain.games.duel.strategy import DuelStrategy
-from turnlog_domain.kernel import Dice, Fault, Game, Outcome, Step, Table, Viewer
+from turnlog_domain.kernel import Dice, Fault, Game, Outcome, Table, Viewer
 
 
 class Duel(Game[State]):
@@ -21,12 +21,10 @@ class Duel(Game[State]):
     state_type = State
     commands = COMMANDS
     fold = fold
+    step = staticmethod(flow.step)
 
     def __init__(self) -> None:
         self.strategy = DuelStrategy(self)
-
-    def step(self, state: State) -> Step[State] | None:
-        return flow.step(state)
 
     def seat_faults(self, setup: DuelSetup, brings: Seat) -> Iterator[Fault]:
         if brings.deck is not None:

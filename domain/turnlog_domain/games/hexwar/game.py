@@ -9,7 +9,7 @@ from turnlog_domain.games.hexwar.content import HexwarContent, HexwarSetup, Opti
 from turnlog_domain.games.hexwar.evolve import fold
 from turnlog_domain.games.hexwar.state import State
 from turnlog_domain.games.hexwar.strategy import HexwarStrategy
-from turnlog_domain.kernel import Dice, Fault, Game, Outcome, Step, Table, Viewer
+from turnlog_domain.kernel import Dice, Fault, Game, Outcome, Table, Viewer
 
 
 class Hexwar(Game[State]):
@@ -23,6 +23,7 @@ class Hexwar(Game[State]):
     state_type = State
     commands = COMMANDS
     fold = fold
+    step = staticmethod(flow.step)
     strategy = HexwarStrategy()
 
     def trials(self) -> Iterable[tuple[dict[str, Any], int]]:
@@ -39,9 +40,6 @@ class Hexwar(Game[State]):
 
     def start(self, table: Table[State], seats: Sequence[Seat]) -> None:
         opening.open_battle(table, seats)
-
-    def step(self, state: State) -> Step[State] | None:
-        return flow.step(state)
 
     def points(self, state: State) -> Sequence[int]:
         return ending.points(state)

@@ -9,7 +9,7 @@ from turnlog_domain.games.shields.content import Options, Seat, ShieldsContent, 
 from turnlog_domain.games.shields.evolve_battle import fold
 from turnlog_domain.games.shields.state import Player, State
 from turnlog_domain.games.shields.strategy import ShieldsStrategy
-from turnlog_domain.kernel import Dice, Fault, Game, Outcome, Step, Table, Viewer
+from turnlog_domain.kernel import Dice, Fault, Game, Outcome, Table, Viewer
 
 
 class Shields(Game[State]):
@@ -23,13 +23,11 @@ class Shields(Game[State]):
     state_type = State
     commands = COMMANDS
     fold = fold
+    step = staticmethod(flow.step)
     strategy = ShieldsStrategy()
 
     def trials(self) -> list[tuple[dict[str, Any], int]]:
         return [({}, 2), ({"beginner": True, "rounds": 8}, 2)]
-
-    def step(self, state: State) -> Step[State] | None:
-        return flow.step(state)
 
     def seat_faults(self, setup: ShieldsSetup, brings: Seat) -> Iterator[Fault]:
         return setup.content.seat_faults(brings)

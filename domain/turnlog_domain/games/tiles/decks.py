@@ -1,5 +1,6 @@
 """Generated decks, and the limits on a seat's own (T2, T3)."""
 
+import functools
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
@@ -18,7 +19,7 @@ from turnlog_domain.games.tiles.cards import (
     ability_faults,
     may_pair,
 )
-from turnlog_domain.games.tiles.content import SHARES, Seat, TilesContent
+from turnlog_domain.games.tiles.content import SHARES, PlayerLevel, Seat, TilesContent
 from turnlog_domain.games.tiles.grid import SIDES
 from turnlog_domain.kernel import Dice, Fault
 
@@ -31,29 +32,36 @@ def generate(
 ) -> list[Card]:
     """A deck with the player level's share of each card level. Its ids say nothing of its order."""
     shares = content.pack.player_levels[player_level - 1]
-    ladder = [level for level, count in enumerate(shares.cards, 1) for _ in range(count)]
-    levels = [ladder[(2 * index + 1) * SHARES // (2 * size)] for index in range(size)]
-    gifts: dict[int, tuple[Ability, ...]] = {}
+    levels = _levels(shares, size, TOP_LEVEL if abilities else SACRIFICE_LEVEL - 1)
+    gifts: list[tuple[Ability, ...]] = [()] * size
     if abilities:
         gifts = _gifts(content, levels, size * shares.gifted // SHARES, dice)
-    else:
-        levels = [min(level, SACRIFICE_LEVEL - 1) for level in levels]
-    return [
-        Card(level, dice.pick(content.sides[level]), gifts.get(index, ()), f"{prefix}{index + 1}")
-        for index, level in enumerate(levels)
-    ]
+    sides = dice.pick_each(list(map(content.sides.__getitem__, levels)))
+    return list(map(Card, levels, sides, gifts, _ids(prefix, size)))
+
+
+@functools.lru_cache(maxsize=256)
+def _levels(shares: PlayerLevel, size: int, highest: int) -> tuple[int, ...]:
+    ladder = [level for level, count in enumerate(shares.cards, 1) for _ in range(count)]
+    rungs = ((2 * index + 1) * SHARES // (2 * size) for index in range(size))
+    return tuple(min(ladder[rung], highest) for rung in rungs)
+
+
+@functools.lru_cache(maxsize=256)
+def _ids(prefix: str, count: int) -> tuple[str, ...]:
+    return tuple(f"{prefix}{number}" for number in range(1, count + 1))
 
 
 def _gifts(
     content: TilesContent, levels: Sequence[int], gifted: int, dice: Dice
-) -> dict[int, tuple[Ability, ...]]:
+) -> list[tuple[Ability, ...]]:
     """Abilities come out of a bag that holds each once, so none repeats before all are dealt."""
     top = [index for index, level in enumerate(levels) if level == TOP_LEVEL]
     lower = dice.shuffled(index for index, level in enumerate(levels) if level < TOP_LEVEL)
     bag: list[Kind] = []
-    gifts: dict[int, tuple[Ability, ...]] = {}
+    gifts: list[tuple[Ability, ...]] = [()] * len(levels)
     for index in (*top, *top, *lower[:gifted]):
-        held = gifts.get(index, ())
+        held = gifts[index]
         while not (fitting := [k for k in bag if all(may_pair(k, a.type) for a in held)]):
             bag += dice.shuffled(KINDS)
         bag.remove(fitting[0])
@@ -73,7 +81,7 @@ def _ability(content: TilesContent, kind: Kind, dice: Dice) -> Ability:
 def with_ids(deck: Sequence[Card], prefix: str) -> list[Card]:
     """Give an id to each card that came without one."""
     taken = {card.id for card in deck}
-    spare = (name for n in range(1, 2 * len(deck) + 1) if (name := f"{prefix}{n}") not in taken)
+    spare = (name for name in _ids(prefix, 2 * len(deck)) if name not in taken)
     return [card if card.id else structs.replace(card, id=next(spare)) for card in deck]
 
 

@@ -11,7 +11,7 @@ from turnlog_domain.games.tiles.evolve import fold
 from turnlog_domain.games.tiles.grid import GRIDS
 from turnlog_domain.games.tiles.state import Player, State
 from turnlog_domain.games.tiles.strategy import TilesStrategy
-from turnlog_domain.kernel import Dice, Fault, Game, Outcome, Step, Table, Viewer, known
+from turnlog_domain.kernel import Dice, Fault, Game, Outcome, Table, Viewer, known
 
 
 class Tiles(Game[State]):
@@ -27,10 +27,8 @@ class Tiles(Game[State]):
     state_type = State
     commands = COMMANDS
     fold = fold
+    step = staticmethod(flow.step)
     strategy = TilesStrategy()
-
-    def step(self, state: State) -> Step[State] | None:
-        return flow.step(state)
 
     def usual_seats(self, options: Options) -> int:
         return GRIDS[options.mode].seats
