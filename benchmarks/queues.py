@@ -9,12 +9,10 @@ import time
 
 import uvloop
 
-from benchmarks.rig import Meter, Rig, in_ms, serving, show
+from benchmarks.rig import WARM_UP_SECONDS, Meter, Rig, in_ms, serving, show
 from benchmarks.workload import Script, at_random, placing, plain_tiles
 from turnlog import catalog
 from turnlog.client import Client
-
-WARM_UP_SECONDS = 1
 
 
 async def _load(

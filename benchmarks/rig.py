@@ -16,6 +16,8 @@ from turnlog.status import status_of
 from turnlog.store.store import Store
 
 MB = 1e6
+WARM_UP_SECONDS = 3
+"""As long as boardgame.io gets."""
 
 
 @contextlib.contextmanager

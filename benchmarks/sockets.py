@@ -6,7 +6,6 @@ the reply and both seats have received it.
 
 import asyncio
 import itertools
-import json
 import resource
 import secrets
 import time
@@ -14,8 +13,9 @@ from typing import Any
 
 import msgspec
 import uvloop
+from msgspec.json import encode
 
-from benchmarks.rig import Meter, Rig, serving, show
+from benchmarks.rig import WARM_UP_SECONDS, Meter, Rig, serving, show
 from benchmarks.workload import Script, plain_tiles
 from turnlog.client import Client
 from turnlog.gateway.tokens import Tokens
@@ -30,48 +30,89 @@ UPGRADE = (
 TEXT, PING, PONG = 0x81, 0x89, 0x8A
 
 
-class Seat:
+class Position(msgspec.Struct):
+    version: int
+    ok: bool
+
+
+class Heard(msgspec.Struct):
+    """An update has a `state`, and the answer to a move a `reply`."""
+
+    state: Position | None = None
+    reply: Position | None = None
+
+
+_heard = msgspec.json.Decoder(Heard).decode
+
+
+def frame(body: bytes, kind: int = TEXT) -> bytes:
+    size = [0x80 | len(body)] if len(body) < 126 else [0xFE, *len(body).to_bytes(2)]
+    return bytes([kind, *size, 0, 0, 0, 0]) + body
+
+
+class Table:
+    """Two seats' sockets, and the messages that they are still to receive."""
+
+    def __init__(self) -> None:
+        self.seats: list[asyncio.Transport] = []
+
+    async def connect(self, address: str) -> None:
+        for _ in range(2):
+            seat, _ = await asyncio.get_running_loop().create_connection(
+                lambda: Seat(self), *address.split(":")
+            )
+            self.seats.append(seat)
+            seat.write(UPGRADE.format(address).encode())
+            await self.hearing(1, version=0)
+
+    def hearing(self, messages: int, version: int) -> asyncio.Future[None]:
+        self._missing, self._version = messages, version
+        self._heard = asyncio.get_running_loop().create_future()
+        return self._heard
+
+    def hear(self, position: Position | None) -> None:
+        self._missing -= 1
+        if position != Position(self._version, ok=True):
+            self._heard.set_exception(AssertionError(f"heard {position} at {self._version}"))
+        elif not self._missing:
+            self._heard.set_result(None)
+
+
+class Seat(asyncio.Protocol):
     """The least that will do as a client, so that the load leaves the cores to the service."""
 
-    def __init__(self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
-        self._reader = reader
-        self.writer = writer
-        self.version = 0
+    def __init__(self, table: Table) -> None:
+        self._table = table
+        self._unread = b""
 
-    @classmethod
-    async def connect(cls, address: str) -> "Seat":
-        reader, writer = await asyncio.open_connection(*address.split(":"))
-        writer.write(UPGRADE.format(address).encode())
-        assert b" 101 " in await reader.readuntil(b"\r\n\r\n")
-        return cls(reader, writer)
+    def connection_made(self, transport: Any) -> None:
+        self._transport = transport
 
-    def send(self, body: bytes, kind: int = TEXT) -> None:
-        size = [0x80 | len(body)] if len(body) < 126 else [0xFE, *len(body).to_bytes(2)]
-        self.writer.write(bytes([kind, *size, 0, 0, 0, 0]) + body)
+    def data_received(self, data: bytes) -> None:
+        unread = self._unread + data
+        if unread.startswith(b"HTTP/"):
+            if unread.endswith(b"\r\n\r\n"):
+                self._table.hear(Position(0, ok=b" 101 " in unread))
+                unread = b""
+        else:
+            while used := self._take_frame(unread):
+                unread = unread[used:]
+        self._unread = unread
 
-    async def hear(self) -> dict[str, Any]:
-        kind, size = await self._reader.readexactly(2)
-        if size >= 126:
-            size = int.from_bytes(await self._reader.readexactly(2 if size == 126 else 8))
-        body = await self._reader.readexactly(size)
-        if kind == PING:
-            self.send(body, PONG)
-            return await self.hear()
-        message = msgspec.json.decode(body)
-        if message["type"] == "update":
-            self.version = message["state"]["version"]
-        return message
-
-    async def reach(self, version: int) -> None:
-        while self.version != version:
-            assert (await self.hear())["type"] == "update"
-
-    async def move(self, command: dict[str, Any]) -> int:
-        self.send(msgspec.json.encode({"type": "move", "command": command}))
-        while (message := await self.hear())["type"] != "reply":
-            pass
-        assert message["reply"]["ok"], message
-        return message["reply"]["version"]
+    def _take_frame(self, unread: bytes) -> int:
+        """The length of the first frame, or 0 if it is not yet whole."""
+        if len(unread) < 2:
+            return 0
+        start = {126: 4, 127: 10}.get(unread[1], 2)
+        end = start + (int.from_bytes(unread[2:start]) if start > 2 else unread[1])
+        if len(unread) < end:
+            return 0
+        if unread[0] == PING:
+            self._transport.write(frame(unread[start:end], PONG))
+        else:
+            heard = _heard(unread[start:end])
+            self._table.hear(heard.state or heard.reply)
+        return end
 
 
 async def _load(
@@ -79,35 +120,38 @@ async def _load(
 ) -> dict[str, float]:
     run, numbers, tokens = secrets.token_hex(3), itertools.count(), Tokens(KEY)
 
-    async def keep_playing(client: Client, seats: list[Seat], meter: Meter, seconds: float) -> None:
+    frames = [
+        [(seat, frame(encode({"type": "move", "command": move}))) for seat, move in commands]
+        for commands in (script.opening + script.moves for script in scripts)
+    ]
+
+    async def keep_playing(client: Client, table: Table, meter: Meter, seconds: float) -> None:
         while meter.elapsed < seconds:
             number = next(numbers)
             match, script = f"{run}-{number}", scripts[number % len(scripts)]
             (await client.send(match, script.create)).unwrap()
-            for seat, line in enumerate(seats):
-                follow = {"type": "follow", "match": match, "since": 1, "views": views}
-                line.send(
-                    json.dumps(follow | {"token": tokens.issue("seat", match, seat)}).encode()
-                )
-                line.version = 0
-            for line in seats:
-                await line.reach(1)
-            for index, (seat, command) in enumerate(script.opening + script.moves):
+            follow = {"type": "follow", "match": match, "since": 1, "views": views}
+            for seat, line in enumerate(table.seats):
+                line.write(frame(encode(follow | {"token": tokens.issue("seat", match, seat)})))
+            await table.hearing(2, version=1)
+            for index, (seat, move) in enumerate(frames[number % len(scripts)]):
                 sent = time.perf_counter()
-                version = await seats[seat].move(command)
-                for line in seats:
-                    await line.reach(version)
+                table.seats[seat].write(move)
+                await table.hearing(3, version=index + 2)
                 if index >= len(script.opening):
                     meter.latencies.append(time.perf_counter() - sent)
 
-    tables = [[await Seat.connect(rig.http) for _ in range(2)] for _ in range(matches)]
+    tables = [Table() for _ in range(matches)]
+    for table in tables:
+        await table.connect(rig.http)
     async with Client(rig.url) as client:
-        for span in (1, seconds):
+        for span in (WARM_UP_SECONDS, seconds):
             meter = Meter(rig)
-            await asyncio.gather(*(keep_playing(client, seats, meter, span) for seats in tables))
+            await asyncio.gather(*(keep_playing(client, table, meter, span) for table in tables))
             figures = meter.figures() | {"gateway_mb": rig.megabytes("gateway")}
-    for line in itertools.chain(*tables):
-        line.writer.close()
+    for table in tables:
+        for line in table.seats:
+            line.close()
     return figures
 
 

@@ -113,8 +113,8 @@ class Bots(SharedRole):
 
     def _choose(self, briefing: Briefing, bot: Bot, seat: int, seen: Reply) -> Command:
         game, setup, created = briefing
-        view = msgspec.convert(seen.view, game.view_type)
-        legal = [msgspec.convert(each, codec_of(game).move_type) for each in seen.legal]
+        codec = codec_of(game)
+        view, legal = codec.typed_view(seen.view), codec.typed_moves(seen.legal)
         # A seeded match has no secrecy, and its bots should repeat with it.
         key = created.commitment.encode() if created.seeded else secrets.token_bytes(16)
         # One search at a time, so that a quick bot never waits behind seven slow ones.

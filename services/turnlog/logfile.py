@@ -65,30 +65,43 @@ def read_log(path: str | Path) -> Log:
 
 
 def parse_log(text: str) -> Log:
-    first_line, *lines = text.rstrip().split("\n")
-    # The audit reads each commit anyway, so a log that is laid out as we write it is only split.
-    as_written = first_line.endswith("}") and all(
-        line.startswith('{"') and line.endswith('"}') for line in lines
-    )
-    records = _records(first_line if as_written else text)
-    first = next(records, None)
-    header = None if first is None else first[0]
-    if isinstance(header, list):  # As `jq --slurp` leaves it.
-        records = iter([(each, json.dumps(each)) for each in header[1:]])
-        header = header[0] if header else None
+    header, commits = _as_written(text) or _as_saved(text)
     if not isinstance(header, dict) or type(header.get("format")) is not int:
         raise TurnlogError("not a turnlog log: it does not start with a header that has a `format`")
     if header["format"] != FORMAT:
         raise UnsupportedError(
             f"the log has format {header['format']}, and this version reads format {FORMAT}"
         )
+    content = header.pop("content", None)
+    return Log(header, content, commits)
+
+
+def _as_written(text: str) -> tuple[Any, list[bytes]] | None:
+    """The audit reads each commit anyway, so a log that is laid out as we write it is only split."""
+    first, *lines = text.rstrip().encode().split(b"\n")
+    try:
+        header = msgspec.json.decode(first)
+    except (ValueError, RecursionError):
+        return None
+    if not isinstance(header, dict) or canonical(header) != first:
+        return None
+    for line in lines:
+        if line[:2] != b'{"' or line[-2:] != b'"}':
+            return None
+    return header, lines
+
+
+def _as_saved(text: str) -> tuple[Any, list[bytes]]:
+    """A log that has been through an editor or another program."""
+    records = list(_records(text)) or [(None, "")]
+    if isinstance(slurped := records[0][0], list) and slurped:  # As `jq --slurp` leaves it.
+        records = [(each, json.dumps(each)) for each in slurped]
+    (header, _), *commits = records
     try:
         canonical(header)
     except ValueError as error:
         raise TurnlogError(f"the header is not valid JSON: {error}") from None
-    content = header.pop("content", None)
-    sources = [source for _, source in records] + (lines if as_written else [])
-    return Log(header, content, [source.encode() for source in sources])
+    return header, [source.encode() for _, source in commits]
 
 
 def _records(text: str) -> Iterator[tuple[Any, str]]:

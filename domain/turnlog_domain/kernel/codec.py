@@ -3,7 +3,8 @@
 import functools
 import hashlib
 import operator
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
+from types import GenericAlias
 from typing import Any, Generic, TypeVar
 
 import msgspec
@@ -13,9 +14,9 @@ from turnlog_domain.kernel import progress
 from turnlog_domain.kernel.canonical import canonical
 from turnlog_domain.kernel.commands import COMMON_COMMANDS, TIMER_COMMANDS, JoinMatch
 from turnlog_domain.kernel.content import Content
-from turnlog_domain.kernel.data import Command, Event
+from turnlog_domain.kernel.data import Command, Data, Event
 from turnlog_domain.kernel.game import Game
-from turnlog_domain.kernel.log import Commit
+from turnlog_domain.kernel.log import Commit, Logged
 
 S = TypeVar("S")
 
@@ -29,6 +30,7 @@ def _leave_out(value: object) -> None:
         raise NotImplementedError(f"a state must be plain data, not {type(value).__name__}")
 
 
+_encode = msgspec.json.Encoder().encode
 _pack_state = msgspec.msgpack.Encoder(enc_hook=_leave_out).encode
 
 
@@ -41,14 +43,26 @@ class Codec(Generic[S]):
         self.events: tuple[type[Event], ...] = (*progress.fold.handlers, *game.fold.handlers)
         logged, events = union((*self.commands, *TIMER_COMMANDS)), union(self.events)
         commit: Any = Commit
+        order: Any = Logged
         self.command = msgspec.json.Decoder[Command](union(self.commands)).decode
         self.commit = msgspec.json.Decoder[Commit[Command, Event]](commit[logged, events]).decode
-        self.order = msgspec.json.Decoder[Commit[Command, msgspec.Raw]](
-            commit[logged, msgspec.Raw]
-        ).decode
-        """Decodes a commit but for its events, which an audit works out for itself."""
+        self.order = msgspec.json.Decoder[Logged[Command]](order[logged]).decode
         self.event_type = events
         self.move_type = union(game.commands)
+        # `msgspec.convert` would work a union out afresh at each call, which costs far more.
+        self._moves = msgspec.json.Decoder[list[Command]](GenericAlias(list, self.move_type)).decode
+        self._event = msgspec.json.Decoder[Event](events).decode
+        self._view_type = game.view_type
+
+    def typed_view(self, view: object) -> Data:
+        """This and the next two take plain data, the way that replies carry it."""
+        return msgspec.convert(view, self._view_type)
+
+    def typed_moves(self, legal: object) -> list[Command]:
+        return self._moves(_encode(legal))
+
+    def typed_event(self, event: Mapping[str, object]) -> Event:
+        return self._event(_encode({key: event[key] for key in event if key != "version"}))
 
     def freeze(self, state: S) -> bytes:
         return _pack_state(state)

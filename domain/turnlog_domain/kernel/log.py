@@ -46,6 +46,17 @@ class Commit(Data, Generic[C, E], frozen=True, omit_defaults=True):
     head: str = ""
 
 
+class Logged(Data, Generic[C], frozen=True, forbid_unknown_fields=False):
+    """The part of a commit from which an audit works out the rest."""
+
+    version: int
+    id: str
+    seat: int | None
+    queued: int
+    at: int
+    command: C
+
+
 def sealed(body: bytes, head: str) -> bytes:
     """A commit's line: the canonical JSON that was chained, with the resulting head put last."""
     return b'%b,"head":"%b"}' % (body[:-1], head.encode())

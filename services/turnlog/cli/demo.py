@@ -8,8 +8,6 @@ import time
 from pathlib import Path
 from typing import Any
 
-import msgspec
-
 from turnlog import catalog
 from turnlog.cli.local import local_service
 from turnlog.cli.output import console, emit
@@ -99,6 +97,7 @@ class Players:
 
     def __init__(self, game: Game[Any], setup: Setup[Any, Any], seed: str) -> None:
         self._game = game
+        self._codec = codec_of(game)
         self._setup = setup
         self._dice = Dice(seed.encode())
         self.effect_due_at: int | None = None
@@ -111,8 +110,7 @@ class Players:
     def move(self, client: BlockingClient, match: str, update: Reply) -> None:
         for seat in update.waiting[:1]:
             seen = client.observe(match, seat)
-            view = msgspec.convert(seen.view, self._game.view_type)
-            legal = [msgspec.convert(each, codec_of(self._game).move_type) for each in seen.legal]
+            view, legal = self._codec.typed_view(seen.view), self._codec.typed_moves(seen.legal)
             reply = client.send(match, self.choose(seat, view, legal), seat=seat).unwrap()
             if reply.status == "resolving":
                 self.effect_due_at = reply.version

@@ -19,8 +19,7 @@ class Narrator:
 
     def __init__(self, game: str, places: Sequence[events.Place]) -> None:
         self.game = game
-        self._game = catalog.game_named(game)
-        self._codec = codec_of(self._game)
+        self._codec = codec_of(catalog.game_named(game))
         self._front = front_for(game)
         self._places = list(places)
         self._view: Any = None
@@ -47,22 +46,20 @@ class Narrator:
         return f"{mark(seat)} {self.names[seat]}"
 
     def typed(self, view: Any) -> Any:
-        return None if view is None else msgspec.convert(view, self._game.view_type)
+        return None if view is None else self._codec.typed_view(view)
 
     def draw(self, view: Any) -> RenderableType:
         return "" if view is None else self._front.draw(view, self._players)
 
-    def labels(self, legal: Iterable[Any], view: Any) -> list[str]:
-        move = self._codec.move_type
-        return [self._front.label(msgspec.convert(command, move), view) for command in legal]
+    def labels(self, legal: Sequence[Any], view: Any) -> list[str]:
+        return [self._front.label(command, view) for command in self._codec.typed_moves(legal)]
 
     def tell(self, happened: Iterable[dict[str, Any]], view: Any) -> list[str]:
         """`view` is typed. Events that this installation does not know are passed over."""
         told, self._view = [], view
         for fields in happened:
             with contextlib.suppress(msgspec.ValidationError):
-                bare = {name: value for name, value in fields.items() if name != "version"}
-                told.append(self._sentence(msgspec.convert(bare, self._codec.event_type), view))
+                told.append(self._sentence(self._codec.typed_event(fields), view))
         return [sentence for sentence in told if sentence]
 
     def _sentence(self, event: Event, view: Any) -> str | None:
