@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from rich.console import RenderableType
 
-from turnlog.fronts.clans import drawing, labels, story
+from turnlog.fronts.clans import drawing, labels, telling
 from turnlog.fronts.front import Front
 from turnlog.text import printable
 from turnlog_domain.games.clans.view import View
@@ -21,7 +21,7 @@ class ClansFront(Front[View]):
         return drawing.draw(view, names)
 
     def tell(self, event: Event, view: View, names: Sequence[str]) -> str | None:
-        sentence = story.tell(event, view)
+        sentence = telling.tell(event, view)
         return printable(sentence) if sentence else None
 
     def label(self, command: Command, view: View) -> str:

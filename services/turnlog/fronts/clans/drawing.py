@@ -15,6 +15,7 @@ from turnlog.fronts.clans.words import (
     tile_name,
 )
 from turnlog.fronts.front import mark, plain, style
+from turnlog.fronts.layout import page, seat_title
 from turnlog_domain.games.clans.sketch import SIGNS
 from turnlog_domain.games.clans.view import BattleView, GroupView, OwnView, TileView, View
 
@@ -33,10 +34,7 @@ def draw(view: View, names: Sequence[str]) -> RenderableType:
         parts += _faction(view.own)
     if view.battle:
         parts += _battle(view, view.battle)
-    page = Table.grid()
-    page.add_column(max_width=MAP_WIDTH + 1 + SIDE_WIDTH, overflow="fold")
-    page.add_row(Group(*parts))
-    return page
+    return page(parts, MAP_WIDTH + 1 + SIDE_WIDTH)
 
 
 def _heading(view: View) -> Text:
@@ -47,7 +45,7 @@ def _heading(view: View) -> Text:
 
 
 def _name(view: View, seat: int) -> Text:
-    return plain(f"{mark(seat)} {view.clans[seat].name}", f"bold {style(seat)}")
+    return seat_title(seat, view.clans[seat].name)
 
 
 def _map(view: View) -> Iterator[Text]:

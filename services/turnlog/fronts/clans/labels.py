@@ -1,4 +1,4 @@
-"""Legal commands in plain words."""
+"""Each legal command in plain words."""
 
 from turnlog.fronts.clans.words import (
     group_by_id,
@@ -8,6 +8,7 @@ from turnlog.fronts.clans.words import (
     spot,
     tile_name,
 )
+from turnlog.fronts.prose import listed
 from turnlog_domain.games.clans import commands
 from turnlog_domain.games.clans.board import BUILDINGS, Cell
 from turnlog_domain.games.clans.estate import MINE_INCOME
@@ -62,7 +63,7 @@ def _move(command: commands.MoveGroup, view: View) -> str:
     if tile is None:
         return f"Explore {spot(to)} with {who}"
     if enemies := [each for each in view.groups if each.cell == to and each.seat != group.seat]:
-        whom = " and ".join(map(group_name, enemies))
+        whom = listed(map(group_name, enemies))
         return f"Attack {view.clans[enemies[0].seat].name}'s {whom} at {spot(to)} with {who}"
     if tile.kind == "empty":
         return f"Move {who} to {spot(to)}"

@@ -1,4 +1,4 @@
-"""The names of things, shared by the drawing, the story and the labels."""
+"""Phrases that drawing, telling and labelling share."""
 
 from turnlog_domain.games.clans.board import BUILDINGS, Cell, TileKind
 from turnlog_domain.games.clans.faces import building_name

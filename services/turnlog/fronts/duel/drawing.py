@@ -4,21 +4,21 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from rich.console import Group, RenderableType
-from rich.constrain import Constrain
 from rich.padding import Padding
 from rich.panel import Panel
 from rich.table import Column, Table
 from rich.text import Text
 
-from turnlog.fronts.duel import phrases
+from turnlog.fronts.duel import words
 from turnlog.fronts.front import mark, plain, style
+from turnlog.fronts.layout import page, seat_title
+from turnlog.fronts.prose import counted, listed
 from turnlog_domain.games.duel.faces import Face
 from turnlog_domain.games.duel.state import SHIELDS
 from turnlog_domain.games.duel.view import FighterView, View
 from turnlog_domain.games.duel.vocabulary import Stat, Stats
-from turnlog_domain.games.duel.wording import STAT_NAMES, counted
+from turnlog_domain.games.duel.wording import STAT_NAMES
 
-WIDTH = 100
 _NAME_WIDTH = 22
 _COMBAT_STATS: tuple[Stat, ...] = ("attack", "defence", "arcane", "wisdom")
 
@@ -28,10 +28,10 @@ def draw(view: View, names: Sequence[str]) -> RenderableType:
     parts: list[RenderableType] = [_heading(view, names)]
     parts += [_side(view, seat, names[seat]) for seat in (1 - near, near)]
     for action in view.pending:
-        parts.append(plain(f"Waiting to resolve: {phrases.action(action)}", "bold yellow"))
+        parts.append(plain(f"Waiting to resolve: {words.action(action)}", "bold yellow"))
     if hand := view.sides[near].hand:
         parts.append(_hand(view, hand))
-    return Constrain(Group(*parts), WIDTH)
+    return page(parts)
 
 
 def _heading(view: View, names: Sequence[str]) -> Text:
@@ -48,7 +48,7 @@ def _side(view: View, seat: int, name: str) -> Panel:
     for title, line in _zones(view, seat):
         zones.add_row(title, plain(line))
     field = [_fighter(view, fighter) for fighter in side.field] or [Text("The field is empty.")]
-    heading = plain(f"{mark(seat)} {name}", f"bold {style(seat)}")
+    heading = seat_title(seat, name)
     return Panel(Group(zones, *field), title=heading, title_align="left", border_style=style(seat))
 
 
@@ -72,13 +72,13 @@ def _zones(view: View, seat: int) -> Iterator[tuple[str, str]]:
 def _points(view: View, cards: Sequence[str]) -> str:
     points: Counter[str] = Counter()
     for card in cards:
-        points[phrases.types(view.cards[card])] += view.cards[card].value
+        points[words.types(view.cards[card])] += view.cards[card].value
     return ", ".join(f"{amount} {types}" for types, amount in points.items()) or "none"
 
 
 def _fighter(view: View, fighter: FighterView) -> RenderableType:
     face, stats = view.cards[fighter.card], fighter.stats
-    name = phrases.fighter(fighter) + (" (tapped)" if fighter.tapped else "")
+    name = words.fighter(fighter) + (" (tapped)" if fighter.tapped else "")
     numbers = f"HP {fighter.hp}/{stats['hp']}  EG {fighter.eg}/{stats['eg']}  {_stats(stats)}"
     worn = [f"+ {card}: {view.cards[card].text}" for card in fighter.equipment]
     return _entry(name, numbers, [*_abilities(face), *worn])
@@ -86,12 +86,12 @@ def _fighter(view: View, fighter: FighterView) -> RenderableType:
 
 def _hand(view: View, hand: Sequence[str]) -> Panel:
     entries = []
-    for card, copies in Counter(hand).items():
+    for card, count in Counter(hand).items():
         face = view.cards[card]
         numbers = f"cost {face.cost}  value {face.value}"
         if stats := face.stats:
             numbers += f"  HP {stats['hp']}  EG {stats['eg']}  {_stats(stats)}"
-        entries.append(_entry(phrases.listed([card] * copies), numbers, list(_abilities(face))))
+        entries.append(_entry(words.copies(card, count), numbers, list(_abilities(face))))
     return Panel(Group(*entries), title="Your hand", title_align="left")
 
 
@@ -100,9 +100,9 @@ def _stats(stats: Stats) -> str:
 
 
 def _abilities(face: Face) -> Iterator[str]:
-    kind = f"{phrases.types(face)} {face.kind}"
+    kind = f"{words.types(face)} {face.kind}"
     affinities = (("weak to", face.weak), ("resists", face.resists))
-    nature = [f"{verb} {' and '.join(types)}" for verb, types in affinities if types]
+    nature = [f"{verb} {listed(types)}" for verb, types in affinities if types]
     yield f"{', '.join([kind, *nature])}. {face.text}"
     for move in face.moves:
         yield f"{move.name} ({move.element} {move.style}, {move.cost} EG): {move.text}"

@@ -1,6 +1,6 @@
 """Each legal command in plain words, with the damage that an attack would deal."""
 
-from turnlog.fronts.duel import phrases
+from turnlog.fronts.duel import words
 from turnlog_domain.games.duel import commands
 from turnlog_domain.games.duel.damage import affinity_to, damage
 from turnlog_domain.games.duel.faces import MoveFace
@@ -29,13 +29,13 @@ def label(command: Command, view: View) -> str:
             return f"Lay the terrain {card} {_cost(view, card)}"
         case commands.Attack(actor, target):
             attacker = _fighter(view, actor)
-            return f"{phrases.fighter(attacker)}: attack {_blow(view, attacker, target, None)}"
+            return f"{words.fighter(attacker)}: attack {_blow(view, attacker, target, None)}"
         case commands.UseMove(actor, move, target):
             return _move(view, _fighter(view, actor), move, target)
         case commands.SpringSecret(card):
             return f"Spring {card}"
         case commands.Pass():
-            return f"Spring nothing, and allow {phrases.action(view.pending[-1])}"
+            return f"Spring nothing, and allow {words.action(view.pending[-1])}"
         case commands.EndTurn():
             return "End your turn"
     raise ValueError(f"{type(command).__name__} is not a command of duel")
@@ -44,7 +44,7 @@ def label(command: Command, view: View) -> str:
 def _move(view: View, user: FighterView, name: str, target: int | None) -> str:
     move = next(each for each in view.cards[user.card].moves if each.name == name)
     aim = _on(view, target) if move.style == "status" else f" on {_blow(view, user, target, move)}"
-    return f"{phrases.fighter(user)}: use {name}{aim} ({move.cost} EG)"
+    return f"{words.fighter(user)}: use {name}{aim} ({move.cost} EG)"
 
 
 def _blow(view: View, attacker: FighterView, target: int | None, move: MoveFace | None) -> str:
@@ -57,7 +57,7 @@ def _blow(view: View, attacker: FighterView, target: int | None, move: MoveFace 
         face = view.cards[defender.card]
         affinity = affinity_to(move.element, face.weak, face.resists)
         amount = damage(attacker.stats, defender.stats, move.style, move.power, affinity)
-    return f"{phrases.fighter(defender)} for {amount} of its {defender.hp} HP"
+    return f"{words.fighter(defender)} for {amount} of its {defender.hp} HP"
 
 
 def _fighter(view: View, number: int) -> FighterView:
@@ -65,12 +65,12 @@ def _fighter(view: View, number: int) -> FighterView:
 
 
 def _on(view: View, target: int | None) -> str:
-    return "" if target is None else f" on {phrases.fighter(_fighter(view, target))}"
+    return "" if target is None else f" on {words.fighter(_fighter(view, target))}"
 
 
 def _worth(view: View, card: str) -> str:
     face = view.cards[card]
-    return f"{face.value} {phrases.types(face)}"
+    return f"{face.value} {words.types(face)}"
 
 
 def _cost(view: View, card: str) -> str:

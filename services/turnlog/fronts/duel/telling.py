@@ -1,14 +1,14 @@
-"""A sentence for each event."""
+"""A sentence for each event worth telling."""
 
 from collections.abc import Sequence
 
-from turnlog.fronts.duel import phrases
-from turnlog.fronts.duel.phrases import fighter, listed
+from turnlog.fronts.duel.words import action, fighter, pile
+from turnlog.fronts.prose import counted
 from turnlog_domain.games.duel import events
 from turnlog_domain.games.duel.damage import Affinity
 from turnlog_domain.games.duel.state import Who
 from turnlog_domain.games.duel.view import View
-from turnlog_domain.games.duel.wording import bonus, counted
+from turnlog_domain.games.duel.wording import bonus
 from turnlog_domain.kernel import Event
 
 _AFFINITIES: dict[Affinity, str] = {
@@ -34,7 +34,7 @@ def _of_the_turn(event: Event, names: Sequence[str]) -> str | None:
         case events.ShieldsLaid(seat, count):
             return f"{names[seat]} lays {counted(count, 'shield')}."
         case events.CardsDrawn(seat, count, cards):
-            return f"{names[seat]} draws {listed(cards) or counted(count, 'card')}."
+            return f"{names[seat]} draws {pile(cards) or counted(count, 'card')}."
         case events.CardDiscarded(seat, card):
             return f"{names[seat]} discards {card}."
         case events.TurnBegan(seat, turn):
@@ -42,7 +42,7 @@ def _of_the_turn(event: Event, names: Sequence[str]) -> str | None:
         case events.EnergyPlaced(seat, card):
             return f"{names[seat]} places {card} as energy."
         case events.EnergyChannelled(seat, cards):
-            return f"{names[seat]} gains {listed(cards)} from the deck as energy."
+            return f"{names[seat]} gains {pile(cards)} from the deck as energy."
         case events.EnergyTapped(seat, cards):
             return f"{names[seat]} taps {counted(len(cards), 'energy card')}."
         case events.GameDecided(winner, "direct_attack"):
@@ -84,13 +84,13 @@ def _of_an_action(event: Event, names: Sequence[str]) -> str | None:
             return f"{fighter(actor)} uses {move}{_on(target)}, for {cost} EG."
         case events.ReactionPassed(seat):
             return f"{names[seat]} springs no secret."
-        case events.ActionLost(action, "cancelled"):
-            return f"That cancels {phrases.action(action)}."
-        case events.ActionLost(action, "gone"):
-            return f"Nothing comes of {phrases.action(action)}: a fighter that it needs has gone."
+        case events.ActionLost(lost, "cancelled"):
+            return f"That cancels {action(lost)}."
+        case events.ActionLost(lost, "gone"):
+            return f"Nothing comes of {action(lost)}: a fighter that it needs has gone."
         case events.ShieldsDestroyed(seat, cards, by):
             shields = counted(len(cards), "shield")
-            return f"{fighter(by)} destroys {shields} of {names[seat]}: {listed(cards)}."
+            return f"{fighter(by)} destroys {shields} of {names[seat]}: {pile(cards)}."
         case events.PassiveTriggered(_, card):
             return f"The passive of {card} acts."
         case events.PassivesStopped(limit):

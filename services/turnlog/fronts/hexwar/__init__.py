@@ -1,4 +1,4 @@
-"""Hexwar in a terminal, and the `turnlog odds` command."""
+"""Hexwar in a terminal and in words, and the `turnlog odds` command."""
 
 from collections.abc import Sequence
 
@@ -23,4 +23,4 @@ class HexwarFront(Front[View]):
         return printable(sentence) if sentence else None
 
     def label(self, command: Command, view: View) -> str:
-        return printable(labels.label(command, view) or super().label(command, view))
+        return printable(labels.label(command, view))

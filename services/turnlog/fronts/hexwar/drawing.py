@@ -2,19 +2,19 @@
 
 from collections.abc import Iterator, Sequence
 
-from rich.console import Group, RenderableType
+from rich.console import RenderableType
 from rich.table import Table
 from rich.text import Text
 
 from turnlog.fronts.front import mark, plain, style
-from turnlog.fronts.hexwar.labels import called, tag
+from turnlog.fronts.hexwar.words import called, tag
+from turnlog.fronts.layout import WIDTH, page, seat_title
+from turnlog.fronts.prose import counted
 from turnlog_domain.games.hexwar import tasks
-from turnlog_domain.games.hexwar.faces import counted
 from turnlog_domain.games.hexwar.hexes import Hex, named
 from turnlog_domain.games.hexwar.profiles import Weapon
 from turnlog_domain.games.hexwar.view import SquadView, View
 
-WIDTH = 100
 _MARGIN = 3
 
 _LOOKS = {
@@ -30,10 +30,7 @@ _LOOKS = {
 
 def draw(view: View, names: Sequence[str]) -> RenderableType:
     parts = (_heading(view, names), _field(view), _key(view), *_armies(view, names), *_notes(view))
-    page = Table.grid()
-    page.add_column(max_width=WIDTH)
-    page.add_row(Group(*parts))
-    return page
+    return page(parts)
 
 
 def _heading(view: View, names: Sequence[str]) -> Text:
@@ -47,7 +44,7 @@ def _field(view: View) -> Text:
     pitch = 4 if _MARGIN + 4 * columns + 2 <= WIDTH else 3
     pieces = _pieces(view)
     letters = "".join(f" {named(column, 0)[0]}".ljust(pitch) for column in range(columns))
-    field = Text(no_wrap=True).append(" " * _MARGIN + letters, "dim")
+    field = Text(no_wrap=True, overflow="ellipsis").append(" " * _MARGIN + letters, "dim")
     for row, symbols in enumerate(view.map.rows):
         field.append(f"\n{row + 1:>2} " + " " * (pitch // 2) * (row % 2), "dim")
         for column, symbol in enumerate(symbols):
@@ -81,9 +78,7 @@ def _armies(view: View, names: Sequence[str]) -> Iterator[RenderableType]:
             f"{view.scores[seat]} points won, {counted(army.command_points, 'command point')}"
         )
         yield Text()
-        yield plain(
-            f"{mark(seat)} {names[seat]}, {army.faction}: {standing}", f"bold {style(seat)}"
-        )
+        yield seat_title(seat, f"{names[seat]}, {army.faction}: {standing}")
         roster = Table(box=None, header_style="dim", pad_edge=False, padding=(0, 1, 0, 0))
         for title in ("", "squad", "at", "pieces", "health", "move", "melee", "shot"):
             roster.add_column(title, no_wrap=True, max_width=20)

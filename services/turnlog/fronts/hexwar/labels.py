@@ -1,24 +1,15 @@
 """Each legal command in plain words."""
 
-from turnlog.fronts.front import mark
+from turnlog.fronts.hexwar.words import called
 from turnlog_domain.games.hexwar import commands, tasks
 from turnlog_domain.games.hexwar.view import View
-from turnlog_domain.kernel import Command
+from turnlog_domain.kernel import Command, known
 
 
-def tag(view: View, number: int) -> str:
-    """A squad as the map shows it."""
-    return f"{mark(view.squads[number].seat)}{number}"
-
-
-def called(view: View, number: int) -> str:
-    return f"{view.squads[number].profile} {tag(view, number)}"
-
-
-def label(command: Command, view: View) -> str | None:
+def label(command: Command, view: View) -> str:
     match command:
-        case commands.Deploy(to) if view.task:
-            return f"Deploy {called(view, view.task.squad)} at {to}"
+        case commands.Deploy(to):
+            return f"Deploy {called(view, known(view.task).squad)} at {to}"
         case commands.UseSkill(skill, target):
             return f"Use {skill} on {called(view, target)}"
         case commands.SelectSquad(squad):
@@ -56,7 +47,7 @@ def label(command: Command, view: View) -> str | None:
             return _declining(view)
         case commands.EndPhase():
             return f"End the {view.phase} phase"
-    return None
+    raise ValueError(f"{type(command).__name__} is not a command of hexwar")
 
 
 def _declining(view: View) -> str:

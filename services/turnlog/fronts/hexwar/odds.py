@@ -10,10 +10,10 @@ from turnlog import catalog
 from turnlog.errors import TurnlogError
 from turnlog.fronts.front import plain
 from turnlog.fronts.hexwar.chart import chart
+from turnlog.fronts.prose import counted
 from turnlog_domain.games.hexwar import attacks
 from turnlog_domain.games.hexwar.attacks import COVER_SAVE, FOREST_SAVE, Combatant
 from turnlog_domain.games.hexwar.content import HexwarContent
-from turnlog_domain.games.hexwar.faces import counted
 from turnlog_domain.games.hexwar.odds import MOST_DICE, Odds, chance, odds_of
 from turnlog_domain.games.hexwar.profiles import Profile
 from turnlog_domain.games.hexwar.sequence import Attack

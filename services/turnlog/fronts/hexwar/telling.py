@@ -1,10 +1,13 @@
-"""A sentence for each event worth telling, with every die in it."""
+"""A sentence for each event worth telling, with every die in it.
+
+A squad acts in the past tense, which fits a plural name as well as a singular one.
+"""
 
 from collections.abc import Iterable, Sequence
 
-from turnlog.fronts.hexwar.labels import called
+from turnlog.fronts.hexwar.words import called
+from turnlog.fronts.prose import counted
 from turnlog_domain.games.hexwar import events
-from turnlog_domain.games.hexwar.faces import counted
 from turnlog_domain.games.hexwar.view import View
 from turnlog_domain.kernel import Event
 

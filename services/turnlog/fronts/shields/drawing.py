@@ -5,12 +5,13 @@ from collections.abc import Iterator, Sequence
 
 from rich import box
 from rich.console import Group, RenderableType
-from rich.constrain import Constrain
 from rich.table import Table
 from rich.text import Text
 
 from turnlog.fronts.front import mark, plain, style
-from turnlog.fronts.shields.words import at, card, cards, counted
+from turnlog.fronts.layout import page, seat_title
+from turnlog.fronts.prose import counted
+from turnlog.fronts.shields.words import at, card, cards
 from turnlog_domain.games.shields.board import SEATS
 from turnlog_domain.games.shields.ending import TROPHIES_TO_WIN
 from turnlog_domain.games.shields.state import Phase, Role, Stage
@@ -50,7 +51,7 @@ _ROLES: dict[Role, str] = {
 
 
 def draw(view: View, names: Sequence[str]) -> RenderableType:
-    return Constrain(Group(*_parts(view, names)), WIDTH)
+    return page(_parts(view, names), WIDTH)
 
 
 def _parts(view: View, names: Sequence[str]) -> Iterator[RenderableType]:
@@ -78,7 +79,7 @@ def _seat(view: View, seat: int, name: str) -> Text:
         f" {counted(player.stones, 'stone')}, hand {player.hand}, deck {player.deck}{top}"
     )
     return _lines(
-        plain(f"{mark(seat)} {name}: ", f"bold {style(seat)}") + plain(standing, "not bold"),
+        seat_title(seat, f"{name}: ") + plain(standing, "not bold"),
         plain(f"  {guardian.name}, vitality {guardian.vitality}. {guardian.text}", "dim"),
     )
 
@@ -102,13 +103,11 @@ def _space(view: View, place: SpaceView) -> Text:
 
 def _stack(view: View, stack: StackView) -> Text:
     cover = "no shield" if not stack.shield else "turned shield" if stack.turned else "shield"
-    look = style(stack.seat)
-    heading = plain(
-        f"{mark(stack.seat)} {counted(stack.count, 'creature')}, {cover}", f"bold {look}"
-    )
+    heading = seat_title(stack.seat, f"{counted(stack.count, 'creature')}, {cover}")
     if not stack.creatures:
         return heading
-    return _lines(heading, plain(f"{stack.vitality}: {cards(stack.creatures, view)}", look))
+    creatures = f"{stack.vitality}: {cards(stack.creatures, view)}"
+    return _lines(heading, plain(creatures, style(stack.seat)))
 
 
 def _battle(view: View, battle: BattleView, names: Sequence[str]) -> RenderableType:

@@ -1,15 +1,14 @@
-"""A sentence for each event worth telling, as one viewer saw it."""
+"""A sentence for each event worth telling."""
 
 from collections.abc import Sequence
 
-from turnlog.fronts.shields.words import at, card, cards, counted, route
+from turnlog.fronts.prose import counted
+from turnlog.fronts.shields.words import at, card, cards, route
 from turnlog_domain.games.shields import events
 from turnlog_domain.games.shields.board import SEATS
 from turnlog_domain.games.shields.state import Outline, Reason
 from turnlog_domain.games.shields.view import View
 from turnlog_domain.kernel import Event
-
-Names = Sequence[str]
 
 _WAYS_TO_WIN: dict[Reason, str] = {
     "lands": "by owning all six lands",
@@ -19,12 +18,18 @@ _WAYS_TO_WIN: dict[Reason, str] = {
 }
 
 
-def tell(event: Event, view: View, names: Names) -> str | None:
-    chapters = (_organising, _movement, _battle, _aftermath, _assault, _end_of_round)
-    return next(filter(None, (chapter(event, view, names) for chapter in chapters)), None)
+def tell(event: Event, view: View, names: Sequence[str]) -> str | None:
+    return (
+        _of_organising(event, view, names)
+        or _of_movement(event, names)
+        or _of_a_battle(event, view, names)
+        or _of_the_aftermath(event, view, names)
+        or _of_an_assault(event, view, names)
+        or _of_the_rounds_end(event, view, names)
+    )
 
 
-def _organising(event: Event, view: View, names: Names) -> str | None:
+def _of_organising(event: Event, view: View, names: Sequence[str]) -> str | None:
     match event:
         case events.SeatPrepared(seat, guardian, stones):
             return f"{names[seat]} plays {guardian}, with {counted(stones, 'power stone')}."
@@ -54,7 +59,7 @@ def _garrison(name: str, outlines: Sequence[Outline]) -> str:
     return f"{name} has {', '.join(stacks) or 'empty strongholds'}."
 
 
-def _movement(event: Event, view: View, names: Names) -> str | None:
+def _of_movement(event: Event, names: Sequence[str]) -> str | None:
     match event:
         case events.InitiativeTied((first, second)):
             return f"{first} and {second} are turned up, tie, and go under the decks."
@@ -69,7 +74,7 @@ def _movement(event: Event, view: View, names: Names) -> str | None:
     return None
 
 
-def _battle(event: Event, view: View, names: Names) -> str | None:
+def _of_a_battle(event: Event, view: View, names: Sequence[str]) -> str | None:
     match event:
         case events.BattleBegan(space, attacker):
             return f"Battle on {at(space)}: {names[attacker]} attacks {names[1 - attacker]}."
@@ -98,7 +103,7 @@ def _battle(event: Event, view: View, names: Names) -> str | None:
     return None
 
 
-def _match_up(event: events.MatchUpSettled, names: Names) -> str | None:
+def _match_up(event: events.MatchUpSettled, names: Sequence[str]) -> str | None:
     if event.by == "bribe":
         return None
     pair = [f"{names[seat]}'s {event.cards[seat]}" for seat in SEATS]
@@ -113,7 +118,7 @@ def _match_up(event: events.MatchUpSettled, names: Names) -> str | None:
     return f"{pair[1 - loser]} beats {event.cards[loser]}, {score}."
 
 
-def _aftermath(event: Event, view: View, names: Names) -> str | None:
+def _of_the_aftermath(event: Event, view: View, names: Sequence[str]) -> str | None:
     match event:
         case events.ReservesShown(reserves):
             return " ".join(
@@ -137,7 +142,7 @@ def _aftermath(event: Event, view: View, names: Names) -> str | None:
     return None
 
 
-def _assault(event: Event, view: View, names: Names) -> str | None:
+def _of_an_assault(event: Event, view: View, names: Sequence[str]) -> str | None:
     match event:
         case events.GuardianAttacked(seat):
             return f"{names[seat]} attacks {view.players[1 - seat].guardian.name}."
@@ -154,7 +159,7 @@ def _assault(event: Event, view: View, names: Names) -> str | None:
     return None
 
 
-def _end_of_round(event: Event, view: View, names: Names) -> str | None:
+def _of_the_rounds_end(event: Event, view: View, names: Sequence[str]) -> str | None:
     match event:
         case events.TerrainRemoved(space):
             return f"The terrain on {at(space)} lies under an enemy shield, and is discarded."

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
+from turnlog.fronts.prose import listed
 from turnlog_domain.games.shields.board import Space
 from turnlog_domain.games.shields.view import View
 
@@ -23,9 +24,4 @@ def card(name: str, view: View) -> str:
 
 
 def cards(names: Iterable[str], view: View) -> str:
-    *first, last = [card(name, view) for name in names] or ["nothing"]
-    return f"{', '.join(first)} and {last}" if first else last
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count} {noun}" if count == 1 else f"{count} {noun}s"
+    return listed(card(name, view) for name in names) or "nothing"

@@ -1,16 +1,15 @@
-"""The front end of tiles."""
+"""Tiles in a terminal, and in words."""
 
 from collections.abc import Sequence
 
 from rich.console import RenderableType
 
 from turnlog.fronts.front import Front
-from turnlog.fronts.tiles import drawing, words
+from turnlog.fronts.tiles import drawing, labels, telling
+from turnlog.text import printable
 from turnlog_domain.games.tiles.events import SpyRevealed
 from turnlog_domain.games.tiles.view import View
 from turnlog_domain.kernel import Command, Event
-
-__all__ = ["TilesFront"]
 
 
 class TilesFront(Front[View]):
@@ -20,7 +19,8 @@ class TilesFront(Front[View]):
         return drawing.draw(view, names)
 
     def tell(self, event: Event, view: View, names: Sequence[str]) -> str | None:
-        return words.tell(event, names)
+        sentence = telling.tell(event, names)
+        return printable(sentence) if sentence else None
 
     def label(self, command: Command, view: View) -> str:
-        return words.label(command, view)
+        return printable(labels.label(command, view))

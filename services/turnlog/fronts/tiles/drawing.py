@@ -2,11 +2,12 @@
 
 from collections.abc import Iterator, Sequence
 
-from rich.console import Group, RenderableType
+from rich.console import RenderableType
 from rich.table import Column, Table
 from rich.text import Text
 
-from turnlog.fronts.front import mark, plain, style
+from turnlog.fronts.front import style
+from turnlog.fronts.layout import page, seat_title
 from turnlog.fronts.tiles.board import at_work, board
 from turnlog.fronts.tiles.words import cell_name
 from turnlog_domain.games.tiles.cards import SACRIFICE_LEVEL
@@ -14,7 +15,6 @@ from turnlog_domain.games.tiles.grid import SIDES
 from turnlog_domain.games.tiles.view import View
 from turnlog_domain.games.tiles.wording import describe
 
-WIDEST = 100
 WIDEST_NAME = 28
 KEY = "L level  Σ sum  ↑↓ changed value  █ and [ ] walls  ( ) idle ability  » « Magnet's pull"
 
@@ -24,9 +24,7 @@ def draw(view: View, names: Sequence[str]) -> RenderableType:
     parts += _abilities(view)
     if view.hand:
         parts += ["", _hand(view)]
-    page = Table.grid(Column(max_width=WIDEST))
-    page.add_row(Group(*parts))
-    return page
+    return page(parts)
 
 
 def _seats(view: View, names: Sequence[str]) -> Table:
@@ -36,7 +34,7 @@ def _seats(view: View, names: Sequence[str]) -> Table:
     table = Table(name, *counts, discards, "", box=None, header_style="dim")
     for seat, player in enumerate(view.players):
         table.add_row(
-            plain(f"{mark(seat)} {names[seat]}", f"bold {style(seat)}"),
+            seat_title(seat, names[seat]),
             Text(str(view.scores[seat]), "bold"),
             *map(str, (player.bonus, player.hand, player.deck, len(player.discards))),
             _standing(view, seat),

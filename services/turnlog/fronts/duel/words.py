@@ -1,4 +1,4 @@
-"""Phrases that the drawing, the commentary and the labels share."""
+"""Phrases that drawing, telling and labelling share."""
 
 from collections import Counter
 from collections.abc import Iterable
@@ -16,8 +16,12 @@ def types(face: Face) -> str:
     return "/".join(face.types)
 
 
-def listed(names: Iterable[str]) -> str:
-    return ", ".join(name if n == 1 else f"{n}× {name}" for name, n in Counter(names).items())
+def copies(card: str, count: int) -> str:
+    return card if count == 1 else f"{count}× {card}"
+
+
+def pile(cards: Iterable[str]) -> str:
+    return ", ".join(copies(card, count) for card, count in Counter(cards).items())
 
 
 def action(pending: Action) -> str:

@@ -1,4 +1,6 @@
-"""Events as sentences. They take only the clans' names from the view, which may be a later one."""
+"""A sentence for each event worth telling."""
+
+from collections.abc import Sequence
 
 from turnlog.fronts.clans.words import soldier_name, spot, tile_name
 from turnlog_domain.games.clans import events, faces
@@ -22,13 +24,15 @@ _RESULTS = {
 
 def tell(event: Event, view: View) -> str | None:
     names = [clan.name for clan in view.clans]
-    for chapter in (_of_the_match, _of_mining, _of_growing, _of_fighting):
-        if sentence := chapter(event, names):
-            return sentence
-    return None
+    return (
+        _of_the_match(event, names)
+        or _of_mining(event, names)
+        or _of_growing(event, names)
+        or _of_fighting(event, names)
+    )
 
 
-def _of_the_match(event: Event, names: list[str]) -> str | None:
+def _of_the_match(event: Event, names: Sequence[str]) -> str | None:
     match event:
         case events.ClanSettled(seat, _, fortress, _, faction, traits):
             told = f" ({'; '.join(map(faces.trait_text, traits))})" if traits else ""
@@ -46,7 +50,7 @@ def _of_the_match(event: Event, names: list[str]) -> str | None:
     return None
 
 
-def _of_mining(event: Event, names: list[str]) -> str | None:
+def _of_mining(event: Event, names: Sequence[str]) -> str | None:
     match event:
         case events.TeamArrived(seat, team):
             return f"{names[seat]}'s team {team} is ready in the fortress."
@@ -67,7 +71,7 @@ def _of_mining(event: Event, names: list[str]) -> str | None:
     return None
 
 
-def _of_growing(event: Event, names: list[str]) -> str | None:
+def _of_growing(event: Event, names: Sequence[str]) -> str | None:
     match event:
         case events.IncomePaid(seat, gold):
             return f"{names[seat]} collects {gold} gold."
@@ -92,7 +96,7 @@ def _of_growing(event: Event, names: list[str]) -> str | None:
     return None
 
 
-def _of_fighting(event: Event, names: list[str]) -> str | None:
+def _of_fighting(event: Event, names: Sequence[str]) -> str | None:
     def who(fighter: Fighter) -> str:
         return f"{names[fighter.seat]}'s {soldier_name(fighter)}"
 
