@@ -36,6 +36,10 @@ def hurt(kind, hp):
     return {"kind": kind, "hp": hp}
 
 
+def trait(stat, amount, soldier=None):
+    return {"stat": stat, "amount": amount, "soldier": soldier}
+
+
 def at(drawing, *groups, dice=(), seats=2, options=None, content=None, gold=None, **position):
     """A table at a drawn map. Unless `clans` is given, their sure foundations are behind them."""
     position = {
@@ -70,13 +74,6 @@ def end_phases(table, count=1):
 
 def guard_out_the_round(table):
     return [event for _ in list(table.state.battle.queue) for event in act(table, Guard())]
-
-
-def retire(table, seat):
-    table.events.clear()
-    GAME.retire(table, seat)
-    table.advance()
-    return list(table.events)
 
 
 def reach(table, group):

@@ -1,10 +1,10 @@
 """Small duels with cards made for the test, so that tuning the shipped pack breaks no rule test."""
 
+from tests.domain.games.playing import view
 from tests.support.tables import play, table_at
 from turnlog import catalog
 from turnlog_domain.games.duel.commands import EndTurn
 from turnlog_domain.games.duel.content import DuelContent
-from turnlog_domain.kernel import Dice
 
 GAME = catalog.game_named("duel")
 SHIPPED = catalog.shipped_pack(GAME)
@@ -85,10 +85,6 @@ def duel(*cards, ours=(), theirs=(), dice=(), content=None, **position):
     return table_at("duel", {"sides": sides, **position}, dice=dice, content=content)
 
 
-def view(table, viewer=None):
-    return GAME.view(table.state, viewer)
-
-
 def side(table, seat):
     """As the seat itself sees it."""
     return view(table, seat).sides[seat]
@@ -105,12 +101,3 @@ def hp(table):
 
 def end_turns(table, count=1):
     return [event for _ in range(count) for event in play(table, table.state.to_move, EndTurn())]
-
-
-def at_random(table, seed):
-    """Play to the end, yielding the seat to answer before each command."""
-    whims = Dice(seed)
-    while not table.over:
-        seat = table.waiting[0]
-        yield seat
-        play(table, seat, whims.pick(table.legal(seat)))

@@ -2,6 +2,7 @@
 
 import json
 
+from tests.domain.games.playing import view
 from tests.support.tables import of_type, play, table_at
 from turnlog import catalog
 from turnlog_domain.games.hexwar.commands import EndPhase, Face, SelectSquad
@@ -73,7 +74,7 @@ def pack_of(profiles, *, armies=(), maps=None):
     )
 
 
-def shipped_data():
+def pack_data():
     return json.loads(SHIPPED.source)
 
 
@@ -118,5 +119,5 @@ def stages(events):
     return [[(roll.stage, roll.need, roll.faces) for roll in each.rolls] for each in attacks]
 
 
-def seen(table, number):
-    return GAME.view(table.state, None).squads[number]
+def shown(table, number):
+    return view(table).squads[number]

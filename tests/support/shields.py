@@ -4,17 +4,19 @@ A plain creature is named by its class and vitality: M5 is a Mortal, E5 an Eleme
 External. Spaces go by the names that the front end gives them, seat 0's strongholds in row 1.
 """
 
-from importlib import resources
-
 import msgspec
 
+from tests.domain.games.playing import as_json, only
 from tests.support.tables import of_type, play, table_at
+from turnlog import catalog
 from turnlog_domain.games.shields import events
 from turnlog_domain.games.shields.board import SPACES
 from turnlog_domain.games.shields.commands import MoveShield, Pass, PickCreature
 from turnlog_domain.games.shields.content import ShieldsContent
-from turnlog_domain.kernel import Dice
 from turnlog_domain.kernel.scenario import Scenario
+
+GAME = catalog.game_named("shields")
+SHIPPED = catalog.shipped_pack(GAME)
 
 A1, B1, C1, A2, B2, C2, A3, B3, C3, A4, B4, C4 = SPACES
 CLASSES = {"M": "Mortal", "E": "Elemental", "X": "External"}
@@ -78,8 +80,7 @@ def ground(seat, space, card="Plain", **more):
 def at(*stacks, first=None, second=None, options=None, dice=(), **position):
     """A table with these stacks. `first` and `second` describe the two players."""
     position |= {"stacks": list(stacks), "players": [first or {}, second or {}]}
-    plain = msgspec.json.decode(msgspec.json.encode(position))
-    return table_at("shields", plain, options=options, dice=dice, content=CONTENT)
+    return table_at("shields", as_json(position), options=options, dice=dice, content=CONTENT)
 
 
 def fight(attackers, defenders, *others, hands=("", ""), commanders=(None, None), **position):
@@ -94,6 +95,11 @@ def fight(attackers, defenders, *others, hands=("", ""), commanders=(None, None)
     for seat, card in enumerate(commanders or ()):
         play(table, seat, PickCreature(card) if card else Pass())
     return table
+
+
+def pick_no_commanders(table):
+    play(table, 0, Pass())
+    play(table, 1, Pass())
 
 
 def pair(table, first, second):
@@ -117,11 +123,6 @@ def move(table, seat, origin, *path):
     return play(table, seat, MoveShield(origin, path))
 
 
-def only(told, kind):
-    (event,) = of_type(told, kind)
-    return event
-
-
 def settling(told):
     return only(told, events.MatchUpSettled)
 
@@ -136,23 +137,6 @@ def creatures(table, seat, space):
     return found.creatures if found else None
 
 
-def view(table, viewer):
-    return table.game.view(table.state, viewer)
-
-
-def verdict(table):
-    outcome = table.game.outcome(table.state)
-    return outcome.ranks, outcome.reason
-
-
-def random_play(table, seed):
-    """Play to the end, yielding the events of each command."""
-    whims = Dice(seed)
-    while not table.over:
-        seat = whims.pick(table.waiting)
-        yield play(table, seat, whims.pick(table.legal(seat)))
-
-
 def shipped_scenario(name):
-    file = resources.files("turnlog_domain.games.shields") / "scenarios" / f"{name}.json"
+    file = catalog.scenarios()[f"shields:{name}"]
     return msgspec.json.decode(file.read_bytes(), type=Scenario)

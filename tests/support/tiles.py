@@ -1,12 +1,15 @@
 """Short words for positions of tiles. A cell is named by column and row: C1 is [0, 2]."""
 
-import msgspec
-
+from tests.domain.games.playing import as_json, view
 from tests.support.tables import of_type, play, table_at
+from turnlog import catalog
 from turnlog_domain.games.tiles.cards import Ability, Card
 from turnlog_domain.games.tiles.commands import ExchangeCards, PlaceCard
 from turnlog_domain.games.tiles.events import TileFlipped
 from turnlog_domain.games.tiles.grid import GRIDS
+
+GAME = catalog.game_named("tiles")
+SHIPPED = catalog.shipped_pack(GAME)
 
 A1, B1, C1, D1 = ((0, column) for column in range(4))
 A2, B2, C2, D2 = ((1, column) for column in range(4))
@@ -45,8 +48,9 @@ def at(*board, mode="3x4", dice=(), **position):
     if "hands" not in position:
         seats = GRIDS[mode].seats
         position |= {"hands": [[card(1)] * 3] * seats, "decks": [[card(1)] * 30] * seats}
-    plain = msgspec.json.decode(msgspec.json.encode({"board": board, **position}))
-    return table_at("tiles", plain, options={"mode": mode}, dice=dice)
+    return table_at(
+        "tiles", as_json({"board": board, **position}), options={"mode": mode}, dice=dice
+    )
 
 
 def all_but(*cells, owner=1):
@@ -76,16 +80,6 @@ def idle(table, turns=1):
     return events
 
 
-def retire(table, seat):
-    table.game.retire(table, seat)
-    table.advance()
-    table.settle()
-
-
-def view(table, viewer=None):
-    return table.game.view(table.state, viewer)
-
-
 def shown(table, cell, viewer=None):
     return next((tile for tile in view(table, viewer).board if tile.cell == cell), None)
 
@@ -113,8 +107,3 @@ def open_cells(table, command):
 def kinds(events, *wanted):
     """The names of the events of these types, in order."""
     return [type(event).__name__ for event in events if isinstance(event, wanted)]
-
-
-def result(table):
-    assert table.over
-    return table.game.outcome(table.state).result()

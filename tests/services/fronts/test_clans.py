@@ -1,30 +1,11 @@
-import io
-
-import pytest
 from rich.cells import cell_len
-from rich.console import Console
 
-from tests.support.clans import GAME, act, army_at, at, crowded, fight, squad, team
+from tests.services.fronts.reading import drawn, labelled, told
+from tests.support.clans import act, army_at, at, crowded, fight, squad, team
 from tests.support.tables import opened, table_at
-from turnlog.fronts import front_for
 from turnlog_domain.games.clans.commands import Build, MoveGroup, Strike
-from turnlog_domain.kernel import Dice
-from turnlog_domain.kernel.match import seen
 
-FRONT = front_for("clans")
-NAMES = ("north", "east", "south", "west")
 HOSTILE = "[red]\x1b[2J\x07\u202e山田\n"
-
-
-def drawn(table, viewer=None, names=NAMES):
-    console = Console(file=io.StringIO(), width=200)
-    console.print(FRONT.draw(GAME.view(table.state, viewer), names))
-    return console.file.getvalue()
-
-
-def told(table, happened, viewer=None):
-    view = GAME.view(table.state, viewer)
-    return [line for each in seen(happened, viewer) if (line := FRONT.tell(each, view, NAMES))]
 
 
 def test_the_map_is_drawn_as_it_is_uncovered():
@@ -50,7 +31,7 @@ def test_c3_c4_only_the_seat_at_the_device_is_shown_its_traits():
 def test_c4_a_name_reaches_the_terminal_without_its_control_characters():
     clans = [{"name": HOSTILE}] * 2
     table = army_at("#0 M1 .", squad(0, (0, 0)), team(1, (0, 2)), clans=clans)
-    labels = [FRONT.label(each, GAME.view(table.state, 0)) for each in table.legal(0)]
+    labels = labelled(table, 0)
     sentences = told(table, act(table, MoveGroup(1, (0, 2))))
     for lines in (labels, sentences, drawn(table, names=[HOSTILE + "!"] * 2).split("\n")):
         assert any("[red]\ufffd[2J\ufffd\ufffd山田\ufffd" in line for line in lines)
@@ -66,7 +47,7 @@ def test_the_drawing_fits_100_columns_with_the_longest_names():
 
 def test_labels_give_the_seats_own_price():
     table = at("#0 _0", phase="buildings", clans=[{"faction": "Deep Masons"}])
-    label = FRONT.label(Build((0, 1), "barracks"), GAME.view(table.state, 0))
+    (label,) = labelled(table, 0, Build((0, 1), "barracks"))
     assert label == "Build: Barracks at 0,1 for 4 gold"
 
 
@@ -78,15 +59,3 @@ def test_a_battle_is_told_even_when_its_soldiers_are_gone():
         "Ironroot wins the battle at 0,2.",
         "Ironroot's group 1 takes 0,2.",
     ]
-
-
-@pytest.mark.parametrize("seats", [2, 4])
-def test_every_question_has_distinct_labels_and_a_whole_match_can_be_told(seats):
-    table, dice = table_at("clans", crowded(seats), seats=seats), Dice(b"words")
-    while not table.over:
-        (seat,) = table.waiting
-        view, legal = GAME.view(table.state, seat), table.legal(seat)
-        assert len({FRONT.label(each, view) for each in legal}) == len(legal)
-        table.play(seat, dice.pick(legal))
-    assert all(line.endswith(".") for line in told(table, table.events))
-    assert "Turn" in drawn(table)

@@ -1,27 +1,21 @@
-import io
-
-import pytest
-from rich.console import Console
-
+from tests.services.fronts.reading import drawn, labelled, told
 from tests.support.shields import (
     A1,
+    B1,
     B2,
     B3,
     B4,
+    GAME,
     PACK,
+    SHIPPED,
     at,
     creature,
     fight,
     pair,
-    random_play,
     shipped_scenario,
     stack,
-    view,
 )
-from tests.support.tables import opened, play, table_at
-from turnlog import catalog
-from turnlog.fronts import front_for
-from turnlog_domain.games.shields import Shields, events
+from tests.support.tables import play, table_at
 from turnlog_domain.games.shields.commands import (
     AddRanged,
     AttackGuardian,
@@ -31,55 +25,40 @@ from turnlog_domain.games.shields.commands import (
 from turnlog_domain.games.shields.content import ShieldsContent
 from turnlog_domain.kernel import parse
 from turnlog_domain.kernel.codec import codec_of
-from turnlog_domain.kernel.match import seen
 from turnlog_domain.kernel.scenario import set_out
-
-FRONT = front_for("shields")
-NAMES = ("Blue", "Red")
-
-
-def drawn(table, viewer, names=NAMES):
-    console = Console(file=io.StringIO(), width=200)
-    console.print(FRONT.draw(view(table, viewer), names))
-    return console.file.getvalue()
-
-
-def told(table, happened, viewer, names=NAMES):
-    now = view(table, viewer)
-    return [text for event in seen(happened, viewer) if (text := FRONT.tell(event, now, names))]
 
 
 def story(name):
-    game, scenario = Shields(), shipped_scenario(name)
-    table = set_out(game, catalog.shipped_pack(game), scenario)
+    scenario = shipped_scenario(name)
+    table = set_out(GAME, SHIPPED, scenario)
     for move in scenario.commands:
-        command = parse(move.command, codec_of(game).move_type)
-        yield from told(table, play(table, move.seat, command), None)
+        command = parse(move.command, codec_of(GAME).move_type)
+        yield from told(table, play(table, move.seat, command))
 
 
 def test_the_worked_battle_is_told_step_by_step():
     assert list(story("worked-battle")) == [
-        "Red puts Ash Marshal (8) in command.",
-        "An area attack of 4 costs Blue Farm Pup (2) and Straw Effigy (4).",
-        "Blue's Dawn Seraph (7) meets Red's Pack Mule (2).",
-        "Blue's Dawn Seraph beats Pack Mule, 7 to 2.",
-        "Blue's Ice Wisp (5) meets Red's Bog Toad (5).",
-        "Red adds Slinger (2) as a ranged attacker.",
-        "Red's Bog Toad beats Ice Wisp, 6 to 5.",
-        "Blue's Pikeman (6) meets Red's Cellar Ogre (14).",
-        "Blue plays Cask of Ale.",
-        "Cellar Ogre (14) takes the bribe, and leaves for Red's hand.",
-        "Blue sets Wind Sprite (5) on Bog Toad (5): with 10 against it, it dies.",
-        "Blue wins the battle for B3, 18 to 10 in vitality left.",
-        "Red retreats to B4.",
+        "South puts Ash Marshal (8) in command.",
+        "An area attack of 4 costs North Farm Pup (2) and Straw Effigy (4).",
+        "North's Dawn Seraph (7) meets South's Pack Mule (2).",
+        "North's Dawn Seraph beats Pack Mule, 7 to 2.",
+        "North's Ice Wisp (5) meets South's Bog Toad (5).",
+        "South adds Slinger (2) as a ranged attacker.",
+        "South's Bog Toad beats Ice Wisp, 6 to 5.",
+        "North's Pikeman (6) meets South's Cellar Ogre (14).",
+        "North plays Cask of Ale.",
+        "Cellar Ogre (14) takes the bribe, and leaves for South's hand.",
+        "North sets Wind Sprite (5) on Bog Toad (5): with 10 against it, it dies.",
+        "North wins the battle for B3, 18 to 10 in vitality left.",
+        "South retreats to B4.",
     ]
 
 
 def test_an_attack_on_the_guardian_is_told():
     assert list(story("guardian-holds"))[-4:-1] == [
         "The Guardian, at +2 for a stone, beats Wildfire.",
-        "The Grey Abbot holds, 22 to 22. Blue loses Hill Giant (13) and Wildfire (9).",
-        "Red takes the Oak Shield on B4 as a trophy.",
+        "The Grey Abbot holds, 22 to 22. North loses Hill Giant (13) and Wildfire (9).",
+        "South takes the Oak Shield on B4 as a trophy.",
     ]
 
 
@@ -98,39 +77,24 @@ def test_an_attack_on_the_guardian_is_drawn():
     table = at(stack(0, B4, "M5 M9"))
     play(table, 0, AttackGuardian())
     play(table, 0, PickCreature("M9"))
-    assert "Met: nothing. Facing: M9 (9). To come: 1." in drawn(table, None)
+    assert "Met: nothing. Facing: M9 (9). To come: 1." in drawn(table)
 
 
 def test_a_move_onto_the_enemy_is_labelled_as_an_attack():
-    seen_view = view(at(stack(0, B2), stack(1, B3)), 0)
-    assert FRONT.label(MoveShield(B2, (B3,)), seen_view) == "Attack from B2 to B3"
-    assert FRONT.label(MoveShield(B2, ((0, 1), A1)), seen_view) == "Move from B2 to A1 by way of B1"
+    table = at(stack(0, B2), stack(1, B3))
+    assert labelled(table, 0, MoveShield(B2, (B3,)), MoveShield(B2, (B1, A1))) == [
+        "Attack from B2 to B3",
+        "Move from B2 to A1 by way of B1",
+    ]
 
 
-@pytest.mark.parametrize("seed", [b"a", b"b"])
-def test_a_whole_match_can_be_drawn_told_and_chosen_from(seed):
-    table, history = opened("shields", key=seed), []
-    for number, happened in enumerate(random_play(table, seed)):
-        history += happened
-        for seat in table.waiting:
-            now, legal = view(table, seat), table.legal(seat)
-            assert len({FRONT.label(command, now) for command in legal}) == len(legal)
-        if number % 25 == 0:
-            assert max(map(len, drawn(table, 0).splitlines())) <= 100
-    assert isinstance(history[-1], events.GameDecided)
-    for viewer in (0, None):
-        assert all(
-            text.endswith(".") and "None" not in text for text in told(table, history, viewer)
-        )
-
-
-def test_names_from_players_and_packs_stay_text():
+def test_names_stay_text():
     name = "[red]\x1b[2J"
     content = ShieldsContent.load(PACK | {"cards": [*PACK["cards"], creature(name, 5)]})
     position = {"phase": "organise", "players": [{"hand": [name]}, {}]}
     table = table_at("shields", position, content=content)
     command = table.legal(0)[1]
-    texts = [FRONT.label(command, view(table, 0)), drawn(table, 0, (name, name))]
+    texts = [*labelled(table, 0, command), drawn(table, 0, (name, name))]
     texts += told(table, play(table, 0, command), 0, (name, name))
     assert len(texts) == 3
     assert all("[red]\ufffd[2J" in text and "\x1b" not in text for text in texts)

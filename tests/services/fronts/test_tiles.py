@@ -1,9 +1,7 @@
 import re
 
-import pytest
-from rich.console import Console
-
-from tests.support.tables import opened, play
+from tests.domain.games.playing import retire
+from tests.services.fronts.reading import drawn, labelled, told
 from tests.support.tiles import (
     A1,
     A2,
@@ -23,33 +21,12 @@ from tests.support.tiles import (
     on,
     phantom,
     place,
-    retire,
     shadow,
     spy,
     traitor,
-    view,
     wall,
 )
-from turnlog.fronts import front_for
 from turnlog_domain.games.tiles.commands import ExchangeCards, Pass, PlaceCard
-from turnlog_domain.games.tiles.grid import GRIDS
-from turnlog_domain.kernel import Dice
-from turnlog_domain.kernel.match import seen
-
-FRONT = front_for("tiles")
-NAMES = ["North", "East", "South", "West"]
-
-
-def drawn(table, viewer=None, names=NAMES):
-    console = Console(width=200, color_system=None)
-    with console.capture() as capture:
-        console.print(FRONT.draw(view(table, viewer), names))
-    return [line.rstrip() for line in capture.get().splitlines()]
-
-
-def told(table, happened, viewer=None, names=NAMES):
-    sentences = (FRONT.tell(event, view(table, viewer), names) for event in seen(happened, viewer))
-    return [sentence for sentence in sentences if sentence]
 
 
 def test_the_board_shows_cards_walls_counters_and_the_pull():
@@ -61,7 +38,7 @@ def test_the_board_shows_cards_walls_counters_and_the_pull():
         walls=[(A1, B1), (B1, B2)],
         magnet=C1,
     )
-    assert drawn(table)[3:11] == [
+    assert drawn(table).splitlines()[3:11] == [
         "         A             B             C             D",
         "  ┌─────────────┬─────────────┬─────────────┬─────────────┐",
         "  │L1    2↑  Σ16█ ░░░░░░░░░░░ │L1    3↓  Σ16│             │",
@@ -75,7 +52,7 @@ def test_the_board_shows_cards_walls_counters_and_the_pull():
 
 def test_only_abilities_at_work_are_explained():
     table = at(on(A1, 0, 5, phantom(2), shadow(0)), on(B1, 0, 5, spy(), SAGE))
-    assert [line for line in drawn(table, 0) if re.match(r"[A-D]\d ", line)] == [
+    assert [line for line in drawn(table, 0).splitlines() if re.match(r"[A-D]\d ", line)] == [
         "A1 Phantom: leaves the board after 2 rounds.",
         "B1 Spy: lies face down for 1 round, then is revealed and fights.",
     ]
@@ -83,17 +60,17 @@ def test_only_abilities_at_work_are_explained():
 
 def test_a_seat_is_shown_its_hand_and_a_spectator_none():
     table = at(hands=[[card((6, 7, 8, 9), level=4)]])
-    assert " ".join(drawn(table, 0)[-1].split()) == "1 4 6 7 8 9 Needs a sacrifice."
-    assert "Needs a sacrifice" not in "".join(drawn(table))
+    assert " ".join(drawn(table, 0).splitlines()[-1].split()) == "1 4 6 7 8 9 Needs a sacrifice."
+    assert "Needs a sacrifice" not in drawn(table)
 
 
 def test_the_seats_are_listed_with_their_scores_and_standing():
     table = at(on(A1, 1), mode=FOUR)
     retire(table, 1)
-    assert [" ".join(line.split()) for line in drawn(table)[1:4]] == [
+    assert [" ".join(line.split()) for line in drawn(table).splitlines()[1:4]] == [
         "● North 0 0 3 30 0 to move",
-        "▲ East 1 0 3 30 0 out",
-        "■ South 0 0 3 30 0",
+        "▲ South 1 0 3 30 0 out",
+        "■ East 0 0 3 30 0",
     ]
 
 
@@ -101,7 +78,7 @@ def test_a_spy_is_told_of_without_its_card_until_it_is_revealed():
     table = at(on(B1, 1, 1), on(A2, 1, 1))
     assert told(table, place(table, A1, (5, 6, 7, 8), spy()) + idle(table)) == [
         "North places a Spy on A1, face down for 1 round.",
-        "East exchanges 1-1-1-1, 1-1-1-1 and 1-1-1-1.",
+        "South exchanges 1-1-1-1, 1-1-1-1 and 1-1-1-1.",
         "The Spy on A1 is revealed: 5-6-7-8 Spy 1.",
         "B1 flips to North.",
         "A2 flips to North.",
@@ -113,7 +90,7 @@ def test_a_sacrifice_for_a_traitor_is_told_with_the_colour_that_it_shows():
     table = at(on(A1, 0))
     assert told(table, place(table, A1, 8, traitor(2), wall("top", "left"), level=5), 0) == [
         "The card on A1 is sacrificed.",
-        "North places 8-8-8-8 Traitor 2 + Wall top/left on A1, in the colour of East.",
+        "North places 8-8-8-8 Traitor 2 + Wall top/left on A1, in the colour of South.",
         "North draws 1-1-1-1.",
     ]
 
@@ -121,7 +98,7 @@ def test_a_sacrifice_for_a_traitor_is_told_with_the_colour_that_it_shows():
 def test_commands_are_labelled_by_the_cards_places_in_the_hand():
     table = at(on(A1, 0), hands=[[card(id="x"), card(7, MACE, level=4, id="y"), card(id="z")]])
     commands = [PlaceCard("z", C2), PlaceCard("y", A1), ExchangeCards(("x", "y", "z")), Pass()]
-    assert [FRONT.label(command, view(table, 0)) for command in commands] == [
+    assert labelled(table, 0, *commands) == [
         "Place card 3 (5-5-5-5) on C2",
         "Sacrifice A1 for card 2 (7-7-7-7 Mace)",
         "Exchange cards 1, 2 and 3",
@@ -129,20 +106,7 @@ def test_commands_are_labelled_by_the_cards_places_in_the_hand():
     ]
 
 
-def test_a_name_stays_text():
+def test_names_stay_text():
     table, names = at(), ["[red]x\x1b[2J", "y"]
-    assert "[red]x\ufffd[2J" in drawn(table, names=names)[1]
+    assert "[red]x\ufffd[2J" in drawn(table, names=names)
     assert told(table, place(table, A1), names=names) == ["[red]x\ufffd[2J places 5-5-5-5 on A1."]
-
-
-@pytest.mark.parametrize("mode", GRIDS)
-def test_a_whole_match_fits_in_100_columns_with_distinct_labels_and_every_move_told(mode):
-    table = opened("tiles", [{"level": 10}] * GRIDS[mode].seats, options={"mode": mode})
-    dice, names = Dice(b""), [name * 12 for name in NAMES]
-    while not table.over:
-        seat = table.waiting[0]
-        legal, own = table.legal(seat), view(table, seat)
-        assert len({FRONT.label(command, own) for command in legal}) == len(legal)
-        if len(own.board) % 5 == 0:
-            assert max(map(len, drawn(table, seat, names))) <= 100
-        assert told(table, play(table, seat, dice.pick(legal)))

@@ -1,17 +1,6 @@
 import pytest
 
-from tests.support.clans import (
-    act,
-    army_at,
-    at,
-    end_phases,
-    gold_of,
-    hps,
-    hurt,
-    reach,
-    squad,
-    team,
-)
+from tests.support.clans import act, army_at, at, end_phases, gold_of, hps, hurt, reach, squad, team
 from tests.support.tables import broken_rule
 from turnlog_domain.games.clans.commands import Recruit
 

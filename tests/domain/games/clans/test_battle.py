@@ -154,7 +154,7 @@ def test_c28_warriors_screen_their_squad(kind):
     assert Strike(3) in table.legal(0)
 
 
-def test_c28_a_crossbowman_shoots_past_them():
+def test_c28_a_crossbowman_shoots_past_warriors():
     assert Strike(2) in fight(["crossbowman"], ["priest", "warrior"]).legal(0)
 
 
@@ -193,7 +193,7 @@ def test_c29_the_tactic_strikes_the_weakest_enemy_that_it_may():
     assert table.waiting == (1,)
 
 
-def test_c29_its_priest_heals_whoever_lacks_most_or_else_strikes():
+def test_c29_the_tactics_priest_heals_whoever_lacks_most_or_else_strikes():
     table = fight([hurt("priest", 6), hurt("engineer", 3)], ["engineer"])
     assert of_type(act(table, UseDefaultTactic()), events.SoldierHealed)[0].target.id == 2
     assert of_type(act(fight(["priest"], ["engineer"]), UseDefaultTactic()), events.SoldierStruck)

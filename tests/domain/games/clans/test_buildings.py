@@ -56,7 +56,7 @@ def test_c13_building_costs_gold_and_is_the_phases_one_action():
     assert broken_rule(table, 0, Upgrade((0, 3))) == "C13"
 
 
-def test_c13_so_is_upgrading():
+def test_c13_upgrading_costs_gold_and_is_the_phases_one_action():
     table = building("#0 I0")
     act(table, Upgrade((0, 1)))
     assert (table.state.tiles[0, 1], gold_of(table)[0]) == (Tile("inn", 0, 2), 14)
@@ -127,7 +127,7 @@ def test_c16_a_gain_raises_the_present_hp_of_soldiers_already_recruited(command,
     assert [(each.hp, each.max_hp) for each in table.state.soldiers(0)] == after
 
 
-def test_c16_a_loss_only_caps_it():
+def test_c16_a_loss_of_maximum_hp_only_caps_the_present_hp():
     table = army_at("#0 F1+ .", squad(0, (0, 1)), squad(1, (0, 2), "warrior", hurt("warrior", 2)))
     end_phases(table)
     assert [(each.hp, each.max_hp) for each in table.state.soldiers(1)] == [(10, 10), (2, 10)]

@@ -1,5 +1,6 @@
 import pytest
 
+from tests.domain.games.playing import faults_in
 from tests.support.clans import SHIPPED, pack, pack_data
 from turnlog_domain.games.clans.content import ClansContent
 from turnlog_domain.games.clans.faces import event_text
@@ -39,9 +40,7 @@ def test_the_shipped_pack_has_eight_events_and_six_factions_besides_the_wardens(
     ],
 )
 def test_a_bad_pack_is_refused_with_the_place_and_the_cause(changes, fault):
-    with pytest.raises(FaultsError) as refused:
-        pack(**changes)
-    assert fault in str(refused.value)
+    assert any(fault in each for each in faults_in(pack, **changes))
 
 
 def test_a_lobby_may_offer_both_kinds_of_clan():

@@ -1,5 +1,6 @@
 import pytest
 
+from tests.domain.games.playing import result, retire, view
 from tests.support.clans import (
     GAME,
     act,
@@ -9,7 +10,6 @@ from tests.support.clans import (
     fight,
     guard_out_the_round,
     results,
-    retire,
     squad,
     team,
 )
@@ -17,6 +17,7 @@ from turnlog.conformance.trial import Trial
 from turnlog_domain.games.clans.board import Tile
 from turnlog_domain.games.clans.commands import MoveGroup
 from turnlog_domain.kernel.commands import Clock, Resign, TimeOut
+from turnlog_domain.kernel.outcome import Result
 
 
 def test_c22_a_squad_that_ends_the_phase_in_the_last_rival_fortress_wins():
@@ -24,8 +25,7 @@ def test_c22_a_squad_that_ends_the_phase_in_the_last_rival_fortress_wins():
     act(table, MoveGroup(1, (0, 1)))
     assert not table.over
     end_phases(table)
-    outcome = GAME.outcome(table.state)
-    assert (table.over, outcome.ranks, outcome.reason) == (True, (1, 2), "last_clan")
+    assert (result(table).ranks, result(table).reason) == ((1, 2), "last_clan")
 
 
 def test_c22_passing_through_a_fortress_is_not_enough():
@@ -52,7 +52,7 @@ def test_c22_the_first_group_to_stop_on_an_unowned_foundation_claims_it():
     assert [table.state.tiles[0, column].owner for column in (1, 2)] == [None, 0]
 
 
-def test_c30_a_group_that_stands_there_already_claims_it_at_once():
+def test_c30_a_group_claims_a_foundation_that_falls_unowned_under_it():
     table = at("#0 I1", team(2, (0, 1)), seats=3)
     retire(table, 1)
     assert table.state.tiles[0, 1] == Tile("foundation", 2)
@@ -75,7 +75,7 @@ def test_c30_a_defender_that_leaves_in_battle_gives_up_the_tile(between_rounds):
     assert (table.state.groups[1].cell, table.waiting, table.state.phase) == ((0, 2), (0,), "army")
 
 
-def test_c30_so_does_a_whole_garrison():
+def test_c30_a_whole_garrison_that_leaves_in_battle_gives_up_the_fortress():
     table = army_at("#0 #1", squad(0, (0, 0)), team(1, (0, 1)), team(1, (0, 1)), seats=3)
     act(table, MoveGroup(1, (0, 1)))
     retire(table, 1)
@@ -103,7 +103,7 @@ def test_c30_a_battle_goes_on_when_a_third_clan_leaves():
 def test_c23_points_are_for_mines_building_levels_soldiers_and_gold():
     army = squad(0, (0, 0), "warrior", "priest"), team(0, (0, 0))
     table = at("#0 M0 M0 I0+ B0 _0", *army, clans=[{"gold": 29}, {"gold": 9}])
-    assert GAME.view(table.state, None).scores == (2 * 3 + 3 * 2 + 2 * 2 + 2, 0)
+    assert view(table).scores == (2 * 3 + 3 * 2 + 2 * 2 + 2, 0)
 
 
 def test_c23_clans_still_in_rank_by_points_and_then_the_last_one_out():
@@ -111,11 +111,10 @@ def test_c23_clans_still_in_rank_by_points_and_then_the_last_one_out():
     retire(table, 1)
     retire(table, 0)
     end_phases(table)
-    outcome = GAME.outcome(table.state)
-    assert (outcome.ranks, outcome.points) == ((3, 4, 2, 1), (0, 0, 0, 3))
+    assert result(table) == Result((3, 4, 2, 1), (0, 0, 0, 3), "turn_limit")
 
 
 def test_c23_equal_points_share_a_rank():
     table = army_at("#0 M0 M1", seats=3, turn=30, to_move=2)
     end_phases(table)
-    assert GAME.outcome(table.state).ranks == (1, 1, 3)
+    assert result(table).ranks == (1, 1, 3)

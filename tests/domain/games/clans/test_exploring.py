@@ -1,11 +1,11 @@
 import pytest
 
+from tests.domain.games.playing import view
 from tests.support.clans import (
     DEPOSIT,
     EMPTY,
     EVENT,
     FOUNDATION,
-    GAME,
     act,
     at,
     end_phases,
@@ -26,7 +26,7 @@ HOME = team(0, (0, 0))
 
 
 def test_c7_at_first_only_the_fortresses_are_visible():
-    board = GAME.view(opened("clans").state, 0).board
+    board = view(opened("clans"), 0).board
     assert [(t.cell, t.kind) for t in board] == [((0, 0), "fortress"), ((13, 13), "fortress")]
 
 
@@ -38,7 +38,7 @@ def test_c7_at_first_only_the_fortresses_are_visible():
 def test_c7_a_tile_that_a_team_enters_is_drawn_and_shown_to_all(face, kind, viewer):
     table = at("", HOME, dice=[face])
     act(table, MoveGroup(1, (0, 1)))
-    assert {t.cell: t.kind for t in GAME.view(table.state, viewer).board}[0, 1] == kind
+    assert {t.cell: t.kind for t in view(table, viewer).board}[0, 1] == kind
 
 
 def test_c7_nothing_tells_what_an_unknown_tile_will_hold():
@@ -86,7 +86,7 @@ def test_c8_a_team_goes_on_after_an_empty_tile():
 
 
 @pytest.mark.parametrize("face", [DEPOSIT, FOUNDATION, EVENT])
-def test_c8_any_other_find_ends_its_movement(face):
+def test_c8_any_find_but_an_empty_tile_ends_a_teams_movement(face):
     table = at("", HOME, dice=[face, 1])
     act(table, MoveGroup(1, (0, 1)))
     assert broken_rule(table, 0, MoveGroup(1, (0, 0))) == "C8"

@@ -75,7 +75,7 @@ def test_c21_a_group_cannot_attack_from_a_tile_that_it_shares():
     assert broken_rule(table, 0, MoveGroup(1, (0, 2))) == "C21"
 
 
-def test_c21_it_can_from_its_own_fortress():
+def test_c21_a_group_can_attack_from_its_own_fortress_though_it_shares_it():
     table = army_at("#0 .", squad(0, (0, 0)), team(0, (0, 0)), team(1, (0, 1)))
     assert of_type(act(table, MoveGroup(1, (0, 1))), events.BattleBegan)
 

@@ -1,46 +1,8 @@
-import re
-from importlib import resources
-from pathlib import Path
-
-import msgspec
 import pytest
 
-from tests.support.clans import GAME, SHIPPED, hurt, squad, team
+from tests.domain.games.playing import faults_in
+from tests.support.clans import hurt, squad, team
 from tests.support.tables import table_at
-from turnlog_domain.kernel import FaultsError
-from turnlog_domain.kernel.scenario import Scenario, run
-
-BOOK = Path(__file__).parents[4] / "docs" / "rules" / "clans.md"
-SCENARIOS = sorted((resources.files("turnlog_domain.games.clans") / "scenarios").iterdir(), key=str)
-
-
-def assert_plays_as_expected(text):
-    scenario = msgspec.json.decode(text, type=Scenario)
-    report = run(GAME, SHIPPED, scenario)
-    assert scenario.expect
-    assert ([reply.error for reply in report.replies if not reply.ok], report.mismatches) == (
-        [],
-        [],
-    )
-
-
-@pytest.mark.parametrize("file", SCENARIOS, ids=lambda file: file.name)
-def test_a_shipped_scenario_plays_as_it_expects(file):
-    assert_plays_as_expected(file.read_text(encoding="utf-8"))
-
-
-def test_the_books_example_plays_as_it_expects():
-    (example,) = re.findall(r"```json\n(.*?)```", BOOK.read_text(encoding="utf-8"), re.DOTALL)
-    assert_plays_as_expected(example)
-
-
-def test_the_book_gives_the_shipped_numbers():
-    book = BOOK.read_text(encoding="utf-8")
-    for each in SHIPPED.catalogue.buildings:
-        assert f"| {each.name} | `{each.kind}` | {each.cost} | {each.upgrade} |" in book
-    for each in SHIPPED.catalogue.soldiers:
-        stats = f"{each.hp} | {each.initiative} | {each.damage[0]}–{each.damage[1]}"
-        assert f"| `{each.kind}` | {each.cost or 'free'} | {stats} |" in book
 
 
 @pytest.mark.parametrize(
@@ -75,6 +37,4 @@ def test_the_book_gives_the_shipped_numbers():
     ],
 )
 def test_a_bad_position_is_refused_with_the_place_and_the_cause(position, fault):
-    with pytest.raises(FaultsError) as refused:
-        table_at("clans", position)
-    assert fault in str(refused.value)
+    assert any(fault in each for each in faults_in(table_at, "clans", position))

@@ -1,6 +1,7 @@
 import pytest
 
-from tests.support.clans import GAME, SHIPPED, at, end_phases, gold_of, pack, retire, team
+from tests.domain.games.playing import result, retire, view
+from tests.support.clans import GAME, SHIPPED, at, end_phases, gold_of, pack, team
 from tests.support.tables import broken_rule, of_type, opened, play
 from turnlog_domain.games.clans import events
 from turnlog_domain.games.clans.commands import (
@@ -22,9 +23,9 @@ from turnlog_domain.kernel.seating import lay
     [[(0, 0), (13, 13)], [(0, 0), (0, 13), (13, 13)], [(0, 0), (0, 13), (13, 13), (13, 0)]],
 )
 def test_c1_each_clan_starts_in_its_corner_with_two_teams_and_no_army(corners):
-    view = GAME.view(opened("clans", [{}] * len(corners)).state, None)
-    assert [clan.fortress for clan in view.clans] == corners
-    assert [(group.seat, group.cell, group.team) for group in view.groups] == [
+    start = view(opened("clans", [{}] * len(corners)))
+    assert [clan.fortress for clan in start.clans] == corners
+    assert [(group.seat, group.cell, group.team) for group in start.groups] == [
         (seat, corner, True) for seat, corner in enumerate(corners) for _ in range(2)
     ]
 
@@ -50,7 +51,7 @@ def test_c2_a_match_ends_when_every_clan_has_had_its_last_turn(options, turns):
     end_phases(table, 6 * turns - 1)
     assert not table.over
     end_phases(table)
-    assert (GAME.outcome(table.state).reason, table.state.turn) == ("turn_limit", turns)
+    assert (result(table).reason, table.state.turn) == ("turn_limit", turns)
 
 
 def test_c2_with_no_limit_play_goes_on():
@@ -81,7 +82,7 @@ def test_c3_female_clans_are_all_hearth_wardens():
 
 def test_c4_a_name_is_kept_as_typed_and_an_empty_one_is_the_clans():
     table = opened("clans", [{"name": " Żółć 山田 مريم"}, {"name": ""}, {}])
-    names = [clan.name for clan in GAME.view(table.state, None).clans]
+    names = [clan.name for clan in view(table).clans]
     assert names == [" Żółć 山田 مريم", "Emberpeak", "Mossbeard"]
 
 

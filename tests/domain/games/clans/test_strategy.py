@@ -1,5 +1,6 @@
 import pytest
 
+from tests.domain.games.playing import choice, view
 from tests.support.clans import (
     GAME,
     SHIPPED,
@@ -25,23 +26,9 @@ GREEDY = Bot("greedy")
 SETUP = lay(GAME, SHIPPED, {}, 2)
 
 
-def choice(table):
-    view = GAME.view(table.state, 0)
-    return GREEDY.choose(GAME, SETUP, 0, view, table.legal(0), Dice(b""))
-
-
-def test_an_imagined_state_gives_the_same_view():
-    table, dice = table_at("clans", crowded(2)), Dice(b"")
-    while not table.over:
-        (seat,) = table.waiting
-        view = GAME.view(table.state, seat)
-        assert GAME.view(GAME.strategy.imagine(SETUP, view, seat, dice), seat) == view
-        table.play(seat, dice.pick(table.legal(seat)))
-
-
 def test_c3_a_bot_does_not_look_up_a_rivals_faction():
-    view, dice = GAME.view(table_at("clans", crowded(2)).state, 0), Dice(b"")
-    assert len({GAME.strategy.imagine(SETUP, view, 0, dice).clans[1].traits for _ in range(9)}) > 1
+    seen, dice = view(table_at("clans", crowded(2)), 0), Dice(b"")
+    assert len({GAME.strategy.imagine(SETUP, seen, 0, dice).clans[1].traits for _ in range(9)}) > 1
 
 
 def test_greedy_founds_a_mine_near_home():

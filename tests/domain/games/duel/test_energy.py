@@ -3,7 +3,8 @@ from collections import Counter
 
 import pytest
 
-from tests.support.duel import duel, end_turns, monster, side, view
+from tests.domain.games.playing import view
+from tests.support.duel import duel, end_turns, monster, side
 from tests.support.tables import broken_rule, play
 from turnlog_domain.games.duel.commands import PlaceEnergy, Summon, TapAllEnergy, TapEnergy
 from turnlog_domain.games.duel.payment import Points, Purse

@@ -138,7 +138,7 @@ def test_d11_a_normal_attack_is_physical_with_no_power_and_no_element(target):
         ({"weak": ["Water"], "resists": ["Poison"]}, 5),
     ],
 )
-def test_d11_d12_power_3_and_attack_4_against_defence_2(target, amount):
+def test_d11_d12_a_weakness_doubles_attack_and_a_resistance_defence(target, amount):
     assert dealt(UseMove(1, "Slash", 2), **target) == amount
 
 

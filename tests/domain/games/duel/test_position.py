@@ -1,6 +1,7 @@
 import pytest
 
-from tests.support.duel import GAME, boost, duel, fighter, passive, side, terrain, view
+from tests.domain.games.playing import faults_in, view
+from tests.support.duel import GAME, boost, duel, fighter, passive, side, terrain
 from tests.support.tables import table_at
 from turnlog_domain.kernel import FaultsError
 
@@ -29,9 +30,8 @@ def test_a_position_is_laid_out_zone_by_zone():
 
 def test_every_wrong_name_is_given_with_its_place():
     zones = {"hand": ["Zapp"], "field": [{"card": "Zap", "equipment": ["Pawn"]}]}
-    with pytest.raises(FaultsError) as raised:
-        duel(ours=zones, theirs={"secrets": ["Zap"], "terrain": "Sword"})
-    assert [fault.place.removeprefix("position.") for fault in raised.value.faults] == [
+    faults = faults_in(duel, ours=zones, theirs={"secrets": ["Zap"], "terrain": "Sword"})
+    assert [fault.split(":")[0].removeprefix("position.") for fault in faults] == [
         "sides[0].hand.line 1",
         "sides[0].field[0].card",
         "sides[0].field[0].equipment",

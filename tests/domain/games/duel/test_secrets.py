@@ -1,5 +1,6 @@
 import pytest
 
+from tests.domain.games.playing import view
 from tests.support.duel import (
     GAME,
     boost,
@@ -12,7 +13,6 @@ from tests.support.duel import (
     move,
     secret,
     side,
-    view,
 )
 from tests.support.tables import broken_rule, of_type, play
 from turnlog_domain.games.duel import events

@@ -1,7 +1,8 @@
 import pytest
 
-from tests.support.duel import GAME, SHIPPED, at_random, duel, monster, move, view
-from tests.support.tables import opened, play
+from tests.domain.games.playing import choice, view
+from tests.support.duel import GAME, SHIPPED, duel, monster, move
+from tests.support.tables import play
 from turnlog_domain.bots.choose import Bot
 from turnlog_domain.bots.selfplay import play_out
 from turnlog_domain.games.duel.commands import Attack, SpringSecret, UseMove
@@ -11,20 +12,6 @@ from turnlog_domain.kernel import Dice
 from turnlog_domain.kernel.seating import lay
 
 SETUP = lay(GAME, SHIPPED, None, 2)
-
-
-def choice(table, seat):
-    setup = lay(GAME, table.state.content, None, 2)
-    greedy = Bot("greedy")
-    return greedy.choose(GAME, setup, seat, view(table, seat), table.legal(seat), Dice(b"bot"))
-
-
-@pytest.mark.parametrize("seed", [b"a", b"b"])
-def test_an_imagined_state_looks_just_like_the_real_one(seed):
-    table = opened("duel", key=seed)
-    for seat in at_random(table, seed):
-        imagined = GAME.strategy.imagine(SETUP, view(table, seat), seat, Dice(seed))
-        assert GAME.view(imagined, seat) == view(table, seat)
 
 
 def test_hidden_cards_are_guessed_from_the_ready_deck_that_fits_what_has_been_shown():

@@ -65,7 +65,6 @@ EFFECTS = [
         (("Sword",), ("Zap",)),
         "Your opponent discards 1 card at random.",
     ),
-    (effect("discard"), lambda t: side(t, 1).hand_size, 2, "Discard 1 card at random."),
     (
         effect("channel", amount=2),
         lambda t: (side(t, 0).energy, side(t, 0).deck_size),
@@ -88,7 +87,7 @@ EFFECTS = [
 
 
 @pytest.mark.parametrize(("word", "read", "result", "says"), EFFECTS)
-def test_an_effect(word, read, result, says):
+def test_an_effect_does_what_its_text_says(word, read, result, says):
     theirs = {"field": [{"card": "Wall", "hp": 7, "eg": 3}], "hand": ["Sword", "Zap"]}
     cards = (spell("Test", word), monster("Wall", defence=9, wisdom=9, resists=["Fire"]))
     table = duel(*cards, ours={"hand": ["Test"], "shields": ["3x Pawn"]}, theirs=theirs, dice=[2])
@@ -96,6 +95,14 @@ def test_an_effect(word, read, result, says):
     play(table, 0, command)
     assert read(table) == result
     assert text(table, "Test") == says.format("an enemy fighter")
+
+
+def test_a_discard_that_names_no_seat_comes_from_the_casters_own_hand():
+    hand = {"hand": ["Test", "Zap"]}
+    table = duel(spell("Test", effect("discard")), ours=hand, theirs=hand)
+    play(table, 0, CastSpell("Test"))
+    assert [side(table, seat).graveyard for seat in (0, 1)] == [("Zap",), ()]
+    assert text(table, "Test") == "Discard 1 card at random."
 
 
 def test_a_drain_takes_no_more_than_is_there():
@@ -140,7 +147,7 @@ TARGETS = [
 
 
 @pytest.mark.parametrize(("aim", "pick", "reached", "says"), TARGETS)
-def test_a_target(aim, pick, reached, says):
+def test_a_target_reaches_the_fighters_that_its_text_names(aim, pick, reached, says):
     sap = move("Sap", "status", cost=0, effects=[effect("drain", amount=1) | aim])
     cards = (monster("User", moves=[sap]), monster("Fish", types=["Fire", "Water"]))
     table = duel(*cards, ours={"field": ["User", "Fish"]}, theirs={"field": ["Pawn", "Fish"]})

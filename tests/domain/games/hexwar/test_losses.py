@@ -1,6 +1,6 @@
 import pytest
 
-from tests.support.hexwar import CAPTAIN, GAME, battle, ours, seen, skip_turn, theirs
+from tests.support.hexwar import CAPTAIN, GAME, battle, ours, shown, theirs
 from tests.support.tables import of_type, play
 from turnlog_domain.games.hexwar.commands import Decline, EndPhase, Fight, Heal, Shoot
 from turnlog_domain.games.hexwar.events import (
@@ -34,11 +34,6 @@ def morale(*squads, dice):
     return table, of_type(table.events, MoraleTested)
 
 
-def result(table):
-    outcome = GAME.outcome(table.state)
-    return outcome.ranks, outcome.points, outcome.reason
-
-
 @pytest.mark.parametrize(
     ("wounds", "damage", "pieces", "health"), [(0, 2, 4, 1), (0, 7, 2, 2), (2, 1, 3, 3)]
 )
@@ -46,19 +41,19 @@ def test_h16_damage_goes_to_one_piece_until_it_dies_the_wounded_first(
     wounds, damage, pieces, health
 ):
     table, _ = hit_for(damage, theirs("F5", pieces=4, health=3, wounds=wounds))
-    assert (seen(table, 1).pieces, seen(table, 1).health) == (pieces, health)
+    assert (shown(table, 1).pieces, shown(table, 1).health) == (pieces, health)
 
 
 def test_h16_the_captain_dies_last():
     table, _ = hit_for(3, theirs("F5", pieces=3, captain=CAPTAIN))
-    assert (seen(table, 1).pieces, seen(table, 1).health) == (1, 1)
+    assert (shown(table, 1).pieces, shown(table, 1).health) == (1, 1)
     assert GAME.points(table.state) == (20, 0)
 
 
 def test_h16_damage_left_over_reaches_no_other_squad():
     table, events = hit_for(9, theirs("F5", pieces=2), theirs("G5", health=2))
     assert of_type(events, DamageTaken) == [DamageTaken(1, 9, 2, 0, 0, 7)]
-    assert (seen(table, 1).hexes, seen(table, 3).health) == ((), 2)
+    assert (shown(table, 1).hexes, shown(table, 3).health) == ((), 2)
 
 
 @pytest.mark.parametrize(
@@ -66,34 +61,34 @@ def test_h16_damage_left_over_reaches_no_other_squad():
 )
 def test_h2_casualties_leave_the_squad_in_one_piece(damage, hexes):
     table, _ = hit_for(damage, theirs("F5", pieces=8, stack=2))
-    assert seen(table, 1).hexes == hexes
+    assert shown(table, 1).hexes == hexes
 
 
 @pytest.mark.parametrize(("heal", "damage", "health"), [(4, 10, 4), (4, 12, 2), (9, 10, 5)])
 def test_h17_the_last_piece_lives_with_the_heal_less_the_left_over_damage(heal, damage, health):
     table, _ = hit_for(damage, theirs("F5", pieces=2, health=5, emergency_heal=heal))
     play(table, 1, Heal())
-    squad = seen(table, 1)
+    squad = shown(table, 1)
     assert (squad.pieces, squad.health, squad.hexes, squad.lost) == (1, health, ("F5",), 1)
 
 
 def test_h17_a_heal_must_exceed_the_left_over_damage():
     table, _ = hit_for(5, theirs("F5", emergency_heal=4))
-    assert (table.waiting, seen(table, 1).pieces) == ((0,), 0)
+    assert (table.waiting, shown(table, 1).pieces) == ((0,), 0)
 
 
 def test_h17_a_squad_may_decline_and_heals_once_a_match():
     table, _ = hit_for(1, theirs("F5", emergency_heal=4))
     play(table, 1, Decline())
-    assert seen(table, 1).pieces == 0
+    assert shown(table, 1).pieces == 0
     table = battle(
         ours("E5", melee={}), theirs("F5", emergency_heal=4), phase="melee", dice=[6, 1, 6, 1, 6]
     )
     play(table, 0, Fight(0, 1))
     assert of_type(play(table, 1, Heal()), StruckBack) == [StruckBack(1, 0, 1)]
-    assert seen(table, 1).healed
+    assert shown(table, 1).healed
     table, _ = hit_for(1, theirs("F5", emergency_heal=4, healed=True))
-    assert (table.waiting, seen(table, 1).pieces) == ((0,), 0)
+    assert (table.waiting, shown(table, 1).pieces) == ((0,), 0)
 
 
 @pytest.mark.parametrize(
@@ -102,7 +97,7 @@ def test_h17_a_squad_may_decline_and_heals_once_a_match():
 def test_h13_every_piece_tests_but_no_more_flee_than_were_lost(lost, dice, fled):
     table, tests = morale(ours("E5", pieces=6, stack=2, left=3, lost=lost), RESERVE, dice=dice)
     assert tests == [MoraleTested(0, dice, 4, fled, 3 - fled)]
-    assert seen(table, 0).pieces == 3 - fled
+    assert shown(table, 0).pieces == 3 - fled
 
 
 def test_h13_both_seats_test_but_only_for_this_turns_losses():
@@ -122,7 +117,7 @@ def test_h13_pieces_killed_this_turn_bring_a_test():
 def test_h13_the_captain_flees_last_and_h28_a_wounded_piece_first():
     squad = ours("E5", pieces=3, left=2, lost=1, health=3, wounds=1, captain=CAPTAIN)
     table, _ = morale(squad, RESERVE, dice=[1, 1])
-    assert (seen(table, 0).health, GAME.points(table.state)) == (2, (0, 20))
+    assert (shown(table, 0).health, GAME.points(table.state)) == (2, (0, 20))
 
 
 def test_h6_a_turn_has_six_phases_and_a_round_is_a_turn_of_each_seat():
@@ -132,31 +127,3 @@ def test_h6_a_turn_has_six_phases_and_a_round_is_a_turn_of_each_seat():
     phases = [event.phase for event in of_type(table.events, PhaseBegan)]
     assert phases[:5] == ["movement", "shooting", "melee", "magic", "morale"]
     assert of_type(table.events, TurnBegan) == [TurnBegan(2, 1), TurnBegan(2, 0)]
-
-
-def test_h23_a_seat_with_no_pieces_loses_at_once_whatever_the_points():
-    table = battle(ours("E5", pieces=4, left=1), theirs("F5"), phase="melee", dice=[6, 6])
-    play(table, 0, Fight(0, 1))
-    assert table.over
-    assert result(table) == ((1, 2), (10, 30), "wiped_out")
-
-
-def test_h23_both_armies_gone_is_a_draw():
-    broken = {"pieces": 2, "left": 1, "lost": 1}
-    table, _ = morale(ours("E5", **broken), theirs("K5", points=99, **broken), dice=[1, 1])
-    assert result(table) == ((1, 1), (198, 20), "wiped_out")
-
-
-@pytest.mark.parametrize(("options", "rounds"), [(None, 6), ({"rounds": 2}, 2)])
-@pytest.mark.parametrize(("price", "ranks"), [(11, (1, 2)), (10, (1, 1)), (9, (2, 1))])
-def test_h23_after_the_last_round_points_by_the_piece_decide(options, rounds, price, ranks):
-    squads = (
-        ours("E5", pieces=2, left=1),
-        theirs("K5", pieces=3, left=2, points=price, health=2, wounds=1),
-    )
-    table = battle(*squads, options=options)
-    for _ in range(2 * rounds):
-        assert not table.over
-        skip_turn(table)
-    assert table.over
-    assert result(table) == (ranks, (price, 10), "round_limit")

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.support.hexwar import battle, ours, seen, skip_turn, stages, theirs
+from tests.support.hexwar import battle, ours, shown, skip_turn, stages, theirs
 from tests.support.tables import broken_rule, of_type, play
 from turnlog_domain.games.hexwar.commands import (
     Cast,
@@ -31,7 +31,7 @@ def commanding(*squads, points=3, **given):
 def test_h12_a_cast_needs_the_spells_number_on_two_dice(dice, wounds):
     table = magic(MAGE, theirs("F5", health=9), dice=[*dice, 6, 6])
     play(table, 0, BOLT)
-    assert seen(table, 1).wounds == wounds
+    assert shown(table, 1).wounds == wounds
 
 
 def test_h12_a_unit_casts_one_spell_and_only_one_it_knows():
@@ -89,7 +89,7 @@ def test_h30_mending_heals_a_wounded_piece_and_brings_none_back(wounds, after):
     table = magic(MAGE, hurt, theirs("P13"), dice=[6, 6])
     assert broken_rule(table, 0, Cast(0, "Balm", 0)) == "H30"
     play(table, 0, Cast(0, "Balm", 1))
-    assert (seen(table, 1).wounds, seen(table, 1).pieces) == (after, 1)
+    assert (shown(table, 1).wounds, shown(table, 1).pieces) == (after, 1)
 
 
 def test_h30_harm_is_for_enemies_and_help_for_friends():
@@ -103,7 +103,7 @@ def test_h30_a_boost_lasts_its_turns_and_leaves_a_movement_of_at_least_one():
     play(table, 0, Cast(0, "Mud", 1))
     assert (table.state.active, table.state.movement(table.state.squads[1])) == (1, 1)
     skip_turn(table)
-    assert seen(table, 1).charms == ()
+    assert shown(table, 1).charms == ()
 
 
 def test_h30_boosts_change_the_numbers_of_an_attack_and_do_not_stack_by_name():
@@ -130,7 +130,7 @@ def test_h30_boosts_change_movement_and_morale():
 def test_h4_command_points_pay_for_skills_and_do_not_come_back():
     table = commanding(ours("E5"), theirs("P13", health=9), dice=[6])
     play(table, 0, UseSkill("Barrage", 1))
-    assert seen(table, 1).wounds == 2
+    assert shown(table, 1).wounds == 2
     skip_turn(table)
     skip_turn(table)
     assert table.state.armies[0].command_points == 1

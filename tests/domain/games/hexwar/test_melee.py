@@ -1,6 +1,6 @@
 import pytest
 
-from tests.support.hexwar import CAPTAIN, battle, go, moving, ours, seen, stages, theirs
+from tests.support.hexwar import CAPTAIN, battle, go, moving, ours, shown, stages, theirs
 from tests.support.tables import broken_rule, of_type, play
 from turnlog_domain.games.hexwar.commands import (
     Charge,
@@ -27,7 +27,7 @@ def test_h10_a_charge_always_hits_with_its_charge_dice_and_one_melee_die():
     table = moving(rider, theirs("F5", health=9, armour=3, shield=2), dice=[3, 3, 2, 4, 4])
     events = go(table, Charge("E5", 1))
     assert stages(events) == [[("pierce", 3, (3, 3, 2)), ("wound", 4, (4, 4))]]
-    assert seen(table, 1).wounds == 4
+    assert shown(table, 1).wounds == 4
     assert not of_type(events, StruckBack)
 
 
@@ -58,7 +58,7 @@ def test_h10_a_counter_charge_that_passes_avoids_all_the_damage(answer, dice, wo
     table = moving(ours("C5", charge=1), theirs("F5", health=9, counter_charge=4), dice=dice)
     go(table, Charge("E5", 1))
     play(table, 1, answer)
-    assert (seen(table, 1).wounds, seen(table, 1).engaged) == (wounds, (0,))
+    assert (shown(table, 1).wounds, shown(table, 1).engaged) == (wounds, (0,))
 
 
 def test_h15_melee_has_no_shield_step():
@@ -81,7 +81,7 @@ def test_h11_the_survivors_strike_back_once():
     table, events = fight(attacker, theirs("F5", pieces=3, stack=3), dice=[6, 6, 4, 4])
     assert of_type(events, StruckBack) == [StruckBack(1, 0, 1)]
     assert stages(events)[1:] == [[("hit", 4, (4,)), ("wound", 4, (4,))]]
-    assert seen(table, 0).wounds == 1
+    assert shown(table, 0).wounds == 1
 
 
 def test_h11_the_attacker_may_step_one_hex_but_not_out_of_contact():
@@ -89,7 +89,7 @@ def test_h11_the_attacker_may_step_one_hex_but_not_out_of_contact():
     assert list(table.legal(0)) == [Hold(), StepTo("E4", "east"), StepTo("E6", "east")]
     assert broken_rule(table, 0, StepTo("D5", "east")) == "H11"
     play(table, 0, StepTo("E6", "east"))
-    assert (seen(table, 0).hexes, seen(table, 0).engaged) == (("E6",), (1,))
+    assert (shown(table, 0).hexes, shown(table, 0).engaged) == (("E6",), (1,))
 
 
 def test_h11_a_victor_steps_freely_and_a_dead_attacker_not_at_all():

@@ -8,7 +8,7 @@ from tests.support.hexwar import (
     go,
     moving,
     ours,
-    seen,
+    shown,
     skip_turn,
     theirs,
 )
@@ -41,12 +41,12 @@ def within(start, *lengths):
 def test_h1_pieces_stack_as_their_profile_allows_and_move_as_one():
     table = moving(ours("E5", pieces=5, stack=3), FAR)
     go(table, Walk("G5"), "east")
-    assert (seen(table, 0).hexes, seen(table, 0).stacks) == (("G5", "F5"), (3, 2))
+    assert (shown(table, 0).hexes, shown(table, 0).stacks) == (("G5", "F5"), (3, 2))
 
 
 def test_h1_a_behemoth_is_one_piece_in_several_hexes():
     table = battle(ours("E5", role="behemoth", size=3), FAR)
-    assert (seen(table, 0).hexes, seen(table, 0).stacks) == (("E5", "D5", "D6"), (1,))
+    assert (shown(table, 0).hexes, shown(table, 0).stacks) == (("E5", "D5", "D6"), (1,))
 
 
 def test_h1_two_squads_never_share_a_hex():
@@ -62,9 +62,9 @@ def test_h1_two_squads_never_share_a_hex():
 )
 def test_h2_a_squad_keeps_its_shape_as_it_turns(shape, east, west):
     table = moving(ours("E5", pieces=4, shape=shape), FAR)
-    assert seen(table, 0).hexes == east
+    assert shown(table, 0).hexes == east
     go(table, Walk("E5"), "west")
-    assert seen(table, 0).hexes == west
+    assert shown(table, 0).hexes == west
 
 
 def test_h2_a_squad_cannot_split_to_pass_a_narrow_gap():
@@ -133,7 +133,7 @@ def test_h8_a_move_ends_on_contact_and_the_squads_are_engaged():
     table = moving(ours("C5"), theirs("E4"))
     assert broken_rule(table, 0, Walk("F5")) == "H8"
     go(table, Walk("E5"))
-    assert (seen(table, 0).engaged, seen(table, 1).engaged) == ((1,), (0,))
+    assert (shown(table, 0).engaged, shown(table, 1).engaged) == ((1,), (0,))
     assert Fight(0, 1) in table.legal(0)
 
 
@@ -152,9 +152,9 @@ def test_h8_a_flier_that_stops_beside_an_enemy_chooses_whether_to_engage(answer,
 
 def test_h31_an_enemy_engages_an_avoiding_flier_by_moving_into_contact():
     table = moving(ours("E5"), theirs("F5", traits=["flier"], avoiding=[0]))
-    assert seen(table, 0).engaged == ()
+    assert shown(table, 0).engaged == ()
     go(table, Walk("E4"))
-    assert seen(table, 0).engaged == (1,)
+    assert shown(table, 0).engaged == (1,)
 
 
 def withdrawing(die, *others, move=7):
@@ -204,7 +204,7 @@ def test_h31_a_squad_that_a_failure_leaves_with_no_way_out_stays():
     [("large", ""), ("climber", "#="), ("flier", "#=^x"), ("swimmer", "~"), ("burrower", "#=")],
 )
 @pytest.mark.parametrize("symbol", "#=^x~")
-def test_h18_h21_who_crosses_which_obstacle_and_the_sea(trait, crosses, symbol):
+def test_h18_h21_a_trait_crosses_its_own_obstacles_or_the_sea_and_no_others(trait, crosses, symbol):
     table = moving(ours("E5", traits=[trait]), FAR, terrain=barrier(symbol, "F"))
     if symbol in crosses:
         assert "G5" in destinations(table, Walk)

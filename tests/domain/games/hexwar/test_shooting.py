@@ -1,6 +1,6 @@
 import pytest
 
-from tests.support.hexwar import BOW, battle, ours, seen, stages, theirs
+from tests.support.hexwar import BOW, battle, ours, shown, stages, theirs
 from tests.support.tables import broken_rule, of_type, play
 from turnlog_domain.games.hexwar.commands import Shoot
 from turnlog_domain.games.hexwar.events import AttackRolled, DamageTaken, ShotDeclared
@@ -39,7 +39,7 @@ def test_h14_a_shot_goes_through_hit_shield_pierce_damage_and_ward():
             ("ward", 6, (1, 5, 6)),
         ]
     ]
-    assert seen(table, 1).wounds == 4
+    assert shown(table, 1).wounds == 4
 
 
 def test_h14_steps_without_a_number_are_skipped():

@@ -1,9 +1,11 @@
 import pytest
 
-from tests.support.shields import A1, A4, B1, B3, B4, asking, at, creatures, move, stack, verdict
+from tests.domain.games.playing import result
+from tests.support.shields import A1, A4, B1, B3, B4, asking, at, creatures, move, stack
 from tests.support.tables import broken_rule, play
 from turnlog_domain.games.shields import events
 from turnlog_domain.games.shields.commands import AttackGuardian, Pass, PickCreature, SpendStone
+from turnlog_domain.kernel.outcome import Result
 
 
 def assault(attackers, stones_on=(), **position):
@@ -19,7 +21,7 @@ def assault(attackers, stones_on=(), **position):
 @pytest.mark.parametrize(
     "attacker", [stack(0, A4), stack(0, B1), stack(0, B4, turned=True), stack(0, B4, shield=None)]
 )
-def test_s22_it_takes_an_unturned_shield_on_the_enemys_centre(attacker):
+def test_s22_an_assault_takes_an_unturned_shield_on_the_enemys_centre(attacker):
     assert broken_rule(at(attacker, stack(0, A1)), 0, AttackGuardian()) == "S22"
 
 
@@ -32,11 +34,11 @@ def test_s22_a_shield_that_has_just_arrived_must_wait():
 def test_s22_the_guardian_falls_to_more_than_its_vitality_before_any_discard():
     table, told = assault("M8 M8", second={"trophies": ["Shield"] * 4})
     assert events.GuardianFell(1, 16, 15) in told
-    assert verdict(table) == ((1, 2), "guardian")
+    assert result(table) == Result((1, 2), (3, 3), "guardian")
     assert table.state.players[0].discards == []
 
 
-def test_s22_it_holds_against_as_much_and_an_emptied_shield_is_its_trophy():
+def test_s22_the_guardian_holds_against_its_own_vitality_and_an_emptied_shield_is_its_trophy():
     table, told = assault("M7 M8")
     assert events.GuardianHeld(1, 15, 15, ("M7", "M8")) in told
     assert table.state.players[0].discards == ["M7", "M8"]
@@ -49,7 +51,7 @@ def test_s22_each_stone_adds_two_in_its_match_up_and_to_the_total():
     assert table.state.players[1].stones == 2
 
 
-def test_s22_creatures_that_it_did_not_beat_stay_and_their_shield_is_turned():
+def test_s22_creatures_that_the_guardian_did_not_beat_stay_and_their_shield_is_turned():
     table, _ = assault("M2 M15", stones_on=["M2"])
     assert creatures(table, 0, B4) == ["M15"]
     assert table.state.players[0].stacks[B4].turned

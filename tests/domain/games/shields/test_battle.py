@@ -1,5 +1,6 @@
 import pytest
 
+from tests.domain.games.playing import only, view
 from tests.support.shields import (
     A1,
     B2,
@@ -10,12 +11,10 @@ from tests.support.shields import (
     creatures,
     fight,
     match_up,
-    only,
     pair,
     pass_window,
     settling,
     stack,
-    view,
 )
 from tests.support.tables import broken_rule, play
 from turnlog_domain.games.shields import events
@@ -150,7 +149,7 @@ def test_s19_on_a_tie_the_attacker_retreats():
 
 def test_s33_a_stack_never_counts_a_beaten_or_bribed_creature():
     def count():
-        return view(table, None).board[SPACES.index(B3)].stacks[1].count
+        return view(table).board[SPACES.index(B3)].stacks[1].count
 
     table = fight(
         "Captain M6 M7 M8", "M1 M5 Drunk M9", hands=("Beer", ""), commanders=("Captain", None)

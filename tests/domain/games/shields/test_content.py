@@ -2,20 +2,14 @@ from collections import Counter
 
 import pytest
 
-from tests.support.shields import A1, CLASSES, CONTENT, PACK, at, creature, spell, stack, view
-from turnlog import catalog
-from turnlog_domain.games.shields import Shields
+from tests.domain.games.playing import faults_in, view
+from tests.support.shields import A1, CLASSES, CONTENT, PACK, SHIPPED, at, creature, spell, stack
 from turnlog_domain.games.shields.cards import Bribe, Creature, Item, Spell, Terrain
 from turnlog_domain.games.shields.content import ShieldsContent
-from turnlog_domain.kernel import FaultsError
-
-SHIPPED = catalog.shipped_pack(Shields())
 
 
 def pack_faults(**changes):
-    with pytest.raises(FaultsError) as caught:
-        ShieldsContent.load(PACK | changes)
-    return [str(fault) for fault in caught.value.faults]
+    return faults_in(ShieldsContent.load, PACK | changes)
 
 
 def test_the_shipped_pack_has_what_the_game_needs():
@@ -88,7 +82,7 @@ def test_a_beginner_is_not_shown_text_that_does_not_apply():
 
 
 def test_a_guardians_text_gives_its_draws():
-    assert view(at(stack(0, A1)), None).players[0].guardian.text == (
+    assert view(at(stack(0, A1))).players[0].guardian.text == (
         "Draws 3 a round; 2 when ahead in lands; 5 when behind in lands."
     )
 

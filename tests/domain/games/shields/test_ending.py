@@ -1,5 +1,6 @@
 import pytest
 
+from tests.domain.games.playing import result, view
 from tests.support.shields import (
     A1,
     A2,
@@ -18,8 +19,6 @@ from tests.support.shields import (
     pair,
     pass_window,
     stack,
-    verdict,
-    view,
 )
 from tests.support.tables import play
 from turnlog_domain.games.shields.commands import (
@@ -34,10 +33,14 @@ from turnlog_domain.games.shields.commands import (
 FOUR_TROPHIES = {"trophies": ["Shield"] * 4}
 
 
+def verdict(table):
+    return result(table).ranks, result(table).reason
+
+
 def test_s25_six_lands_win_but_only_at_the_end_of_the_terrain_phase():
     table = at(stack(0, C2, "M1 M2"), stack(1, A4), terrain=[ground(0, A3), ground(0, B3)])
     move(table, 0, C2, C3)
-    assert (view(table, None).scores, table.over) == ((6, 0), False)
+    assert (view(table).scores, table.over) == ((6, 0), False)
     move(table, 1, A4)
     play(table, 0, GiveUpCreature("M1", C3))
     assert verdict(table) == ((1, 2), "lands")
@@ -86,7 +89,7 @@ def test_s25_if_both_reach_five_outside_a_battle_it_is_a_draw():
     assert verdict(table) == ((1, 1), "trophies")
 
 
-def test_s25_otherwise_shields_are_turned_back_for_a_new_round():
+def test_s25_with_no_winner_shields_are_turned_back_for_a_new_round():
     table = at(stack(0, A1))
     move(table, 0, A1)
     assert (table.state.round, asking(table)) == (2, ("Organise", [0, 1]))

@@ -1,5 +1,6 @@
 import pytest
 
+from tests.domain.games.playing import only, view
 from tests.support.shields import (
     A3,
     B2,
@@ -11,12 +12,11 @@ from tests.support.shields import (
     ground,
     match_up,
     move,
-    only,
     pair,
     pass_window,
+    pick_no_commanders,
     settling,
     stack,
-    view,
 )
 from tests.support.tables import broken_rule, play
 from turnlog_domain.games.shields import events
@@ -75,15 +75,14 @@ def test_s17_seats_are_asked_in_turn_attacker_first_until_both_pass():
     ):
         assert asking(table) == ("Window", [seat])
         play(table, seat, command)
-    assert view(table, None).battle.strengths == (5, 11)
+    assert view(table).battle.strengths == (5, 11)
     assert settling(play(table, 1, Pass())).strengths == (5, 11)
 
 
 def test_s17_the_attacker_is_asked_first_whichever_seat_it_is():
     table = at(stack(0, B2), stack(1, B3), to_move=1)
     move(table, 1, B3, B2)
-    play(table, 0, Pass())
-    play(table, 1, Pass())
+    pick_no_commanders(table)
     pair(table, "M5", "M5")
     assert asking(table) == ("Window", [1])
 
@@ -179,7 +178,7 @@ def test_s31_after_a_bribe_only_a_bribe_on_the_other_creature_can_follow():
     pair(table, "Drunk", "Drunk")
     play(table, 0, PlayCard("Beer"))
     assert table.legal(1) == [Pass(), PlayCard("Beer")]
-    assert view(table, None).battle.strengths is None
+    assert view(table).battle.strengths is None
     play(table, 1, PlayCard("Beer"))
     assert table.legal(0) == [Pass()]
 
@@ -197,6 +196,6 @@ def test_s32_beginners_keep_commanders_ranged_attackers_terrain_spells_and_bribe
     for command in (AddRanged("Archer"), PlayCard("Boost")):
         play(table, 0, command)
         play(table, 1, Pass())
-    assert view(table, None).battle.strengths == (13, 9)
+    assert view(table).battle.strengths == (13, 9)
     assert table.state.players[1].discards == ["M1"]
     assert PlayCard("Beer") in table.legal(0)

@@ -1,5 +1,6 @@
 import pytest
 
+from tests.domain.games.playing import view
 from tests.support.shields import (
     A1,
     A2,
@@ -19,10 +20,10 @@ from tests.support.shields import (
     ground,
     match_up,
     move,
+    pick_no_commanders,
     stack,
-    view,
 )
-from tests.support.tables import broken_rule, play
+from tests.support.tables import broken_rule
 from turnlog_domain.games.shields import events
 from turnlog_domain.games.shields.commands import MoveShield, Pass
 
@@ -33,7 +34,7 @@ def initiative(first, second, **how):
 
 
 def tops(table):
-    return [player.top for player in view(table, None).players]
+    return [player.top for player in view(table).players]
 
 
 @pytest.mark.parametrize(("first", "second", "mover"), [("M6", "M5", 0), ("M5", "M6", 1)])
@@ -68,7 +69,7 @@ def test_s10_seats_alternate_until_every_shield_is_turned():
     table = at(stack(0, A1), stack(0, B1), stack(0, C1), stack(1, A4))
     for seat, origin in ((0, A1), (1, A4), (0, B1), (0, C1)):
         assert asking(table) == ("Move", [seat])
-        assert view(table, None).to_move == seat
+        assert view(table).to_move == seat
         move(table, seat, origin)
     assert table.state.round == 2
 
@@ -95,7 +96,7 @@ def test_s11_a_shield_takes_its_creatures_up_to_two_steps():
 
 
 @pytest.mark.parametrize("path", [(B2,), (C1,), (B1, C1, C2), (B1, A1), ((-1, 0),)])
-def test_s11_no_diagonal_jump_third_step_or_return(path):
+def test_s11_a_move_has_no_diagonal_jump_third_step_or_return(path):
     assert broken_rule(at(stack(0, A1)), 0, MoveShield(A1, path)) == "S11"
 
 
@@ -108,7 +109,9 @@ def test_s11_no_diagonal_jump_third_step_or_return(path):
         pytest.param(A1, (A2, A3), [stack(1, A2)], [ground(0, A2)], id="enemy shield"),
     ],
 )
-def test_s11_a_shield_must_stop(origin, path, others, terrain):
+def test_s11_a_shield_stops_on_ground_that_is_not_its_own_and_at_an_enemy(
+    origin, path, others, terrain
+):
     table = at(stack(0, origin), *others, terrain=terrain)
     assert broken_rule(table, 0, MoveShield(origin, path)) == "S11"
     assert MoveShield(origin, path[:1]) in table.legal(0)
@@ -134,8 +137,7 @@ def test_s12_meeting_enemy_creatures_starts_a_battle_and_movement_then_goes_on(s
     table = at(stack(0, A3, "M9"), stack(1, A4, "M1", shield), stack(1, C4))
     assert events.BattleBegan(A4, 0, (A3,)) in move(table, 0, A3, A4)
     assert asking(table) == ("PickCommander", [0, 1])
-    play(table, 0, Pass())
-    play(table, 1, Pass())
+    pick_no_commanders(table)
     match_up(table, "M9", "M1")
     assert asking(table) == ("Move", [1])
 

@@ -1,6 +1,7 @@
 import pytest
 
-from tests.support.shields import A1, A2, A4, B1, C1, asking, at, creatures, move, only, stack, view
+from tests.domain.games.playing import only, view
+from tests.support.shields import A1, A2, A4, B1, C1, asking, at, creatures, move, stack
 from tests.support.tables import broken_rule, play
 from turnlog_domain.games.shields import events
 from turnlog_domain.games.shields.commands import DiscardCard, FinishOrganising, PlaceCard, TakeBack

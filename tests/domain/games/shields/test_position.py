@@ -1,85 +1,11 @@
-import re
-from pathlib import Path
-
-import msgspec
 import pytest
 
-from tests.support.shields import (
-    A1,
-    A2,
-    A3,
-    B2,
-    B3,
-    B4,
-    PACK,
-    asking,
-    at,
-    ground,
-    only,
-    random_play,
-    shipped_scenario,
-    stack,
-)
-from turnlog import catalog
-from turnlog_domain.games.shields import Shields, events
-from turnlog_domain.games.shields.content import ShieldsContent
-from turnlog_domain.kernel import FaultsError
-from turnlog_domain.kernel.scenario import Scenario, run
+from tests.domain.games.playing import faults_in, random_play
+from tests.support.shields import A1, A2, A3, B2, B3, asking, at, ground, stack
+from turnlog_domain.games.shields import events
 
-BOOK = Path(__file__).parents[4] / "docs" / "rules" / "shields.md"
 BATTLE = {"space": B3, "attacker": 0, "came_from": [B2]}
 FOES = (stack(0, B3), stack(1, B3))
-
-
-def played(scenario):
-    """The scenario's events, once it is known to play as it expects."""
-    game = Shields()
-    report = run(game, catalog.shipped_pack(game), scenario)
-    assert [reply.error for reply in report.replies if not reply.ok] == []
-    assert report.mismatches == []
-    return [event for reply in report.replies for event in reply.events]
-
-
-def test_the_worked_battle_comes_out_18_to_10_step_by_step():
-    routine = (events.CreaturePicked, events.SeatPassed, events.PairShown)
-    told = [e for e in played(shipped_scenario("worked-battle")) if not isinstance(e, routine)]
-    assert told[:13] == [
-        events.CommandersShown((None, "Ash Marshal")),
-        events.AreaAttackHit(0, 4, ("Farm Pup", "Straw Effigy")),
-        events.MatchUpSettled(
-            "strength", ("Dawn Seraph", "Pack Mule"), (7, 2), (False, True), (2, 7)
-        ),
-        events.RangedAdded(1, "Slinger"),
-        events.MatchUpSettled("strength", ("Ice Wisp", "Bog Toad"), (5, 6), (True, False), (5, 5)),
-        events.CardPlayed(0, "Cask of Ale"),
-        events.CreatureBribed(1, "Cellar Ogre"),
-        events.MatchUpSettled("bribe", ("Pikeman", "Cellar Ogre"), (0, 0), (False, False), (0, 0)),
-        events.PrimariesEnded(),
-        events.SecondaryAttacked(0, "Wind Sprite", 2, "Bog Toad", 10, killed=True),
-        events.ReservesShown(((), ())),
-        events.BattleResolved(B3, (18, 10), 0),
-        events.StackRetreated(1, B3, B4),
-    ]
-
-
-def test_the_guardian_holds_in_its_scenario():
-    held = only(played(shipped_scenario("guardian-holds")), events.GuardianHeld)
-    assert held.total == held.against
-
-
-def test_the_books_scenario_plays_as_it_says():
-    (example,) = re.findall(r"```json\n(.*?)```", BOOK.read_text(encoding="utf-8"), re.DOTALL)
-    told = played(msgspec.json.decode(example, type=Scenario))
-    assert only(told, events.BattleResolved).totals == (7, 0)
-
-
-def test_the_books_card_can_join_a_pack():
-    (example,) = re.findall(r"```toml\n(.*?)```", BOOK.read_text(encoding="utf-8"), re.DOTALL)
-    (card,) = msgspec.toml.decode(example)["cards"]
-    content = ShieldsContent.load(PACK | {"cards": [*PACK["cards"], card]})
-    assert content.faces[card["name"]].text == (
-        "+2 against any External. Weakens any Mortal by 2 when defending. Likes gold."
-    )
 
 
 @pytest.mark.parametrize(
@@ -132,7 +58,5 @@ def test_a_position_starts_in_any_phase_and_plays_to_the_end(phase, question):
     ],
 )
 def test_a_bad_position_is_refused_with_its_place(stacks, position, fault):
-    with pytest.raises(FaultsError) as caught:
-        at(*stacks, **position)
-    (found,) = caught.value.faults
-    assert str(found).startswith(f"position.{fault}")
+    (found,) = faults_in(at, *stacks, **position)
+    assert found.startswith(f"position.{fault}")

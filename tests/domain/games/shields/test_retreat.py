@@ -17,6 +17,7 @@ from tests.support.shields import (
     move,
     pair,
     pass_window,
+    pick_no_commanders,
     stack,
 )
 from tests.support.tables import broken_rule, play
@@ -39,8 +40,7 @@ def attacker_loses(*others, terrain=(A2,)):
     grounds = [ground(0, space) for space in terrain]
     table = at(stack(0, A1), stack(1, A3), *others, terrain=grounds)
     move(table, 0, A1, A2, A3)
-    play(table, 0, Pass())
-    play(table, 1, Pass())
+    pick_no_commanders(table)
     return table, match_up(table, "M5", "M5")
 
 
@@ -80,7 +80,7 @@ def test_s20_the_attacker_goes_back_to_the_space_that_it_came_from_still_turned(
     assert table.state.players[0].stacks[A2].turned
 
 
-def test_s20_failing_that_it_goes_to_where_its_move_began():
+def test_s20_an_attacker_whose_way_back_is_taken_goes_to_where_its_move_began():
     _, told = attacker_loses(stack(0, A2))
     assert events.StackRetreated(0, A3, A1) in told
 
@@ -88,8 +88,7 @@ def test_s20_failing_that_it_goes_to_where_its_move_began():
 def test_s21_an_attacker_that_left_a_land_it_no_longer_owns_is_lost():
     table = at(stack(0, A3), stack(1, B3))
     move(table, 0, A3, B3)
-    play(table, 0, Pass())
-    play(table, 1, Pass())
+    pick_no_commanders(table)
     assert events.StackLost(0, B3, ("M5",), "Shield") in match_up(table, "M5", "M5")
 
 
@@ -108,8 +107,7 @@ def test_s21_a_loser_that_cannot_retreat_loses_its_creatures_and_its_shield():
 def test_s21_beaten_defenders_with_no_shield_are_discarded_though_there_is_a_refuge():
     table = at(stack(0, A3, "M5 M9"), stack(1, A4, "M5", None), SPARE)
     move(table, 0, A3, A4)
-    play(table, 0, Pass())
-    play(table, 1, Pass())
+    pick_no_commanders(table)
     match_up(table, "M5", "M5")
     play(table, 0, Pass())
     assert (table.state.players[1].discards, table.state.players[1].stacks) == (["M5"], {})

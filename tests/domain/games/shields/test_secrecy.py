@@ -5,6 +5,7 @@ import copy
 import msgspec
 import pytest
 
+from tests.domain.games.playing import view
 from tests.support.shields import (
     A1,
     A2,
@@ -22,7 +23,6 @@ from tests.support.shields import (
     move,
     pair,
     stack,
-    view,
 )
 from tests.support.tables import play
 from turnlog_domain.games.shields.board import SPACES

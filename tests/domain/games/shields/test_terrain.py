@@ -1,18 +1,5 @@
-from tests.support.shields import (
-    A1,
-    A2,
-    A3,
-    A4,
-    B2,
-    B3,
-    C3,
-    asking,
-    at,
-    creatures,
-    ground,
-    stack,
-    view,
-)
+from tests.domain.games.playing import view
+from tests.support.shields import A1, A2, A3, A4, B2, B3, C3, asking, at, creatures, ground, stack
 from tests.support.tables import broken_rule, play
 from turnlog_domain.games.shields.board import SPACES
 from turnlog_domain.games.shields.commands import GiveUpCreature, LayTerrain

@@ -3,26 +3,17 @@ import re
 
 import pytest
 
+from tests.domain.games.playing import result, view
 from tests.support.tables import opened
-from tests.support.tiles import (
-    at,
-    berserker,
-    card,
-    phantom,
-    result,
-    view,
-    wall,
-)
-from turnlog import catalog
+from tests.support.tiles import GAME, SHIPPED, at, berserker, card, phantom, wall
 from turnlog_domain.bots.choose import Bot
 from turnlog_domain.bots.selfplay import play_out
-from turnlog_domain.games.tiles import Tiles
 from turnlog_domain.games.tiles.cards import KINDS
 from turnlog_domain.games.tiles.content import Seat, TilesContent
 from turnlog_domain.kernel import FaultsError
 from turnlog_domain.kernel.seating import lay
 
-PACK = json.loads(catalog.shipped_pack(Tiles()).source)
+PACK = json.loads(SHIPPED.source)
 
 
 @pytest.mark.parametrize(
@@ -48,9 +39,8 @@ def test_a_bad_pack_is_refused_with_the_place_and_the_cause(change, fault):
 @pytest.mark.parametrize("cards", [[20, 0, 0, 0, 0], [1, 0, 0, 0, 19], [0, 0, 0, 0, 20]])
 def test_an_extreme_pack_plays_to_the_end(cards):
     levels = {"usual_player_level": 1, "player_levels": [{"cards": cards, "gifted": 20}]}
-    game = Tiles()
-    setup = lay(game, TilesContent.load(PACK | levels), {}, 2)
-    table, _ = play_out(game, setup, [Seat()] * 2, [Bot("random")] * 2, "extreme")
+    setup = lay(GAME, TilesContent.load(PACK | levels), {}, 2)
+    table, _ = play_out(GAME, setup, [Seat()] * 2, [Bot("random")] * 2, "extreme")
     assert result(table).reason == ("board_full" if cards[0] == 20 else "all_passed")
 
 
@@ -67,7 +57,7 @@ def test_an_extreme_pack_plays_to_the_end(cards):
         ),
     ],
 )
-def test_a_card_s_text_is_made_from_its_abilities(abilities, text):
+def test_a_cards_text_is_made_from_its_abilities(abilities, text):
     assert view(at(hands=[[card(5, *abilities)]]), 0).hand[0].text == text
 
 

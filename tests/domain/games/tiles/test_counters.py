@@ -2,25 +2,21 @@ from collections import Counter
 
 import pytest
 
-from tests.support.tables import broken_rule, of_type, opened
+from tests.domain.games.playing import view
+from tests.support.tables import of_type, opened
 from tests.support.tiles import (
     A1,
-    A2,
     A3,
     B1,
     B2,
     B3,
     C1,
-    C2,
     C3,
     D1,
     D3,
     FOUR,
     MACE,
-    RENEGADE,
     SAGE,
-    VAMPIRE,
-    all_but,
     at,
     berserker,
     colours,
@@ -32,18 +28,13 @@ from tests.support.tiles import (
     phantom,
     place,
     placing,
-    result,
     shadow,
     shown,
     spy,
     traitor,
-    view,
-    wall,
 )
 from turnlog_domain.games.tiles import events
 from turnlog_domain.kernel import Timed
-
-TIMED = (events.SpyRevealed, events.TraitorTurned, events.PhantomLeft)
 
 
 def test_t14_a_counter_drops_at_the_start_of_each_turn_of_the_seat_that_played_it():
@@ -56,7 +47,7 @@ def test_t14_a_counter_drops_at_the_start_of_each_turn_of_the_seat_that_played_i
     assert left == [3, 3, 3, 2, 2, 2, 2, 1]
 
 
-def test_t14_a_flipped_card_keeps_its_abilities_and_counts_on_its_player_s_turns():
+def test_t14_a_flipped_card_keeps_its_abilities_and_counts_on_its_players_turns():
     table = at(on(B1, 0, 1, berserker(2), phantom(3)), to_move=1)
     assert flips(place(table, A1)) == {B1}
     assert shown(table, B1).counters == {"Berserker": 1, "Phantom": 2}
@@ -73,12 +64,13 @@ def test_t14_counters_drop_then_abilities_end_then_sages_grow_then_effects_resol
         on(C3, 1, 5, phantom(2)),
     )
     told = idle(at(*board))
-    order = kinds(told, events.CounterDropped, events.AbilityEnded, events.SageGrew, *TIMED)
+    timed = (events.SpyRevealed, events.TraitorTurned, events.PhantomLeft)
+    order = kinds(told, events.CounterDropped, events.AbilityEnded, events.SageGrew, *timed)
     assert order == [*["CounterDropped"] * 3, "AbilityEnded", "SageGrew", "SpyRevealed"]
 
 
 @pytest.mark.parametrize("ability", [shadow(), berserker()])
-def test_t14_a_spy_fights_after_its_seat_s_shadows_and_berserkers_have_ended(ability):
+def test_t14_a_spy_fights_after_its_seats_shadows_and_berserkers_have_ended(ability):
     table = at(on(A1, 1, 5, spy()), on(B1, 0, 4, ability, played_by=1))
     assert flips(idle(table)) == {B1}
 
@@ -165,133 +157,11 @@ def test_t17_growth_starts_no_fight():
     assert shown(table, A1).values == (5, 6, 5, 5)
 
 
-def test_t17_a_flipped_sage_keeps_its_gains_and_grows_on_its_player_s_turns():
+def test_t17_a_flipped_sage_keeps_its_gains_and_grows_on_its_players_turns():
     table = at(on(B1, 1, 1, SAGE), dice=[1, 1])
     idle(table, 2)
     place(table, A1)
     assert (shown(table, B1).owner, shown(table, B1).values) == (0, (3, 1, 1, 1))
-
-
-def test_t20_a_spy_fights_only_when_it_is_revealed():
-    table = at(on(B1, 1, 1))
-    assert flips(place(table, A1, 9, spy(2)) + idle(table, 2)) == set()
-    assert shown(table, A1).face_down
-    told = idle(table)
-    assert kinds(told, events.SpyRevealed, events.TileFlipped) == ["SpyRevealed", "TileFlipped"]
-    assert shown(table, A1).values == (9, 9, 9, 9)
-
-
-def test_t20_a_spy_is_sacrificed_only_once_it_is_face_up():
-    table = at(on(A1, 0, 5, spy()))
-    command = placing(table, A1, level=4)
-    assert broken_rule(table, 0, command) == "T20"
-    idle(table, 2)
-    assert open_cells(table, command) == {A1}
-
-
-def test_t20_a_spy_is_flipped_only_once_it_is_face_up_even_by_a_renegade():
-    table = at(on(B1, 1, 1, spy()))
-    assert flips(place(table, A1, 9, RENEGADE) + idle(table)) == set()
-    assert flips(place(table, C1, 9)) == {B1}
-
-
-def test_t20_a_spy_joins_the_running_score_when_it_is_revealed():
-    table = at(on(A1, 1, 5, spy()))
-    assert view(table).scores == (0, 0)
-    idle(table)
-    assert view(table).scores == (0, 1)
-
-
-def test_t20_a_spy_that_is_face_down_at_the_end_stays_so_and_counts_for_nobody():
-    table = at(on(A1, 1, 5, spy()), *all_but(A1, D3))
-    place(table, D3)
-    assert result(table).scores == (1, 10)
-    assert shown(table, A1).values is None
-
-
-def test_t20_a_spy_s_vampire_sleeps_until_the_reveal_s_fight():
-    table = at(on(B1, 1, 5))
-    place(table, A1, 5, spy(), VAMPIRE)
-    assert shown(table, B1).values == (5, 5, 5, 5)
-    assert flips(idle(table)) == {B1}
-
-
-@pytest.mark.parametrize(
-    ("ability", "flipped"),
-    [(MACE, {B1, C2}), (RENEGADE, {B1, B3}), (berserker(), {B1, A2}), (wall("top"), set())],
-)
-def test_t20_a_spy_s_other_ability_works_in_the_reveal_s_fight(ability, flipped):
-    around = on(B1, 0, 1), on(C2, 0, 1), on(B3, 0, 1, shadow()), on(A2, 0, 5)
-    table = at(*around, on(B2, 1, 5, spy(), ability), walls=[(B2, C2)])
-    assert flips(idle(table)) == flipped
-
-
-@pytest.mark.parametrize("ability", [shadow(2), berserker(2), phantom(2)])
-def test_t20_a_spy_s_second_counter_shows_in_full_at_the_reveal_and_drops_a_round_later(ability):
-    table = at()
-    place(table, A1, 5, ability, spy(2))
-    idle(table, 3)
-    assert shown(table, A1).counters == {ability.type: 2}
-    idle(table, 2)
-    assert shown(table, A1).counters == {ability.type: 1}
-
-
-def test_t20_a_spy_s_sage_first_grows_a_round_after_the_reveal():
-    table = at(dice=[1])
-    place(table, A1, 5, spy(), SAGE)
-    idle(table)
-    assert shown(table, A1).values == (5, 5, 5, 5)
-    idle(table, 2)
-    assert shown(table, A1).values == (6, 5, 5, 5)
-
-
-def test_t22_a_traitor_enters_in_the_opponent_s_colour_and_fights_when_it_turns():
-    table = at(on(B1, 1, 1), on(A2, 0, 1))
-    assert flips(place(table, A1, 9, traitor(2)) + idle(table, 2)) == set()
-    assert colours(table) == ["11..", "0...", "...."]
-    idle(table)
-    assert colours(table) == ["00..", "0...", "...."]
-
-
-@pytest.mark.parametrize(("seat", "colour"), [(1, 2), (3, 0)])
-def test_t22_with_four_seats_a_traitor_takes_the_next_seat_s_colour(seat, colour):
-    table = at(mode=FOUR, to_move=seat)
-    place(table, A1, 5, traitor())
-    assert shown(table, A1).owner == colour
-
-
-def test_t22_only_the_seat_whose_colour_a_traitor_shows_may_sacrifice_it():
-    table = at(on(A1, 1, 5, traitor(3), played_by=0))
-    assert broken_rule(table, 0, placing(table, A1, level=4)) == "T7"
-    idle(table)
-    assert open_cells(table, placing(table, A1, level=4)) == {A1}
-
-
-def test_t22_a_traitor_can_be_flipped_and_fights_at_zero_all_the_same():
-    table = at(on(B1, 1, (1, 9, 1, 1), traitor(), played_by=0), on(C1, 1, 5))
-    assert flips(place(table, A1)) == {B1}
-    assert flips(idle(table)) == {C1}
-
-
-def test_t22_a_traitor_s_turning_is_no_flip_and_no_shadow_stops_it():
-    table = at(on(A1, 0, 9, traitor(), shadow(2), played_by=1), on(B1, 0, 1))
-    assert flips(idle(table)) == {B1}
-    assert view(table).scores == (0, 2)
-    assert shown(table, A1).counters == {"Shadow": 1}
-
-
-def test_t22_a_traitor_s_vampire_drains_for_the_colour_shown():
-    table = at(on(B1, 1, 9), on(A2, 0, 9))
-    place(table, A1, 1, traitor(), VAMPIRE)
-    assert (shown(table, B1).values[0], shown(table, A2).values[0]) == (9, 8)
-    idle(table)
-    assert (shown(table, B1).values[0], shown(table, A2).values[0]) == (8, 9)
-
-
-def test_t22_a_traitor_s_second_counter_starts_at_once():
-    table = at()
-    place(table, A1, 5, traitor(3), phantom())
-    assert kinds(idle(table), *TIMED) == ["PhantomLeft"]
 
 
 def test_t25_a_phantom_fights_as_usual_and_leaves_after_its_rounds():

@@ -1,5 +1,6 @@
 import pytest
 
+from tests.domain.games.playing import result, retire, view
 from tests.support.tables import of_type, opened, play
 from tests.support.tiles import (
     A1,
@@ -26,13 +27,10 @@ from tests.support.tiles import (
     on,
     phantom,
     place,
-    result,
-    retire,
     shadow,
     shown,
     spy,
     traitor,
-    view,
 )
 from turnlog_domain.games.tiles import events
 from turnlog_domain.games.tiles.commands import Pass
@@ -107,7 +105,7 @@ def test_t27_a_card_scores_one_and_a_fight_of_several_flips_a_bonus(count, bonus
 
 
 @pytest.mark.parametrize(("owner", "ability"), [(1, spy()), (0, traitor())])
-def test_t27_a_delayed_fight_earns_the_bonus_for_the_fighting_card_s_colour(owner, ability):
+def test_t27_a_delayed_fight_earns_the_bonus_for_the_fighting_cards_colour(owner, ability):
     table = at(on(B1, 0, 1), on(A2, 0, 1), on(A1, owner, 9, ability, played_by=1))
     idle(table)
     assert view(table).scores == (0, 3.5)

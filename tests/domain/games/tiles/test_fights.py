@@ -1,5 +1,6 @@
 import pytest
 
+from tests.domain.games.playing import view
 from tests.support.tables import of_type
 from tests.support.tiles import (
     A1,
@@ -27,7 +28,6 @@ from tests.support.tiles import (
     place,
     shadow,
     shown,
-    view,
     wall,
 )
 from turnlog_domain.games.tiles import events
@@ -36,14 +36,14 @@ AROUND_B2 = [B1, C2, B3, A2]
 """Above, to the right, below and to the left."""
 
 
-def only(side, value, rest):
+def one_side(side, value, rest):
     return tuple(value if index == side else rest for index in range(4))
 
 
 @pytest.mark.parametrize(("side", "facing"), [(0, 2), (1, 3), (2, 0), (3, 1)])
 def test_t10_each_side_meets_the_facing_side_of_its_neighbour(side, facing):
-    table = at(*(on(cell, 1, only(facing, 4, rest=9)) for cell in AROUND_B2))
-    assert flips(place(table, B2, only(side, 5, rest=1))) == {AROUND_B2[side]}
+    table = at(*(on(cell, 1, one_side(facing, 4, rest=9)) for cell in AROUND_B2))
+    assert flips(place(table, B2, one_side(side, 5, rest=1))) == {AROUND_B2[side]}
 
 
 @pytest.mark.parametrize("walls", [[], [(D2, D3)]], ids=["bare board", "a wall elsewhere"])
@@ -96,12 +96,12 @@ def test_t13_a_board_wall_stops_the_fight_across_its_own_edge(blocked):
 
 
 @pytest.mark.parametrize(("attack", "flipped"), list(zip(AROUND_B2, [0, 1, 1, 0], strict=True)))
-def test_t13_t19_a_card_s_walls_guard_their_own_edges_and_no_other(attack, flipped):
+def test_t13_t19_a_cards_walls_guard_their_own_edges_and_no_other(attack, flipped):
     table = at(on(B2, 1, 1, wall("top", "left")))
     assert len(flips(place(table, attack))) == flipped
 
 
-def test_t13_t19_a_card_s_wall_stops_its_own_attack():
+def test_t13_t19_a_cards_wall_stops_its_own_attack():
     table = at(*(on(cell, 1, 1) for cell in AROUND_B2))
     assert flips(place(table, B2, 9, wall("right"))) == {B1, B3, A2}
     assert shown(table, B2).card.walls == ("right",)
@@ -132,7 +132,7 @@ def test_t18_a_mace_still_needs_the_higher_side():
     assert flips(place(at(on(B1, 1, 5), walls=[(A1, B1)]), A1, 5, MACE)) == set()
 
 
-def test_t18_a_defender_s_mace_opens_no_wall():
+def test_t18_a_defenders_mace_opens_no_wall():
     assert flips(place(at(on(B1, 1, 1, MACE), walls=[(A1, B1)]), A1, 9)) == set()
 
 
@@ -146,7 +146,7 @@ def test_t23_a_renegade_flips_a_shadow():
     assert flips(place(at(on(B1, 1, 4, shadow())), A1, 5, RENEGADE)) == {B1}
 
 
-def test_t23_a_renegade_s_own_shadow_gives_way_only_to_a_renegade():
+def test_t23_a_renegades_own_shadow_gives_way_only_to_a_renegade():
     table = at(on(B1, 1, 1, RENEGADE, shadow(2)))
     assert flips(place(table, A1) + idle(table)) == set()
     assert flips(place(table, C1, 5, RENEGADE)) == {B1}
@@ -183,7 +183,7 @@ def test_t23_walls_stop_a_renegade():
     assert flips(place(table, A1, 9, RENEGADE)) == set()
 
 
-def test_t23_a_sage_s_gains_count_against_a_renegade():
+def test_t23_a_sages_gains_count_against_a_renegade():
     table = at(on(B1, 1, 4, SAGE), dice=[4])
     idle(table, 2)
     assert flips(place(table, A1, 5, RENEGADE)) == set()
@@ -194,7 +194,7 @@ def test_t24_a_vampire_drains_orthogonal_neighbours_of_another_colour():
     assert [tile.values[0] for tile in view(table).board] == [5, 4, 5, 5, 5]
 
 
-def test_t24_the_drain_follows_the_vampire_s_present_colour():
+def test_t24_the_drain_follows_the_vampires_present_colour():
     table = at(on(B1, 1, 1, VAMPIRE), on(C1, 1), on(B2, 0))
     assert (shown(table, C1).values[0], shown(table, B2).values[0]) == (5, 4)
     place(table, A1)

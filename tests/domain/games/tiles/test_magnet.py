@@ -1,5 +1,6 @@
 import pytest
 
+from tests.domain.games.playing import retire, view
 from tests.support.tables import broken_rule, play
 from tests.support.tiles import (
     A1,
@@ -22,11 +23,9 @@ from tests.support.tiles import (
     phantom,
     place,
     placing,
-    retire,
     shown,
     spy,
     traitor,
-    view,
     wall,
 )
 from turnlog_domain.games.tiles.commands import Pass, PlaceCard
@@ -74,7 +73,7 @@ def test_t21_a_board_wall_stops_the_pull_even_of_a_mace(mace):
     assert allowed(table) == {A2}
 
 
-def test_t21_the_magnet_s_own_wall_stops_the_pull():
+def test_t21_the_magnets_own_wall_stops_the_pull():
     table = at()
     place(table, A1, 5, MAGNET, wall("bottom"))
     assert allowed(table) == {B1}
@@ -86,7 +85,7 @@ def test_t21_placing_is_free_when_the_magnet_pulls_to_no_empty_cell():
     assert is_free(table)
 
 
-def test_t21_the_pull_is_judged_once_the_bound_seat_s_counters_have_resolved():
+def test_t21_the_pull_is_judged_once_the_bound_seats_counters_have_resolved():
     table = at(on(B1, 1, 9, phantom()), on(A2, 0))
     place(table, A1, 5, MAGNET)
     assert allowed(table) == {B1}
@@ -128,7 +127,7 @@ def test_t21_a_magnet_may_be_answered_with_a_magnet():
     assert allowed(table) == {C1, B2}
 
 
-def test_t22_a_traitor_s_magnet_binds_the_seat_after_the_one_that_played_it():
+def test_t22_a_traitors_magnet_binds_the_seat_after_the_one_that_played_it():
     table = at(mode=FOUR)
     place(table, A1, 5, traitor(), MAGNET)
     assert table.waiting == (1,)

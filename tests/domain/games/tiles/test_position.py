@@ -1,11 +1,6 @@
-import json
-import re
-from importlib import resources
-from pathlib import Path
-
-import msgspec
 import pytest
 
+from tests.domain.games.playing import as_json, faults_in, view
 from tests.support.tables import play, table_at
 from tests.support.tiles import (
     A1,
@@ -24,50 +19,14 @@ from tests.support.tiles import (
     shadow,
     shown,
     spy,
-    view,
     wall,
 )
-from turnlog import catalog
-from turnlog_domain.games.tiles import Tiles
 from turnlog_domain.games.tiles.cards import Ability
-from turnlog_domain.games.tiles.commands import (
-    PlaceCard,
-)
+from turnlog_domain.games.tiles.commands import PlaceCard
 from turnlog_domain.games.tiles.grid import GRIDS
-from turnlog_domain.kernel import FaultsError, parse, scenario
-
-SHIPPED = sorted((resources.files("turnlog_domain.games.tiles") / "scenarios").iterdir(), key=str)
-BOOK = (Path(__file__).parents[4] / "docs/rules/tiles.md").read_text(encoding="utf-8")
 
 
-def report_on(text):
-    game = Tiles()
-    given = parse(json.loads(text), scenario.Scenario)
-    assert given.expect
-    return scenario.run(game, catalog.shipped_pack(game), given)
-
-
-@pytest.mark.parametrize("file", SHIPPED, ids=lambda file: file.name)
-def test_a_shipped_scenario_plays_as_it_expects(file):
-    assert report_on(file.read_text(encoding="utf-8")).mismatches == []
-
-
-def test_the_book_s_scenario_plays_as_it_expects():
-    (text,) = re.findall(r'```json\n(\{\n  "game".*?)```', BOOK, re.DOTALL)
-    report = report_on(text)
-    assert report.mismatches == []
-    assert all(reply.ok for reply in report.replies)
-
-
-def test_every_rule_in_the_book_has_a_test_that_names_it():
-    rules = re.findall(r"\*\*T(\d+)\*\*", BOOK)
-    tests = "".join(file.read_text("utf-8") for file in Path(__file__).parent.glob("test_*.py"))
-    names = " ".join(re.findall(r"def test(_\w+)", tests))
-    assert rules == [str(number) for number in range(1, 33)]
-    assert set(re.findall(r"_t(\d+)(?=_)", names)) == set(rules)
-
-
-def test_a_position_s_counters_have_already_dropped():
+def test_a_positions_counters_have_already_dropped():
     assert shown(at(on(A1, 0, 5, phantom(1))), A1).counters == {"Phantom": 1}
 
 
@@ -115,6 +74,5 @@ def test_a_position_may_name_the_magnet_that_binds_the_seat_to_move():
     ],
 )
 def test_a_bad_position_is_refused_with_the_place_of_its_fault(position, place_of_fault):
-    with pytest.raises(FaultsError) as raised:
-        table_at("tiles", msgspec.json.decode(msgspec.json.encode(position)))
-    assert [fault.place for fault in raised.value.faults] == [f"position.{place_of_fault}"]
+    (fault,) = faults_in(table_at, "tiles", as_json(position))
+    assert fault.startswith(f"position.{place_of_fault}: ")

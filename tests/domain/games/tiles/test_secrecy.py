@@ -5,6 +5,7 @@ import re
 import msgspec
 import pytest
 
+from tests.domain.games.playing import view
 from tests.support.tables import of_type, opened, play
 from tests.support.tiles import (
     A1,
@@ -25,14 +26,10 @@ from tests.support.tiles import (
     shadow,
     shown,
     spy,
-    view,
     wall,
 )
 from turnlog_domain.games.tiles import events
-from turnlog_domain.games.tiles.commands import (
-    PlaceCard,
-    TakeNewHand,
-)
+from turnlog_domain.games.tiles.commands import PlaceCard, TakeNewHand
 from turnlog_domain.kernel import Dice
 from turnlog_domain.kernel.match import seen
 
@@ -53,7 +50,7 @@ def with_spy(sides, *abilities):
 
 
 @pytest.mark.parametrize("viewer", OTHERS)
-def test_t20_others_see_only_a_spy_s_colour_and_counter(viewer):
+def test_t20_others_see_only_a_spys_colour_and_counter(viewer):
     table, told = with_spy(9, berserker(2))
     tile = shown(table, A1, viewer)
     assert (tile.owner, tile.counters, tile.face_down) == (0, {"Spy": 3}, True)
@@ -69,7 +66,7 @@ def test_t20_a_seat_sees_its_own_spy():
 
 @pytest.mark.parametrize("viewer", OTHERS)
 @pytest.mark.parametrize("ability", SECOND_ABILITIES, ids=lambda ability: ability.type)
-def test_t20_nothing_betrays_a_spy_s_sides_or_second_ability_before_the_reveal(ability, viewer):
+def test_t20_nothing_betrays_a_spys_sides_or_second_ability_before_the_reveal(ability, viewer):
     def story(*printed):
         table, told = with_spy(*printed)
         outlooks = [outlook(table, viewer, told)]
@@ -94,14 +91,14 @@ def test_a_hand_and_a_drawn_card_are_known_only_to_their_seat(viewer):
 
 
 @pytest.mark.parametrize("viewer", [0, 1, None])
-def test_no_opening_event_or_view_names_a_card_outside_the_viewer_s_hand(viewer):
+def test_no_opening_event_or_view_names_a_card_outside_the_viewers_hand(viewer):
     table = opened("tiles")
     told = msgspec.json.encode([seen(table.events, viewer), view(table, viewer)]).decode()
     assert set(re.findall(r'"id":"(\w+)"', told)) == {face.id for face in view(table, viewer).hand}
 
 
 @pytest.mark.parametrize("viewer", OTHERS)
-def test_a_seat_s_player_level_and_both_its_opening_hands_are_its_own(viewer):
+def test_a_seats_player_level_and_both_its_opening_hands_are_its_own(viewer):
     def story(level):
         table = opened("tiles", [{"level": level}, {}], options={"abilities": False})
         return outlook(table, viewer, [*table.events, *play(table, 0, TakeNewHand())])

@@ -1,15 +1,17 @@
 from collections import Counter
 
-import msgspec
 import pytest
 
+from tests.domain.games.playing import as_json, view
 from tests.support.tables import broken_rule, of_type, opened, play
 from tests.support.tiles import (
     A1,
     FOUR,
+    GAME,
     MACE,
     MAGNET,
     SAGE,
+    SHIPPED,
     at,
     card,
     colours,
@@ -20,11 +22,9 @@ from tests.support.tiles import (
     shadow,
     spy,
     traitor,
-    view,
     wall,
 )
-from turnlog import catalog
-from turnlog_domain.games.tiles import Tiles, events
+from turnlog_domain.games.tiles import events
 from turnlog_domain.games.tiles.cards import KINDS, Ability
 from turnlog_domain.games.tiles.commands import KeepHand, PlaceCard, TakeNewHand
 from turnlog_domain.games.tiles.content import Seat
@@ -32,8 +32,6 @@ from turnlog_domain.games.tiles.grid import GRIDS
 from turnlog_domain.kernel import FaultsError, parse
 from turnlog_domain.kernel.seating import lay
 
-GAME = Tiles()
-PACK = catalog.shipped_pack(GAME)
 KEYS = [bytes([number]) for number in range(12)]
 PLAIN = card(3)
 
@@ -49,11 +47,11 @@ def cards_of(table, seat=0):
 
 
 def bringing(deck):
-    return {"deck": msgspec.json.decode(msgspec.json.encode(deck))}
+    return {"deck": as_json(deck)}
 
 
 def faults_of(seat):
-    setup = lay(GAME, PACK, {}, 2)
+    setup = lay(GAME, SHIPPED, {}, 2)
     return [str(fault) for fault in GAME.seat_faults(setup, parse(seat, Seat))]
 
 
@@ -74,7 +72,7 @@ def test_t1_the_default_mode_is_3x4():
 @pytest.mark.parametrize(("mode", "seats"), [("3x4", 4), ("4x5", 4), (FOUR, 2)])
 def test_t1_a_mode_takes_only_its_own_number_of_seats(mode, seats):
     with pytest.raises(FaultsError, match=r"seats.*T1"):
-        lay(GAME, PACK, {"mode": mode}, seats)
+        lay(GAME, SHIPPED, {"mode": mode}, seats)
 
 
 @pytest.mark.parametrize("cell", [(3, 0), (0, 4), (-1, 0), (3, 2)])
@@ -85,13 +83,13 @@ def test_t1_a_cell_is_a_row_and_a_column_from_the_top_left(cell):
     assert colours(table) == ["....", "....", "...0"]
 
 
-def test_t2_a_view_shows_a_card_s_level_sides_and_sum():
+def test_t2_a_view_shows_a_cards_level_sides_and_sum():
     (face,) = view(at(hands=[[card((1, 2, 3, 9), level=2)]]), 0).hand
     assert (face.level, face.sides, face.sum) == (2, (1, 2, 3, 9), 15)
 
 
 @pytest.mark.parametrize("level", range(1, 11))
-def test_t2_generated_decks_keep_to_the_limits_of_a_seat_s_own(level):
+def test_t2_generated_decks_keep_to_the_limits_of_a_seats_own(level):
     for key in KEYS:
         deck = cards_of(dealt(key=key, seat={"level": level}))
         assert faults_of(bringing(deck)) == []
@@ -120,7 +118,7 @@ def test_t2_generated_decks_keep_to_the_limits_of_a_seat_s_own(level):
         (card(3, Ability("Sage", sides=("top",))), "Sage takes no `sides` (T19)"),
     ],
 )
-def test_t2_t32_a_bad_card_in_a_seat_s_own_deck_is_refused_with_its_place(bad, cause):
+def test_t2_t32_a_bad_card_in_a_seats_own_deck_is_refused_with_its_place(bad, cause):
     (fault,) = faults_of(bringing([PLAIN] * 23 + [bad]))
     assert fault.startswith("deck[23].")
     assert cause in fault
@@ -171,13 +169,13 @@ def test_t3_a_seat_plays_the_deck_that_it_brings_shuffled():
 
 
 @pytest.mark.parametrize("size", [23, 25])
-def test_t3_a_seat_s_own_deck_has_exactly_the_mode_s_size(size):
+def test_t3_a_seats_own_deck_has_exactly_the_modes_size(size):
     assert faults_of(bringing([PLAIN] * size)) == [
         f"deck: this mode takes exactly 24 cards, not {size} (T3)"
     ]
 
 
-def test_t32_a_seat_s_own_deck_keeps_its_abilities_when_the_generator_deals_none():
+def test_t32_a_seats_own_deck_keeps_its_abilities_when_the_generator_deals_none():
     table = dealt(abilities=False, seat=bringing([card(3, SAGE)] * 24))
     assert {each.abilities for each in cards_of(table)} == {(SAGE,)}
 

@@ -1,5 +1,6 @@
 import pytest
 
+from tests.domain.games.playing import view
 from tests.support.tables import broken_rule, play
 from tests.support.tiles import (
     A1,
@@ -17,7 +18,6 @@ from tests.support.tiles import (
     placing,
     shown,
     traitor,
-    view,
 )
 from turnlog_domain.games.tiles import events
 from turnlog_domain.games.tiles.commands import ExchangeCards, Pass, PlaceCard
@@ -55,14 +55,14 @@ def test_t6_a_low_card_needs_an_empty_cell(owner):
     assert broken_rule(table, 0, placing(table, A1, level=3)) == "T6"
 
 
-def test_t6_only_a_card_in_the_seat_s_own_hand_is_placed():
+def test_t6_only_a_card_in_the_seats_own_hand_is_placed():
     table = at(hands=[named("mine"), named("theirs")], decks=[named("later")])
     assert broken_rule(table, 0, PlaceCard("theirs", A1)) == "T6"
     assert broken_rule(table, 0, PlaceCard("later", A1)) == "T6"
 
 
 @pytest.mark.parametrize("level", [4, 5])
-def test_t7_a_high_card_only_replaces_a_card_of_the_seat_s_colour(level):
+def test_t7_a_high_card_only_replaces_a_card_of_the_seats_colour(level):
     table = at(on(A1, 0, played_by=1), on(B1, 1, played_by=0))
     assert open_cells(table, placing(table, A1, level=level)) == {A1}
     assert broken_rule(table, 0, placing(table, B1, level=level)) == "T7"
@@ -82,7 +82,7 @@ def test_t7_the_replaced_card_goes_to_the_discards_of_the_seat_that_played_it():
     assert discarded(table) == [[], [2]]
 
 
-def test_t7_the_replaced_card_s_counters_end_without_effect():
+def test_t7_the_replaced_cards_counters_end_without_effect():
     table = at(on(A1, 0, 2, traitor(), phantom(), played_by=1))
     place(table, A1, 7, level=4)
     idle(table, 2)

@@ -2,7 +2,8 @@ from collections import Counter
 
 import pytest
 
-from tests.support.shields import A2, A3, A4, CONTENT, asking, at, ground, only, stack, view
+from tests.domain.games.playing import only, random_play, view
+from tests.support.shields import A2, A3, A4, CONTENT, asking, at, ground, stack
 from tests.support.tables import broken_rule, of_type, opened, play
 from turnlog_domain.games.shields import events
 from turnlog_domain.games.shields.commands import KeepHand, Redraw
@@ -46,12 +47,12 @@ def test_s1_every_broken_limit_is_named():
     ],
 )
 def test_s1_a_seat_has_a_guardian_and_its_stones(brings, guardian, stones):
-    player = view(start(brings, {}), None).players[0]
+    player = view(start(brings, {})).players[0]
     assert (player.guardian.name, player.stones) == (guardian, stones)
 
 
 def test_s2_six_lands_lie_between_two_rows_of_strongholds():
-    board = view(start({}, {}), None).board
+    board = view(start({}, {})).board
     rows = [(0, "stronghold"), (0, "land"), (1, "land"), (1, "stronghold")]
     assert [(place.space, place.home, place.kind) for place in board] == [
         ((row, column), *rows[row]) for row in range(4) for column in range(3)
@@ -142,3 +143,20 @@ def test_s35_a_deck_has_at_most_200_cards():
 @pytest.mark.parametrize(("face", "deck"), [(1, "Mixed"), (2, "Shieldless")])
 def test_s35_a_seat_that_brings_no_deck_gets_a_ready_one_by_lot(face, deck):
     assert start({}, {}, dice=[face]).state.players[0].deck_name == deck
+
+
+def cards_of(state, seat):
+    player = state.players[seat]
+    found = player.deck + player.hand + player.discards + player.unseen
+    for each in player.stacks.values():
+        found += [*each.creatures, each.shield] if each.shield else each.creatures
+    found += (each.card for each in state.grounds.values() if each.owner == seat)
+    return Counter(found + state.players[1 - seat].trophies)
+
+
+@pytest.mark.parametrize("seed", [b"a", b"b", b"c"])
+def test_every_card_is_always_in_exactly_one_place(seed):
+    table = opened("shields", key=seed)
+    decks = [cards_of(table.state, seat) for seat in (0, 1)]
+    for _ in random_play(table, seed):
+        assert [cards_of(table.state, seat) for seat in (0, 1)] == decks

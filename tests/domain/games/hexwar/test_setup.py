@@ -122,7 +122,7 @@ def test_misspelt_names_get_suggestions():
         pytest.param((4, 4, 2, 3, 3, 4, 1, 1, 1, 2, 2, 2), [None, 1], id="two pairs roll again"),
     ],
 )
-def test_h5_initiative(dice, firsts):
+def test_h5_the_higher_total_goes_first_and_a_six_or_a_pair_breaks_a_tie(dice, firsts):
     table = begun("Host", "Host", dice=dice)
     assert [event.first for event in of_type(table.events, InitiativeRolled)] == firsts
     assert table.waiting == (firsts[-1],)

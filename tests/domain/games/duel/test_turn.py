@@ -1,0 +1,52 @@
+from tests.support.duel import duel, effect, end_turns, fighter, monster, move, side
+from tests.support.tables import broken_rule, opened, play
+from turnlog_domain.games.duel.commands import (
+    Attack,
+    EndTurn,
+    Pass,
+    PlaceEnergy,
+    Summon,
+    TapAllEnergy,
+    UseMove,
+)
+
+
+def test_d4_a_turn_starts_with_one_draw_and_untaps_only_that_seats_cards():
+    zones = {"field": [{"card": "Pawn", "tapped": True}], "deck": ["Zap", "Sword"]}
+    table = duel(ours=zones, theirs=zones)
+    end_turns(table)
+    ours, theirs = side(table, 0), side(table, 1)
+    assert (theirs.hand, theirs.energy, theirs.tapped) == (("Zap",), ("Well",), ())
+    assert (ours.hand, ours.energy, ours.tapped) == ((), (), ("Well",))
+    assert [fighter(table, number).tapped for number in (1, 2)] == [True, False]
+
+
+def test_d4_the_first_seat_draws_nothing_on_its_first_turn():
+    table = opened("duel")
+    first = table.waiting[0]
+    end_turns(table)
+    assert (side(table, first).hand_size, side(table, 1 - first).hand_size) == (5, 6)
+
+
+def test_d4_the_first_turn_allows_a_status_move_but_no_attack():
+    rest = move("Rest", "status", effects=[effect("draw")])
+    zones = {"field": ["Monk"]}
+    table = duel(monster("Monk", moves=[move("Jab"), rest]), ours=zones, theirs=zones, turn=1)
+    assert broken_rule(table, 0, Attack(1, 2)) == "D4"
+    assert broken_rule(table, 0, UseMove(1, "Jab", 2)) == "D4"
+    assert UseMove(1, "Rest") in table.legal(0)
+    end_turns(table)
+    assert Attack(2, 1) in table.legal(1)
+
+
+def test_d4_actions_come_in_any_order():
+    table = duel(ours={"field": ["Pawn"], "hand": ["Pawn", "Well"], "tapped": []})
+    for command in (Attack(1), PlaceEnergy("Well"), TapAllEnergy(), Summon("Pawn"), Attack(2)):
+        play(table, 0, command)
+    assert side(table, 1).shields == 3
+
+
+def test_d4_a_silent_seat_ends_its_turn_and_has_nothing_to_pass_on():
+    table = duel(ours={"field": ["Pawn"]})
+    assert table.question(0).default(table.state, 0) == EndTurn()
+    assert broken_rule(table, 0, Pass()) == "D4"
