@@ -1,9 +1,12 @@
+import re
+
+import pytest
 from rich.cells import cell_len
 
 from tests.services.fronts.reading import drawn, labelled, told
-from tests.support.clans import act, army_at, at, crowded, fight, squad, team
+from tests.support.clans import act, army_at, at, crowded, fight, hurt, squad, team
 from tests.support.tables import opened, table_at
-from turnlog_domain.games.clans.commands import Build, MoveGroup, Strike
+from turnlog_domain.games.clans.commands import Build, FoundMine, Heal, MoveGroup, Strike
 
 HOSTILE = "[red]\x1b[2J\x07\u202e山田\n"
 
@@ -52,10 +55,34 @@ def test_labels_give_the_seats_own_price():
 
 
 def test_a_battle_is_told_even_when_its_soldiers_are_gone():
-    table = fight(["berserker"], [{"kind": "warrior", "hp": 2}], dice=[3])
+    table = fight(["berserker"], [hurt("warrior", 2)], dice=[3])
     assert told(table, act(table, Strike(2))) == [
         "Ironroot's berserker 1 strikes Emberpeak's warrior 2 for 4.",
         "Emberpeak's warrior 2 falls.",
         "Ironroot wins the battle at 0,2.",
-        "Ironroot's group 1 takes 0,2.",
+        "Ironroot's squad 1 takes 0,2.",
     ]
+
+
+def test_a_group_is_told_of_by_the_name_that_it_is_drawn_with_for_as_long_as_it_lives():
+    table = at("#0 . $", team(0, (0, 0)))
+    moved = act(table, MoveGroup(1, (0, 2)))
+    assert told(table, moved) == ["Ironroot moves team 1 to 0,2."]
+    act(table, FoundMine(1))
+    assert told(table, moved) == ["Ironroot moves group 1 to 0,2."]
+
+
+@pytest.mark.parametrize(("kind", "built"), [("inn", "an Inn"), ("barracks", "a Barracks")])
+def test_a_new_building_is_told_of_as_one_among_others(kind, built):
+    table = at("#0 _0 I0 B0", phase="buildings")
+    assert told(table, act(table, Build((0, 1), kind)))[0].startswith(f"Ironroot builds {built} at")
+
+
+@pytest.mark.parametrize(("target", "whom"), [(1, "itself"), (2, "engineer 2")])
+def test_a_priest_is_not_named_twice_when_it_heals_itself(target, whom):
+    table = fight([hurt("priest", 6), hurt("engineer", 6)], ["engineer"])
+    assert told(table, act(table, Heal(target))) == [f"Ironroot's priest 1 heals {whom} by 2 HP."]
+
+
+def test_one_point_is_singular():
+    assert re.findall(r"\d+ points?", drawn(at("#0 M1", gold=10))) == ["1 point", "4 points"]

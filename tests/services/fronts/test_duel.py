@@ -1,3 +1,5 @@
+import pytest
+
 from tests.services.fronts.reading import drawn, labelled, told
 from tests.support.duel import boost, duel, effect, monster, move, passive
 from tests.support.tables import play
@@ -74,3 +76,17 @@ def test_the_winner_is_told_and_drawn():
         "No shield is left in the way: North wins by a direct attack.",
     ]
     assert "● North has won" in drawn(table)
+
+
+@pytest.mark.parametrize(("hp", "blow"), [(3, "3 of its 3 HP"), (2, "3, more than its 2 HP")])
+def test_a_label_takes_no_more_of_a_fighters_hp_than_it_has(hp, blow):
+    table = duel(ours={"field": ["Pawn"]}, theirs={"field": [{"card": "Pawn", "hp": hp}]})
+    assert labelled(table, 0, Attack(1, 2)) == [f"Pawn #1: attack Pawn #2 for {blow}"]
+
+
+def test_broken_shields_are_listed_with_their_copies_together():
+    ram = monster("Ram", passive("always", boost("self", "breach", 2)))
+    table = duel(ram, ours={"field": ["Ram"]}, theirs={"shields": ["Zap", "Sword", "Zap"]})
+    assert told(table, play(table, 0, Attack(1)))[-1] == (
+        "Ram #1 destroys 3 of South's shields: 2× Zap and Sword."
+    )

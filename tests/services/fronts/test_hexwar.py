@@ -1,3 +1,5 @@
+import re
+
 from tests.services.fronts.reading import drawn, labelled, told
 from tests.support.hexwar import PLAIN, battle, ours, pack_of, rows, theirs
 from tests.support.tables import play, table_at
@@ -37,3 +39,8 @@ def test_an_attack_is_told_die_by_die():
         "Unit 1 ▲1 took 1 damage: 1 piece killed, 1 left.",
         "Morale of Unit 1 ▲1, 4+ [1]: 1 piece flees.",
     ]
+
+
+def test_one_point_is_singular():
+    picture = drawn(battle(ours("A1"), theirs("F5", pieces=2, left=1, points=1)))
+    assert re.findall(r"\d+ points? won", picture) == ["1 point won", "0 points won"]

@@ -19,7 +19,9 @@ from tests.support.tables import play, table_at
 from turnlog_domain.games.shields.commands import (
     AddRanged,
     AttackGuardian,
+    FinishOrganising,
     MoveShield,
+    Pass,
     PickCreature,
 )
 from turnlog_domain.games.shields.content import ShieldsContent
@@ -98,3 +100,20 @@ def test_names_stay_text():
     texts += told(table, play(table, 0, command), 0, (name, name))
     assert len(texts) == 3
     assert all("[red]\ufffd[2J" in text and "\x1b" not in text for text in texts)
+
+
+def test_the_strongholds_are_listed_once_both_seats_have_organised():
+    table = at(stack(0, A1), stack(0, B1, "M5 M6", None), phase="organise")
+    play(table, 0, FinishOrganising())
+    assert told(table, play(table, 1, FinishOrganising()))[0] == (
+        "North has 1 creature under a shield on A1 and 2 creatures on B1."
+        " South has empty strongholds."
+    )
+
+
+def test_an_area_attack_that_hits_nobody_says_so():
+    table = fight("Captain M5", "M9", commanders=("Captain",))
+    assert told(table, play(table, 1, Pass())) == [
+        "North puts Captain (8) in command.",
+        "An area attack of 4 hits none of South's creatures.",
+    ]

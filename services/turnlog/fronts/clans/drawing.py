@@ -16,6 +16,7 @@ from turnlog.fronts.clans.words import (
 )
 from turnlog.fronts.front import mark, plain, style
 from turnlog.fronts.layout import page, seat_title
+from turnlog.fronts.prose import counted
 from turnlog_domain.games.clans.sketch import SIGNS
 from turnlog_domain.games.clans.view import BattleView, GroupView, OwnView, TileView, View
 
@@ -82,7 +83,7 @@ def _clans(view: View, names: Sequence[str]) -> Iterator[Text]:
         if seat in view.out:
             yield Text("  is out", "dim")
             continue
-        yield plain(f"  {clan.faction or 'No faction'}, {view.scores[seat]} points")
+        yield plain(f"  {clan.faction or 'No faction'}, {counted(view.scores[seat], 'point')}")
         yield Text(
             f"  gold {clan.gold}, mines {clan.mines}, seats {clan.soldiers}/{clan.inn_seats}"
         )

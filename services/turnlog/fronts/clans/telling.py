@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from turnlog.fronts.clans.words import soldier_name, spot, tile_name
+from turnlog.fronts.clans.words import group_name, soldier_name, spot, tile_name
 from turnlog_domain.games.clans import events, faces
 from turnlog_domain.games.clans.state import Fighter
 from turnlog_domain.games.clans.view import View
@@ -26,9 +26,9 @@ def tell(event: Event, view: View) -> str | None:
     names = [clan.name for clan in view.clans]
     return (
         _of_the_match(event, names)
-        or _of_mining(event, names)
-        or _of_growing(event, names)
-        or _of_fighting(event, names)
+        or _of_mining(event, view, names)
+        or _of_growing(event, view, names)
+        or _of_fighting(event, view, names)
     )
 
 
@@ -50,12 +50,12 @@ def _of_the_match(event: Event, names: Sequence[str]) -> str | None:
     return None
 
 
-def _of_mining(event: Event, names: Sequence[str]) -> str | None:
+def _of_mining(event: Event, view: View, names: Sequence[str]) -> str | None:
     match event:
         case events.TeamArrived(seat, team):
             return f"{names[seat]}'s team {team} is ready in the fortress."
         case events.GroupMoved(seat, group, path):
-            return f"{names[seat]} moves group {group} to {spot(path[-1])}."
+            return f"{names[seat]} moves {_group(view, group)} to {spot(path[-1])}."
         case events.TileRevealed(seat, _, cell, find):
             return f"{names[seat]} finds {_FINDS[find]} at {spot(cell)}."
         case events.EventDrawn(_, name, text):
@@ -71,14 +71,14 @@ def _of_mining(event: Event, names: Sequence[str]) -> str | None:
     return None
 
 
-def _of_growing(event: Event, names: Sequence[str]) -> str | None:
+def _of_growing(event: Event, view: View, names: Sequence[str]) -> str | None:
     match event:
         case events.IncomePaid(seat, gold):
             return f"{names[seat]} collects {gold} gold."
         case events.BuildingRaised(seat, cell, building, cost):
-            return (
-                f"{names[seat]} builds its {tile_name(building)} at {spot(cell)} for {cost} gold."
-            )
+            what = tile_name(building)
+            article = "an" if what[0] in "AEIOU" else "a"
+            return f"{names[seat]} builds {article} {what} at {spot(cell)} for {cost} gold."
         case events.BuildingUpgraded(seat, cell, building, cost):
             what = f"{tile_name(building)} at {spot(cell)}"
             return f"{names[seat]} upgrades its {what} for {cost} gold."
@@ -89,14 +89,14 @@ def _of_growing(event: Event, names: Sequence[str]) -> str | None:
         case events.SoldierRecruited(seat, squad, soldier, kind, _, cost):
             return f"{names[seat]} recruits {kind} {soldier} into squad {squad} for {cost} gold."
         case events.GroupHealed(seat, group, hp):
-            return f"The wounded of {names[seat]}'s group {group} heal up to {hp} HP."
+            return f"The wounded of {names[seat]}'s {_group(view, group)} heal up to {hp} HP."
         case events.TileSeized(seat, cell, loser, was):
             deed = "takes over" if was in ("mine", "foundation") else "razes"
             return f"{names[seat]} {deed} {names[loser]}'s {tile_name(was)} at {spot(cell)}."
     return None
 
 
-def _of_fighting(event: Event, names: Sequence[str]) -> str | None:
+def _of_fighting(event: Event, view: View, names: Sequence[str]) -> str | None:
     def who(fighter: Fighter) -> str:
         return f"{names[fighter.seat]}'s {soldier_name(fighter)}"
 
@@ -114,12 +114,18 @@ def _of_fighting(event: Event, names: Sequence[str]) -> str | None:
         case events.SoldierGuarded(soldier):
             return f"{who(soldier)} guards."
         case events.SoldierHealed(priest, target, hp):
-            return f"{who(priest)} heals {soldier_name(target)} by {hp} HP."
+            whom = "itself" if target.id == priest.id else soldier_name(target)
+            return f"{who(priest)} heals {whom} by {hp} HP."
         case events.SoldierFell(soldier):
             return f"{who(soldier)} falls."
         case events.BattleResolved(cell, (attacker, defender), _, result):
             sides = {"attacker": names[attacker], "defender": names[defender]}
             return _RESULTS[result].format(spot=spot(cell), **sides)
         case events.TileTaken(seat, group, cell):
-            return f"{names[seat]}'s group {group} takes {spot(cell)}."
+            return f"{names[seat]}'s {_group(view, group)} takes {spot(cell)}."
     return None
+
+
+def _group(view: View, number: int) -> str:
+    """Only the view tells a team from a squad, and the group may be gone by then."""
+    return next((group_name(each) for each in view.groups if each.id == number), f"group {number}")

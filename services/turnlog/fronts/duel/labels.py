@@ -57,7 +57,8 @@ def _blow(view: View, attacker: FighterView, target: int | None, move: MoveFace 
         face = view.cards[defender.card]
         affinity = affinity_to(move.element, face.weak, face.resists)
         amount = damage(attacker.stats, defender.stats, move.style, move.power, affinity)
-    return f"{words.fighter(defender)} for {amount} of its {defender.hp} HP"
+    share = f"{amount}, more than" if amount > defender.hp else f"{amount} of"
+    return f"{words.fighter(defender)} for {share} its {defender.hp} HP"
 
 
 def _fighter(view: View, number: int) -> FighterView:

@@ -89,8 +89,7 @@ def _of_an_action(event: Event, names: Sequence[str]) -> str | None:
         case events.ActionLost(lost, "gone"):
             return f"Nothing comes of {action(lost)}: a fighter that it needs has gone."
         case events.ShieldsDestroyed(seat, cards, by):
-            shields = counted(len(cards), "shield")
-            return f"{fighter(by)} destroys {shields} of {names[seat]}: {pile(cards)}."
+            return f"{fighter(by)} destroys {len(cards)} of {names[seat]}'s shields: {pile(cards)}."
         case events.PassiveTriggered(_, card):
             return f"The passive of {card} acts."
         case events.PassivesStopped(limit):

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable
 
+from turnlog.fronts.prose import listed
 from turnlog_domain.games.duel.faces import Face
 from turnlog_domain.games.duel.state import Action, Who
 from turnlog_domain.games.duel.view import FighterView
@@ -21,7 +22,7 @@ def copies(card: str, count: int) -> str:
 
 
 def pile(cards: Iterable[str]) -> str:
-    return ", ".join(copies(card, count) for card, count in Counter(cards).items())
+    return listed(copies(card, count) for card, count in Counter(cards).items())
 
 
 def action(pending: Action) -> str:

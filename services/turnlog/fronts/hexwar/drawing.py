@@ -74,9 +74,8 @@ def _key(view: View) -> Text:
 
 def _armies(view: View, names: Sequence[str]) -> Iterator[RenderableType]:
     for seat, army in enumerate(view.armies):
-        standing = (
-            f"{view.scores[seat]} points won, {counted(army.command_points, 'command point')}"
-        )
+        won = counted(view.scores[seat], "point")
+        standing = f"{won} won, {counted(army.command_points, 'command point')}"
         yield Text()
         yield seat_title(seat, f"{names[seat]}, {army.faction}: {standing}")
         roster = Table(box=None, header_style="dim", pad_edge=False, padding=(0, 1, 0, 0))

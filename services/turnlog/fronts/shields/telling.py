@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from turnlog.fronts.prose import counted
+from turnlog.fronts.prose import counted, listed
 from turnlog.fronts.shields.words import at, card, cards, route
 from turnlog_domain.games.shields import events
 from turnlog_domain.games.shields.board import SEATS
@@ -56,7 +56,7 @@ def _garrison(name: str, outlines: Sequence[Outline]) -> str:
         f" on {at(each.space)}"
         for each in outlines
     )
-    return f"{name} has {', '.join(stacks) or 'empty strongholds'}."
+    return f"{name} has {listed(stacks) or 'empty strongholds'}."
 
 
 def _of_movement(event: Event, names: Sequence[str]) -> str | None:
@@ -84,6 +84,8 @@ def _of_a_battle(event: Event, view: View, names: Sequence[str]) -> str | None:
                 for seat, pick in enumerate(picks)
                 if pick
             )
+        case events.AreaAttackHit(seat, power, ()):
+            return f"An area attack of {power} hits none of {names[seat]}'s creatures."
         case events.AreaAttackHit(seat, power, hit):
             return f"An area attack of {power} costs {names[seat]} {cards(hit, view)}."
         case events.PairShown(pair):
