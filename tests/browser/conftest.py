@@ -2,6 +2,7 @@ import shutil
 
 import pytest
 
+from tests.support.browser import LAPTOP, PHONE, Visitor
 from tests.support.servers import Process
 
 
@@ -26,15 +27,19 @@ def browser():
 @pytest.fixture
 def visit(browser, site):
     """Opens a fresh browser profile. Any error in its pages fails the test."""
-    from tests.support.browser import Visitor
-
     visitors = []
 
-    def visitor(**size):
-        visitors.append(Visitor(browser, site["http"], **size))
+    def visitor(viewport=LAPTOP):
+        visitors.append(Visitor(browser, site["http"], viewport))
         return visitors[-1]
 
     yield visitor
     for each in visitors:
         each.context.close()
     assert [error for each in visitors for error in each.errors] == []
+
+
+@pytest.fixture
+def phone(visit):
+    """A visitor at the width where a target is likeliest to be covered or out of reach."""
+    return visit(PHONE)

@@ -4,6 +4,7 @@ import json
 
 import pytest
 
+from tests.support.browser import PHONE
 from tests.support.games import ROOT
 from tests.support.servers import turnlog
 from tests.support.waiting import until
@@ -13,7 +14,7 @@ pytestmark = pytest.mark.full
 
 
 def test_two_pages_finish_a_match_and_neither_is_sent_the_others_secrets(visit, tmp_path):
-    host, friend, spectator = visit(), visit(width=390, height=800), visit()
+    host, friend, spectator = visit(), visit(PHONE), visit()
     sockets = []
     friend.page.route_web_socket(
         "**/socket", lambda ws: sockets.append((ws, ws.connect_to_server()))
@@ -121,7 +122,7 @@ def test_names_and_labels_are_text(visit, site):
     with BlockingClient(site["redis"]) as client:
         client.create("marked-up", "tiles", [{"player": markup}, {}], labels={"title": markup})
         until(lambda: client.query("ListMatches", player=markup)["matches"])
-    visitor = visit(width=390, height=800)
+    visitor = visit(PHONE)
     for route, where in (("", ".rows"), ("match/marked-up", ".roster")):
         visitor.go(route)
         visitor.page.locator(where).get_by_text(markup).first.wait_for()

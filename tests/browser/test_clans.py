@@ -1,19 +1,15 @@
 """The table of clans, in a real browser."""
 
-import msgspec
 import pytest
 
 from tests.support import clans
+from tests.support.browser import BOT, MARKS, PHONE
 from tests.support.clans import hurt, squad, team
 from turnlog.fronts.clans.words import spot
 from turnlog_domain.games.clans import commands
-from turnlog_domain.games.clans.view import view as view_of
 
 pytestmark = pytest.mark.full
 
-PHONE = {"width": 390, "height": 844}
-BOT = {"bot": "greedy"}
-MARKS = "●▲■◆"
 
 READ_LAND = """tiles => Object.fromEntries(tiles.map((tile) => [tile.dataset.cell, {
     kind: tile.dataset.kind,
@@ -31,59 +27,18 @@ IN_SIGHT = """(tile) => {
         && inner.top >= outer.top && inner.bottom <= outer.bottom;
 }"""
 
-STAGE = """async (position) => {
-    const { Stage, tableFor } = await import("/stage.js");
-    window.sent = [];
-    window.stage = new Stage(await tableFor("clans"), (command) => window.sent.push(command));
-    document.querySelector("main").hidden = true;
-    document.body.append(stage.board, stage.actions, stage.help);
-    stage.show(position);
-}"""
-
-
-def find(visitor, selector):
-    return visitor.page.locator(f".clans {selector}")
-
-
-def texts(visitor, selector):
-    return find(visitor, selector).all_text_contents()
-
 
 def tile(visitor, cell):
-    return find(visitor, f'[data-cell="{spot(cell)}"]')
-
-
-def keys(visitor, selector):
-    return set(find(visitor, selector).evaluate_all("all => all.map((e) => e.dataset.pick)"))
+    return visitor.find(f'[data-cell="{spot(cell)}"]')
 
 
 def cell_key(cell):
     return f"cell:{spot(cell)}"
 
 
-def sent(visitor):
-    return visitor.page.evaluate("sent")
-
-
-def stage(visitor, table, seat=0, events=()):
-    """Show a position with no match behind it. Commands collect in the page's `sent`."""
-    position = {
-        "view": view_of(table.state, seat),
-        "seat": seat,
-        "names": [clan.name for clan in table.state.clans],
-        "waiting": table.waiting,
-        "legal": table.legal(seat) if seat in table.waiting else [],
-        "events": events,
-    }
-    plain = msgspec.json.decode(msgspec.json.encode(position))
-    visitor.go()
-    visitor.page.evaluate(STAGE, plain)
-    return plain["view"]
-
-
 def assert_drawn(visitor, view):
-    assert find(visitor, ".tile.fog").count() == view["size"] ** 2 - len(view["board"])
-    assert find(visitor, ".tile.land").evaluate_all(READ_LAND) == {
+    assert visitor.find(".tile.fog").count() == view["size"] ** 2 - len(view["board"])
+    assert visitor.find(".tile.land").evaluate_all(READ_LAND) == {
         spot(each["cell"]): {
             "kind": each["kind"],
             "owner": None if each["owner"] is None else MARKS[each["owner"]],
@@ -91,12 +46,12 @@ def assert_drawn(visitor, view):
         }
         for each in view["board"]
     }
-    assert sorted(find(visitor, ".stack").evaluate_all(READ_GROUPS)) == sorted(
+    assert sorted(visitor.find(".stack").evaluate_all(READ_GROUPS)) == sorted(
         [group["id"], spot(group["cell"]), MARKS[group["seat"]]] for group in view["groups"]
     )
     for seat, clan in enumerate(view["clans"]):
-        assert texts(visitor, f".plaque.seat-{seat} .score b") == [str(view["scores"][seat])]
-        purse = texts(visitor, f'.plaque.seat-{seat} [data-figure="gold"]')
+        assert visitor.texts(f".plaque.seat-{seat} .score b") == [str(view["scores"][seat])]
+        purse = visitor.texts(f'.plaque.seat-{seat} [data-figure="gold"]')
         gold = [] if seat in view["out"] else [clan["gold"]]
         assert [int(text.split()[0]) for text in purse] == gold
 
@@ -106,7 +61,7 @@ def move(visitor, command):
     moves = [each for each in visitor.state["legal"] if each["type"] == "MoveGroup"]
     visitor.click(f"group:{command['group']}")
     reach = {cell_key(each["to"]) for each in moves if each["group"] == command["group"]}
-    assert keys(visitor, ".target") == reach
+    assert visitor.lit(".target") == reach
     visitor.click(cell_key(command["to"]))
 
 
@@ -145,7 +100,7 @@ def test_a_clan_explores_builds_recruits_and_marches_by_clicking(visit):
         assert visitor.asked()
         view = visitor.state["view"]
         assert_drawn(visitor, view)
-        assert texts(visitor, "[aria-current]") == [view["phase"].title()]
+        assert visitor.texts("[aria-current]") == [view["phase"].title()]
         assert visitor.unreachable("clans") == []
         done.add(advance(visitor))
     assert visitor.asked()
@@ -155,13 +110,13 @@ def test_a_clan_explores_builds_recruits_and_marches_by_clicking(visit):
     visitor.page.get_by_role("button", name="Resign").click()
     visitor.page.locator('.page[data-status="finished"]').wait_for()
     assert_drawn(visitor, visitor.state["view"])
-    assert keys(visitor, "[data-pick]") == set()
-    assert texts(visitor, "[aria-current]") == []
+    assert visitor.lit("[data-pick]") == set()
+    assert visitor.texts("[aria-current]") == []
 
 
 @pytest.mark.parametrize("bots", [1, 2, 3])
 def test_every_number_of_seats_is_playable_on_a_phone_and_fits_a_laptop(visit, bots):
-    visitor = visit(**PHONE)
+    visitor = visit(PHONE)
     visitor.start("clans", [{}, *[BOT] * bots], seed="table")
     assert visitor.asked()
     assert tile(visitor, (0, 0)).evaluate(IN_SIGHT)
@@ -171,111 +126,108 @@ def test_every_number_of_seats_is_playable_on_a_phone_and_fits_a_laptop(visit, b
     assert visitor.refusals() == []
     assert_drawn(visitor, visitor.state["view"])
     assert visitor.fits()
-
-    visitor.page.set_viewport_size({"width": 1280, "height": 860})
-    box = visitor.page.locator(".clans").bounding_box()
-    assert box["y"] + box["height"] + visitor.page.evaluate("scrollY") <= 860
+    assert visitor.fits_a_laptop()
 
 
 @pytest.mark.parametrize("seat", range(4))
 def test_a_seat_has_its_fortress_at_the_near_edge(visit, seat):
     visitor = visit()
-    view = stage(visitor, clans.at("", seats=4), seat)
-    last = find(visitor, ".tile").last.bounding_box()
+    view = visitor.stage(clans.at("", seats=4), seat)
+    last = visitor.find(".tile").last.bounding_box()
     assert tile(visitor, view["clans"][seat]["fortress"]).bounding_box()["y"] == last["y"]
 
 
 def test_a_narrow_map_follows_the_chosen_group_and_otherwise_stays_put(visit):
-    visitor = visit(**PHONE)
+    visitor = visit(PHONE)
     far = (0, 12)
-    stage(visitor, clans.at("#0" + " ." * 12, team(0, (0, 0)), team(0, far)))
+    visitor.stage(clans.at("#0" + " ." * 12, team(0, (0, 0)), team(0, far)))
     visitor.click("group:1")
     assert not tile(visitor, far).evaluate(IN_SIGHT)
-    find(visitor, '.group[data-pick="group:2"]').click()
+    visitor.find('.group[data-pick="group:2"]').click()
     assert tile(visitor, far).evaluate(IN_SIGHT)
 
-    find(visitor, ".map").evaluate(
+    visitor.find(".map").evaluate(
         "map => new Promise((done) => { map.onscroll = done; map.scrollTo(77, 33); })"
     )
     visitor.page.evaluate("stage.draw()")
-    assert find(visitor, ".map").evaluate("map => [map.scrollLeft, map.scrollTop]") == [77, 33]
+    assert visitor.find(".map").evaluate("map => [map.scrollLeft, map.scrollTop]") == [77, 33]
 
 
 def test_each_group_in_a_fortress_is_moved_by_keyboard(visit):
     visitor = visit()
-    stage(visitor, clans.at("#0", team(0, (0, 0)), team(0, (0, 0))))
-    find(visitor, '.group[data-pick="group:2"]').press("Enter")
-    assert keys(visitor, ".tile.chosen") == {"group:2"}
+    visitor.stage(clans.at("#0", team(0, (0, 0)), team(0, (0, 0))))
+    visitor.find('.group[data-pick="group:2"]').press("Enter")
+    assert visitor.lit(".tile.chosen") == {"group:2"}
     for key in ("Tab", "Enter"):
         visitor.page.keyboard.press(key)
-    assert sent(visitor) == [{"type": "MoveGroup", "group": 2, "to": [0, 1]}]
+    assert visitor.sent == [{"type": "MoveGroup", "group": 2, "to": [0, 1]}]
 
 
 def test_an_upgrade_shows_its_price_and_takes_a_second_click(visit):
     visitor = visit()
-    view = stage(visitor, clans.at("#0 I0 B0+", phase="buildings", gold=50))
+    view = visitor.stage(clans.at("#0 I0 B0+", phase="buildings", gold=50))
     assert_drawn(visitor, view)
     visitor.click("cell:0,1")
-    assert sent(visitor) == []
-    assert keys(visitor, ".target") == {"upgrade"}
-    assert texts(visitor, ".target .price") == [str(view["own"]["upgrade_costs"]["inn"])]
+    assert visitor.sent == []
+    assert visitor.lit(".target") == {"upgrade"}
+    assert visitor.texts(".target .price") == [str(view["own"]["upgrade_costs"]["inn"])]
     visitor.click("upgrade")
-    assert sent(visitor) == [{"type": "Upgrade", "cell": [0, 1]}]
+    assert visitor.sent == [{"type": "Upgrade", "cell": [0, 1]}]
 
 
 def test_a_barracks_under_its_squad_serves_for_both_moving_and_recruiting(visit):
     visitor = visit()
-    stage(visitor, clans.army_at("#0 B0 I0", squad(0, (0, 1), barracks=(0, 1)), gold=50))
+    visitor.stage(clans.army_at("#0 B0 I0", squad(0, (0, 1), barracks=(0, 1)), gold=50))
     tile(visitor, (0, 1)).click()
-    assert keys(visitor, ".target") == {"cell:0,0", "cell:0,2"}
+    assert visitor.lit(".target") == {"cell:0,0", "cell:0,2"}
     visitor.click("recruit:warrior")
     tile(visitor, (0, 1)).click()
-    assert sent(visitor) == [{"type": "Recruit", "barracks": [0, 1], "soldier": "warrior"}]
+    assert visitor.sent == [{"type": "Recruit", "barracks": [0, 1], "soldier": "warrior"}]
 
 
 def test_a_battle_shows_health_order_and_the_legal_targets(visit):
-    visitor = visit(**PHONE)
+    visitor = visit(PHONE)
     table = clans.fight(["priest", hurt("engineer", 3)], [hurt("warrior", 6), "engineer"])
     clans.act(table, commands.Guard())
-    view = stage(visitor, table)
+    view = visitor.stage(table)
     soldiers = {each["id"]: each for group in view["groups"] for each in group["soldiers"]}
     far_then_near = [soldiers[number] for number in (3, 4, 1, 2)]
-    assert texts(visitor, ".hp") == ["{hp}/{max_hp}".format(**each) for each in far_then_near]
-    assert texts(visitor, ".order b") == [str(each["id"]) for each in view["battle"]["queue"]]
-    assert texts(visitor, ".acting .title") == ["Priest 1"]
-    assert texts(visitor, ".cue") == ["Strike · guards", "", "Acts now", "Heal"]
-    assert keys(visitor, "[data-pick]") == {"soldier:3", "soldier:2"}
+    assert visitor.texts(".hp") == ["{hp}/{max_hp}".format(**each) for each in far_then_near]
+    assert visitor.texts(".order b") == [str(each["id"]) for each in view["battle"]["queue"]]
+    assert visitor.texts(".acting .title") == ["Priest 1"]
+    assert visitor.texts(".cue") == ["Strike · guards", "", "Acts now", "Heal"]
+    assert visitor.lit("[data-pick]") == {"soldier:3", "soldier:2"}
     assert visitor.fits()
     visitor.click("soldier:2")
     visitor.click("soldier:3")
-    assert sent(visitor) == [{"type": "Heal", "target": 2}, {"type": "Strike", "target": 3}]
+    assert visitor.sent == [{"type": "Heal", "target": 2}, {"type": "Strike", "target": 3}]
 
 
 def test_a_soldier_that_has_just_fallen_keeps_its_place(visit):
     visitor = visit()
     table = clans.fight(["crossbowman"], [hurt("priest", 1), "warrior"], dice=[1])
     events = clans.act(table, commands.Strike(2))
-    stage(visitor, table, seat=None, events=events)
-    assert texts(visitor, ".side.seat-1 .title") == ["Priest 2", "Warrior 3"]
-    assert texts(visitor, ".fallen .changes") == [f"\N{MINUS SIGN}{events[0].damage}"]
-    assert keys(visitor, "[data-pick]") == set()
+    visitor.stage(table, seat=None, events=events)
+    assert visitor.texts(".side.seat-1 .title") == ["Priest 2", "Warrior 3"]
+    assert visitor.texts(".fallen .changes") == [f"\N{MINUS SIGN}{events[0].damage}"]
+    assert visitor.lit("[data-pick]") == set()
 
 
 def test_a_move_leaves_a_trail_and_its_event_is_told(visit):
     visitor = visit()
     table = clans.at("#0 .", team(0, (0, 0)), dice=[clans.EVENT, 1])
     events = clans.act(table, commands.MoveGroup(1, (0, 2)))
-    stage(visitor, table, seat=1, events=events)
+    visitor.stage(table, seat=1, events=events)
     assert tile(visitor, (0, 1)).locator(".trail.seat-0").count() == 1
     assert tile(visitor, (0, 2)).locator(".caption").text_content() == "event"
-    assert texts(visitor, ".omen strong") == [clans.pack_data()["events"][0]["name"]]
+    assert visitor.texts(".omen strong") == [clans.pack_data()["events"][0]["name"]]
 
 
 def test_a_name_stays_text(visit):
-    visitor = visit(**PHONE)
+    visitor = visit(PHONE)
     name = "<u>" + "W" * 25 + "</u>"
-    stage(visitor, clans.at("#0", clans=[{"name": name}, {}]))
-    assert texts(visitor, ".plaque.seat-0 bdi") == [name]
+    visitor.stage(clans.at("#0", clans=[{"name": name}, {}]), names=(name, "South"))
+    assert visitor.texts(".plaque.seat-0 bdi") == [name]
     tile(visitor, (0, 0)).hover()
     assert visitor.page.locator(".help").text_content().startswith(f"{name}'s fortress at 0,0")
     assert visitor.fits()

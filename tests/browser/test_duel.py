@@ -2,25 +2,15 @@
 
 from collections import Counter
 
-import msgspec
 import pytest
 
-from tests.support.duel import GAME, boost, duel, effect, monster, move, view
+from tests.support.browser import PHONE, plain
+from tests.support.duel import GAME, boost, duel, effect, monster, move
 from tests.support.tables import play
 from turnlog_domain.games.duel import commands
-from turnlog_domain.kernel.match import seen
 
 pytestmark = pytest.mark.full
 
-SHOW = """async (position) => {
-    const { Stage, tableFor } = await import("/stage.js");
-    window.sent = [];
-    const stage = new Stage(await tableFor("duel"), (command) => sent.push(command));
-    stage.show(position, position.legal.map((command) => command.type));
-    const main = document.createElement("main");
-    main.append(stage.actions, stage.board, stage.help);
-    document.body.replaceChildren(main);
-}"""
 
 DRAWN = """() => ["seat-0", "seat-1"].map((seat) => {
     const side = document.querySelector(`.side.${seat}`);
@@ -81,36 +71,6 @@ def skirmish(**theirs):
     return duel(MEDIC, ours=OURS, theirs=THEIRS | theirs)
 
 
-def show(visitor, table, seat, events=(), names=("North", "South")):
-    """Draw a position with no match behind it. Commands given there collect in `sent`."""
-    position = {
-        "view": view(table, seat),
-        "seat": seat,
-        "names": names,
-        "waiting": table.waiting,
-        "legal": table.legal(seat) if seat in table.waiting else [],
-        "events": seen(events, seat),
-    }
-    visitor.page.evaluate(SHOW, plain(position))
-
-
-def plain(data):
-    return msgspec.json.decode(msgspec.json.encode(data))
-
-
-def sent(visitor):
-    return visitor.page.evaluate("sent")
-
-
-def lit(visitor):
-    targets = visitor.page.locator(".board .target")
-    return set(targets.evaluate_all("(all) => all.map((each) => each.dataset.pick)"))
-
-
-def texts(visitor, selector):
-    return visitor.page.locator(selector).all_text_contents()
-
-
 def assert_drawn(visitor, shown):
     def fighter(each):
         return {key: each[key] for key in ("id", "card", "hp", "eg", "tapped")} | {
@@ -133,15 +93,6 @@ def assert_drawn(visitor, shown):
     assert visitor.page.evaluate(DRAWN) == [side(each) for each in shown["sides"]]
 
 
-@pytest.fixture
-def visitor(visit):
-    """At phone width, where a target is likeliest to be covered or out of reach."""
-    opened = visit(width=390, height=800)
-    opened.go()
-    opened.page.locator(".games").wait_for()
-    return opened
-
-
 def test_a_match_is_played_by_clicking_and_drawn_as_the_view_has_it(visit):
     player = visit()
     player.start(GAME.name, seed="table")
@@ -154,7 +105,7 @@ def test_a_match_is_played_by_clicking_and_drawn_as_the_view_has_it(visit):
     assert player.asked()
     assert_drawn(player, player.state["view"])
     assert player.refusals() == []
-    player.page.set_viewport_size({"width": 390, "height": 800})
+    player.page.set_viewport_size(PHONE)
     assert player.fits()
 
 
@@ -177,7 +128,7 @@ def make_headway(player):
     return command["type"]
 
 
-def test_a_clicked_piece_lights_up_exactly_its_targets_and_gives_no_command(visitor):
+def test_a_clicked_piece_lights_up_exactly_its_targets_and_gives_no_command(phone):
     foes = {"fighter:3", "fighter:4"}
     targets = {
         "hand:Pawn": {"zone:0:energy", "zone:0:field"},
@@ -192,13 +143,13 @@ def test_a_clicked_piece_lights_up_exactly_its_targets_and_gives_no_command(visi
         "move:1:Brace": {"centre"},
     }
     for piece, expected in targets.items():
-        show(visitor, skirmish(), 0)
-        visitor.click(piece)
-        assert (lit(visitor), sent(visitor)) == (expected, []), piece
-        assert visitor.fits()
+        phone.stage(skirmish(), 0)
+        phone.click(piece)
+        assert (phone.lit(), phone.sent) == (expected, []), piece
+        assert phone.fits()
 
 
-def test_clicks_give_the_command_that_they_spell(visitor):
+def test_clicks_give_the_command_that_they_spell(phone):
     crowded, bare = skirmish(), skirmish(field=[])
     for table, clicks, command in [
         (crowded, ["energy:Zap"], commands.TapEnergy("Zap")),
@@ -212,65 +163,64 @@ def test_clicks_give_the_command_that_they_spell(visitor):
         (bare, ["fighter:1", "zone:1:shields"], commands.Attack(1)),
         (bare, ["move:1:Jab", "zone:1:shields"], commands.UseMove(1, "Jab")),
     ]:
-        show(visitor, table, 0)
-        for key in clicks:
-            visitor.click(key)
-        assert sent(visitor) == [plain(command)]
+        phone.stage(table, 0)
+        phone.click(*clicks)
+        assert phone.sent == [plain(command)]
 
 
-def test_a_card_placed_on_top_of_other_energy_taps_nothing(visitor):
-    show(visitor, skirmish(), 0)
-    visitor.click("hand:Pawn")
-    visitor.page.locator(".near .energy [data-card=Zap]").click()
-    assert sent(visitor) == [plain(commands.PlaceEnergy("Pawn"))]
+def test_a_card_placed_on_top_of_other_energy_taps_nothing(phone):
+    phone.stage(skirmish(), 0)
+    phone.click("hand:Pawn")
+    phone.page.locator(".near .energy [data-card=Zap]").click()
+    assert phone.sent == [plain(commands.PlaceEnergy("Pawn"))]
 
 
-def test_the_reaction_window_shows_what_waits_and_is_answered_by_keyboard(visitor):
+def test_the_reaction_window_shows_what_waits_and_is_answered_by_keyboard(phone):
     table = duel(ours={"field": ["Pawn"], "secrets": ["Foil"]}, theirs=THEIRS)
     play(table, 0, commands.Attack(1, 3))
-    show(visitor, table, 1)
-    assert texts(visitor, ".reaction .action b") == ["● Attack of Pawn #1 on Pawn #3"]
-    assert texts(visitor, "[data-fighter='3'] .flags span") == ["targeted"]
-    assert texts(visitor, ".board .can") == ["Parry"]
-    visitor.page.locator(".board .can").press("Enter")
-    assert (texts(visitor, ".confirm"), sent(visitor)) == (["Spring Parry"], [])
-    visitor.page.keyboard.press("Enter")
-    assert sent(visitor) == [plain(commands.SpringSecret("Parry"))]
+    phone.stage(table, 1)
+    assert phone.texts(".reaction .action b") == ["● Attack of Pawn #1 on Pawn #3"]
+    assert phone.texts("[data-fighter='3'] .flags span") == ["targeted"]
+    assert phone.texts(".can") == ["Parry"]
+    phone.page.locator(".board .can").press("Enter")
+    assert (phone.texts(".confirm"), phone.sent) == (["Spring Parry"], [])
+    phone.page.keyboard.press("Enter")
+    assert phone.sent == [plain(commands.SpringSecret("Parry"))]
 
     play(table, 1, commands.SpringSecret("Parry"))
-    show(visitor, table, 0)
+    view = phone.stage(table, 0)
     queue = ["▲ Secret: Parry", "● Attack of Pawn #1 on Pawn #3"]
-    assert texts(visitor, ".reaction .action b") == queue
-    assert_drawn(visitor, plain(view(table, 0)))
-    assert visitor.fits()
+    assert phone.texts(".reaction .action b") == queue
+    assert_drawn(phone, view)
+    assert phone.fits()
 
 
 @pytest.mark.parametrize(("viewer", "near"), [(0, 0), (1, 1), (None, 0)])
-def test_each_viewer_sees_its_own_view_with_its_side_nearest(visitor, viewer, near):
+def test_each_viewer_sees_its_own_view_with_its_side_nearest(phone, viewer, near):
     table, names = skirmish(), ["<b>North</b>", "S" * 60]
-    show(visitor, table, viewer, play(table, 0, commands.CastSpell("Zap", 3)), names)
-    assert_drawn(visitor, plain(view(table, viewer)))
-    assert texts(visitor, ".near .badge bdi") == [names[near]]
-    assert visitor.fits()
+    view = phone.stage(table, viewer, play(table, 0, commands.CastSpell("Zap", 3)), names)
+    assert_drawn(phone, view)
+    assert phone.texts(".near .badge bdi") == [names[near]]
+    assert phone.fits()
 
 
-def test_a_blow_a_fall_a_broken_shield_and_the_win_are_shown(visitor):
+def test_a_blow_a_fall_a_broken_shield_and_the_win_are_shown(phone):
     def after_attack(target, **theirs):
         table = duel(ours={"field": ["Pawn"]}, theirs=theirs)
-        show(visitor, table, 0, play(table, 0, commands.Attack(1, target)))
+        phone.stage(table, 0, play(table, 0, commands.Attack(1, target)))
 
     after_attack(2, field=["Pawn"])
-    assert texts(visitor, ".far .flags span") == ["−3 HP"]
+    assert phone.texts(".far .flags span") == ["−3 HP"]
     after_attack(2, field=[{"card": "Pawn", "hp": 1}])
-    assert texts(visitor, ".far .vacancy span") == ["Pawn #2 is destroyed"]
+    assert phone.texts(".far .vacancy span") == ["Pawn #2 is destroyed"]
     after_attack(None)
-    assert visitor.page.locator(".far .shields .broken").count() == 1
+    assert phone.page.locator(".far .shields .broken").count() == 1
     after_attack(None, shields=[])
-    assert texts(visitor, ".turn") == ["Turn 2 ● North has won"]
+    assert phone.texts(".turn") == ["Turn 2 ● North has won"]
 
 
-def test_a_card_in_the_graveyard_can_be_read(visitor):
-    show(visitor, skirmish(), 0)
-    visitor.page.locator(".far .graveyard summary").click()
-    visitor.page.locator(".far .graveyard .card").click()
-    assert "Deal 2 damage to an enemy fighter." in visitor.page.locator(".help").text_content()
+def test_a_card_in_the_graveyard_can_be_read(phone):
+    phone.stage(skirmish(), 0)
+    phone.page.locator(".far .graveyard summary").click()
+    phone.page.locator(".far .graveyard .card").click()
+    assert "Deal 2 damage to an enemy fighter." in phone.page.locator(".help").text_content()

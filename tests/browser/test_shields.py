@@ -1,49 +1,32 @@
 """The table of shields: in a live match, and at set positions for the rarer questions."""
 
-import json
-
-import msgspec
 import pytest
 
+from tests.support.browser import PHONE, plain
 from tests.support.shields import shipped_scenario
 from tests.support.tables import play, table_at
-from turnlog.fronts.shields import ShieldsFront
 from turnlog.fronts.shields.words import at
 from turnlog_domain.games.shields.commands import COMMANDS, LayTerrain, MoveShield
 from turnlog_domain.kernel import parse
 from turnlog_domain.kernel.codec import codec_of
-from turnlog_domain.kernel.match import seen
 
 pytestmark = pytest.mark.full
 
-PHONE = {"width": 390, "height": 800}
-NAMES = ["<b>North</b>", "South"]
-
-# Puts a position on a stage of its own, which keeps the commands that clicks give.
-SHOW = """async ([position, labels]) => {
-    const { Stage, tableFor } = await import("/stage.js");
-    window.given = [];
-    window.stage = new Stage(await tableFor("shields"), (command) => given.push(command));
-    const main = document.createElement("main");
-    main.append(stage.actions, stage.board, stage.help);
-    document.body.replaceChildren(main);
-    stage.show(position, labels);
-}"""
 
 # What each legal command's own clicks give. A choice of routes ends with a button.
 CLICK_EVERY_PATH = """() => stage.options.map(({ command, label, paths }) => {
-    given.length = 0;
+    sent.length = 0;
     stage.choose([]);
     if (paths.some((path) => path.length < 2)) return "one stray click gives it";
     for (const key of paths[0] ?? []) {
-        if (given.length) return `given before ${key}`;
+        if (sent.length) return `given before ${key}`;
         const piece = stage.board.querySelector(`[data-pick="${CSS.escape(key)}"]`);
         if (!piece) return `no ${key}`;
         piece.click();
     }
     const buttons = [...stage.actions.querySelectorAll(".ready button")];
-    if (!given.length) buttons.find((each) => each.textContent === label)?.click();
-    return given[0];
+    if (!sent.length) buttons.find((each) => each.textContent === label)?.click();
+    return sent[0];
 })"""
 
 DRAWN = """() => {
@@ -109,33 +92,13 @@ def expected(view):
     }
 
 
-def show(visitor, table, seat):
-    """Draws what this seat sees, and returns it as the page got it."""
-    view = table.game.view(table.state, seat)
-    legal = table.legal(seat) if seat in table.waiting else []
-    position = {"view": view, "seat": seat, "names": NAMES, "waiting": table.waiting}
-    position |= {"legal": legal, "events": seen(table.events, seat)}
-    plain = json.loads(msgspec.json.encode(position))
-    visitor.page.evaluate(SHOW, [plain, [ShieldsFront().label(each, view) for each in legal]])
-    return plain
-
-
-def lit(visitor, kind):
-    pieces = visitor.page.locator(f".board .{kind}")
-    return set(pieces.evaluate_all("(all) => all.map((each) => each.dataset.pick)"))
-
-
-def given(visitor):
-    return visitor.page.evaluate("given")
-
-
 def stack(seat, space, *creatures, shield="Oak Shield"):
     return {"seat": seat, "space": space, "shield": shield, "creatures": creatures}
 
 
 def position(*stacks, hand=(), **more):
     described = {"stacks": stacks, "players": [{"hand": hand}, {}], **more}
-    return table_at("shields", json.loads(json.dumps(described)))
+    return table_at("shields", plain(described))
 
 
 def on_the_march():
@@ -184,13 +147,6 @@ def every_question():
     yield won()
 
 
-@pytest.fixture
-def phone(visit):
-    visitor = visit(**PHONE)
-    visitor.go()
-    return visitor
-
-
 def asked_alone(visitor):
     """Waits until the bot has nothing to answer, so that the page holds still."""
     while visitor.asked():
@@ -224,53 +180,52 @@ def test_every_command_can_be_clicked_and_every_viewer_sees_its_view(phone):
     kinds = set()
     for table in every_question():
         for seat in (0, 1, None):
-            shown = show(phone, table, seat)
-            assert phone.page.evaluate(DRAWN) == expected(shown["view"])
+            view = phone.stage(table, seat, table.events)
+            legal = plain(table.legal(seat)) if seat in table.waiting else []
+            assert phone.page.evaluate(DRAWN) == expected(view)
             assert phone.fits()
-            assert phone.page.evaluate(CLICK_EVERY_PATH) == shown["legal"]
-            kinds.update(command["type"] for command in shown["legal"])
+            assert phone.page.evaluate(CLICK_EVERY_PATH) == legal
+            kinds.update(command["type"] for command in legal)
     assert kinds == {kind.__name__ for kind in COMMANDS}
 
 
 def test_a_shield_lights_up_exactly_where_it_may_go(phone):
-    show(phone, on_the_march(), 0)
-    assert lit(phone, "can") == {"space:B1", "space:B4"}
+    phone.stage(on_the_march(), 0)
+    assert phone.lit(".can") == {"space:B1", "space:B4"}
     phone.click("space:B1")
     reach = ("A1", "C1", "A2", "B2", "C2", "B3")
-    assert lit(phone, "target") == {"stay", *(f"space:{name}" for name in reach)}
+    assert phone.lit() == {"stay", *(f"space:{name}" for name in reach)}
     phone.click("space:B4")
-    assert lit(phone, "target") == {"stay", "space:A4", "space:C4", "space:B3", "guardian:1"}
-    assert given(phone) == []
+    assert phone.lit() == {"stay", "space:A4", "space:C4", "space:B3", "guardian:1"}
+    assert phone.sent == []
 
 
 def test_two_routes_to_one_space_are_offered_as_buttons(phone):
-    show(phone, on_the_march(), 0)
-    for key in ("space:B1", "space:A2"):
-        phone.click(key)
+    phone.stage(on_the_march(), 0)
+    phone.click("space:B1", "space:A2")
     assert "Two routes" in phone.page.locator(".hints").inner_text()
     phone.page.get_by_role("button", name="Move from B1 to A2 by way of B2").click()
-    assert given(phone) == [{"type": "MoveShield", "origin": [0, 1], "path": [[1, 1], [1, 0]]}]
+    assert phone.sent == [{"type": "MoveShield", "origin": [0, 1], "path": [[1, 1], [1, 0]]}]
 
 
 def test_a_stone_is_spent_on_terrain_only_after_a_click_on_the_stones(phone):
-    show(phone, on_bare_land("Moor", "War Cry"), 0)
-    assert lit(phone, "can") == {"hand:Moor", "stones:0"}
-    for key in ("stones:0", "hand:War Cry", "space:A2"):
-        phone.click(key)
+    phone.stage(on_bare_land("Moor", "War Cry"), 0)
+    assert phone.lit(".can") == {"hand:Moor", "stones:0"}
+    phone.click("stones:0", "hand:War Cry", "space:A2")
     laid = {"type": "LayTerrain", "card": "War Cry", "space": [1, 0], "face_down": True}
-    assert given(phone) == [laid]
+    assert phone.sent == [laid]
 
 
 def test_a_shield_is_moved_by_keyboard(phone):
-    show(phone, on_the_march(), 0)
+    phone.stage(on_the_march(), 0)
     phone.page.locator('[data-pick="space:B4"]').press("Enter")
     phone.page.locator('[data-pick="guardian:1"]').press(" ")
-    assert given(phone) == [{"type": "AttackGuardian"}]
+    assert phone.sent == [{"type": "AttackGuardian"}]
 
 
 @pytest.mark.parametrize(("seat", "corners"), [(0, ["A4", "C1"]), (1, ["A1", "C4"])])
 def test_a_seat_has_its_own_strongholds_nearest(phone, seat, corners):
-    show(phone, on_the_march(), seat)
+    phone.stage(on_the_march(), seat)
     spaces = phone.page.locator(".space")
     assert [each.get_attribute("data-space") for each in (spaces.first, spaces.last)] == corners
 
@@ -278,28 +233,29 @@ def test_a_seat_has_its_own_strongholds_nearest(phone, seat, corners):
 def test_the_last_move_leaves_a_trail(phone):
     table = on_the_march()
     play(table, 0, MoveShield((0, 1), ((1, 1), (1, 2))))
-    show(phone, table, 1)
+    phone.stage(table, 1, table.events)
     left = phone.page.locator(".cell:has(.trail) .space").all()
     assert [each.get_attribute("data-space") for each in left] == ["B1", "B2"]
 
 
 def test_an_attack_on_a_guardian_shows_both_totals_and_then_its_outcome(phone):
     *_, table = played_through("guardian-holds", commands=4)
-    show(phone, table, 0)
+    phone.stage(table, 0, table.events)
     against = table.state.guardian(1).vitality + 2
     total = table.state.content.vitality(["Hill Giant", "Wildfire"])
     assert phone.page.locator(".strength").all_inner_texts() == [str(total), str(against)]
     *_, table = played_through("guardian-holds")
-    show(phone, table, 0)
+    phone.stage(table, 0, table.events)
     news = phone.page.locator(".news").inner_text()
     assert news == f"The Grey Abbot holds, {against + 2} to {total}."
 
 
 def test_cards_and_terrain_are_explained_and_names_stay_text(phone):
-    cards = show(phone, on_the_march(), 0)["view"]["cards"]
+    names = ["<b>North</b>", "South"]
+    cards = phone.stage(on_the_march(), names=names)["cards"]
     help_ = phone.page.locator(".help")
     phone.page.locator('.card[data-card="Pikeman"]').focus()
     assert cards["Pikeman"]["text"] in help_.inner_text()
     phone.page.locator('[data-space="B2"]').hover()
     assert cards["Moor"]["text"] in help_.inner_text()
-    assert phone.page.locator(".player.seat-0 bdi").inner_text() == NAMES[0]
+    assert phone.page.locator(".player.seat-0 bdi").inner_text() == names[0]

@@ -1,17 +1,14 @@
 """The table of tiles, in a real browser."""
 
-import msgspec
 import pytest
 
 from tests.support import tiles
+from tests.support.browser import BOT, MARKS, PHONE
 from tests.support.tiles import A1, A2, B1, B2, C1, C2, D3, card, on
 from turnlog.fronts.tiles.words import cell_name
 
 pytestmark = pytest.mark.full
 
-PHONE = {"width": 390, "height": 844}
-BOT = {"bot": "greedy"}
-MARKS = "●▲■◆"
 
 READ_BOARD = """cards => Object.fromEntries(cards.map((card) => {
     const texts = (selector) => [...card.querySelectorAll(selector)].map((e) => e.textContent);
@@ -22,25 +19,6 @@ READ_BOARD = """cards => Object.fromEntries(cards.map((card) => {
         counters: texts(".counter").map(Number).sort(),
     }];
 }))"""
-
-STAGE = """async (position) => {
-    const { Stage, tableFor } = await import("/stage.js");
-    window.sent = [];
-    const stage = new Stage(await tableFor("tiles"), (command) => window.sent.push(command));
-    document.querySelector("main").hidden = true;
-    document.body.append(stage.board, stage.actions, stage.help);
-    stage.show(position);
-}"""
-
-
-def attribute(visitor, selector, name):
-    """One attribute of everything on the table that fits the selector."""
-    found = visitor.page.locator(f".tiles {selector}")
-    return found.evaluate_all("(all, name) => all.map((e) => e.getAttribute(name))", name)
-
-
-def lit(visitor):
-    return set(attribute(visitor, ".target", "data-pick"))
 
 
 def cell_key(cell):
@@ -60,31 +38,11 @@ def assert_drawn(visitor, view):
         for tile in view["board"]
     }
     walls = [" ".join(map(cell_name, wall)) for wall in view["walls"]]
-    assert attribute(visitor, ".wall", "data-between") == walls
+    assert visitor.attributes(".wall", "data-between") == walls
     held = [str(side) for each in view["hand"] for side in each["sides"]]
     assert page.locator(".held .value").all_text_contents() == held
     for seat, score in enumerate(view["scores"]):
         assert float(page.locator(f".plaque.seat-{seat} .score").text_content()) == score
-
-
-def stage(visitor, table, seat=0, events=(), names=("North", "South")):
-    """Show a position with no match behind it. Commands collect in the page's `sent`."""
-    position = {
-        "view": tiles.view(table, seat),
-        "seat": seat,
-        "names": names,
-        "waiting": [table.state.to_move],
-        "legal": [] if seat is None else table.legal(seat),
-        "events": events,
-    }
-    plain = msgspec.json.decode(msgspec.json.encode(position))
-    visitor.go()
-    visitor.page.evaluate(STAGE, plain)
-    return plain["view"]
-
-
-def sent(visitor):
-    return visitor.page.evaluate("sent")
 
 
 def start(visitor, mode="3x4", bots=1):
@@ -103,7 +61,7 @@ def place_a_card(visitor):
     placings = [each for each in visitor.state["legal"] if each["type"] == "PlaceCard"]
     chosen = placings[0]["card"]
     visitor.click(f"card:{chosen}")
-    assert lit(visitor) == {cell_key(each["cell"]) for each in placings if each["card"] == chosen}
+    assert visitor.lit() == {cell_key(each["cell"]) for each in placings if each["card"] == chosen}
     visitor.click(cell_key(placings[0]["cell"]))
 
 
@@ -118,12 +76,12 @@ def test_a_match_is_played_to_its_end_by_clicking(visit):
     assert visitor.refusals() == []
     assert visitor.state["result"]["reason"] == "board_full"
     assert_drawn(visitor, visitor.state["view"])
-    assert attribute(visitor, "[data-pick]", "data-pick") == []
+    assert visitor.attributes("[data-pick]", "data-pick") == []
 
 
 @pytest.mark.parametrize(("mode", "bots"), [("3x4", 1), ("4x5", 1), ("4x5-four", 3)])
 def test_every_mode_is_playable_on_a_phone_and_fits_a_laptop(visit, mode, bots):
-    visitor = visit(**PHONE)
+    visitor = visit(PHONE)
     start(visitor, mode, bots)
     keep_hand(visitor)
     assert visitor.asked()
@@ -133,48 +91,44 @@ def test_every_mode_is_playable_on_a_phone_and_fits_a_laptop(visit, mode, bots):
     assert_drawn(visitor, visitor.state["view"])
     assert visitor.fits()
     assert visitor.page.locator(".cell").first.bounding_box()["width"] >= 44
-
-    visitor.page.set_viewport_size({"width": 1280, "height": 860})
-    box = visitor.page.locator(".tiles").bounding_box()
-    assert box["y"] + box["height"] <= 860
+    assert visitor.fits_a_laptop()
 
 
 def test_an_exchange_takes_three_cards_in_any_order(visit):
     visitor = visit()
-    stage(visitor, tiles.at(hands=[[card(id=name) for name in "abcd"]]))
-    for key in ("exchange", "card:d", "card:a"):
-        visitor.click(key)
-    assert lit(visitor) == {"card:b", "card:c"}
+    visitor.stage(tiles.at(hands=[[card(id=name) for name in "abcd"]]))
+    visitor.click("exchange", "card:d", "card:a")
+    assert visitor.lit() == {"card:b", "card:c"}
     assert visitor.page.locator(".exchange small").text_content() == "pick 1 more"
-    assert sent(visitor) == []
+    assert visitor.sent == []
     visitor.click("card:c")
-    assert sent(visitor) == [{"type": "ExchangeCards", "cards": ["a", "c", "d"]}]
+    assert visitor.sent == [{"type": "ExchangeCards", "cards": ["a", "c", "d"]}]
 
 
 def test_a_sacrifice_is_made_by_keyboard(visit):
     visitor = visit()
     hands = [[card(7, level=4, id="giant")]]
-    stage(visitor, tiles.at(on(A1, 0), on(B1, 1), on(C1, 0), hands=hands))
+    visitor.stage(tiles.at(on(A1, 0), on(B1, 1), on(C1, 0), hands=hands))
     visitor.page.locator(".held").press("Enter")
-    assert lit(visitor) == {cell_key(A1), cell_key(C1)}
+    assert visitor.lit() == {cell_key(A1), cell_key(C1)}
     for key in ("Tab", "Enter"):
         visitor.page.keyboard.press(key)
-    assert sent(visitor) == [{"type": "PlaceCard", "card": "giant", "cell": list(C1)}]
+    assert visitor.sent == [{"type": "PlaceCard", "card": "giant", "cell": list(C1)}]
 
 
 def test_a_magnet_marks_the_cells_that_it_pulls_to(visit):
     visitor = visit()
     magnet = on(B1, 1, 5, tiles.MAGNET, tiles.wall("left"))
-    stage(visitor, tiles.at(magnet, magnet=B1))
-    assert attribute(visitor, ".pulling", "data-cell") == ["B1"]
-    assert attribute(visitor, ".pulled", "data-cell") == ["C1", "B2"]
-    assert attribute(visitor, ".card-wall", "transform") == ["rotate(270)"]
+    visitor.stage(tiles.at(magnet, magnet=B1))
+    assert visitor.attributes(".pulling", "data-cell") == ["B1"]
+    assert visitor.attributes(".pulled", "data-cell") == ["C1", "B2"]
+    assert visitor.attributes(".card-wall", "transform") == ["rotate(270)"]
 
 
 def test_changed_values_are_marked_and_explained(visit):
     visitor = visit()
     board = on(A1, 0, 5, tiles.berserker(2)), on(B2, 0, 5), on(C2, 1, 5, tiles.VAMPIRE)
-    assert_drawn(visitor, stage(visitor, tiles.at(*board)))
+    assert_drawn(visitor, visitor.stage(tiles.at(*board)))
     assert visitor.page.locator('[data-cell="A1"] .above').count() == 4
     assert visitor.page.locator('[data-cell="B2"] .below').count() == 4
     visitor.page.locator('[data-cell="B2"]').hover()
@@ -184,7 +138,7 @@ def test_changed_values_are_marked_and_explained(visit):
 @pytest.mark.parametrize(("seat", "values"), [(0, []), (1, ["9"] * 4), (None, [])])
 def test_a_face_down_spy_shows_its_sides_only_to_its_player(visit, seat, values):
     visitor = visit()
-    assert_drawn(visitor, stage(visitor, tiles.at(on(D3, 1, 9, tiles.spy(2))), seat))
+    assert_drawn(visitor, visitor.stage(tiles.at(on(D3, 1, 9, tiles.spy(2))), seat))
     assert visitor.page.locator(".face-down .value").all_text_contents() == values
     assert visitor.page.locator(".face-down .counter").text_content() == "2"
 
@@ -193,20 +147,20 @@ def test_only_the_latest_move_is_captioned(visit):
     visitor = visit()
     table = tiles.at()
     events = tiles.place(table, D3) + tiles.place(table, A1, 2) + tiles.place(table, A2, 8)
-    stage(visitor, table, events=events)
-    assert attribute(visitor, "[data-news]", "data-cell") == ["A1", "A2"]
+    visitor.stage(table, events=events)
+    assert visitor.attributes("[data-news]", "data-cell") == ["A1", "A2"]
     assert visitor.page.locator(".caption").all_text_contents() == ["flipped", "placed"]
 
 
 def test_without_events_the_newest_card_is_pointed_out(visit):
     visitor = visit()
-    stage(visitor, tiles.at(on(D3, 0), on(B1, 1)), seat=None)
-    assert attribute(visitor, '[data-news="newest"]', "data-cell") == ["B1"]
+    visitor.stage(tiles.at(on(D3, 0), on(B1, 1)), seat=None)
+    assert visitor.attributes('[data-news="newest"]', "data-cell") == ["B1"]
 
 
 def test_a_name_stays_text(visit):
-    visitor = visit(**PHONE)
+    visitor = visit(PHONE)
     name = "<u>" + "W" * 57 + "</u>"
-    stage(visitor, tiles.at(), names=("North", name))
+    visitor.stage(tiles.at(), names=("North", name))
     assert visitor.page.locator(".plaque.seat-1 bdi").text_content() == name
     assert visitor.fits()

@@ -3,15 +3,38 @@
 import json
 import random
 
+import msgspec
+
+from turnlog.fronts import front_for
+from turnlog_domain.kernel.match import seen
+
+PHONE = {"width": 390, "height": 800}
+LAPTOP = {"width": 1280, "height": 860}
+BOT = {"bot": "greedy"}
+MARKS = "●▲■◆"
+NAMES = ("North", "South", "East", "West")
+
 READY = '.page[data-asked="true"], .page[data-status="finished"], .page[data-status="aborted"]'
+
+STAGE = """async (game) => {
+    const { Stage, tableFor } = await import("/stage.js");
+    window.sent = [];
+    window.stage = new Stage(await tableFor(game), (command) => sent.push(command));
+    document.querySelector("main").replaceChildren(stage.actions, stage.board, stage.help);
+}"""
+
+
+def plain(value):
+    """The value as a page gets it."""
+    return msgspec.json.decode(msgspec.json.encode(value))
 
 
 class Visitor:
     """One person's browser. It records page errors, and all that crosses its sockets."""
 
-    def __init__(self, browser, address, width=1280, height=860):
+    def __init__(self, browser, address, viewport):
         self.address = address
-        self.context = browser.new_context(viewport={"width": width, "height": height})
+        self.context = browser.new_context(viewport=viewport)
         self.page = self.context.new_page()
         self.page.set_default_timeout(60_000)
         self.errors, self.frames, self.urls = [], [], []
@@ -31,7 +54,7 @@ class Visitor:
     def go(self, route=""):
         self.page.goto(f"{self.address}/#/{route}")
 
-    def start(self, game, seats=({}, {"bot": "greedy"}), **fields):
+    def start(self, game, seats=({}, BOT), **fields):
         """Create a match as the lobby would, take every person's seat, and open it."""
         self.go()
         self.match = self.page.evaluate(
@@ -50,6 +73,28 @@ class Visitor:
         )
         self.go(f"match/{self.match}")
 
+    def stage(self, table, seat=0, events=(), names=NAMES):
+        """Show a position on a new stage, with no match behind it. Returns the view."""
+        if not self.page.url.startswith(self.address):
+            self.go()
+        self.page.evaluate(STAGE, table.game.name)
+        return self.show(table, seat, events, names)
+
+    def show(self, table, seat=0, events=(), names=NAMES):
+        """Show a position on the same stage, as an update would. Returns the view."""
+        view = table.game.view(table.state, seat)
+        legal = table.legal(seat) if seat in table.waiting else []
+        position = {"view": view, "seat": seat, "names": names, "waiting": table.waiting}
+        position |= {"legal": legal, "events": seen(events, seat)}
+        labels = [front_for(table.game.name).label(command, view) for command in legal]
+        self.page.evaluate("(update) => stage.show(...update)", plain([position, labels]))
+        return plain(view)
+
+    @property
+    def sent(self):
+        """The commands that have been given on the stage."""
+        return self.page.evaluate("sent")
+
     @property
     def state(self):
         """The latest update's state: `view`, `legal` and the rest."""
@@ -60,8 +105,24 @@ class Visitor:
         self.page.locator(READY).wait_for()
         return self.page.locator(".page").get_attribute("data-asked") == "true"
 
-    def click(self, key):
-        self.page.locator(f".board [data-pick={json.dumps(key)}]").first.click()
+    def find(self, selector):
+        """Everything on the table that fits the selector."""
+        return self.page.locator(f".board {selector}")
+
+    def texts(self, selector):
+        return self.find(selector).all_text_contents()
+
+    def attributes(self, selector, name):
+        read = "(all, name) => all.map((each) => each.getAttribute(name))"
+        return self.find(selector).evaluate_all(read, name)
+
+    def lit(self, selector=".target"):
+        """The keys of the pieces that fit the selector."""
+        return set(self.attributes(selector, "data-pick"))
+
+    def click(self, *keys):
+        for key in keys:
+            self.find(f"[data-pick={json.dumps(key)}]").first.click()
 
     def move(self):
         """Make a random move by clicking. Returns how many clicks were on the table itself."""
@@ -71,7 +132,7 @@ class Visitor:
             if page.locator('.page[data-asked="false"]').count() or self._replied(replies):
                 return on_table
             choosing = page.locator(".board.choosing").count()
-            pieces = page.locator(".board .target" if choosing else ".board .can")
+            pieces = self.find(".target" if choosing else ".can")
             buttons = page.locator(".actions .ready button")
             count = pieces.count()
             total = count + buttons.count()
@@ -119,3 +180,9 @@ class Visitor:
     def fits(self):
         """Whether the page needs no sideways scrolling."""
         return self.page.evaluate("document.documentElement.scrollWidth <= innerWidth")
+
+    def fits_a_laptop(self):
+        """Whether the whole table is in sight once the window has a laptop's size."""
+        self.page.set_viewport_size(LAPTOP)
+        box = self.page.locator(".board").bounding_box()
+        return box["y"] + box["height"] + self.page.evaluate("scrollY") <= LAPTOP["height"]
