@@ -4,8 +4,8 @@ type Json = any;
 type Child = Node | string | number | null | undefined | false | Child[];
 
 /** All that a game's table gets. It holds no rules: what may be clicked comes from `legal`. */
-interface Table {
-  view: Json;
+interface Table<View = Json> {
+  view: View;
   /** Null for a spectator. */
   seat: number | null;
   names: string[];

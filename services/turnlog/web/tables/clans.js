@@ -8,7 +8,9 @@ import { orders } from "./clans/orders.js";
 import { standings } from "./clans/standings.js";
 import { track } from "./clans/track.js";
 
-export { paths } from "./clans/keys.js";
+export { paths } from "./clans/paths.js";
+
+/** @import { Table } from "./clans/view.js" */
 
 export const primer = [
   "Miners: click a team, then a lit tile. The fog hides gold and foundations, and a mine pays every turn.",

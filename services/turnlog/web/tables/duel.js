@@ -7,6 +7,8 @@ import { side } from "./duel/side.js";
 
 export { paths } from "./duel/paths.js";
 
+/** @import { Table } from "./duel/view.js" */
+
 export const primer = [
   "To win, clear the enemy field, break the shields and strike again.",
   "Once a turn, click a card in your hand and then your Energy.",
@@ -16,7 +18,7 @@ export const primer = [
   "Point at a card to read it in full.",
 ];
 
-/** @param {Duel.Table} table */
+/** @param {Table} table */
 export function render(table) {
   const near = table.seat ?? 0;
   return html(

@@ -5,12 +5,14 @@ import { army } from "./hexwar/army.js";
 import { profileCard } from "./hexwar/card.js";
 import { diceTray } from "./hexwar/dice.js";
 import { field } from "./hexwar/field.js";
-import { inHand } from "./hexwar/keys.js";
 import { legend } from "./hexwar/legend.js";
 import { recall, remember } from "./hexwar/memory.js";
+import { inHand } from "./hexwar/paths.js";
 import { track } from "./hexwar/track.js";
 
-export { paths } from "./hexwar/keys.js";
+export { paths } from "./hexwar/paths.js";
+
+/** @import { Table } from "./hexwar/view.js" */
 
 export const primer = [
   "Click a squad, then a lit hex or a target. Each dot is a piece.",

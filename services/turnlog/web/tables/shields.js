@@ -13,6 +13,8 @@ import { sides } from "./shields/reading.js";
 
 export { paths } from "./shields/paths.js";
 
+/** @import { Table } from "./shields/view.js" */
+
 export const primer = [
   "Win by owning all six lands, taking five enemy shields, or defeating the enemy Guardian.",
   "Each round, put creatures in your strongholds, with a shield on top so that they can move.",
@@ -21,7 +23,7 @@ export const primer = [
   "Click something with a gold ring, then a green target. Point at anything to read it.",
 ];
 
-/** @param {import("./shields/types.js").ShieldsTable} table */
+/** @param {Table} table */
 export function render(table) {
   const { view } = table;
   const [far, near] = sides(view);

@@ -5,7 +5,9 @@ import { grid } from "./tiles/grid.js";
 import { hand } from "./tiles/hand.js";
 import { seats } from "./tiles/seats.js";
 
-export { paths } from "./tiles/keys.js";
+export { paths } from "./tiles/paths.js";
+
+/** @import { Table } from "./tiles/view.js" */
 
 export const primer = [
   "Click a card, then a lit cell. It flips each neighbour whose touching side is lower, but not across a wall.",

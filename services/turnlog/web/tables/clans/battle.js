@@ -2,8 +2,8 @@
 
 import { html, mark, titled } from "../../dom.js";
 import { icon } from "./icons.js";
-import { soldierKey } from "./keys.js";
 import { battleNews } from "./news.js";
+import { keys } from "./paths.js";
 import { healthBar } from "./pieces.js";
 import { lines } from "./viewpoint.js";
 import {
@@ -16,12 +16,11 @@ import {
   spot,
 } from "./words.js";
 
-/** @import { Battle, Fighter, Group, Soldier, View } from "./view.js" */
+/** @import { Battle, Fighter, Group, Soldier, Table } from "./view.js" */
 
 /** It lies over the half of the map that the fight is not in. @param {Table} table */
 export function battle(table) {
-  /** @type {View} */
-  const view = table.view;
+  const { view } = table;
   const fight = view.battle;
   if (!fight) return null;
   const [attacker, defender] = [fight.attacker, fight.defender].map(
@@ -115,7 +114,7 @@ class BattleDrawing {
     const title = `${soldierName(soldier)} (${health(soldier)} HP${guarding ? ", guarding" : ""})`;
     const guard = guarding ? "\nIt takes half damage until it next acts." : "";
     explain(element, `${titled(title)}. ${aboutSoldier(face)}${guard}`);
-    return verb ? pick(element, soldierKey(id), `${verb} ${title}`) : element;
+    return verb ? pick(element, keys.soldier(id), `${verb} ${title}`) : element;
   }
 
   /** @param {Fighter} fighter */

@@ -2,13 +2,13 @@
 
 import { html } from "../../dom.js";
 import { icon } from "./icons.js";
-import { cellKey, groupKey, keysInHand } from "./keys.js";
 import { mapNews } from "./news.js";
+import { keys, keysInHand } from "./paths.js";
 import { healthBar, price, site, token } from "./pieces.js";
 import { followPlay, lines } from "./viewpoint.js";
 import { aboutGroup, groupName, spot, tileFace, tileTitle } from "./words.js";
 
-/** @import { Building, Cell, Group, Tile, View } from "./view.js" */
+/** @import { Building, Cell, Group, Table, Tile } from "./view.js" */
 
 /** @param {Table} table */
 export function map(table) {
@@ -33,7 +33,6 @@ class MapDrawing {
   /** @param {Table} table */
   constructor(table) {
     this.table = table;
-    /** @type {View} */
     this.view = table.view;
     this.revealed = new Map(this.view.board.map((tile) => [spot(tile.cell), tile]));
     this.news = mapNews(table.events);
@@ -83,7 +82,7 @@ class MapDrawing {
   groupsAt(at) {
     /** @param {Group} group */
     const rank = ({ id, team }) =>
-      [this.inHand.has(groupKey(id)), this.movable.has(id), !team, true].indexOf(true);
+      [this.inHand.has(keys.group(id)), this.movable.has(id), !team, true].indexOf(true);
     const groups = this.view.groups.filter((group) => spot(group.cell) === at);
     return groups.sort((one, other) => rank(one) - rank(other));
   }
@@ -94,8 +93,8 @@ class MapDrawing {
    * @param {Cell} cell @param {Group | undefined} top
    */
   key(cell, top) {
-    const moves = top && this.movable.has(top.id) && !this.inHand.has(cellKey(cell));
-    return moves ? groupKey(top.id) : cellKey(cell);
+    const moves = top && this.movable.has(top.id) && !this.inHand.has(keys.cell(cell));
+    return moves ? keys.group(top.id) : keys.cell(cell);
   }
 
   /** @param {Tile} tile */

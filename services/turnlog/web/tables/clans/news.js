@@ -3,7 +3,7 @@
 import { html } from "../../dom.js";
 import { clanBadge, spot } from "./words.js";
 
-/** @import { Fighter } from "./view.js" */
+/** @import { Fighter, Table } from "./view.js" */
 
 /** @type {Record<string, string>} */
 const RESULTS = {

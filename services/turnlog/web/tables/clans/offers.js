@@ -2,11 +2,11 @@
 
 import { html, titled } from "../../dom.js";
 import { icon } from "./icons.js";
-import { buildKey, cellKey, recruitKey, UPGRADE } from "./keys.js";
+import { keys } from "./paths.js";
 import { price } from "./pieces.js";
 import { aboutSoldier } from "./words.js";
 
-/** @import { Building, Own, View } from "./view.js" */
+/** @import { Building, Own, Table } from "./view.js" */
 
 /**
  * @typedef {object} Offer
@@ -19,19 +19,20 @@ import { aboutSoldier } from "./words.js";
 
 /** @param {Table} table @param {Own} own */
 export function buildingOffers(table, own) {
-  /** @type {View} */
-  const view = table.view;
+  const { view } = table;
   const buildings = view.catalogue.buildings.map(({ kind, name, text }) => ({
-    key: buildKey(kind),
+    key: keys.build(kind),
     picture: kind,
     name,
     cost: own.build_costs[kind],
     text: `${text}\nIt needs a foundation of yours. Its upgrade costs ${own.upgrade_costs[kind]} gold.`,
   }));
-  const chosen = view.board.find((tile) => tile.level && table.chosen.includes(cellKey(tile.cell)));
+  const chosen = view.board.find(
+    (tile) => tile.level && table.chosen.includes(keys.cell(tile.cell)),
+  );
   /** @type {Offer} */
   const upgrade = {
-    key: UPGRADE,
+    key: keys.upgrade,
     picture: "upgrade",
     name: "Upgrade",
     cost: chosen && own.upgrade_costs[/** @type {Building} */ (chosen.kind)],
@@ -42,14 +43,13 @@ export function buildingOffers(table, own) {
 
 /** @param {Table} table @param {Own} own */
 export function recruitOffers(table, own) {
-  /** @type {View} */
-  const view = table.view;
+  const { view } = table;
   const needs =
     "It needs a place in a Barracks, a seat in an Inn, and any building that unlocks it.";
   const recruits = view.catalogue.soldiers
     .filter(({ kind }) => kind in own.recruit_costs)
     .map((face) => ({
-      key: recruitKey(face.kind),
+      key: keys.recruit(face.kind),
       picture: face.kind,
       name: titled(face.kind),
       cost: own.recruit_costs[face.kind],

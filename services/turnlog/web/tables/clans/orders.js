@@ -2,17 +2,16 @@
 
 import { html, titled } from "../../dom.js";
 import { icon } from "./icons.js";
-import { groupKey } from "./keys.js";
 import { buildingOffers, recruitOffers } from "./offers.js";
+import { keys } from "./paths.js";
 import { healthBar, site, token } from "./pieces.js";
 import { aboutGroup, counted, groupName, spot, tileFace } from "./words.js";
 
-/** @import { Group, View } from "./view.js" */
+/** @import { Group, Table } from "./view.js" */
 
 /** @param {Table} table */
 export function orders(table) {
-  /** @type {View} */
-  const view = table.view;
+  const { view } = table;
   const { own, phase } = view;
   const groups = view.groups.filter((group) => group.seat === table.seat);
   const teams = groups.filter((group) => group.team);
@@ -59,7 +58,7 @@ function entry({ view, pick, explain }, group) {
     ),
   );
   explain(element, aboutGroup(view, group));
-  return pick(element, groupKey(group.id), `${name} at ${spot(group.cell)}`);
+  return pick(element, keys.group(group.id), `${name} at ${spot(group.cell)}`);
 }
 
 /** @param {Table} table */

@@ -4,7 +4,7 @@ import { html } from "../../dom.js";
 import { icon } from "./icons.js";
 import { clanBadge, counted } from "./words.js";
 
-/** @import { Own, View } from "./view.js" */
+/** @import { Own, Table, View } from "./view.js" */
 
 /** @param {Table} table */
 export function standings(table) {
@@ -18,8 +18,7 @@ export function standings(table) {
 
 /** @param {Table} table @param {number} seat */
 function plaque(table, seat) {
-  /** @type {View} */
-  const view = table.view;
+  const { view } = table;
   const { faction } = view.clans[seat];
   const out = view.out.includes(seat);
   const active = table.waiting.includes(seat);
@@ -39,7 +38,7 @@ function plaque(table, seat) {
 
 /** @param {Table} table @param {number} seat @param {Own | null} own */
 function figures({ view, explain }, seat, own) {
-  const { gold, mines, soldiers, inn_seats } = /** @type {View} */ (view).clans[seat];
+  const { gold, mines, soldiers, inn_seats } = view.clans[seat];
   /** @param {import("./icons.js").IconName} picture @param {Child} value @param {string} text */
   const figure = (picture, value, text) =>
     explain(

@@ -4,7 +4,7 @@ import { html, titled } from "../../dom.js";
 import { icon } from "./icons.js";
 import { clanBadge } from "./words.js";
 
-/** @import { View } from "./view.js" */
+/** @import { Table } from "./view.js" */
 
 const PHASES = /** @type {const} */ ([
   ["miners", "miner", "Miner teams explore the fog and work deposits."],
@@ -14,7 +14,7 @@ const PHASES = /** @type {const} */ ([
 
 /** @param {Table} table */
 export function track({ view, waiting, explain }) {
-  const { turn, turns, phase, to_move } = /** @type {View} */ (view);
+  const { turn, turns, phase, to_move } = view;
   const playing = waiting.length > 0;
   const steps = PHASES.map(([name, picture, text]) => {
     const current = playing && name === phase && "step";

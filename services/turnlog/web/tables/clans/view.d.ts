@@ -107,3 +107,5 @@ export interface View {
     points: { mine: number; building_level: number; soldier: number; gold_per_point: number };
   };
 }
+
+export type Table = globalThis.Table<View>;

@@ -1,12 +1,14 @@
 /** The pieces that cards are drawn from, in every zone. */
 
 import { html } from "../../dom.js";
-import { sigil, tint } from "./sigils.js";
+import { sigil, tint } from "./icons.js";
 import { COMBAT_STATS, cardText, statName } from "./words.js";
+
+/** @import { Face, Stats, Table } from "./view.js" */
 
 /**
  * Explains an element, and lets a keyboard reach it even when it cannot be picked.
- * @param {Duel.Table} table @param {HTMLElement} element @param {string} text
+ * @param {Table} table @param {HTMLElement} element @param {string} text
  */
 export function readable(table, element, text) {
   element.tabIndex = 0;
@@ -15,7 +17,7 @@ export function readable(table, element, text) {
 
 /**
  * A face-up card in the colours of its types, showing whatever its zone has room for.
- * @param {Duel.Table} table @param {string} name @param {(string | false)[]} classes
+ * @param {Table} table @param {string} name @param {(string | false)[]} classes
  * @param {Child[]} children
  */
 export function card(table, name, classes, ...children) {
@@ -24,7 +26,7 @@ export function card(table, name, classes, ...children) {
   return readable(table, html("div", attributes, children), cardText(face));
 }
 
-/** A card on one line. @param {Duel.Table} table @param {string} name @param {Child} note */
+/** A card on one line. @param {Table} table @param {string} name @param {Child} note */
 export function slip(table, name, note = null) {
   const signs = table.view.cards[name].types.map(sigil);
   return card(table, name, ["slip"], signs, html("span", { class: "name" }, name), note);
@@ -38,7 +40,7 @@ export function tally(names) {
   return [...counts];
 }
 
-/** What a card does, but for its moves. @param {Duel.Face} face */
+/** What a card does, but for its moves. @param {Face} face */
 export function printedText({ kind, text }) {
   return html("p", { class: "text" }, kind === "hero" && html("b", {}, "Hero. "), text);
 }
@@ -49,7 +51,7 @@ export function copies(count) {
 }
 
 /** The four combat stats, with an arrow on any that differs from the printed one.
- * @param {Duel.Stats} stats @param {Duel.Stats | null} printed */
+ * @param {Stats} stats @param {Stats | null} printed */
 export function combatStats(stats, printed = null) {
   const cells = COMBAT_STATS.map((stat) => {
     const change = stats[stat] - (printed ?? stats)[stat];

@@ -2,9 +2,11 @@
 
 import { badge, html, mark } from "../../dom.js";
 import { card } from "./cards.js";
+import { sigil } from "./icons.js";
 import { keys, paths } from "./paths.js";
-import { sigil } from "./sigils.js";
 import { actionText } from "./words.js";
+
+/** @import { Action, Table, View } from "./view.js" */
 
 /** Where the last click of each command goes. */
 const NEXT_CLICKS = new Map([
@@ -17,7 +19,7 @@ const NEXT_CLICKS = new Map([
   ["Attack", "a target for a normal attack"],
 ]);
 
-/** @param {Duel.Table} table */
+/** @param {Table} table */
 export function centre(table) {
   const reacting = table.view.pending.length > 0;
   return html(
@@ -28,7 +30,7 @@ export function centre(table) {
   );
 }
 
-/** @param {Duel.Table} table */
+/** @param {Table} table */
 function turn({ view, names, waiting }) {
   const status = view.verdict
     ? [badge(view.verdict.winner, names), " has won"]
@@ -36,7 +38,7 @@ function turn({ view, names, waiting }) {
   return html("p", { class: "turn" }, html("b", {}, `Turn ${view.turn} `), status);
 }
 
-/** @param {Duel.View} view */
+/** @param {View} view */
 function purse({ spare, verdict }) {
   const points = Object.entries(spare ?? {});
   if (verdict || !points.length) return null;
@@ -47,12 +49,12 @@ function purse({ spare, verdict }) {
   return html("p", { class: "purse" }, "To spend: ", amounts);
 }
 
-/** @param {Duel.Table} table */
+/** @param {Table} table */
 function hint(table) {
   return html("p", { class: "hint" }, table.chosen.length ? nextClicks(table) : firstClicks(table));
 }
 
-/** @param {Duel.Table} table */
+/** @param {Table} table */
 function firstClicks({ legal }) {
   /** @param {string} type */
   const may = (type) => legal.some((command) => command.type === type);
@@ -61,7 +63,7 @@ function firstClicks({ legal }) {
   return may("EndTurn") && (legal.length > 1 ? "Click what is outlined." : "End your turn.");
 }
 
-/** @param {Duel.Table} table */
+/** @param {Table} table */
 function nextClicks(table) {
   const unaimed = toConfirm(table);
   /** @param {Json} command */
@@ -74,14 +76,14 @@ function nextClicks(table) {
   return `Click ${[...new Set(table.candidates.map(click))].join(", or ")}.`;
 }
 
-/** The command that a click on the centre would give, if any. @param {Duel.Table} table */
+/** The command that a click on the centre would give, if any. @param {Table} table */
 function toConfirm({ candidates, chosen, view }) {
   /** @param {string[]} path */
   const confirms = (path) => path.at(-1) === keys.centre && path.at(-2) === chosen.at(-1);
   return candidates.find((command) => paths(command, view).some(confirms));
 }
 
-/** @param {Duel.Table} table */
+/** @param {Table} table */
 function confirmation(table) {
   const command = toConfirm(table);
   if (!command) return null;
@@ -91,7 +93,7 @@ function confirmation(table) {
 }
 
 /** The actions in the order in which they will resolve, which is newest first.
- * @param {Duel.Table} table */
+ * @param {Table} table */
 function reactionWindow(table) {
   const { view, names, waiting } = table;
   const asked = waiting.map((seat) => [badge(seat, names), " may answer"]);
@@ -102,7 +104,7 @@ function reactionWindow(table) {
   ];
 }
 
-/** @param {Duel.Table} table @param {Duel.Action} action */
+/** @param {Table} table @param {Action} action */
 function pendingAction(table, action) {
   const { text, moves } = table.view.cards[action.card];
   const effect = action.actor ? moves.find(({ name }) => name === action.move)?.text : text;

@@ -2,14 +2,16 @@
 
 import { html } from "../../dom.js";
 import { combatStats, printedText, readable, slip } from "./cards.js";
+import { sigil, tint } from "./icons.js";
 import { changesTo, departures } from "./news.js";
 import { keys } from "./paths.js";
-import { sigil, tint } from "./sigils.js";
 import { fighterName, fighterText, moveText, statName } from "./words.js";
+
+/** @import { Face, Fighter, Move, Table } from "./view.js" */
 
 const PLACES = 5;
 
-/** @param {Duel.Table} table @param {number} seat */
+/** @param {Table} table @param {number} seat */
 export function field(table, seat) {
   const fighters = table.view.sides[seat].field;
   const departed = departures(table.events, seat);
@@ -26,7 +28,7 @@ export function field(table, seat) {
 }
 
 /** Its moves lie beside its body, not inside it, so that no button holds another.
- * @param {Duel.Table} table @param {Duel.Fighter} fighter */
+ * @param {Table} table @param {Fighter} fighter */
 function fighterCard(table, fighter) {
   const face = table.view.cards[fighter.card];
   return html(
@@ -47,7 +49,7 @@ function fighterCard(table, fighter) {
   );
 }
 
-/** @param {Duel.Table} table @param {Duel.Fighter} fighter @param {Duel.Face} face */
+/** @param {Table} table @param {Fighter} fighter @param {Face} face */
 function body(table, fighter, face) {
   const name = fighterName(fighter);
   const element = html(
@@ -74,7 +76,7 @@ function body(table, fighter, face) {
   return table.pick(element, keys.fighter(fighter.id), `${name}, with ${fighter.hp} HP`);
 }
 
-/** @param {Duel.Fighter} fighter @param {"hp" | "eg"} stat */
+/** @param {Fighter} fighter @param {"hp" | "eg"} stat */
 function gauge(fighter, stat) {
   const [left, most] = [fighter[stat], fighter.stats[stat]];
   return html(
@@ -86,7 +88,7 @@ function gauge(fighter, stat) {
   );
 }
 
-/** @param {Duel.Table} table @param {Duel.Fighter} fighter @param {Duel.Move} move */
+/** @param {Table} table @param {Fighter} fighter @param {Move} move */
 function moveLine(table, fighter, move) {
   const element = html(
     "div",
@@ -101,7 +103,7 @@ function moveLine(table, fighter, move) {
 }
 
 /** Its part in what is waiting to resolve, and what has just happened to it.
- * @param {Duel.Table} table @param {Duel.Fighter} fighter */
+ * @param {Table} table @param {Fighter} fighter */
 function flags({ view, events }, { id, tapped }) {
   const acting = view.pending.some(({ actor }) => actor?.id === id);
   const aimedAt = view.pending.some(({ target }) => target?.id === id);

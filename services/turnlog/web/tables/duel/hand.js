@@ -2,12 +2,14 @@
 
 import { html } from "../../dom.js";
 import { card, combatStats, copies, printedText, tally } from "./cards.js";
+import { sigil } from "./icons.js";
 import { keys } from "./paths.js";
-import { sigil } from "./sigils.js";
+
+/** @import { Table } from "./view.js" */
 
 const PLAYS = new Set(["Summon", "CastSpell", "SetSecret", "Equip", "LayTerrain"]);
 
-/** @param {Duel.Table} table @param {number} seat */
+/** @param {Table} table @param {number} seat */
 export function hand(table, seat) {
   const held = table.view.sides[seat].hand;
   if (!held) return null;
@@ -19,7 +21,7 @@ export function hand(table, seat) {
   );
 }
 
-/** @param {Duel.Table} table @param {string} name @param {number} count */
+/** @param {Table} table @param {string} name @param {number} count */
 function handCard(table, name, count) {
   const face = table.view.cards[name];
   const { cost, value, kind, types, stats } = face;

@@ -1,25 +1,22 @@
 /** The keys of all that can be clicked, and the clicks that give each command. */
 
+/** @import { View } from "./view.js" */
+
 export const keys = {
-  /** Where an action with no target is confirmed. */
-  centre: "centre",
-  /** @param {string} card */
-  hand: (card) => `hand:${card}`,
-  /** @param {string} card */
-  energy: (card) => `energy:${card}`,
-  /** @param {string} card */
-  secret: (card) => `secret:${card}`,
-  /** @param {number} id */
-  fighter: (id) => `fighter:${id}`,
-  /** @param {number} id @param {string} name */
-  move: (id, name) => `move:${id}:${name}`,
+  hand: (/** @type {string} */ card) => `hand:${card}`,
+  energy: (/** @type {string} */ card) => `energy:${card}`,
+  secret: (/** @type {string} */ card) => `secret:${card}`,
+  fighter: (/** @type {number} */ id) => `fighter:${id}`,
+  move: (/** @type {number} */ id, /** @type {string} */ name) => `move:${id}:${name}`,
   /** @param {number} seat @param {"energy" | "field" | "secrets" | "terrain" | "shields"} name */
   zone: (seat, name) => `zone:${seat}:${name}`,
+  /** Where an action with no target is confirmed. */
+  centre: "centre",
 };
 
 /**
  * Whatever spends a card or taps a fighter takes at least two clicks.
- * @param {Json} command @param {Duel.View} view @returns {string[][]}
+ * @param {Json} command @param {View} view @returns {string[][]}
  */
 export function paths(command, view) {
   const { card, fighter, target } = command;
@@ -54,7 +51,7 @@ export function paths(command, view) {
   }
 }
 
-/** @param {{fighter: number, move: string}} command @param {Duel.View} view */
+/** @param {{fighter: number, move: string}} command @param {View} view */
 function styleOf({ fighter, move }, view) {
   const user = view.sides[view.to_move].field.find(({ id }) => id === fighter);
   return user && view.cards[user.card].moves.find(({ name }) => name === move)?.style;

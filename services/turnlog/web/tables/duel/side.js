@@ -3,13 +3,15 @@
 import { badge, html, titled } from "../../dom.js";
 import { card, copies, readable, slip, tally } from "./cards.js";
 import { field } from "./field.js";
+import { sigil } from "./icons.js";
 import { shieldsBroken } from "./news.js";
 import { keys } from "./paths.js";
-import { sigil } from "./sigils.js";
+
+/** @import { Table } from "./view.js" */
 
 const SHIELD_PLACES = 5;
 
-/** @param {Duel.Table} table @param {number} seat @param {"near" | "far"} place */
+/** @param {Table} table @param {number} seat @param {"near" | "far"} place */
 export function side(table, seat, place) {
   const { spells, terrain } = table.view.sides[seat];
   const laid = zone("terrain", terrain && slip(table, terrain));
@@ -36,7 +38,7 @@ function zone(name, ...contents) {
   return html("div", { class: `zone ${name}` }, heading, html("div", {}, contents));
 }
 
-/** @param {Duel.Table} table @param {number} seat */
+/** @param {Table} table @param {number} seat */
 function shields(table, seat) {
   const standing = table.view.sides[seat].shields;
   const before = standing + shieldsBroken(table.events, seat);
@@ -55,7 +57,7 @@ function shields(table, seat) {
   return table.pick(table.explain(element, help), keys.zone(seat, "shields"), label);
 }
 
-/** @param {Duel.Table} table @param {number} seat */
+/** @param {Table} table @param {number} seat */
 function piles(table, seat) {
   const { hand_size, deck_size, graveyard } = table.view.sides[seat];
   /** @param {"div" | "summary"} tag @param {string} name @param {number} size */
@@ -76,7 +78,7 @@ function piles(table, seat) {
   );
 }
 
-/** @param {Duel.Table} table @param {number} seat */
+/** @param {Table} table @param {number} seat */
 function energy(table, seat) {
   const { cards, sides } = table.view;
   /** @param {string} name @param {number} count @param {boolean} tapped */
@@ -100,7 +102,7 @@ function energy(table, seat) {
   return table.pick(element, keys.zone(seat, "energy"), "Place it as energy");
 }
 
-/** @param {Duel.Table} table @param {number} seat */
+/** @param {Table} table @param {number} seat */
 function secrets(table, seat) {
   const { secrets: known, face_down, sprung } = table.view.sides[seat];
   /** @param {string} name */

@@ -2,30 +2,32 @@
 
 import { titled } from "../../dom.js";
 
-/** @type {Duel.Stat[]} */
+/** @import { Action, Bonus, Face, Fighter, Move, Stat, Stats, Who } from "./view.js" */
+
+/** @type {Stat[]} */
 export const COMBAT_STATS = ["attack", "defence", "arcane", "wisdom"];
 
-/** @param {Duel.Stat} stat */
+/** @param {Stat} stat */
 export function statName(stat) {
   return stat === "hp" || stat === "eg" ? stat.toUpperCase() : titled(stat);
 }
 
-/** @param {Duel.Who} who */
+/** @param {Who} who */
 export function fighterName({ card, id }) {
   return `${card} #${id}`;
 }
 
-/** @param {Duel.Bonus} bonus */
+/** @param {Bonus} bonus */
 export function bonusText({ stat, amount }) {
   return `${amount < 0 ? "−" : "+"}${Math.abs(amount)} ${statName(stat)}`;
 }
 
-/** @param {Duel.Move} move */
+/** @param {Move} move */
 export function moveText({ name, element, style, cost, text }) {
   return `${name} (${element} ${style}, ${cost} EG): ${text}`;
 }
 
-/** @param {Duel.Face} face */
+/** @param {Face} face */
 export function cardText(face) {
   const { name, cost, value, stats } = face;
   return lines(
@@ -35,7 +37,7 @@ export function cardText(face) {
   );
 }
 
-/** @param {Duel.Fighter} fighter @param {Duel.Face} face */
+/** @param {Fighter} fighter @param {Face} face */
 export function fighterText(fighter, face) {
   const { hp, eg, stats, tapped, bonuses } = fighter;
   return lines(
@@ -46,19 +48,19 @@ export function fighterText(fighter, face) {
   );
 }
 
-/** @param {Duel.Action} action */
+/** @param {Action} action */
 export function actionText({ kind, card, actor, target, move }) {
   const aim = target ? ` on ${fighterName(target)}` : "";
   if (!actor) return `${kind === "summon" ? "Summoning" : titled(kind)}: ${card}${aim}`;
   return `${move ?? "Attack"} of ${fighterName(actor)}${aim}`;
 }
 
-/** @param {Duel.Face} face */
+/** @param {Face} face */
 function nature({ types, kind }) {
   return `${types.join("/")} ${kind}`;
 }
 
-/** @param {Duel.Face} face */
+/** @param {Face} face */
 function abilities({ text, moves, weak, resists }) {
   return [
     text,
@@ -68,7 +70,7 @@ function abilities({ text, moves, weak, resists }) {
   ];
 }
 
-/** @param {Duel.Stats} stats */
+/** @param {Stats} stats */
 function combat(stats) {
   return COMBAT_STATS.map((stat) => `${statName(stat)} ${stats[stat]}`).join(", ");
 }

@@ -1,14 +1,14 @@
 /** A seat's strip: its score, its squads, and the skills or spells that it may use. */
 
 import { badge, html } from "../../dom.js";
-import { icon } from "./emblems.js";
-import { inHand, key } from "./keys.js";
+import { icon } from "./icons.js";
+import { inHand, keys } from "./paths.js";
 import { inspectable } from "./squad.js";
 import { called, counted } from "./words.js";
 
-/** @import { Battle, Inspect, Squad } from "./view.js" */
+/** @import { Inspect, Squad, Table } from "./view.js" */
 
-/** @param {Battle} table @param {number} seat @param {"near" | "far"} side @param {Inspect} inspect */
+/** @param {Table} table @param {number} seat @param {"near" | "far"} side @param {Inspect} inspect */
 export function army(table, seat, side, inspect) {
   const { view, names } = table;
   const { faction, command_points } = view.armies[seat];
@@ -46,15 +46,17 @@ function power(name, price) {
 }
 
 /** Both seats may have a skill of one name, so only the player's own can be picked.
- * @param {Battle} table @param {number} seat */
+ * @param {Table} table @param {number} seat */
 function skills(table, seat) {
   return table.view.armies[seat].skills.map(({ skill: { name, cost }, text }) => {
     const element = table.explain(power(name, cost), `${name}\n${text}`);
-    return seat === table.seat ? table.pick(element, key.skill(name), `${name}. ${text}`) : element;
+    return seat === table.seat
+      ? table.pick(element, keys.skill(name), `${name}. ${text}`)
+      : element;
   });
 }
 
-/** @param {Battle} table @param {Squad[]} squads */
+/** @param {Table} table @param {Squad[]} squads */
 function spells(table, squads) {
   const { view } = table;
   const known = squads.flatMap(
@@ -63,11 +65,11 @@ function spells(table, squads) {
   return [...new Set(known)].map((name) => {
     const { spell, text } = view.spells[name];
     const element = table.explain(power(name, `${spell.number}+`), `${name}\n${text}`);
-    return table.pick(element, key.spell(name), `${name}. ${text}`);
+    return table.pick(element, keys.spell(name), `${name}. ${text}`);
   });
 }
 
-/** @param {Battle} table @param {Squad} squad @param {Inspect} inspect */
+/** @param {Table} table @param {Squad} squad @param {Inspect} inspect */
 function chip(table, squad, inspect) {
   const { profile } = table.view.profiles[squad.profile];
   const element = html(

@@ -1,15 +1,15 @@
 /** The profile of the squad that was last pointed at, or else of the one in hand. */
 
 import { fill, html } from "../../dom.js";
-import { icon } from "./emblems.js";
+import { icon } from "./icons.js";
 import { called, condition } from "./words.js";
 
-/** @import { Battle, Squad, View, Weapon } from "./view.js" */
+/** @import { Squad, Table, View, Weapon } from "./view.js" */
 
 const NONE = "–";
 const WEAPON_COLUMNS = ["Dice", "Hit", "Range", "Pierce", "Might", "Dmg"];
 
-/** @param {Battle} table @param {Squad | undefined} first */
+/** @param {Table} table @param {Squad | undefined} first */
 export function profileCard(table, first) {
   const hint = html("p", { class: "quiet" }, "Point at or tap a squad to see its profile.");
   const element = html("section", { class: "card", "aria-label": "Profile" }, hint);

@@ -3,7 +3,7 @@
 import { html, svg } from "../../dom.js";
 
 /** @import { Report, Throw } from "./reports.js" */
-/** @import { Battle } from "./view.js" */
+/** @import { Table } from "./view.js" */
 
 /** The pips of each face, as places in a square of three by three. */
 const PIPS = [[4], [2, 6], [2, 4, 6], [0, 2, 6, 8], [0, 2, 4, 6, 8], [0, 2, 3, 5, 6, 8]];
@@ -12,7 +12,7 @@ const HELP =
   "Each row is one throw, and its filled dice passed. The target throws for cover, forest, " +
   "shield and ward, where a pass cancels a die. The number on the right is how many dice go on.";
 
-/** @param {Battle} table @param {Report[]} reports */
+/** @param {Table} table @param {Report[]} reports */
 export function diceTray(table, reports) {
   const tray = html(
     "section",

@@ -2,19 +2,19 @@
 
 import { html, svg } from "../../dom.js";
 import { Grid } from "./geometry.js";
-import { inHand } from "./keys.js";
 import { marks } from "./marks.js";
+import { inHand } from "./paths.js";
 import { destinations, facings, reach } from "./reach.js";
 import { token } from "./squad.js";
 import { coordinates, ground } from "./terrain.js";
 
-/** @import { Battle, Inspect } from "./view.js" */
+/** @import { Inspect, Table } from "./view.js" */
 
 /** How near the box's edge, in pixels, a hex may be and still count as in sight. */
 const EDGE = 50;
 
 /**
- * @param {Battle} table @param {number} near @param {Inspect} inspect
+ * @param {Table} table @param {number} near @param {Inspect} inspect
  * @param {ScrollToOptions | null} scroll Where the last drawing was scrolled to.
  */
 export function field(table, near, inspect, scroll) {
@@ -45,7 +45,7 @@ export function field(table, near, inspect, scroll) {
   return box;
 }
 
-/** Where the player must look to answer the question. @param {Battle} table */
+/** Where the player must look to answer the question. @param {Table} table */
 function focalHex(table) {
   if (!table.legal.length) return null;
   const lit = destinations(table);

@@ -5,9 +5,9 @@ import { hexagon, RADIUS } from "./geometry.js";
 import { destinations, GAITS } from "./reach.js";
 import { tile } from "./terrain.js";
 
-/** @import { Battle } from "./view.js" */
+/** @import { Table } from "./view.js" */
 
-/** @param {Battle} table */
+/** @param {Table} table */
 export function legend(table) {
   const { map, legend } = table.view;
   /** @param {Element} sample @param {string} name @param {string} text */

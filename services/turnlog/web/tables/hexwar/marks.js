@@ -2,15 +2,15 @@
 
 import { svg } from "../../dom.js";
 import { at, heading, midway, toward, xy } from "./geometry.js";
-import { inHand } from "./keys.js";
+import { inHand } from "./paths.js";
 
 /** @import { Grid } from "./geometry.js" */
-/** @import { Battle, View } from "./view.js" */
+/** @import { Table, View } from "./view.js" */
 
 const BLOWS = ["ShotDeclared", "ChargeStruck", "MeleeDeclared", "SpellCast"];
 const SWORDS = "M-4 4L4-4M4 4L-4-4M-4.5 1.5L-1.5 4.5M4.5 1.5L1.5 4.5";
 
-/** @param {Battle} table @param {Grid} grid */
+/** @param {Table} table @param {Grid} grid */
 export function marks(table, grid) {
   const { view, events, candidates, chosen } = table;
   const aims = candidates.filter(
@@ -65,7 +65,7 @@ function engagements({ squads }, grid) {
   );
 }
 
-/** @param {Battle} table @param {Grid} grid */
+/** @param {Table} table @param {Grid} grid */
 function damage({ view, events }, grid) {
   return view.squads.map(({ id, hexes }) => {
     const taken = events.filter((event) => event.type === "DamageTaken" && event.squad === id);
@@ -76,7 +76,7 @@ function damage({ view, events }, grid) {
   });
 }
 
-/** The prompt for a command that waits for its second click. @param {Battle} table @param {Grid} grid */
+/** The prompt for a command that waits for its second click. @param {Table} table @param {Grid} grid */
 function confirmation(table, grid) {
   const { type, to } = (table.chosen.length > 0 && table.candidates[0]) || {};
   const hex = type === "Withdraw" ? inHand(table)?.hexes[0] : ["Walk", "Run"].includes(type) && to;

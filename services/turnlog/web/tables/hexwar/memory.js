@@ -6,7 +6,7 @@
 import { reportsOf } from "./reports.js";
 
 /** @import { Report } from "./reports.js" */
-/** @import { Battle } from "./view.js" */
+/** @import { Table } from "./view.js" */
 
 const MOST_REPORTS = 12;
 
@@ -16,7 +16,7 @@ let last = null;
 /**
  * The reports, with the latest update's first, and the field's scroll. A drawing that has left the
  * page belonged to another match or seat, and hands on nothing.
- * @param {Battle} table
+ * @param {Table} table
  */
 export function recall({ view, events }) {
   const before = last?.field.isConnected ? last : null;
@@ -27,7 +27,7 @@ export function recall({ view, events }) {
   };
 }
 
-/** @param {Element} field @param {Battle} table @param {Report[]} reports */
+/** @param {Element} field @param {Table} table @param {Report[]} reports */
 export function remember(field, { events }, reports) {
   last = { field, events, reports };
 }

@@ -2,11 +2,11 @@
 
 import { svg } from "../../dom.js";
 import { at, body, hexagon, RADIUS, toward } from "./geometry.js";
-import { key } from "./keys.js";
+import { keys } from "./paths.js";
 import { aboutHex } from "./terrain.js";
 
 /** @import { Grid } from "./geometry.js" */
-/** @import { Battle, Facing, Hex } from "./view.js" */
+/** @import { Facing, Hex, Table } from "./view.js" */
 
 /** @type {Record<string, {verb: string, note: string}>} By the command's type. */
 export const GAITS = {
@@ -22,24 +22,24 @@ const HANDLE_RADIUS = 15;
 const HANDLE_DISTANCE = 32;
 
 /** The commands whose hex is lit. A charge's is not, until its target is chosen.
- * @param {Battle} table */
+ * @param {Table} table */
 export function destinations({ candidates, chosen }) {
   const lit = candidates.filter(({ type, to }) => to && (type !== "Charge" || chosen.length));
   return [...new Map(lit.map((command) => [command.to, command])).values()];
 }
 
-/** @param {Battle} table @param {Grid} grid */
+/** @param {Table} table @param {Grid} grid */
 export function reach(table, grid) {
   return destinations(table).map(({ type, to }) => {
     const { verb, note } = GAITS[type];
     const placed = { class: "spot", "data-gait": type, d: SPOT, transform: at(grid.centre(to)) };
     const help = `${aboutHex(table.view, to)}\n${verb}: ${note}`;
-    return table.pick(table.explain(svg("path", placed), help), key.hex(to), `${verb}: ${to}`);
+    return table.pick(table.explain(svg("path", placed), help), keys.hex(to), `${verb}: ${to}`);
   });
 }
 
 /** A ring of handles round the lead's new hex, one for each facing.
- * @param {Battle} table @param {Grid} grid */
+ * @param {Table} table @param {Grid} grid */
 export function facings(table, grid) {
   const { view, candidates, chosen } = table;
   const offered = candidates.filter(
@@ -70,7 +70,7 @@ export function facings(table, grid) {
 }
 
 /** It shows the footprint in small, since a finger cannot hover for the preview.
- * @param {Battle} table @param {Grid} grid @param {Hex} to @param {Facing} facing */
+ * @param {Table} table @param {Grid} grid @param {Hex} to @param {Facing} facing */
 function handle(table, grid, to, facing) {
   const lead = grid.centre(to);
   const bearing = grid.bearing(facing);
@@ -91,5 +91,5 @@ function handle(table, grid, to, facing) {
     sign,
   );
   const label = footprint ? `Face ${facing}, on ${footprint.join(" ")}` : `Face ${facing}`;
-  return table.pick(table.explain(element, label), key.facing(facing), label);
+  return table.pick(table.explain(element, label), keys.facing(facing), label);
 }

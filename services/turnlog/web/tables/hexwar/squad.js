@@ -1,19 +1,19 @@
 /** A squad on the field: one body over all its hexes, with a dot for each piece. */
 
 import { svg } from "../../dom.js";
-import { emblem } from "./emblems.js";
 import { at, body } from "./geometry.js";
-import { inHand, key } from "./keys.js";
+import { emblem } from "./icons.js";
+import { inHand, keys } from "./paths.js";
 import { terrainAt, tile } from "./terrain.js";
 import { called, described, tag } from "./words.js";
 
 /** @import { Grid } from "./geometry.js" */
-/** @import { Battle, Inspect, Squad, Terrain } from "./view.js" */
+/** @import { Inspect, Squad, Table, Terrain } from "./view.js" */
 
 const BODY_RADIUS = 18;
 const DOT_PITCH = 5;
 
-/** @param {Battle} table @param {Grid} grid @param {Squad} squad @param {Inspect} inspect */
+/** @param {Table} table @param {Grid} grid @param {Squad} squad @param {Inspect} inspect */
 export function token(table, grid, squad, inspect) {
   const { view, events } = table;
   const { profile } = view.profiles[squad.profile];
@@ -47,7 +47,7 @@ export function token(table, grid, squad, inspect) {
   );
   return table.pick(
     inspectable(table, element, squad, inspect),
-    key.squad(squad.id),
+    keys.squad(squad.id),
     called(squad),
   );
 }
@@ -55,7 +55,7 @@ export function token(table, grid, squad, inspect) {
 /**
  * Pointing at the element, or focusing it, shows the squad on the card and in the help panel.
  * @template {Element} E
- * @param {Battle} table @param {E} element @param {Squad} squad @param {Inspect} inspect
+ * @param {Table} table @param {E} element @param {Squad} squad @param {Inspect} inspect
  */
 export function inspectable(table, element, squad, inspect) {
   for (const type of ["pointerenter", "focus"])

@@ -4,7 +4,7 @@ import { svg, titled } from "../../dom.js";
 import { at, hexagon, located, named, RADIUS } from "./geometry.js";
 
 /** @import { Grid } from "./geometry.js" */
-/** @import { Battle, Hex, Terrain, View } from "./view.js" */
+/** @import { Hex, Table, Terrain, View } from "./view.js" */
 
 const OUTLINE = hexagon(RADIUS);
 
@@ -41,7 +41,7 @@ export function aboutHex(view, hex) {
   return `${hex}. ${titled(name)}: ${text}`;
 }
 
-/** @param {Battle} table @param {Grid} grid */
+/** @param {Table} table @param {Grid} grid */
 export function ground(table, grid) {
   const { view } = table;
   const hexes = view.map.rows.flatMap((symbols, row) =>

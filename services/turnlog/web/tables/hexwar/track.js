@@ -2,7 +2,7 @@
 
 import { html, mark, titled } from "../../dom.js";
 
-/** @import { Battle } from "./view.js" */
+/** @import { Table } from "./view.js" */
 
 const DEPLOYMENT = { deployment: "The seats take turns to place squads in their own zones." };
 const TURN = {
@@ -14,7 +14,7 @@ const TURN = {
   morale: "Squads that lost pieces this turn test, and some may flee.",
 };
 
-/** @param {Battle} table */
+/** @param {Table} table */
 export function track(table) {
   const { round, rounds, active, phase, ending } = table.view;
   const steps = Object.entries(round ? TURN : DEPLOYMENT).map(([name, text]) => {

@@ -78,9 +78,7 @@ export interface View {
   spells: Record<string, { spell: { number: number }; text: string }>;
 }
 
-export interface Battle extends Table {
-  view: View;
-}
+export type Table = globalThis.Table<View>;
 
 /** Puts a squad's profile on the card. */
 export type Inspect = (squad: Squad) => void;

@@ -2,12 +2,12 @@
 
 import { badge, html } from "../../dom.js";
 import { backs, spread } from "./cards.js";
-import { KEY } from "./paths.js";
+import { keys } from "./paths.js";
 
-/** @import { ShieldsTable } from "./types.js" */
+/** @import { Table } from "./view.js" */
 /** @typedef {{seat: number, figure: Child, strength?: number, aid?: Child}} Corner */
 
-/** @param {ShieldsTable} table @param {Corner[]} corners The near seat's first. */
+/** @param {Table} table @param {Corner[]} corners The near seat's first. */
 export function arena(table, corners) {
   const [near, far] = corners.map(({ seat, figure, strength, aid }) =>
     html(
@@ -23,7 +23,7 @@ export function arena(table, corners) {
     ),
   );
   const element = html("div", { class: "arena" }, near, html("i", {}, "vs"), far);
-  return table.pick(element, KEY.clash, "Send it into the arena");
+  return table.pick(element, keys.clash, "Send it into the arena");
 }
 
 /** A place in the arena that no creature has taken yet. @param {string} words */
@@ -32,7 +32,7 @@ export function vacancy(words) {
 }
 
 /**
- * @param {ShieldsTable} table @param {number} seat @param {string} role
+ * @param {Table} table @param {number} seat @param {string} role
  * @param {string[] | number} waiting Their names, or their number if the viewer may only count.
  */
 export function reserve(table, seat, role, waiting) {
@@ -42,6 +42,6 @@ export function reserve(table, seat, role, waiting) {
     html("div", { class: "whose" }, badge(seat, table.names), html("small", {}, role)),
     typeof waiting === "number"
       ? backs(table, seat, waiting)
-      : html("div", { class: "cards" }, spread(table, waiting, KEY.reserve, { small: true })),
+      : html("div", { class: "cards" }, spread(table, waiting, keys.reserve, { small: true })),
   );
 }

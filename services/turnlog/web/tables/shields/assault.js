@@ -2,13 +2,13 @@
 
 import { html } from "../../dom.js";
 import { arena, reserve, vacancy } from "./arena.js";
-import { emblem } from "./art.js";
 import { card, describeGuardian, readable } from "./cards.js";
+import { emblem } from "./icons.js";
 import { gate, sides, vitality } from "./reading.js";
 
-/** @import { Assault, ShieldsTable, View } from "./types.js" */
+/** @import { Assault, Table, View } from "./view.js" */
 
-/** @param {ShieldsTable} table @param {Assault} assault */
+/** @param {Table} table @param {Assault} assault */
 export function assault(table, assault) {
   const { view } = table;
   const { attacker, facing, met, beaten, boost } = assault;
@@ -52,7 +52,7 @@ export function assault(table, assault) {
   );
 }
 
-/** @param {ShieldsTable} table @param {number} seat */
+/** @param {Table} table @param {number} seat */
 function portrait(table, seat) {
   const { guardian } = table.view.players[seat];
   const element = html("div", { class: "portrait" }, emblem("guardian"), guardian.name);

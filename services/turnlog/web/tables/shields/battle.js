@@ -3,10 +3,10 @@
 import { html, mark } from "../../dom.js";
 import { arena, reserve, vacancy } from "./arena.js";
 import { card, tag } from "./cards.js";
-import { KEY } from "./paths.js";
+import { keys } from "./paths.js";
 import { at, sides, vitality } from "./reading.js";
 
-/** @import { Battle, Fighter, ShieldsTable, Side } from "./types.js" */
+/** @import { Battle, Fighter, Side, Table } from "./view.js" */
 
 const STAGES = {
   command: "Each side may pick a command creature in secret.",
@@ -17,7 +17,7 @@ const STAGES = {
   retreat: "The loser retreats.",
 };
 
-/** @param {ShieldsTable} table @param {Battle} battle */
+/** @param {Table} table @param {Battle} battle */
 export function battle(table, battle) {
   const [far, near] = sides(table.view);
   const combatHand = (/** @type {number} */ seat) => {
@@ -40,7 +40,7 @@ export function battle(table, battle) {
 }
 
 /**
- * @param {ShieldsTable} table @param {Battle} battle @param {number} seat
+ * @param {Table} table @param {Battle} battle @param {number} seat
  * @returns {import("./arena.js").Corner}
  */
 function corner(table, { stage, sides, strengths }, seat) {
@@ -71,7 +71,7 @@ function corner(table, { stage, sides, strengths }, seat) {
 
 /**
  * The two creatures of a match-up share a column. Those that had none stand to either side.
- * @param {ShieldsTable} table @param {Battle} battle
+ * @param {Table} table @param {Battle} battle
  */
 function line(table, battle) {
   /** @type {Fighter["role"][][]} */
@@ -101,7 +101,7 @@ function places(side, roles) {
   return side.line.flatMap(({ role }, place) => (roles.includes(role) ? [place] : []));
 }
 
-/** @param {ShieldsTable} table @param {Battle} battle @param {number} seat @param {number} place */
+/** @param {Table} table @param {Battle} battle @param {number} seat @param {number} place */
 function fighter(table, battle, seat, place) {
   const side = battle.sides[seat];
   const { card: name, fate } = side.line[place];
@@ -110,7 +110,7 @@ function fighter(table, battle, seat, place) {
   const element = card(table, name, { small: true, spent: fate !== "standing", note });
   element.classList.add(`seat-${seat}`);
   if (seat === table.seat) return element;
-  return table.pick(element, KEY.foe(place), `Enemy ${place + 1}, ${name}`);
+  return table.pick(element, keys.foe(place), `Enemy ${place + 1}, ${name}`);
 }
 
 /** @param {Fighter} fighter @param {boolean} fighting */

@@ -1,10 +1,10 @@
 /** Cards, at several sizes and from behind. */
 
 import { html, mark, titled } from "../../dom.js";
-import { emblem } from "./art.js";
+import { emblem } from "./icons.js";
 import { counted, tally } from "./reading.js";
 
-/** @import { Face, Player, ShieldsTable } from "./types.js" */
+/** @import { Face, Player, Table } from "./view.js" */
 
 /** @param {Face} face */
 function suit(face) {
@@ -24,7 +24,7 @@ export function describeGuardian({ name, vitality, text }) {
 
 /**
  * Explains an element to the keyboard as well as to the pointer, even when it cannot be picked.
- * @param {ShieldsTable} table @param {HTMLElement} element @param {string} text
+ * @param {Table} table @param {HTMLElement} element @param {string} text
  */
 export function readable(table, element, text) {
   element.tabIndex = 0;
@@ -32,7 +32,7 @@ export function readable(table, element, text) {
 }
 
 /**
- * @param {ShieldsTable} table @param {string} name
+ * @param {Table} table @param {string} name
  * @param {{small?: boolean, copies?: number, note?: string, spent?: boolean}} [look]
  *   A small card leaves out its text. A spent one has left the fight.
  */
@@ -58,7 +58,7 @@ export function card(table, name, { small = false, copies = 1, note = "", spent 
 
 /**
  * One card for each different name, each tied to its key.
- * @param {ShieldsTable} table @param {string[]} names @param {(name: string) => string} key
+ * @param {Table} table @param {string[]} names @param {(name: string) => string} key
  * @param {{small?: boolean}} [look]
  */
 export function spread(table, names, key, look = {}) {
@@ -67,13 +67,13 @@ export function spread(table, names, key, look = {}) {
   );
 }
 
-/** A card as its name alone. @param {ShieldsTable} table @param {string} name */
+/** A card as its name alone. @param {Table} table @param {string} name */
 export function tag(table, name) {
   const face = table.view.cards[name];
   return readable(table, html("span", { class: `label suit-${suit(face)}` }, name), describe(face));
 }
 
-/** A creature as its vitality alone. @param {ShieldsTable} table @param {string} name */
+/** A creature as its vitality alone. @param {Table} table @param {string} name */
 export function pip(table, name) {
   const face = table.view.cards[name];
   const element = html("span", { class: `pip suit-${suit(face)}`, "data-card": name }, face.number);
@@ -81,7 +81,7 @@ export function pip(table, name) {
 }
 
 /** Creatures that the viewer may only count.
- * @param {ShieldsTable} table @param {number} seat @param {number} count */
+ * @param {Table} table @param {number} seat @param {number} count */
 export function backs(table, seat, count) {
   const back = () => html("span", { class: `back seat-${seat}` }, mark(seat));
   const row = html("div", { class: "backs" }, Array.from({ length: count }, back));

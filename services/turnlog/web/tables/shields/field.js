@@ -1,14 +1,14 @@
 /** The twelve spaces, with their terrain, their stacks and the trail of the last move. */
 
 import { html, mark } from "../../dom.js";
-import { emblem, scenery } from "./art.js";
 import { backs, pip, readable } from "./cards.js";
-import { KEY } from "./paths.js";
+import { emblem, scenery } from "./icons.js";
+import { keys } from "./paths.js";
 import { at, counted, listed, sides } from "./reading.js";
 
-/** @import { Place, ShieldsTable, Space, Stack, View } from "./types.js" */
+/** @import { Place, Space, Stack, Table, View } from "./view.js" */
 
-/** @param {ShieldsTable} table */
+/** @param {Table} table */
 export function field(table) {
   const { view } = table;
   const [, near] = sides(view);
@@ -26,7 +26,7 @@ export function field(table) {
   return html("div", { class: "field" }, places.map(cell));
 }
 
-/** @param {ShieldsTable} table @param {Place} place */
+/** @param {Table} table @param {Place} place */
 function space(table, place) {
   const { view } = table;
   const name = at(place.space);
@@ -51,7 +51,7 @@ function space(table, place) {
     ),
   );
   const text = describe(table, place);
-  return table.pick(readable(table, element, text), KEY.space(place.space), text);
+  return table.pick(readable(table, element, text), keys.space(place.space), text);
 }
 
 /** @param {Place} place */
@@ -60,7 +60,7 @@ function ground({ kind, terrain }) {
   return `${terrain.face_down ? "Face-down card" : terrain.card}\u00a0${mark(terrain.owner)}`;
 }
 
-/** @param {ShieldsTable} table @param {Stack} stack */
+/** @param {Table} table @param {Stack} stack */
 function stack(table, { seat, count, shield, turned, creatures, vitality }) {
   return html(
     "div",
@@ -81,11 +81,15 @@ function stack(table, { seat, count, shield, turned, creatures, vitality }) {
   );
 }
 
-/** Offered on a shield that has been picked up. @param {ShieldsTable} table @param {Place} place */
+/** Offered on a shield that has been picked up. @param {Table} table @param {Place} place */
 function stay(table, place) {
   const offered = table.candidates.some(({ path }) => path?.length === 0);
-  if (!offered || table.chosen[0] !== KEY.space(place.space)) return null;
-  return table.pick(html("div", { class: "stay" }, "Stay"), KEY.stay, `Stay on ${at(place.space)}`);
+  if (!offered || table.chosen[0] !== keys.space(place.space)) return null;
+  return table.pick(
+    html("div", { class: "stay" }, "Stay"),
+    keys.stay,
+    `Stay on ${at(place.space)}`,
+  );
 }
 
 /** @typedef {{seat: number, from: Space, to: Space}} Step */
@@ -107,7 +111,7 @@ function trail({ seat, from, to }, downwards) {
   return html("span", { class: `trail seat-${seat}`, style }, emblem("arrow"));
 }
 
-/** @param {ShieldsTable} table @param {Place} place */
+/** @param {Table} table @param {Place} place */
 function describe({ view, names }, place) {
   const stacks = place.stacks.map(({ seat, count, shield, turned, creatures }) => {
     const cover = shield ? `under ${shield}${turned ? ", turned" : ""}` : "with no shield";

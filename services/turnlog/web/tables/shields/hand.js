@@ -2,11 +2,13 @@
 
 import { html } from "../../dom.js";
 import { spread } from "./cards.js";
-import { KEY } from "./paths.js";
+import { keys } from "./paths.js";
+
+/** @import { Table } from "./view.js" */
 
 const KINDS = ["creature", "shield", "terrain", "bribe", "spell", "item"];
 
-/** @param {import("./types.js").ShieldsTable} table */
+/** @param {Table} table */
 export function hand(table) {
   const { view } = table;
   const names = view.hand
@@ -18,7 +20,8 @@ export function hand(table) {
   return html(
     "section",
     { class: "held", "aria-label": "Your hand" },
-    takingBack && table.pick(html("div", { class: "take-back" }, invitation), KEY.hand, invitation),
-    names.length ? spread(table, names, KEY.held) : html("p", {}, "Your hand is empty."),
+    takingBack &&
+      table.pick(html("div", { class: "take-back" }, invitation), keys.hand, invitation),
+    names.length ? spread(table, names, keys.held) : html("p", {}, "Your hand is empty."),
   );
 }

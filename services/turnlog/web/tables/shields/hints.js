@@ -2,6 +2,8 @@
 
 import { html } from "../../dom.js";
 
+/** @import { Table } from "./view.js" */
+
 const HINTS = new Map([
   ["TakeBack", "To rearrange a stronghold, click it before you place anything."],
   ["PlaceCard", "Click a card, then a stronghold: creatures first, then a shield."],

@@ -2,10 +2,10 @@
 
 import { html } from "../../dom.js";
 import { spread } from "./cards.js";
-import { KEY } from "./paths.js";
+import { keys } from "./paths.js";
 import { at } from "./reading.js";
 
-/** @import { Place, ShieldsTable, Stack } from "./types.js" */
+/** @import { Place, Stack, Table } from "./view.js" */
 
 const PHASES = [
   ["organise", "Organise"],
@@ -13,7 +13,7 @@ const PHASES = [
   ["terrain", "Settle terrain"],
 ];
 
-/** @param {ShieldsTable} table */
+/** @param {Table} table */
 export function muster(table) {
   const { view } = table;
   const current = table.waiting.length ? view.phase : null;
@@ -36,7 +36,7 @@ export function muster(table) {
   );
 }
 
-/** @param {ShieldsTable} table @param {Place} place @param {Stack} stack */
+/** @param {Table} table @param {Place} place @param {Stack} stack */
 function company(table, { space }, { seat, shield, turned, creatures }) {
   const cover = shield ? `${shield}${turned ? ", turned" : ""}` : "No shield";
   return html(
@@ -46,7 +46,7 @@ function company(table, { space }, { seat, shield, turned, creatures }) {
     html(
       "div",
       { class: "cards" },
-      spread(table, creatures ?? [], (name) => KEY.stacked(space, name), { small: true }),
+      spread(table, creatures ?? [], (name) => keys.stacked(space, name), { small: true }),
     ),
   );
 }

@@ -3,15 +3,15 @@
 import { badge, html } from "../../dom.js";
 import { at } from "./reading.js";
 
-/** @import { ShieldsTable } from "./types.js" */
+/** @import { Table } from "./view.js" */
 
-/** @param {ShieldsTable} table */
+/** @param {Table} table */
 export function news(table) {
   const latest = table.events.map((event) => headline(table, event)).findLast(Boolean);
   return latest && html("p", { class: "news" }, latest);
 }
 
-/** @param {ShieldsTable} table @param {Json} event @returns {Child} */
+/** @param {Table} table @param {Json} event @returns {Child} */
 function headline({ view, names }, event) {
   const guardian = () => view.players[event.seat].guardian.name;
   switch (event.type) {

@@ -2,9 +2,9 @@
 
 import { at, gate } from "./reading.js";
 
-/** @import { Space, View } from "./types.js" */
+/** @import { Space, View } from "./view.js" */
 
-export const KEY = {
+export const keys = {
   space: (/** @type {Space} */ space) => `space:${at(space)}`,
   held: (/** @type {string} */ card) => `hand:${card}`,
   stacked: (/** @type {Space} */ space, /** @type {string} */ card) => `${at(space)}:${card}`,
@@ -24,32 +24,32 @@ export function paths(command, view) {
   const seat = /** @type {number} */ (view.seat);
   switch (command.type) {
     case "TakeBack":
-      return [[KEY.space(space), KEY.hand]];
+      return [[keys.space(space), keys.hand]];
     case "PlaceCard":
-      return [[KEY.held(card), KEY.space(space)]];
+      return [[keys.held(card), keys.space(space)]];
     case "DiscardCard":
-      return [[KEY.held(card), KEY.discards(seat)]];
+      return [[keys.held(card), keys.discards(seat)]];
     case "MoveShield": {
       const end = command.path.at(-1);
-      return [[KEY.space(command.origin), end ? KEY.space(end) : KEY.stay]];
+      return [[keys.space(command.origin), end ? keys.space(end) : keys.stay]];
     }
     case "AttackGuardian":
-      return [[KEY.space(gate(view, 1 - seat).space), KEY.guardian(1 - seat)]];
+      return [[keys.space(gate(view, 1 - seat).space), keys.guardian(1 - seat)]];
     case "PickCreature":
     case "AddRanged":
-      return [[KEY.reserve(card), KEY.clash]];
+      return [[keys.reserve(card), keys.clash]];
     case "PlayCard":
-      return [[KEY.held(card), KEY.clash]];
+      return [[keys.held(card), keys.clash]];
     case "AttackSecondary":
-      return [[KEY.reserve(card), KEY.foe(command.target)]];
+      return [[keys.reserve(card), keys.foe(command.target)]];
     case "Retreat":
-      return view.battle ? [[KEY.space(view.battle.space), KEY.space(space)]] : [];
+      return view.battle ? [[keys.space(view.battle.space), keys.space(space)]] : [];
     case "LayTerrain": {
-      const payment = command.face_down ? [KEY.stones(seat)] : [];
-      return [[...payment, KEY.held(card), KEY.space(space)]];
+      const payment = command.face_down ? [keys.stones(seat)] : [];
+      return [[...payment, keys.held(card), keys.space(space)]];
     }
     case "GiveUpCreature":
-      return [[KEY.stacked(space, card), KEY.discards(seat)]];
+      return [[keys.stacked(space, card), keys.discards(seat)]];
     default:
       return [];
   }

@@ -1,16 +1,16 @@
 /** One seat's end of the board: its lands and trophies, its Guardian, and its cards. */
 
 import { badge, html } from "../../dom.js";
-import { emblem } from "./art.js";
 import { describeGuardian, readable } from "./cards.js";
-import { KEY } from "./paths.js";
+import { emblem } from "./icons.js";
+import { keys } from "./paths.js";
 import { counted, listed } from "./reading.js";
 
-/** @import { ShieldsTable } from "./types.js" */
+/** @import { Table } from "./view.js" */
 
 const TROPHY_HOOKS = 5;
 
-/** @param {ShieldsTable} table @param {number} seat */
+/** @param {Table} table @param {number} seat */
 export function player(table, seat) {
   return html(
     "section",
@@ -21,7 +21,7 @@ export function player(table, seat) {
   );
 }
 
-/** @param {ShieldsTable} table @param {number} seat */
+/** @param {Table} table @param {number} seat */
 function spoils(table, seat) {
   const { trophies } = table.view.players[seat];
   const lands = counted(table.view.scores[seat], "land");
@@ -37,7 +37,7 @@ function spoils(table, seat) {
   return readable(table, html("div", attributes, html("b", {}, lands), hooks), text);
 }
 
-/** @param {ShieldsTable} table @param {number} seat */
+/** @param {Table} table @param {number} seat */
 function guardian(table, seat) {
   const { guardian } = table.view.players[seat];
   const element = html(
@@ -48,7 +48,7 @@ function guardian(table, seat) {
     html("b", {}, guardian.vitality),
   );
   readable(table, element, describeGuardian(guardian));
-  return table.pick(element, KEY.guardian(seat), `Attack ${guardian.name}`);
+  return table.pick(element, keys.guardian(seat), `Attack ${guardian.name}`);
 }
 
 /** @param {string} name @param {Child[]} figure */
@@ -56,17 +56,17 @@ function pile(name, ...figure) {
   return html("div", { class: `pile ${name}` }, html("b", {}, figure), html("small", {}, name));
 }
 
-/** @param {ShieldsTable} table @param {number} seat */
+/** @param {Table} table @param {number} seat */
 function stones(table, seat) {
   const count = table.view.players[seat].stones;
   const uses =
     "One buys a new opening hand, lays any card as terrain, or strengthens the Guardian.";
   const element = pile("stones", emblem("stone"), count);
   readable(table, element, `${counted(count, "power stone")}.\n${uses}`);
-  return table.pick(element, KEY.stones(seat), "Spend a stone to lay a card face down");
+  return table.pick(element, keys.stones(seat), "Spend a stone to lay a card face down");
 }
 
-/** @param {ShieldsTable} table @param {number} seat */
+/** @param {Table} table @param {number} seat */
 function deck(table, seat) {
   const { deck, hand, top } = table.view.players[seat];
   const shown = top ? `, with ${top} face up on top` : "";
@@ -76,12 +76,12 @@ function deck(table, seat) {
   ];
 }
 
-/** @param {ShieldsTable} table @param {number} seat */
+/** @param {Table} table @param {number} seat */
 function discards(table, seat) {
   const { view } = table;
   const { discards, unseen_discards: unseen } = view.players[seat];
   const hidden = seat === view.seat ? listed(view.unseen_discards) : counted(unseen, "card");
   const text = `Discards: ${listed(discards) || "none"} face up.${unseen ? `\nUnseen: ${hidden}.` : ""}`;
   const element = readable(table, pile("discards", discards.length + unseen), text);
-  return table.pick(element, KEY.discards(seat), "Discard it");
+  return table.pick(element, keys.discards(seat), "Discard it");
 }

@@ -1,6 +1,6 @@
 /** Looking things up in the view, and naming them as the game's sentences do. */
 
-/** @import { Place, Space, View } from "./types.js" */
+/** @import { Place, Space, View } from "./view.js" */
 
 /** [0, 0] is A1, and [3, 2] is C4. @param {Space} space */
 export function at([row, column]) {

@@ -1,7 +1,7 @@
 /** One card, drawn on a square of 100 units around the origin. */
 
 import { mark, svg } from "../../dom.js";
-import { emblem, rosette } from "./emblems.js";
+import { emblem, rosette } from "./icons.js";
 import { needsSacrifice, SIDES } from "./words.js";
 
 /** @import { Ability, Face, Kind, Shift, Tile } from "./view.js" */

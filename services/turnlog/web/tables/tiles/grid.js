@@ -2,15 +2,15 @@
 
 import { html, svg } from "../../dom.js";
 import { playedCard, printedCard } from "./card.js";
-import { emblem } from "./emblems.js";
-import { cardKey, cellKey } from "./keys.js";
+import { emblem } from "./icons.js";
 import { captions, firstShowing } from "./news.js";
+import { keys } from "./paths.js";
 import { piece, readable } from "./piece.js";
 import { aboutTile, cellName, columnName } from "./words.js";
 
-/** @import { Cell, Tile, TilesTable, View } from "./view.js" */
+/** @import { Cell, Table, Tile, View } from "./view.js" */
 
-/** @param {TilesTable} table */
+/** @param {Table} table */
 export function grid(table) {
   const { view } = table;
   const [rows, columns] = [upTo(view.rows), upTo(view.columns)];
@@ -45,10 +45,10 @@ function heading(text, cell) {
   return html("span", { class: "heading", style: at(cell), "aria-hidden": "true" }, text);
 }
 
-/** @param {TilesTable} table @param {Cell} cell @param {Map<string, string>} news */
+/** @param {Table} table @param {Cell} cell @param {Map<string, string>} news */
 function square(table, cell, news) {
-  const key = cellKey(cell);
-  const tile = table.view.board.find((each) => cellKey(each.cell) === key);
+  const key = keys.cell(cell);
+  const tile = table.view.board.find((each) => keys.cell(each.cell) === key);
   const { looks, content, text } = tile ? filled(table, tile) : free(table.view, cell);
   const caption = news.get(key);
   const element = html(
@@ -63,11 +63,11 @@ function square(table, cell, news) {
 
 /** @typedef {{ looks: string | false, content: Child, text: string }} Contents */
 
-/** @param {TilesTable} table @param {Tile} tile @returns {Contents} */
+/** @param {Table} table @param {Tile} tile @returns {Contents} */
 function filled({ view, names }, tile) {
   const magnet = pulling(view);
   return {
-    looks: magnet !== null && cellKey(magnet) === cellKey(tile.cell) && "pulling",
+    looks: magnet !== null && keys.cell(magnet) === keys.cell(tile.cell) && "pulling",
     content: playedCard(tile),
     text: aboutTile(tile, names),
   };
@@ -77,7 +77,7 @@ function filled({ view, names }, tile) {
 function free(view, cell) {
   const [magnet, name] = [pulling(view), cellName(cell)];
   const label = html("span", { class: "label" }, name);
-  if (!magnet || !view.pull.map(cellKey).includes(cellKey(cell)))
+  if (!magnet || !view.pull.map(keys.cell).includes(keys.cell(cell)))
     return { looks: false, content: label, text: `${name} is free.` };
   return {
     looks: "pulled",
@@ -114,17 +114,18 @@ function field([row, column], [magnetRow, magnetColumn]) {
 
 /**
  * The chosen card, to be shown on a cell that it may go to.
- * @param {TilesTable} table @param {string} key
+ * @param {Table} table @param {string} key
  */
 function preview({ view, seat, chosen, candidates }, key) {
-  const card = view.hand.find(({ id }) => cardKey(id) === chosen[0]);
-  if (!card || seat === null || !candidates.some(({ cell }) => cellKey(cell) === key)) return null;
+  const card = view.hand.find(({ id }) => keys.card(id) === chosen[0]);
+  if (!card || seat === null || !candidates.some(({ cell }) => keys.cell(cell) === key))
+    return null;
   return html("div", { class: "preview" }, printedCard(card, seat));
 }
 
 /**
  * It hangs on the upper or left one of its cells, which comes first.
- * @param {TilesTable} table @param {Cell} one @param {Cell} other
+ * @param {Table} table @param {Cell} one @param {Cell} other
  */
 function wall(table, one, other) {
   const [from, to] = [cellName(one), cellName(other)];

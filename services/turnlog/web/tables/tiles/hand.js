@@ -2,16 +2,16 @@
 
 import { html } from "../../dom.js";
 import { printedCard } from "./card.js";
-import { cardKey, EXCHANGE } from "./keys.js";
+import { keys } from "./paths.js";
 import { piece } from "./piece.js";
 import { aboutHeld, needsSacrifice } from "./words.js";
 
-/** @import { Face, TilesTable } from "./view.js" */
+/** @import { Face, Table } from "./view.js" */
 
 const ABOUT_EXCHANGE =
   "Exchange: click here, then three cards. They are thrown away and you draw three, as far as your deck goes. It takes your whole turn.";
 
-/** @param {TilesTable} table */
+/** @param {Table} table */
 export function hand(table) {
   const { view, seat } = table;
   if (seat === null) return null;
@@ -28,13 +28,13 @@ export function hand(table) {
   );
 }
 
-/** @param {TilesTable} table @param {Face} card @param {number} number @param {number} seat */
+/** @param {Table} table @param {Face} card @param {number} number @param {number} seat */
 function held(table, card, number, seat) {
   const face = html("div", { class: "held" }, printedCard(card, seat));
   return html(
     "div",
     { class: "slot" },
-    piece(table, face, cardKey(card.id), aboutHeld(card, number)),
+    piece(table, face, keys.card(card.id), aboutHeld(card, number)),
     html(
       "span",
       { class: "number" },
@@ -44,11 +44,11 @@ function held(table, card, number, seat) {
   );
 }
 
-/** @param {TilesTable} table */
+/** @param {Table} table */
 function exchange(table) {
   const [first, ...picked] = table.chosen;
   const hint =
-    first === EXCHANGE
+    first === keys.exchange
       ? `pick ${table.candidates[0].cards.length - picked.length} more`
       : "three cards";
   const element = html(
@@ -58,5 +58,5 @@ function exchange(table) {
     html("strong", {}, "Exchange"),
     html("small", {}, hint),
   );
-  return piece(table, element, EXCHANGE, ABOUT_EXCHANGE);
+  return piece(table, element, keys.exchange, ABOUT_EXCHANGE);
 }

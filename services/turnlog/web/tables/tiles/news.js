@@ -1,8 +1,8 @@
 /** What the latest move did to each cell. */
 
-import { cellKey } from "./keys.js";
+import { keys } from "./paths.js";
 
-/** @import { TilesTable } from "./view.js" */
+/** @import { Table } from "./view.js" */
 
 const MOVES = ["CardPlaced", "CardsExchanged", "SeatPassed"];
 
@@ -22,14 +22,14 @@ const drawn = new WeakSet();
  * A word for each cell that changed, by key. After a reload the events reach back to the deal,
  * so those before the latest move are left out. With no events, as in a replay, the newest card
  * is still pointed out.
- * @param {TilesTable} table
+ * @param {Table} table
  */
 export function captions({ view, events }) {
-  const words = new Map(view.board.slice(-1).map(({ cell }) => [cellKey(cell), "newest"]));
+  const words = new Map(view.board.slice(-1).map(({ cell }) => [keys.cell(cell), "newest"]));
   const latest = events.findLastIndex(({ type }) => MOVES.includes(type));
   for (const { type, cell } of events.slice(Math.max(latest, 0))) {
     const word = CAPTIONS[type];
-    if (word) words.set(cellKey(cell), word);
+    if (word) words.set(keys.cell(cell), word);
   }
   return words;
 }

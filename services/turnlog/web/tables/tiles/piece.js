@@ -1,5 +1,7 @@
 /** Making a card or a cell readable and clickable. */
 
+/** @import { Table } from "./view.js" */
+
 /**
  * Even what cannot be clicked takes the focus, so that the keyboard reaches its explanation,
  * except during a choice, when Tab should run through the targets.

@@ -5,11 +5,11 @@ import { printedCard } from "./card.js";
 import { readable } from "./piece.js";
 import { summary } from "./words.js";
 
-/** @import { Face, TilesTable } from "./view.js" */
+/** @import { Face, Table } from "./view.js" */
 
 const DISCARDS_DRAWN = 4;
 
-/** In the order of play, ending with the viewer's own. @param {TilesTable} table */
+/** In the order of play, ending with the viewer's own. @param {Table} table */
 export function seats(table) {
   const { length } = table.view.players;
   const first = table.seat === null ? 0 : table.seat + 1;
@@ -17,7 +17,7 @@ export function seats(table) {
   return html("div", { class: ["seats", length > 2 && "crowded"] }, plaques);
 }
 
-/** @param {TilesTable} table @param {number} seat */
+/** @param {Table} table @param {number} seat */
 function plaque(table, seat) {
   const { view, names, waiting } = table;
   const { hand, deck, discards, bonus } = view.players[seat];
@@ -47,7 +47,7 @@ Flipping two cards at once earns half a point, and three or four a whole one.`;
   );
 }
 
-/** @param {TilesTable} table @param {number} seat */
+/** @param {Table} table @param {number} seat */
 function standing({ view, waiting, seat: viewer }, seat) {
   const doing = () => {
     if (view.retired.includes(seat)) return "out";
@@ -59,7 +59,7 @@ function standing({ view, waiting, seat: viewer }, seat) {
 
 /**
  * The latest discards are drawn, and all are listed.
- * @param {TilesTable} table @param {number} seat @param {Face[]} discards
+ * @param {Table} table @param {number} seat @param {Face[]} discards
  */
 function pile(table, seat, discards) {
   const element = html(

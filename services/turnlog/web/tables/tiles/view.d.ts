@@ -69,6 +69,4 @@ export interface View {
   over: boolean;
 }
 
-export interface TilesTable extends Table {
-  view: View;
-}
+export type Table = globalThis.Table<View>;

@@ -1,29 +1,30 @@
 /** The keys of what can be clicked, and the clicks that give each command. */
 
-/** @import { Cell } from "./view.js" */
+/** @import { Cell, Table } from "./view.js" */
 
-export const UPGRADE = "upgrade";
-
-export const cellKey = (/** @type {Cell} */ cell) => `cell:${cell}`;
-export const groupKey = (/** @type {number} */ id) => `group:${id}`;
-export const soldierKey = (/** @type {number} */ id) => `soldier:${id}`;
-export const buildKey = (/** @type {string} */ kind) => `build:${kind}`;
-export const recruitKey = (/** @type {string} */ kind) => `recruit:${kind}`;
+export const keys = {
+  cell: (/** @type {Cell} */ cell) => `cell:${cell}`,
+  group: (/** @type {number} */ id) => `group:${id}`,
+  soldier: (/** @type {number} */ id) => `soldier:${id}`,
+  build: (/** @type {string} */ kind) => `build:${kind}`,
+  recruit: (/** @type {string} */ kind) => `recruit:${kind}`,
+  upgrade: "upgrade",
+};
 
 /** Whatever costs gold takes two clicks. @param {Json} command @returns {string[][]} */
 export function paths(command) {
   switch (command.type) {
     case "MoveGroup":
-      return [[groupKey(command.group), cellKey(command.to)]];
+      return [[keys.group(command.group), keys.cell(command.to)]];
     case "Build":
-      return eitherWay(buildKey(command.building), cellKey(command.cell));
+      return eitherWay(keys.build(command.building), keys.cell(command.cell));
     case "Upgrade":
-      return eitherWay(UPGRADE, cellKey(command.cell));
+      return eitherWay(keys.upgrade, keys.cell(command.cell));
     case "Recruit":
-      return eitherWay(recruitKey(command.soldier), cellKey(command.barracks));
+      return eitherWay(keys.recruit(command.soldier), keys.cell(command.barracks));
     case "Strike":
     case "Heal":
-      return [[soldierKey(command.target)]];
+      return [[keys.soldier(command.target)]];
     default:
       return [];
   }

@@ -95,6 +95,4 @@ export interface View {
   cards: Record<string, Face>;
 }
 
-export interface ShieldsTable extends Table {
-  view: View;
-}
+export type Table = globalThis.Table<View>;

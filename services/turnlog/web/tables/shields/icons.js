@@ -2,6 +2,8 @@
 
 import { svg } from "../../dom.js";
 
+/** @import { Place } from "./view.js" */
+
 const EMBLEMS = {
   Mortal: "M21 3l-1 5-9 8 2 2-1.5 1.5-2.8-2.6L5 21l-2-2 4.1-3.7-2.6-2.8L6 11l2 2 8-9z",
   Elemental:
@@ -72,7 +74,7 @@ export function emblem(name) {
 }
 
 /** Terrain that has no scene of its own, as from another pack, gets hills.
- * @param {import("./types.js").Place} place */
+ * @param {Place} place */
 export function scenery({ kind, terrain }) {
   const open = terrain && !terrain.face_down && SCENES.get(terrain.card ?? "");
   const { tint, shape } = kind === "stronghold" ? WALLS : terrain ? open || HILLS : BARE;

@@ -1,8 +1,8 @@
 /** The keys of what can be clicked, and the clicks that give each command. */
 
-/** @import { Battle, Facing, Hex, View } from "./view.js" */
+/** @import { Facing, Hex, Table, View } from "./view.js" */
 
-export const key = {
+export const keys = {
   hex: (/** @type {Hex} */ hex) => `hex:${hex}`,
   squad: (/** @type {number} */ id) => `squad:${id}`,
   facing: (/** @type {Facing} */ facing) => `facing:${facing}`,
@@ -18,38 +18,38 @@ export const key = {
 export function paths({ type, to, squad, target, facing, skill, spell }, view) {
   switch (type) {
     case "Deploy":
-      return [[key.hex(to)]];
+      return [[keys.hex(to)]];
     case "Walk": {
       const occupied = view.squads.some(({ hexes }) => hexes.includes(to));
-      return [occupied ? [key.hex(to), key.hex(to)] : [key.hex(to)]];
+      return [occupied ? [keys.hex(to), keys.hex(to)] : [keys.hex(to)]];
     }
     case "Run":
-      return [[key.hex(to), key.hex(to)]];
+      return [[keys.hex(to), keys.hex(to)]];
     case "Charge":
-      return [[key.squad(target), key.hex(to)]];
+      return [[keys.squad(target), keys.hex(to)]];
     case "StepTo":
-      return [[key.hex(to), key.facing(facing)]];
+      return [[keys.hex(to), keys.facing(facing)]];
     case "Face":
-      return [[key.facing(facing)]];
+      return [[keys.facing(facing)]];
     case "SelectSquad":
     case "Dispel":
-      return [[key.squad(squad)]];
+      return [[keys.squad(squad)]];
     case "Withdraw":
-      return [[key.squad(squad), key.squad(squad)]];
+      return [[keys.squad(squad), keys.squad(squad)]];
     case "Shoot":
     case "Fight":
-      return [[key.squad(squad), key.squad(target)]];
+      return [[keys.squad(squad), keys.squad(target)]];
     case "UseSkill":
-      return [[key.skill(skill), key.squad(target)]];
+      return [[keys.skill(skill), keys.squad(target)]];
     case "Cast":
-      return [[key.squad(squad), key.spell(spell), key.squad(target)]];
+      return [[keys.squad(squad), keys.spell(spell), keys.squad(target)]];
     default:
       return [];
   }
 }
 
-/** The squad that the present question or the first click is about, if any. @param {Battle} table */
+/** The squad that the present question or the first click is about, if any. @param {Table} table */
 export function inHand({ view, chosen }) {
   const asked = view.ending ? null : (view.dying ?? view.task);
-  return view.squads.find(({ id }) => (asked ? id === asked.squad : key.squad(id) === chosen[0]));
+  return view.squads.find(({ id }) => (asked ? id === asked.squad : keys.squad(id) === chosen[0]));
 }
