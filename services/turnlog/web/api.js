@@ -19,9 +19,13 @@ export async function call(path, body) {
   return (await request(path, options)).json();
 }
 
-export function randomHex() {
-  const bytes = crypto.getRandomValues(new Uint8Array(16));
+/** @param {Uint8Array} bytes */
+export function hex(bytes) {
   return [...bytes].map((byte) => byte.toString(16).padStart(2, "0")).join("");
+}
+
+export function randomHex() {
+  return hex(crypto.getRandomValues(new Uint8Array(16)));
 }
 
 const REFUSED = 1008;

@@ -60,6 +60,12 @@ export function svg(tag, attributes = {}, ...children) {
   return build(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
 }
 
+/** A drawing that only adorns the text or label beside it.
+ * @param {string | (string | false)[]} classes @param {string} viewBox @param {Child[]} shapes */
+export function picture(classes, viewBox, ...shapes) {
+  return svg("svg", { class: classes, viewBox, "aria-hidden": "true" }, shapes);
+}
+
 /** Seats are never told apart by colour alone. @param {number} seat */
 export function mark(seat) {
   return MARKS[seat % MARKS.length];
@@ -73,9 +79,4 @@ export function badge(seat, names) {
     `${mark(seat)} `,
     html("bdi", {}, names[seat]),
   );
-}
-
-/** @param {string} name */
-export function titled(name) {
-  return name.charAt(0).toUpperCase() + name.slice(1).replaceAll("_", " ");
 }

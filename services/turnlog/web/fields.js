@@ -1,6 +1,7 @@
 /** Form fields made from what the gateway says of a game, so that a new game needs none written. */
 
-import { html, titled } from "./dom.js";
+import { html } from "./dom.js";
+import { titled } from "./text.js";
 
 /** @typedef {{element: Element, read(): Json}} Field */
 

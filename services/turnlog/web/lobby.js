@@ -1,9 +1,10 @@
 /** The lobby: start a match, return to one, watch one, and see the ratings. */
 
 import { call } from "./api.js";
-import { badge, fill, html, titled } from "./dom.js";
+import { badge, fill, html } from "./dom.js";
 import { choice, optionFields, seatFields } from "./fields.js";
 import { join, keep, mySeats } from "./seats.js";
+import { titled } from "./text.js";
 
 /** @typedef {{who: string, brings: Json}} Plan */
 

@@ -1,9 +1,10 @@
 /** A match in play, for a seat, for several seats that share this device, or for a spectator. */
 
 import { explained, Line } from "./api.js";
-import { badge, fill, html, titled } from "./dom.js";
+import { badge, fill, html } from "./dom.js";
 import { keepReceipt, kept, mySeats } from "./seats.js";
 import { Stage, tableFor } from "./stage.js";
+import { titled } from "./text.js";
 
 const MOST_TOLD = 200;
 
@@ -157,14 +158,14 @@ class Sitting {
   /** @param {Update} update @returns {Child} */
   headline({ state, names }) {
     const { result } = state;
+    const badges = (/** @type {number[]} */ seats) =>
+      seats.map((seat) => [badge(seat, names), " "]);
     if (result) {
-      const first = names.flatMap((_, seat) =>
-        result.ranks?.[seat] === 1 ? [badge(seat, names), " "] : [],
-      );
-      const verb = first.length > 2 ? "draw" : first.length ? "wins" : "No result";
+      const first = names.flatMap((_, seat) => (result.ranks?.[seat] === 1 ? [seat] : []));
+      const verb = first.length > 1 ? "draw" : first.length ? "wins" : "No result";
       const review = html("a", { href: `#/replay/${this.match}` }, "Replay, audit and download");
       return [
-        html("strong", {}, first, verb),
+        html("strong", {}, badges(first), verb),
         ` (${result.reason.replaceAll("_", " ")}). `,
         review,
       ];
@@ -172,7 +173,7 @@ class Sitting {
     if (state.status === "open") return ["Waiting for every seat to be taken.", this.invitations()];
     if (state.legal.length) return [html("strong", {}, "Your move. "), state.prompt];
     if (!state.waiting.length) return "A timed effect is resolving…";
-    return ["Waiting for ", state.waiting.map((seat) => [badge(seat, names), " "])];
+    return ["Waiting for ", badges(state.waiting)];
   }
 
   invitations() {

@@ -1,5 +1,6 @@
 /** Checking a log against what this browser kept, without taking the gateway's word for it. */
 
+import { hex } from "./api.js";
 import { html } from "./dom.js";
 import { kept } from "./seats.js";
 
@@ -8,11 +9,10 @@ export function download(name, blob, label) {
   return html("a", { class: "button", download: name, href: URL.createObjectURL(blob) }, label);
 }
 
-/** @param {string} hex */
-async function commitmentTo(hex) {
-  const bytes = Uint8Array.from(hex.match(/../g) ?? [], (pair) => parseInt(pair, 16));
-  const digest = new Uint8Array(await crypto.subtle.digest("SHA-256", bytes));
-  return [...digest].map((byte) => byte.toString(16).padStart(2, "0")).join("");
+/** @param {string} secret In hexadecimal. */
+async function commitmentTo(secret) {
+  const bytes = Uint8Array.from(secret.match(/../g) ?? [], (pair) => parseInt(pair, 16));
+  return hex(new Uint8Array(await crypto.subtle.digest("SHA-256", bytes)));
 }
 
 /** @param {string} match @param {Blob} log @returns {Promise<Child>} */

@@ -8,7 +8,7 @@ const MOST_RECEIPTS = 50;
 
 /** @param {string} match @returns {Kept} */
 export function kept(match) {
-  const blank = { game: "", commitment: "", seats: {}, invitations: {}, receipts: {} };
+  const blank = { commitment: "", seats: {}, invitations: {}, receipts: {} };
   return { ...blank, ...JSON.parse(localStorage.getItem(PREFIX + match) ?? "{}") };
 }
 
@@ -48,9 +48,7 @@ export async function join(match, invitation, { brings = {}, rated = true } = {}
   const fresh = { entropy: randomHex(), attempt: randomHex() };
   const secrets = JSON.parse(sessionStorage.getItem(key) ?? JSON.stringify(fresh));
   sessionStorage.setItem(key, JSON.stringify(secrets));
-  keep(match, (record) =>
-    Object.assign(record, { game: created.game, commitment: created.commitment }),
-  );
+  keep(match, (record) => (record.commitment = created.commitment));
   const player_token = rated ? localStorage.getItem(PLAYER) : null;
   try {
     const body = { invitation, brings, player_token, ...secrets };

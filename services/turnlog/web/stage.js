@@ -106,6 +106,10 @@ export class Stage {
         return starts.has(key) ? this.arm(element, key, label, "can", [key]) : element;
       },
       explain: (element, text) => this.explain(element, text),
+      readable: (element, text) => {
+        if (!chosen.length) element.setAttribute("tabindex", "0");
+        return this.explain(element, text);
+      },
     });
     fill(this.board, table).classList.toggle("choosing", chosen.length > 0);
     this.offer(fitting);

@@ -24,6 +24,8 @@ interface Table<View = Json> {
   pick<E extends Element>(element: E, key: string, label: string): E;
   /** Shows this text in the help panel when the element is hovered, focused or tapped. */
   explain<E extends Element>(element: E, text: string): E;
+  /** As `explain`, and Tab stops there too, except during a choice, when it seeks the targets. */
+  readable<E extends Element>(element: E, text: string): E;
 }
 
 /** What each module in tables/ exports. */
@@ -66,7 +68,6 @@ interface Update {
 
 /** What this browser keeps of a match that it plays in. */
 interface Kept {
-  game: string;
   commitment: string;
   seats: Record<string, { token: string; entropy: string }>;
   invitations: Record<string, string>;

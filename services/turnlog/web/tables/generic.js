@@ -1,6 +1,7 @@
 /** The plain table, for a game that has none of its own: its view as nested lists. */
 
-import { html, titled } from "../dom.js";
+import { html } from "../dom.js";
+import { titled } from "../text.js";
 
 export const primer = ["When it is your move, your choices appear as buttons above the table."];
 

@@ -1,6 +1,7 @@
 /** A battle: the two groups face to face, with the order of action between them. */
 
-import { html, mark, titled } from "../../dom.js";
+import { html, mark } from "../../dom.js";
+import { titled } from "../../text.js";
 import { icon } from "./icons.js";
 import { battleNews } from "./news.js";
 import { keys } from "./paths.js";
@@ -93,7 +94,7 @@ class BattleDrawing {
 
   /** @param {Soldier} soldier */
   living(soldier) {
-    const { view, legal, pick, explain } = this.table;
+    const { view, legal, pick, readable } = this.table;
     const { id } = soldier;
     const face = soldierFace(view, soldier.kind);
     const acting = this.fight.queue[0]?.id === id;
@@ -113,7 +114,7 @@ class BattleDrawing {
     );
     const title = `${soldierName(soldier)} (${health(soldier)} HP${guarding ? ", guarding" : ""})`;
     const guard = guarding ? "\nIt takes half damage until it next acts." : "";
-    explain(element, `${titled(title)}. ${aboutSoldier(face)}${guard}`);
+    readable(element, `${titled(title)}. ${aboutSoldier(face)}${guard}`);
     return verb ? pick(element, keys.soldier(id), `${verb} ${title}`) : element;
   }
 

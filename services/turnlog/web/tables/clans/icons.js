@@ -1,6 +1,6 @@
 /** The pictures, on a grid of 24 and in the colour of the text around them. */
 
-import { svg } from "../../dom.js";
+import { picture, svg } from "../../dom.js";
 
 const CROSSBOW = {
   fill: "M12 1l3 5H9z",
@@ -47,9 +47,9 @@ const ICONS = {
 
 /** @param {IconName} name */
 export function icon(name) {
-  return svg(
-    "svg",
-    { class: "icon", viewBox: "0 0 24 24", "aria-hidden": "true" },
+  return picture(
+    "icon",
+    "0 0 24 24",
     Object.entries(ICONS[name]).map(([paint, d]) => svg("path", { class: paint, d })),
   );
 }

@@ -1,6 +1,7 @@
 /** What just happened, read from the events. */
 
 import { html } from "../../dom.js";
+import { lately } from "../../position.js";
 import { clanBadge, spot } from "./words.js";
 
 /** @import { Fighter, Table } from "./view.js" */
@@ -25,15 +26,6 @@ const CAPTIONS = {
   TileSeized: ({ was }) => (was === "mine" || was === "foundation" ? "taken" : "razed"),
   BattleResolved: ({ result }) => RESULTS[result],
 };
-
-/**
- * An update may bring a long history. This keeps the present stretch and the one before it.
- * @param {Json[]} events @param {string} opener The type of event that begins a stretch.
- */
-function lately(events, opener) {
-  const starts = events.flatMap((event, index) => (event.type === opener ? [index] : []));
-  return events.slice(starts.at(-2) ?? 0);
-}
 
 /** By spot: the seat that has just crossed a tile, and a word for what befell one.
  * @param {Json[]} events */

@@ -1,6 +1,7 @@
 /** The buildings and soldiers on offer, at the viewer's own prices. */
 
-import { html, titled } from "../../dom.js";
+import { html } from "../../dom.js";
+import { titled } from "../../text.js";
 import { icon } from "./icons.js";
 import { keys } from "./paths.js";
 import { price } from "./pieces.js";
@@ -59,7 +60,7 @@ export function recruitOffers(table, own) {
 }
 
 /** @param {Table} table @param {string} kind @param {Offer[]} offers */
-function cards({ pick, explain }, kind, offers) {
+function cards({ pick, readable }, kind, offers) {
   /** @param {Offer} offer */
   const card = ({ key, picture, name, cost, text }) => {
     const priced = cost !== undefined;
@@ -71,7 +72,7 @@ function cards({ pick, explain }, kind, offers) {
       priced && price(cost),
       html("span", { class: "title" }, name),
     );
-    return pick(explain(element, `${label}. ${text}`), key, label);
+    return pick(readable(element, `${label}. ${text}`), key, label);
   };
   return html("div", { class: ["offers", kind] }, offers.map(card));
 }

@@ -1,11 +1,12 @@
 /** What the present phase is played with: groups to move, or things to buy. */
 
-import { html, titled } from "../../dom.js";
+import { html } from "../../dom.js";
+import { counted, titled } from "../../text.js";
 import { icon } from "./icons.js";
 import { buildingOffers, recruitOffers } from "./offers.js";
 import { keys } from "./paths.js";
 import { healthBar, site, token } from "./pieces.js";
-import { aboutGroup, counted, groupName, spot, tileFace } from "./words.js";
+import { aboutGroup, groupName, spot, tileFace } from "./words.js";
 
 /** @import { Group, Table } from "./view.js" */
 
@@ -42,7 +43,7 @@ function roster(table, title, groups) {
 }
 
 /** @param {Table} table @param {Group} group */
-function entry({ view, pick, explain }, group) {
+function entry({ view, pick, readable }, group) {
   const name = titled(groupName(group));
   const steps = group.steps > 0 && ` · ${counted(group.steps, "step")}`;
   const element = html(
@@ -57,12 +58,12 @@ function entry({ view, pick, explain }, group) {
       healthBar(group.soldiers),
     ),
   );
-  explain(element, aboutGroup(view, group));
+  readable(element, aboutGroup(view, group));
   return pick(element, keys.group(group.id), `${name} at ${spot(group.cell)}`);
 }
 
 /** @param {Table} table */
-function legend({ view, explain }) {
+function legend({ view, readable }) {
   const kinds = /** @type {const} */ (["fog", "deposit", "mine", "foundation", "fortress"]);
   const entries = kinds.map((kind) => {
     const { name, text } = tileFace(view, kind);
@@ -70,7 +71,7 @@ function legend({ view, explain }) {
       kind === "fog"
         ? html("span", { class: "sample fog" }, icon(kind))
         : html("span", { class: "sample land" }, site({ kind, owner: null, level: 0 }));
-    return explain(html("li", {}, sample, titled(name)), `${titled(name)}. ${text}`);
+    return readable(html("li", {}, sample, titled(name)), `${titled(name)}. ${text}`);
   });
   return html("ul", { class: "legend" }, entries);
 }

@@ -1,18 +1,17 @@
 /** Each clan's points, purse and army, with the viewer's own last. */
 
 import { html } from "../../dom.js";
+import { roundTheTable } from "../../position.js";
+import { counted } from "../../text.js";
 import { icon } from "./icons.js";
-import { clanBadge, counted } from "./words.js";
+import { clanBadge } from "./words.js";
 
 /** @import { Own, Table, View } from "./view.js" */
 
 /** @param {Table} table */
 export function standings(table) {
-  const seats = [...table.view.clans.keys()];
-  const after = table.seat === null ? 0 : table.seat + 1;
-  const plaques = [...seats.slice(after), ...seats.slice(0, after)].map((seat) =>
-    plaque(table, seat),
-  );
+  const seats = roundTheTable(table.view.clans.length, table.seat);
+  const plaques = seats.map((seat) => plaque(table, seat));
   return html("div", { class: "standings" }, plaques);
 }
 
@@ -29,19 +28,19 @@ function plaque(table, seat) {
   return html(
     "section",
     { class: ["plaque", `seat-${seat}`, own && "own", out && "out", active && "active"] },
-    table.explain(title, about),
-    table.explain(score, aboutPoints(view)),
+    table.readable(title, about),
+    table.readable(score, aboutPoints(view)),
     html("p", { class: "figures" }, out ? "Out of the match" : figures(table, seat, own)),
     own && !out && traits(own),
   );
 }
 
 /** @param {Table} table @param {number} seat @param {Own | null} own */
-function figures({ view, explain }, seat, own) {
+function figures({ view, readable }, seat, own) {
   const { gold, mines, soldiers, inn_seats } = view.clans[seat];
   /** @param {import("./icons.js").IconName} picture @param {Child} value @param {string} text */
   const figure = (picture, value, text) =>
-    explain(
+    readable(
       html(
         "span",
         { "data-figure": picture, role: "img", "aria-label": text },

@@ -1,6 +1,7 @@
 /** The turn, whose it is, and which of its three phases is being played. */
 
-import { html, titled } from "../../dom.js";
+import { html } from "../../dom.js";
+import { titled } from "../../text.js";
 import { icon } from "./icons.js";
 import { clanBadge } from "./words.js";
 

@@ -1,6 +1,7 @@
 /** What things are called, as in the page's sentences and buttons, and what they do. */
 
-import { badge, titled } from "../../dom.js";
+import { badge } from "../../dom.js";
+import { counted, titled } from "../../text.js";
 
 /** @import { Cell, Group, Kind, Soldier, SoldierFace, Tile, View } from "./view.js" */
 
@@ -17,11 +18,6 @@ const TERRAIN = {
 /** @param {Cell} cell */
 export function spot([row, column]) {
   return `${row},${column}`;
-}
-
-/** @param {number} count @param {string} noun */
-export function counted(count, noun) {
-  return `${count} ${noun}${count === 1 ? "" : "s"}`;
 }
 
 /** @param {View} view @param {number} seat */

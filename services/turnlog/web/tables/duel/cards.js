@@ -7,15 +7,6 @@ import { COMBAT_STATS, cardText, statName } from "./words.js";
 /** @import { Face, Stats, Table } from "./view.js" */
 
 /**
- * Explains an element, and lets a keyboard reach it even when it cannot be picked.
- * @param {Table} table @param {HTMLElement} element @param {string} text
- */
-export function readable(table, element, text) {
-  element.tabIndex = 0;
-  return table.explain(element, text);
-}
-
-/**
  * A face-up card in the colours of its types, showing whatever its zone has room for.
  * @param {Table} table @param {string} name @param {(string | false)[]} classes
  * @param {Child[]} children
@@ -23,21 +14,13 @@ export function readable(table, element, text) {
 export function card(table, name, classes, ...children) {
   const face = table.view.cards[name];
   const attributes = { class: ["card", ...classes], style: tint(face.types), "data-card": name };
-  return readable(table, html("div", attributes, children), cardText(face));
+  return table.readable(html("div", attributes, children), cardText(face));
 }
 
 /** A card on one line. @param {Table} table @param {string} name @param {Child} note */
 export function slip(table, name, note = null) {
   const signs = table.view.cards[name].types.map(sigil);
   return card(table, name, ["slip"], signs, html("span", { class: "name" }, name), note);
-}
-
-/** Each name once, with how often it occurs. @param {string[]} names */
-export function tally(names) {
-  /** @type {Map<string, number>} */
-  const counts = new Map();
-  for (const name of names) counts.set(name, (counts.get(name) ?? 0) + 1);
-  return [...counts];
 }
 
 /** What a card does, but for its moves. @param {Face} face */

@@ -1,7 +1,7 @@
 /** One side's monsters and heroes, with their stats, moves and equipment. */
 
 import { html } from "../../dom.js";
-import { combatStats, printedText, readable, slip } from "./cards.js";
+import { combatStats, printedText, slip } from "./cards.js";
 import { sigil, tint } from "./icons.js";
 import { changesTo, departures } from "./news.js";
 import { keys } from "./paths.js";
@@ -72,7 +72,7 @@ function body(table, fighter, face) {
     ),
     printedText(face),
   );
-  readable(table, element, fighterText(fighter, face));
+  table.readable(element, fighterText(fighter, face));
   return table.pick(element, keys.fighter(fighter.id), `${name}, with ${fighter.hp} HP`);
 }
 

@@ -1,7 +1,8 @@
 /** The viewer's hand, with copies of a card stacked. */
 
 import { html } from "../../dom.js";
-import { card, combatStats, copies, printedText, tally } from "./cards.js";
+import { tally } from "../../text.js";
+import { card, combatStats, copies, printedText } from "./cards.js";
 import { sigil } from "./icons.js";
 import { keys } from "./paths.js";
 

@@ -1,7 +1,8 @@
 /** One seat's half of the table: its shields and piles, its field, and the zones behind that. */
 
-import { badge, html, titled } from "../../dom.js";
-import { card, copies, readable, slip, tally } from "./cards.js";
+import { badge, html } from "../../dom.js";
+import { counted, tally, titled } from "../../text.js";
+import { card, copies, slip } from "./cards.js";
 import { field } from "./field.js";
 import { sigil } from "./icons.js";
 import { shieldsBroken } from "./news.js";
@@ -50,7 +51,7 @@ function shields(table, seat) {
     { class: "shields" },
     badge(seat, table.names),
     html("div", {}, row),
-    html("small", {}, `${standing || "No"} ${standing === 1 ? "shield" : "shields"}`),
+    html("small", {}, standing ? counted(standing, "shield") : "No shields"),
   );
   const help = "Shields can be attacked once the field is empty. With none left, an attack wins.";
   const label = standing ? "Attack the shields" : "Attack your opponent directly";
@@ -108,8 +109,7 @@ function secrets(table, seat) {
   /** @param {string} name */
   const own = (name) => table.pick(slip(table, name), keys.secret(name), `Spring ${name}`);
   const back = () =>
-    readable(
-      table,
+    table.readable(
       html("div", { class: "slip back" }, "Face down"),
       "A secret. Its owner may spring it in answer to a summon, spell, move, attack or secret.",
     );

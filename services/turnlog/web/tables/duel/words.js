@@ -1,6 +1,6 @@
 /** Cards and actions in words. Names match those in the page's sentences and buttons. */
 
-import { titled } from "../../dom.js";
+import { lines, titled } from "../../text.js";
 
 /** @import { Action, Bonus, Face, Fighter, Move, Stat, Stats, Who } from "./view.js" */
 
@@ -73,9 +73,4 @@ function abilities({ text, moves, weak, resists }) {
 /** @param {Stats} stats */
 function combat(stats) {
   return COMBAT_STATS.map((stat) => `${statName(stat)} ${stats[stat]}`).join(", ");
-}
-
-/** @param {(string | false | null)[]} parts */
-function lines(...parts) {
-  return parts.filter(Boolean).join("\n");
 }

@@ -1,10 +1,11 @@
 /** A seat's strip: its score, its squads, and the skills or spells that it may use. */
 
 import { badge, html } from "../../dom.js";
+import { counted } from "../../text.js";
 import { icon } from "./icons.js";
 import { inHand, keys } from "./paths.js";
 import { inspectable } from "./squad.js";
-import { called, counted } from "./words.js";
+import { called, described } from "./words.js";
 
 /** @import { Inspect, Squad, Table } from "./view.js" */
 
@@ -18,11 +19,11 @@ export function army(table, seat, side, inspect) {
     "section",
     { class: `army ${side} seat-${seat}` },
     html("div", { class: "who" }, badge(seat, names), html("small", {}, faction)),
-    table.explain(
+    table.readable(
       figure("score", view.scores[seat], "won"),
       "The points of the enemy pieces that this army has killed or routed.",
     ),
-    table.explain(
+    table.readable(
       figure("command", command_points, "command"),
       `${counted(command_points, "command point")} left to spend on skills.`,
     ),
@@ -49,7 +50,7 @@ function power(name, price) {
  * @param {Table} table @param {number} seat */
 function skills(table, seat) {
   return table.view.armies[seat].skills.map(({ skill: { name, cost }, text }) => {
-    const element = table.explain(power(name, cost), `${name}\n${text}`);
+    const element = table.readable(power(name, cost), `${name}\n${text}`);
     return seat === table.seat
       ? table.pick(element, keys.skill(name), `${name}. ${text}`)
       : element;
@@ -64,7 +65,7 @@ function spells(table, squads) {
   );
   return [...new Set(known)].map((name) => {
     const { spell, text } = view.spells[name];
-    const element = table.explain(power(name, `${spell.number}+`), `${name}\n${text}`);
+    const element = table.readable(power(name, `${spell.number}+`), `${name}\n${text}`);
     return table.pick(element, keys.spell(name), `${name}. ${text}`);
   });
 }
@@ -80,11 +81,10 @@ function chip(table, squad, inspect) {
         squad === inHand(table) && "in-hand",
       ],
       style: { "--strength": `${(100 * squad.pieces) / (profile.pieces ?? 1)}%` },
-      tabindex: 0,
       "aria-label": `${called(squad)}, ${counted(squad.pieces, "piece")}`,
     },
     icon(profile),
     squad.id,
   );
-  return inspectable(table, element, squad, inspect);
+  return table.readable(inspectable(element, squad, inspect), described(table.view, squad));
 }

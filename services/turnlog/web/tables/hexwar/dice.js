@@ -16,10 +16,10 @@ const HELP =
 export function diceTray(table, reports) {
   const tray = html(
     "section",
-    { class: "tray", tabindex: 0, "aria-label": "The latest dice" },
+    { class: "tray", "aria-label": "The latest dice" },
     reports.length ? reports.map(report) : html("p", { class: "quiet" }, "Dice land here."),
   );
-  return table.explain(tray, HELP);
+  return table.readable(tray, HELP);
 }
 
 /** @param {Report} report */

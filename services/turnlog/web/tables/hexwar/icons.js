@@ -1,6 +1,6 @@
 /** A line drawing for each kind of squad, about 16 units across and centred on the origin. */
 
-import { svg } from "../../dom.js";
+import { picture, svg } from "../../dom.js";
 
 /** @import { Profile } from "./view.js" */
 
@@ -33,9 +33,5 @@ export function emblem(profile, transform) {
 
 /** An emblem to set among text. @param {Profile} profile */
 export function icon(profile) {
-  return svg(
-    "svg",
-    { class: "icon", viewBox: "-10 -10 20 20", "aria-hidden": "true" },
-    emblem(profile),
-  );
+  return picture("icon", "-10 -10 20 20", emblem(profile));
 }

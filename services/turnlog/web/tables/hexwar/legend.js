@@ -1,6 +1,7 @@
 /** The key under the field: this map's terrain, and the kinds of move that are lit. */
 
-import { html, svg, titled } from "../../dom.js";
+import { html, picture, svg } from "../../dom.js";
+import { titled } from "../../text.js";
 import { hexagon, RADIUS } from "./geometry.js";
 import { destinations, GAITS } from "./reach.js";
 import { tile } from "./terrain.js";
@@ -12,8 +13,8 @@ export function legend(table) {
   const { map, legend } = table.view;
   /** @param {Element} sample @param {string} name @param {string} text */
   const entry = (sample, name, text) => {
-    const swatch = svg("svg", { class: "icon", viewBox: "-25 -25 50 50" }, sample);
-    return table.explain(html("li", { tabindex: 0 }, swatch, name), `${name}: ${text}`);
+    const swatch = picture("icon", "-25 -25 50 50", sample);
+    return table.readable(html("li", {}, swatch, name), `${name}: ${text}`);
   };
   const terrain = Object.entries(legend)
     .filter(([symbol]) => map.rows.some((row) => row.includes(symbol)))

@@ -1,7 +1,7 @@
 /** Gathers the dice in a run of events into reports: one for each attack, spell or test. */
 
-import { titled } from "../../dom.js";
-import { called, counted } from "./words.js";
+import { counted, titled } from "../../text.js";
+import { called } from "./words.js";
 
 /** @import { View } from "./view.js" */
 

@@ -45,22 +45,19 @@ export function token(table, grid, squad, inspect) {
     ["halo", "rim", "cloth"].map((layer) => svg("path", { class: layer, d })),
     posts,
   );
-  return table.pick(
-    inspectable(table, element, squad, inspect),
-    keys.squad(squad.id),
-    called(squad),
-  );
+  table.explain(inspectable(element, squad, inspect), described(view, squad));
+  return table.pick(element, keys.squad(squad.id), called(squad));
 }
 
 /**
- * Pointing at the element, or focusing it, shows the squad on the card and in the help panel.
+ * Pointing at the element, or focusing it, shows the squad on the card.
  * @template {Element} E
- * @param {Table} table @param {E} element @param {Squad} squad @param {Inspect} inspect
+ * @param {E} element @param {Squad} squad @param {Inspect} inspect
  */
-export function inspectable(table, element, squad, inspect) {
+export function inspectable(element, squad, inspect) {
   for (const type of ["pointerenter", "focus"])
     element.addEventListener(type, () => inspect(squad));
-  return table.explain(element, described(table.view, squad));
+  return element;
 }
 
 /** @param {number} pieces */

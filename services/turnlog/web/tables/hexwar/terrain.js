@@ -1,6 +1,7 @@
 /** The ground: every hex with its terrain, and the coordinates round the rim. */
 
-import { svg, titled } from "../../dom.js";
+import { svg } from "../../dom.js";
+import { titled } from "../../text.js";
 import { at, hexagon, located, named, RADIUS } from "./geometry.js";
 
 /** @import { Grid } from "./geometry.js" */

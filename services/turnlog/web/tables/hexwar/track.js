@@ -1,6 +1,7 @@
 /** The round, whose turn it is, and how far through its phases the turn has come. */
 
-import { html, mark, titled } from "../../dom.js";
+import { html, mark } from "../../dom.js";
+import { titled } from "../../text.js";
 
 /** @import { Table } from "./view.js" */
 

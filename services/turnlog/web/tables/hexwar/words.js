@@ -1,13 +1,9 @@
 /** The table's names for squads, which are those of the page's sentences and buttons. */
 
 import { mark } from "../../dom.js";
+import { counted } from "../../text.js";
 
 /** @import { Squad, View } from "./view.js" */
-
-/** @param {number} count @param {string} noun */
-export function counted(count, noun) {
-  return `${count} ${noun}${count === 1 ? "" : "s"}`;
-}
 
 /** @param {Squad} squad */
 export function tag(squad) {

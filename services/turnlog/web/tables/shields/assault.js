@@ -2,9 +2,10 @@
 
 import { html } from "../../dom.js";
 import { arena, reserve, vacancy } from "./arena.js";
-import { card, describeGuardian, readable } from "./cards.js";
+import { card } from "./cards.js";
 import { emblem } from "./icons.js";
 import { gate, sides, vitality } from "./reading.js";
+import { aboutGuardian } from "./words.js";
 
 /** @import { Assault, Table, View } from "./view.js" */
 
@@ -56,7 +57,7 @@ export function assault(table, assault) {
 function portrait(table, seat) {
   const { guardian } = table.view.players[seat];
   const element = html("div", { class: "portrait" }, emblem("guardian"), guardian.name);
-  return readable(table, element, describeGuardian(guardian));
+  return table.readable(element, aboutGuardian(guardian));
 }
 
 /**

@@ -4,7 +4,8 @@ import { html, mark } from "../../dom.js";
 import { arena, reserve, vacancy } from "./arena.js";
 import { card, tag } from "./cards.js";
 import { keys } from "./paths.js";
-import { at, sides, vitality } from "./reading.js";
+import { sides, vitality } from "./reading.js";
+import { at } from "./words.js";
 
 /** @import { Battle, Fighter, Side, Table } from "./view.js" */
 

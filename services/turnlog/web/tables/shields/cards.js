@@ -1,34 +1,15 @@
 /** Cards, at several sizes and from behind. */
 
-import { html, mark, titled } from "../../dom.js";
+import { html, mark } from "../../dom.js";
+import { counted, tally, titled } from "../../text.js";
 import { emblem } from "./icons.js";
-import { counted, tally } from "./reading.js";
+import { aboutCard } from "./words.js";
 
-/** @import { Face, Player, Table } from "./view.js" */
+/** @import { Face, Table } from "./view.js" */
 
 /** @param {Face} face */
 function suit(face) {
   return face.nature ?? /** @type {Exclude<Face["kind"], "creature">} */ (face.kind);
-}
-
-/** @param {Face} face */
-function describe({ name, kind, number, nature, text }) {
-  const what = nature ? `${nature}, vitality ${number}` : `${titled(kind)}, number ${number}`;
-  return `${name}\n${what}. ${text}`.trim();
-}
-
-/** @param {Player["guardian"]} guardian */
-export function describeGuardian({ name, vitality, text }) {
-  return `${name}\nGuardian, vitality ${vitality}. ${text}`;
-}
-
-/**
- * Explains an element to the keyboard as well as to the pointer, even when it cannot be picked.
- * @param {Table} table @param {HTMLElement} element @param {string} text
- */
-export function readable(table, element, text) {
-  element.tabIndex = 0;
-  return table.explain(element, text);
 }
 
 /**
@@ -53,7 +34,7 @@ export function card(table, name, { small = false, copies = 1, note = "", spent 
     note && html("div", { class: "note" }, note),
     copies > 1 && html("span", { class: "copies" }, `×${copies}`),
   );
-  return readable(table, element, describe(face));
+  return table.readable(element, aboutCard(face));
 }
 
 /**
@@ -70,14 +51,14 @@ export function spread(table, names, key, look = {}) {
 /** A card as its name alone. @param {Table} table @param {string} name */
 export function tag(table, name) {
   const face = table.view.cards[name];
-  return readable(table, html("span", { class: `label suit-${suit(face)}` }, name), describe(face));
+  return table.readable(html("span", { class: `label suit-${suit(face)}` }, name), aboutCard(face));
 }
 
 /** A creature as its vitality alone. @param {Table} table @param {string} name */
 export function pip(table, name) {
   const face = table.view.cards[name];
   const element = html("span", { class: `pip suit-${suit(face)}`, "data-card": name }, face.number);
-  return table.explain(element, describe(face));
+  return table.explain(element, aboutCard(face));
 }
 
 /** Creatures that the viewer may only count.

@@ -1,12 +1,13 @@
 /** The twelve spaces, with their terrain, their stacks and the trail of the last move. */
 
 import { html, mark } from "../../dom.js";
-import { backs, pip, readable } from "./cards.js";
+import { backs, pip } from "./cards.js";
 import { emblem, scenery } from "./icons.js";
 import { keys } from "./paths.js";
-import { at, counted, listed, sides } from "./reading.js";
+import { sides } from "./reading.js";
+import { aboutPlace, at } from "./words.js";
 
-/** @import { Place, Space, Stack, Table, View } from "./view.js" */
+/** @import { Place, Space, Stack, Table } from "./view.js" */
 
 /** @param {Table} table */
 export function field(table) {
@@ -50,8 +51,8 @@ function space(table, place) {
       place.stacks.map((each) => stack(table, each)),
     ),
   );
-  const text = describe(table, place);
-  return table.pick(readable(table, element, text), keys.space(place.space), text);
+  const text = aboutPlace(table, place);
+  return table.pick(table.readable(element, text), keys.space(place.space), text);
 }
 
 /** @param {Place} place */
@@ -109,24 +110,4 @@ function trail({ seat, from, to }, downwards) {
   const [x, y] = [to[1] - from[1], downwards * (to[0] - from[0])];
   const style = { "--x": x, "--y": y, rotate: `${Math.atan2(x, -y)}rad` };
   return html("span", { class: `trail seat-${seat}`, style }, emblem("arrow"));
-}
-
-/** @param {Table} table @param {Place} place */
-function describe({ view, names }, place) {
-  const stacks = place.stacks.map(({ seat, count, shield, turned, creatures }) => {
-    const cover = shield ? `under ${shield}${turned ? ", turned" : ""}` : "with no shield";
-    const who = creatures?.length ? listed(creatures) : counted(count, "creature");
-    return `${names[seat]}: ${who}, ${cover}.`;
-  });
-  const heading = `${at(place.space)}, owned by ${names[place.owner]}.`;
-  return [heading, describeGround(view, place), ...stacks].join("\n");
-}
-
-/** @param {View} view @param {Place} place */
-function describeGround(view, { kind, terrain }) {
-  if (kind === "stronghold") return "A stronghold, where its side's cards enter play.";
-  if (!terrain) return "Bare land. A shield stops here, and needs terrain by the round's end.";
-  if (terrain.face_down || !terrain.card)
-    return `${terrain.card ?? "A card"}, face down. It holds the land and does nothing else.`;
-  return `${terrain.card} ${mark(terrain.owner)}: ${view.cards[terrain.card].text}`;
 }

@@ -1,6 +1,6 @@
 /** The table's drawings: emblems on a square of 24, and scenery on a ground of 160 by 100. */
 
-import { svg } from "../../dom.js";
+import { picture, svg } from "../../dom.js";
 
 /** @import { Place } from "./view.js" */
 
@@ -66,11 +66,7 @@ const WALLS = {
 
 /** @param {keyof typeof EMBLEMS} name */
 export function emblem(name) {
-  return svg(
-    "svg",
-    { class: "emblem", viewBox: "0 0 24 24", "aria-hidden": "true" },
-    svg("path", { d: EMBLEMS[name], "fill-rule": "evenodd" }),
-  );
+  return picture("emblem", "0 0 24 24", svg("path", { d: EMBLEMS[name], "fill-rule": "evenodd" }));
 }
 
 /** Terrain that has no scene of its own, as from another pack, gets hills.

@@ -3,7 +3,7 @@
 import { html } from "../../dom.js";
 import { spread } from "./cards.js";
 import { keys } from "./paths.js";
-import { at } from "./reading.js";
+import { at } from "./words.js";
 
 /** @import { Place, Stack, Table } from "./view.js" */
 

@@ -1,7 +1,7 @@
 /** The latest outcome, which the view itself forgets as soon as it is settled. */
 
 import { badge, html } from "../../dom.js";
-import { at } from "./reading.js";
+import { at } from "./words.js";
 
 /** @import { Table } from "./view.js" */
 

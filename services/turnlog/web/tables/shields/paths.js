@@ -1,6 +1,7 @@
 /** The clicks that give each command. None takes fewer than two, so a tap to read is never a move. */
 
-import { at, gate } from "./reading.js";
+import { gate } from "./reading.js";
+import { at } from "./words.js";
 
 /** @import { Space, View } from "./view.js" */
 

@@ -1,10 +1,10 @@
 /** One seat's end of the board: its lands and trophies, its Guardian, and its cards. */
 
 import { badge, html } from "../../dom.js";
-import { describeGuardian, readable } from "./cards.js";
+import { counted } from "../../text.js";
 import { emblem } from "./icons.js";
 import { keys } from "./paths.js";
-import { counted, listed } from "./reading.js";
+import { aboutGuardian, listed } from "./words.js";
 
 /** @import { Table } from "./view.js" */
 
@@ -34,7 +34,7 @@ function spoils(table, seat) {
   );
   const text = `${lands}, and ${trophies.length} of ${TROPHY_HOOKS} trophies.\n${listed(trophies)}`;
   const attributes = { class: "spoils", role: "img", "aria-label": text };
-  return readable(table, html("div", attributes, html("b", {}, lands), hooks), text);
+  return table.readable(html("div", attributes, html("b", {}, lands), hooks), text);
 }
 
 /** @param {Table} table @param {number} seat */
@@ -47,7 +47,7 @@ function guardian(table, seat) {
     html("span", {}, guardian.name),
     html("b", {}, guardian.vitality),
   );
-  readable(table, element, describeGuardian(guardian));
+  table.readable(element, aboutGuardian(guardian));
   return table.pick(element, keys.guardian(seat), `Attack ${guardian.name}`);
 }
 
@@ -62,7 +62,7 @@ function stones(table, seat) {
   const uses =
     "One buys a new opening hand, lays any card as terrain, or strengthens the Guardian.";
   const element = pile("stones", emblem("stone"), count);
-  readable(table, element, `${counted(count, "power stone")}.\n${uses}`);
+  table.readable(element, `${counted(count, "power stone")}.\n${uses}`);
   return table.pick(element, keys.stones(seat), "Spend a stone to lay a card face down");
 }
 
@@ -71,8 +71,8 @@ function deck(table, seat) {
   const { deck, hand, top } = table.view.players[seat];
   const shown = top ? `, with ${top} face up on top` : "";
   return [
-    readable(table, pile("hand", hand), `${counted(hand, "card")} in hand.`),
-    readable(table, pile("deck", deck), `${counted(deck, "card")} in the deck${shown}.`),
+    table.readable(pile("hand", hand), `${counted(hand, "card")} in hand.`),
+    table.readable(pile("deck", deck), `${counted(deck, "card")} in the deck${shown}.`),
   ];
 }
 
@@ -82,6 +82,6 @@ function discards(table, seat) {
   const { discards, unseen_discards: unseen } = view.players[seat];
   const hidden = seat === view.seat ? listed(view.unseen_discards) : counted(unseen, "card");
   const text = `Discards: ${listed(discards) || "none"} face up.${unseen ? `\nUnseen: ${hidden}.` : ""}`;
-  const element = readable(table, pile("discards", discards.length + unseen), text);
+  const element = table.readable(pile("discards", discards.length + unseen), text);
   return table.pick(element, keys.discards(seat), "Discard it");
 }

@@ -1,6 +1,6 @@
 /** One card, drawn on a square of 100 units around the origin. */
 
-import { mark, svg } from "../../dom.js";
+import { mark, picture, svg } from "../../dom.js";
 import { emblem, rosette } from "./icons.js";
 import { needsSacrifice, SIDES } from "./words.js";
 
@@ -65,13 +65,9 @@ function asPlayed({ type, rounds }, tile) {
 
 /** @param {number} seat @param {(string | false)[]} looks @param {Child[]} children */
 function blank(seat, looks, ...children) {
-  return svg(
-    "svg",
-    {
-      class: ["card", `seat-${seat}`, ...looks],
-      viewBox: "-50 -50 100 100",
-      "aria-hidden": "true",
-    },
+  return picture(
+    ["card", `seat-${seat}`, ...looks],
+    "-50 -50 100 100",
     svg("rect", { class: "frame", x: -49, y: -49, width: 98, height: 98, rx: 8 }),
     svg("path", { class: "lozenge", d: "M0-47L47 0L0 47L-47 0Z" }),
     svg("text", { class: "owner", x: -36, y: -37 }, mark(seat)),

@@ -1,11 +1,11 @@
 /** The board: its cells, the cards on them, the walls between them and a Magnet's pull. */
 
-import { html, svg } from "../../dom.js";
+import { html, picture, svg } from "../../dom.js";
 import { playedCard, printedCard } from "./card.js";
 import { emblem } from "./icons.js";
 import { captions, firstShowing } from "./news.js";
 import { keys } from "./paths.js";
-import { piece, readable } from "./piece.js";
+import { labelled, piece } from "./piece.js";
 import { aboutTile, cellName, columnName } from "./words.js";
 
 /** @import { Cell, Table, Tile, View } from "./view.js" */
@@ -97,9 +97,9 @@ function pulling(view) {
  */
 function field([row, column], [magnetRow, magnetColumn]) {
   const degrees = (Math.atan2(magnetColumn - column, row - magnetRow) * 180) / Math.PI;
-  return svg(
-    "svg",
-    { class: "field", viewBox: "-50 -50 100 100", "aria-hidden": "true" },
+  return picture(
+    "field",
+    "-50 -50 100 100",
     svg(
       "g",
       { transform: `rotate(${degrees})` },
@@ -135,5 +135,5 @@ function wall(table, one, other) {
     "data-between": `${from} ${to}`,
   });
   const text = `A wall between ${from} and ${to}. Nothing is compared across it, unless a Mace attacks.`;
-  return readable(table, element, text);
+  return labelled(table, element, text);
 }

@@ -3,16 +3,14 @@
 /** @import { Table } from "./view.js" */
 
 /**
- * Even what cannot be clicked takes the focus, so that the keyboard reaches its explanation,
- * except during a choice, when Tab should run through the targets.
+ * A card's drawing is hidden from screen readers, so its explanation is also its label.
  * @template {Element} E
  * @param {Table} table @param {E} element @param {string} text
  */
-export function readable(table, element, text) {
+export function labelled(table, element, text) {
   element.setAttribute("role", "img");
   element.setAttribute("aria-label", text);
-  if (!table.chosen.length) element.setAttribute("tabindex", "0");
-  return table.explain(element, text);
+  return table.readable(element, text);
 }
 
 /**
@@ -20,5 +18,5 @@ export function readable(table, element, text) {
  * @param {Table} table @param {E} element @param {string} key @param {string} text
  */
 export function piece(table, element, key, text) {
-  return table.pick(readable(table, element, text), key, text);
+  return table.pick(labelled(table, element, text), key, text);
 }

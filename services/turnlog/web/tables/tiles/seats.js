@@ -1,19 +1,19 @@
 /** Each seat's score and piles. */
 
 import { badge, html } from "../../dom.js";
+import { roundTheTable } from "../../position.js";
 import { printedCard } from "./card.js";
-import { readable } from "./piece.js";
+import { labelled } from "./piece.js";
 import { summary } from "./words.js";
 
 /** @import { Face, Table } from "./view.js" */
 
 const DISCARDS_DRAWN = 4;
 
-/** In the order of play, ending with the viewer's own. @param {Table} table */
+/** @param {Table} table */
 export function seats(table) {
   const { length } = table.view.players;
-  const first = table.seat === null ? 0 : table.seat + 1;
-  const plaques = Array.from({ length }, (_, step) => plaque(table, (first + step) % length));
+  const plaques = roundTheTable(length, table.seat).map((seat) => plaque(table, seat));
   return html("div", { class: ["seats", length > 2 && "crowded"] }, plaques);
 }
 
@@ -36,7 +36,7 @@ Flipping two cards at once earns half a point, and three or four a whole one.`;
     },
     badge(seat, names),
     html("span", { class: "standing" }, standing(table, seat)),
-    readable(table, html("strong", { class: "score" }, score), aboutScore),
+    labelled(table, html("strong", { class: "score" }, score), aboutScore),
     html(
       "div",
       { class: "backs" },
@@ -69,5 +69,5 @@ function pile(table, seat, discards) {
     html("span", {}, `${discards.length} discarded`),
   );
   const listed = discards.map(summary).join(", ") || "none";
-  return readable(table, element, `Discards of ${table.names[seat]}: ${listed}.`);
+  return labelled(table, element, `Discards of ${table.names[seat]}: ${listed}.`);
 }

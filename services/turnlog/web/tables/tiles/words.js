@@ -1,5 +1,7 @@
 /** Cells and cards in words, under the names that the match's own sentences use. */
 
+import { lines } from "../../text.js";
+
 /** @import { Cell, Face, Side, Tile } from "./view.js" */
 
 /** In the order of a card's numbers. @type {Side[]} */
@@ -54,9 +56,4 @@ function sides(card, values) {
     return value === printed ? `${side} ${value}` : `${side} ${value} (printed ${printed})`;
   });
   return `Sides: ${told.join(", ")}.`;
-}
-
-/** @param {(string | false | null | undefined)[]} parts */
-function lines(...parts) {
-  return parts.filter(Boolean).join("\n");
 }
