@@ -1,11 +1,10 @@
-"""The lobby, invitations, hot seat, reconnecting and the replay viewer."""
+"""The lobby, invitations, hot seat, reconnecting and a player's own proof."""
 
 import json
 
 import pytest
 
 from tests.support.browser import PHONE
-from tests.support.games import ROOT
 from tests.support.servers import turnlog
 from tests.support.waiting import until
 from turnlog.client import BlockingClient
@@ -58,6 +57,9 @@ def test_two_pages_finish_a_match_and_neither_is_sent_the_others_secrets(visit, 
         "✓ Your entropy went into the dice",
         "✓ Your receipts are in the log",
     ]
+    assert host.find(".tiles").count() == 1
+    host.page.get_by_label("Version").fill("1")
+    assert host.find(".tiles").count() == 0, "nothing is dealt while seats are open"
     with host.page.expect_download() as saved:
         host.page.get_by_text("Download the log").click()
     saved.value.save_as(tmp_path / "log")
@@ -130,20 +132,6 @@ def test_names_and_labels_are_text(visit, site):
             0,
             True,
         )
-
-
-def test_a_log_file_is_replayed_through_any_eyes(visit):
-    visitor = visit()
-    visitor.go("replay")
-    visitor.page.locator("input[type=file]").set_input_files(
-        ROOT / "tests/golden/tiles-rules-1.jsonl.gz"
-    )
-    visitor.page.get_by_text("Audit: verified").wait_for()
-    visitor.page.get_by_label("Version").fill("5")
-    visitor.page.get_by_role("button", name="Back").click()
-    assert visitor.page.locator("output").inner_text().startswith("4 of")
-    visitor.page.get_by_label("Seen by").select_option("Everything open")
-    visitor.page.locator(".board").nth(1).wait_for()
 
 
 def test_a_game_with_no_table_of_its_own_gets_the_plain_one(visit):

@@ -27,6 +27,8 @@ IN_SIGHT = """(tile) => {
         && inner.top >= outer.top && inner.bottom <= outer.bottom;
 }"""
 
+SCROLL = "(map, to) => new Promise((done) => { map.onscroll = done; map.scrollTo(...to); })"
+
 
 def tile(visitor, cell):
     return visitor.find(f'[data-cell="{spot(cell)}"]')
@@ -146,11 +148,17 @@ def test_a_narrow_map_follows_the_chosen_group_and_otherwise_stays_put(visit):
     visitor.find('.group[data-pick="group:2"]').click()
     assert tile(visitor, far).evaluate(IN_SIGHT)
 
-    visitor.find(".map").evaluate(
-        "map => new Promise((done) => { map.onscroll = done; map.scrollTo(77, 33); })"
-    )
+    visitor.find(".map").evaluate(SCROLL, [77, 33])
     visitor.page.evaluate("stage.draw()")
     assert visitor.find(".map").evaluate("map => [map.scrollLeft, map.scrollTop]") == [77, 33]
+
+
+def test_a_new_match_does_not_inherit_the_scroll_of_the_last(phone):
+    for _ in range(2):
+        phone.stage(clans.at("#0", team(0, (0, 0))))
+        assert tile(phone, (0, 0)).evaluate(IN_SIGHT)
+        phone.find(".map").evaluate(SCROLL, [0, 0])
+        assert not tile(phone, (0, 0)).evaluate(IN_SIGHT)
 
 
 def test_each_group_in_a_fortress_is_moved_by_keyboard(visit):

@@ -219,6 +219,18 @@ def test_a_blow_a_fall_a_broken_shield_and_the_win_are_shown(phone):
     assert phone.texts(".turn") == ["Turn 2 ● North has won"]
 
 
+def test_a_long_hand_stays_where_it_was_scrolled_when_a_card_is_chosen(visit):
+    names = [f"Recruit {letter}" for letter in "ABCDEFGHIJKLMN"]
+    visitor = visit()
+    visitor.stage(duel(*map(monster, names), ours={"hand": names}))
+    last = visitor.find(".held").last
+    last.scroll_into_view_if_needed()
+    before = last.bounding_box()["x"]
+    assert visitor.find(".hand").evaluate("(hand) => hand.scrollLeft") > 0
+    last.click()
+    assert visitor.find(".chosen").bounding_box()["x"] == before
+
+
 def test_a_card_in_the_graveyard_can_be_read(phone):
     phone.stage(skirmish(), 0)
     phone.page.locator(".far .graveyard summary").click()

@@ -155,7 +155,7 @@ def test_a_shooter_lights_what_it_can_see_and_shoots_by_keyboard(visit):
     assert visitor.sent == plain([commands.Shoot(0, 1)])
 
 
-def test_the_dice_of_an_attack_are_shown_by_step_and_outlast_their_update(visit):
+def test_the_dice_of_an_attack_are_shown_by_step_and_last_as_long_as_the_stage(visit):
     squads = ours("E5", shot=BOW | {"attacks": 3}), theirs("E9", shield=5, health=3)
     table = battle(*squads, phase="shooting", dice=[6, 4, 1, 5, 2, 4])
     visitor = visit()
@@ -170,6 +170,8 @@ def test_the_dice_of_an_attack_are_shown_by_step_and_outlast_their_update(visit)
         ["Wound 4+", [4], 1, "1"],
     ]
     assert visitor.page.locator(".report footer").text_content() == "1 damage: none killed"
+    visitor.stage(table)
+    assert visitor.texts(".tray") == ["Dice land here."]
 
 
 def test_a_fight_is_followed_by_a_step(visit):

@@ -3,7 +3,7 @@
 import { fill, html } from "./dom.js";
 import * as generic from "./tables/generic.js";
 
-/** @typedef {Pick<Table, "view" | "seat" | "names" | "waiting" | "legal" | "events">} Position */
+/** @typedef {Pick<Table, "view" | "seat" | "names" | "waiting" | "legal" | "events" | "jumped">} Position */
 
 /** @type {Map<string, Promise<TableModule>>} */
 const modules = new Map();
@@ -31,6 +31,19 @@ function begins(path, start) {
   return start.every((key, index) => path[index] === key);
 }
 
+/** Replaces the drawing, and scrolls its boxes as the last one's were.
+ * @param {Element} board @param {Element} drawing */
+function redraw(board, drawing) {
+  const scrolls = [...board.querySelectorAll("[data-scroll]")].map((box) => ({
+    name: box.getAttribute("data-scroll"),
+    left: box.scrollLeft,
+    top: box.scrollTop,
+  }));
+  fill(board, drawing);
+  for (const { name, ...place } of scrolls)
+    board.querySelector(`[data-scroll="${name}"]`)?.scrollTo(place);
+}
+
 export class Stage {
   /** @param {TableModule} module @param {(command: Json) => void} send */
   constructor(module, send) {
@@ -48,6 +61,9 @@ export class Stage {
     this.options = [];
     /** @type {Position | null} */
     this.position = null;
+    /** The events that were last drawn. @type {Json[] | null} */
+    this.drawn = null;
+    this.memory = {};
   }
 
   /** A half-made choice survives an update that leaves the question as it was.
@@ -97,6 +113,8 @@ export class Stage {
     const targets = new Set(onward.map((path) => path[chosen.length]));
     const table = this.module.render({
       ...this.position,
+      fresh: this.drawn !== this.position.events,
+      memory: this.memory,
       chosen,
       candidates: fitting.map((option) => option.command),
       pick: (element, key, label) => {
@@ -111,7 +129,9 @@ export class Stage {
         return this.explain(element, text);
       },
     });
-    fill(this.board, table).classList.toggle("choosing", chosen.length > 0);
+    this.drawn = this.position.events;
+    redraw(this.board, table);
+    this.board.classList.toggle("choosing", chosen.length > 0);
     this.offer(fitting);
     if (hadFocus) this.refocus(focused?.getAttribute("data-pick"));
   }

@@ -4,7 +4,7 @@ type Json = any;
 type Child = Node | string | number | null | undefined | false | Child[];
 
 /** All that a game's table gets. It holds no rules: what may be clicked comes from `legal`. */
-interface Table<View = Json> {
+interface Table<View = Json, Memory = Json> {
   view: View;
   /** Null for a spectator. */
   seat: number | null;
@@ -13,6 +13,12 @@ interface Table<View = Json> {
   legal: Json[];
   /** The events that led to this view, as this viewer sees them. */
   events: Json[];
+  /** Whether they are drawn for the first time. Each click draws them again. */
+  fresh: boolean;
+  /** Whether this view does not follow from the last one drawn, as when a replay is wound. */
+  jumped?: boolean;
+  /** What one drawing hands on to the next. It starts empty for each match and viewer. */
+  memory: Partial<Memory>;
   /** The keys clicked so far towards a command. */
   chosen: string[];
   /** The legal commands that those clicks still allow. */
@@ -30,6 +36,7 @@ interface Table<View = Json> {
 
 /** What each module in tables/ exports. */
 interface TableModule {
+  /** A box that is given a name in `data-scroll` keeps its scroll from one drawing to the next. */
   render(table: Table): Element;
   /**
    * The ways to give a command by clicking, each a list of keys. With none it becomes a button.
@@ -64,6 +71,15 @@ interface Update {
     prompt: string | null;
     legal: Json[];
   };
+}
+
+/** A log as some viewers saw it. A frame's `views` and `events` are in the order of `viewers`. */
+interface Replay {
+  game: string;
+  names: string[];
+  viewers: (number | null)[];
+  verdict: { match: string; status: string; message: string };
+  frames: { version: number; waiting: number[]; views: Json[]; events: Json[][]; told: string[] }[];
 }
 
 /** What this browser keeps of a match that it plays in. */

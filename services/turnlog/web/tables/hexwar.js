@@ -6,7 +6,6 @@ import { profileCard } from "./hexwar/card.js";
 import { diceTray } from "./hexwar/dice.js";
 import { field } from "./hexwar/field.js";
 import { legend } from "./hexwar/legend.js";
-import { recall, remember } from "./hexwar/memory.js";
 import { inHand } from "./hexwar/paths.js";
 import { track } from "./hexwar/track.js";
 
@@ -25,10 +24,7 @@ export const primer = [
 export function render(table) {
   // Seat 1 holds the south, so a spectator who sits behind it has north at the top.
   const near = table.seat ?? 1;
-  const { reports, scroll } = recall(table);
   const card = profileCard(table, inHand(table));
-  const map = field(table, near, card.show, scroll);
-  remember(map, table, reports);
   return html(
     "div",
     { class: "hexwar" },
@@ -37,10 +33,10 @@ export function render(table) {
       { class: "layout" },
       track(table),
       army(table, 1 - near, "far", card.show),
-      map,
+      field(table, near, card.show),
       legend(table),
       army(table, near, "near", card.show),
-      html("div", { class: "margin" }, card.element, diceTray(table, reports)),
+      html("div", { class: "margin" }, card.element, diceTray(table)),
     ),
   );
 }

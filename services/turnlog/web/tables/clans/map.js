@@ -25,8 +25,12 @@ export function map(table) {
       numbers.map((column) => drawing.tile([row, column])),
     ]),
   );
-  const box = html("div", { class: "map", role: "group", "aria-label": "The map" }, grid);
-  return followPlay(box, table.seat);
+  const box = html(
+    "div",
+    { class: "map", "data-scroll": "map", role: "group", "aria-label": "The map" },
+    grid,
+  );
+  return followPlay(box, table.memory);
 }
 
 class MapDrawing {

@@ -108,4 +108,9 @@ export interface View {
   };
 }
 
-export type Table = globalThis.Table<View>;
+export interface Memory {
+  /** The spot that the map was last centred on. */
+  subject: string;
+}
+
+export type Table = globalThis.Table<View, Memory>;

@@ -1,13 +1,9 @@
 /** Which way up the map lies, and which part of it a small screen shows. */
 
-/** @import { View } from "./view.js" */
+/** @import { Table, View } from "./view.js" */
 
 /** What deserves to be seen, the most pressing first. */
 const SUBJECTS = [".contested", ".chosen", ".target", ".can"];
-
-/** Each redraw makes a new box, so its scroll is kept here, by viewer.
- * @type {Map<number | null, {subject: string | undefined, left: number, top: number}>} */
-const scrolls = new Map();
 
 /**
  * The numbers of the rows from the top, and of the columns from the left. The map is turned round
@@ -22,19 +18,18 @@ export function lines({ seat, clans, size }) {
 /**
  * Centres the map on each new subject, and otherwise leaves it where the viewer scrolled it.
  * @param {HTMLElement} box It is left alone unless it is in the page when drawing ends.
- * @param {number | null} viewer
+ * @param {Table["memory"]} memory
  */
-export function followPlay(box, viewer) {
+export function followPlay(box, memory) {
   queueMicrotask(() => {
     if (!box.isConnected) return;
-    const kept = scrolls.get(viewer);
-    const tiles = firstFound(box, kept ? SUBJECTS : [...SUBJECTS, ".home"]);
-    const settled = !tiles.length || tiles.some((tile) => tile.dataset.cell === kept?.subject);
-    const scroll = kept && settled ? kept : centredOn(tiles[0], box);
-    scrolls.set(viewer, scroll);
-    box.scrollTo(scroll.left, scroll.top);
-    box.addEventListener("scroll", () =>
-      Object.assign(scroll, { left: box.scrollLeft, top: box.scrollTop }),
+    const tiles = firstFound(box, memory.subject ? SUBJECTS : [...SUBJECTS, ".home"]);
+    if (!tiles.length || tiles.some((tile) => tile.dataset.cell === memory.subject)) return;
+    const [tile] = tiles;
+    memory.subject = tile.dataset.cell;
+    box.scrollTo(
+      tile.offsetLeft + (tile.offsetWidth - box.clientWidth) / 2,
+      tile.offsetTop + (tile.offsetHeight - box.clientHeight) / 2,
     );
   });
   return box;
@@ -45,13 +40,4 @@ export function followPlay(box, viewer) {
 function firstFound(box, selectors) {
   const selector = selectors.find((each) => box.querySelector(each));
   return /** @type {HTMLElement[]} */ (selector ? [...box.querySelectorAll(selector)] : []);
-}
-
-/** @param {HTMLElement} tile @param {HTMLElement} box */
-function centredOn(tile, box) {
-  return {
-    subject: tile.dataset.cell,
-    left: tile.offsetLeft + (tile.offsetWidth - box.clientWidth) / 2,
-    top: tile.offsetTop + (tile.offsetHeight - box.clientHeight) / 2,
-  };
 }

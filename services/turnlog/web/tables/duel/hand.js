@@ -17,7 +17,7 @@ export function hand(table, seat) {
   const cards = tally(held).map(([name, count]) => handCard(table, name, count));
   return html(
     "section",
-    { class: "hand", "aria-label": "Your hand" },
+    { class: "hand", "data-scroll": "hand", "aria-label": "Your hand" },
     cards.length ? cards : html("p", { class: "quiet" }, "Your hand is empty."),
   );
 }

@@ -1,6 +1,7 @@
 /** The dice tray: the latest attacks and tests, step by step. */
 
 import { html, svg } from "../../dom.js";
+import { latestReports } from "./reports.js";
 
 /** @import { Report, Throw } from "./reports.js" */
 /** @import { Table } from "./view.js" */
@@ -12,8 +13,9 @@ const HELP =
   "Each row is one throw, and its filled dice passed. The target throws for cover, forest, " +
   "shield and ward, where a pass cancels a die. The number on the right is how many dice go on.";
 
-/** @param {Table} table @param {Report[]} reports */
-export function diceTray(table, reports) {
+/** @param {Table} table */
+export function diceTray(table) {
+  const reports = latestReports(table);
   const tray = html(
     "section",
     { class: "tray", "aria-label": "The latest dice" },

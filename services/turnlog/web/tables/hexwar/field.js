@@ -13,12 +13,9 @@ import { coordinates, ground } from "./terrain.js";
 /** How near the box's edge, in pixels, a hex may be and still count as in sight. */
 const EDGE = 50;
 
-/**
- * @param {Table} table @param {number} near @param {Inspect} inspect
- * @param {ScrollToOptions | null} scroll Where the last drawing was scrolled to.
- */
-export function field(table, near, inspect, scroll) {
-  const { view } = table;
+/** @param {Table} table @param {number} near @param {Inspect} inspect */
+export function field(table, near, inspect) {
+  const { view, memory } = table;
   const grid = new Grid(view.map, near);
   const drawing = svg(
     "svg",
@@ -35,10 +32,12 @@ export function field(table, near, inspect, scroll) {
     marks(table, grid),
     facings(table, grid),
   );
-  const box = html("div", { class: "field" }, drawing);
+  const box = html("div", { class: "field", "data-scroll": "field" }, drawing);
   // The box has no size, and so cannot scroll, until the stage has put it in the page.
   queueMicrotask(() => {
-    box.scrollTo(scroll ?? { left: (box.scrollWidth - box.clientWidth) / 2 });
+    if (!box.isConnected) return;
+    if (!memory.centred) box.scrollLeft = (box.scrollWidth - box.clientWidth) / 2;
+    memory.centred = true;
     const hex = table.chosen.length ? null : focalHex(table);
     if (hex) reveal(box, grid, hex);
   });

@@ -3,7 +3,7 @@
 import { counted, titled } from "../../text.js";
 import { called } from "./words.js";
 
-/** @import { View } from "./view.js" */
+/** @import { Table, View } from "./view.js" */
 
 /**
  * @typedef {object} Throw
@@ -25,8 +25,24 @@ const BLOWS = {
 /** The steps of an attack that its target throws. */
 const SAVES = ["cover", "forest", "shield", "ward"];
 
+const MOST_REPORTS = 12;
+
+/**
+ * The latest update's come first. An update holds only its own events, and a bot answers at once,
+ * so earlier reports are kept, or the dice would be gone before anyone had read them.
+ * @param {Table} table
+ */
+export function latestReports({ view, events, fresh, jumped, memory }) {
+  if (fresh) {
+    const earlier = jumped ? [] : (memory.reports ?? []);
+    const latest = reportsOf(view, events).slice(-MOST_REPORTS);
+    memory.reports = [...latest, ...earlier].slice(0, MOST_REPORTS);
+  }
+  return memory.reports ?? [];
+}
+
 /** @param {View} view @param {Json[]} events */
-export function reportsOf(view, events) {
+function reportsOf(view, events) {
   /** @type {Report[]} */
   const reports = [];
   for (const event of events) {

@@ -1,5 +1,7 @@
 /** As much of hexwar's view as the table reads. docs/rules/hexwar.md explains the terms. */
 
+import type { Report } from "./reports.js";
+
 /** A column's letter and a row's number, such as "E5". */
 export type Hex = string;
 export type Facing = "east" | "south-east" | "south-west" | "west" | "north-west" | "north-east";
@@ -78,7 +80,13 @@ export interface View {
   spells: Record<string, { spell: { number: number }; text: string }>;
 }
 
-export type Table = globalThis.Table<View>;
+export interface Memory {
+  reports: Report[];
+  /** Whether the field has had its first scroll, to the middle. */
+  centred: boolean;
+}
+
+export type Table = globalThis.Table<View, Memory>;
 
 /** Puts a squad's profile on the card. */
 export type Inspect = (squad: Squad) => void;

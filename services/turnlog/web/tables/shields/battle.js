@@ -94,7 +94,7 @@ function line(table, battle) {
     );
   });
   const nobody = html("p", {}, "Creatures line up here as they are shown.");
-  return html("div", { class: "line" }, columns.length ? columns : nobody);
+  return html("div", { class: "line", "data-scroll": "line" }, columns.length ? columns : nobody);
 }
 
 /** @param {Side} side @param {Fighter["role"][]} roles */

@@ -32,7 +32,11 @@ export function muster(table) {
     { class: "muster" },
     html("h2", {}, `Round ${view.round} `, html("small", {}, `of ${view.last_round}`)),
     html("ol", { class: "track" }, track),
-    html("div", { class: "companies" }, companies.length ? companies : html("p", {}, nothing)),
+    html(
+      "div",
+      { class: "companies", "data-scroll": "companies" },
+      companies.length ? companies : html("p", {}, nothing),
+    ),
   );
 }
 

@@ -3,7 +3,7 @@
 import { html, picture, svg } from "../../dom.js";
 import { playedCard, printedCard } from "./card.js";
 import { emblem } from "./icons.js";
-import { captions, firstShowing } from "./news.js";
+import { captions } from "./news.js";
 import { keys } from "./paths.js";
 import { labelled, piece } from "./piece.js";
 import { aboutTile, cellName, columnName } from "./words.js";
@@ -18,7 +18,7 @@ export function grid(table) {
   return html(
     "div",
     {
-      class: ["felt", firstShowing(table.events) && "animated"],
+      class: ["felt", table.fresh && "animated"],
       style: { "--columns": view.columns },
       role: "group",
       "aria-label": "The board",

@@ -15,9 +15,6 @@ const CAPTIONS = {
   PhantomLeft: "vanished",
 };
 
-/** @type {WeakSet<Json[]>} */
-const drawn = new WeakSet();
-
 /**
  * A word for each cell that changed, by key. After a reload the events reach back to the deal,
  * so those before the latest move are left out. With no events, as in a replay, the newest card
@@ -32,11 +29,4 @@ export function captions({ view, events }) {
     if (word) words.set(keys.cell(cell), word);
   }
   return words;
-}
-
-/** Every click redraws the table, but a flip should be animated once. @param {Json[]} events */
-export function firstShowing(events) {
-  const first = !drawn.has(events);
-  drawn.add(events);
-  return first;
 }

@@ -1,0 +1,72 @@
+"""The replay page, given a log file."""
+
+import gzip
+
+import pytest
+
+from tests.support.games import ROOT
+
+pytestmark = pytest.mark.full
+
+HOLD = """(bytes) => {
+    const held = new DataTransfer();
+    held.items.add(new File([Uint8Array.from(bytes)], "match.jsonl"));
+    return held;
+}"""
+
+# Only a cancelled dragover allows a drop, and only a cancelled drop keeps the browser on the page.
+DROP = """(zone, dataTransfer) => ["dragover", "drop"].filter((type) =>
+    !zone.dispatchEvent(new DragEvent(type, { dataTransfer, bubbles: true, cancelable: true })))"""
+
+
+def golden(game):
+    return ROOT / f"tests/golden/{game}-rules-1.jsonl.gz"
+
+
+def choose_log(visitor, game):
+    visitor.go("replay")
+    visitor.page.locator("input[type=file]").set_input_files(golden(game))
+    visitor.page.get_by_text("Audit: verified").wait_for()
+
+
+def drop(visitor, content):
+    held = visitor.page.evaluate_handle(HOLD, list(content))
+    assert visitor.page.locator(".drop").evaluate(DROP, held) == ["dragover", "drop"]
+
+
+def test_a_log_file_is_replayed_through_any_eyes(visit):
+    visitor = visit()
+    choose_log(visitor, "tiles")
+    visitor.page.get_by_label("Version").fill("5")
+    visitor.page.get_by_role("button", name="Back").click()
+    assert visitor.page.locator("output").inner_text().startswith("4 of")
+    visitor.page.get_by_label("Seen by").select_option("Everything open")
+    visitor.page.locator(".board").nth(1).wait_for()
+
+
+def test_a_dropped_log_is_replayed_and_any_other_file_is_refused(visit):
+    visitor = visit()
+    visitor.go("replay")
+    drop(visitor, gzip.decompress(golden("tiles").read_bytes()))
+    visitor.page.get_by_text("Audit: verified").wait_for()
+    assert visitor.find(".tiles").count() == 1
+    drop(visitor, b"a shopping list")
+    visitor.page.locator(".notice:not(:empty)").wait_for()
+    assert visitor.find(".tiles").count() == 0
+
+
+def test_the_dice_tray_fills_step_by_step_and_never_holds_later_dice(visit):
+    visitor = visit()
+    choose_log(visitor, "hexwar")
+    slider = visitor.page.get_by_label("Version")
+    slider.fill("1")
+    visitor.page.get_by_role("button", name="Next").evaluate(
+        """(next) => {
+            const slider = document.querySelector("input[type=range]");
+            const reports = () => document.querySelectorAll(".report").length;
+            while (reports() < 3 && slider.value !== slider.max) next.click();
+        }"""
+    )
+    assert visitor.find(".report").count() >= 3
+    slider.fill("10")
+    assert visitor.texts(".tray") == ["Dice land here."]
