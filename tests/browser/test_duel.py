@@ -219,6 +219,16 @@ def test_a_blow_a_fall_a_broken_shield_and_the_win_are_shown(phone):
     assert phone.texts(".turn") == ["Turn 2 ● North has won"]
 
 
+def test_a_whole_history_flags_only_the_last_two_turns(phone):
+    table = duel(ours={"field": ["Pawn"]}, theirs={"field": ["Pawn"]})
+    history = play(table, 0, commands.Attack(1, 2)) + play(table, 0, commands.EndTurn())
+    phone.stage(table, 0, history)
+    assert phone.texts(".flags .loss") == ["−3 HP"]
+    history += play(table, 1, commands.EndTurn())
+    phone.stage(table, 0, history)
+    assert phone.texts(".flags .loss") == []
+
+
 def test_a_long_hand_stays_where_it_was_scrolled_when_a_card_is_chosen(visit):
     names = [f"Recruit {letter}" for letter in "ABCDEFGHIJKLMN"]
     visitor = visit()

@@ -4,8 +4,9 @@ import pytest
 
 from tests.support.browser import MARKS, PHONE, plain
 from tests.support.hexwar import BOW, battle, destinations, go, moving, ours, theirs
-from tests.support.tables import play
+from tests.support.tables import of_type, play
 from turnlog_domain.games.hexwar import commands
+from turnlog_domain.games.hexwar.events import TurnBegan
 from turnlog_domain.games.hexwar.hexes import named
 
 pytestmark = pytest.mark.full
@@ -172,6 +173,19 @@ def test_the_dice_of_an_attack_are_shown_by_step_and_last_as_long_as_the_stage(v
     assert visitor.page.locator(".report footer").text_content() == "1 damage: none killed"
     visitor.stage(table)
     assert visitor.texts(".tray") == ["Dice land here."]
+
+
+def test_a_whole_history_marks_only_the_last_two_turns(visit):
+    squads = ours("E5", shot=BOW), theirs("E9", health=3)
+    table = battle(*squads, phase="shooting", dice=[6, 6])
+    history = play(table, 0, commands.Shoot(0, 1))
+    visitor = visit()
+    visitor.stage(table, events=history)
+    assert visitor.find(":is(.blow, .damage)").count() == 2
+    while len(of_type(history, TurnBegan)) < 2:
+        history += play(table, table.state.active, commands.EndPhase())
+    visitor.stage(table, events=history)
+    assert visitor.find(":is(.blow, .damage)").count() == 0
 
 
 def test_a_fight_is_followed_by_a_step(visit):

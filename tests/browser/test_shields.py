@@ -7,6 +7,7 @@ from tests.support.shields import shipped_scenario
 from tests.support.tables import play, table_at
 from turnlog.fronts.shields.words import at
 from turnlog_domain.games.shields.commands import COMMANDS, LayTerrain, MoveShield
+from turnlog_domain.games.shields.events import ShieldMoved
 from turnlog_domain.kernel import parse
 from turnlog_domain.kernel.codec import codec_of
 
@@ -236,6 +237,12 @@ def test_the_last_move_leaves_a_trail(phone):
     phone.stage(table, 1, table.events)
     left = phone.page.locator(".cell:has(.trail) .space").all()
     assert [each.get_attribute("data-space") for each in left] == ["B1", "B2"]
+
+
+def test_a_whole_history_leaves_the_trails_of_only_the_last_two_moves(phone):
+    history = [ShieldMoved(0, (0, column), ((1, column),)) for column in range(3)]
+    phone.stage(on_the_march(), 1, history)
+    assert phone.attributes(".cell:has(.trail) .space", "data-space") == ["B1", "C1"]
 
 
 def test_an_attack_on_a_guardian_shows_both_totals_and_then_its_outcome(phone):

@@ -1,12 +1,17 @@
 /** What the latest events did, for showing beside the pieces that they touched. */
 
+import { lately } from "../../position.js";
 import { bonusText, fighterName } from "./words.js";
 
 /** @typedef {{text: string, good: boolean}} Change */
 
+const recent = (/** @type {Json[]} */ events) => lately(events, "TurnBegan");
+
 /** @param {Json[]} events @param {number} id @returns {Change[]} */
 export function changesTo(events, id) {
-  return events.filter((event) => event.fighter?.id === id).flatMap((each) => change(each) ?? []);
+  return recent(events)
+    .filter((event) => event.fighter?.id === id)
+    .flatMap((each) => change(each) ?? []);
 }
 
 /** @param {Json} event @returns {Change | null} */
@@ -37,14 +42,14 @@ const FATES = new Map([
 
 /** A sentence for each fighter that left a seat's field. @param {Json[]} events @param {number} seat */
 export function departures(events, seat) {
-  return events
+  return recent(events)
     .filter(({ type, fighter }) => FATES.has(type) && fighter.seat === seat)
     .map(({ type, fighter }) => `${fighterName(fighter)} ${FATES.get(type)}`);
 }
 
 /** @param {Json[]} events @param {number} seat */
 export function shieldsBroken(events, seat) {
-  return events
+  return recent(events)
     .filter((event) => event.type === "ShieldsDestroyed" && event.seat === seat)
     .flatMap((event) => event.cards).length;
 }

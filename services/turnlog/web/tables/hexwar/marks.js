@@ -2,25 +2,24 @@
 
 import { svg } from "../../dom.js";
 import { at, heading, midway, toward, xy } from "./geometry.js";
+import { blows, damageTo } from "./news.js";
 import { inHand } from "./paths.js";
 
 /** @import { Grid } from "./geometry.js" */
 /** @import { Table, View } from "./view.js" */
 
-const BLOWS = ["ShotDeclared", "ChargeStruck", "MeleeDeclared", "SpellCast"];
 const SWORDS = "M-4 4L4-4M4 4L-4-4M-4.5 1.5L-1.5 4.5M4.5 1.5L1.5 4.5";
 
 /** @param {Table} table @param {Grid} grid */
 export function marks(table, grid) {
-  const { view, events, candidates, chosen } = table;
+  const { view, candidates, chosen } = table;
   const aims = candidates.filter(
     ({ type }) => type === "Shoot" || (type === "Cast" && chosen.length > 1),
   );
-  const blows = events.filter(({ type }) => BLOWS.includes(type));
   return svg(
     "g",
     { class: "marks", "aria-hidden": "true" },
-    blows.map((blow) => arrow(view, grid, blow, "blow")),
+    blows(table).map((blow) => arrow(view, grid, blow, "blow")),
     aims.map((aim) => arrow(view, grid, aim, chosen.length ? "sight" : "sight faint")),
     engagements(view, grid),
     damage(table, grid),
@@ -66,10 +65,9 @@ function engagements({ squads }, grid) {
 }
 
 /** @param {Table} table @param {Grid} grid */
-function damage({ view, events }, grid) {
-  return view.squads.map(({ id, hexes }) => {
-    const taken = events.filter((event) => event.type === "DamageTaken" && event.squad === id);
-    const total = taken.reduce((sum, event) => sum + event.damage, 0);
+function damage(table, grid) {
+  return table.view.squads.map(({ id, hexes }) => {
+    const total = damageTo(table, id);
     if (!total || !hexes.length) return null;
     const { x, y } = grid.centre(hexes[0]);
     return svg("text", { class: "damage", x, y: y - 26 }, `−${total}`);

@@ -3,6 +3,7 @@
 import { svg } from "../../dom.js";
 import { at, body } from "./geometry.js";
 import { emblem } from "./icons.js";
+import { hasMoved } from "./news.js";
 import { inHand, keys } from "./paths.js";
 import { terrainAt, tile } from "./terrain.js";
 import { called, described, tag } from "./words.js";
@@ -15,7 +16,7 @@ const DOT_PITCH = 5;
 
 /** @param {Table} table @param {Grid} grid @param {Squad} squad @param {Inspect} inspect */
 export function token(table, grid, squad, inspect) {
-  const { view, events } = table;
+  const { view } = table;
   const { profile } = view.profiles[squad.profile];
   const centres = squad.hexes.map((hex) => grid.centre(hex));
   const d = body(BODY_RADIUS, centres);
@@ -31,14 +32,13 @@ export function token(table, grid, squad, inspect) {
       index === 0 && leadMarks(squad),
     ),
   );
-  const moved = events.some((event) => event.type === "SquadMoved" && event.squad === squad.id);
   const element = svg(
     "g",
     {
       class: [
         `squad seat-${squad.seat}`,
         squad === inHand(table) ? "in-hand" : squad.acted && "acted",
-        moved && "moved",
+        hasMoved(table, squad.id) && "moved",
       ],
       "data-squad": squad.id,
     },

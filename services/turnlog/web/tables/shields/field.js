@@ -3,11 +3,13 @@
 import { html, mark } from "../../dom.js";
 import { backs, pip } from "./cards.js";
 import { emblem, scenery } from "./icons.js";
+import { latestSteps } from "./news.js";
 import { keys } from "./paths.js";
 import { sides } from "./reading.js";
 import { aboutPlace, at } from "./words.js";
 
-/** @import { Place, Space, Stack, Table } from "./view.js" */
+/** @import { Step } from "./news.js" */
+/** @import { Place, Stack, Table } from "./view.js" */
 
 /** @param {Table} table */
 export function field(table) {
@@ -15,7 +17,7 @@ export function field(table) {
   const [, near] = sides(view);
   const downwards = near === 1 ? 1 : -1;
   const places = view.board.toSorted((a, b) => downwards * (a.space[0] - b.space[0]));
-  const steps = table.events.flatMap(stepsOf);
+  const steps = latestSteps(table);
   const cell = (/** @type {Place} */ place) =>
     html(
       "div",
@@ -91,18 +93,6 @@ function stay(table, place) {
     keys.stay,
     `Stay on ${at(place.space)}`,
   );
-}
-
-/** @typedef {{seat: number, from: Space, to: Space}} Step */
-
-/** @param {Json} event @returns {Step[]} */
-function stepsOf({ type, seat, origin, path }) {
-  if (type !== "ShieldMoved") return [];
-  return path.map((/** @type {Space} */ to, /** @type {number} */ index) => ({
-    seat,
-    from: path[index - 1] ?? origin,
-    to,
-  }));
 }
 
 /** An arrow on the edge that a shield crossed. @param {Step} step @param {number} downwards */

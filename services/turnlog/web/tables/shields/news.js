@@ -1,9 +1,27 @@
-/** The latest outcome, which the view itself forgets as soon as it is settled. */
+/** The latest moves and outcome, which the view itself forgets as soon as they are settled. */
 
 import { badge, html } from "../../dom.js";
+import { lately } from "../../position.js";
 import { at } from "./words.js";
 
-/** @import { Table } from "./view.js" */
+/** @import { Space, Table } from "./view.js" */
+
+/** @typedef {{seat: number, from: Space, to: Space}} Step */
+
+/** @param {Table} table */
+export function latestSteps({ events }) {
+  return lately(events, "ShieldMoved").flatMap(stepsOf);
+}
+
+/** @param {Json} event @returns {Step[]} */
+function stepsOf({ type, seat, origin, path }) {
+  if (type !== "ShieldMoved") return [];
+  return path.map((/** @type {Space} */ to, /** @type {number} */ index) => ({
+    seat,
+    from: path[index - 1] ?? origin,
+    to,
+  }));
+}
 
 /** @param {Table} table */
 export function news(table) {
