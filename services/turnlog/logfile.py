@@ -77,7 +77,7 @@ def parse_log(text: str) -> Log:
 
 
 def _as_written(text: str) -> tuple[Any, list[bytes]] | None:
-    """The audit reads each commit anyway, so a log that is laid out as we write it is only split."""
+    """The audit reads each commit anyway, so a log laid out as we write it is only split."""
     first, *lines = text.rstrip().encode().split(b"\n")
     try:
         header = msgspec.json.decode(first)

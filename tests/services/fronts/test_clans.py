@@ -86,3 +86,10 @@ def test_a_priest_is_not_named_twice_when_it_heals_itself(target, whom):
 
 def test_one_point_is_singular():
     assert re.findall(r"\d+ points?", drawn(at("#0 M1", gold=10))) == ["1 point", "4 points"]
+
+
+def test_an_engineers_blast_is_told():
+    table = fight(["engineer"], ["engineer", "engineer"], dice=[1, 1, 1])
+    act(table, Strike(1))
+    act(table, Strike(1))
+    assert "The blast hits Emberpeak's engineer 3 for 1." in told(table, act(table, Strike(2)))

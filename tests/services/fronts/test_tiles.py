@@ -1,7 +1,11 @@
 import re
 
-from tests.domain.games.playing import retire
+import pytest
+from rich.console import Console
+
+from tests.domain.games.playing import retire, view
 from tests.services.fronts.reading import drawn, labelled, told
+from tests.support.tables import play
 from tests.support.tiles import (
     A1,
     A2,
@@ -26,6 +30,7 @@ from tests.support.tiles import (
     traitor,
     wall,
 )
+from turnlog.fronts.tiles.board import board
 from turnlog_domain.games.tiles.commands import ExchangeCards, Pass, PlaceCard
 
 
@@ -110,3 +115,14 @@ def test_names_stay_text():
     table, names = at(), ["[red]x\x1b[2J", "y"]
     assert "[red]x\ufffd[2J" in drawn(table, names=names)
     assert told(table, place(table, A1), names=names) == ["[red]x\ufffd[2J places 5-5-5-5 on A1."]
+
+
+@pytest.mark.parametrize(("rounds", "dim"), [(1, True), (0, False)])
+def test_a_card_is_dimmed_while_its_shadow_lasts(rounds, dim):
+    text = board(view(at(on(A1, 0, 7, shadow(rounds)))))
+    assert bool(text.get_style_at_offset(Console(), text.plain.index("7")).dim) == dim
+
+
+def test_a_pass_is_told():
+    table = at(hands=[])
+    assert told(table, play(table, 0, Pass())) == ["North passes."]
