@@ -9,6 +9,7 @@ from typing import Any, Generic, TypeVar
 
 import msgspec
 from msgspec import structs
+from msgspec.json import Decoder
 
 from turnlog_domain.kernel import progress
 from turnlog_domain.kernel.canonical import canonical
@@ -44,14 +45,14 @@ class Codec(Generic[S]):
         logged, events = union((*self.commands, *TIMER_COMMANDS)), union(self.events)
         commit: Any = Commit
         order: Any = Logged
-        self.command = msgspec.json.Decoder[Command](union(self.commands)).decode
-        self.commit = msgspec.json.Decoder[Commit[Command, Event]](commit[logged, events]).decode
-        self.order = msgspec.json.Decoder[Logged[Command]](order[logged]).decode
+        self.command = Decoder[Command](union(self.commands)).decode
+        self.commit = Decoder[Commit[Command, Event]](commit[logged, events]).decode
+        self.order = Decoder[Logged[Command]](order[logged]).decode
         self.event_type = events
         self.move_type = union(game.commands)
         # `msgspec.convert` would work a union out afresh at each call, which costs far more.
-        self._moves = msgspec.json.Decoder[list[Command]](GenericAlias(list, self.move_type)).decode
-        self._event = msgspec.json.Decoder[Event](events).decode
+        self._moves: Decoder[list[Command]] = Decoder(GenericAlias(list, self.move_type))
+        self._event: Decoder[Event] = Decoder(events)
         self._view_type = game.view_type
 
     def typed_view(self, view: object) -> Data:
@@ -59,10 +60,10 @@ class Codec(Generic[S]):
         return msgspec.convert(view, self._view_type)
 
     def typed_moves(self, legal: object) -> list[Command]:
-        return self._moves(_encode(legal))
+        return self._moves.decode(_encode(legal))
 
     def typed_event(self, event: Mapping[str, object]) -> Event:
-        return self._event(_encode({key: event[key] for key in event if key != "version"}))
+        return self._event.decode(_encode({key: event[key] for key in event if key != "version"}))
 
     def freeze(self, state: S) -> bytes:
         return _pack_state(state)

@@ -1,11 +1,15 @@
 """Content packs: a game's cards, units and numbers, known by the hash of their data."""
 
+import re
 from collections import Counter
-from collections.abc import Iterable, Iterator
-from typing import Any, Self
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any, ClassVar, Self
 
 from turnlog_domain.kernel.canonical import canonical, digest
-from turnlog_domain.kernel.faults import Fault, reject
+from turnlog_domain.kernel.faults import Fault, FaultsError, parse, reject
+from turnlog_domain.kernel.patching import Patcher
+
+_JOINT = re.compile(r"[.\[]")
 
 
 class Content:
@@ -14,12 +18,15 @@ class Content:
     Matches share it and never change it. A state may refer to it: snapshots leave it out.
     """
 
+    shape: ClassVar[type] = dict
+    """What the pack's data is parsed into."""
+
     hash: str
     source: bytes
     """The pack as canonical JSON, which is how it is stored and exported."""
 
-    def __init__(self, data: dict[str, Any]) -> None:
-        """Parse the pack's data. Its tables arrive with sorted keys, so order belongs in lists."""
+    def __init__(self, pack: Any) -> None:
+        """Take the parsed pack. Its tables have sorted keys, so order belongs in lists."""
 
     def faults(self) -> Iterable[Fault]:
         """What is wrong beyond the shape: unknown names, illegal ready decks and the like."""
@@ -32,11 +39,30 @@ class Content:
     @classmethod
     def load(cls, data: dict[str, Any]) -> Self:
         """Raises a FaultsError that lists all that is wrong with the pack."""
-        content = cls(_sorted(data))
+        data = _sorted(data)
+        try:
+            pack: object = parse(data, cls.shape)
+        except FaultsError as error:
+            raise FaultsError([*error.faults, *cls._faults_besides(error.faults, data)]) from None
+        content = cls(pack)
         reject(content.faults())
         content.source = canonical(data)
         content.hash = digest(data)
         return content
+
+    @classmethod
+    def _faults_besides(cls, misshapen: Sequence[Fault], data: dict[str, Any]) -> list[Fault]:
+        """The faults of meaning that remain whichever way the misshapen parts are patched."""
+        try:
+            low, high = (
+                list(cls(parse(Patcher(high=each).patched(data, cls.shape), cls.shape)).faults())
+                for each in (False, True)
+            )
+        except FaultsError:
+            return []  # No stand-in is made to match a pattern.
+        certain = set(high)
+        spoilt = {place for fault in misshapen for place in _within_its_table(fault.place)}
+        return [fault for fault in low if fault in certain and fault.place not in spoilt]
 
 
 def repeated(place: str, names: Iterable[str]) -> Iterator[Fault]:
@@ -44,6 +70,11 @@ def repeated(place: str, names: Iterable[str]) -> Iterator[Fault]:
     for name, count in Counter(name.casefold() for name in names).items():
         if count > 1:
             yield Fault(place, f"the name {name!r} is used {count} times")
+
+
+def _within_its_table(place: str) -> list[str]:
+    """The place and all that enclose it, short of the top: `a[1].b` and `a[1]` for `a[1].b`."""
+    return [place, *(place[: joint.start()] for joint in list(_JOINT.finditer(place))[1:])]
 
 
 def _sorted(value: Any) -> Any:

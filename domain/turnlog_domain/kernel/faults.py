@@ -12,6 +12,7 @@ from turnlog_domain.kernel.data import Data
 
 T = TypeVar("T")
 
+_SHOWN = 80
 _AT = re.compile(r"(?P<cause>.*?)(?: - at `\$(?P<place>.*)`)?", re.DOTALL)
 
 
@@ -39,15 +40,22 @@ def reject(faults: Iterable[Fault]) -> None:
         raise FaultsError(found)
 
 
+def nearest(name: object, names: Iterable[str]) -> str | None:
+    """The name that this one is likely to be a misspelling of."""
+    if not isinstance(name, str):
+        return None
+    by_fold = {each.casefold(): each for each in names}
+    close = difflib.get_close_matches(name[:_SHOWN].casefold(), by_fold, n=1, cutoff=0.55)
+    return by_fold[close[0]] if close else None
+
+
 def unknown(kind: str, name: object, names: Iterable[str]) -> str:
     """Say that a name is unknown, and suggest the nearest one."""
-    by_fold = {each.casefold(): each for each in names}
-    shown = str(name)[:80]
-    nearest = difflib.get_close_matches(shown.casefold(), by_fold, n=1, cutoff=0.55)
-    if nearest:
-        return f"unknown {kind} {shown!r}; did you mean {by_fold[nearest[0]]!r}?"
-    if 0 < len(by_fold) <= 12:
-        return f"unknown {kind} {shown!r}; choose from {', '.join(by_fold.values())}"
+    choices, shown = list(dict.fromkeys(names)), str(name)[:_SHOWN]
+    if meant := nearest(shown, choices):
+        return f"unknown {kind} {shown!r}; did you mean {meant!r}?"
+    if 0 < len(choices) <= 12:
+        return f"unknown {kind} {shown!r}; choose from {', '.join(choices)}"
     return f"unknown {kind} {shown!r}"
 
 

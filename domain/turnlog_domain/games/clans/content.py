@@ -2,14 +2,14 @@
 
 from collections.abc import Iterator
 from functools import cached_property
-from typing import Annotated, Any, Literal, get_args
+from typing import Annotated, Literal, get_args
 
 from msgspec import Meta
 
 from turnlog_domain.games.clans import faces
 from turnlog_domain.games.clans.board import BUILDINGS, FINDS
 from turnlog_domain.games.clans.pack import KINDS, Faction, MapEvent, Pack
-from turnlog_domain.kernel import Content, Data, Fault, Setup, parse, repeated
+from turnlog_domain.kernel import Content, Data, Fault, Setup, repeated
 
 PlayerName = Annotated[str, Meta(max_length=32)]
 Gender = Literal["male", "female"]
@@ -25,8 +25,10 @@ class Seat(Data, frozen=True):
 
 
 class ClansContent(Content):
-    def __init__(self, data: dict[str, Any]) -> None:
-        self.pack = pack = parse(data, Pack)
+    shape = Pack
+
+    def __init__(self, pack: Pack) -> None:
+        self.pack = pack
         self.numbers = pack.numbers
         self.odds = [pack.odds.get(find, 0) for find in FINDS]
         self.event_odds = [event.weight for event in pack.events]

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from typing import Annotated, Any
+from typing import Annotated
 
 from msgspec import Meta
 
@@ -18,7 +18,6 @@ from turnlog_domain.kernel import (
     Fault,
     Setup,
     Text,
-    parse,
     read_deck,
     repeated,
 )
@@ -47,8 +46,10 @@ class Pack(Data, frozen=True):
 class DuelContent(Content):
     """Every table here is by name."""
 
-    def __init__(self, data: dict[str, Any]) -> None:
-        self.pack = pack = parse(data, Pack)
+    shape = Pack
+
+    def __init__(self, pack: Pack) -> None:
+        self.pack = pack
         self.cards = {card.name: card for card in pack.cards}
         self.fighters = {card.name: card for card in pack.cards if isinstance(card, FighterCard)}
         self.spells = {card.name: card for card in pack.cards if isinstance(card, Spell)}

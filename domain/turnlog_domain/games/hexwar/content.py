@@ -1,7 +1,7 @@
 """The pack, the match's options and what a seat brings."""
 
 from collections.abc import Iterator
-from typing import Annotated, Any
+from typing import Annotated
 
 from msgspec import Meta
 
@@ -16,7 +16,6 @@ from turnlog_domain.kernel import (
     Fault,
     Setup,
     Text,
-    parse,
     read_deck,
     ready_name,
     repeated,
@@ -55,8 +54,10 @@ class Pack(Data, frozen=True):
 
 
 class HexwarContent(Content):
-    def __init__(self, data: dict[str, Any]) -> None:
-        self.pack = pack = parse(data, Pack)
+    shape = Pack
+
+    def __init__(self, pack: Pack) -> None:
+        self.pack = pack
         self.factions = {faction.name: faction for faction in pack.factions}
         self.faction_of = {p.name: faction for faction in pack.factions for p in faction.profiles}
         self.profiles = {p.name: p for faction in pack.factions for p in faction.profiles}

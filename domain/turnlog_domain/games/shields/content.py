@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from typing import Annotated, Any
+from typing import Annotated
 
 from msgspec import Meta
 
@@ -22,7 +22,6 @@ from turnlog_domain.kernel import (
     Fault,
     Setup,
     Text,
-    parse,
     read_deck,
     ready_name,
     repeated,
@@ -57,8 +56,10 @@ class Pack(Data, frozen=True):
 
 
 class ShieldsContent(Content):
-    def __init__(self, data: dict[str, Any]) -> None:
-        self.pack = pack = parse(data, Pack)
+    shape = Pack
+
+    def __init__(self, pack: Pack) -> None:
+        self.pack = pack
         self.cards = {card.name: card for card in pack.cards}
         self.creatures = {card.name: card for card in pack.cards if isinstance(card, Creature)}
         self.guardians = {guardian.name: guardian for guardian in pack.guardians}

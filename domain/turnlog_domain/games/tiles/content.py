@@ -3,7 +3,7 @@
 import itertools
 from collections.abc import Iterator
 from functools import cached_property
-from typing import Annotated, Any
+from typing import Annotated
 
 from msgspec import Meta
 
@@ -16,12 +16,13 @@ from turnlog_domain.games.tiles.cards import (
     Counted,
 )
 from turnlog_domain.games.tiles.grid import Mode, Sides
-from turnlog_domain.kernel import Content, Data, Fault, Setup, parse
+from turnlog_domain.kernel import Content, Data, Fault, Setup
 
 SHARES = 20
 
 Share = Annotated[int, Meta(ge=0, le=SHARES)]
-Band = tuple[int, int]
+Total = Annotated[int, Meta(ge=4, le=4 * HIGHEST_SIDE)]
+Band = tuple[Total, Total]
 
 
 class Options(Data, frozen=True):
@@ -42,14 +43,16 @@ class PlayerLevel(Data, frozen=True):
 
 class Pack(Data, frozen=True):
     bands: tuple[Band, Band, Band, Band, Band]
-    usual_player_level: int
+    usual_player_level: Annotated[int, Meta(ge=1)]
     rounds: dict[Counted, Annotated[tuple[Share, ...], Meta(min_length=1, max_length=MOST_ROUNDS)]]
     player_levels: tuple[PlayerLevel, ...]
 
 
 class TilesContent(Content):
-    def __init__(self, data: dict[str, Any]) -> None:
-        self.pack = parse(data, Pack)
+    shape = Pack
+
+    def __init__(self, pack: Pack) -> None:
+        self.pack = pack
 
     @cached_property
     def sides(self) -> dict[int, list[Sides]]:
@@ -64,9 +67,9 @@ class TilesContent(Content):
     def faults(self) -> Iterator[Fault]:
         pack = self.pack
         for index, (least, most) in enumerate(pack.bands):
-            if not 4 <= least <= most <= 4 * HIGHEST_SIDE:
-                yield Fault(f"bands[{index}]", "a band runs upwards, within 4 to 40 (T2)")
-        if not 1 <= pack.usual_player_level <= len(pack.player_levels):
+            if least > most:
+                yield Fault(f"bands[{index}]", "a band runs upwards (T2)")
+        if pack.usual_player_level > len(pack.player_levels):
             yield Fault("usual_player_level", "there is no such entry in `player_levels`")
         odds = {str(kind): weights for kind, weights in pack.rounds.items()}
         for kind in COUNTED:

@@ -20,7 +20,7 @@ PACK = json.loads(SHIPPED.source)
     ("change", "fault"),
     [
         ({"bands": [[14, 4], *PACK["bands"][1:]]}, "bands[0]: a band runs upwards"),
-        ({"bands": [*PACK["bands"][:4], [30, 41]]}, "bands[4]: a band runs upwards"),
+        ({"bands": [*PACK["bands"][:4], [30, 41]]}, "bands[4][1]: Expected `int` <= 40"),
         ({"usual_player_level": 11}, "usual_player_level: there is no such entry"),
         ({"rounds": PACK["rounds"] | {"Spy": [0]}}, "rounds.Spy: needs odds above 0"),
         ({"rounds": PACK["rounds"] | {"Shadow": [1, 1, 1]}}, "rounds.Shadow: a Shadow lasts"),

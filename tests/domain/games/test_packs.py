@@ -1,0 +1,77 @@
+"""A pack's faults of shape do not hide its faults of meaning, and give rise to none."""
+
+import copy
+import random
+
+import pytest
+
+from tests.domain.games.playing import faults_in
+from tests.support.games import SHIPPED
+from turnlog import catalog
+from turnlog_domain.kernel import FaultsError
+from turnlog_domain.kernel.patching import Patcher
+
+MEANINGLESS = {
+    "tiles": ("usual_player_level", lambda pack: pack.update(usual_player_level=99)),
+    "shields": ("decks[0].guardian", lambda pack: pack["decks"][0].update(guardian="Nobody")),
+    "duel": ("decks[0].cards", lambda pack: pack["decks"][0].update(cards=[])),
+    "clans": ("female_faction.traits", lambda pack: pack["female_faction"].update(traits=[])),
+    "hexwar": ("maps[0].zone", lambda pack: pack["maps"][0].update(zone=99)),
+}
+
+
+def shipped(name):
+    game = catalog.game_named(name)
+    return game.content_type, copy.deepcopy(catalog.shipped_data(game))
+
+
+def slots(value):
+    """Every (container, key) in the data."""
+    if isinstance(value, dict | list):
+        for key in value if isinstance(value, dict) else range(len(value)):
+            yield value, key
+            yield from slots(value[key])
+
+
+@pytest.mark.parametrize("high", [False, True])
+@pytest.mark.parametrize("name", SHIPPED)
+def test_a_sound_pack_needs_no_patch(name, high):
+    content, pack = shipped(name)
+    assert Patcher(high=high).patched(pack, content.shape) == pack
+
+
+@pytest.mark.parametrize("name", SHIPPED)
+def test_a_number_that_is_none_adds_one_fault_to_a_fault_of_meaning(name):
+    content, pack = shipped(name)
+    place, spoil = MEANINGLESS[name]
+    spoil(pack)
+    [meaning] = faults_in(content.load, pack)
+    assert meaning.startswith(place)
+    numbers = [(at, key) for at, key in slots(pack) if type(at[key]) is int and at[key] != 99]
+    for holder, key in random.Random(name).sample(numbers, 8):
+        holder[key], kept = "many", holder[key]
+        shape, *others = faults_in(content.load, pack)
+        assert others == [meaning], shape
+        holder[key] = kept
+
+
+@pytest.mark.parametrize("name", SHIPPED)
+def test_any_part_may_be_anything_without_a_crash(name):
+    content, pack = shipped(name)
+    lot, refused = random.Random(name), 0
+    for holder, key in lot.sample(list(slots(pack)), 12):
+        holder[key], kept = lot.choice([-1, 1.5, "", True, [], [[]], {}, {"": 1}]), holder[key]
+        try:
+            content.load(pack)
+        except FaultsError:
+            refused += 1
+        holder[key] = kept
+    assert refused > 6
+
+
+def test_a_card_with_a_misspelt_field_is_still_checked_and_still_in_its_decks():
+    content, pack = shipped("duel")
+    card = pack["cards"][0]
+    card["nam"], card["types"] = card.pop("name"), ["Nonsense"]
+    places = [fault.split(":")[0] for fault in faults_in(content.load, pack)]
+    assert places == ["cards[0]", "cards[0].name", "cards[0].types"]
