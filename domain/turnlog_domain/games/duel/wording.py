@@ -6,6 +6,7 @@ from typing import assert_never
 from turnlog_domain.games.duel import vocabulary as words
 from turnlog_domain.games.duel.cards import Card, Equipment, Move, Secret, Spell, Terrain
 from turnlog_domain.games.duel.vocabulary import Occasion, Stat, Target, Trigger
+from turnlog_domain.kernel.prose import counted
 
 STAT_NAMES: dict[Stat, str] = {
     "hp": "HP",
@@ -64,10 +65,6 @@ def move_text(move: Move) -> str:
         return _sentence(_clauses(move.effects))
     blow = f"attack with power {move.power}"
     return _sentence(f"{blow}, then {_clauses(move.effects)}" if move.effects else blow)
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number} {noun}" if number == 1 else f"{number} {noun}s"
 
 
 def bonus(stat: Stat, amount: int) -> str:

@@ -14,6 +14,7 @@ from turnlog_domain.games.hexwar.profiles import (
     is_hostile,
 )
 from turnlog_domain.kernel import Data
+from turnlog_domain.kernel.prose import counted
 
 
 class ProfileFace(Data, frozen=True):
@@ -42,10 +43,6 @@ def spell_face(spell: Spell) -> SpellFace:
 
 def skill_face(skill: Skill) -> SkillFace:
     return SkillFace(skill, f"For {counted(skill.cost, 'command point')}: {_does(skill.effect)}.")
-
-
-def counted(count: int, one: str, many: str = "") -> str:
-    return f"{count} {one if count == 1 else many or one + 's'}"
 
 
 def _sentences(profile: Profile) -> Iterator[str]:

@@ -8,13 +8,13 @@ from turnlog.fronts.clans.words import (
     spot,
     tile_name,
 )
-from turnlog.fronts.prose import listed
 from turnlog_domain.games.clans import commands
 from turnlog_domain.games.clans.board import BUILDINGS, Cell
 from turnlog_domain.games.clans.estate import MINE_INCOME
 from turnlog_domain.games.clans.miners import DEPOSIT_GOLD
 from turnlog_domain.games.clans.view import TileView, View
 from turnlog_domain.kernel import Command, known
+from turnlog_domain.kernel.prose import listed
 
 _FIXED: dict[type[Command], str] = {
     commands.Guard: "Guard: take half damage until this soldier next acts",

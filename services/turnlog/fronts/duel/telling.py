@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 
 from turnlog.fronts.duel.words import action, fighter, pile
-from turnlog.fronts.prose import counted
 from turnlog_domain.games.duel import events
 from turnlog_domain.games.duel.damage import Affinity
 from turnlog_domain.games.duel.state import Who
 from turnlog_domain.games.duel.view import View
 from turnlog_domain.games.duel.wording import bonus
 from turnlog_domain.kernel import Event
+from turnlog_domain.kernel.prose import counted
 
 _AFFINITIES: dict[Affinity, str] = {
     "weak": ": it is weak to that",

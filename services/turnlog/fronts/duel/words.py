@@ -3,10 +3,10 @@
 from collections import Counter
 from collections.abc import Iterable
 
-from turnlog.fronts.prose import listed
 from turnlog_domain.games.duel.faces import Face
 from turnlog_domain.games.duel.state import Action, Who
 from turnlog_domain.games.duel.view import FighterView
+from turnlog_domain.kernel.prose import listed
 
 
 def fighter(who: Who | FighterView) -> str:

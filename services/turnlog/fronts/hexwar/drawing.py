@@ -9,11 +9,11 @@ from rich.text import Text
 from turnlog.fronts.front import mark, plain, style
 from turnlog.fronts.hexwar.words import called, tag
 from turnlog.fronts.layout import WIDTH, page, seat_title
-from turnlog.fronts.prose import counted
 from turnlog_domain.games.hexwar import tasks
 from turnlog_domain.games.hexwar.hexes import Hex, named
 from turnlog_domain.games.hexwar.profiles import Weapon
 from turnlog_domain.games.hexwar.view import SquadView, View
+from turnlog_domain.kernel.prose import counted
 
 _MARGIN = 3
 

@@ -10,7 +10,6 @@ from turnlog import catalog
 from turnlog.errors import TurnlogError
 from turnlog.fronts.front import plain
 from turnlog.fronts.hexwar.chart import chart
-from turnlog.fronts.prose import counted
 from turnlog_domain.games.hexwar import attacks
 from turnlog_domain.games.hexwar.attacks import COVER_SAVE, FOREST_SAVE, Combatant
 from turnlog_domain.games.hexwar.content import HexwarContent
@@ -18,6 +17,7 @@ from turnlog_domain.games.hexwar.odds import MOST_DICE, Odds, chance, odds_of
 from turnlog_domain.games.hexwar.profiles import Profile
 from turnlog_domain.games.hexwar.sequence import Attack
 from turnlog_domain.kernel import ready_name, unknown
+from turnlog_domain.kernel.prose import counted
 
 HIGHEST_NEED = 12
 MOST_DAMAGE = 100

@@ -6,10 +6,10 @@ A squad acts in the past tense, which fits a plural name as well as a singular o
 from collections.abc import Iterable, Sequence
 
 from turnlog.fronts.hexwar.words import called
-from turnlog.fronts.prose import counted
 from turnlog_domain.games.hexwar import events
 from turnlog_domain.games.hexwar.view import View
 from turnlog_domain.kernel import Event
+from turnlog_domain.kernel.prose import counted
 
 _MOVES = {"deploy": "deployed at", "walk": "walked to", "run": "ran to", "step": "stepped to"}
 

@@ -10,7 +10,6 @@ from rich.text import Text
 
 from turnlog.fronts.front import mark, plain, style
 from turnlog.fronts.layout import page, seat_title
-from turnlog.fronts.prose import counted
 from turnlog.fronts.shields.words import at, card, cards
 from turnlog_domain.games.shields.board import SEATS
 from turnlog_domain.games.shields.ending import TROPHIES_TO_WIN
@@ -22,6 +21,7 @@ from turnlog_domain.games.shields.view import (
     StackView,
     View,
 )
+from turnlog_domain.kernel.prose import counted
 
 WIDTH = 97
 
