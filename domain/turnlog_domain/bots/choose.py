@@ -8,16 +8,14 @@ from turnlog_domain.bots.search import search
 from turnlog_domain.kernel import Command, Data, Dice, Game, Setup
 from turnlog_domain.kernel.events import BotName
 
-BUDGET = 1500
-"""The steps that `search` may take for one choice. A step is one imagined state or command."""
-
 MOST_OPTIONS = 150
 """From a longer list, a bot weighs this many, drawn by lot."""
 
 
 class Bot(Data, frozen=True):
     name: BotName
-    budget: int = BUDGET
+    budget: int | None = None
+    """`search` starts no play-out after so many steps, each an imagined state or command."""
 
     def choose(
         self,
@@ -34,7 +32,7 @@ class Bot(Data, frozen=True):
         ahead = Lookahead(game, setup, view, seat, dice)
         if self.name == "greedy":
             return ahead.by_worth(ahead.imagine(), seat, options)[0]
-        return search(ahead, options, self.budget)
+        return search(ahead, options, self.budget or ahead.strategy.budget)
 
 
 def usual_bot(game: Game[Any]) -> BotName:

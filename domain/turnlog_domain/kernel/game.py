@@ -36,6 +36,10 @@ class Strategy(ABC, Generic[S]):
 
     horizon: ClassVar[int] = 3
     """How many further commands it takes for a choice to show in the evaluation."""
+    breadth: ClassVar[int] = 8
+    """How many options, drawn by lot, a seat weighs for each of those commands."""
+    budget: ClassVar[int] = 1000
+    """The steps that `search` takes for a choice by default: well under a second's worth."""
 
     @abstractmethod
     def imagine(self, setup: Setup[Any, Any], view: Any, seat: int, dice: Dice) -> S:

@@ -17,7 +17,7 @@ from turnlog.fronts.front import plain
 from turnlog.settings import Positive
 from turnlog.simulation import Balance, Plan, Share, Shift
 from turnlog.text import cell
-from turnlog_domain.bots.choose import BUDGET, Bot, usual_bot
+from turnlog_domain.bots.choose import Bot, usual_bot
 from turnlog_domain.kernel import Game
 from turnlog_domain.kernel.events import BotName
 from turnlog_domain.kernel.seating import lay
@@ -30,7 +30,7 @@ def simulate(
     *,
     matches: Positive = 100,
     bot: tuple[BotName, ...] = (),
-    budget: Positive = BUDGET,
+    budget: Positive | None = None,
     seats: int | None = None,
     option: tuple[str, ...] = (),
     deck: tuple[str, ...] = (),
@@ -50,7 +50,7 @@ def simulate(
     bot
         For each seat in turn; the last one named fills the rest. Seats are swapped between matches.
     budget
-        The steps that the search bot may take for a choice.
+        The steps that the search bot may take for a choice. Each game has its default.
     seats
         How many seats there are.
     option
@@ -88,7 +88,7 @@ def simulate(
         _draw_shifts(shifts)
 
 
-def _bots(game: Game[Any], names: Sequence[BotName], seats: int, budget: int) -> list[Bot]:
+def _bots(game: Game[Any], names: Sequence[BotName], seats: int, budget: int | None) -> list[Bot]:
     if len(names) > seats:
         raise TurnlogError(f"{len(names)} bots were given for {seats} seats")
     if game.strategy is None and set(names) - {"random"}:

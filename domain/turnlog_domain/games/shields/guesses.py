@@ -17,7 +17,7 @@ class Guesser:
         return self._dice.pick(self._content.stock)
 
     def cards(self, count: int) -> list[str]:
-        return [self.card() for _ in range(count)]
+        return self._dice.pick_each([self._content.stock] * count)
 
     def creatures(self, count: int, room: int = MOST_VITALITY) -> list[str]:
         """Sorted, and within `room` vitality if any such number of creatures can be."""

@@ -5,7 +5,7 @@ from turnlog_domain.games.shields.assault import STONE_BOOST
 from turnlog_domain.games.shields.board import CENTRES, LANDS, SEATS, Space
 from turnlog_domain.games.shields.cards import Creature, Shield, Terrain
 from turnlog_domain.games.shields.content import ShieldsSetup
-from turnlog_domain.games.shields.imagine import imagine
+from turnlog_domain.games.shields.imagining import imagine
 from turnlog_domain.games.shields.state import Assault, Battle, Stack, State
 from turnlog_domain.games.shields.view import View
 from turnlog_domain.kernel import Dice, Strategy
@@ -34,7 +34,8 @@ ROUT_ODDS = 1.6
 
 
 class ShieldsStrategy(Strategy[State]):
-    horizon = 2
+    horizon = 24
+    """About a round, since a march pays only in the battles and the terrain that follow it."""
 
     def imagine(self, setup: ShieldsSetup, view: View, seat: int, dice: Dice) -> State:
         return imagine(setup, view, dice)

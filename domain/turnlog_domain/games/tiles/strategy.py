@@ -17,7 +17,10 @@ THREAT = 0.6
 
 
 class TilesStrategy(Strategy[State]):
-    horizon = 5
+    horizon = 2
+    breadth = 50
+    """Few replies hurt, so a short line that finds them beats a long one that does not."""
+    budget = 3000
 
     def imagine(self, setup: TilesSetup, view: View, seat: int, dice: Dice) -> State:
         state = State(
