@@ -31,13 +31,13 @@ async def create_matches(client: Client, name: str, game: str) -> set[str]:
 
 
 async def standings(redis: Redis, stream: str, name: str, matches: set[str]) -> dict[str, float]:
-    """Our own results are acknowledged only at the end, so a restart reads them again."""
+    """Our own results stay pending until the group is removed, so a restart reads them again."""
     try:
         await redis.xgroup_create(stream, name, "0", mkstream=True)
     except ResponseError as error:
         if "BUSYGROUP" not in str(error):
             raise
-    points, counted, cursor = dict.fromkeys(BOTS, 0.0), [], "0"
+    points, cursor = dict.fromkeys(BOTS, 0.0), "0"
     while matches:
         found = await redis.xreadgroup(name, "scorer", {stream: cursor}, count=100, block=1000)
         entries = found.get(stream, [])
@@ -49,11 +49,10 @@ async def standings(redis: Redis, stream: str, name: str, matches: set[str]) -> 
                 await redis.xack(stream, name, entry_id)
                 continue
             matches.remove(ended["match"])
-            counted.append(entry_id)
             ranks = ended["result"]["ranks"] or []
             for player, rank in zip(ended["players"], ranks, strict=False):
                 points[player] += (rank == 1) / ranks.count(1)
-    await redis.xack(stream, name, *counted)
+    await redis.xgroup_destroy(stream, name)
     return points
 
 

@@ -22,16 +22,12 @@ def output(*command, **options):
 
 def test_the_tournament_reads_its_results_through_a_consumer_group(service):
     service.run(Bots)
-    said = output(
-        sys.executable,
-        ROOT / "examples/tournament.py",
-        service.url,
-        "--namespace",
-        service.namespace,
-    )
+    command = [ROOT / "examples/tournament.py", service.url, "--namespace", service.namespace]
+    said = output(sys.executable, *command)
     points = dict(line.split(": ") for line in said.splitlines())
     assert sum(map(float, points.values())) == 6
-    assert service.redis.xpending(service.keys.results, "cup")["pending"] == 0
+    assert output(sys.executable, *command) == said
+    assert service.redis.xinfo_groups(service.keys.results) == []
 
 
 @pytest.mark.full
