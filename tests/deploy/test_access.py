@@ -2,6 +2,8 @@
 
 import contextlib
 import os
+import shutil
+import subprocess
 
 import httpx
 import pytest
@@ -26,6 +28,7 @@ PASSWORDS = {
     "SERVICE_PASSWORD": "s3cret1",
     "INTEGRATOR_PASSWORD": "s3cret2",
     "GATEWAY_PASSWORD": "s3cret3",
+    "BACKUP_PASSWORD": "s3cret4",
 }
 
 
@@ -34,19 +37,50 @@ def answers(call):
         return call()
 
 
+@contextlib.contextmanager
+def shipped_server(folder, **changes):
+    port = free_port()
+    flags = ["--bind", "127.0.0.1", "--port", str(port), "--dir", str(folder), "--logfile", "log"]
+    flags += ["--repl-diskless-sync-delay", "0"]
+    variables = os.environ | PASSWORDS | changes | {"SERVER": str(server_binary())}
+    process = children.spawn(["sh", str(ROOT / "deploy/redis/start.sh"), *flags], env=variables)
+    try:
+        client = redis.Redis.from_url(f"redis://turnlog:s3cret1@127.0.0.1:{port}")
+        until(lambda: process.poll() is not None or answers(client.ping))
+        yield f"127.0.0.1:{port}"
+    finally:
+        children.stop([process])
+
+
 @pytest.fixture(scope="module")
 def secured(tmp_path_factory):
-    folder, port = tmp_path_factory.mktemp("secured"), free_port()
-    flags = ["--bind", "127.0.0.1", "--port", str(port), "--dir", str(folder), "--logfile", "log"]
-    variables = os.environ | PASSWORDS | {"SERVER": str(server_binary())}
-    process = children.spawn(["sh", str(ROOT / "deploy/redis/start.sh"), *flags], env=variables)
-    url = f"redis://turnlog:s3cret1@127.0.0.1:{port}"
-    until(lambda: process.poll() is not None or answers(redis.Redis.from_url(url).ping))
-    with Service(url, folder, namespace="turnlog") as service:
+    folder = tmp_path_factory.mktemp("secured")
+    with (
+        shipped_server(folder) as address,
+        Service(f"redis://turnlog:s3cret1@{address}", folder, namespace="turnlog") as service,
+    ):
         service.run(Worker, Effects, Projector, Bots, Archiver, archive_after_seconds=0)
-        service.address = f"127.0.0.1:{port}"
+        service.address = address
         yield service
-    children.stop([process])
+
+
+def test_the_backup_users_snapshot_restores_under_the_shipped_settings(secured, tmp_path):
+    secured.client.create("kept", "tiles")
+    cli = shutil.which("redis-cli") or server_binary().with_name("valkey-cli")
+    login = f"redis://backup:s3cret4@{secured.address}"
+    subprocess.run([cli, "-u", login, "--rdb", tmp_path / "appendonly.aof"], check=True)
+    with shipped_server(tmp_path) as address:
+        url = f"redis://turnlog:s3cret1@{address}"
+        restored = turnlog("export", "kept", "--unsafe-live", "--redis", url)
+    assert '"MatchCreated"' in restored.stdout
+
+
+@pytest.mark.parametrize("password", ["", "BACKUP_PASSWORD"])
+def test_there_is_no_backup_user_without_its_password(tmp_path, password):
+    with shipped_server(tmp_path, BACKUP_PASSWORD="") as address:
+        assert redis.Redis.from_url(f"redis://turnlog:s3cret1@{address}").ping()
+        with pytest.raises(redis.AuthenticationError):
+            redis.Redis.from_url(f"redis://{address}", username="backup", password=password).ping()
 
 
 def test_an_integrator_can_play_follow_and_read_results(secured):

@@ -120,10 +120,7 @@ def test_a_backup_restores_to_a_working_installation(tmp_path):
         kept = service.client.send("m", {"type": "KeepHand"}, seat=0, id="k")
         old.redis.save()
     (tmp_path / "new").mkdir()
-    (tmp_path / "old/dump.rdb").rename(tmp_path / "new/dump.rdb")
-    with Server(tmp_path / "new", "appendonly no") as new:
-        new.redis.config_set("appendonly", "yes")
-        until(lambda: not new.redis.info()["aof_rewrite_in_progress"])
+    (tmp_path / "old/dump.rdb").rename(tmp_path / "new/appendonly.aof")
     with (
         Server(tmp_path / "new") as new,
         Service(new.url, tmp_path, namespace="turnlog") as service,
