@@ -7,7 +7,7 @@ import sys
 import pytest
 
 from tests.support.games import ROOT
-from tests.support.servers import environment
+from tests.support.servers import Server, environment
 from tests.support.service import Service
 from turnlog.bots import Bots
 from turnlog.runtime.binary import server_binary
@@ -49,6 +49,19 @@ def test_the_first_match_in_the_docs_works_as_typed(server, tmp_path):
         assert [reply["ok"] for reply in service.replies("me", 5)] == [True] * 5
         assert service.client.observe("m1").status == "finished"
     assert '"MatchCreated"' in said
+
+
+def test_the_python_client_in_the_docs_works_as_typed(tmp_path):
+    page = (ROOT / "docs/integrating.md").read_text()
+    script = re.search(r"```python\n(.*?)```", page, re.DOTALL)[1]
+    with (
+        Server(tmp_path / "server") as server,
+        Service(server.url, tmp_path, namespace="turnlog") as service,
+    ):
+        service.run(Worker, Bots)
+        said = output(sys.executable, "-c", script.replace("redis://127.0.0.1:6390", server.url))
+        assert service.client.observe("m2").status == "finished"
+    assert "ranks" in said
 
 
 @pytest.mark.full
