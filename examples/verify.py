@@ -62,7 +62,14 @@ def fault_in(records: list[Any], receipt: str | None) -> str | None:
 
 
 if __name__ == "__main__":
-    lines = Path(sys.argv[1]).read_bytes().splitlines()
-    fault = fault_in([json.loads(line) for line in lines if line.strip()], [*sys.argv, None][2])
+    if len(sys.argv) not in (2, 3):
+        sys.exit("usage: verify.py LOG [RECEIPT]")
+    try:
+        lines = Path(sys.argv[1]).read_bytes().splitlines()
+        fault = fault_in([json.loads(line) for line in lines if line.strip()], [*sys.argv, None][2])
+    except OSError as error:
+        sys.exit(f"{sys.argv[1]}: {error.strerror}")
+    except (ValueError, LookupError, TypeError) as error:
+        sys.exit(f"{sys.argv[1]}: not a log in plain JSON Lines ({type(error).__name__}: {error})")
     print(fault or "the commitment and the chain hold")
     sys.exit(1 if fault else 0)

@@ -39,6 +39,18 @@ def test_the_node_player_finishes_a_match(service):
     assert service.log(report["match"]).verify([report["receipt"]]).ok
 
 
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [([], "usage:"), (["absent"], "absent: No such file"), (["text"], "text: not a log")],
+)
+def test_the_verifier_says_what_is_wrong_with_its_input(tmp_path, arguments, cause):
+    (tmp_path / "text").write_text("hello")
+    command = [sys.executable, ROOT / "examples/verify.py", *arguments]
+    done = subprocess.run(command, capture_output=True, text=True, cwd=tmp_path)
+    assert done.returncode == 1
+    assert done.stderr.startswith(cause)
+
+
 def test_the_first_match_in_the_docs_works_as_typed(server, tmp_path):
     page = (ROOT / "docs/integrating.md").read_text()
     script = re.search(r"```sh\n(alias .*?)```", page, re.DOTALL)[1].partition("\n")[2]
