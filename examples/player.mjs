@@ -1,6 +1,6 @@
 // Plays any game at random against a bot, with nothing but a stock Redis client.
 //
-//   npm install redis && node examples/player.mjs redis://127.0.0.1:6390 [GAME] [NAMESPACE]
+//   npm install --no-save redis && node examples/player.mjs redis://127.0.0.1:6390 [GAME] [NAMESPACE]
 
 import { randomInt, randomUUID } from "node:crypto";
 import { crc32 } from "node:zlib";

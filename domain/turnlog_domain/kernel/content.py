@@ -7,7 +7,7 @@ from typing import Any, ClassVar, Self
 
 from turnlog_domain.kernel.canonical import canonical, digest
 from turnlog_domain.kernel.faults import Fault, FaultsError, parse, reject
-from turnlog_domain.kernel.patching import Patcher
+from turnlog_domain.kernel.patching import VARIANTS, Patcher
 
 _JOINT = re.compile(r"[.\[]")
 
@@ -54,15 +54,14 @@ class Content:
     def _faults_besides(cls, misshapen: Sequence[Fault], data: dict[str, Any]) -> list[Fault]:
         """The faults of meaning that remain whichever way the misshapen parts are patched."""
         try:
-            low, high = (
-                list(cls(parse(Patcher(high=each).patched(data, cls.shape), cls.shape)).faults())
-                for each in (False, True)
-            )
+            patched = (Patcher(variant).patched(data, cls.shape) for variant in range(VARIANTS))
+            packs: list[object] = [parse(each, cls.shape) for each in patched]
         except FaultsError:
             return []  # No stand-in is made to match a pattern.
-        certain = set(high)
+        first, *others = (list(cls(pack).faults()) for pack in packs)
+        certain = set(first).intersection(*others)
         spoilt = {place for fault in misshapen for place in _within_its_table(fault.place)}
-        return [fault for fault in low if fault in certain and fault.place not in spoilt]
+        return [fault for fault in first if fault in certain and fault.place not in spoilt]
 
 
 def repeated(place: str, names: Iterable[str]) -> Iterator[Fault]:

@@ -6,7 +6,7 @@ from typing import Annotated
 
 from msgspec import Meta
 
-from turnlog_domain.kernel.faults import Fault, unknown
+from turnlog_domain.kernel.faults import Fault, nearest, unknown
 
 MOST_ENTRIES = 500
 
@@ -46,13 +46,14 @@ def read_deck(
         count = 1
         if counted and _plain(text) not in spelling:
             count, text = int(counted["count"]), counted["name"]
-        if _plain(text) not in spelling:
+        if (card := spelling.get(_plain(text))) is None:
             faults.append(Fault(f"line {number}", unknown("name", text, [*names, *ready])))
-        elif len(entries) + count > MOST_ENTRIES:
+            card = nearest(text, names)  # Else the list would also be called too short.
+        if len(entries) + count > MOST_ENTRIES:
             faults.append(Fault(f"line {number}", f"a list holds at most {MOST_ENTRIES} entries"))
-        else:
-            entries += [spelling[_plain(text)]] * count
-        if len(faults) == 20:
+        elif card is not None:
+            entries += [card] * count
+        if len(faults) >= 20:
             faults.append(Fault("", "the rest of the list was not read"))
             break
     return entries, faults

@@ -52,7 +52,7 @@ def nearest(name: object, names: Iterable[str]) -> str | None:
 def unknown(kind: str, name: object, names: Iterable[str]) -> str:
     """Say that a name is unknown, and suggest the nearest one."""
     choices, shown = list(dict.fromkeys(names)), str(name)[:_SHOWN]
-    if meant := nearest(shown, choices):
+    if meant := nearest(name, choices):
         return f"unknown {kind} {shown!r}; did you mean {meant!r}?"
     if 0 < len(choices) <= 12:
         return f"unknown {kind} {shown!r}; choose from {', '.join(choices)}"
@@ -98,13 +98,16 @@ def _inner_faults(value: object, members: list[Any]) -> Iterator[Fault]:
         return
     for member in members:
         origin, args = get_origin(member), get_args(member)
-        if isinstance(value, list) and (origin is list or (origin is tuple and ... in args)):
-            for index, item in enumerate(value):
-                yield from (fault.under(f"[{index}]") for fault in _faults(item, args[0]))
+        if isinstance(value, list) and origin in (list, tuple):
+            kinds = [args[0]] * len(value) if origin is list or ... in args else args
+            if len(kinds) != len(value):
+                yield Fault("", f"has {len(value)} entries, not {len(kinds)}")
+            for index, (item, kind) in enumerate(zip(value, kinds, strict=False)):
+                yield from (fault.under(f"[{index}]") for fault in _faults(item, kind))
         elif isinstance(value, dict) and origin is dict:
             for key, item in value.items():
                 yield from (f.under(key) for f in _faults(key, args[0]) + _faults(item, args[1]))
-        elif isinstance(value, str) and origin is Literal and len(members) <= 2:
+        elif origin is Literal and type(value) is type(args[0]) and len(members) <= 2:
             yield Fault("", unknown("value", value, map(str, args)))
 
 
@@ -115,14 +118,17 @@ def _struct_faults(value: dict[str, object], shapes: list[type[Struct]]) -> Iter
         tag = value.get(tag_field)
         if not isinstance(tag, str) or tag not in by_tag:
             yield Fault(tag_field, "is missing" if tag is None else unknown("type", tag, by_tag))
-            return
+            if (tag := nearest(tag, by_tag)) is None:
+                return
         shape = by_tag[tag]
     fields = {field.encode_name: field for field in structs.fields(shape)}
+    given: set[str | None] = set(value)
     for key, item in value.items():
         if key in fields:
             yield from (fault.under(key) for fault in _faults(item, fields[key].type))
         elif key != tag_field:
             yield Fault("", unknown("field", key, fields))
+            given.add(nearest(key, fields))
     for name, field in fields.items():
-        if field.required and name not in value:
+        if field.required and name not in given:
             yield Fault(name, "is missing")

@@ -7,6 +7,7 @@ from msgspec import inspect as types
 
 from turnlog_domain.kernel.faults import nearest
 
+VARIANTS = 5
 _SPAN = 1000
 """How far apart the stand-ins are for a number that has no upper limit."""
 
@@ -14,12 +15,13 @@ _SPAN = 1000
 class Patcher:
     """Corrects near misspellings, and puts a stand-in for whatever else is wrong or missing.
 
-    A `high` patcher's stand-ins differ from a low one's wherever the type allows. So a fault
-    that shows with both is the data's own.
+    Patchers of different `variant` choose different stand-ins wherever the type allows. So a
+    fault that shows with all of them is the data's own.
     """
 
-    def __init__(self, *, high: bool) -> None:
-        self._high = high
+    def __init__(self, variant: int) -> None:
+        self._variant = variant
+        self._high = bool(variant % 2)
 
     def patched(self, value: object, kind: type) -> object:
         return self._fit(value, types.type_info(kind))
@@ -27,7 +29,8 @@ class Patcher:
     def _fit(self, value: Any, kind: types.Type) -> Any:
         match kind:
             case types.UnionType():
-                fits = (self._fit(value, member) for member in kind.types)
+                tagged = [member for member in kind.types if _has_tag_of(value, member)]
+                fits = (self._fit(value, member) for member in tagged or kind.types)
                 return max(fits, key=lambda fit: _likeness(value, fit))
             case types.StructType():
                 return self._struct(value if isinstance(value, dict) else {}, kind)
@@ -46,7 +49,7 @@ class Patcher:
                 if any(type(value) is type(each) and value == each for each in values):
                     return value
                 names = (each for each in values if isinstance(each, str))
-                return nearest(value, names) or values[-self._high]
+                return nearest(value, names) or values[self._variant % len(values)]
             case types.IntType(ge=least, le=most):
                 if type(value) is int and _within(value, least, most):
                     return value
@@ -81,6 +84,12 @@ class Patcher:
             count = max(len(items), kind.min_length or 0)
             places = ([kind.item_type] * count)[: kind.max_length]
         return list(map(self._fit, [*items, *[None] * len(places)], places))
+
+
+def _has_tag_of(value: object, kind: types.Type) -> bool:
+    if not (isinstance(value, dict) and isinstance(kind, types.StructType) and kind.tag_field):
+        return False
+    return bool(value.get(kind.tag_field) == kind.tag)
 
 
 def _within(number: int, least: int | None, most: int | None) -> bool:

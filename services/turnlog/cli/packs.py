@@ -23,7 +23,9 @@ pack = App(name="pack", help="Copy, check and install content packs.")
 @pack.command
 def show(game: str) -> None:
     """Print a game's shipped pack, as a start for your own."""
-    sys.stdout.write(catalog.shipped_text(catalog.game_named(game)))
+    if not (text := catalog.shipped_text(catalog.game_named(game))):
+        raise TurnlogError(f"{game} has no pack")
+    sys.stdout.write(text)
 
 
 @pack.command

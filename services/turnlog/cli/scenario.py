@@ -6,7 +6,7 @@ import msgspec
 
 from turnlog import catalog
 from turnlog.cli import complain
-from turnlog.cli.output import Input, console, emit
+from turnlog.cli.output import Input, console, emit, say
 from turnlog.errors import TurnlogError
 from turnlog.files import blamed_on, read_json
 from turnlog.fronts.front import plain
@@ -30,7 +30,9 @@ def scenario(*files: Input, pack: Path | None = None, json: bool = False) -> int
         Print one line of JSON for each file.
     """
     if not files:
-        raise TurnlogError(f"give a scenario file, or one of: {', '.join(catalog.scenarios())}")
+        for line in ("Give a scenario file, or one of these:", *catalog.scenarios()):
+            say(line)
+        return 0
     return max([_play(file, pack, json) for file in files])
 
 

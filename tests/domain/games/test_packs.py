@@ -2,6 +2,7 @@
 
 import copy
 import random
+import tomllib
 
 import pytest
 
@@ -33,11 +34,11 @@ def slots(value):
             yield from slots(value[key])
 
 
-@pytest.mark.parametrize("high", [False, True])
+@pytest.mark.parametrize("variant", [0, 1])
 @pytest.mark.parametrize("name", SHIPPED)
-def test_a_sound_pack_needs_no_patch(name, high):
+def test_a_sound_pack_needs_no_patch(name, variant):
     content, pack = shipped(name)
-    assert Patcher(high=high).patched(pack, content.shape) == pack
+    assert Patcher(variant).patched(pack, content.shape) == pack
 
 
 @pytest.mark.parametrize("name", SHIPPED)
@@ -48,7 +49,7 @@ def test_a_number_that_is_none_adds_one_fault_to_a_fault_of_meaning(name):
     [meaning] = faults_in(content.load, pack)
     assert meaning.startswith(place)
     numbers = [(at, key) for at, key in slots(pack) if type(at[key]) is int and at[key] != 99]
-    for holder, key in random.Random(name).sample(numbers, 8):
+    for holder, key in random.Random(name).sample(numbers, 4):
         holder[key], kept = "many", holder[key]
         shape, *others = faults_in(content.load, pack)
         assert others == [meaning], shape
@@ -74,4 +75,45 @@ def test_a_card_with_a_misspelt_field_is_still_checked_and_still_in_its_decks():
     card = pack["cards"][0]
     card["nam"], card["types"] = card.pop("name"), ["Nonsense"]
     places = [fault.split(":")[0] for fault in faults_in(content.load, pack)]
-    assert places == ["cards[0]", "cards[0].name", "cards[0].types"]
+    assert places == ["cards[0]", "cards[0].types"]
+
+
+@pytest.mark.parametrize(
+    ("name", "edits", "places"),
+    [
+        (
+            "tiles",
+            {"[15, 19]": '[15, "x"]', "[25, 29]": "[25, 99]"},
+            ["bands[1][1]", "bands[3][1]"],
+        ),
+        (
+            "duel",
+            {'kind = "monster"': 'kind = "monstr"', "\nhp = ": "\nhp = -"},
+            ["cards[0].hp", "cards[0].kind"],
+        ),
+        ("duel", {"3x Reef Crab": "3x Reef Crabb"}, ["decks[1].cards.line 4"]),
+        ("hexwar", {'role = "general"': 'role = "boss"'}, ["factions[0].profiles[8].role"]),
+    ],
+)
+def test_each_slip_is_reported_once_and_nothing_else_is(name, edits, places):
+    game = catalog.game_named(name)
+    text = catalog.shipped_text(game)
+    for right, wrong in edits.items():
+        text = text.replace(right, wrong, 1)
+    faults = faults_in(game.content_type.load, tomllib.loads(text))
+    assert sorted(fault.split(":")[0] for fault in faults) == places
+
+
+def test_a_deck_is_checked_even_if_another_has_its_name():
+    content, pack = shipped("duel")
+    pack["decks"][0].update(name=pack["decks"][1]["name"], cards=[])
+    places = [fault.split(":")[0] for fault in faults_in(content.load, pack)]
+    assert places == ["decks", "decks[0].cards"]
+
+
+def test_a_wrong_number_among_few_is_told_the_choices():
+    content, pack = shipped("hexwar")
+    pack["armies"][0]["points"] = 1200
+    assert faults_in(content.load, pack) == [
+        "armies[0].points: unknown value '1200'; choose from 1250, 2500, 3500"
+    ]

@@ -96,7 +96,6 @@ def test_pack_check_reports_every_fault_with_its_place_and_the_nearest_name(cli)
     assert [line.split(": ")[1] for line in said.splitlines()] == [
         "bands[0][1]",
         "player_levels[0]",
-        "player_levels[0].gifted",
         "rounds.Spie",
     ]
     assert "did you mean 'gifted'" in said
@@ -181,3 +180,8 @@ def test_the_help_describes_every_command(cli):
     status, said, _ = cli("--help")
     assert status == 0
     assert [name for name in (*COMMANDS, "odds") if not re.search(rf" {name} +[A-Z]", said)] == []
+
+
+def test_scenario_alone_lists_those_that_ship(cli):
+    status, said, _ = cli("scenario")
+    assert (status, said.splitlines()[1:]) == (0, list(catalog.scenarios()))

@@ -86,7 +86,7 @@ class DuelContent(Content):
         for index, card in enumerate(pack.cards):
             yield from (fault.under(f"cards[{index}]") for fault in card_faults(card, pack.types))
         for index, deck in enumerate(pack.decks):
-            yield from (f.under(f"decks[{index}].cards") for f in self.deck_faults(deck.name))
+            yield from (f.under(f"decks[{index}].cards") for f in self.deck_faults(deck.cards))
 
     def _bits(self, card: Card) -> int:
         return sum(bit for name, bit in self.type_bits.items() if name in card.types)

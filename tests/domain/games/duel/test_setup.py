@@ -35,7 +35,7 @@ def test_d1_a_deck_may_hold_four_of_a_name_and_one_of_a_hero():
 def test_d1_an_illegal_deck_is_refused_with_every_limit_that_it_breaks():
     assert deck_faults(["5x Pawn", "2x chief", "Swrod"]) == [
         "deck.line 3: unknown name 'Swrod'; did you mean 'Sword'?",
-        "deck: has 7 cards, not 40 to 50 (D1)",
+        "deck: has 8 cards, not 40 to 50 (D1)",
         "deck: has 5 of Pawn, and 4 is the most (D1)",
         "deck: has 2 of Chief, and 1 is the most (D1)",
     ]

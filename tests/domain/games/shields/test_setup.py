@@ -31,7 +31,7 @@ def test_s1_five_of_a_name_is_the_most_but_for_shields_and_terrain():
 def test_s1_every_broken_limit_is_named():
     assert faults(deck="6 M1\n7 Boost\n2 Sheild", guardian="Wardon") == [
         "deck.line 3: unknown name 'Sheild'; did you mean 'Shield'?",
-        "deck: has 13 cards, and 55 is the least (S1)",
+        "deck: has 15 cards, and 55 is the least (S1)",
         "deck: has 6 of M1, and 5 is the most (S1)",
         "deck: has 7 of Boost, and 5 is the most (S1)",
         "guardian: unknown Guardian 'Wardon'; did you mean 'Warden'?",
