@@ -1,6 +1,7 @@
 """turnlog beside its peers, measured alternately in one run: `make bench`."""
 
 import json
+import os
 import shutil
 import statistics
 import subprocess
@@ -15,8 +16,9 @@ from benchmarks.rig import serving
 from benchmarks.workload import plain_tiles
 from turnlog.runtime.embedded import free_port
 
-ROUNDS = 3
+ROUNDS = 5
 SECONDS = 5
+COSTS = ("worker", "projector", "gateway", "redis", "load")
 HOME = platformdirs.user_cache_path("turnlog-peers")
 
 # What is measured, ours, theirs, and the ratio to reach: at least that, or at most if negative.
@@ -51,16 +53,21 @@ def peer(script: str, *arguments: object) -> dict[str, float]:
     return json.loads(subprocess.run(command, cwd=HOME, check=True, stdout=subprocess.PIPE).stdout)
 
 
+def with_costs(name: str, load: dict[str, float]) -> dict[str, float]:
+    return {name: load["moves_per_s"]} | {f"{name} {c}": load[f"{c}_cpu_us"] for c in COSTS}
+
+
 def one_round() -> dict[str, float]:
     scripts, found = plain_tiles(), {}
     found["boardgame.io server"] = peer("boardgame-server.cjs", free_port(), 200, SECONDS)[
         "moves_per_s"
     ]
-    for name, fsync in (("queue", "everysec"), ("always", "always")):
-        with serving(fsync=fsync) as rig:
-            found[name] = queues.load(rig, scripts, seconds=SECONDS)["moves_per_s"]
+    with serving() as rig:
+        found |= with_costs("queue", queues.load(rig, scripts, seconds=SECONDS))
+    with serving(fsync="always") as rig:
+        found["always"] = queues.load(rig, scripts, seconds=SECONDS)["moves_per_s"]
     with serving(*sockets.FLAGS) as rig:
-        found["socket"] = sockets.load(rig, scripts, seconds=SECONDS)["moves_per_s"]
+        found |= with_costs("socket", sockets.load(rig, scripts, seconds=SECONDS))
     found["boardgame.io, one match"] = peer("boardgame-server.cjs", free_port(), 1, 2)["median_ms"]
     with serving() as rig:
         found["lone"] = queues.load(rig, scripts, matches=1, seconds=2)["median_ms"]
@@ -103,6 +110,16 @@ def report(figures: dict[str, list[float]]) -> None:
         )
 
 
+def report_costs(figures: dict[str, list[float]]) -> None:
+    """CPU microseconds a move, beside what all the cores could spare at the rate to reach."""
+    print(f"\n| way | {' | '.join(COSTS)} | in all | the goal allows |")
+    print("|---" * (len(COSTS) + 3) + "|")
+    for _, ours, theirs, goal in ROWS[:2]:
+        costs = [statistics.median(figures[f"{ours} {each}"]) for each in COSTS]
+        allowed = 1e6 * os.cpu_count() / (goal * statistics.median(figures[theirs]))
+        print(f"| {ours} | {' | '.join(f'{us:.0f}' for us in (*costs, sum(costs), allowed))} |")
+
+
 if __name__ == "__main__":
     install()
     measured: dict[str, list[float]] = defaultdict(list)
@@ -111,3 +128,4 @@ if __name__ == "__main__":
         for name, figure in one_round().items():
             measured[name].append(figure)
     report(measured)
+    report_costs(measured)

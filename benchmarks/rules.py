@@ -1,5 +1,6 @@
 """The rules, the audit and the fold, on one core with no server: `python -m benchmarks.rules`."""
 
+import statistics
 import time
 
 from benchmarks.rig import in_ms, show
@@ -10,6 +11,7 @@ from turnlog.logfile import parse_log
 from turnlog_domain.bots.choose import Bot
 from turnlog_domain.bots.selfplay import play_out
 from turnlog_domain.kernel import Dice, Table
+from turnlog_domain.kernel.canonical import canonical
 from turnlog_domain.kernel.chain import dice_key
 from turnlog_domain.kernel.match import Match
 from turnlog_domain.kernel.seating import lay
@@ -82,6 +84,30 @@ def folded_a_second(scripts: list[Script], seconds: float) -> float:
     return rate(fold, scripts, seconds)
 
 
+def parts(scripts: list[Script]) -> dict[str, float]:
+    """Microseconds a match for the fold, the audit and their largest parts, each at its best."""
+    live = scripts[0].trial.match
+    commits = {id(each): list(map(live.codec.commit, each.trial.lines)) for each in scripts}
+
+    def decode(script: Script) -> int:
+        return bool(list(map(live.codec.commit, script.trial.lines)))
+
+    def chain(script: Script) -> int:
+        return bool([live.chain.link(each.head, canonical(each)) for each in commits[id(script)]])
+
+    moves = statistics.fmean(len(each.moves) for each in scripts)
+    events = statistics.fmean(sum(len(c.events) for c in each) for each in commits.values())
+    matches_a_second = {
+        "fold": lambda: folded_a_second(scripts, 0.1) / events,
+        "its_decoding": lambda: rate(decode, scripts, 0.1),
+        "audit": lambda: audited_a_second(scripts, 0.1) / moves,
+        "its_rules": lambda: moves_a_second(scripts, 0.1) / moves,
+        "its_encoding_and_mac": lambda: rate(chain, scripts, 0.1),
+    }
+    rounds = [{name: each() for name, each in matches_a_second.items()} for _ in range(10)]
+    return {name: 1e6 / max(each[name] for each in rounds) for name in matches_a_second}
+
+
 def random_play(name: str, seconds: float) -> float:
     """Commands a second, with `legal` listed for each."""
     game = catalog.game_named(name)
@@ -126,6 +152,7 @@ if __name__ == "__main__":
     scripts = plain_tiles()
     measures = {"rules": moves_a_second, "audit": audited_a_second, "fold": folded_a_second}
     show("plain tiles, a second", {name: each(scripts, 2) for name, each in measures.items()})
+    show("plain tiles, microseconds a match", parts(scripts))
     show("random play, commands a second", {name: random_play(name, 2) for name in catalog.games()})
     show("hexwar at 3500 points, `legal`", hexwar_legal())
     show("audit, microseconds a commit", audit_growth())
