@@ -39,7 +39,7 @@ CLEAR_LEAD = 0.3
 
 class HexwarStrategy(Strategy[State]):
     horizon = 1
-    budget = 600
+    budget = 400
 
     def imagine(self, setup: HexwarSetup, view: View, seat: int, dice: Dice) -> State:
         fields = Squad.__struct_fields__

@@ -20,7 +20,7 @@ class TilesStrategy(Strategy[State]):
     horizon = 2
     breadth = 50
     """Few replies hurt, so a short line that finds them beats a long one that does not."""
-    budget = 3000
+    budget = 2000
 
     def imagine(self, setup: TilesSetup, view: View, seat: int, dice: Dice) -> State:
         state = State(
