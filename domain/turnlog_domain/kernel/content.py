@@ -9,6 +9,9 @@ from turnlog_domain.kernel.canonical import canonical, digest
 from turnlog_domain.kernel.faults import Fault, FaultsError, parse, reject
 from turnlog_domain.kernel.patching import VARIANTS, Patcher
 
+MOST_PATCHED = 100
+"""A pack with more faults of shape is refused for those alone, which keeps the refusal quick."""
+
 _JOINT = re.compile(r"[.\[]")
 
 
@@ -53,6 +56,8 @@ class Content:
     @classmethod
     def _faults_besides(cls, misshapen: Sequence[Fault], data: dict[str, Any]) -> list[Fault]:
         """The faults of meaning that remain whichever way the misshapen parts are patched."""
+        if len(misshapen) > MOST_PATCHED:
+            return []
         try:
             patched = (Patcher(variant).patched(data, cls.shape) for variant in range(VARIANTS))
             packs: list[object] = [parse(each, cls.shape) for each in patched]

@@ -10,6 +10,7 @@ from tests.domain.games.playing import faults_in
 from tests.support.games import SHIPPED
 from turnlog import catalog
 from turnlog_domain.kernel import FaultsError
+from turnlog_domain.kernel.content import MOST_PATCHED
 from turnlog_domain.kernel.patching import Patcher
 
 MEANINGLESS = {
@@ -117,3 +118,11 @@ def test_a_wrong_number_among_few_is_told_the_choices():
     assert faults_in(content.load, pack) == [
         "armies[0].points: unknown value '1200'; choose from 1250, 2500, 3500"
     ]
+
+
+@pytest.mark.parametrize(("count", "found"), [(MOST_PATCHED, True), (MOST_PATCHED + 1, False)])
+def test_a_pack_that_is_mostly_wrong_is_refused_for_its_shape_alone(count, found):
+    content, pack = shipped("tiles")
+    pack["bands"][0].reverse()
+    pack |= {f"stray {number}": 1 for number in range(count)}
+    assert ("bands[0]: a band runs upwards (T2)" in faults_in(content.load, pack)) == found
