@@ -185,3 +185,9 @@ def test_the_help_describes_every_command(cli):
 def test_scenario_alone_lists_those_that_ship(cli):
     status, said, _ = cli("scenario")
     assert (status, said.splitlines()[1:]) == (0, list(catalog.scenarios()))
+
+
+def test_a_game_without_a_pack_says_so(cli, monkeypatch):
+    monkeypatch.setattr(catalog, "shipped_text", lambda game: "")
+    status, _, complaint = cli("pack", "show", "tiles")
+    assert (status, "tiles has no pack" in complaint) == (2, True)
