@@ -2,7 +2,7 @@
 
 from turnlog_domain.kernel.content import Content, repeated
 from turnlog_domain.kernel.data import Command, Data, Event, Record, Reveal, Text, Viewer, known
-from turnlog_domain.kernel.decklist import DeckList, read_deck, ready_name
+from turnlog_domain.kernel.decklist import DeckList, lines_of, read_deck, ready_name
 from turnlog_domain.kernel.dice import Dice
 from turnlog_domain.kernel.faults import Fault, FaultsError, parse, reject, unknown
 from turnlog_domain.kernel.fold import Fold
@@ -41,6 +41,7 @@ __all__ = [
     "Viewer",
     "illegal",
     "known",
+    "lines_of",
     "parse",
     "ranked",
     "read_deck",

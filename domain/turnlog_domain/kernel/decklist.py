@@ -1,7 +1,7 @@
 """Decks and army lists as players type them: `3x Name`, in any case, with comments."""
 
 import re
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Mapping
 from typing import Annotated
 
 from msgspec import Meta
@@ -27,6 +27,11 @@ def ready_name(deck: DeckList, ready: Collection[str]) -> str | None:
     return next((name for name in ready if _plain(name) == wanted), None)
 
 
+def lines_of(deck: DeckList) -> tuple[str, ...]:
+    """The deck as a list, even if it is one line that could be taken for a ready deck's name."""
+    return tuple(deck.splitlines()) if isinstance(deck, str) else deck
+
+
 def read_deck(
     deck: DeckList, names: Collection[str], ready: Mapping[str, DeckList] | None = None
 ) -> tuple[list[str], list[Fault]]:
@@ -34,11 +39,11 @@ def read_deck(
     ready = ready or {}
     if name := ready_name(deck, ready):
         deck = ready[name]
-    lines: Sequence[str] = deck.splitlines() if isinstance(deck, str) else deck
+    meant = [*names, *ready] if isinstance(deck, str) else names
     spelling = {_plain(name): name for name in names}
     entries: list[str] = []
     faults: list[Fault] = []
-    for number, line in enumerate(lines, 1):
+    for number, line in enumerate(lines_of(deck), 1):
         text = " ".join(_COMMENT.split(line)[0].replace("\ufeff", "").split())
         if not text:
             continue
@@ -47,7 +52,7 @@ def read_deck(
         if counted and _plain(text) not in spelling:
             count, text = int(counted["count"]), counted["name"]
         if (card := spelling.get(_plain(text))) is None:
-            faults.append(Fault(f"line {number}", unknown("name", text, [*names, *ready])))
+            faults.append(Fault(f"line {number}", unknown("name", text, meant)))
             card = nearest(text, names)  # Else the list would also be called too short.
         if len(entries) + count > MOST_ENTRIES:
             faults.append(Fault(f"line {number}", f"a list holds at most {MOST_ENTRIES} entries"))

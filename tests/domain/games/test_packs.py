@@ -126,3 +126,16 @@ def test_a_pack_that_is_mostly_wrong_is_refused_for_its_shape_alone(count, found
     pack["bands"][0].reverse()
     pack |= {f"stray {number}": 1 for number in range(count)}
     assert ("bands[0]: a band runs upwards (T2)" in faults_in(content.load, pack)) == found
+
+
+@pytest.mark.parametrize(
+    ("name", "table", "field"),
+    [("shields", "decks", "cards"), ("duel", "decks", "cards"), ("hexwar", "armies", "squads")],
+)
+def test_a_ready_list_cannot_just_name_another(name, table, field):
+    content, pack = shipped(name)
+    other = pack[table][0]
+    pack[table].append(other | {"name": "Copy", field: other["name"]})
+    fault = faults_in(content.load, pack)[0]
+    assert fault.startswith(f"{table}[{len(pack[table]) - 1}].{field}.line 1: unknown name")
+    assert fault.count(other["name"]) == 1

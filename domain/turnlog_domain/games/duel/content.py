@@ -18,6 +18,7 @@ from turnlog_domain.kernel import (
     Fault,
     Setup,
     Text,
+    lines_of,
     read_deck,
     repeated,
 )
@@ -86,7 +87,8 @@ class DuelContent(Content):
         for index, card in enumerate(pack.cards):
             yield from (fault.under(f"cards[{index}]") for fault in card_faults(card, pack.types))
         for index, deck in enumerate(pack.decks):
-            yield from (f.under(f"decks[{index}].cards") for f in self.deck_faults(deck.cards))
+            faults = self.deck_faults(lines_of(deck.cards))
+            yield from (fault.under(f"decks[{index}].cards") for fault in faults)
 
     def _bits(self, card: Card) -> int:
         return sum(bit for name, bit in self.type_bits.items() if name in card.types)

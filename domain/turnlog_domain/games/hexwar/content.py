@@ -16,6 +16,7 @@ from turnlog_domain.kernel import (
     Fault,
     Setup,
     Text,
+    lines_of,
     read_deck,
     ready_name,
     repeated,
@@ -133,8 +134,8 @@ class HexwarContent(Content):
                 place = f"factions[{number}].profiles[{index}]"
                 yield from (fault.under(place) for fault in self._profile_faults(profile))
         for index, army in enumerate(pack.armies):
-            place = f"armies[{index}].squads"
-            yield from (fault.under(place) for fault in self.army_faults(army.squads, army.points))
+            faults = self.army_faults(lines_of(army.squads), army.points)
+            yield from (fault.under(f"armies[{index}].squads") for fault in faults)
         for index, each in enumerate(pack.maps):
             yield from (fault.under(f"maps[{index}]") for fault in each.faults())
 

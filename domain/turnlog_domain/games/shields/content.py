@@ -22,6 +22,7 @@ from turnlog_domain.kernel import (
     Fault,
     Setup,
     Text,
+    lines_of,
     read_deck,
     ready_name,
     repeated,
@@ -115,7 +116,8 @@ class ShieldsContent(Content):
             yield from (fault.under(f"cards[{index}]") for fault in card_faults(card))
         for index, deck in enumerate(self.pack.decks):
             place = f"decks[{index}]"
-            yield from (fault.under(f"{place}.cards") for fault in self.deck_faults(deck.cards))
+            faults = self.deck_faults(lines_of(deck.cards))
+            yield from (fault.under(f"{place}.cards") for fault in faults)
             if deck.guardian not in self.guardians:
                 yield Fault(f"{place}.guardian", unknown("Guardian", deck.guardian, self.guardians))
 
