@@ -90,10 +90,13 @@ def parts(scripts: list[Script]) -> dict[str, float]:
     commits = {id(each): list(map(live.codec.commit, each.trial.lines)) for each in scripts}
 
     def decode(script: Script) -> int:
-        return bool(list(map(live.codec.commit, script.trial.lines)))
+        list(map(live.codec.commit, script.trial.lines))
+        return 1
 
     def chain(script: Script) -> int:
-        return bool([live.chain.link(each.head, canonical(each)) for each in commits[id(script)]])
+        for commit in commits[id(script)]:
+            live.chain.link(commit.head, canonical(commit))
+        return 1
 
     moves = statistics.fmean(len(each.moves) for each in scripts)
     events = statistics.fmean(sum(len(c.events) for c in each) for each in commits.values())

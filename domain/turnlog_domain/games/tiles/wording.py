@@ -1,6 +1,7 @@
 """Abilities in English, as they are printed on a card."""
 
 from turnlog_domain.games.tiles.cards import Ability, Kind
+from turnlog_domain.kernel.prose import counted
 
 _EFFECTS: dict[Kind, str] = {
     "Shadow": "only a Renegade can flip it for {rounds}",
@@ -19,9 +20,6 @@ _EFFECTS: dict[Kind, str] = {
 
 def describe(ability: Ability) -> str:
     sides = f"{' and '.join(ability.sides)} {'edge' if len(ability.sides) == 1 else 'edges'}"
-    effect = _EFFECTS[ability.type].format(rounds=in_rounds(ability.rounds or 0), sides=sides)
+    rounds = counted(ability.rounds or 0, "round")
+    effect = _EFFECTS[ability.type].format(rounds=rounds, sides=sides)
     return f"{ability.type}: {effect}."
-
-
-def in_rounds(count: int) -> str:
-    return "1 round" if count == 1 else f"{count} rounds"
