@@ -1,9 +1,18 @@
+import asyncio
+import contextlib
+import threading
+
+import httpx
 import pytest
 
 from tests.support.service import Service
 from tests.support.topologies import TOPOLOGIES
+from tests.support.waiting import until
 from turnlog.effects import Effects
+from turnlog.gateway.app import Gateway
+from turnlog.gateway.settings import GatewaySettings
 from turnlog.projector import Projector
+from turnlog.runtime.embedded import free_port
 from turnlog.worker import Worker
 
 
@@ -30,3 +39,29 @@ def bare(server, tmp_path):
 def service(bare):
     bare.run(Worker, Effects, Projector)
     return bare
+
+
+@pytest.fixture
+def gateway(service, monkeypatch):
+    """Starts a copy of the gateway with the given settings, and returns an HTTP client for it."""
+    monkeypatch.setattr("turnlog.gateway.app.tune_collector", lambda: None)
+
+    def start(**settings):
+        address, stop = f"127.0.0.1:{free_port()}", threading.Event()
+        server = Gateway(service.url, service.namespace, GatewaySettings(http=address, **settings))
+        thread = threading.Thread(target=asyncio.run, args=(server.run(stop),))
+        thread.start()
+        service.exits.callback(thread.join)
+        service.exits.callback(stop.set)
+        http = service.exits.enter_context(
+            httpx.Client(base_url=f"http://{address}", trust_env=False, timeout=60)
+        )
+
+        def listening():
+            with contextlib.suppress(httpx.TransportError):
+                return http.get("/")
+
+        until(listening)
+        return http
+
+    return start
