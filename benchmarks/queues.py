@@ -89,7 +89,7 @@ def reveals(rig: Rig, count: int = 40) -> dict[str, float]:
 
 def memory(rig: Rig) -> dict[str, float]:
     """Bytes for each match that the load has left. A command's outcome is its line of the log."""
-    redis, partitions = rig.store.redis, rig.store.partitions
+    redis, partitions = rig.admin, rig.store.partitions
     ended = [
         (keys, name.decode()) for keys in partitions for name in redis.zrange(keys.ended, 0, 20)
     ]

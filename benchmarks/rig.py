@@ -32,6 +32,7 @@ def redis_server(fsync: str = "everysec") -> Iterator[Server]:
 class Rig:
     def __init__(self, server: Server, serve: Process) -> None:
         self.url = server.url
+        self.admin = server.redis
         self.http = serve.announcement()["http"].removeprefix("http://")
         self.store = Store(self.url, "turnlog")
         self.processes = {each.cmdline()[-1]: each for each in psutil.Process(serve.pid).children()}
@@ -47,7 +48,7 @@ class Rig:
         until(lambda: status_of(self.store).projection_lag == 0, seconds=600)
 
     def bytes_in(self, pattern: str) -> int:
-        redis = self.store.redis
+        redis = self.admin
         keys = redis.scan_iter(pattern, count=1000)
         return sum(redis.memory_usage(key, samples=0) or 0 for key in keys)
 

@@ -5,9 +5,9 @@ import time
 
 from benchmarks.rig import in_ms, show
 from benchmarks.workload import Script, plain_tiles, rate
+from tests.support.logs import verdict_on
 from turnlog import catalog
 from turnlog.conformance.trial import Trial
-from turnlog.logfile import parse_log
 from turnlog_domain.bots.choose import Bot
 from turnlog_domain.bots.selfplay import play_out
 from turnlog_domain.kernel import Dice, Table
@@ -62,10 +62,10 @@ def dealt_moves_a_second(scripts: list[Script], seconds: float) -> float:
 
 def audited_a_second(scripts: list[Script], seconds: float) -> float:
     """From the exported text to the verdict."""
-    texts = {id(script): script.trial.log().text().decode() for script in scripts}
+    texts = {id(script): script.trial.log().text() for script in scripts}
 
     def check(script: Script) -> int:
-        assert parse_log(texts[id(script)]).verify().ok
+        assert verdict_on(texts[id(script)]).ok
         return len(script.moves)
 
     return rate(check, scripts, seconds)
@@ -141,8 +141,8 @@ def audit_growth() -> dict[str, float]:
         table = trial.match.table()
         trial.send(seat, table.question(seat).default(table.state, seat))
         if len(trial.lines) in (2000, 20_000 - 1):
-            text, start = trial.log().text().decode(), time.perf_counter()
-            assert parse_log(text).verify().status == "incomplete"
+            text, start = trial.log().text(), time.perf_counter()
+            assert verdict_on(text).status == "incomplete"
             figures[f"at_{len(trial.lines)}"] = (
                 1e6 * (time.perf_counter() - start) / len(trial.lines)
             )

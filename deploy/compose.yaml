@@ -1,5 +1,5 @@
-# Set the three passwords (letters and digits, as they go into URLs), and BACKUP_PASSWORD if you
-# will take snapshots. Then:
+# Set the three passwords (letters and digits, as they go into URLs), and BACKUP_PASSWORD and
+# ADMIN_PASSWORD if you want those users. Then:
 #   docker compose -f deploy/compose.yaml up --build --scale worker=3
 name: turnlog
 
@@ -30,6 +30,7 @@ services:
       INTEGRATOR_PASSWORD: ${INTEGRATOR_PASSWORD:?}
       GATEWAY_PASSWORD: ${GATEWAY_PASSWORD:?}
       BACKUP_PASSWORD: ${BACKUP_PASSWORD:-}
+      ADMIN_PASSWORD: ${ADMIN_PASSWORD:-}
     volumes: ["./redis:/etc/turnlog:ro", "data:/data"]
     ports: ["127.0.0.1:6390:6379"]
   worker: { <<: *role, command: [worker] }

@@ -1,17 +1,13 @@
 """The shipped server settings and users, on a real server."""
 
 import contextlib
-import os
-import shutil
-import subprocess
 
 import httpx
 import pytest
 import redis
 import trustme
 
-from tests.support.games import ROOT
-from tests.support.servers import Process, Server, turnlog
+from tests.support.servers import PASSWORDS, VARIABLES, Process, Server, turnlog
 from tests.support.service import Service
 from tests.support.waiting import until
 from turnlog.archive import Archiver
@@ -19,17 +15,8 @@ from turnlog.bots import Bots
 from turnlog.client import BlockingClient
 from turnlog.effects import Effects
 from turnlog.projector import Projector
-from turnlog.runtime import children
-from turnlog.runtime.binary import server_binary
 from turnlog.runtime.embedded import free_port
 from turnlog.worker import Worker
-
-PASSWORDS = {
-    "SERVICE_PASSWORD": "s3cret1",
-    "INTEGRATOR_PASSWORD": "s3cret2",
-    "GATEWAY_PASSWORD": "s3cret3",
-    "BACKUP_PASSWORD": "s3cret4",
-}
 
 
 def answers(call):
@@ -37,54 +24,26 @@ def answers(call):
         return call()
 
 
-@contextlib.contextmanager
-def shipped_server(folder, **changes):
-    port = free_port()
-    flags = ["--bind", "127.0.0.1", "--port", str(port), "--dir", str(folder), "--logfile", "log"]
-    flags += ["--repl-diskless-sync-delay", "0"]
-    variables = os.environ | PASSWORDS | changes | {"SERVER": str(server_binary())}
-    process = children.spawn(["sh", str(ROOT / "deploy/redis/start.sh"), *flags], env=variables)
-    try:
-        client = redis.Redis.from_url(f"redis://turnlog:s3cret1@127.0.0.1:{port}")
-        until(lambda: process.poll() is not None or answers(client.ping))
-        yield f"127.0.0.1:{port}"
-    finally:
-        children.stop([process])
-
-
 @pytest.fixture(scope="module")
 def secured(tmp_path_factory):
     folder = tmp_path_factory.mktemp("secured")
-    with (
-        shipped_server(folder) as address,
-        Service(f"redis://turnlog:s3cret1@{address}", folder, namespace="turnlog") as service,
-    ):
+    with Server(folder) as server, Service(server.url, folder, namespace="turnlog") as service:
         service.run(Worker, Effects, Projector, Bots, Archiver, archive_after_seconds=0)
-        service.address = address
+        service.server = server
         yield service
 
 
-def test_the_backup_users_snapshot_restores_under_the_shipped_settings(secured, tmp_path):
-    secured.client.create("kept", "tiles")
-    cli = shutil.which("redis-cli") or server_binary().with_name("valkey-cli")
-    login = f"redis://backup:s3cret4@{secured.address}"
-    subprocess.run([cli, "-u", login, "--rdb", tmp_path / "appendonly.aof"], check=True)
-    with shipped_server(tmp_path) as address:
-        url = f"redis://turnlog:s3cret1@{address}"
-        restored = turnlog("export", "kept", "--unsafe-live", "--redis", url)
-    assert '"MatchCreated"' in restored.stdout
-
-
-@pytest.mark.parametrize("password", ["", "BACKUP_PASSWORD"])
-def test_there_is_no_backup_user_without_its_password(tmp_path, password):
-    with shipped_server(tmp_path, BACKUP_PASSWORD="") as address:
-        assert redis.Redis.from_url(f"redis://turnlog:s3cret1@{address}").ping()
-        with pytest.raises(redis.AuthenticationError):
-            redis.Redis.from_url(f"redis://{address}", username="backup", password=password).ping()
+@pytest.mark.parametrize("user", ["backup", "admin"])
+def test_an_optional_user_does_not_exist_without_its_password(tmp_path, user):
+    with Server(tmp_path, **{VARIABLES[user]: ""}) as server:
+        assert until(lambda: answers(server.login("turnlog").ping))
+        for password in ("", VARIABLES[user], PASSWORDS[user]):
+            with pytest.raises(redis.AuthenticationError):
+                redis.Redis(port=server.port, username=user, password=password).ping()
 
 
 def test_an_integrator_can_play_follow_and_read_results(secured):
-    url = f"redis://integrator:s3cret2@{secured.address}"
+    url = secured.server.url_for("integrator")
     with BlockingClient(url) as client:
         client.create("bots", "tiles", [{"bot": "random"}] * 2)
         *_, last = client.follow("bots")
@@ -96,7 +55,7 @@ def test_an_integrator_can_play_follow_and_read_results(secured):
     assert turnlog("rebuild", *secured.flags).returncode == 0
 
 
-@pytest.mark.parametrize("login", ["integrator:s3cret2", "gateway:s3cret3"])
+@pytest.mark.parametrize("user", ["integrator", "gateway"])
 @pytest.mark.parametrize(
     "command",
     [
@@ -117,13 +76,13 @@ def test_an_integrator_can_play_follow_and_read_results(secured):
         "KEYS *",
     ],
 )
-def test_neither_an_integrator_nor_the_gateway_can_do_more(secured, login, command):
+def test_neither_an_integrator_nor_the_gateway_can_do_more(secured, user, command):
     with pytest.raises(redis.exceptions.NoPermissionError):
-        redis.Redis.from_url(f"redis://{login}@{secured.address}").execute_command(*command.split())
+        secured.server.login(user).execute_command(*command.split())
 
 
 def test_the_gateway_works_under_its_own_user(secured, tmp_path):
-    http, url = f"127.0.0.1:{free_port()}", f"redis://gateway:s3cret3@{secured.address}"
+    http, url = f"127.0.0.1:{free_port()}", secured.server.url_for("gateway")
     with Process(tmp_path / "log", "gateway", "--http", http, TURNLOG_REDIS=url) as gateway:
         wanted = {"game": "tiles", "seats": [{}, {}]}
         created = until(
@@ -134,15 +93,13 @@ def test_the_gateway_works_under_its_own_user(secured, tmp_path):
         assert created.status_code == 201
     assert "s3cret" not in gateway.said()
     with pytest.raises(redis.exceptions.NoPermissionError):
-        redis.Redis.from_url(f"redis://integrator:s3cret2@{secured.address}").get(
-            "turnlog:gateway:key"
-        )
+        secured.server.login("integrator").get("turnlog:gateway:key")
 
 
 @pytest.mark.parametrize("command", ["worker", "gateway", "status"])
 def test_a_wrong_password_is_refused_and_never_shown(secured, command):
-    done = turnlog(command, "--redis", f"redis://turnlog:wr0ng@{secured.address}")
-    assert (done.returncode, secured.address in done.stderr, "wr0ng" in done.stderr) == (
+    done = turnlog(command, "--redis", f"redis://turnlog:wr0ng@{secured.server.address}")
+    assert (done.returncode, secured.server.address in done.stderr, "wr0ng" in done.stderr) == (
         2,
         True,
         False,
@@ -156,8 +113,8 @@ def test_tls_and_a_password_work_together(tmp_path):
         tmp_path / "server.pem"
     )
     files = [f"tls-{kind}-file {tmp_path}/server.pem" for kind in ("cert", "key")]
-    settings = [f"tls-port {port}", "tls-auth-clients no", "requirepass s3cret", *files]
-    url = f"rediss://:s3cret@127.0.0.1:{port}?ssl_ca_certs={tmp_path}/ca.pem"
+    settings = [f"tls-port {port}", "tls-auth-clients no", *files]
+    url = f"rediss://turnlog:{PASSWORDS['turnlog']}@127.0.0.1:{port}?ssl_ca_certs={tmp_path}/ca.pem"
     with Server(tmp_path / "server", *settings), Service(url, tmp_path) as service:
         worker = service.spawn("worker")
         assert service.quick_match("m").status == "finished"

@@ -116,11 +116,11 @@ def check(service, players):
     assert read_models(service.store) == live, "the projections differ from a rebuild"
 
 
-def check_fencing(service):
+def check_fencing(service, admin):
     """Once a lease has been taken from a worker, it commits nothing more to that partition."""
     keys = service.store.keys_of("fenced")
     service.client.create("fenced", "tiles")
-    pipeline = service.redis.pipeline()
+    pipeline = admin.pipeline()
     pipeline.set(keys.lease("worker"), "another worker", px=LEASE_MS)
     resign = {"id": "r", "match": "fenced", "seat": 0, "command": {"type": "Resign"}}
     pipeline.xadd(keys.commands, {"body": json.dumps(resign)})
@@ -128,7 +128,7 @@ def check_fencing(service):
 
     def committed():
         length, holder = (
-            service.redis.pipeline().llen(keys.log("fenced")).get(keys.lease("worker")).execute()
+            admin.pipeline().llen(keys.log("fenced")).get(keys.lease("worker")).execute()
         )
         return length > 2 and (holder or b"nobody")
 
@@ -137,7 +137,7 @@ def check_fencing(service):
 
 def run(folder, options, worker=TURNLOG):
     with (
-        Server(folder / "server", "appendfsync always") as server,
+        Server(folder / "server") as server,
         Service(server.url, folder, partitions=8) as service,
     ):
         processes = [service.spawn("worker", command=worker) for _ in range(2)]
@@ -148,7 +148,7 @@ def run(folder, options, worker=TURNLOG):
         finally:
             mischief.relent()
         check(service, players)
-        check_fencing(service)
+        check_fencing(service, server.redis)
         failures = [
             line for each in processes for line in each.said().splitlines() if '"error"' in line
         ]

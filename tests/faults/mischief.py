@@ -67,8 +67,7 @@ class Mischief:
         self._freeze(self.server.process, self.whims.choice([0.3, 0.3, 0.3, 6])).join()
 
     def fault_kill_redis(self):
-        self.server.kill()
-        self.server.start()
+        self.server.restart()
 
     def fault_cut_connections(self):
         for kind in ("normal", "pubsub"):

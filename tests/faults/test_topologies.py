@@ -62,7 +62,7 @@ def test_a_failover_may_lose_the_last_writes_and_nothing_else(tmp_path):
         kept = client.send("m", {"type": "KeepHand"}, seat=0, id="kept")
         until(lambda: servers.replica.redis.llen(service.store.keys_of("m").log("m")) == 3)
         # The replica can no longer log in, so the ending never reaches it.
-        servers.primary.redis.execute_command("ACL", "SETUSER", "default", "-psync", "-sync")
+        servers.primary.redis.execute_command("ACL", "SETUSER", "admin", "-psync", "-sync")
         servers.primary.redis.client_kill_filter(_type="replica")
         lost = client.send("m", resign, seat=0, id="lost")
         service.projected()

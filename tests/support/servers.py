@@ -6,6 +6,7 @@ import os
 import signal
 import subprocess
 import sys
+from pathlib import Path
 
 import redis
 
@@ -15,6 +16,15 @@ from turnlog.runtime.binary import server_binary
 from turnlog.runtime.embedded import free_port
 
 TURNLOG = [sys.executable, "-m", "turnlog"]
+DEPLOY = Path(__file__).parents[2] / "deploy/redis"
+VARIABLES = {
+    "turnlog": "SERVICE_PASSWORD",
+    "integrator": "INTEGRATOR_PASSWORD",
+    "gateway": "GATEWAY_PASSWORD",
+    "backup": "BACKUP_PASSWORD",
+    "admin": "ADMIN_PASSWORD",
+}
+PASSWORDS = {user: f"s3cret-{user}" for user in VARIABLES}
 
 
 def environment(**variables):
@@ -36,29 +46,45 @@ def turnlog(*arguments, stdin=None, cwd=None, **variables):
 
 
 class Server:
-    def __init__(self, folder, *settings, binary=None, sentinel=False):
+    """The server that deploy/ starts, with its settings and its users.
+
+    `url` logs in as the roles do, and `redis` is the administrator's connection.
+    """
+
+    def __init__(self, folder, *settings, binary=None, deploy=DEPLOY, **variables):
         folder.mkdir(parents=True, exist_ok=True)
         self.folder = folder
         self.port = free_port()
-        self.url = f"redis://127.0.0.1:{self.port}"
-        usual = [] if sentinel else ['save ""', "appendonly yes", "appendfsync no"]
-        place = ["bind 127.0.0.1", f"port {self.port}", f"dir {folder}"]
-        (folder / "server.conf").write_text("\n".join([*usual, *settings, *place, ""]))
-        flags = ["--sentinel"] if sentinel else []
-        self.command = [str(binary or server_binary()), str(folder / "server.conf"), *flags]
-        self.redis = redis.Redis(port=self.port, host="127.0.0.1", protocol=2, retry=None)
+        self.address = f"127.0.0.1:{self.port}"
+        self.url = self.url_for("turnlog")
+        self.binary = str(binary or server_binary())
+        self.deploy = deploy
+        self.variables = {name: PASSWORDS[user] for user, name in VARIABLES.items()} | variables
+        self.settings = ["bind 127.0.0.1", f"port {self.port}", f"dir {folder}", *settings]
+        self.redis = self.login("admin")
         self.start()
 
+    def url_for(self, user):
+        return f"redis://{user}:{PASSWORDS[user]}@{self.address}"
+
+    def login(self, user):
+        return redis.Redis.from_url(self.url_for(user), protocol=2, retry=None)
+
+    def command(self):
+        flags = [word for setting in self.settings for word in f"--{setting}".split()]
+        return ["sh", str(self.deploy / "start.sh"), *flags]
+
     def start(self):
+        variables = environment(SERVER=self.binary, TMPDIR=str(self.folder), **self.variables)
         with (self.folder / "server.log").open("ab") as log:
-            self.process = children.spawn(self.command, stdout=log, stderr=log)
+            self.process = children.spawn(self.command(), stdout=log, stderr=log, env=variables)
         until(self._answers)
 
     def _answers(self):
         assert self.process.poll() is None, (self.folder / "server.log").read_text()
         try:
             return self.redis.ping()
-        except (redis.AuthenticationError, redis.exceptions.NoPermissionError):
+        except redis.AuthenticationError:
             return True
         except redis.RedisError:
             return False
@@ -66,6 +92,10 @@ class Server:
     def kill(self):
         self.process.kill()
         self.process.wait()
+
+    def restart(self):
+        self.kill()
+        self.start()
 
     def __enter__(self):
         return self

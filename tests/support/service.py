@@ -21,7 +21,7 @@ class Service:
     def __init__(self, url, folder, **settings):
         self.url = url
         self.folder = folder
-        self.namespace = settings.pop("namespace", None) or f"t{secrets.token_hex(4)}"
+        self.namespace = settings.pop("namespace", None) or f"turnlog:{secrets.token_hex(4)}"
         self.settings = Settings(
             redis=url, namespace=self.namespace, data=folder, **{"partitions": 4} | settings
         )
@@ -40,10 +40,13 @@ class Service:
     def __exit__(self, *_):
         self.exits.close()
 
+    def changed(self, **settings):
+        return dataclasses.replace(self.settings, **settings)
+
     def run(self, *kinds, **settings):
         """Start roles in this process. Closing what it returns stops them."""
         running = self.exits.enter_context(contextlib.ExitStack())
-        roles = [kind(self.store, dataclasses.replace(self.settings, **settings)) for kind in kinds]
+        roles = [kind(self.store, self.changed(**settings)) for kind in kinds]
         for role in roles:
             running.enter_context(role.running())
         running.callback(lambda: [role.stopping.set() for role in roles])

@@ -1,0 +1,119 @@
+"""The server that deploy/ starts keeps everything through a kill, and restores from a backup."""
+
+import os
+import shutil
+import subprocess
+import sys
+
+import pytest
+import redis
+
+from tests.released.make import GAMES
+from tests.support.servers import DEPLOY, Server, turnlog
+from tests.support.service import Service
+from tests.support.topologies import valkey_binary
+from turnlog.archive import Archiver
+from turnlog.client import BlockingClient
+from turnlog.effects import Effects
+from turnlog.projector import Projector
+from turnlog.runtime.binary import server_binary
+from turnlog.worker import Worker
+
+KEEP = {"type": "KeepHand"}
+
+
+@pytest.fixture(params=[server_binary, pytest.param(valkey_binary, marks=pytest.mark.full)])
+def binary(request):
+    return request.param()
+
+
+def test_all_five_games_play_on_across_a_kill_and_are_audited(tmp_path, binary):
+    with (
+        Server(tmp_path / "server", binary=binary) as server,
+        Service(server.url, tmp_path, namespace="turnlog") as service,
+        BlockingClient(server.url_for("integrator"), timeout=90) as service.client,
+    ):
+        with service.run(Worker, Effects, Projector):
+            receipts = {}
+            for game, options in GAMES.items():
+                service.client.create(game, game, options=options)
+                *_, (_, seen) = zip(range(8), service.turns(game), strict=False)
+                receipts[game] = seen.head
+            server.restart()
+        service.run(Worker, Effects, Projector)
+        for game, receipt in receipts.items():
+            head = service.finish(game).head
+            assert service.log(game).verify([receipt, head]).ok
+        assert turnlog("audit", "--all", *service.flags).stdout.startswith("5 verified, 0 running")
+
+
+def test_nobody_gets_in_without_a_password(tmp_path, binary):
+    with Server(tmp_path, binary=binary) as server:
+        for login in ({}, {"password": "x"}, {"username": "default", "password": "x"}):
+            with pytest.raises(redis.AuthenticationError):
+                redis.Redis(port=server.port, protocol=2, **login).get("turnlog:meta")
+        # RESET turns a connection back to the default user, which has every right.
+        line = server.login("integrator").connection_pool.get_connection()
+        line.send_command("RESET")
+        line.read_response()
+        line.send_command("KEYS", "*")
+        with pytest.raises(redis.AuthenticationError):
+            line.read_response()
+
+
+def test_a_backup_restores_to_a_working_installation(tmp_path, binary):
+    """The steps in docs/operating.md."""
+    old, new = tmp_path / "old", tmp_path / "new"
+    new.mkdir()
+    with (
+        Server(old, "repl-diskless-sync-delay 0", binary=binary) as server,
+        Service(server.url, old, namespace="turnlog") as service,
+    ):
+        service.run(Worker)
+        ended = service.quick_match("ended")
+        Archiver(service.store, service.changed(archive_after_seconds=-9)).sweep(
+            service.store.keys_of("ended")
+        )
+        service.client.create("m", "tiles", options={"abilities": False})
+        kept = service.client.send("m", KEEP, seat=0, id="k")
+        cli = shutil.which("redis-cli") or server_binary().with_name("valkey-cli")
+        backup = [cli, "-u", server.url_for("backup"), "--rdb", new / "appendonly.aof"]
+        subprocess.run(backup, check=True)
+    shutil.move(old / "archive", new)
+    with (
+        Server(new, binary=binary) as server,
+        Service(server.url, new, namespace="turnlog") as service,
+    ):
+        service.run(Worker)
+        assert service.client.send("m", KEEP, seat=0, id="k").head == kept.head
+        head = service.finish("m").head
+        server.restart()
+        assert service.client.observe("ended").head == ended.head
+        assert service.log("m").verify([kept.head, head]).ok
+
+
+@pytest.mark.parametrize("workers_ran", [False, True])
+def test_matches_that_a_restart_lost_can_be_had_back(tmp_path, workers_ran):
+    """The steps in docs/operating.md, after a restart with a default user that has no rights."""
+    faulty = shutil.copytree(DEPLOY, tmp_path / "deploy")
+    users = faulty / "users.acl.in"
+    users.write_text(users.read_text().replace("off resetpass ~* &* +@all", "off"))
+    with (
+        Server(tmp_path / "server", deploy=faulty) as server,
+        Service(server.url, tmp_path) as service,
+    ):
+        with service.run(Worker):
+            heads = {match: service.client.create(match, "tiles").head for match in "abcde"}
+        server.restart()
+        assert not service.redis.exists(service.store.keys_of("a").heads)
+        if workers_ran:
+            with service.run(Worker):
+                assert service.client.observe("a").head != heads["a"]
+        server.kill()
+        [file] = server.folder.glob("appendonlydir/*.incr.aof")
+        found = subprocess.check_output([sys.executable, DEPLOY / "find_restart.py", file])
+        os.truncate(file, int(found))
+        server.deploy = DEPLOY
+        server.start()
+        service.run(Worker)
+        assert {match: service.client.observe(match).head for match in heads} == heads
