@@ -1,71 +1,79 @@
 """Reading files as people save them: gzipped, in UTF-16, with a BOM, or on standard input."""
 
-import codecs
 import gzip
 import io
 import json
+import re
 import sys
 import tomllib
 import zlib
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
-from typing import Any
+from typing import Any, TextIO
 
 from turnlog.errors import TurnlogError
 from turnlog_domain.kernel import Fault, FaultsError
-from turnlog_domain.kernel.canonical import RepeatedKeyError, without_repeats
+from turnlog_domain.kernel.decoding import LARGEST_INTEGER, RepeatedKeyError, documents, whole
 
 MIB = 1 << 20
 DOCUMENT_LIMIT = 4 * MIB
 MOST_NESTING = 32
-LARGEST_INTEGER = 2**53
+MAX_VALUES = 200_000
+"""In one document, or one record of a log. Memory follows this more than the size."""
 
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
+_TOML_TEXT = re.compile(
+    r'''"""(?:[^"\\]++|\\[\s\S]|"(?!""))*+"{0,5}|"(?:[^"\\\n]++|\\.)*+"?'''
+    r"""|'''(?:[^']++|'(?!''))*+'{0,5}|'[^'\n]*+'?|#.*""",
 )
+_LONG_KEY = re.compile(rf"(?:\.[^.,=\n]*+){{{MOST_NESTING + 1}}}")
+_SURROGATE = re.compile("[\ud800-\udfff]")
 
 
-def read_text(path: str | Path, limit: int = DOCUMENT_LIMIT) -> str:
-    """The text of a file, or of standard input for `-`."""
-    try:
-        if str(path) == "-":
-            data = sys.stdin.buffer.read(limit + 1)
-        else:
-            with Path(path).open("rb") as file:
-                data = file.read(limit + 1)
-    except OSError as error:
-        raise TurnlogError(f"{path}: {error.strerror}") from None
-    with blamed_on(path):
-        return as_text(data, limit)
-
-
-def as_text(data: bytes, limit: int) -> str:
-    if data.startswith(b"\x1f\x8b") and len(data) <= limit:
+@contextmanager
+def open_text(path: str | Path) -> Iterator[TextIO]:
+    """A file, or standard input for `-`, unpacked and decoded as it is read."""
+    with blamed_on(path), ExitStack() as exits:
         try:
-            data = gzip.GzipFile(fileobj=io.BytesIO(data)).read(limit + 1)
-        except (OSError, EOFError, zlib.error) as error:
+            data: Any = sys.stdin.buffer
+            if str(path) != "-":
+                data = exits.enter_context(Path(path).open("rb"))
+            if data.peek(2).startswith(b"\x1f\x8b"):
+                data = gzip.GzipFile(fileobj=data)
+            yield exits.enter_context(io.TextIOWrapper(data, json.detect_encoding(data.peek(4))))
+        except (gzip.BadGzipFile, EOFError, zlib.error) as error:
             raise TurnlogError(f"the gzip data is damaged ({error})") from None
-    if len(data) > limit:
-        raise TurnlogError(f"larger than the limit of {limit // MIB} MiB, counted unpacked")
-    encoding = _encoding(data)
-    try:
-        text = data.decode(encoding)
-    except UnicodeDecodeError as error:
-        cause = f"byte {error.start} is not {encoding.upper()} text; save the file as UTF-8"
-        raise TurnlogError(cause) from None
-    text = text.lstrip("\ufeff").rstrip("\x1a")
-    return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
+        except OSError as error:
+            raise TurnlogError(error.strerror) from None
+        except UnicodeDecodeError as error:
+            near = error.object[max(0, error.start - 20) : error.end]
+            cause = f"{near!r} is not {error.encoding.upper()} text; save the file as UTF-8"
+            raise TurnlogError(cause) from None
+
+
+def too_large(limit: int) -> TurnlogError:
+    return TurnlogError(f"larger than the limit of {limit // MIB} MiB, counted unpacked")
+
+
+def check_count(values: int) -> None:
+    if values > MAX_VALUES:
+        raise TurnlogError(f"more values than the limit of {MAX_VALUES:,}")
+
+
+def read_text(path: str | Path) -> str:
+    with open_text(path) as file:
+        text = file.read(DOCUMENT_LIMIT + 1)
+        if len(text) > DOCUMENT_LIMIT:
+            raise too_large(DOCUMENT_LIMIT)
+    return text.lstrip("\ufeff").rstrip("\x1a")
 
 
 def read_json(path: str | Path) -> Any:
     text = read_text(path)
     with blamed_on(path):
+        check_count(sum(map(text.count, ",[{")))
         try:
-            value = json.loads(text, object_pairs_hook=without_repeats)
+            value = documents.decode(text)
         except json.JSONDecodeError as error:
             raise TurnlogError(f"line {error.lineno}, column {error.colno}: {error.msg}") from None
         except RepeatedKeyError as error:
@@ -78,12 +86,16 @@ def read_json(path: str | Path) -> Any:
 def read_toml(path: str | Path) -> dict[str, Any]:
     text = read_text(path)
     with blamed_on(path):
+        # The parser's cost grows with the square of a key's parts, so look before it does.
+        outline = _TOML_TEXT.sub("", text)
+        if _LONG_KEY.search(outline):
+            raise RecursionError
+        check_count(sum(map(outline.count, ".,=[{")))
         try:
-            data: dict[str, Any] = _bounded(tomllib.loads(text))
-        except FaultsError:
-            raise
+            data = tomllib.loads(text, parse_float=whole)
         except ValueError as error:
-            raise TurnlogError(f"not valid TOML: {error}") from None
+            raise TurnlogError(f"not valid TOML: {str(error)[:400]}") from None
+        _bounded(data)
         return data
 
 
@@ -100,15 +112,6 @@ def blamed_on(path: str | Path) -> Iterator[None]:
         raise TurnlogError(f"{path}: nested more than {MOST_NESTING} deep") from None
 
 
-def _encoding(data: bytes) -> str:
-    for mark, name in _MARKS:
-        if data.startswith(mark):
-            return name
-    if len(data) >= 2 and (data[0] == 0) != (data[1] == 0):
-        return "utf-16-be" if data[0] == 0 else "utf-16-le"
-    return "utf-8"
-
-
 def _bounded(value: Any, depth: int = 0) -> Any:
     """Refuse what could not be stored, or would not survive other JSON tools."""
     if depth > MOST_NESTING:
@@ -122,7 +125,7 @@ def _bounded(value: Any, depth: int = 0) -> Any:
             _bounded_at(f"[{index}]", item, depth)
     elif isinstance(value, int) and abs(value) > LARGEST_INTEGER:
         raise FaultsError([Fault("", "the number is too large")])
-    elif isinstance(value, str) and any("\ud800" <= char <= "\udfff" for char in value):
+    elif isinstance(value, str) and _SURROGATE.search(value):
         raise FaultsError([Fault("", "the text holds half of a surrogate pair")])
     return value
 

@@ -11,6 +11,7 @@ from turnlog.files import MOST_NESTING
 from turnlog.protocol import BODY_LIMIT, DeadLetter
 from turnlog_domain.kernel import Refusal
 from turnlog_domain.kernel.data import Name
+from turnlog_domain.kernel.decoding import Decoder, whole
 
 T = TypeVar("T")
 
@@ -46,13 +47,13 @@ class Sender(NamedTuple):
     reply_to: str | None = None
 
 
-def admit(body: bytes | None, decoder: msgspec.json.Decoder[T]) -> T | Refusal:
+def admit(body: bytes | None, decode: Decoder[T]) -> T | Refusal:
     if body is None:
         return Refusal("malformed", "The entry has no `body` field.")
     if len(body) > BODY_LIMIT:
         return Refusal("too_large", f"The body has {len(body)} bytes; the limit is {BODY_LIMIT}.")
     try:
-        message = decoder.decode(body)
+        message = decode(body)
         outline = body.translate(_OUTLINE)
         if outline.count(b"[") > MOST_NESTING or _LONG_NUMBER in outline:
             _check_bounds(msgspec.json.decode(body), "$", 0)
@@ -103,7 +104,7 @@ def _top_level(body: bytes) -> dict[str, Any]:
                 start = token.end()
     try:
         text = b"".join([*kept, body[start:]]).decode(errors="replace") if depth == 0 else ""
-        fields = json.loads(text, parse_int=lambda digits: int(digits[:20]))
+        fields = json.loads(text, parse_int=lambda digits: int(digits[:20]), parse_float=whole)
     except ValueError:
         return {}
     return fields if isinstance(fields, dict) else {}

@@ -33,11 +33,10 @@ class Replay(Struct):
     """As far as the log verifies."""
 
 
-def replay_of(log: Log, eyes: Viewer, everything: bool) -> tuple[Replay, Narrator]:
-    verdict = log.verify()
-    sound = (
-        log.commits[: max(0, verdict.version - 1)] if verdict.status == "failed" else log.commits
-    )
+def replay_of(
+    log: Log, verdict: Verdict, eyes: Viewer, everything: bool
+) -> tuple[Replay, Narrator]:
+    sound = log.commits[: max(0, verdict.version - (verdict.status == "failed"))]
     if not sound:
         raise TurnlogError(f"there is nothing to replay: {verdict.message}")
     match = log.match()

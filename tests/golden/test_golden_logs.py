@@ -8,8 +8,16 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tests.support.games import SHIPPED
+from tests.support.logs import verdict_on
 from turnlog.errors import TurnlogError
-from turnlog.logfile import parse_log, read_log
+from turnlog.files import open_text
+from turnlog.logfile import audit_text
+
+
+def read_log(path):
+    with open_text(path) as text:
+        return audit_text(text)[0]
+
 
 LOGS = {path.name: read_log(path) for path in sorted(Path(__file__).parent.glob("*.jsonl*"))}
 
@@ -48,7 +56,7 @@ def test_changing_any_one_value_is_found_at_its_commit(name, data):
     index = data.draw(st.integers(0, len(lines) - 1))
     lines[index] = json.dumps(change_one_value(json.loads(lines[index]), data)).encode()
     try:
-        verdict = parse_log(b"\n".join(lines).decode()).verify()
+        verdict = verdict_on(b"\n".join(lines))
     except TurnlogError:
         assert index == 0, "only an unknown format, game or rules version is refused as such"
     else:

@@ -1,18 +1,18 @@
 """Verifying a log: the commitment, the chain, and every command decided again."""
 
-import json
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator
 from typing import Any, Literal
 
 import msgspec
 
-from turnlog_domain.kernel.canonical import canonical, without_repeats
+from turnlog_domain.kernel.canonical import canonical
 from turnlog_domain.kernel.chain import commitment
 from turnlog_domain.kernel.data import Data
+from turnlog_domain.kernel.decoding import documents
 from turnlog_domain.kernel.match import Match
 from turnlog_domain.kernel.outcome import Result
 from turnlog_domain.kernel.referee import Order, decide
-from turnlog_domain.kernel.refusal import Refusal
+from turnlog_domain.kernel.refusal import Refusal, clipped
 
 
 class Verdict(Data, frozen=True):
@@ -31,8 +31,8 @@ class Verdict(Data, frozen=True):
         return self.status == "verified"
 
 
-def audit(match: Match[Any], lines: Sequence[bytes], receipts: Collection[str] = ()) -> Verdict:
-    """Play a log's commits on a match that is at version 0."""
+def audit(match: Match[Any], lines: Iterable[bytes], receipts: Collection[str] = ()) -> Verdict:
+    """Play a log's commits on a match that is at version 0. It reads no further than a fault."""
     header, progress = match.header, match.progress
     if commitment(bytes.fromhex(header.secret)) != header.commitment:
         return failed(header.match, 0, "the secret is not the one that was committed to")
@@ -40,9 +40,10 @@ def audit(match: Match[Any], lines: Sequence[bytes], receipts: Collection[str] =
         return failed(header.match, 0, f"expected the pack {header.pack}, found another")
     unmet, tied_to = set(receipts), 0
     ids: set[tuple[int | None, str]] = set()
-    for version, line in enumerate(lines, 1):
+    numbered = enumerate(lines, 1)
+    for version, line in numbered:
         if fault := _replay(match, line, ids):
-            if version == len(lines) and progress.outcome is None and _is_cut_short(line):
+            if progress.outcome is None and _is_cut_short(line) and next(numbered, None) is None:
                 break
             return failed(header.match, version, fault)
         if progress.head in unmet:
@@ -62,7 +63,7 @@ def audit(match: Match[Any], lines: Sequence[bytes], receipts: Collection[str] =
 
 def failed(match: str, version: int, cause: str) -> Verdict:
     place = f"commit {version}" if version else "header"
-    return Verdict(match, "failed", f"{place}: {cause}", version)
+    return Verdict(match, "failed", f"{place}: {clipped(cause)}", version)
 
 
 def _is_cut_short(line: bytes) -> bool:
@@ -102,10 +103,10 @@ def _replay(match: Match[Any], line: bytes, ids: set[tuple[int | None, str]]) ->
     if not isinstance(again, Refusal) and again.line == line:
         return None
     try:
-        found = json.loads(line, object_pairs_hook=without_repeats)
+        found = documents.decode(line.decode())
         head = found.pop("head", None)
         linked = match.chain.link(previous, canonical(found))
-    except ValueError as error:
+    except (ValueError, RecursionError) as error:
         return f"expected a commit: {error}"
     if head != linked:
         cause = f"the chain breaks: expected the head {linked}, found {head}"

@@ -11,7 +11,7 @@ import msgspec
 from msgspec import structs
 from msgspec.json import Decoder
 
-from turnlog_domain.kernel import progress
+from turnlog_domain.kernel import decoding, progress
 from turnlog_domain.kernel.canonical import canonical
 from turnlog_domain.kernel.commands import COMMON_COMMANDS, TIMER_COMMANDS, JoinMatch
 from turnlog_domain.kernel.content import Content
@@ -45,7 +45,7 @@ class Codec(Generic[S]):
         logged, events = union((*self.commands, *TIMER_COMMANDS)), union(self.events)
         commit: Any = Commit
         order: Any = Logged
-        self.command = Decoder[Command](union(self.commands)).decode
+        self.command = decoding.Decoder[Command](union(self.commands))
         self.commit = Decoder[Commit[Command, Event]](commit[logged, events]).decode
         self.order = Decoder[Logged[Command]](order[logged]).decode
         self.event_type = events

@@ -1,18 +1,13 @@
 """Content packs: a game's cards, units and numbers, known by the hash of their data."""
 
-import re
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from typing import Any, ClassVar, Self
 
+import msgspec
+
 from turnlog_domain.kernel.canonical import canonical, digest
-from turnlog_domain.kernel.faults import Fault, FaultsError, parse, reject
-from turnlog_domain.kernel.patching import VARIANTS, Patcher
-
-MOST_PATCHED = 100
-"""A pack with more faults of shape is refused for those alone, which keeps the refusal quick."""
-
-_JOINT = re.compile(r"[.\[]")
+from turnlog_domain.kernel.faults import Fault, parse, reject
 
 
 class Content:
@@ -41,32 +36,14 @@ class Content:
 
     @classmethod
     def load(cls, data: dict[str, Any]) -> Self:
-        """Raises a FaultsError that lists all that is wrong with the pack."""
-        data = _sorted(data)
-        try:
-            pack: object = parse(data, cls.shape)
-        except FaultsError as error:
-            raise FaultsError([*error.faults, *cls._faults_besides(error.faults, data)]) from None
-        content = cls(pack)
+        """Raises a FaultsError with the faults of shape, or if there are none, those of meaning."""
+        # Packs with one hash must play alike, in whatever order their keys were written.
+        data = msgspec.to_builtins(data, order="sorted")
+        content = cls(parse(data, cls.shape))
         reject(content.faults())
         content.source = canonical(data)
         content.hash = digest(data)
         return content
-
-    @classmethod
-    def _faults_besides(cls, misshapen: Sequence[Fault], data: dict[str, Any]) -> list[Fault]:
-        """The faults of meaning that remain whichever way the misshapen parts are patched."""
-        if len(misshapen) > MOST_PATCHED:
-            return []
-        try:
-            patched = (Patcher(variant).patched(data, cls.shape) for variant in range(VARIANTS))
-            packs: list[object] = [parse(each, cls.shape) for each in patched]
-        except FaultsError:
-            return []  # No stand-in is made to match a pattern.
-        first, *others = (list(cls(pack).faults()) for pack in packs)
-        certain = set(first).intersection(*others)
-        spoilt = {place for fault in misshapen for place in _within_its_table(fault.place)}
-        return [fault for fault in first if fault in certain and fault.place not in spoilt]
 
 
 def repeated(place: str, names: Iterable[str]) -> Iterator[Fault]:
@@ -74,17 +51,3 @@ def repeated(place: str, names: Iterable[str]) -> Iterator[Fault]:
     for name, count in Counter(name.casefold() for name in names).items():
         if count > 1:
             yield Fault(place, f"the name {name!r} is used {count} times")
-
-
-def _within_its_table(place: str) -> list[str]:
-    """The place and all that enclose it, short of the top: `a[1].b` and `a[1]` for `a[1].b`."""
-    return [place, *(place[: joint.start()] for joint in list(_JOINT.finditer(place))[1:])]
-
-
-def _sorted(value: Any) -> Any:
-    """Packs with one hash must play alike, in whatever order their keys were written."""
-    if isinstance(value, dict):
-        return {key: _sorted(value[key]) for key in sorted(value)}
-    if isinstance(value, list):
-        return [_sorted(item) for item in value]
-    return value

@@ -1,6 +1,7 @@
 """Turning what people wrote into typed values, with every fault and its place."""
 
 import difflib
+import itertools
 import re
 from collections.abc import Iterable, Iterator
 from typing import Annotated, Any, Literal, TypeVar, get_args, get_origin
@@ -11,6 +12,11 @@ from msgspec import Struct, structs
 from turnlog_domain.kernel.data import Data
 
 T = TypeVar("T")
+
+MAX_FAULTS = 100
+"""No more are looked for, which keeps a refusal quick and short."""
+MAX_COMPARED = 2000
+"""How many names a misspelt one is compared with."""
 
 _SHOWN = 80
 _AT = re.compile(r"(?P<cause>.*?)(?: - at `\$(?P<place>.*)`)?", re.DOTALL)
@@ -30,21 +36,23 @@ class Fault(Data, frozen=True):
 
 class FaultsError(ValueError):
     def __init__(self, faults: Iterable[Fault]) -> None:
-        self.faults = tuple(faults)
+        self.faults = tuple(itertools.islice(faults, MAX_FAULTS + 1))
+        if len(self.faults) > MAX_FAULTS:
+            self.faults = (*self.faults[:-1], Fault("", "there are more faults than these"))
         super().__init__("; ".join(map(str, self.faults)))
 
 
 def reject(faults: Iterable[Fault]) -> None:
     """Raise if there are any faults."""
-    if found := tuple(faults):
-        raise FaultsError(found)
+    if (error := FaultsError(faults)).faults:
+        raise error
 
 
 def nearest(name: object, names: Iterable[str]) -> str | None:
     """The name that this one is likely to be a misspelling of."""
     if not isinstance(name, str):
         return None
-    by_fold = {each.casefold(): each for each in names}
+    by_fold = {each.casefold(): each for each in itertools.islice(names, MAX_COMPARED)}
     close = difflib.get_close_matches(name[:_SHOWN].casefold(), by_fold, n=1, cutoff=0.55)
     return by_fold[close[0]] if close else None
 
@@ -67,7 +75,7 @@ def parse(value: object, kind: type[T], place: str = "") -> T:
         raise FaultsError(fault.under(place) for fault in _faults(value, kind)) from None
 
 
-def _faults(value: object, kind: Any) -> list[Fault]:
+def _faults(value: object, kind: Any) -> Iterator[Fault]:
     """msgspec stops at the first fault, so descend and ask it about each part."""
     try:
         msgspec.convert(value, kind)
@@ -75,8 +83,9 @@ def _faults(value: object, kind: Any) -> list[Fault]:
         found = _AT.fullmatch(str(error))
         assert found is not None
         whole = Fault((found["place"] or "").lstrip("."), found["cause"])
-        return list(_inner_faults(value, list(_members(kind)))) or [whole]
-    return []
+        inner = _inner_faults(value, list(_members(kind)))
+        yield next(inner, whole)
+        yield from inner
 
 
 def _members(kind: Any) -> Iterator[Any]:
@@ -106,7 +115,8 @@ def _inner_faults(value: object, members: list[Any]) -> Iterator[Fault]:
                 yield from (fault.under(f"[{index}]") for fault in _faults(item, kind))
         elif isinstance(value, dict) and origin is dict:
             for key, item in value.items():
-                yield from (f.under(key) for f in _faults(key, args[0]) + _faults(item, args[1]))
+                both = itertools.chain(_faults(key, args[0]), _faults(item, args[1]))
+                yield from (fault.under(key[:_SHOWN]) for fault in both)
         elif origin is Literal and type(value) is type(args[0]) and len(members) <= 2:
             yield Fault("", unknown("value", value, map(str, args)))
 

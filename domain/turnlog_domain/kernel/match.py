@@ -20,6 +20,7 @@ from turnlog_domain.kernel.table import Table
 
 S = TypeVar("S")
 
+_encode = msgspec.json.Encoder().encode
 _life_cycle = progress.fold.handlers
 _any_commit = msgspec.json.Decoder(Commit[msgspec.Raw, msgspec.Raw]).decode
 _common_event = msgspec.json.Decoder[Event](union(_life_cycle)).decode
@@ -129,6 +130,20 @@ class Match(Ledger, Generic[S]):
             return None, []
         table = self.table()
         return known(table.question(viewer)).prompt, list(table.legal(viewer))
+
+    def check(self, line: bytes, events: Iterable[Event]) -> None:
+        """Raise unless a new commit can be read back, and shown to every viewer."""
+        seats = range(len(self.progress.places))
+        if not all(seat in seats for seat in self.codec.commit(line).waiting):
+            raise ValueError("the game asks a seat that the match does not have")
+        for event in events:
+            if type(event).seen_by is not Event.seen_by:
+                for viewer in (None, *seats):
+                    shown = event.seen_by(viewer)
+                    if shown is not event and shown is not None:
+                        if not isinstance(shown, Event):
+                            raise TypeError("`seen_by` must give an event or None")
+                        _encode(shown)
 
 
 def seen(events: Iterable[Event], viewer: Viewer) -> list[Event]:

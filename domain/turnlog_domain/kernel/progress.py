@@ -31,6 +31,8 @@ class Progress(Record):
     at: int = 0
     acted: int = 0
     """When a seat last sent a command that was accepted."""
+    played: bool = False
+    """Whether any seat has done so since play started."""
     streams: int = 0
     """How many dice streams are spent. Commits that roll nothing cannot shift later dice."""
 
@@ -69,7 +71,8 @@ class Progress(Record):
 
     @property
     def rated(self) -> bool:
-        return self.status != "aborted" and not self.seeded and None not in self.players
+        contested = self.played and len(self.places) > 1 and self.status != "aborted"
+        return contested and not self.seeded and None not in self.players
 
     def overdue(self, now: int) -> list[int]:
         return [seat for seat, due in enumerate(self.deadlines) if due is not None and due <= now]
@@ -82,6 +85,7 @@ class Progress(Record):
         self.created = self.created or commit.at
         if commit.seat is not None:
             self.acted = commit.at
+            self.played = self.played or bool(self.waiting)
         if commit.dice:
             self.streams = commit.dice
         for seat in self.waiting:

@@ -1,4 +1,4 @@
-"""A pack's faults of shape do not hide its faults of meaning, and give rise to none."""
+"""A pack's faults of shape are reported first, and then its faults of meaning."""
 
 import copy
 import random
@@ -10,8 +10,7 @@ from tests.domain.games.playing import faults_in
 from tests.support.games import SHIPPED
 from turnlog import catalog
 from turnlog_domain.kernel import FaultsError
-from turnlog_domain.kernel.content import MOST_PATCHED
-from turnlog_domain.kernel.patching import Patcher
+from turnlog_domain.kernel.faults import MAX_FAULTS
 
 MEANINGLESS = {
     "tiles": ("usual_player_level", lambda pack: pack.update(usual_player_level=99)),
@@ -35,15 +34,8 @@ def slots(value):
             yield from slots(value[key])
 
 
-@pytest.mark.parametrize("variant", [0, 1])
 @pytest.mark.parametrize("name", SHIPPED)
-def test_a_sound_pack_needs_no_patch(name, variant):
-    content, pack = shipped(name)
-    assert Patcher(variant).patched(pack, content.shape) == pack
-
-
-@pytest.mark.parametrize("name", SHIPPED)
-def test_a_number_that_is_none_adds_one_fault_to_a_fault_of_meaning(name):
+def test_a_number_that_is_none_is_reported_before_a_fault_of_meaning(name):
     content, pack = shipped(name)
     place, spoil = MEANINGLESS[name]
     spoil(pack)
@@ -52,8 +44,8 @@ def test_a_number_that_is_none_adds_one_fault_to_a_fault_of_meaning(name):
     numbers = [(at, key) for at, key in slots(pack) if type(at[key]) is int and at[key] != 99]
     for holder, key in random.Random(name).sample(numbers, 4):
         holder[key], kept = "many", holder[key]
-        shape, *others = faults_in(content.load, pack)
-        assert others == [meaning], shape
+        [shape] = faults_in(content.load, pack)
+        assert "many" in shape or "got `str`" in shape
         holder[key] = kept
 
 
@@ -69,14 +61,6 @@ def test_any_part_may_be_anything_without_a_crash(name):
             refused += 1
         holder[key] = kept
     assert refused > 6
-
-
-def test_a_card_with_a_misspelt_field_is_still_checked_and_still_in_its_decks():
-    content, pack = shipped("duel")
-    card = pack["cards"][0]
-    card["nam"], card["types"] = card.pop("name"), ["Nonsense"]
-    places = [fault.split(":")[0] for fault in faults_in(content.load, pack)]
-    assert places == ["cards[0]", "cards[0].types"]
 
 
 @pytest.mark.parametrize(
@@ -120,12 +104,10 @@ def test_a_wrong_number_among_few_is_told_the_choices():
     ]
 
 
-@pytest.mark.parametrize(("count", "found"), [(MOST_PATCHED, True), (MOST_PATCHED + 1, False)])
-def test_a_pack_that_is_mostly_wrong_is_refused_for_its_shape_alone(count, found):
+def test_only_so_many_faults_are_listed():
     content, pack = shipped("tiles")
-    pack["bands"][0].reverse()
-    pack |= {f"stray {number}": 1 for number in range(count)}
-    assert ("bands[0]: a band runs upwards (T2)" in faults_in(content.load, pack)) == found
+    faults = faults_in(content.load, pack | {f"stray {number}": 1 for number in range(500)})
+    assert faults[MAX_FAULTS:] == ["there are more faults than these"]
 
 
 @pytest.mark.parametrize(
