@@ -29,14 +29,10 @@ groups:
         for: 5m
         labels: { severity: ticket }
         annotations: { summary: Queries are answering from old data. }
-      - alert: TurnlogRulesFailing
-        expr: sum(increase(turnlog_commands_total{outcome="internal"}[10m])) > 0
+      - alert: TurnlogMatchesSetAside
+        expr: max by (role) (turnlog_matches_set_aside) > 0
         labels: { severity: ticket }
-        annotations: { summary: A rule raised or a match would not load. The workers' logs name it. }
-      - alert: TurnlogProjectionFailing
-        expr: sum(increase(turnlog_unfolded_total[10m])) > 0
-        labels: { severity: ticket }
-        annotations: { summary: A match could not be projected. `turnlog status` names it. }
+        annotations: { summary: "Mend what `turnlog status` names, then run `turnlog retry`." }
       - alert: TurnlogBadCommands
         expr: sum(increase(turnlog_commands_total{outcome=~"malformed|too_large|wrong_partition"}[10m])) > 100
         labels: { severity: ticket }

@@ -3,12 +3,13 @@
 from collections.abc import Sequence
 
 from msgspec import Struct
-from openskill.models import PlackettLuce
+from openskill.models import BradleyTerryFull
 
 from turnlog_domain.kernel import known
 from turnlog_projections.results import MatchResult
 
-_MODEL = PlackettLuce()
+_MODEL = BradleyTerryFull()
+"""It compares every pair of seats, so among equals no tie lets a worse rank rate higher."""
 
 
 class Rating(Struct, frozen=True):

@@ -56,7 +56,9 @@ def tally(game: Game[Any], state: object, outcome: Outcome, commits: int) -> Tal
 def counters_of(match: Match[Any]) -> dict[bytes, int]:
     """An ended match's tally, under keys that also name the game."""
     counts = tally(match.game, match.state, known(match.progress.outcome), match.progress.version)
-    return {canonical((match.game.name, *key)): count for key, count in counts.items()}
+    # A name that is not text would spoil the report on every game.
+    checked = msgspec.convert(list(counts.items()), list[tuple[tuple[str, str, str], int]])
+    return {canonical((match.game.name, *key)): count for key, count in checked}
 
 
 def by_game(counters: Mapping[bytes, int]) -> list[GameStats]:

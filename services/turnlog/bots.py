@@ -2,6 +2,7 @@
 
 import contextlib
 import functools
+import queue
 import secrets
 import threading
 import time
@@ -15,12 +16,15 @@ from turnlog import catalog
 from turnlog.client import BlockingClient, Reply
 from turnlog.errors import UnsupportedError
 from turnlog.runtime import metrics
-from turnlog.runtime.logs import log, whereabouts
+from turnlog.runtime.guard import LOG_SECONDS, guarded
 from turnlog.runtime.role import Turn
+from turnlog.runtime.set_aside import set_aside
 from turnlog.runtime.shares import SharedRole
 from turnlog.runtime.wake import Bell
 from turnlog.settings import Settings
+from turnlog.store.errors import is_items_fault
 from turnlog.store.keys import partition_of
+from turnlog.store.scripts import Transaction
 from turnlog.store.store import Store
 from turnlog_domain.bots.choose import Bot
 from turnlog_domain.kernel import Command, Dice, Game, Setup
@@ -55,6 +59,7 @@ class Bots(SharedRole):
         self._busy: set[str] = set()
         self._not_before: dict[str, float] = {}
         self._next_poll = 0.0
+        self._failed: queue.SimpleQueue[tuple[str, Exception]] = queue.SimpleQueue()
         self._briefing = functools.lru_cache(settings.cache_matches)(self._brief)
 
     def loops(self) -> Sequence[Turn]:
@@ -67,6 +72,12 @@ class Bots(SharedRole):
         super().close()
 
     def dispatch(self) -> None:
+        while not self._failed.empty():
+            match, error = self._failed.get()
+            if not is_items_fault(error):
+                raise error
+            set_aside(note := Transaction(), self.store.keys_of(match), self.name, match, error)
+            self.store.run(note.call())
         numbers = self._bell.wait(0.1) & self.held.keys()
         now = time.monotonic()
         if now > self._next_poll:
@@ -86,7 +97,7 @@ class Bots(SharedRole):
             again = self._play(match)
         except Exception as error:
             if not self.stopping.is_set() and not isinstance(error, TimeoutError):
-                log.error("a bot cannot move", match=match, cause=whereabouts(error))
+                self._failed.put((match, error))
                 self._not_before[match] = time.monotonic() + SULK_SECONDS
         if again and partition_of(match, len(self.store.partitions)) in self.held:
             self._pool.submit(self._attend, match)
@@ -95,7 +106,9 @@ class Bots(SharedRole):
 
     def _play(self, match: str) -> bool:
         """Whether a bot may still be awaited."""
-        briefing = self._briefing(match)
+        # After a loss of data a match's id can be used again, but then under another lease.
+        lease = self.held.get(partition_of(match, len(self.store.partitions)))
+        briefing = self._briefing(match, lease)
         bots = {
             seat: Bot(place.bot) for seat, place in enumerate(briefing.created.seats) if place.bot
         }
@@ -118,10 +131,13 @@ class Bots(SharedRole):
         # A seeded match has no secrecy, and its bots should repeat with it.
         key = created.commitment.encode() if created.seeded else secrets.token_bytes(16)
         # One search at a time, so that a quick bot never waits behind seven slow ones.
-        with self._thinking if bot.name == "search" else contextlib.nullcontext():
+        with (
+            self._thinking if bot.name == "search" else contextlib.nullcontext(),
+            guarded(LOG_SECONDS),
+        ):
             return bot.choose(game, setup, seat, view, legal, Dice(key, seen.version))
 
-    def _brief(self, match: str) -> Briefing:
+    def _brief(self, match: str, lease: str | None) -> Briefing:
         event = self._client.observe(match, since=0).events[0]
         del event["version"]
         created = msgspec.convert(event, MatchCreated)

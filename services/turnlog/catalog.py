@@ -13,6 +13,7 @@ import msgspec
 from turnlog.errors import UnsupportedError
 from turnlog.files import blamed_on, read_toml
 from turnlog_domain.kernel import Content, Game, unknown
+from turnlog_domain.kernel.codec import codec_of
 
 
 @functools.cache
@@ -21,7 +22,10 @@ def games() -> dict[str, Game[Any]]:
     found: dict[str, Game[Any]] = {}
     for entry in sorted(metadata.entry_points(group="turnlog.games"), key=lambda each: each.name):
         try:
-            found[entry.name] = entry.load()()
+            codec_of(game := entry.load()())
+            if game.name != entry.name or not game.rules:
+                raise ValueError("it needs the name of its entry point, and a rules version")
+            found[entry.name] = game
         except Exception as error:
             warnings.warn(f"the game {entry.name} cannot be loaded: {error!r}", stacklevel=2)
     return found

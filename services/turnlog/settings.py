@@ -19,6 +19,12 @@ class Location:
     """The folder of the embedded server and its archive."""
     namespace: str = "turnlog"
     """The prefix of every key."""
+    archive: str | None = field(default=None, repr=False)
+    """The folder or fsspec URL for ended matches. By default, `archive` in the data folder."""
+
+    @property
+    def archive_place(self) -> str:
+        return self.archive or str(self.data / "archive")
 
 
 @Parameter(name="*")
@@ -36,8 +42,6 @@ class Settings(Location):
     """A match whose seats have not all joined by then is aborted."""
     idle_seconds: Seconds = 14 * 24 * 3600
     """A match in which no seat has acted for this long is aborted."""
-    archive: str | None = field(default=None, repr=False)
-    """The folder or fsspec URL for ended matches. By default, `archive` in the data folder."""
     archive_after_seconds: Seconds = 3600
     """How long an ended match stays in Redis."""
     metrics: str | None = None

@@ -1,18 +1,28 @@
 """The health of an installation, read from the server."""
 
+import itertools
 from collections.abc import Iterator
 
 from msgspec import Struct
 from prometheus_client.core import GaugeMetricFamily
 from prometheus_client.registry import Collector
 
-from turnlog.store.connection import AWAY
+from turnlog.store.errors import STORE_ERRORS
 from turnlog.store.keys import PartitionKeys
 from turnlog.store.store import Store
 
 LEASED_ROLES = ("worker", "effects", "projector", "bots", "archive")
 ESSENTIAL_ROLES = LEASED_ROLES[:3]
 OVERDUE_MS = 1000
+MAX_EXAMPLES = 20
+FAILURES = {
+    "worker": "could not be played",
+    "projector": "could not be projected",
+    "bots": "had a bot that could not move",
+    "archive": "could not be archived",
+    "ratings": "could not be rated",
+}
+MATCH_ROLES = ("worker", "projector", "bots", "archive")
 
 
 class PartitionStatus(Struct):
@@ -25,7 +35,13 @@ class PartitionStatus(Struct):
     """Matches whose latest change is not yet projected."""
     overdue_timers: int
     unfolded: dict[str, str]
-    """Matches that a projection could not fold, each with the cause."""
+    """Some of the matches that a projection could not fold, each with the cause."""
+
+
+class SetAside(Struct):
+    role: str
+    match: str
+    cause: str
 
 
 class Status(Struct):
@@ -36,6 +52,9 @@ class Status(Struct):
     queries: int
     dead_letters: int
     problems: list[str]
+    set_aside: dict[str, int]
+    """For each role, how many matches it has set aside."""
+    examples: list[SetAside]
 
 
 def status_of(store: Store) -> Status:
@@ -45,8 +64,8 @@ def status_of(store: Store) -> Status:
         for role in ESSENTIAL_ROLES
         if (count := sum(each.owners[role] is None for each in partitions))
     ]
-    if unfolded := sum(len(each.unfolded) for each in partitions):
-        problems.append(f"{unfolded} matches could not be projected")
+    counts, examples = set_aside_in(store)
+    problems += (f"{count} matches {FAILURES[role]}" for role, count in counts.items() if count)
     return Status(
         partitions,
         backlog=sum(each.backlog for each in partitions),
@@ -55,7 +74,28 @@ def status_of(store: Store) -> Status:
         queries=store.redis.xlen(store.keys.queries),
         dead_letters=store.redis.xlen(store.keys.dead),
         problems=problems,
+        set_aside=counts,
+        examples=examples,
     )
+
+
+def set_aside_in(store: Store) -> tuple[dict[str, int], list[SetAside]]:
+    """How many matches each role has set aside, and a few of them from each partition."""
+    lists = [(role, keys.set_aside(role)) for keys in store.partitions for role in MATCH_ROLES]
+    lists.append(("ratings", store.keys.ratings.table("set-aside")))
+    counts = dict.fromkeys(FAILURES, 0)
+    examples: list[SetAside] = []
+    for (role, key), count in zip(
+        lists, store.ask_all([("HLEN", k) for _, k in lists]), strict=True
+    ):
+        counts[role] += count
+        examples += (SetAside(role, *pair) for pair in _some(store, key).items()) if count else ()
+    return counts, examples
+
+
+def _some(store: Store, key: str) -> dict[str, str]:
+    pairs = itertools.islice(store.redis.hscan_iter(key, count=MAX_EXAMPLES), MAX_EXAMPLES)
+    return {match.decode(): cause.decode() for match, cause in pairs}
 
 
 class StatusGauges(Collector):
@@ -67,7 +107,7 @@ class StatusGauges(Collector):
     def collect(self) -> Iterator[GaugeMetricFamily]:
         try:
             status = status_of(self._store)
-        except AWAY:
+        except STORE_ERRORS:
             return
         for name in ("backlog", "projection_lag", "overdue_timers", "queries", "dead_letters"):
             yield GaugeMetricFamily(
@@ -77,6 +117,10 @@ class StatusGauges(Collector):
         for role in ESSENTIAL_ROLES:
             unowned.add_metric([role], sum(each.owners[role] is None for each in status.partitions))
         yield unowned
+        aside = GaugeMetricFamily("turnlog_matches_set_aside", "By role", labels=["role"])
+        for role, count in status.set_aside.items():
+            aside.add_metric([role], count)
+        yield aside
 
 
 def _partition(store: Store, number: int, keys: PartitionKeys) -> PartitionStatus:
@@ -87,13 +131,12 @@ def _partition(store: Store, number: int, keys: PartitionKeys) -> PartitionStatu
     pipeline.xlen(keys.commands)
     pipeline.zcount(keys.changes, f"({reached}", "+inf")
     pipeline.zcount(keys.timers, "-inf", store.now() - OVERDUE_MS)
-    pipeline.hgetall(keys.unfolded)
     for role in LEASED_ROLES:
         pipeline.get(keys.lease(role))
-    matches, backlog, lag, overdue, unfolded, *tokens = pipeline.execute()
+    matches, backlog, lag, overdue, *tokens = pipeline.execute()
     owners = {
         role: token.decode().rpartition(" ")[0] if token else None
         for role, token in zip(LEASED_ROLES, tokens, strict=True)
     }
-    causes = {match.decode(): cause.decode() for match, cause in unfolded.items()}
+    causes = _some(store, keys.set_aside("projector"))
     return PartitionStatus(number, owners, matches, backlog, lag, overdue, causes)

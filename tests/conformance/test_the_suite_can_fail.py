@@ -3,20 +3,13 @@
 import msgspec
 import pytest
 
+from tests.support import slips
 from tests.support.games import Liars, liars
+from tests.support.slips import with_turn
 from turnlog import catalog, conformance
 from turnlog.conformance import play, secrecy
 from turnlog_domain.games.tiles import events as tiles_events
 from turnlog_domain.kernel import illegal
-
-
-def with_turn(turn):
-    class Faulty(Liars):
-        def step(self, state):
-            step = super().step(state)
-            return turn if step is liars.TURN else step
-
-    return Faulty()
 
 
 @pytest.mark.parametrize("check", conformance.CHECKS)
@@ -81,3 +74,12 @@ def test_accepting_what_is_not_listed_is_caught():
 
     with pytest.raises(AssertionError, match="got Accepted"):
         play.check_near_misses(with_turn(Turn()))
+
+
+SLIPS = slips.IN_A_COMMAND | slips.IN_SHOWING | slips.AROUND_PLAY
+
+
+@pytest.mark.parametrize("slip", SLIPS)
+def test_each_slip_that_a_host_would_meet_is_caught(slip):
+    with pytest.raises(AssertionError):
+        conformance.check_hosting(SLIPS[slip])

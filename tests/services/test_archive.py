@@ -6,10 +6,10 @@ import pytest
 from tests.support.projections import read_models
 from tests.support.servers import turnlog
 from tests.support.waiting import until
-from turnlog import archive
 from turnlog.archive import Archiver
 from turnlog.projector.rebuild import rebuild
-from turnlog.worker import parked
+from turnlog.store import archive
+from turnlog.worker import Worker, parked
 
 
 def archived(service, match="m", **settings):
@@ -75,8 +75,8 @@ def test_a_match_stays_in_redis_unless_its_copy_reads_back_whole(service, monkey
 def test_a_slow_archive_holds_up_nobody_and_a_missing_one_is_an_error(service, monkeypatch):
     service.quick_match("m")
     archived(service)
-    release, read = threading.Event(), parked.read_archived
-    monkeypatch.setattr(parked, "read_archived", lambda *given: release.wait() and read(*given))
+    release, read = threading.Event(), archive.Archive.read
+    monkeypatch.setattr(archive.Archive, "read", lambda *given: release.wait() and read(*given))
     observe = {"type": "Observe", "since": 0}
     service.post({"id": "o", "match": "m", "reply_to": "me", "command": observe})
     neighbour = next(
@@ -107,3 +107,30 @@ def test_only_so_many_commands_wait_for_the_archive(service, monkeypatch):
     archived(service)
     monkeypatch.setattr(parked, "MOST_WAITING", 0)
     assert "too many" in service.client.send("m", {"type": "Observe", "since": 0}).error.message
+
+
+@pytest.mark.parametrize("name", ["moved", "x::y", "a [b]*"])
+def test_an_archive_can_be_moved_and_have_any_name(bare, name):
+    first, second = bare.folder / f"first {name}", bare.folder / name
+    with bare.run(Worker):
+        head = bare.quick_match("m").head
+        archived(bare, archive=str(first))
+    first.rename(second)
+    with bare.run(Worker):
+        assert f"first {name}/" in bare.client.send("m", {"type": "Observe"}).error.message
+    assert turnlog("audit", "--all", "--archive", second, *bare.flags).returncode == 0
+    bare.spawn("worker", "--archive", second)
+    assert bare.client.observe("m").head == head
+
+
+def test_a_damaged_archive_file_fails_only_its_own_match(service):
+    for match in ("m", "n"):
+        service.quick_match(match)
+        archived(service, match)
+    next(service.folder.glob("archive/*/m.*")).write_bytes(gzip.compress(b"{}"))
+    create = {"type": "CreateMatch", "game": "tiles", "seats": [{}, {}]}
+    observe = {"type": "Observe", "since": 0}
+    assert service.client.send("m", observe).error.code == "internal"
+    assert service.client.send("n", observe).ok
+    assert service.client.send("o", create).ok
+    assert "Set aside by worker: m: the archive cannot" in turnlog("status", *service.flags).stdout

@@ -32,7 +32,7 @@ async def test_a_request_that_gets_no_reply_is_resent_under_its_id_and_times_out
 
 async def test_a_namespace_that_was_never_set_up_is_named(server):
     with pytest.raises(TurnlogError, match="nowhere"):
-        await Client(server.url, namespace="nowhere").__aenter__()
+        await Client(server.url, namespace="turnlog:nowhere").__aenter__()
 
 
 @pytest.mark.parametrize("views", [True, False])
@@ -53,15 +53,14 @@ async def test_following_gives_every_event_once_even_across_gaps(service, monkey
 
 def test_the_client_and_the_worker_carry_on_after_a_restart(tmp_path, capsys):
     with (
-        Server(tmp_path / "server", "appendfsync always") as server,
+        Server(tmp_path / "server") as server,
         Service(server.url, tmp_path) as service,
     ):
         service.run(Worker)
         service.client.create("m", "tiles")
         updates = service.client.follow("m")
         assert next(updates).version == 1
-        server.kill()
-        server.start()
+        server.restart()
         assert service.client.send("m", KEEP, seat=0).version == 2
         assert next(updates).version == 2
         updates.close()
@@ -83,5 +82,5 @@ def test_closing_a_blocking_client_releases_the_threads_that_wait_on_it(service)
 def test_replies_that_have_been_read_are_freed(service, monkeypatch):
     monkeypatch.setattr(link, "TRIM_BYTES", 0)
     service.quick_match("m")
-    [stream] = service.redis.scan_iter(service.keys.replies("*"))
+    stream = service.keys.replies(service.client._client._link.name)
     assert service.redis.xlen(stream) <= 2

@@ -108,3 +108,12 @@ def test_timers_are_held_back_from_a_queue_that_nobody_drains(bare):
         bare.post(b"waiting")
     claims = (CLAIM([keys.timers, keys.commands], 10, 0, most) for most in (2, 3))
     assert [bare.store.run(claim) for claim in claims] == [[], [b"effect/m"]]
+
+
+def test_a_match_in_which_nobody_moved_is_unrated(service):
+    seats = [{"player": "a"}, {"player": "b"}]
+    service.client.create("m", "tiles", seats, clock={"move_seconds": 1}, join=True)
+    for seat in (0, 1):
+        service.client.send("m", {"type": "JoinMatch"}, seat=seat)
+    [result] = until(lambda: service.bodies(service.keys.results))
+    assert (result["result"]["ranks"], result["rated"]) == ([1, 1], False)

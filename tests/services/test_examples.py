@@ -89,4 +89,4 @@ def test_an_install_runs_the_demo_outside_the_checkout_and_takes_a_sixth_game(tm
     assert "verified" in output(tools / "turnlog", "demo", **away)
     assert "verified" in output(tools / "turnlog", "demo", "liars", **away)
     shutil.copy(ROOT / "examples/liars/test_liars.py", tmp_path)
-    assert "9 passed" in output(tools / "pytest", "test_liars.py", **away)
+    assert "10 passed" in output(tools / "pytest", "test_liars.py", **away)

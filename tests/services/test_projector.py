@@ -2,11 +2,11 @@ import json
 
 import pytest
 
+from tests.support.logs import verdict_on
 from tests.support.projections import read_models
 from tests.support.servers import turnlog
 from tests.support.waiting import until
 from turnlog.client import RefusedError
-from turnlog.logfile import parse_log
 from turnlog.projector import Projector
 from turnlog.projector.rebuild import rebuild
 from turnlog.worker import Worker
@@ -88,7 +88,7 @@ def test_only_an_ended_match_is_exported(service):
     service.client.create("live", "tiles")
     assert refusal(service, "ExportMatch", match="live") == "forbidden"
     head = service.quick_match("m").head
-    assert parse_log(service.client.export("m").decode()).verify([head]).ok
+    assert verdict_on(service.client.export("m"), [head]).ok
     page = service.client.query("ExportMatch", match="m", limit=2, cursor=2)
     assert ([line["version"] for line in page["lines"]], page["next"]) == ([2, 3], 4)
 

@@ -27,6 +27,7 @@ COMMANDS = {
     "replay": "replay",
     "rebuild": "operate",
     "status": "operate",
+    "retry": "operate",
     "scenario": "scenario",
     "simulate": "simulate",
     "pack": "packs",

@@ -12,8 +12,8 @@ from cyclopts import Parameter
 from turnlog.cli import complain
 from turnlog.cli.output import Input, emit, progress, say
 from turnlog.errors import TurnlogError
-from turnlog.files import blamed_on
-from turnlog.logfile import read_log
+from turnlog.files import open_text
+from turnlog.logfile import audit_text
 from turnlog.parallel import in_parallel
 from turnlog.runtime.launch import reach
 from turnlog.settings import Location
@@ -64,12 +64,12 @@ def audit(
 
 def _audit_file(file: str, receipts: Sequence[str], json: bool) -> int:
     try:
-        log = read_log(file)
-        with blamed_on(file):
-            return _report(file, log.verify(receipts), json)
+        with open_text(file) as text:
+            _, verdict = audit_text(text, receipts)
     except TurnlogError as error:
         complain(error)
         return 2
+    return _report(file, verdict, json)
 
 
 def _report(source: str, verdict: Verdict, json: bool) -> int:
@@ -83,7 +83,7 @@ def _report(source: str, verdict: Verdict, json: bool) -> int:
 def _audit_all(store: Store, json: bool) -> int:
     names = [name for keys in store.partitions for name in Logs(store).names(keys)]
     check: Callable[[str], Verdict | str] = functools.partial(
-        _audit_stored, store.url, store.keys.namespace
+        _audit_stored, store.url, store.keys.namespace, store.archive
     )
     counts = Counter(dict.fromkeys(("verified", "running", "failed", "unreadable"), 0))
     faults = []
@@ -104,13 +104,13 @@ def _audit_all(store: Store, json: bool) -> int:
 
 
 @functools.cache
-def _store(url: str, namespace: str) -> Store:
-    return Store(url, namespace)
+def _store(url: str, namespace: str, archive: str | None) -> Store:
+    return Store(url, namespace, archive=archive)
 
 
-def _audit_stored(url: str, namespace: str, name: str) -> Verdict | str:
+def _audit_stored(url: str, namespace: str, archive: str | None, name: str) -> Verdict | str:
     """The stored head is read first, so that a log with its tail cut off cannot pass as running."""
-    store = _store(url, namespace)
+    store = _store(url, namespace, archive)
     head = store.redis.hget(store.keys_of(name).heads, name).decode()
     try:
         verdict = Logs(store).read(name).verify([head])

@@ -23,5 +23,5 @@ def gateway(*, settings: Settings = DEFAULTS, web: GatewaySettings = WEB_DEFAULT
         most = wanted if hard == resource.RLIM_INFINITY else min(wanted, hard)
         resource.setrlimit(resource.RLIMIT_NOFILE, (most, hard))
     server = Gateway(running_url(settings), settings.namespace, web)
-    with metrics.serving(settings.metrics, server.healthy):
+    with metrics.serving(settings.metrics, server.problem):
         uvloop.run(server.run(stop_signal()))

@@ -9,10 +9,10 @@ from rich.console import Console
 
 from turnlog.cli.output import Input, console, emit
 from turnlog.errors import TurnlogError
-from turnlog.files import blamed_on
+from turnlog.files import open_text
 from turnlog.fronts.front import plain
 from turnlog.fronts.narrator import Narrator
-from turnlog.logfile import read_log
+from turnlog.logfile import audit_text
 from turnlog.replay import Frame, Replay, replay_of
 
 
@@ -44,9 +44,10 @@ def replay(
     """
     if (seat is not None) + spectator + everything > 1:
         raise TurnlogError("give one of --seat, --spectator and --open")
-    log = read_log(file)
-    with blamed_on(file):
-        found, narrator = replay_of(log, seat, everything=seat is None and not spectator)
+    with open_text(file) as text:
+        found, narrator = replay_of(
+            *audit_text(text), seat, everything=seat is None and not spectator
+        )
     if at is not None and not 1 <= at <= len(found.frames):
         raise TurnlogError(f"--at takes a version from 1 to {len(found.frames)}")
     screen = console()

@@ -52,7 +52,7 @@ def _play(file: Path, pack: Path | None, json: bool) -> int:
         emit({"replies": report.replies, "view": report.view, "result": report.result})
     else:
         seats = lay(game, content, script.options, script.seats).seats
-        _tell(script, report, Narrator(game.name, [Place()] * seats))
+        _tell(script, report, Narrator(game, [Place()] * seats))
     for mismatch in report.mismatches:
         complain(TurnlogError(f"{file}: expect: {mismatch}"))
     return int(bool(report.mismatches))

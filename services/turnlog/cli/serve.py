@@ -6,10 +6,12 @@ import os
 import socket
 import subprocess
 import sys
+import tempfile
 import time
 from collections.abc import Mapping
+from http.client import HTTPConnection
 
-from prometheus_client import REGISTRY
+from prometheus_client import CollectorRegistry, multiprocess
 
 from turnlog.cli.output import emit, say
 from turnlog.errors import TurnlogError
@@ -20,7 +22,8 @@ from turnlog.runtime.launch import StoppedError, open_store, stop_signal
 from turnlog.runtime.logs import log
 from turnlog.settings import Settings
 from turnlog.status import StatusGauges, status_of
-from turnlog.store.connection import AWAY, without_password
+from turnlog.store.connection import without_password
+from turnlog.store.errors import STORE_ERRORS
 from turnlog.store.store import Store
 
 ROLES = ("worker", "effects", "projector", "bots", "archive", "gateway")
@@ -52,10 +55,14 @@ def serve(
         url = server.url if server else settings.redis or ""
         store = exits.enter_context(contextlib.closing(open_store(url, settings, stop)))
         shared = dataclasses.replace(settings, redis=url, metrics=None)
-        crew = Crew(_variables(shared) | _variables(web), server)
+        registry, counts = CollectorRegistry(), None
+        if settings.metrics:
+            counts = exits.enter_context(tempfile.TemporaryDirectory(prefix="turnlog-metrics-"))
+            multiprocess.MultiProcessCollector(registry, counts)  # type: ignore[no-untyped-call]
+            registry.register(StatusGauges(store))
+        crew = Crew(_variables(shared) | _variables(web), server, counts)
         exits.callback(crew.stop)
-        REGISTRY.register(StatusGauges(store))
-        exits.enter_context(metrics.serving(settings.metrics, crew.healthy))
+        exits.enter_context(metrics.serving(settings.metrics, crew.problem, registry))
         while not stop.wait(0.05) and not _ready(store, web):
             crew.keep_up()
         if not stop.is_set():
@@ -67,10 +74,15 @@ def serve(
 class Crew:
     """The roles' processes. One that dies is started again."""
 
-    def __init__(self, variables: Mapping[str, str], server: Embedded | None) -> None:
+    def __init__(
+        self, variables: Mapping[str, str], server: Embedded | None, counts: str | None
+    ) -> None:
+        """Given a folder for `counts`, the roles keep their metrics there and serve /health."""
         inherited = {k: v for k, v in os.environ.items() if not k.startswith("TURNLOG_")}
         self._environment = inherited | dict(variables)
         self._server = server
+        self._counts = counts
+        self._health_ports: dict[str, int] = {}
         self._processes: dict[str, subprocess.Popen[bytes]] = {}
         self._started: dict[str, float] = {}
 
@@ -85,12 +97,30 @@ class Crew:
                 if process.returncode == BAD_USAGE:
                     raise TurnlogError(f"the {role} cannot run")
                 log.error("a role died, and is started again", role=role, status=process.returncode)
-            command = [sys.executable, "-P", "-m", "turnlog", role]
-            self._processes[role] = children.spawn(command, env=self._environment)
-            self._started[role] = time.monotonic()
+                if self._counts:
+                    multiprocess.mark_process_dead(process.pid, self._counts)  # type: ignore[no-untyped-call]
+            self._start(role)
 
-    def healthy(self) -> bool:
-        return all(process.poll() is None for process in list(self._processes.values()))
+    def _start(self, role: str) -> None:
+        environment = dict(self._environment)
+        if self._counts:
+            self._health_ports[role] = port = free_port()
+            environment["TURNLOG_METRICS"] = f"127.0.0.1:{port}"
+            environment["PROMETHEUS_MULTIPROC_DIR"] = self._counts
+        command = [sys.executable, "-P", "-m", "turnlog", role]
+        self._processes[role] = children.spawn(command, env=environment)
+        self._started[role] = time.monotonic()
+
+    def problem(self) -> str | None:
+        for role, port in list(self._health_ports.items()):
+            with contextlib.closing(HTTPConnection("127.0.0.1", port, timeout=2)) as probe:
+                try:
+                    probe.request("GET", "/health")
+                    if (answer := probe.getresponse()).status != 200:
+                        return f"{role}: {answer.read().decode().strip()}"
+                except OSError:
+                    return f"{role}: it does not answer"
+        return None
 
     def stop(self) -> None:
         children.stop(list(self._processes.values()))
@@ -106,7 +136,7 @@ def _ready(store: Store, web: GatewaySettings) -> bool:
     try:
         socket.create_connection(web.address(), timeout=1).close()
         return all(all(each.owners.values()) for each in status_of(store).partitions)
-    except (*AWAY, OSError):
+    except (*STORE_ERRORS, OSError):
         return False
 
 

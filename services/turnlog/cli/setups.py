@@ -4,11 +4,12 @@ import os.path
 from collections.abc import Sequence
 from typing import Any
 
-import msgspec
-
 from turnlog.errors import TurnlogError
 from turnlog.files import blamed_on, read_json, read_text
 from turnlog_domain.kernel import Game, Setup, parse, reject
+from turnlog_domain.kernel.decoding import Decoder
+
+_value = Decoder[Any](Any)
 
 
 def options_from(pairs: Sequence[str]) -> dict[str, Any]:
@@ -19,7 +20,7 @@ def options_from(pairs: Sequence[str]) -> dict[str, Any]:
         if not equals:
             raise TurnlogError(f"--option takes NAME=VALUE, not {pair!r}")
         try:
-            options[name] = msgspec.json.decode(value)
+            options[name] = _value(value.encode())
         except (ValueError, RecursionError):
             options[name] = value
     return options

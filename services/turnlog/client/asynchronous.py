@@ -11,7 +11,7 @@ from turnlog.client.feed import Feed
 from turnlog.client.link import Link
 from turnlog.client.messages import Answer, Json, Reply
 from turnlog.store.connection import connect_async
-from turnlog.store.keys import Keys, partition_of
+from turnlog.store.keys import Keys
 from turnlog.store.store import read_meta
 from turnlog_domain.kernel import Command
 
@@ -42,10 +42,14 @@ class Client:
         except BaseException:
             await redis.aclose()
             raise
-        self._partitions = [keys.partition(number) for number in range(count)]
-        self._link = Link(redis, keys, self._name)
-        self._feed = Feed(self._link, [each.feed for each in self._partitions])
+        self._link = Link(redis, keys, self._name, count)
+        self._feed = Feed(self._link)
         return self
+
+    @property
+    def problem(self) -> str | None:
+        """What the server says, while it refuses this client in a way that waiting cannot mend."""
+        return next(iter(self._link.problems.values()), None)
 
     async def __aexit__(self, *_: object) -> None:
         await self._link.close()
@@ -69,8 +73,7 @@ class Client:
             envelope["expect"] = expect
         if observe:
             envelope["observe"] = True
-        stream = self._partitions[partition_of(match, len(self._partitions))].commands
-        return await self._link.ask((match, seat, id), stream, _encode(envelope), self._timeout)
+        return await self._link.ask((match, seat, id), _encode(envelope), self._timeout)
 
     async def create(
         self, /, match: str, game: str, seats: Sequence[Json] = ({}, {}), **fields: Any
@@ -87,9 +90,7 @@ class Client:
         """A query's `data`. Raises RefusedError."""
         id = next(self._ids)
         body = _encode({"id": id, "reply_to": self._link.name, "query": {"type": type, **fields}})
-        answer: Answer = await self._link.ask(
-            (None, None, id), self._keys.queries, body, self._timeout
-        )
+        answer: Answer = await self._link.ask((None, None, id), body, self._timeout)
         answer.unwrap()
         return answer.data
 

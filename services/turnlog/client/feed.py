@@ -2,15 +2,19 @@
 
 import asyncio
 import contextlib
+import functools
+import itertools
 from collections import defaultdict, deque
 from collections.abc import AsyncIterator, Sequence
 
 import msgspec
 
-from turnlog.client.link import LOST, RETRY_SECONDS, Link, read
+from turnlog.client.link import RETRY_SECONDS, Link
 from turnlog.client.messages import Commit
 from turnlog.store.connection import is_cluster
+from turnlog.store.keys import PartitionKeys
 
+CHECK_SECONDS = 15
 MOST_HELD = 64
 """A follower that falls further behind loses the oldest entries, and closes the gap itself."""
 
@@ -30,9 +34,8 @@ class Inbox:
 
 
 class Feed:
-    def __init__(self, link: Link, streams: Sequence[str]) -> None:
+    def __init__(self, link: Link) -> None:
         self._link = link
-        self._streams = streams
         self._inboxes: dict[str, set[Inbox]] = defaultdict(set)
         self._ready: asyncio.Event | None = None
 
@@ -52,28 +55,37 @@ class Feed:
                 del self._inboxes[match]
 
     async def _start(self, ready: asyncio.Event) -> None:
+        partitions = None
+        for tick in itertools.count():
+            if partitions is not self._link.partitions:
+                partitions = self._link.partitions
+                await self._open(partitions)
+                ready.set()
+                self._stir()
+            elif tick % CHECK_SECONDS == 0:
+                self._stir()
+            await asyncio.sleep(1)
+
+    def _stir(self) -> None:
+        """A commit can drop out of the feed unread, so every follower checks now and then."""
+        for inboxes in self._inboxes.values():
+            for inbox in inboxes:
+                inbox.stirred.set()
+
+    async def _open(self, partitions: Sequence[PartitionKeys]) -> None:
         cursors: dict[str, bytes] = {}
-        for stream in self._streams:
-            while stream not in cursors:
-                try:
-                    last = await self._link.redis.xrevrange(stream, count=1)
-                    cursors[stream] = last[0][0] if last else b"0-0"
-                except LOST:
-                    await asyncio.sleep(RETRY_SECONDS)
+        for stream in (keys.feed for keys in partitions):
+            newest = functools.partial(self._link.redis.xrevrange, stream, count=1)
+            while (last := await self._link.attempt("open", newest())) is None:  # noqa: ASYNC110
+                await asyncio.sleep(RETRY_SECONDS)
+            cursors[stream] = last[0][0] if last else b"0-0"
         apart = is_cluster(self._link.redis)
         for lane in [{stream: at} for stream, at in cursors.items()] if apart else [cursors]:
-            self._link.spawn(self._read(lane))
-        ready.set()
-        # A commit can drop out of the feed unread, so every follower checks now and then.
-        while not self._link.closed:
-            await asyncio.sleep(15)
-            for inboxes in self._inboxes.values():
-                for inbox in inboxes:
-                    inbox.stirred.set()
+            self._link.spawn(self._read(lane, partitions))
 
-    async def _read(self, cursors: dict[str, bytes]) -> None:
-        while not self._link.closed:
-            for stream, found in (await read(self._link.redis, cursors)).items():
+    async def _read(self, cursors: dict[str, bytes], partitions: Sequence[PartitionKeys]) -> None:
+        while not self._link.closed and partitions is self._link.partitions:
+            for stream, found in (await self._link.read(cursors)).items():
                 cursors[stream] = found[-1].id
                 for entry in found:
                     try:

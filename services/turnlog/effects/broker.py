@@ -1,11 +1,12 @@
 """dramatiq's Redis broker, made to block for work and to ride out an outage."""
 
+from collections import deque
 from typing import Any
 
 from dramatiq import ConnectionClosed, MessageProxy
 from dramatiq.brokers.redis import RedisBroker, _RedisConsumer
 
-from turnlog.store.connection import AWAY
+from turnlog.store.errors import STORE_ERRORS
 from turnlog.store.store import Store
 
 QUEUE = "timers"
@@ -25,7 +26,8 @@ class BlockingConsumer(_RedisConsumer):
                 self.misses = 0
                 message: MessageProxy | None = super().__next__()  # type: ignore[no-untyped-call]
                 return message
-        except AWAY as error:
+        except STORE_ERRORS as error:
+            self.broker.failures.append(error)
             raise ConnectionClosed(error) from None  # type: ignore[no-untyped-call]
         return None
 
@@ -37,6 +39,8 @@ class TimerBroker(RedisBroker):
         super().__init__(  # type: ignore[no-untyped-call]
             client=store.redis, namespace=store.keys.dramatiq, middleware=[], maintenance_chance=0
         )
+        self.failures: deque[Exception] = deque(maxlen=1)
+        """The latest error in one of dramatiq's threads, for the role's own loop to raise."""
         # The broker would otherwise probe for this with a keyless script, which a Cluster refuses.
         type(self)._max_unpack_size_val = 1000  # type: ignore[assignment]
 

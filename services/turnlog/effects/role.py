@@ -1,6 +1,5 @@
 """Hands due timers to dramatiq, whose actors put them on the command streams."""
 
-import contextlib
 import time
 from collections.abc import Sequence
 
@@ -14,7 +13,7 @@ from turnlog.runtime.role import Turn
 from turnlog.runtime.shares import SharedRole
 from turnlog.runtime.wake import Bell
 from turnlog.settings import Settings
-from turnlog.store.connection import AWAY
+from turnlog.store.errors import STORE_ERRORS
 from turnlog.store.scripts import CLAIM
 from turnlog.store.store import Store
 
@@ -49,9 +48,11 @@ class Effects(SharedRole):
         self._dramatiq.start()
         return [self.keep_leases, self.dispatch]
 
-    def healthy(self) -> bool:
+    def problem(self) -> str | None:
         threads = [*self._dramatiq.consumers.values(), *self._dramatiq.workers]
-        return super().healthy() and all(thread.is_alive() for thread in threads)
+        if not all(thread.is_alive() for thread in threads):
+            return "one of dramatiq's threads has died"
+        return super().problem()
 
     def close(self) -> None:
         try:
@@ -61,6 +62,8 @@ class Effects(SharedRole):
             self._bell.close()
 
     def dispatch(self) -> None:
+        if self._broker.failures:
+            raise self._broker.failures.pop()
         numbers = self._bell.wait(max(0, self._next_poll - time.monotonic())) & self.held.keys()
         if time.monotonic() >= self._next_poll:
             self._next_poll = time.monotonic() + POLL_SECONDS
@@ -70,15 +73,18 @@ class Effects(SharedRole):
         for due in self.store.run_all([CLAIM([p.timers, p.commands], *limits) for p in partitions]):
             for timer in due:
                 kind, _, match = timer.decode().partition("/")
-                self._actors[kind].send(match)
-                metrics.TIMERS.inc()
+                if actor := self._actors.get(kind):  # A newer version may have more kinds.
+                    actor.send(match)
+                    metrics.TIMERS.inc()
             if len(due) == CLAIM_AT_ONCE:
                 self._next_poll = 0
 
     def _actor(self, kind: TimerKind) -> dramatiq.Actor[[str], None]:
         def ring(match: str) -> None:
             body = msgspec.json.encode(Alarm(kind, match))
-            with contextlib.suppress(*AWAY):  # The timer is still stored, and will be sent again.
+            try:
                 self.store.redis.xadd(self.store.keys_of(match).commands, {"body": body})
+            except STORE_ERRORS as error:  # The timer is still stored, and will be sent again.
+                self._broker.failures.append(error)
 
         return dramatiq.actor(actor_name=ACTORS[kind], queue_name=QUEUE, broker=self._broker)(ring)

@@ -1,6 +1,7 @@
 """Each game's front end: how it is drawn in a terminal and put into words."""
 
 import functools
+import warnings
 from importlib import metadata
 from typing import Any
 
@@ -13,6 +14,10 @@ __all__ = ["Front", "front_for"]
 def front_for(game: str) -> Front[Any]:
     """The game's own front end, found by entry point, or the plain one."""
     for entry in metadata.entry_points(group="turnlog.fronts", name=game):
-        front: Front[Any] = entry.load()()
-        return front
+        try:
+            front: Front[Any] = entry.load()()
+        except Exception as error:
+            warnings.warn(f"the front of {game} cannot be loaded: {error!r}", stacklevel=2)
+        else:
+            return front
     return Front()

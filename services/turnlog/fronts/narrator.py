@@ -10,33 +10,36 @@ from rich.console import RenderableType
 from turnlog import catalog
 from turnlog.fronts import front_for
 from turnlog.fronts.front import mark
-from turnlog_domain.kernel import Event, events
+from turnlog_domain.kernel import Event, Game, events
 from turnlog_domain.kernel.codec import codec_of
 
 
 class Narrator:
     """It takes views, events and commands as plain data, the way that replies carry them."""
 
-    def __init__(self, game: str, places: Sequence[events.Place]) -> None:
-        self.game = game
-        self._codec = codec_of(catalog.game_named(game))
-        self._front = front_for(game)
+    def __init__(self, game: Game[Any], places: Sequence[events.Place]) -> None:
+        self.game = game.name
+        self._codec = codec_of(game)
+        self._front = front_for(game.name)
         self._places = list(places)
         self._view: Any = None
 
     @classmethod
     def opening(cls, created: dict[str, Any]) -> "Narrator":
         """From a match's MatchCreated event."""
-        return cls(created["game"], msgspec.convert(created["seats"], list[events.Place]))
+        return cls(
+            catalog.game_named(created["game"]),
+            msgspec.convert(created["seats"], list[events.Place]),
+        )
 
     @property
     def names(self) -> list[str]:
         """As of the last view that was told of."""
-        given = self._players
+        given = self.players
         return given if self._view is None else list(self._front.names(self._view, given))
 
     @property
-    def _players(self) -> list[str]:
+    def players(self) -> list[str]:
         return [
             place.player or (f"{place.bot.title()} bot {seat}" if place.bot else f"Seat {seat}")
             for seat, place in enumerate(self._places)
@@ -49,7 +52,7 @@ class Narrator:
         return None if view is None else self._codec.typed_view(view)
 
     def draw(self, view: Any) -> RenderableType:
-        return "" if view is None else self._front.draw(view, self._players)
+        return "" if view is None else self._front.draw(view, self.players)
 
     def labels(self, legal: Sequence[Any], view: Any) -> list[str]:
         return [self._front.label(command, view) for command in self._codec.typed_moves(legal)]
@@ -66,7 +69,7 @@ class Narrator:
         match event:
             case events.SeatJoined(seat, player):
                 self._places[seat] = events.Place(player, self._places[seat].bot)
-                return f"{self._players[seat]} sits down."
+                return f"{self.players[seat]} sits down."
             case events.MatchCreated() | events.MatchStarted():
                 return None
             case events.SeatResigned(seat):

@@ -2,7 +2,6 @@
 
 import asyncio
 import contextlib
-import secrets
 import socket
 import threading
 import time
@@ -27,15 +26,17 @@ from turnlog.gateway.host import Host
 from turnlog.gateway.replays import UPLOAD_LIMIT, Replayer
 from turnlog.gateway.routes import api
 from turnlog.gateway.settings import GatewaySettings
-from turnlog.gateway.tokens import LEAST_KEY_LENGTH, Tokens
+from turnlog.gateway.tokens import LEAST_KEY_LENGTH
 from turnlog.protocol import BODY_LIMIT
-from turnlog.runtime.launch import is_permanent, tune_collector
+from turnlog.runtime.launch import is_worth_waiting, tune_collector
 from turnlog.runtime.logs import log, whereabouts
-from turnlog.runtime.role import STALLED_SECONDS, cause_of
-from turnlog.store.connection import connect_async, without_password
+from turnlog.runtime.role import STALLED_SECONDS
+from turnlog.store.connection import connect_async, describe
+from turnlog.store.errors import cause_of, is_transient
 from turnlog.store.keys import Keys
 from turnlog.store.store import NotSetUpError
 
+CHECK_SECONDS = 1.0
 WEB = Path(__file__).parent.parent / "web"
 
 
@@ -96,9 +97,12 @@ class Gateway:
         self._keys = Keys(namespace)
         self._settings = settings
         self._turned = time.monotonic()
+        self._problem: str | None = None
 
-    def healthy(self) -> bool:
-        return time.monotonic() - self._turned < STALLED_SECONDS
+    def problem(self) -> str | None:
+        """Why the gateway is unhealthy, if it is."""
+        stalled = time.monotonic() - self._turned > STALLED_SECONDS
+        return "its event loop has stalled" if stalled else self._problem
 
     async def run(self, stop: threading.Event) -> None:
         async with contextlib.AsyncExitStack() as exits:
@@ -111,11 +115,27 @@ class Gateway:
             log.info(
                 "started", role="gateway", address=":".join(map(str, self._settings.address()))
             )
+            checking = asyncio.create_task(self._keep_checking(host))
+            exits.callback(checking.cancel)
             while not (stop.is_set() or serving.done()):
                 self._turned = time.monotonic()
                 await asyncio.sleep(0.1)
             server.should_exit = True
             await serving
+
+    async def _keep_checking(self, host: Host) -> None:
+        """Notice a refusal that waiting cannot mend, and a key that went with the server's data."""
+        while True:
+            await asyncio.sleep(CHECK_SECONDS)
+            problem = host.client.problem
+            try:
+                async with asyncio.timeout(STALLED_SECONDS):
+                    await host.agree_on_key()
+            except LOST as error:
+                problem = problem if is_transient(error) else cause_of(error)
+            if problem and problem != self._problem:
+                log.error("the gateway is unhealthy", cause=problem)
+            self._problem = problem
 
     async def _reach(self, exits: contextlib.AsyncExitStack, stop: threading.Event) -> Host | None:
         said = False
@@ -127,8 +147,8 @@ class Gateway:
                     exits.push_async_exit(attempt.pop_all())
                     return host
             except (*LOST, NotSetUpError) as error:
-                if is_permanent(error):
-                    raise TurnlogError(f"{without_password(self._url)}: {error}") from None
+                if not (isinstance(error, NotSetUpError) or is_worth_waiting(self._url, error)):
+                    raise TurnlogError(describe(self._url, error)) from None
                 if not said and not isinstance(error, NotSetUpError):
                     log.warning("waiting for the server", role="gateway", cause=cause_of(error))
                     said = True
@@ -140,11 +160,9 @@ class Gateway:
         await exits.enter_async_context(client)
         redis = await connect_async(self._url)
         exits.push_async_callback(redis.aclose)
-        key = self._settings.signing_key
-        if key is None:
-            await redis.set(self._keys.gateway("key"), secrets.token_hex(32), nx=True)
-            key = (await redis.get(self._keys.gateway("key"))).decode()
-        return Host(client, redis, self._keys, Tokens(key), self._settings)
+        host = Host(client, redis, self._keys, self._settings)
+        await host.agree_on_key()
+        return host
 
     def _listen(self) -> socket.socket:
         host, port = self._settings.address()

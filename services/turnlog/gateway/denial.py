@@ -1,6 +1,7 @@
 """How the gateway says no: with an HTTP status, and an error shaped like the queue's."""
 
 from turnlog.client import Error
+from turnlog_domain.kernel.refusal import clipped
 
 STATUSES = {
     "malformed": 400,
@@ -21,7 +22,7 @@ CONFLICT = 409
 class DeniedError(Exception):
     def __init__(self, code: str, message: str, rule: str | None = None) -> None:
         super().__init__(message)
-        self.error = Error(code, message, rule)
+        self.error = Error(code, clipped(message), rule)
         self.status = STATUSES.get(code, CONFLICT)
 
     @property

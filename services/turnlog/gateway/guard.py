@@ -1,5 +1,6 @@
 """What every request passes first: the Host and Origin checks, and the rate limit."""
 
+from ipaddress import IPv6Address, IPv6Network
 from typing import Any
 from urllib.parse import urlsplit
 
@@ -25,7 +26,15 @@ HEADERS = [
 
 
 def address_of(scope: Any) -> str:
-    return str(scope["client"][0]) if scope.get("client") else "unknown"
+    """What the limits count by: an IPv4 address, or an IPv6 /64, since one home has all of that."""
+    client = str(scope["client"][0]) if scope.get("client") else "unknown"
+    if ":" not in client:
+        return client
+    try:
+        address = IPv6Address(client)
+    except ValueError:
+        return "unknown"
+    return str(address.ipv4_mapped or IPv6Network((int(address), 64), strict=False))
 
 
 class Guard:

@@ -20,15 +20,22 @@ CREATING_SECONDS = 30
 
 
 class Host:
-    def __init__(
-        self, client: Client, redis: Any, keys: Keys, tokens: Tokens, settings: GatewaySettings
-    ) -> None:
+    def __init__(self, client: Client, redis: Any, keys: Keys, settings: GatewaySettings) -> None:
         self.client = client
-        self.tokens = tokens
+        self.tokens = Tokens(settings.signing_key or secrets.token_hex(32))
+        self._key_is_given = settings.signing_key is not None
         self.limits = Limits(settings)
         self._redis = redis
         self._keys = keys
         self._most_matches = settings.matches_per_address
+
+    async def agree_on_key(self) -> None:
+        """Unless a signing key was given, use the one in Redis, or else put ours there."""
+        if not self._key_is_given:
+            name = self._keys.gateway("key")
+            stored = await self._redis.get(name)
+            stored = stored or await self._redis.set(name, self.tokens.key, nx=True, get=True)
+            self.tokens.key = stored.decode() if stored else self.tokens.key
 
     async def create(self, wanted: NewMatch, address: str) -> Created:
         """Every person joins by invitation, so that each brings entropy of their own."""

@@ -17,7 +17,10 @@ from turnlog.gateway.guard import address_of
 from turnlog.gateway.host import Host
 from turnlog.gateway.messages import Answered, Follow, SocketMove, Update
 from turnlog.intake import admit
+from turnlog.runtime.guard import guarded
+from turnlog.runtime.logs import log, whereabouts
 from turnlog_domain.kernel import Refusal
+from turnlog_domain.kernel.decoding import Decoder
 
 GREETING_SECONDS = 10
 SLOW_READER_SECONDS = 10
@@ -25,7 +28,8 @@ REFUSED = 1008
 TRY_AGAIN = 1013
 
 _encode = msgspec.json.Encoder().encode
-_messages = msgspec.json.Decoder[Follow | SocketMove](Follow | SocketMove)
+_words = msgspec.json.Decoder(tuple[list[str], list[str], list[str]]).decode
+_messages = Decoder[Follow | SocketMove](Follow | SocketMove)
 
 
 class Line:
@@ -128,7 +132,13 @@ class Line:
 
 
 def _in_words(state: Reply, narrator: Narrator) -> Update:
-    view = narrator.typed(state.view)
-    told = narrator.tell(state.events, view)
-    labels = narrator.labels(state.legal, view)
-    return Update(state, narrator.game, narrator.names, told, labels, int(time.time() * 1000))
+    """If the game's front fails, the update goes out with plain words."""
+    try:
+        with guarded():
+            view = narrator.typed(state.view)
+            told, labels = narrator.tell(state.events, view), narrator.labels(state.legal, view)
+            words = _words(_encode((narrator.names, told, labels)))
+    except Exception as error:
+        log.error("a front failed", game=narrator.game, cause=whereabouts(error))
+        words = narrator.players, [], [_encode(each).decode() for each in state.legal]
+    return Update(state, narrator.game, *words, int(time.time() * 1000))

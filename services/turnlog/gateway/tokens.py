@@ -15,6 +15,17 @@ Purpose = Literal["seat", "invitation"]
 
 LEAST_KEY_LENGTH = 32
 LIFETIME_SECONDS = 90 * 24 * 3600
+LEEWAY_SECONDS = 30
+"""How far the clock of whoever signed a token may be from ours."""
+
+
+class _Registered(msgspec.Struct):
+    exp: float
+    aud: str | list[str]
+    iat: float = 0
+    nbf: float = 0
+    sub: str = ""
+    jti: str = ""
 
 
 class _Place(msgspec.Struct):
@@ -28,12 +39,12 @@ class _Player(msgspec.Struct):
 
 class Tokens:
     def __init__(self, key: str) -> None:
-        self._key = key
+        self.key = key
 
     def issue(self, purpose: Purpose, match: str, seat: int) -> str:
         expires = int(time.time()) + LIFETIME_SECONDS
         claims = {"aud": f"turnlog:{purpose}", "match": match, "seat": seat, "exp": expires}
-        return jwt.encode(claims, self._key, "HS256")
+        return jwt.encode(claims, self.key, "HS256")
 
     def seat(self, purpose: Purpose, token: str, match: str) -> int:
         place = self._read(token, purpose, _Place)
@@ -47,13 +58,36 @@ class Tokens:
 
     def _read(self, token: str, purpose: str, kind: type[T]) -> T:
         required: Any = {"require": ["exp", "aud"]}
+        audience = f"turnlog:{purpose}"
         try:
             claims = jwt.decode(
-                token, self._key, ["HS256"], required, audience=f"turnlog:{purpose}"
+                token, self.key, ["HS256"], required, audience=audience, leeway=LEEWAY_SECONDS
             )
             return msgspec.convert(claims, kind)
-        except (jwt.InvalidTokenError, ValueError) as error:
-            cause = (
-                "has expired" if isinstance(error, jwt.ExpiredSignatureError) else "is not valid"
-            )
+        except (jwt.InvalidTokenError, ValueError, TypeError, OverflowError) as error:
+            cause = self._fault_in(token, audience, error)
             raise DeniedError("unauthorized", f"The {purpose} token {cause}.") from None
+
+    def _fault_in(self, token: str, audience: str, error: Exception) -> str:
+        """Only a token that is well signed is told which of its claims is wrong."""
+        try:
+            claims = msgspec.json.decode(jwt.PyJWS().decode(token, self.key, ["HS256"]))
+        except (jwt.InvalidTokenError, ValueError):
+            return "is not valid"
+        try:
+            times = msgspec.convert(claims, _Registered)
+        except msgspec.ValidationError as misfit:
+            return _wrong_claim(misfit)
+        match error:
+            case jwt.ExpiredSignatureError():
+                return "has expired: its `exp` has passed"
+            case jwt.ImmatureSignatureError():
+                claim = "iat" if times.iat > times.nbf else "nbf"
+                return f"is not valid yet: its `{claim}` is over {LEEWAY_SECONDS} s ahead of us"
+            case jwt.InvalidAudienceError():
+                return f"has a wrong claim: `aud` must be {audience}"
+        return _wrong_claim(error)
+
+
+def _wrong_claim(error: Exception) -> str:
+    return f"has a wrong claim: {str(error).replace('`$.', '`')}"

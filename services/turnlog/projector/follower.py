@@ -8,10 +8,12 @@ from turnlog import catalog
 from turnlog.errors import UnsupportedError
 from turnlog.projector.models import Model
 from turnlog.runtime import metrics
-from turnlog.runtime.logs import log, whereabouts
-from turnlog.store.connection import AWAY
+from turnlog.runtime.guard import LOG_SECONDS, guarded
+from turnlog.runtime.set_aside import set_aside
+from turnlog.store.archive import ArchiveError
+from turnlog.store.errors import is_items_fault
 from turnlog.store.keys import PartitionKeys, ProjectionKeys
-from turnlog.store.logs import ArchiveError, Logs, ledger_of
+from turnlog.store.logs import Logs, ledger_of
 from turnlog.store.scripts import CHANGES, Argument, Call, Transaction
 from turnlog.store.store import Store
 from turnlog_domain.kernel.canonical import canonical
@@ -56,7 +58,7 @@ class Follower:
         self._generation = generation
         self._models = models
         self._hand_over = hand_over
-        self._fatal = (*AWAY, ArchiveError) if needs_archive else AWAY
+        self._needs_archive = needs_archive
         self._cache: OrderedDict[str, Folded] = OrderedDict()
         self._names = [model.name for model in models]
         self.checkpoints = self._stored_checkpoints()
@@ -70,7 +72,10 @@ class Follower:
 
     def project(self, found: Sequence[Sequence[bytes]], room: int) -> Transaction:
         """Fold the answer to `changes`. If the transaction fails, throw this object away."""
-        changes = [Change(name.decode(), int(float(at)), head.decode()) for name, at, head in found]
+        changes = [
+            Change(name.decode(), int(float(at)), (head or b"").decode())
+            for name, at, head in found
+        ]
         transaction, models = Transaction(), [model() for model in self._models]
         expected = ",".join(str(each or "") for each in self.checkpoints)
         transaction.require(expected, "HMGET", self._generation.checkpoints, *self._names)
@@ -82,9 +87,10 @@ class Follower:
             for model, checkpoint in zip(models, self.checkpoints, strict=True):
                 if change.sequence > checkpoint:
                     try:
-                        model.add(ledger, earlier.summary if earlier else None)
+                        with guarded():
+                            model.add(ledger, earlier.summary if earlier else None)
                     except Exception as error:
-                        self._report(change.match, whereabouts(error), transaction)
+                        self._report(change.match, error, transaction)
             if ledger.progress.outcome is None and type(ledger) is not Ledger:
                 self._cache[change.match] = Folded(ledger, summary_of(ledger))
         for model in models:
@@ -110,7 +116,7 @@ class Follower:
             reads.append(("LRANGE", self._keys.log(change.match), first, -1))
         answers = self._store.ask_all(reads)
         for answer in answers:
-            if isinstance(answer, Exception) and "WRONGTYPE" not in str(answer):
+            if isinstance(answer, Exception) and not is_items_fault(answer):
                 raise answer
         return [[] if isinstance(answer, Exception) else answer for answer in answers]
 
@@ -126,10 +132,11 @@ class Follower:
                     whole = self._logs.read(change.match)
                     lines = [canonical(whole.header), *whole.commits]
                 ledger = self._logs.blank(lines[0])
-            ledger.read(_up_to(lines[1:], change.head, ledger))
-        except self._fatal:
-            raise
+            with guarded(LOG_SECONDS):
+                ledger.read(_up_to(lines[1:], change.head, ledger))
         except Exception as error:
+            if not is_items_fault(error) or (self._needs_archive and type(error) is ArchiveError):
+                raise
             return self._salvage(change, error, transaction)
         return ledger
 
@@ -137,21 +144,20 @@ class Follower:
         lacking = isinstance(error, UnsupportedError)
         try:
             ledger = ledger_of(self._logs.read(change.match))
-        except AWAY:
-            raise
-        except Exception:
+        except Exception as again:
+            if not is_items_fault(again):
+                raise
             ledger = None
         if lacking and ledger:
             need = catalog.ability(ledger.header.game, ledger.header.rules)
             if self._hand_over(need):
                 raise HandedOverError
-        self._report(change.match, str(error) if lacking else whereabouts(error), transaction)
+        self._report(change.match, error, transaction)
         return ledger
 
-    def _report(self, match: str, cause: str, transaction: Transaction) -> None:
-        log.error("a match cannot be projected", match=match, cause=cause)
+    def _report(self, match: str, error: Exception, transaction: Transaction) -> None:
         metrics.UNFOLDED.inc()
-        transaction.write("HSET", self._keys.unfolded, match, cause)
+        set_aside(transaction, self._keys, "projector", match, error)
 
 
 def _up_to(lines: list[bytes], head: str, ledger: Ledger) -> list[bytes]:

@@ -1,6 +1,7 @@
 """Answering queries from the read models."""
 
 from collections import Counter
+from collections.abc import Sequence
 from typing import Any, assert_never, get_args
 
 import msgspec
@@ -9,9 +10,10 @@ from msgspec import Raw
 from turnlog import answers, catalog, protocol
 from turnlog.errors import TurnlogError
 from turnlog.projector import ratings
+from turnlog.runtime.logs import log, whereabouts
 from turnlog.store.logs import Logs, UnknownMatchError, ledger_of
 from turnlog.store.store import Store
-from turnlog_domain.kernel import Refusal, unknown
+from turnlog_domain.kernel import Game, Refusal, unknown
 from turnlog_domain.kernel.events import BotName
 from turnlog_projections import matches, stats
 from turnlog_projections.views import Views
@@ -43,22 +45,29 @@ def answer(store: Store, query: protocol.AnyQuery) -> object | Refusal:
 
 def _games(store: Store) -> answers.Games:
     added = [name.decode().partition("/") for name in store.redis.hkeys(store.keys.packs)]
-    return answers.Games(
-        [
-            answers.GameInfo(
-                name=name,
-                summary=game.summary,
-                seats=list(game.seats),
-                rules=game.rules[-1],
-                bots=list(get_args(BotName)) if game.strategy else ["random"],
-                packs=sorted(pack for owner, _, pack in added if owner == name),
-                options=msgspec.json.schema(game.options_type),
-                seat=msgspec.json.schema(game.seat_type),
-                ready=catalog.shipped_pack(game).ready(),
-            )
-            for name, game in catalog.games().items()
-        ]
+    described = []
+    for name, game in catalog.games().items():
+        try:
+            described.append(describe(game, [pack for owner, _, pack in added if owner == name]))
+        except Exception as error:
+            log.error("a game cannot be listed", game=name, cause=whereabouts(error))
+    return answers.Games(described)
+
+
+def describe(game: Game[Any], packs: Sequence[str]) -> answers.GameInfo:
+    """Raises if what the game says of itself does not fit, which would spoil the whole list."""
+    info = answers.GameInfo(
+        name=game.name,
+        summary=game.summary,
+        seats=list(game.seats),
+        rules=game.rules[-1],
+        bots=list(get_args(BotName)) if game.strategy else ["random"],
+        packs=sorted(packs),
+        options=msgspec.json.schema(game.options_type),
+        seat=msgspec.json.schema(game.seat_type),
+        ready=catalog.shipped_pack(game).ready(),
     )
+    return msgspec.json.decode(msgspec.json.encode(info), type=answers.GameInfo)
 
 
 def _matches(store: Store, query: protocol.ListMatches) -> answers.MatchPage:
@@ -117,14 +126,14 @@ def _stats(store: Store, query: protocol.GetStats) -> answers.Stats:
 
 def _export(store: Store, query: protocol.ExportMatch) -> answers.LogPage | Refusal:
     try:
-        log = Logs(store).read(query.match)
+        exported = Logs(store).read(query.match)
     except UnknownMatchError:
         return Refusal("unknown_match", f"There is no match {query.match!r}.")
     except TurnlogError as error:
         return Refusal("internal", f"The log cannot be exported: {error}.")
-    if ledger_of(log).progress.outcome is None:
+    if ledger_of(exported).progress.outcome is None:
         return Refusal("forbidden", "A running match's log holds its secrets.")
-    start, lines = query.cursor or 0, log.lines()
+    start, lines = query.cursor or 0, exported.lines()
     end = start + query.limit
     return answers.LogPage(list(map(_as_json, lines[start:end])), end if end < len(lines) else None)
 

@@ -3,7 +3,7 @@
 import msgspec
 
 from turnlog.intake import Entry
-from turnlog.runtime.logs import log, whereabouts
+from turnlog.runtime.set_aside import report
 from turnlog.store.keys import ProjectionKeys
 from turnlog.store.scripts import Transaction
 from turnlog.store.store import Store
@@ -12,7 +12,8 @@ from turnlog_projections.ratings import Rating, rate, unrated
 from turnlog_projections.results import MatchResult
 
 NAME = "ratings"
-TABLES = ("ratings", "ladder")
+SET_ASIDE = "set-aside"
+TABLES = ("ratings", "ladder", SET_ASIDE)
 PAGE = 500
 
 _result = msgspec.json.Decoder(MatchResult).decode
@@ -33,15 +34,23 @@ def advance(store: Store, keys: ProjectionKeys) -> int:
     entries = store.read({store.keys.results: checkpoint or b"0-0"}, PAGE).get(store.keys.results)
     if not entries:
         return 0
-    results = [result for entry in entries if (result := _rated(entry))]
+    transaction = Transaction()
+    results = [result for entry in entries if (result := _rated(entry, keys, transaction))]
     wanted = {row_key(r.game, r.player): r for result in results for r in unrated(result)}
     rows = store.redis.hmget(keys.table("ratings"), list(wanted)) if wanted else []
-    before = {key: _rating(row) for key, row in zip(wanted, rows, strict=True) if row}
-    now = wanted | before
+    stored = {key: row for key, row in zip(wanted, rows, strict=True) if row}
+    before: dict[bytes, Rating] = {}
+    now: dict[bytes, Rating] = {}
     for result in results:
         seats = [row_key(each.game, each.player) for each in unrated(result)]
-        now.update(zip(seats, rate([now[key] for key in seats], result), strict=True))
-    transaction = Transaction()
+        try:
+            earlier = {key: _rating(stored[key]) for key in seats if key in stored}
+            after = rate([now.get(key) or earlier.get(key) or wanted[key] for key in seats], result)
+        except Exception as error:
+            _set_aside(transaction, keys, result.match, error)
+        else:
+            before |= earlier
+            now.update(zip(seats, after, strict=True))
     transaction.require(checkpoint, "HGET", keys.checkpoints, NAME)
     transaction.write_all("ZREM", keys.table("ladder"), [_rung(each) for each in before.values()])
     for key, rating in now.items():
@@ -70,10 +79,17 @@ def _rung(rating: Rating) -> bytes:
     return b"%b%b\n%b" % (ladder_prefix(rating.game), place, msgspec.json.encode(rating))
 
 
-def _rated(entry: Entry) -> MatchResult | None:
+def _rated(entry: Entry, keys: ProjectionKeys, transaction: Transaction) -> MatchResult | None:
     try:
         result = _result(entry.body or b"")
     except ValueError as error:
-        log.error("a result cannot be rated", entry=entry.id.decode(), cause=whereabouts(error))
+        _set_aside(transaction, keys, f"entry {entry.id.decode()}", error)
         return None
-    return result if result.rated else None
+    contested = len(result.players) > 1 and None not in result.players
+    return result if result.rated and contested else None
+
+
+def _set_aside(
+    transaction: Transaction, keys: ProjectionKeys, match: str, error: Exception
+) -> None:
+    transaction.write("HSET", keys.table(SET_ASIDE), match, report(NAME, match, error))

@@ -53,7 +53,7 @@ def _rebuild_partition(
     for model in models:
         _clear(store, live.next, model.name, model.tables)
     if len(models) == len(MODELS):
-        store.redis.unlink(keys.unfolded)
+        store.redis.unlink(keys.set_aside("projector"))
     follower = Follower(store, keys, live.next, models, needs_archive=not force)
     # Stop at what had changed when we began, or a busy partition would never be caught up with.
     newest = store.redis.zrange(keys.changes, -1, -1, withscores=True)

@@ -1,6 +1,5 @@
 """Serving the queries stream. Queries change nothing, so a consumer group can share them out."""
 
-import contextlib
 import secrets
 import time
 
@@ -11,16 +10,17 @@ from turnlog.intake import Entry, admit, dead_letter, sender_of
 from turnlog.projector import queries
 from turnlog.protocol import QueryEnvelope, QueryReply
 from turnlog.runtime.logs import log, whereabouts
-from turnlog.store.connection import AWAY
+from turnlog.store.errors import is_items_fault
 from turnlog.store.mail import deliver
 from turnlog.store.store import Store
 from turnlog.store.wire import entries
 from turnlog_domain.kernel import Refusal
+from turnlog_domain.kernel.decoding import Decoder
 
 GROUP = "projectors"
 ABANDONED_MS = 3000
 
-_envelopes = msgspec.json.Decoder(QueryEnvelope)
+_envelopes = Decoder[QueryEnvelope](QueryEnvelope)
 
 
 class QueryServer:
@@ -37,8 +37,11 @@ class QueryServer:
         except ResponseError as error:
             if not str(error).startswith(("NOGROUP", "UNBLOCKED")):
                 raise
-            with contextlib.suppress(ResponseError):  # Another projector may have been first.
+            try:
                 redis.xgroup_create(self._stream, GROUP, "0", mkstream=True)
+            except ResponseError as again:
+                if not str(again).startswith("BUSYGROUP"):  # Another projector was first.
+                    raise
             return
         for entry in taken:
             deliver(self._store, self._reply(entry))
@@ -69,9 +72,11 @@ class QueryServer:
     def _answer(self, envelope: QueryEnvelope) -> QueryReply:
         try:
             data = queries.answer(self._store, envelope.query)
-        except AWAY:
-            raise
+            if not isinstance(data, Refusal):
+                data = msgspec.Raw(msgspec.json.encode(data))
         except Exception as error:
+            if not is_items_fault(error):
+                raise
             log.error("a query failed", error=whereabouts(error))
             data = Refusal("internal", f"The query failed with {type(error).__name__}.")
         if isinstance(data, Refusal):

@@ -11,7 +11,8 @@ from pathlib import Path
 from turnlog.errors import TurnlogError
 from turnlog.runtime import children
 from turnlog.runtime.binary import server_binary
-from turnlog.store.connection import AWAY, connect
+from turnlog.store.connection import connect
+from turnlog.store.errors import STORE_ERRORS
 
 USUAL_PORT = 6390
 SETTINGS = {
@@ -45,7 +46,7 @@ class Embedded:
         with self._log.open("ab") as output:
             self.process = children.spawn(self._command, stdout=output, stderr=subprocess.STDOUT)
         while self.process.poll() is None:
-            with contextlib.suppress(*AWAY), connect(self.url) as client:
+            with contextlib.suppress(*STORE_ERRORS), connect(self.url) as client:
                 if client.info("server")["process_id"] == self.process.pid and client.dbsize() >= 0:
                     return
             time.sleep(0.02)

@@ -6,16 +6,14 @@ import signal
 import threading
 from collections.abc import Iterator, Sequence
 
-from redis import AuthenticationError
-from redis.exceptions import NoPermissionError
-
 from turnlog.errors import TurnlogError
 from turnlog.runtime import logs, metrics
 from turnlog.runtime.embedded import embedded, running_in
 from turnlog.runtime.logs import log
-from turnlog.runtime.role import RETRY_SECONDS, Role, cause_of
+from turnlog.runtime.role import RETRY_SECONDS, Role
 from turnlog.settings import Location, Settings
-from turnlog.store.connection import AWAY, connect, without_password
+from turnlog.store.connection import connect, describe, has_raw_at_sign, without_password
+from turnlog.store.errors import STORE_ERRORS, cause_of, is_transient
 from turnlog.store.health import inspect_server
 from turnlog.store.store import Store
 
@@ -51,14 +49,15 @@ def reach(location: Location) -> Iterator[Store]:
                 )
             url = exits.enter_context(embedded(location.data)).url
         try:
-            yield exits.enter_context(contextlib.closing(Store(url, location.namespace)))
-        except AWAY as error:
-            raise TurnlogError(f"{without_password(url)}: {cause_of(error)}") from None
+            store = Store(url, location.namespace, archive=location.archive_place)
+            yield exits.enter_context(contextlib.closing(store))
+        except STORE_ERRORS as error:
+            raise TurnlogError(describe(url, error)) from None
 
 
-def is_permanent(error: Exception) -> bool:
-    """Whether waiting cannot help, because the login is wrong."""
-    return isinstance(error, AuthenticationError | NoPermissionError)
+def is_worth_waiting(url: str, error: Exception) -> bool:
+    """Whether a process that cannot reach the server as it starts should keep trying."""
+    return is_transient(error) and not has_raw_at_sign(url)
 
 
 def open_store(url: str, settings: Settings, stop: threading.Event | None = None) -> Store:
@@ -68,10 +67,10 @@ def open_store(url: str, settings: Settings, stop: threading.Event | None = None
         try:
             with connect(url) as client:
                 warnings = inspect_server(client)
-            store = Store(url, settings.namespace, settings.partitions)
-        except AWAY as error:
-            if stop is None or is_permanent(error):
-                raise TurnlogError(f"{without_password(url)}: {cause_of(error)}") from None
+            store = Store(url, settings.namespace, settings.partitions, settings.archive_place)
+        except STORE_ERRORS as error:
+            if stop is None or not is_worth_waiting(url, error):
+                raise TurnlogError(describe(url, error)) from None
             if not said:
                 log.warning("waiting for the server", cause=cause_of(error))
             said = True
@@ -105,14 +104,16 @@ def run_role(kind: type[Role], settings: Settings) -> None:
     roles: list[Role] = []
     with (
         contextlib.suppress(StoppedError),
-        metrics.serving(settings.metrics, lambda: all(role.healthy() for role in roles)),
+        metrics.serving(settings.metrics, lambda: roles[0].problem() if roles else None),
         contextlib.closing(open_store(url, settings, stop)) as store,
         in_threads(store, settings, [kind]) as started,
     ):
         roles += started
         tune_collector()
         log.info("started", role=kind.name, server=without_password(url))
-        stop.wait()
+        while not stop.wait(RETRY_SECONDS):
+            if error := roles[0].fatal:
+                raise error
 
 
 def tune_collector() -> None:

@@ -5,7 +5,15 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
-from prometheus_client import CONTENT_TYPE_LATEST, Counter, Gauge, Histogram, generate_latest
+from prometheus_client import (
+    CONTENT_TYPE_LATEST,
+    REGISTRY,
+    CollectorRegistry,
+    Counter,
+    Gauge,
+    Histogram,
+    generate_latest,
+)
 
 from turnlog.errors import TurnlogError
 
@@ -14,9 +22,10 @@ QUEUE_WAIT = Histogram("turnlog_queue_wait_seconds", "From queueing a batch unti
 TIMERS = Counter("turnlog_timers_sent", "Due timers handed to dramatiq")
 PROJECTED = Counter("turnlog_projected", "Changes to matches that were projected")
 UNFOLDED = Counter("turnlog_unfolded", "Changes to matches that could not be folded")
+SET_ASIDE = Counter("turnlog_set_aside", "Failures for which a match was set aside", ["role"])
 ARCHIVED = Counter("turnlog_archived", "Matches moved to the archive")
 BOT_MOVES = Counter("turnlog_bot_moves", "Commands that bots sent")
-SOCKETS = Gauge("turnlog_gateway_sockets", "Open WebSockets")
+SOCKETS = Gauge("turnlog_gateway_sockets", "Open WebSockets", multiprocess_mode="livesum")
 
 
 def host_and_port(address: str, flag: str) -> tuple[str, int]:
@@ -27,7 +36,10 @@ def host_and_port(address: str, flag: str) -> tuple[str, int]:
 
 
 @contextmanager
-def serving(address: str | None, healthy: Callable[[], bool]) -> Iterator[None]:
+def serving(
+    address: str | None, problem: Callable[[], str | None], registry: CollectorRegistry = REGISTRY
+) -> Iterator[None]:
+    """Serve /metrics, and /health, which says what `problem` finds."""
     if address is None:
         yield
         return
@@ -38,9 +50,10 @@ def serving(address: str | None, healthy: Callable[[], bool]) -> Iterator[None]:
         def do_GET(self) -> None:
             status, body = 404, b"try /health or /metrics\n"
             if self.path == "/metrics":
-                status, body = 200, generate_latest()
+                status, body = 200, generate_latest(registry)
             elif self.path == "/health":
-                status, body = (200, b"ok\n") if healthy() else (503, b"stalled\n")
+                cause = problem()
+                status, body = 503 if cause else 200, f"{cause or 'ok'}\n".encode()
             self.send_response(status)
             self.send_header("Content-Type", CONTENT_TYPE_LATEST)
             self.end_headers()

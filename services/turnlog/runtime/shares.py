@@ -54,7 +54,7 @@ class SharedRole(Role):
 
     def keep_leases(self) -> None:
         """A stalled process lets its leases lapse, so that others take over."""
-        if self.healthy():
+        if not self.stalled():
             self._tick()
         self.stopping.wait(TICK_SECONDS)
 
@@ -72,6 +72,7 @@ class SharedRole(Role):
 
     def _tick(self) -> None:
         store, keys = self.store, self.store.keys
+        store.confirm()
         beat = HEARTBEAT([keys.members(self.name), keys.needs(self.name)], self._member, LEASE_MS)
         now, listed, flat = store.run(beat)
         store.set_time(now)
@@ -99,7 +100,8 @@ class SharedRole(Role):
         keys = self.store.partitions[number]
         outage = int(self.settings.outage_seconds * 1000) if self.absence_is_outage else ""
         new = int(number not in self.held)
-        return LEASE([keys.lease(self.name), keys.state], token, LEASE_MS, new, self.name, outage)
+        presence = (self.name, outage, int(self.working()), self.interrupted)
+        return LEASE([keys.lease(self.name), keys.state], token, LEASE_MS, new, *presence)
 
     def _release(self, numbers: Sequence[int]) -> None:
         calls = []

@@ -1,5 +1,6 @@
 """Connecting to one server, to a primary behind Sentinel, or to a Cluster."""
 
+import re
 from typing import Any
 from urllib.parse import urlsplit, urlunsplit
 
@@ -7,15 +8,17 @@ import redis
 import redis.asyncio
 import redis.asyncio.retry
 from redis.backoff import NoBackoff
-from redis.exceptions import RedisClusterException
 from redis.retry import Retry
 
 from turnlog.errors import TurnlogError
-
-AWAY = (redis.RedisError, RedisClusterException)
-"""What a call raises while the server is away, loading, full or failing over."""
+from turnlog.store.errors import cause_of
+from turnlog.store.failover import leave_replicas
 
 SENTINEL = "+sentinel"
+
+_NOT_APPLIED = (redis.ReadOnlyError,)
+_QUERY = re.compile(r"\?(?:ssl_\w+|\w*password|username|db|\w+(?==[^@]*$))=.*")
+_ENCODE_IT = "in a URL's password, percent-encode # as %23, / as %2F, ? as %3F and @ as %40"
 
 _COMMON: dict[str, Any] = {
     "protocol": 2,
@@ -29,12 +32,27 @@ _COMMON: dict[str, Any] = {
 def without_password(url: str) -> str:
     """The URL as it may be shown or logged."""
     scheme, _, rest = url.partition("://")
-    return f"{scheme}://{rest.rpartition('@')[2].partition('?')[0]}" if rest else "the given URL"
+    return f"{scheme}://{_QUERY.sub('', rest).rpartition('@')[2]}" if rest else "the given URL"
+
+
+def describe(url: str, error: BaseException) -> str:
+    """Why the server at a URL could not be used, in words that hold no password."""
+    hint = f"; {_ENCODE_IT}" if has_raw_at_sign(url) else ""
+    return f"{without_password(url)}: {cause_of(error)}{hint}"
+
+
+def has_raw_at_sign(url: str) -> bool:
+    """Such a password is usually read as meant, so it is blamed only if connecting fails."""
+    return "@" in _login(url)
+
+
+def _login(url: str) -> str:
+    return _QUERY.sub("", url.partition("://")[2]).rpartition("@")[0]
 
 
 def connect(url: str) -> Any:
-    """A blocking client that never resends by itself, since that would repeat writes."""
-    options = _COMMON | {"socket_timeout": 5, "retry": Retry(NoBackoff(), 0)}
+    """A blocking client. It resends only what a replica refused, so no write is repeated."""
+    options = _COMMON | {"socket_timeout": 5, "retry": Retry(NoBackoff(), 1, _NOT_APPLIED)}
     client = _client(redis, url, options)
     if not _is_cluster(client.execute_command("HELLO", 2)):
         return client
@@ -46,7 +64,7 @@ def connect(url: str) -> Any:
 async def connect_async(url: str) -> Any:
     """It has no socket timeout, which on Python 3.11 can swallow a task's cancellation."""
     retry = redis.asyncio.retry.Retry
-    options = _COMMON | {"socket_timeout": None, "retry": retry(NoBackoff(), 0)}
+    options = _COMMON | {"socket_timeout": None, "retry": retry(NoBackoff(), 1, _NOT_APPLIED)}
     client = _client(redis.asyncio, url, options)
     try:
         cluster = _is_cluster(await client.execute_command("HELLO", 2))
@@ -68,10 +86,14 @@ def _is_cluster(hello: Any) -> bool:
 
 
 def _client(library: Any, url: str, options: dict[str, Any]) -> Any:
+    if re.search(":.*[#/?]", _login(url)):
+        raise TurnlogError(f"the server's URL is not valid: {_ENCODE_IT}")
     try:
         parts = urlsplit(url)
         if not parts.scheme.endswith(SENTINEL):
-            return library.Redis.from_url(url, **options)
+            client = library.Redis.from_url(url, **options)
+            leave_replicas(client.connection_pool)
+            return client
         login, at, hosts = parts.netloc.rpartition("@")
         service, _, database = parts.path.strip("/").partition("/")
         scheme = parts.scheme.removesuffix(SENTINEL)

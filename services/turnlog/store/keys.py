@@ -21,6 +21,8 @@ class Keys:
         self.dead = f"{namespace}:dead"
         self.packs = f"{namespace}:packs"
         """The operator's packs, by `game/name`."""
+        self.archives = f"{namespace}:archives"
+        """The URL of each archive that has been written to, scored by when it last was."""
         self.published = f"{namespace}:{{{self.results}}}:published"
         """The matches that are in the results stream. Its tag puts it in that stream's slot."""
         self.dramatiq = f"{namespace}:{{dramatiq}}"
@@ -67,12 +69,14 @@ class PartitionKeys:
         self.archived = f"{prefix}:archived"
         self.parked = f"{prefix}:parked"
         """Commands for archived matches, until they are answered."""
-        self.unfolded = f"{prefix}:unfolded"
-        """Matches that a projection could not fold, each with the cause."""
         self.projections = ProjectionKeys(prefix)
 
     def lease(self, role: str) -> str:
         return f"{self._prefix}:lease:{role}"
+
+    def set_aside(self, role: str) -> str:
+        """The matches that a role could not deal with, each with the cause."""
+        return f"{self._prefix}:{'unfolded' if role == 'projector' else f'set-aside:{role}'}"
 
     def log(self, match: str) -> str:
         return f"{self._prefix}:log:{match}"

@@ -7,8 +7,8 @@ import msgspec
 
 from turnlog import catalog
 from turnlog.errors import TurnlogError, UnsupportedError
-from turnlog.files import as_text
-from turnlog.logfile import LOG_LIMIT, Log, parse_log
+from turnlog.logfile import Log
+from turnlog.store.archive import Archive, ArchiveError
 from turnlog.store.keys import PartitionKeys
 from turnlog.store.store import Store
 from turnlog_domain.kernel import Content
@@ -19,10 +19,6 @@ _header = msgspec.json.Decoder(Header).decode
 
 
 class UnknownMatchError(TurnlogError):
-    pass
-
-
-class ArchiveError(TurnlogError):
     pass
 
 
@@ -57,25 +53,29 @@ class Logs:
                 raise TurnlogError(f"the header of match {match!r} is damaged") from None
             return Log.stored(lines, redis.hget(keys.packs, pack) or b"null")
         if place := redis.hget(keys.archived, match):
-            return read_archived(place.decode(), redis.hget(keys.heads, match).decode())
+            return self.read_archived(place.decode(), redis.hget(keys.heads, match).decode())
         raise UnknownMatchError(f"there is no match {match!r}")
+
+    def read_archived(self, place: str, head: str) -> Log:
+        """Look in this process's archive, and then in each that has been written to.
+
+        Redis format 1 also allows a place to start with its archive's URL.
+        """
+        *root, folder, name = place.rsplit("/", 2)
+        written = map(bytes.decode, self._store.redis.zrevrange(self._store.keys.archives, 0, -1))
+        causes = []
+        for where in filter(None, dict.fromkeys([self._store.archive, *written, *root])):
+            try:
+                return Archive(where).read(f"{folder}/{name}", head)
+            except TurnlogError as error:
+                causes.append(str(error))
+        raise ArchiveError(
+            "; ".join(dict.fromkeys(causes)) or "no archive is known: give --archive"
+        )
 
     def names(self, keys: PartitionKeys) -> Iterator[str]:
         found = self._store.redis.hscan_iter(keys.heads, count=1000)
         return iter({match.decode(): None for match, _ in found})
-
-
-def read_archived(place: str, head: str) -> Log:
-    import fsspec  # Slow to import, and most processes never read an archive.
-
-    try:
-        with fsspec.open(place, "rb") as file:
-            log = parse_log(as_text(file.read(), LOG_LIMIT))
-    except Exception as error:  # Each file system has errors of its own.
-        raise ArchiveError(f"the archive cannot be read ({type(error).__name__})") from error
-    if not log.commits or head.encode() not in log.commits[-1]:
-        raise TurnlogError("the archived log does not end with the match's head")
-    return log
 
 
 def ledger_of(log: Log) -> Ledger:

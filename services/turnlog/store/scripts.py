@@ -11,9 +11,14 @@ MOST_ARGUMENTS = 2000
 """For one command inside a script. Lua's `unpack` fails at 8,000."""
 
 
+def _lua(name: str) -> bytes:
+    return (resources.files(__package__) / "lua" / f"{name}.lua").read_bytes()
+
+
 class Script:
     def __init__(self, name: str) -> None:
-        self.source = (resources.files(__package__) / "lua" / f"{name}.lua").read_bytes()
+        flags, _, body = _lua(name).partition(b"\n")
+        self.source = b"\n".join([flags, _lua("permit"), body])
         self.sha = hashlib.sha1(self.source, usedforsecurity=False).hexdigest()
 
     def __call__(self, keys: Sequence[str], *arguments: Argument) -> "Call":
@@ -30,6 +35,7 @@ CLAIM = Script("claim")
 HEARTBEAT = Script("heartbeat")
 LEASE = Script("lease")
 LOAD = Script("load")
+PROBE = Script("probe")
 PUBLISH = Script("publish")
 SWAP = Script("swap")
 TRANSACT = Script("transact")

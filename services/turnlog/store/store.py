@@ -15,29 +15,46 @@ FORMAT = 1
 
 
 class Store:
-    def __init__(self, url: str, namespace: str, partitions: int | None = None) -> None:
+    def __init__(
+        self, url: str, namespace: str, partitions: int | None = None, archive: str | None = None
+    ) -> None:
         """Given a number of partitions, this sets up a new installation if it finds none."""
         self.url = url
+        self.archive = archive
+        """Where this process was told that the archive is."""
         self.keys = Keys(namespace)
         self.redis = connect(url)
         self.cluster = is_cluster(self.redis)
         try:
-            meta = self.redis.hgetall(self.keys.meta)
-            if partitions and not meta:
-                self.write_meta(partitions)
-                meta = self.redis.hgetall(self.keys.meta)
-            self.partitions = [self.keys.partition(n) for n in range(read_meta(meta, namespace))]
+            self.partitions = [self.keys.partition(n) for n in range(self._count(partitions))]
             seconds, micros = self.redis.time()
         except BaseException:
             self.close()
             raise
         self.set_time(seconds * 1000 + micros // 1000)
 
-    def write_meta(self, partitions: int) -> None:
-        first = Transaction()
-        first.require(0, "EXISTS", self.keys.meta)
-        first.write("HSET", self.keys.meta, "partitions", partitions, "format", FORMAT)
-        self.run(first.call())
+    def confirm(self) -> None:
+        """Check that the installation is laid out as it was. If it has gone, set it up again."""
+        ours = len(self.partitions)
+        try:
+            found = self._count(ours)
+        except UnsupportedError as error:
+            raise ReplacedError(str(error)) from None
+        if found != ours:
+            raise ReplacedError(
+                f"the server's data was replaced: it now has {found} partitions and this process "
+                f"serves {ours}; start it again"
+            )
+
+    def _count(self, partitions: int | None) -> int:
+        meta = self.redis.hgetall(self.keys.meta)
+        if partitions and not meta:
+            first = Transaction()
+            first.require(0, "EXISTS", self.keys.meta)
+            first.write("HSET", self.keys.meta, "partitions", partitions, "format", FORMAT)
+            self.run(first.call())
+            meta = self.redis.hgetall(self.keys.meta)
+        return read_meta(meta, self.keys.namespace)
 
     def close(self) -> None:
         self.redis.close()
@@ -89,3 +106,7 @@ def read_meta(meta: Mapping[bytes, bytes], namespace: str) -> int:
 
 class NotSetUpError(TurnlogError):
     pass
+
+
+class ReplacedError(TurnlogError):
+    """The server now holds another installation than the one that this process started on."""

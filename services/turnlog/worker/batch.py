@@ -5,6 +5,7 @@ from collections import defaultdict
 import msgspec
 
 from turnlog.protocol import FeedEntry, TimerKind
+from turnlog.runtime.set_aside import set_aside
 from turnlog.settings import Settings
 from turnlog.store.mail import Mail
 from turnlog.store.scripts import Argument, Transaction
@@ -48,6 +49,8 @@ class Batch:
         self.mail: Mail = defaultdict(list)
         self.endings: dict[str, bytes] = {}
         self.outcomes: list[str] = []
+        self.failed: set[str] = set()
+        """The matches that this batch sets aside."""
 
     def touch(self, hosted: Hosted, progress: Progress) -> Before:
         """Call before deciding anything."""
@@ -72,10 +75,15 @@ class Batch:
             progress.result,
             seen(accepted.events, None),
         )
-        self._feed.append(encode(entry))
-        hosted.tail.append(accepted.line)
+        told = encode(entry)
         if progress.outcome:
             self.endings[hosted.name] = encode(result_of(ledger))
+        self._feed.append(told)
+        hosted.tail.append(accepted.line)
+
+    def set_aside(self, hosted: Hosted, error: Exception | str) -> None:
+        self.failed.add(hosted.name)
+        set_aside(self.transaction, self._keys, "worker", hosted.name, error)
 
     def refuse(self, hosted: Hosted, refused: Refused) -> None:
         hosted.remember(refused)

@@ -4,13 +4,15 @@ import secrets
 from typing import Any
 
 import msgspec
+from msgspec import UNSET
 
 from turnlog import catalog
 from turnlog.errors import UnsupportedError
 from turnlog.intake import malformed
 from turnlog.protocol import Envelope, Reply
-from turnlog.runtime.logs import log, whereabouts
-from turnlog.store.connection import AWAY
+from turnlog.runtime.guard import OverrunError, guarded
+from turnlog.runtime.set_aside import blame
+from turnlog.store.errors import is_items_fault
 from turnlog.store.store import Store
 from turnlog.worker.batch import Batch, encode
 from turnlog.worker.hosted import Hosted, Refused, id_key
@@ -19,6 +21,7 @@ from turnlog_domain.kernel import Command, Refusal, known, referee
 from turnlog_domain.kernel.canonical import digest
 from turnlog_domain.kernel.chain import SECRET_BYTES, seeded_secret
 from turnlog_domain.kernel.commands import AbortMatch, CreateMatch, Observe
+from turnlog_domain.kernel.decoding import Decoder
 from turnlog_domain.kernel.log import head_of
 from turnlog_domain.kernel.match import Match, seen
 from turnlog_domain.kernel.referee import Accepted, Order
@@ -31,7 +34,8 @@ class _Typed(msgspec.Struct):
 
 
 _type_of = msgspec.json.Decoder(_Typed).decode
-_gameless = msgspec.json.Decoder[Command](CreateMatch | AbortMatch).decode
+_sound_refusal = msgspec.json.Decoder(Refusal).decode
+_gameless = Decoder[Command](CreateMatch | AbortMatch)
 
 
 class Desk:
@@ -57,30 +61,38 @@ class Desk:
             if key in hosted.accepted or key in hosted.refused:
                 reply = self._again(hosted, envelope, command, key)
             reply = reply or self._first(hosted, envelope, command, queued, batch)
-        except (*AWAY, ArchivedError):
-            raise
         except Exception as error:
-            return _reply(hosted, envelope, _internal(hosted, error))
-        if envelope.observe and hosted.match:
-            try:
-                _show(hosted.match, envelope.seat, reply)
-            except Exception as error:  # The command's outcome stands, even with no view of it.
-                _internal(hosted, error)
+            if isinstance(error, ArchivedError) or not is_items_fault(error):
+                raise
+            return _reply(hosted, envelope, _internal(hosted, error, batch))
+        events, reply.events = reply.events, UNSET
+        try:
+            with guarded():
+                if events is not UNSET:
+                    reply.events = _encoded(seen(events, envelope.seat))
+                if envelope.observe and hosted.match:
+                    _show(hosted.match, envelope.seat, reply)
+        except Exception as error:  # The command's outcome stands, even if it cannot be shown.
+            _internal(hosted, error, batch)
         return reply
 
     def decide(self, hosted: Hosted, order: Order, batch: Batch) -> Accepted | Refusal:
-        """Apply an order and put its commit in the batch. A rule that raises fails only it."""
+        """Apply an order and put its commit in the batch. If a rule fails, nothing changes."""
         ledger, match = known(hosted.ledger), hosted.match
         batch.touch(hosted, ledger.progress)
         try:
-            outcome = referee.decide(match, order) if match else referee.abort(ledger, order)
-            if isinstance(outcome, Accepted):
+            with guarded():
+                outcome = referee.decide(match, order) if match else referee.abort(ledger, order)
+                if not isinstance(outcome, Accepted):
+                    return _sound_refusal(encode(outcome))
+                if match:
+                    match.check(outcome.line, outcome.events)
                 batch.record(hosted, ledger, outcome)
-                hosted.accepted[id_key(order.seat, order.id)] = ledger.progress.version
         except Exception as error:
             if hosted.accepted:
                 self.loader.reload(hosted)
-            return _internal(hosted, error)
+            return _internal(hosted, error, batch)
+        hosted.accepted[id_key(order.seat, order.id)] = ledger.progress.version
         return outcome
 
     def _first(
@@ -96,7 +108,7 @@ class Desk:
             outcome = self.decide(hosted, order, batch)
         if isinstance(outcome, Accepted):
             reply = _reply(hosted, envelope)
-            reply.events = seen(outcome.events, envelope.seat)
+            reply.events = list(outcome.events)
             return reply
         reply = _reply(hosted, envelope, outcome)
         if outcome.code not in UNREMEMBERED:
@@ -124,6 +136,7 @@ class Desk:
         outcome = self.decide(hosted, order, batch)
         if isinstance(outcome, Refusal):
             hosted.hold(None)
+            hosted.fault = None
         return outcome
 
     def _again(
@@ -138,7 +151,7 @@ class Desk:
                 return _reply(hosted, envelope, reused)
             reply = _reply(hosted, envelope)
             reply.version, reply.head = version, head_of(line)
-            reply.events = seen(events, envelope.seat)
+            reply.events = list(events)
             return reply
         if refused := hosted.refusal(key, self._store.now()):
             if refused.command != digest(command):
@@ -152,12 +165,14 @@ class Desk:
         match, reply = known(hosted.match), _reply(hosted, envelope)
         since = match.progress.version if command.since is None else command.since
         commits = map(match.codec.commit, self.loader.commits(hosted, since, reply.version))
-        reply.events = [
-            msgspec.to_builtins(event) | {"version": commit.version}
-            for commit in commits
-            for event in seen(commit.events, envelope.seat)
-        ]
-        _show(match, envelope.seat, reply)
+        with guarded():
+            events = [
+                msgspec.to_builtins(event) | {"version": commit.version}
+                for commit in commits
+                for event in seen(commit.events, envelope.seat)
+            ]
+            reply.events = _encoded(events)
+            _show(match, envelope.seat, reply)
         return reply
 
 
@@ -174,8 +189,10 @@ def command_in(envelope: Envelope, hosted: Hosted) -> Command | Refusal:
         if hosted.fault and not (hosted.ledger and kind == "AbortMatch"):
             return Refusal("internal", f"The match cannot be loaded here: {hosted.fault}.")
         return _gameless(envelope.command)
-    except ValueError as error:
+    except (ValueError, RecursionError) as error:
         return malformed(error, "$.command")
+    except Exception as error:  # A command's class may have code of its own.
+        return Refusal("malformed", f"The command cannot be read ({type(error).__name__}).")
 
 
 def _made_by(hosted: Hosted, line: bytes) -> tuple[Command | None, Any]:
@@ -212,12 +229,18 @@ def _reply(hosted: Hosted, envelope: Envelope, error: Refusal | None = None) -> 
 
 
 def _show(match: Match[Any], seat: int | None, reply: Reply) -> None:
-    """The view is encoded at once, so that a fault in it fails this reply and not the batch."""
-    view = msgspec.Raw(encode(match.view(seat)))
-    reply.prompt, reply.legal = match.ask(seat)
-    reply.view = view
+    prompt, legal = match.ask(seat)
+    shown = _encoded(match.view(seat)), _encoded(legal), prompt and _encoded(prompt)
+    reply.view, reply.legal, reply.prompt = shown
 
 
-def _internal(hosted: Hosted, error: Exception) -> Refusal:
-    log.error("a command failed", match=hosted.name, error=whereabouts(error))
+def _encoded(value: object) -> Any:
+    """What a game gives is encoded at once, so that a fault in it fails one reply and no more."""
+    return msgspec.Raw(encode(value))
+
+
+def _internal(hosted: Hosted, error: Exception, batch: Batch) -> Refusal:
+    batch.set_aside(hosted, error)
+    if isinstance(error, OverrunError):  # Trying again would hold everyone up again.
+        hosted.disable(blame(error))
     return Refusal("internal", f"The rules failed with {type(error).__name__}; nothing changed.")

@@ -1,5 +1,6 @@
 """A match as a worker holds it: its fold, and the outcome of each command id."""
 
+import contextlib
 from collections.abc import Sequence
 from typing import Any
 
@@ -58,11 +59,22 @@ class Hosted:
         """The version that each accepted id made."""
         self.tail: list[bytes] = []
         """The latest commits that are at hand, among them all that Redis does not yet have."""
-        self.refused = {each.key: each for each in map(_refused, refusals)}
+        self.refused: dict[str, Refused] = {}
+        for stored in refusals:
+            with contextlib.suppress(ValueError):  # A damaged one is only forgotten early.
+                self.remember(_refused(stored))
 
     def hold(self, ledger: Ledger | None) -> None:
         self.ledger = ledger
         self.match = ledger if isinstance(ledger, Match) else None
+
+    def disable(self, cause: str) -> None:
+        """Drop the match's rules, and keep only what is needed to abort it."""
+        self.fault = cause
+        if self.ledger:
+            bare = Ledger(self.ledger.header)
+            bare.progress = self.ledger.progress
+            self.hold(bare)
 
     def refusal(self, key: str, now: int) -> Refused | None:
         found = self.refused.get(key)

@@ -8,14 +8,16 @@ import msgspec
 from turnlog import catalog
 from turnlog.errors import UnsupportedError
 from turnlog.logfile import Log
-from turnlog.runtime.logs import log, whereabouts
-from turnlog.store.connection import AWAY
+from turnlog.runtime.guard import LOG_SECONDS, guarded
+from turnlog.runtime.set_aside import blame
+from turnlog.store.errors import is_items_fault
 from turnlog.store.logs import Logs
 from turnlog.store.scripts import LOAD, Call
 from turnlog.store.store import Store
 from turnlog.worker import snapshots
 from turnlog.worker.hosted import Hosted, id_key
 from turnlog_domain.kernel import known
+from turnlog_domain.kernel.canonical import canonical
 from turnlog_domain.kernel.log import Header
 from turnlog_domain.kernel.match import Ledger, Match
 
@@ -38,8 +40,10 @@ class Loader:
         header = known(hosted.ledger).header
         stored = self._store.redis.lrange(self._store.keys_of(hosted.name).log(hosted.name), 1, -1)
         blank = known(hosted.match)
-        hosted.hold(match := Match(header, blank.game, blank.content))
-        match.read([*stored, *hosted.tail])
+        try:
+            fold(hosted, Match(header, blank.game, blank.content), [*stored, *hosted.tail])
+        except Exception as error:
+            _salvage(hosted, canonical(header), [*stored, *hosted.tail], error)
 
     def commits(self, hosted: Hosted, after: int, upto: int) -> list[bytes]:
         first_held = known(hosted.ledger).progress.version - len(hosted.tail) + 1
@@ -71,9 +75,9 @@ class Loader:
                 fold(hosted, match, lines[1:] if snapshot else lines)
                 if match.progress.head != head.decode():
                     raise ValueError("the log does not end with the match's head")
-            except AWAY:
-                raise
             except Exception as error:
+                if not is_items_fault(error):
+                    raise
                 if snapshot:
                     return self._host(name, self._store.run(self._call(name, snapshot=False)))
                 _salvage(hosted, header, lines, error)
@@ -83,8 +87,9 @@ class Loader:
 
 
 def fold(hosted: Hosted, match: Match[Any], lines: Sequence[bytes]) -> None:
-    commits = list(map(match.codec.commit, lines))
-    match.apply(commits)
+    with guarded(LOG_SECONDS):
+        commits = list(map(match.codec.commit, lines))
+        match.apply(commits)
     hosted.accepted.update((id_key(each.seat, each.id), each.version) for each in commits)
     hosted.hold(match)
 
@@ -98,16 +103,16 @@ def _salvage(
     hosted: Hosted, header: bytes | None, lines: Sequence[bytes], error: Exception
 ) -> None:
     """Keep what is needed to abort a match that cannot be played."""
-    lacking = isinstance(error, UnsupportedError)
-    hosted.fault = str(error) if lacking else whereabouts(error)
-    log.error("a match cannot be loaded", match=hosted.name, cause=hosted.fault)
+    hosted.fault = blame(error)
+    hosted.hold(None)
     try:
-        hosted.hold(ledger := Ledger(msgspec.json.decode(header or b"", type=Header)))
-    except ValueError:
+        ledger = Ledger(msgspec.json.decode(header or b"", type=Header))
+        ledger.read(lines)
+    except Exception:
         return
-    ledger.read(lines)
+    hosted.hold(ledger)
     hosted.accepted = {id_key(seat, name): version for seat, name, version in _ids(lines)}
-    if lacking:
+    if isinstance(error, UnsupportedError):
         hosted.need = catalog.ability(ledger.header.game, ledger.header.rules)
 
 

@@ -2,22 +2,23 @@
 
 import queue
 
-import msgspec
-
 from turnlog.errors import TurnlogError
 from turnlog.intake import Entry
 from turnlog.protocol import Envelope, Reply
 from turnlog.settings import Settings
-from turnlog.store.connection import AWAY
-from turnlog.store.logs import read_archived
+from turnlog.store.errors import STORE_ERRORS, is_items_fault
+from turnlog.store.logs import Logs
 from turnlog.store.mail import deliver
 from turnlog.store.store import Store
 from turnlog.worker.batch import Batch, encode
 from turnlog.worker.desk import Desk, command_in
 from turnlog.worker.loader import host_archived
 from turnlog_domain.kernel import Refusal, known
+from turnlog_domain.kernel.decoding import Decoder
 
 MOST_WAITING = 1000
+
+_envelope = Decoder[Envelope](Envelope)
 
 
 class Annex:
@@ -43,20 +44,23 @@ class Annex:
         try:
             if body := self._store.redis.hget(self._store.partitions[number].parked, entry_id):
                 self._answer(number, Entry(entry_id, body))
-        except AWAY:
+        except STORE_ERRORS:
             self.add(number, entry_id)
             raise
 
     def _answer(self, number: int, entry: Entry) -> None:
         store, keys = self._store, self._store.partitions[number]
-        envelope = msgspec.json.decode(known(entry.body), type=Envelope)
+        envelope = _envelope(known(entry.body))
         batch = Batch(store, self._settings, number)
         [hosted] = self._desk.loader.load([envelope.match])
         try:
-            host_archived(hosted, read_archived(*known(hosted.archive)))
+            host_archived(hosted, Logs(store).read_archived(*known(hosted.archive)))
             command = command_in(envelope, hosted)
             reply = self._desk.answer(hosted, envelope, command, entry.queued, batch)
-        except (TurnlogError, ValueError, LookupError) as error:
+        except Exception as error:
+            if not is_items_fault(error):
+                raise
+            batch.set_aside(hosted, error)
             cause = error if isinstance(error, TurnlogError) else "its log is damaged"
             reply = unavailable(envelope, cause)
         if envelope.reply_to:

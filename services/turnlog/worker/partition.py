@@ -2,13 +2,14 @@
 
 import time
 from collections import OrderedDict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 
 import msgspec
 
 from turnlog import catalog
 from turnlog.intake import Entry, Sender, admit, dead_letter, sender_of
 from turnlog.protocol import Alarm, Envelope, Reply
+from turnlog.runtime.shares import SharedRole
 from turnlog.settings import Settings
 from turnlog.store.keys import partition_of
 from turnlog.store.mail import Mail, deliver, post, publish
@@ -19,9 +20,10 @@ from turnlog.worker.desk import UNREMEMBERED, Desk, command_in
 from turnlog.worker.hosted import Hosted
 from turnlog.worker.loader import ArchivedError
 from turnlog.worker.parked import Annex, unavailable
-from turnlog.worker.timers import command_for, due_at, timer_kind
+from turnlog.worker.timers import Outages, command_for, due_at, timer_kind
 from turnlog_domain.kernel import Refusal, known
 from turnlog_domain.kernel.commands import CreateMatch
+from turnlog_domain.kernel.decoding import Decoder
 from turnlog_domain.kernel.referee import Order
 
 FEED_MS = 24 * 3600 * 1000
@@ -29,8 +31,8 @@ HAND_OVER_SECONDS = 0.5
 
 Admitted = tuple[Entry, Envelope | Alarm | Refusal]
 
-_envelopes = msgspec.json.Decoder(Envelope)
-_alarms = msgspec.json.Decoder(Alarm)
+_envelopes = Decoder[Envelope](Envelope)
+_alarms = Decoder[Alarm](Alarm)
 
 
 class Partition:
@@ -40,7 +42,7 @@ class Partition:
         settings: Settings,
         desk: Desk,
         annex: Annex,
-        hand_over: Callable[[int, str], bool],
+        role: SharedRole,
         number: int,
         token: str,
     ) -> None:
@@ -49,7 +51,7 @@ class Partition:
         self._settings = settings
         self._desk = desk
         self._annex = annex
-        self._hand_over = hand_over
+        self._role = role
         self.number = number
         self.token = token
         self.keys = keys = store.partitions[number]
@@ -75,13 +77,20 @@ class Partition:
     def missing(self, admitted: Sequence[Admitted]) -> list[str]:
         """The matches that must be loaded for `handle`."""
         wanted = {each.match: None for _, each in admitted if not isinstance(each, Refusal)}
-        return [name for name in wanted if name not in self._cache]
+        return [name for name in wanted if name not in self._cache or self._is_to_retry(name)]
+
+    def _is_to_retry(self, name: str) -> bool:
+        return self._cache[name].fault is not None and not self._is_set_aside(name)
+
+    def _is_set_aside(self, name: str) -> bool:
+        return bool(self._store.redis.hexists(self.keys.set_aside("worker"), name))
 
     def handle(self, admitted: Sequence[Admitted], loaded: Iterable[Hosted]) -> Batch:
         """Decide a batch in memory. If its transaction fails, this object must be thrown away."""
         batch = Batch(self._store, self._settings, self.number)
         self._guard(batch.transaction)
-        self._cache.update((hosted.name, hosted) for hosted in loaded)
+        for hosted in loaded:
+            self._cache[hosted.name] = hosted
         for entry, message in admitted:
             if isinstance(message, Refusal):
                 self._turn_away(entry, sender_of(entry.body), message, batch)
@@ -129,8 +138,10 @@ class Partition:
         """False if the entry is left for a worker that has its game."""
         hosted = self._cache[message.match]
         self._cache.move_to_end(message.match)
-        if hosted.need and self._hand_over(self.number, hosted.need):
+        if hosted.need and self._role.hand_over(self.number, hosted.need):
             return False
+        if hosted.fault and not (hosted.name in batch.failed or self._is_set_aside(hosted.name)):
+            batch.set_aside(hosted, hosted.fault)
         if isinstance(message, Alarm):
             self._ring(hosted, message, entry.queued, batch)
             return True
@@ -157,7 +168,7 @@ class Partition:
     def _leaves_to_another(self, command: object) -> bool:
         if not isinstance(command, CreateMatch) or command.game in catalog.games():
             return False
-        return self._hand_over(self.number, f"{command.game}@")
+        return self._role.hand_over(self.number, f"{command.game}@")
 
     def _ring(self, hosted: Hosted, alarm: Alarm, queued: int, batch: Batch) -> None:
         """A timer that is early, late or repeated changes nothing."""
@@ -174,13 +185,18 @@ class Partition:
         due = due_at(alarm.timer, progress, self._settings)
         if due > queued and alarm.timer != "effect":
             return
-        resumed = 0
-        if alarm.timer == "clock":
-            resumed = int(self._store.redis.hget(self.keys.state, "resumed") or 0)
-        command = command_for(alarm.timer, progress, due, resumed, self._settings)
+        outages = self._outages(hosted, batch) if alarm.timer == "clock" else Outages(0, 0)
+        command = command_for(alarm.timer, progress, due, outages, self._settings)
         # No client can take this id: `@` is not among the characters that ids may have.
         order = Order(f"@{alarm.timer}:{progress.version}", None, command, queued, batch.now)
         before.failed = isinstance(self._desk.decide(hosted, order, batch), Refusal)
+
+    def _outages(self, hosted: Hosted, batch: Batch) -> Outages:
+        """For a match that is set aside, the outage is still going on."""
+        if hosted.name in batch.failed or self._is_set_aside(hosted.name):
+            return Outages(batch.now, batch.now)
+        resumed, interrupted = self._store.redis.hmget(self.keys.state, "resumed", "interrupted")
+        return Outages(int(resumed or 0), max(int(interrupted or 0), self._role.interrupted))
 
     def _turn_away(self, entry: Entry, sender: Sender, refusal: Refusal, batch: Batch) -> None:
         batch.outcomes.append(refusal.code)

@@ -12,6 +12,7 @@ from turnlog.runtime.role import Turn
 from turnlog.runtime.shares import SharedRole
 from turnlog.settings import Settings
 from turnlog.store.mail import Mail, deliver, publish
+from turnlog.store.scripts import PROBE
 from turnlog.store.store import Store
 from turnlog.store.wire import Wire
 from turnlog.worker.batch import Batch
@@ -21,6 +22,7 @@ from turnlog.worker.partition import Partition
 
 BATCH = 256
 BLOCK_MS = 100
+PROBE_SECONDS = 0.2
 
 
 class Worker(SharedRole):
@@ -37,10 +39,18 @@ class Worker(SharedRole):
         numbers = range(len(self.store.partitions))
         lanes = [[number] for number in numbers] if self.store.cluster else [numbers]
         serving = (functools.partial(self.serve, lane, {}) for lane in lanes)
-        return [self.keep_leases, *serving]
+        return [self.keep_leases, self.probe, *serving]
 
     def errands(self) -> Sequence[Turn]:
         return [self._annex.turn] * 4
+
+    def probe(self) -> None:
+        """Fails while senders' commands are refused. A full server still takes our own commits."""
+        self.store.run_all([PROBE([self.store.partitions[n].commands]) for n in self._probed()])
+        self.stopping.wait(PROBE_SECONDS)
+
+    def _probed(self) -> list[int]:
+        return list(self.held) if self.store.cluster else [0]
 
     def serve(self, lane: Sequence[int], opened: dict[int, Partition]) -> None:
         try:
@@ -61,7 +71,7 @@ class Worker(SharedRole):
                     self.settings,
                     self._desk,
                     self._annex,
-                    self.hand_over,
+                    self,
                     number,
                     token,
                 )

@@ -26,7 +26,7 @@ def take(match: Match[Any], accepted: dict[str, int]) -> bytes | None:
     codec = match.codec
     try:
         snapshot = Snapshot(codec.shape, match.progress, codec.freeze(match.state), accepted)
-    except (TypeError, NotImplementedError, OverflowError):
+    except Exception:
         return None
     # zlib's checksum is what shows a snapshot to be cut short or changed.
     return zlib.compress(msgspec.msgpack.encode(snapshot), 1)

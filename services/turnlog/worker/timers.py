@@ -1,5 +1,7 @@
 """Which timer a match has, and what to do when it rings."""
 
+from typing import NamedTuple
+
 from turnlog.protocol import TimerKind
 from turnlog.settings import Settings
 from turnlog_domain.kernel.commands import (
@@ -11,6 +13,15 @@ from turnlog_domain.kernel.commands import (
     TimerCommand,
 )
 from turnlog_domain.kernel.progress import Progress, Status
+
+
+class Outages(NamedTuple):
+    """When commands last could not be queued or decided, by the server's clock."""
+
+    resumed: int
+    """The end of the last long outage. It restarts every clock that was running."""
+    interrupted: int
+    """The end of the last outage of any length. It restarts those that were about to run out."""
 
 
 def timer_kind(status: Status, clock: Clock | None) -> TimerKind | None:
@@ -33,9 +44,8 @@ def due_at(kind: TimerKind, progress: Progress, settings: Settings) -> int:
 
 
 def command_for(
-    kind: TimerKind, progress: Progress, due: int, resumed: int, settings: Settings
+    kind: TimerKind, progress: Progress, due: int, outages: Outages, settings: Settings
 ) -> TimerCommand:
-    """`resumed` is when the service last came back from an outage."""
     if kind == "effect":
         return ResolveEffect()
     if kind == "idle" or progress.clock is None:
@@ -45,4 +55,7 @@ def command_for(
     if silent_for > 1000 * settings.idle_seconds:
         return ExpireMatch()
     asked_at = due - 1000 * progress.clock.move_seconds
-    return RestartClocks() if asked_at < resumed else TimeOut()
+    too_near_the_end = due - outages.interrupted < 1000 * settings.outage_seconds
+    if asked_at < outages.resumed or (asked_at < outages.interrupted and too_near_the_end):
+        return RestartClocks()
+    return TimeOut()

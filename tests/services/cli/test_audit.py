@@ -7,6 +7,7 @@ import sys
 import pytest
 
 from tests.support.games import ROOT, Liars, Revised, example, install
+from tests.support.logs import verdict_on
 from tests.support.servers import turnlog
 from turnlog import catalog, logfile
 from turnlog.cli import run
@@ -128,6 +129,10 @@ SAVINGS = {
         json.dumps(dict(reversed(each.items())), indent=2) for each in records()
     ).encode(),
     "slurped": json.dumps(records()).encode(),
+    "with points": "\n".join(
+        json.dumps(json.loads(line, parse_int=float)) for line in TEXT.splitlines()
+    ).encode(),
+    "one point": TEXT.replace(b'"version":3,', b'"version":3.0,'),
     "gzip": gzip.compress(TEXT),
 }
 
@@ -263,4 +268,4 @@ def test_anything_after_the_end_fails_the_audit(audit, tail):
 def test_a_log_that_is_cut_anywhere_is_incomplete():
     start = TEXT.index(b"\n")
     for end in (*range(start, start + 400), *range(len(TEXT) - 200, len(TEXT) - 1)):
-        assert logfile.parse_log(TEXT[:end].decode()).verify().status == "incomplete", end
+        assert verdict_on(TEXT[:end]).status == "incomplete", end

@@ -191,3 +191,11 @@ def test_a_game_without_a_pack_says_so(cli, monkeypatch):
     monkeypatch.setattr(catalog, "shipped_text", lambda game: "")
     status, _, complaint = cli("pack", "show", "tiles")
     assert (status, "tiles has no pack" in complaint) == (2, True)
+
+
+def test_a_scenario_and_a_pack_may_write_whole_numbers_with_a_point(cli):
+    pointed = json.loads(json.dumps(SCENARIO), parse_int=float)
+    assert cli("scenario", "FILE", file=pointed) == cli("scenario", "FILE", file=SCENARIO)
+    text = cli("pack", "show", "tiles")[1]
+    saved = [text.encode(), text.replace("[4, 14]", "[4.0, 1.4e1]").encode()]
+    assert len({cli("pack", "check", "FILE", file=each) for each in saved}) == 1

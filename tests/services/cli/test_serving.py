@@ -15,7 +15,6 @@ import pytest
 
 from tests.support.games import SHIPPED, installed_elsewhere
 from tests.support.servers import Process, Server, environment, turnlog
-from tests.support.service import Service
 from tests.support.waiting import until
 from turnlog.client import BlockingClient
 from turnlog.errors import TurnlogError
@@ -109,28 +108,6 @@ def test_a_stalled_consumer_fails_its_health_check_and_loses_its_leases(bare, mo
         until(lambda: not worker.healthy() and not any(bare.owners()))
 
 
-def test_a_backup_restores_to_a_working_installation(tmp_path):
-    """The steps in docs/operating.md."""
-    with (
-        Server(tmp_path / "old") as old,
-        Service(old.url, tmp_path, namespace="turnlog") as service,
-    ):
-        service.run(Worker)
-        service.client.create("m", "tiles", options={"abilities": False})
-        kept = service.client.send("m", {"type": "KeepHand"}, seat=0, id="k")
-        old.redis.save()
-    (tmp_path / "new").mkdir()
-    (tmp_path / "old/dump.rdb").rename(tmp_path / "new/appendonly.aof")
-    with (
-        Server(tmp_path / "new") as new,
-        Service(new.url, tmp_path, namespace="turnlog") as service,
-    ):
-        service.run(Worker)
-        assert service.client.send("m", {"type": "KeepHand"}, seat=0, id="k").head == kept.head
-        head = service.finish("m").head
-        assert service.log("m").verify([kept.head, head]).ok
-
-
 def terminal(folder, *arguments, **variables):
     command = ["-m", "turnlog", "play", "--data", str(folder / "data"), *arguments]
     variables = environment(NO_COLOR="1", TERM="xterm", **variables)
@@ -186,3 +163,32 @@ def test_a_sixth_game_gets_the_queue_a_bot_and_terminal_play(tmp_path):
         )
     )
     assert "Bid: count" in (tmp_path / "screen").read_text()
+
+
+def test_serve_reports_the_metrics_and_the_health_of_all_its_roles(tmp_path):
+    address = f"127.0.0.1:{free_port()}"
+    flags = ["--json", "--data", tmp_path, "--http", "127.0.0.1:0", "--metrics", address]
+    with (
+        Process(tmp_path / "log", "serve", *flags) as serve,
+        BlockingClient(serve.announcement()["redis"]) as client,
+        httpx.Client(base_url=f"http://{address}", trust_env=False) as probe,
+    ):
+        client.create("m", "tiles", [{"bot": "random"}] * 2)
+        list(client.follow("m"))
+        for name in ('commands_total{outcome="ok"}', "bot_moves_total", "projected_total"):
+            counted = re.compile(rf"\nturnlog_{re.escape(name)} [1-9]")
+            until(lambda counted=counted: counted.search(probe.get("/metrics").text))
+        assert probe.get("/health").status_code == 200
+        [bots] = (p for p in psutil.Process(serve.pid).children() if p.cmdline()[-1] == "bots")
+        bots.suspend()
+        assert probe.get("/health").text == "bots: it does not answer\n"
+        bots.resume()
+
+
+@pytest.mark.parametrize("password", ["hush#hush", "hush/hush", "1/hush", "hush?hush", "hush@hush"])
+@pytest.mark.parametrize("command", ["worker", "status"])
+def test_a_password_that_needs_encoding_gets_a_hint_and_is_not_shown(command, password):
+    url = f"redis://turnlog:{password}@127.0.0.1:{free_port()}"
+    done = turnlog(command, "--redis", url)
+    assert (done.returncode, "percent-encode" in done.stderr) == (2, True)
+    assert "hush" not in done.stderr

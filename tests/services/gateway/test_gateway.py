@@ -9,6 +9,7 @@ from websockets.exceptions import InvalidStatus
 from websockets.sync.client import connect
 
 from tests.support.waiting import until
+from turnlog.fronts import front_for
 from turnlog.gateway import sockets
 from turnlog.runtime import metrics
 
@@ -221,3 +222,56 @@ def test_a_socket_can_turn_to_another_match_but_not_with_the_first_ones_token(ga
         assert heard(opened, "reply")["reply"]["error"]["code"] == "unauthorized"
         follow(opened, second, token=token)
         assert heard(opened, "error")["error"]["code"] == "forbidden"
+
+
+def test_limits_count_a_whole_ipv6_prefix_as_one_address(gateway):
+    http = gateway(matches_per_address=1, trusted_proxies="127.0.0.1")
+
+    def status_from(address):
+        http.headers["X-Forwarded-For"] = address
+        return create(http).status_code
+
+    addresses = ("2001:db8::1", "2001:db8::2:3", "2001:db8:0:1::1", "192.0.2.1", "::ffff:192.0.2.1")
+    assert list(map(status_from, addresses)) == [201, 429, 201, 201, 429]
+
+
+@pytest.mark.parametrize(
+    ("claims", "cause"),
+    [
+        (lambda now: {"iat": now + 3, "nbf": now + 3}, None),
+        (lambda now: {"iat": now + 600}, "`iat`"),
+        (lambda now: {"nbf": now + 600}, "`nbf`"),
+        (lambda now: {"exp": now - 600}, "`exp`"),
+        (lambda now: {"exp": "soon"}, "`exp`"),
+        (lambda now: {"sub": 7}, "`sub`"),
+        (lambda now: {"sub": "x" * 65}, "`sub`"),
+        (lambda now: {"aud": "other"}, "`aud`"),
+    ],
+)
+def test_a_well_signed_token_is_allowed_some_skew_or_told_its_wrong_claim(gateway, claims, cause):
+    http, now = gateway(signing_key=KEY), int(time.time())
+    created = create(http).json()
+    token = jwt.encode({"sub": "p", "aud": "turnlog:player", "exp": now + 60} | claims(now), KEY)
+    joining = {"invitation": created["invitations"][0], "player_token": token}
+    joined = http.post(f"/api/matches/{created['match']}/join", json=joining)
+    assert joined.status_code == (401 if cause else 200)
+    assert cause is None or cause in joined.json()["error"]["message"]
+
+
+def test_no_refusal_is_large_and_whole_numbers_may_have_a_point(gateway):
+    http = gateway()
+    for fields in ({"x" * 60_000: 1}, {"options": {f"o{n}": 1 for n in range(4000)}}):
+        refused = create(http, **fields)
+        assert (refused.status_code, len(refused.content) < 16_000) == (400, True)
+    path, [token, _] = seated(http, clock={"move_seconds": 600.0}, options={"walls": 1.0})
+    moved = http.post(f"{path}/commands", json=KEEP | {"expect": 3.0}, headers=bearer(token))
+    assert moved.json()["ok"]
+
+
+def test_a_front_that_fails_costs_only_the_words(gateway, monkeypatch):
+    monkeypatch.setattr(front_for("tiles"), "label", lambda *_: object())
+    http = gateway()
+    path, [token, _] = seated(http)
+    with line(http, path, {"token": token}) as opened:
+        update = heard(opened, "update")
+    assert list(map(json.loads, update["labels"])) == update["state"]["legal"] != []

@@ -142,3 +142,41 @@ def test_a_full_server_is_still_drained(tmp_path):
         service.run(Worker)
         assert service.replies("me")
         assert not service.redis.xlen(service.store.keys_of("m").commands)
+
+
+def with_points(value):
+    """As Lua, GDScript and spreadsheets write it."""
+    return json.loads(json.dumps(value), parse_int=float)
+
+
+def test_a_whole_number_may_have_a_point_and_is_logged_as_an_integer(service):
+    create = {"type": "CreateMatch", "game": "tiles", "seats": [{"level": 3}, {}]}
+    create |= {"options": {"walls": 0, "abilities": False}, "clock": {"move_seconds": 600}}
+    now = service.client.send("m", with_points(create)).unwrap()
+    while now.waiting:
+        seat = now.waiting[0]
+        move = with_points(service.client.observe("m", seat).legal[-1])
+        now = service.client.send("m", move, seat=float(seat), expect=float(now.version)).unwrap()
+    for line in service.log("m").commits:
+        json.loads(line, parse_float=pytest.fail)
+    assert service.client.query("ListMatches", limit=1.0)["next"] is None
+    for number in (1.5, 1e30):
+        refused = service.client.send("m", {"type": "PlaceCard", "card": "a", "cell": [number, 0]})
+        assert "got `float` - at `$.command.cell[0]`" in refused.error.message
+
+
+@pytest.mark.parametrize("name", ["o{}", "\x01\x01{}"])
+def test_no_refusal_is_over_16_kb(service, name):
+    options = {name.format(number): 1 for number in range(2500)}
+    create = {"type": "CreateMatch", "game": "tiles", "seats": [options, {}]}
+    service.post({"id": "c", "match": "m", "reply_to": "me", "command": create})
+    [reply] = service.replies("me")
+    assert (reply["error"]["code"], len(json.dumps(reply)) < 16_000) == ("invalid_setup", True)
+
+
+@pytest.mark.parametrize("key", ["log", "refused"])
+def test_a_key_of_the_wrong_type_fails_only_its_own_match(service, key):
+    service.redis.set(getattr(service.store.keys_of("m"), key)("m"), "text")
+    create = {"type": "CreateMatch", "game": "tiles", "seats": [{}, {}]}
+    assert service.client.send("m", create).error.code == "internal"
+    assert all(service.client.send(f"m{number}", create).ok for number in range(8))

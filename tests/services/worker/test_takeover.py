@@ -28,7 +28,7 @@ def decided_batch(service, token):
         service.settings,
         Desk(store),
         Annex(store, service.settings),
-        lambda *_: False,
+        Worker(store, service.settings),
         store.partitions.index(keys),
         token,
     )

@@ -2,7 +2,9 @@
 -- Reads all that a worker needs of one match, at one instant.
 -- KEYS: heads, archived, the log, the snapshot, the refusals. ARGV: the match, "1" to use a snapshot.
 local head = redis.call("HGET", KEYS[1], ARGV[1])
-local refused = redis.call("LRANGE", KEYS[5], 0, -1)
+local refused, kind = redis.pcall("LRANGE", KEYS[5], 0, -1), redis.call("TYPE", KEYS[3]).ok
+-- With a head and no header, a match counts as damaged.
+if refused.err or (not head and kind ~= "none") then return {"?", false, {}, false, false, {}} end
 if not head then return {false, false, refused, false, false, {}} end
 
 local snapshot, first = false, 1
@@ -13,6 +15,6 @@ if ARGV[2] == "1" then
   end
 end
 local place = redis.call("HGET", KEYS[2], ARGV[1])
-if redis.call("TYPE", KEYS[3]).ok ~= "list" then return {head, place, refused, false, false, {}} end
+if kind ~= "list" then return {head, place, refused, false, false, {}} end
 local header = redis.call("LINDEX", KEYS[3], 0)
 return {head, place, refused, header, snapshot, redis.call("LRANGE", KEYS[3], first, -1)}

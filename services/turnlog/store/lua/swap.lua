@@ -3,6 +3,9 @@
 -- KEYS: the live checkpoints, the next checkpoints, then pairs of a live table and its successor.
 -- ARGV: the projection, the checkpoint that the rebuild reached.
 if (redis.call("HGET", KEYS[2], ARGV[1]) or "") ~= ARGV[2] then return 1 end
+permit("RENAME", KEYS[2], KEYS[1])
+permit("HSET", KEYS[1], ARGV[1], ARGV[2])
+permit("HDEL", KEYS[2], ARGV[1])
 for index = 3, #KEYS, 2 do
   redis.call("UNLINK", KEYS[index])
   if redis.call("EXISTS", KEYS[index + 1]) == 1 then

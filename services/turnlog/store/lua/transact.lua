@@ -31,7 +31,21 @@ for guard = 1, tonumber(args[1]) do
   if tostring(found or "") ~= args[last + 1] then return guard end
   at = last + 2
 end
-local count = #args
+local count, permitted, ahead = #args, {}, at
+while ahead <= count do
+  local name, last = args[ahead + 1], ahead + args[ahead]
+  if not permitted[name] then
+    permitted[name] = true
+    if name == "POST" then
+      permit("XADD", args[ahead + 2], "*", "body", "")
+      permit("XTRIM", args[ahead + 2], "MAXLEN", 0)
+      permit("PEXPIRE", args[ahead + 2], 0)
+    else
+      permit(unpack(args, ahead + 1, last))
+    end
+  end
+  ahead = last + 1
+end
 while at <= count do
   local last = at + args[at]
   if args[at + 1] == "POST" then

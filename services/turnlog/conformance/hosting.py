@@ -1,0 +1,65 @@
+"""Checks that everything a host will ask of a game can be had, stored and sent."""
+
+import contextlib
+from collections.abc import Iterator
+
+import msgspec
+
+from turnlog import schema
+from turnlog.conformance.trial import GameRef, Trial, expect, trials
+from turnlog.fronts.narrator import Narrator
+from turnlog.projector.queries import describe
+from turnlog_domain.kernel import known
+from turnlog_domain.kernel.match import seen
+from turnlog_projections import ratings, results, stats
+
+
+def check_hosting(game: GameRef) -> None:
+    """Each commit, view and choice can be sent to every viewer, and each result can be rated."""
+    for trial in trials(game, 600):
+        expect(len(trial.seats) > 1, "a match needs two seats or more to be ranked and rated")
+        with _hosting("describing the game"):
+            describe(trial.game, ())
+            schema.game_schema(trial.game)
+        narrator, shown = Narrator(trial.game, trial.progress.places), 0
+        for _ in trial.moves():
+            _show_to_everyone(trial, narrator, trial.lines[shown:])
+            shown = len(trial.lines)
+        _show_to_everyone(trial, narrator, trial.lines[shown:])
+        _record_the_ending(trial)
+
+
+def _show_to_everyone(trial: Trial, narrator: Narrator, lines: list[bytes]) -> None:
+    match, events = trial.match, []
+    for line in lines:
+        with _hosting(f"storing or showing the events up to version {match.progress.version}"):
+            events += (found := match.codec.commit(line).events)
+            match.check(line, found)
+    for viewer in (None, *trial.seats):
+        with _hosting(f"showing version {match.progress.version} to viewer {viewer}"):
+            sent = (match.view(viewer), *match.ask(viewer), seen(events, viewer))
+            view, prompt, legal, told = msgspec.json.decode(msgspec.json.encode(sent))
+            expect(isinstance(prompt, str | None), "a prompt must be text")
+            narrator.tell(told, typed := narrator.typed(view))
+            narrator.labels(legal, typed)
+
+
+def _record_the_ending(trial: Trial) -> None:
+    outcome = known(trial.progress.outcome)
+    for name, values in {"ranks": outcome.ranks, "points": outcome.points}.items():
+        expect(len(values or ()) == len(trial.seats), f"the outcome needs `{name}` for each seat")
+    with _hosting("recording the result"):
+        stats.counters_of(trial.match)
+        players = tuple(map(str, trial.seats))
+        result = msgspec.structs.replace(results.result_of(trial.match), players=players)
+        ratings.rate(ratings.unrated(result), result)
+
+
+@contextlib.contextmanager
+def _hosting(task: str) -> Iterator[None]:
+    try:
+        yield
+    except AssertionError:
+        raise
+    except Exception as error:
+        raise AssertionError(f"a host would fail in {task}: {error!r}") from error

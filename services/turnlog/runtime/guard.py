@@ -1,0 +1,58 @@
+"""Calling a game's code, which may come from any package and may never return."""
+
+import ctypes
+import functools
+import threading
+import time
+
+GAME_SECONDS = 5.0
+"""For one command or one view."""
+LOG_SECONDS = 20.0
+"""For folding or auditing a whole log, and for a bot's choice."""
+
+_TICK_SECONDS = 0.25
+_running: dict[int, "guarded"] = {}
+
+
+class OverrunError(Exception):
+    """A game's code did not return in time."""
+
+
+class guarded:  # noqa: N801 - named like the standard library's context managers.
+    """Within this block, whatever goes wrong comes out as an Exception.
+
+    Python code that overruns is interrupted by OverrunError. Do no I/O in the block, and do not
+    nest one block in another.
+    """
+
+    __slots__ = ("left",)
+
+    def __init__(self, seconds: float | None = None) -> None:
+        self.left = seconds or GAME_SECONDS
+
+    def __enter__(self) -> None:
+        _start_watching()
+        _running[threading.get_ident()] = self
+
+    def __exit__(self, kind: object, error: BaseException | None, traceback: object) -> None:
+        del _running[threading.get_ident()]
+        if isinstance(error, SystemExit):
+            raise RuntimeError("a game tried to end the process").with_traceback(
+                error.__traceback__
+            )
+
+
+@functools.cache
+def _start_watching() -> None:
+    threading.Thread(target=_watch, name="guard", daemon=True).start()
+
+
+def _watch() -> None:
+    """It counts its own ticks, so that a process that was frozen does not blame the game."""
+    interrupt = ctypes.pythonapi.PyThreadState_SetAsyncExc
+    while True:
+        time.sleep(_TICK_SECONDS)
+        for thread, block in _running.copy().items():
+            block.left -= _TICK_SECONDS
+            if block.left < 0 and _running.get(thread) is block:
+                interrupt(ctypes.c_ulong(thread), ctypes.py_object(OverrunError))

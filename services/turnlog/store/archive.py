@@ -1,0 +1,78 @@
+"""The archive: ended matches as compressed exported logs, in a folder or an fsspec file system."""
+
+import gzip
+import hashlib
+import io
+import os
+from pathlib import Path
+from typing import Any
+from urllib.parse import urlsplit
+
+from turnlog.errors import TurnlogError
+from turnlog.files import too_large
+from turnlog.logfile import LOG_LIMIT, Log, opened
+from turnlog_domain.kernel.log import head_of
+
+
+class ArchiveError(TurnlogError):
+    """An archived log could not be fetched."""
+
+
+class Archive:
+    def __init__(self, where: str) -> None:
+        """`where` is an fsspec URL, or else a folder, whatever characters its name has."""
+        import fsspec  # Slow to import, and most processes never open an archive.
+
+        self._local = "://" not in where or where.startswith("file://")
+        if self._local:
+            self._root = Path(where.removeprefix("file://")).expanduser().absolute().as_posix()
+            self._files: Any = fsspec.filesystem("file")
+            self.url = f"file://{self._root}"
+            return
+        if urlsplit(where).password:
+            raise TurnlogError("give the archive's password in fsspec's settings, not in its URL")
+        try:
+            self._files, self._root = fsspec.core.url_to_fs(where)
+        except (ValueError, ImportError) as error:
+            raise TurnlogError(f"the archive cannot be used: {error}") from None
+        self.url = where.rstrip("/")
+
+    def write(self, log: Log) -> str:
+        """Store a log, and return its place within the archive.
+
+        The head is in the name, so that no other match's file can be overwritten.
+        """
+        match, head = log.header["match"], head_of(log.commits[-1])
+        folder = hashlib.sha256(match.encode()).hexdigest()[:2]
+        place = f"{folder}/{match.replace(':', '_')}.{head[:16]}.jsonl.gz"
+        self._files.makedirs(f"{self._root}/{folder}", exist_ok=True)
+        self._files.pipe_file(f"{self._root}/{place}", gzip.compress(log.text(), mtime=0))
+        if self._local:
+            for path in (place, folder, ""):
+                _flush_to_disk(f"{self._root}/{path}")
+        return place
+
+    def read(self, place: str, head: str) -> Log:
+        try:
+            packed = self._files.cat_file(f"{self._root}/{place}")
+            text = gzip.GzipFile(fileobj=io.BytesIO(packed)).read(LOG_LIMIT + 1)
+            if len(text) > LOG_LIMIT:
+                raise too_large(LOG_LIMIT)
+            header, *commits = text.splitlines()
+            if head_of(commits[-1]) != head:
+                raise TurnlogError("it does not end with the match's head")
+            return opened(header, commits)
+        except Exception as error:  # Each file system has errors of its own.
+            cause = error if isinstance(error, TurnlogError) else type(error).__name__
+            raise ArchiveError(
+                f"the archive cannot be read at {self.url}/{place} ({cause})"
+            ) from None
+
+
+def _flush_to_disk(path: str) -> None:
+    """Reading back proves nothing about a file that is only in the page cache."""
+    descriptor = os.open(path, os.O_RDONLY)
+    try:
+        os.fsync(descriptor)
+    finally:
+        os.close(descriptor)

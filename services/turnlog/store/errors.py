@@ -1,0 +1,40 @@
+"""Sorting errors into three kinds.
+
+- *The server is away* (`is_transient`): wait, and try again.
+- *One entry or match is bad* (`is_items_fault`): answer it, set it aside, and go on.
+- *Anything else*: the role is unhealthy, and says why.
+"""
+
+import redis
+from redis import exceptions
+
+STORE_ERRORS = (redis.RedisError, exceptions.RedisClusterException)
+
+_STORE_ERRORS = (
+    exceptions.ConnectionError,
+    exceptions.TimeoutError,
+    exceptions.ClusterError,
+    exceptions.RedisClusterException,
+    OSError,
+)
+_LOGIN_REFUSED = (exceptions.AuthenticationError, exceptions.AuthorizationError)
+_PASSING_CODES = frozenset(
+    {"ASK", "BUSY", "MISCONF", "MOVED", "NOREPLICAS", "OOM", "READONLY", "TRYAGAIN", "UNBLOCKED"}
+)
+
+
+def is_transient(error: BaseException) -> bool:
+    """Whether waiting can mend it: the server is unreachable, loading, full or failing over."""
+    if isinstance(error, _STORE_ERRORS):
+        return not isinstance(error, _LOGIN_REFUSED)
+    return getattr(error, "status_code", None) in _PASSING_CODES
+
+
+def is_items_fault(error: Exception) -> bool:
+    """Whether an error, met while working on one entry or match, concerns that one alone."""
+    return not isinstance(error, STORE_ERRORS) or getattr(error, "status_code", None) == "WRONGTYPE"
+
+
+def cause_of(error: BaseException) -> str:
+    """What the server said. A failed pipeline quotes its command, secrets and all, so that goes."""
+    return str(error).rpartition("caused error: ")[2][:200] or type(error).__name__

@@ -1,0 +1,105 @@
+"""What a release stored opens whole."""
+
+import json
+
+import pytest
+
+from tests.support.projections import read_models
+from tests.support.servers import Server, turnlog
+from tests.support.service import Service
+from tests.support.waiting import until
+from turnlog.archive import Archiver
+from turnlog.effects import Effects
+from turnlog.projector import Projector
+from turnlog.projector.rebuild import rebuild
+from turnlog.worker import Worker
+
+FOR_EVER = 1e10
+"""However long ago the release was, its matches have not expired."""
+
+
+@pytest.fixture
+def expected(unpacked):
+    return json.loads((unpacked / "expected.json").read_text())
+
+
+@pytest.fixture
+def upgraded(unpacked):
+    """Today's code on the release's data folder, which is no longer where it was written."""
+    data, lasting = unpacked / "data", {"open_seconds": FOR_EVER, "idle_seconds": FOR_EVER}
+    with (
+        Server(data, "appendfsync no") as server,
+        Service(server.url, data, namespace="turnlog", **lasting) as service,
+    ):
+        service.flags += ["--data", data]
+        service.run(Worker, Projector)
+        yield service
+
+
+def within(found, released):
+    """Today's answer, without the fields that it has gained."""
+    if isinstance(found, dict) and isinstance(released, dict):
+        return {name: within(found.get(name), value) for name, value in released.items()}
+    if isinstance(found, list) and isinstance(released, list) and len(found) == len(released):
+        return list(map(within, found, released))
+    return found
+
+
+def test_the_fixture_has_every_kind_of_match(expected):
+    kinds = {(each["game"], each["status"]) for each in expected["matches"]}
+    assert len(kinds) == 5 * len(["open", "playing", "finished", "aborted"]) + 1
+    assert ("tiles", "resolving") in kinds
+
+
+@pytest.mark.parametrize("rebuilt", [False, True])
+def test_every_match_and_query_answers_as_it_did(upgraded, expected, unpacked, rebuilt):
+    client = upgraded.client
+    if rebuilt:
+        rebuild(upgraded.store)
+    found = {
+        "matches": client.query("ListMatches", limit=500)["matches"],
+        "ratings": client.query("GetRatings")["ratings"],
+        "stats": client.query("GetStats")["games"],
+    }
+    for row in expected["ratings"]:
+        row |= {name: pytest.approx(row[name]) for name in ("mu", "sigma", "rating")}
+    for name, answer in found.items():
+        assert within(answer, expected[name]) == expected[name]
+    for match, views in expected["views"].items():
+        for seat, view in zip((None, 0, 1), views, strict=True):
+            seen = client.observe(match, seat)
+            assert (seen.head, within(seen.view, view)) == (expected["heads"][match], view)
+            assert client.query("GetView", match=match, seat=seat)["view"] == seen.view
+    for match, last in expected["last"].items():
+        head = last.pop("head")
+        assert client.send(match, **last).head == head
+    for file in (unpacked / "logs").iterdir():
+        assert client.export(file.stem) == file.read_bytes()
+
+
+def test_its_matches_are_finished_rebuilt_archived_and_audited(upgraded, expected):
+    client, running = upgraded.client, [m for m in expected["matches"] if not m["result"]]
+    rebuild(upgraded.store, ["ratings"])  # As docs/operating.md says to after an upgrade.
+    upgraded.run(Effects)
+    client.create("new", "tiles", pack="house")
+    assert upgraded.log("new").header["pack"] == upgraded.log("tiles-house").header["pack"]
+    for match in ("new", *(each["match"] for each in running)):
+        if client.observe(match).status == "open":
+            client.send(match, {"type": "JoinMatch"}, seat=1).unwrap()
+        ended = upgraded.finish(match)
+        assert (ended.status, ended.result.reason != "timeout") == ("finished", True)
+        assert upgraded.log(match).verify([expected["heads"].get(match, ended.head)]).ok
+    upgraded.projected()
+    live = read_models(upgraded.store)
+    upgraded.run(Archiver, archive_after_seconds=0)
+    until(lambda: not any(upgraded.redis.exists(keys.ended) for keys in upgraded.store.partitions))
+    rebuild(upgraded.store)
+    assert read_models(upgraded.store) == live
+    report = json.loads(turnlog("audit", "--all", "--json", *upgraded.flags).stdout)
+    assert (report["ok"], report["verified"]) == (True, len(expected["matches"]) + 1)
+
+
+def test_its_logs_archive_files_and_pack_are_read(unpacked):
+    files = [*(unpacked / "logs").iterdir(), *unpacked.glob("data/archive/*/*")]
+    assert turnlog("audit", *files).stdout.count(": verified: ") == len(files) > 15
+    assert turnlog("pack", "check", unpacked / "house.toml").returncode == 0
