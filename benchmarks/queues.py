@@ -11,8 +11,8 @@ import uvloop
 
 from benchmarks.rig import WARM_UP_SECONDS, Meter, Rig, in_ms, serving, show
 from benchmarks.workload import Script, at_random, placing, plain_tiles
-from turnlog import catalog
 from turnlog.client import Client
+from turnlog.runtime import catalog
 
 
 async def _load(

@@ -12,7 +12,7 @@ import psutil
 from tests.support.servers import Process, Server
 from tests.support.waiting import until
 from turnlog.runtime.launch import tune_collector
-from turnlog.status import status_of
+from turnlog.store.status import status_of
 from turnlog.store.store import Store
 
 MB = 1e6

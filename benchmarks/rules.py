@@ -6,15 +6,15 @@ import time
 from benchmarks.rig import in_ms, show
 from benchmarks.workload import Script, plain_tiles, rate
 from tests.support.logs import verdict_on
-from turnlog import catalog
 from turnlog.conformance.trial import Trial
+from turnlog.runtime import catalog
 from turnlog_domain.bots.choose import Bot
 from turnlog_domain.bots.selfplay import play_out
 from turnlog_domain.kernel import Dice, Table
-from turnlog_domain.kernel.canonical import canonical
-from turnlog_domain.kernel.chain import dice_key
-from turnlog_domain.kernel.match import Match
-from turnlog_domain.kernel.seating import lay
+from turnlog_domain.kernel.log.canonical import canonical
+from turnlog_domain.kernel.log.chain import dice_key
+from turnlog_domain.kernel.match.aggregate import Match
+from turnlog_domain.kernel.match.seating import lay
 
 
 def moves_a_second(scripts: list[Script], seconds: float) -> float:

@@ -14,11 +14,11 @@ from benchmarks.rig import Rig, redis_server, serving, show
 from benchmarks.workload import PLAIN_TILES, plain_tiles
 from tests.support.service import Service
 from tests.support.waiting import until
-from turnlog import catalog
 from turnlog.client import Client
 from turnlog.conformance.trial import Trial
-from turnlog.status import status_of
-from turnlog.worker.loader import Loader
+from turnlog.roles.worker.loader import Loader
+from turnlog.runtime import catalog
+from turnlog.store.status import status_of
 
 
 def for_each(url: str, count: int, work: Callable[[Client, int], Awaitable[object]]) -> None:

@@ -8,12 +8,12 @@ import pytest
 from tests.support.service import Service
 from tests.support.topologies import TOPOLOGIES
 from tests.support.waiting import until
-from turnlog.effects import Effects
 from turnlog.gateway.app import Gateway
 from turnlog.gateway.settings import GatewaySettings
-from turnlog.projector import Projector
+from turnlog.roles.effects import Effects
+from turnlog.roles.projector import Projector
+from turnlog.roles.worker import Worker
 from turnlog.runtime.embedded import free_port
-from turnlog.worker import Worker
 
 
 def pytest_addoption(parser):

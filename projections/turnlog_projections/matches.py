@@ -5,10 +5,10 @@ from collections.abc import Iterable
 
 from msgspec import Struct
 
-from turnlog_domain.kernel.canonical import canonical
-from turnlog_domain.kernel.match import Ledger
-from turnlog_domain.kernel.outcome import Result
-from turnlog_domain.kernel.progress import Status
+from turnlog_domain.kernel.contract.outcome import Result
+from turnlog_domain.kernel.log.canonical import canonical
+from turnlog_domain.kernel.match.aggregate import BareMatch
+from turnlog_domain.kernel.match.lifecycle import Status
 
 
 class Summary(Struct, frozen=True):
@@ -24,19 +24,19 @@ class Summary(Struct, frozen=True):
     result: Result | None
 
 
-def summary_of(ledger: Ledger) -> Summary:
-    progress = ledger.progress
+def summary_of(match: BareMatch) -> Summary:
+    lifecycle = match.lifecycle
     return Summary(
-        match=ledger.header.match,
-        game=ledger.header.game,
-        status=progress.status,
-        version=progress.version,
-        created=progress.created,
-        updated=progress.at,
-        players=progress.players,
-        bots=tuple(place.bot for place in progress.places),
-        labels=progress.labels,
-        result=progress.result,
+        match=match.header.match,
+        game=match.header.game,
+        status=lifecycle.status,
+        version=lifecycle.version,
+        created=lifecycle.created,
+        updated=lifecycle.at,
+        players=lifecycle.players,
+        bots=tuple(place.bot for place in lifecycle.places),
+        labels=lifecycle.labels,
+        result=lifecycle.result,
     )
 
 

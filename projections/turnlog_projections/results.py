@@ -3,9 +3,9 @@
 from msgspec import Struct
 
 from turnlog_domain.kernel import known
-from turnlog_domain.kernel.match import Ledger
-from turnlog_domain.kernel.outcome import Result
-from turnlog_domain.kernel.progress import Status
+from turnlog_domain.kernel.contract.outcome import Result
+from turnlog_domain.kernel.match.aggregate import BareMatch
+from turnlog_domain.kernel.match.lifecycle import Status
 
 
 class MatchResult(Struct, frozen=True):
@@ -21,17 +21,17 @@ class MatchResult(Struct, frozen=True):
     at: int
 
 
-def result_of(ledger: Ledger) -> MatchResult:
-    progress = ledger.progress
+def result_of(match: BareMatch) -> MatchResult:
+    lifecycle = match.lifecycle
     return MatchResult(
-        match=ledger.header.match,
-        game=ledger.header.game,
-        status=progress.status,
-        players=progress.players,
-        labels=progress.labels,
-        result=known(progress.result),
-        head=progress.head,
-        rated=progress.rated,
-        version=progress.version,
-        at=progress.at,
+        match=match.header.match,
+        game=match.header.game,
+        status=lifecycle.status,
+        players=lifecycle.players,
+        labels=lifecycle.labels,
+        result=known(lifecycle.result),
+        head=lifecycle.head,
+        rated=lifecycle.rated,
+        version=lifecycle.version,
+        at=lifecycle.at,
     )

@@ -8,8 +8,8 @@ import msgspec
 from msgspec import Struct, field
 
 from turnlog_domain.kernel import Game, Outcome, known
-from turnlog_domain.kernel.canonical import canonical
-from turnlog_domain.kernel.match import Match
+from turnlog_domain.kernel.log.canonical import canonical
+from turnlog_domain.kernel.match.aggregate import Match
 
 Tally = Counter[tuple[str, str, str]]
 """Counts by (what is counted, its name, what is counted of it)."""
@@ -55,7 +55,7 @@ def tally(game: Game[Any], state: object, outcome: Outcome, commits: int) -> Tal
 
 def counters_of(match: Match[Any]) -> dict[bytes, int]:
     """An ended match's tally, under keys that also name the game."""
-    counts = tally(match.game, match.state, known(match.progress.outcome), match.progress.version)
+    counts = tally(match.game, match.state, known(match.lifecycle.outcome), match.lifecycle.version)
     # A name that is not text would spoil the report on every game.
     checked = msgspec.convert(list(counts.items()), list[tuple[tuple[str, str, str], int]])
     return {canonical((match.game.name, *key)): count for key, count in checked}

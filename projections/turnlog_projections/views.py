@@ -6,7 +6,7 @@ import msgspec
 from msgspec import Raw, Struct
 
 from turnlog_domain.kernel import Viewer
-from turnlog_domain.kernel.match import Match
+from turnlog_domain.kernel.match.aggregate import Match
 
 Fields = dict[str, Raw]
 
@@ -27,7 +27,7 @@ class Views(Struct, frozen=True):
 
 
 def views_of(match: Match[Any]) -> Views:
-    version, seats = match.progress.version, range(len(match.progress.places))
+    version, seats = match.lifecycle.version, range(len(match.lifecycle.places))
     if match.state is None:
         return Views(version, None, {}, [{} for _ in seats])
     views = [_fields(_encode(match.view(viewer))) for viewer in (None, *seats)]

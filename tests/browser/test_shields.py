@@ -9,7 +9,7 @@ from turnlog.fronts.shields.words import at
 from turnlog_domain.games.shields.commands import COMMANDS, LayTerrain, MoveShield
 from turnlog_domain.games.shields.events import ShieldMoved
 from turnlog_domain.kernel import parse
-from turnlog_domain.kernel.codec import codec_of
+from turnlog_domain.kernel.match.codec import codec_of
 
 pytestmark = pytest.mark.full
 

@@ -1,6 +1,7 @@
 import pytest
 
-from turnlog import catalog, conformance
+from turnlog import conformance
+from turnlog.runtime import catalog
 
 
 @pytest.mark.parametrize("check", conformance.CHECKS)

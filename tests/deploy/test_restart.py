@@ -12,12 +12,12 @@ from tests.released.make import GAMES
 from tests.support.servers import DEPLOY, Server, turnlog
 from tests.support.service import Service
 from tests.support.topologies import valkey_binary
-from turnlog.archive import Archiver
 from turnlog.client import BlockingClient
-from turnlog.effects import Effects
-from turnlog.projector import Projector
+from turnlog.roles.archiver import Archiver
+from turnlog.roles.effects import Effects
+from turnlog.roles.projector import Projector
+from turnlog.roles.worker import Worker
 from turnlog.runtime.binary import server_binary
-from turnlog.worker import Worker
 
 KEEP = {"type": "KeepHand"}
 

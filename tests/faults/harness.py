@@ -12,14 +12,14 @@ import tempfile
 from collections import Counter
 from pathlib import Path
 
-from tests.faults.mischief import Mischief
+from tests.faults.fault_injector import FaultInjector
 from tests.support.games import SHIPPED
 from tests.support.projections import read_models
 from tests.support.servers import TURNLOG, Server
 from tests.support.service import Service
 from tests.support.waiting import until
 from turnlog.client import Client
-from turnlog.projector.rebuild import rebuild
+from turnlog.roles.projector.rebuild import rebuild
 from turnlog.runtime.shares import LEASE_MS
 
 SHORT_GAMES = {"shields": {"rounds": 6}, "hexwar": {"rounds": 2}}
@@ -75,12 +75,12 @@ class Players:
         return reply
 
 
-async def storm(service, mischief, options):
+async def storm(service, injector, options):
     async with Client(service.url, namespace=service.namespace, timeout=120) as client:
         players = Players(client, options.seed, SHIPPED)
 
         def enough():
-            return players.commands >= options.commands and mischief.count >= options.faults
+            return players.commands >= options.commands and injector.count >= options.faults
 
         async def meddle():
             # Faults are paced by commands, so that each one meets traffic.
@@ -88,7 +88,7 @@ async def storm(service, mischief, options):
                 due = players.commands + options.commands // options.faults
                 while players.commands < due and not enough():  # noqa: ASYNC110
                     await asyncio.sleep(0.02)
-                await asyncio.wrap_future(mischief.hand.submit(mischief.strike, players.matches))
+                await asyncio.wrap_future(injector.hand.submit(injector.strike, players.matches))
 
         await asyncio.gather(
             meddle(), *(players.keep_playing(enough) for _ in range(options.players))
@@ -142,11 +142,11 @@ def run(folder, options, worker=TURNLOG):
     ):
         processes = [service.spawn("worker", command=worker) for _ in range(2)]
         processes += [service.spawn(role) for role in ("effects", "projector", "projector")]
-        mischief = Mischief(server, service, processes, options.seed)
+        injector = FaultInjector(server, service, processes, options.seed)
         try:
-            players = asyncio.run(storm(service, mischief, options))
+            players = asyncio.run(storm(service, injector, options))
         finally:
-            mischief.relent()
+            injector.relent()
         check(service, players)
         check_fencing(service, server.redis)
         failures = [
@@ -157,7 +157,7 @@ def run(folder, options, worker=TURNLOG):
         "matches": len(players.matches),
         "commands": players.commands,
         "acknowledged": len(players.acknowledged),
-        "faults": dict(mischief.tally),
+        "faults": dict(injector.tally),
     }
 
 

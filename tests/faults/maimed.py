@@ -3,9 +3,9 @@
 import sys
 
 from turnlog.cli import main
+from turnlog.roles.worker.desk import Desk
+from turnlog.roles.worker.partition import Partition
 from turnlog.runtime import shares
-from turnlog.worker.desk import Desk
-from turnlog.worker.partition import Partition
 
 
 def guard_the_cursor_only(self, transaction):

@@ -8,8 +8,9 @@ import json
 from pathlib import Path
 
 from tests.support.games import SHIPPED
-from turnlog import catalog, schema
 from turnlog.conformance.trial import Trial
+from turnlog.protocol import schema
+from turnlog.runtime import catalog
 from turnlog_domain.bots.choose import Bot
 
 HERE = Path(__file__).parent

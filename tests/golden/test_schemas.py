@@ -8,7 +8,7 @@ import pytest
 
 from tests.support.games import ROOT, SHIPPED
 from tests.support.servers import turnlog
-from turnlog import schema
+from turnlog.protocol import schema
 
 RELEASED = json.loads(gzip.decompress(Path(__file__).with_name("schemas.json.gz").read_bytes()))
 PROSE = ("description", "title", "default")

@@ -2,7 +2,7 @@ import itertools
 
 import pytest
 
-from turnlog_domain.kernel.outcome import Result, ranked
+from turnlog_domain.kernel.contract.outcome import Result, ranked
 from turnlog_projections.ratings import rate, unrated
 from turnlog_projections.results import MatchResult
 

@@ -2,8 +2,8 @@ import msgspec
 import pytest
 
 from tests.support.games import SHIPPED
-from turnlog import catalog
 from turnlog.conformance.trial import Trial
+from turnlog.runtime import catalog
 from turnlog_projections.views import views_of
 
 encode, decode = msgspec.json.encode, msgspec.json.decode

@@ -8,11 +8,11 @@ from tests.support.projections import read_models
 from tests.support.servers import Server, turnlog
 from tests.support.service import Service
 from tests.support.waiting import until
-from turnlog.archive import Archiver
-from turnlog.effects import Effects
-from turnlog.projector import Projector
-from turnlog.projector.rebuild import rebuild
-from turnlog.worker import Worker
+from turnlog.roles.archiver import Archiver
+from turnlog.roles.effects import Effects
+from turnlog.roles.projector import Projector
+from turnlog.roles.projector.rebuild import rebuild
+from turnlog.roles.worker import Worker
 
 FOR_EVER = 1e10
 """However long ago the release was, its matches have not expired."""

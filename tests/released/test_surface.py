@@ -10,8 +10,8 @@ import pytest
 from tests.released import make
 from tests.support.games import SHIPPED, example
 from turnlog import conformance
-from turnlog.bots import Bots
 from turnlog.cli import run
+from turnlog.roles.bots import Bots
 
 POSITIONAL = ("POSITIONAL_ONLY", "POSITIONAL_OR_KEYWORD")
 

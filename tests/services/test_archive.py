@@ -6,10 +6,10 @@ import pytest
 from tests.support.projections import read_models
 from tests.support.servers import turnlog
 from tests.support.waiting import until
-from turnlog.archive import Archiver
-from turnlog.projector.rebuild import rebuild
+from turnlog.roles.archiver import Archiver
+from turnlog.roles.projector.rebuild import rebuild
+from turnlog.roles.worker import Worker, parked
 from turnlog.store import archive
-from turnlog.worker import Worker, parked
 
 
 def archived(service, match="m", **settings):
@@ -105,7 +105,7 @@ def test_a_rebuild_does_not_drop_matches_whose_archive_is_away(service):
 def test_only_so_many_commands_wait_for_the_archive(service, monkeypatch):
     service.quick_match("m")
     archived(service)
-    monkeypatch.setattr(parked, "MOST_WAITING", 0)
+    monkeypatch.setattr(parked, "MAX_WAITING", 0)
     assert "too many" in service.client.send("m", {"type": "Observe", "since": 0}).error.message
 
 

@@ -8,11 +8,11 @@ from tests.support import slips
 from tests.support.games import Liars, install
 from tests.support.servers import turnlog
 from tests.support.waiting import until
-from turnlog.bots import Bots
-from turnlog.effects import Effects
+from turnlog.roles.bots import Bots
+from turnlog.roles.effects import Effects
+from turnlog.roles.worker import Worker
 from turnlog.runtime import guard
-from turnlog.status import status_of
-from turnlog.worker import Worker
+from turnlog.store.status import status_of
 
 NAMED = [{"player": "a"}, {"player": "b"}]
 UNDECIDABLE = slips.IN_A_COMMAND | slips.NEVER_RETURNING

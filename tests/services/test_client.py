@@ -7,7 +7,7 @@ from tests.support.servers import Server
 from tests.support.service import Service
 from turnlog.client import BlockingClient, Client, feed, link
 from turnlog.errors import TurnlogError
-from turnlog.worker import Worker
+from turnlog.roles.worker import Worker
 
 KEEP = {"type": "KeepHand"}
 

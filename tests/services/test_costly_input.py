@@ -9,7 +9,7 @@ import pytest
 
 from tests.support.games import ROOT
 from tests.support.servers import TURNLOG
-from turnlog_domain.kernel.canonical import digest
+from turnlog_domain.kernel.log.canonical import digest
 
 LOG = gzip.decompress((ROOT / "tests/golden/duel-rules-1.jsonl.gz").read_bytes())
 HEADER = LOG.partition(b"\n")[0] + b"\n"

@@ -1,9 +1,9 @@
 from tests.support.waiting import until
-from turnlog import catalog
 from turnlog.conformance.trial import Trial
-from turnlog.effects import Effects
+from turnlog.roles.effects import Effects
+from turnlog.roles.worker import Worker
+from turnlog.runtime import catalog
 from turnlog.store.scripts import CLAIM
-from turnlog.worker import Worker
 
 KEEP = {"type": "KeepHand"}
 

@@ -9,9 +9,9 @@ import pytest
 from tests.support.games import ROOT
 from tests.support.servers import Server, environment
 from tests.support.service import Service
-from turnlog.bots import Bots
+from turnlog.roles.bots import Bots
+from turnlog.roles.worker import Worker
 from turnlog.runtime.binary import server_binary
-from turnlog.worker import Worker
 
 
 def output(*command, **options):

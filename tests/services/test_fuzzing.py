@@ -11,11 +11,11 @@ from hypothesis import strategies as st
 from tests.support.games import ROOT
 from tests.support.logs import verdict_on
 from turnlog.errors import TurnlogError
-from turnlog.intake import admit, sender_of
-from turnlog.protocol import Envelope, QueryEnvelope
+from turnlog.protocol.intake import admit, sender_of
+from turnlog.protocol.messages import Envelope, QueryEnvelope
 from turnlog_domain.kernel import Refusal, read_deck
-from turnlog_domain.kernel.decklist import MOST_ENTRIES
-from turnlog_domain.kernel.decoding import Decoder, whole
+from turnlog_domain.kernel.content.decklist import MAX_ENTRIES
+from turnlog_domain.kernel.log.decoding import Decoder, whole
 
 LOG = gzip.decompress((ROOT / "tests/golden/tiles-rules-1.jsonl.gz").read_bytes())
 ENVELOPE = b'{"id":"1","match":"m","seat":0,"reply_to":"me","command":{"type":"X","cell":[1,2]}}'
@@ -83,7 +83,7 @@ def test_a_cursor_is_admitted_only_in_the_form_that_we_give_out(cursor):
 def test_a_list_gives_only_known_names_and_few_faults(pieces):
     entries, faults = read_deck("".join(pieces), ["Oak", "Elm"])
     assert set(entries) <= {"Oak", "Elm"}
-    assert len(entries) <= MOST_ENTRIES
+    assert len(entries) <= MAX_ENTRIES
     assert len(faults) < 25
 
 

@@ -6,10 +6,10 @@ import pytest
 
 from tests.support.games import SHIPPED
 from tests.support.waiting import until
-from turnlog import catalog
 from turnlog.conformance.trial import Trial
-from turnlog.effects import Effects
-from turnlog.worker import Worker
+from turnlog.roles.effects import Effects
+from turnlog.roles.worker import Worker
+from turnlog.runtime import catalog
 from turnlog_domain.bots.choose import Bot
 
 
@@ -56,7 +56,7 @@ def perform(service, trial, seed):
     service.client.create("m", trial.game.name, seed=seed)
     for commit in map(json.loads, trial.lines[1:]):
         service.post({"match": "m"} | {key: commit[key] for key in ("id", "seat", "command")})
-    assert service.client.observe("m").version == trial.progress.version
+    assert service.client.observe("m").version == trial.lifecycle.version
 
 
 @pytest.mark.parametrize("name", MOMENTS)
@@ -89,7 +89,7 @@ def test_two_picks_sent_at_once_at_the_same_version_both_count(service):
             "match": "m",
             "seat": seat,
             "reply_to": "me",
-            "expect": trial.progress.version,
+            "expect": trial.lifecycle.version,
         }
         service.post(pick | {"command": service.client.observe("m", seat).legal[0]})
     replies = service.replies("me", 2)

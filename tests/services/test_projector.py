@@ -7,9 +7,9 @@ from tests.support.projections import read_models
 from tests.support.servers import turnlog
 from tests.support.waiting import until
 from turnlog.client import RefusedError
-from turnlog.projector import Projector
-from turnlog.projector.rebuild import rebuild
-from turnlog.worker import Worker
+from turnlog.roles.projector import Projector
+from turnlog.roles.projector.rebuild import rebuild
+from turnlog.roles.worker import Worker
 
 RESIGN = {"type": "Resign"}
 

@@ -6,7 +6,7 @@ import random
 import msgspec
 
 from turnlog.fronts import front_for
-from turnlog_domain.kernel.match import seen
+from turnlog_domain.kernel.match.aggregate import seen
 
 PHONE = {"width": 390, "height": 800}
 LAPTOP = {"width": 1280, "height": 860}

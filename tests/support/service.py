@@ -12,9 +12,9 @@ from tests.support.servers import Process
 from tests.support.waiting import until
 from turnlog.client import BlockingClient, RefusedError
 from turnlog.runtime.launch import open_store
-from turnlog.settings import Settings
-from turnlog.status import status_of
+from turnlog.runtime.settings import Settings
 from turnlog.store.logs import Logs
+from turnlog.store.status import status_of
 
 
 class Service:

@@ -8,12 +8,12 @@ import msgspec
 
 from tests.domain.games.playing import as_json, only
 from tests.support.tables import of_type, play, table_at
-from turnlog import catalog
+from turnlog.runtime import catalog
 from turnlog_domain.games.shields import events
 from turnlog_domain.games.shields.board import SPACES
 from turnlog_domain.games.shields.commands import MoveShield, Pass, PickCreature
 from turnlog_domain.games.shields.content import ShieldsContent
-from turnlog_domain.kernel.scenario import Scenario
+from turnlog_domain.kernel.content.scenario import Scenario
 
 GAME = catalog.game_named("shields")
 SHIPPED = catalog.shipped_pack(GAME)

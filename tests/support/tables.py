@@ -1,10 +1,10 @@
 """Setting a game out at a position and playing it, as rule tests do."""
 
-from turnlog import catalog
+from turnlog.runtime import catalog
 from turnlog_domain.kernel import Table, parse
-from turnlog_domain.kernel.dice import ScriptedDice
-from turnlog_domain.kernel.scenario import Scenario, set_out
-from turnlog_domain.kernel.seating import lay
+from turnlog_domain.kernel.content.scenario import Scenario, set_out
+from turnlog_domain.kernel.contract.dice import ScriptedDice
+from turnlog_domain.kernel.match.seating import lay
 
 
 def table_at(name, position, *, options=None, seats=None, dice=(), content=None):

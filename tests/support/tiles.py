@@ -2,7 +2,7 @@
 
 from tests.domain.games.playing import as_json, view
 from tests.support.tables import of_type, play, table_at
-from turnlog import catalog
+from turnlog.runtime import catalog
 from turnlog_domain.games.tiles.cards import Ability, Card
 from turnlog_domain.games.tiles.commands import ExchangeCards, PlaceCard
 from turnlog_domain.games.tiles.events import TileFlipped

@@ -6,9 +6,9 @@ from typing import Any
 from turnlog_domain.bots.lookahead import Lookahead
 from turnlog_domain.bots.search import search
 from turnlog_domain.kernel import Command, Data, Dice, Game, Setup
-from turnlog_domain.kernel.events import BotName
+from turnlog_domain.kernel.match.events import BotName
 
-MOST_OPTIONS = 150
+MAX_OPTIONS = 150
 """From a longer list, a bot weighs this many, drawn by lot."""
 
 
@@ -28,7 +28,7 @@ class Bot(Data, frozen=True):
     ) -> Command:
         if self.name == "random" or len(legal) == 1:
             return dice.pick(legal)
-        options = dice.shuffled(legal)[:MOST_OPTIONS]
+        options = dice.shuffled(legal)[:MAX_OPTIONS]
         ahead = Lookahead(game, setup, view, seat, dice)
         if self.name == "greedy":
             return ahead.by_worth(ahead.imagine(), seat, options)[0]

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from turnlog_domain.kernel import Command, Data, Dice, Game, Setup, Table, known
-from turnlog_domain.kernel.codec import codec_of
+from turnlog_domain.kernel.match.codec import codec_of
 
 WIN = 3.0
 """What a won game is worth beside an evaluation, whose clear lead is about 1."""

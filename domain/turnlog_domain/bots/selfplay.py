@@ -5,7 +5,7 @@ from typing import Any
 
 from turnlog_domain.bots.choose import Bot
 from turnlog_domain.kernel import Data, Dice, Game, Setup, Table
-from turnlog_domain.kernel.chain import seeded_secret
+from turnlog_domain.kernel.log.chain import seeded_secret
 
 
 def play_out(

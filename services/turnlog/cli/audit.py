@@ -12,14 +12,14 @@ from cyclopts import Parameter
 from turnlog.cli import complain
 from turnlog.cli.output import Input, emit, progress, say
 from turnlog.errors import TurnlogError
-from turnlog.files import open_text
-from turnlog.logfile import audit_text
-from turnlog.parallel import in_parallel
 from turnlog.runtime.launch import reach
-from turnlog.settings import Location
+from turnlog.runtime.settings import Location
 from turnlog.store.logs import Logs
 from turnlog.store.store import Store
-from turnlog_domain.kernel.audit import Verdict
+from turnlog.tools.files import open_text
+from turnlog.tools.logfile import audit_text
+from turnlog.tools.parallel import in_parallel
+from turnlog_domain.kernel.log.audit import Verdict
 
 HERE = Location()
 

@@ -8,7 +8,6 @@ import time
 from pathlib import Path
 from typing import Any
 
-from turnlog import catalog
 from turnlog.cli.local import local_service
 from turnlog.cli.output import console, emit
 from turnlog.client import BlockingClient, Reply
@@ -16,15 +15,16 @@ from turnlog.conformance.trial import Trial
 from turnlog.fronts import front_for
 from turnlog.fronts.front import plain
 from turnlog.fronts.narrator import Narrator
-from turnlog.settings import Location
+from turnlog.runtime import catalog
+from turnlog.runtime.settings import Location
 from turnlog.store.connection import without_password
 from turnlog.store.logs import Logs
 from turnlog_domain.bots.choose import Bot, usual_bot
 from turnlog_domain.kernel import Dice, Game, Setup
-from turnlog_domain.kernel.codec import codec_of
-from turnlog_domain.kernel.seating import lay
+from turnlog_domain.kernel.match.codec import codec_of
+from turnlog_domain.kernel.match.seating import lay
 
-MOST_TRIES = 40
+MAX_TRIES = 40
 
 
 def demo(
@@ -121,11 +121,11 @@ def _showy_seed(game: Game[Any], setup: Setup[Any, Any]) -> str:
     wanted = front_for(game.name).highlight
     for tries in itertools.count(1):
         seed = secrets.token_hex(3)
-        if wanted is None or tries == MOST_TRIES:
+        if wanted is None or tries == MAX_TRIES:
             break
         trial, players = Trial(game, {}, setup.seats, seed), Players(game, setup, seed)
         for _ in trial.questions():
-            seat = trial.progress.waiting[0]
+            seat = trial.lifecycle.waiting[0]
             trial.send(seat, players.choose(seat, trial.match.view(seat), trial.match.ask(seat)[1]))
         if any(f'"type":"{wanted.__name__}"'.encode() in line for line in trial.lines):
             break

@@ -4,8 +4,8 @@ import sys
 
 from turnlog.errors import TurnlogError
 from turnlog.runtime.launch import reach
-from turnlog.settings import Location
-from turnlog.store.logs import Logs, ledger_of
+from turnlog.runtime.settings import Location
+from turnlog.store.logs import Logs, bare_match_of
 
 HERE = Location()
 
@@ -22,7 +22,7 @@ def export(match: str, *, unsafe_live: bool = False, location: Location = HERE) 
     """
     with reach(location) as store:
         log = Logs(store).read(match)
-    if not unsafe_live and ledger_of(log).progress.outcome is None:
+    if not unsafe_live and bare_match_of(log).lifecycle.outcome is None:
         raise TurnlogError(f"{match} is running and its log holds its secrets: give --unsafe-live")
     sys.stdout.buffer.write(log.text())
     sys.stdout.buffer.flush()

@@ -8,7 +8,7 @@ from turnlog.gateway.app import Gateway
 from turnlog.gateway.settings import GatewaySettings
 from turnlog.runtime import logs, metrics
 from turnlog.runtime.launch import running_url, stop_signal
-from turnlog.settings import Settings
+from turnlog.runtime.settings import Settings
 
 DEFAULTS = Settings()
 WEB_DEFAULTS = GatewaySettings()

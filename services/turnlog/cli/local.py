@@ -6,16 +6,16 @@ import signal
 import sys
 from collections.abc import Iterator
 
-from turnlog.bots import Bots
 from turnlog.client import BlockingClient
-from turnlog.effects import Effects
-from turnlog.projector import Projector
+from turnlog.roles.bots import Bots
+from turnlog.roles.effects import Effects
+from turnlog.roles.projector import Projector
+from turnlog.roles.worker import Worker
 from turnlog.runtime import logs
 from turnlog.runtime.embedded import embedded, running_in
 from turnlog.runtime.launch import in_threads, open_store
-from turnlog.settings import Location, Settings
+from turnlog.runtime.settings import Location, Settings
 from turnlog.store.store import Store
-from turnlog.worker import Worker
 
 
 @contextlib.contextmanager

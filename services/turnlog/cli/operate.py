@@ -4,13 +4,13 @@ from rich.table import Table
 
 from turnlog.cli.output import console, emit, progress, say
 from turnlog.fronts.front import plain
-from turnlog.projector import rebuild as rebuilding
+from turnlog.roles.projector import rebuild as rebuilding
 from turnlog.runtime import logs
 from turnlog.runtime.launch import reach
-from turnlog.settings import Location
-from turnlog.status import ESSENTIAL_ROLES, set_aside_in, status_of
+from turnlog.runtime.settings import Location
 from turnlog.store.keys import PartitionKeys
 from turnlog.store.scripts import Transaction
+from turnlog.store.status import ESSENTIAL_ROLES, set_aside_in, status_of
 from turnlog.store.store import Store
 
 HERE = Location()

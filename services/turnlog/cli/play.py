@@ -9,16 +9,16 @@ from typing import Any, Literal
 
 import platformdirs
 
-from turnlog import catalog
 from turnlog.cli.local import local_service
 from turnlog.cli.output import console, say
 from turnlog.cli.setups import options_from, seats_from
-from turnlog.cli.sitting import Sitting
+from turnlog.cli.terminal_session import TerminalSession
 from turnlog.errors import TurnlogError
-from turnlog.settings import Location
+from turnlog.runtime import catalog
+from turnlog.runtime.settings import Location
 from turnlog.store.packs import add_pack
 from turnlog_domain.bots.choose import usual_bot
-from turnlog_domain.kernel.seating import lay
+from turnlog_domain.kernel.match.seating import lay
 
 HERE = Location()
 
@@ -84,6 +84,6 @@ def play(
             client.create(match, game, places, options=options, seed=seed, pack=name)
         ended = False
         with contextlib.suppress(EOFError, KeyboardInterrupt):
-            ended = Sitting(client, match, console()).run()
+            ended = TerminalSession(client, match, console()).run()
     if not ended:
         say(f"The match is kept. Resume it with: {shlex.join([*again, '--resume', match])}")

@@ -9,11 +9,11 @@ from rich.console import Console
 
 from turnlog.cli.output import Input, console, emit
 from turnlog.errors import TurnlogError
-from turnlog.files import open_text
 from turnlog.fronts.front import plain
 from turnlog.fronts.narrator import Narrator
-from turnlog.logfile import audit_text
-from turnlog.replay import Frame, Replay, replay_of
+from turnlog.tools.files import open_text
+from turnlog.tools.logfile import audit_text
+from turnlog.tools.replay import Frame, Replay, replay_of
 
 
 def replay(

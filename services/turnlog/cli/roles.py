@@ -1,35 +1,35 @@
 """One role to a process. Start as many of each as wanted."""
 
 from turnlog.runtime.launch import reach, run_role
-from turnlog.settings import Settings
+from turnlog.runtime.settings import Settings
 
 DEFAULTS = Settings()
 
 
 def worker(*, settings: Settings = DEFAULTS) -> None:
     """Decide commands and commit them."""
-    from turnlog.worker import Worker
+    from turnlog.roles.worker import Worker
 
     run_role(Worker, settings)
 
 
 def effects(*, settings: Settings = DEFAULTS) -> None:
     """Fire timed effects and move clocks."""
-    from turnlog.effects import Effects
+    from turnlog.roles.effects import Effects
 
     run_role(Effects, settings)
 
 
 def projector(*, settings: Settings = DEFAULTS) -> None:
     """Keep the read models up to date, and answer queries."""
-    from turnlog.projector import Projector
+    from turnlog.roles.projector import Projector
 
     run_role(Projector, settings)
 
 
 def bots(*, settings: Settings = DEFAULTS) -> None:
     """Play every seat that has a bot."""
-    from turnlog.bots import Bots
+    from turnlog.roles.bots import Bots
 
     run_role(Bots, settings)
 
@@ -42,7 +42,7 @@ def archive(*, once: bool = False, settings: Settings = DEFAULTS) -> int:
     once
         Archive what is due now, then exit: with status 1 if a match had to stay.
     """
-    from turnlog.archive import Archiver
+    from turnlog.roles.archiver import Archiver
     from turnlog.runtime import logs
 
     if not once:

@@ -4,8 +4,8 @@ import sys
 
 import msgspec
 
-from turnlog import catalog
-from turnlog import schema as schemas
+from turnlog.protocol import schema as schemas
+from turnlog.runtime import catalog
 
 
 def schema(

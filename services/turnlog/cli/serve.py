@@ -20,10 +20,10 @@ from turnlog.runtime import children, logs, metrics
 from turnlog.runtime.embedded import USUAL_PORT, Embedded, embedded, free_port
 from turnlog.runtime.launch import StoppedError, open_store, stop_signal
 from turnlog.runtime.logs import log
-from turnlog.settings import Settings
-from turnlog.status import StatusGauges, status_of
+from turnlog.runtime.settings import Settings
 from turnlog.store.connection import without_password
 from turnlog.store.errors import STORE_ERRORS
+from turnlog.store.status import StatusGauges, status_of
 from turnlog.store.store import Store
 
 ROLES = ("worker", "effects", "projector", "bots", "archive", "gateway")

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from typing import Any
 
 from turnlog.errors import TurnlogError
-from turnlog.files import blamed_on, read_json, read_text
+from turnlog.tools.files import blamed_on, read_json, read_text
 from turnlog_domain.kernel import Game, Setup, parse, reject
-from turnlog_domain.kernel.decoding import Decoder
+from turnlog_domain.kernel.log.decoding import Decoder
 
 _value = Decoder[Any](Any)
 

@@ -9,18 +9,19 @@ from typing import Any
 import msgspec
 from rich.table import Table
 
-from turnlog import catalog, simulation
 from turnlog.cli.output import console, emit, progress, say
 from turnlog.cli.setups import options_from, seats_from
 from turnlog.errors import TurnlogError
 from turnlog.fronts.front import plain
-from turnlog.settings import Positive
-from turnlog.simulation import Balance, Plan, Share, Shift
+from turnlog.runtime import catalog
+from turnlog.runtime.settings import Positive
 from turnlog.text import cell
+from turnlog.tools import simulation
+from turnlog.tools.simulation import Balance, Plan, Share, Shift
 from turnlog_domain.bots.choose import Bot, usual_bot
 from turnlog_domain.kernel import Game
-from turnlog_domain.kernel.events import BotName
-from turnlog_domain.kernel.seating import lay
+from turnlog_domain.kernel.match.events import BotName
+from turnlog_domain.kernel.match.seating import lay
 
 BAR = 30
 

@@ -15,7 +15,7 @@ from turnlog.store.connection import is_cluster
 from turnlog.store.keys import PartitionKeys
 
 CHECK_SECONDS = 15
-MOST_HELD = 64
+MAX_HELD = 64
 """A follower that falls further behind loses the oldest entries, and closes the gap itself."""
 
 
@@ -29,7 +29,7 @@ _commit = msgspec.json.Decoder(Commit).decode
 
 class Inbox:
     def __init__(self) -> None:
-        self.commits: deque[Commit] = deque(maxlen=MOST_HELD)
+        self.commits: deque[Commit] = deque(maxlen=MAX_HELD)
         self.stirred = asyncio.Event()
 
 

@@ -12,7 +12,7 @@ import msgspec
 
 from turnlog.client.messages import Answer
 from turnlog.errors import UnsupportedError
-from turnlog.intake import Entry
+from turnlog.protocol.intake import Entry
 from turnlog.store.connection import is_cluster
 from turnlog.store.errors import STORE_ERRORS, cause_of, is_transient
 from turnlog.store.keys import Keys, partition_of

@@ -5,12 +5,12 @@ from collections.abc import Iterator
 
 import msgspec
 
-from turnlog import schema
 from turnlog.conformance.trial import GameRef, Trial, expect, trials
 from turnlog.fronts.narrator import Narrator
-from turnlog.projector.queries import describe
+from turnlog.protocol import schema
+from turnlog.roles.projector.queries import describe
 from turnlog_domain.kernel import known
-from turnlog_domain.kernel.match import seen
+from turnlog_domain.kernel.match.aggregate import seen
 from turnlog_projections import ratings, results, stats
 
 
@@ -21,7 +21,7 @@ def check_hosting(game: GameRef) -> None:
         with _hosting("describing the game"):
             describe(trial.game, ())
             schema.game_schema(trial.game)
-        narrator, shown = Narrator(trial.game, trial.progress.places), 0
+        narrator, shown = Narrator(trial.game, trial.lifecycle.places), 0
         for _ in trial.moves():
             _show_to_everyone(trial, narrator, trial.lines[shown:])
             shown = len(trial.lines)
@@ -32,11 +32,11 @@ def check_hosting(game: GameRef) -> None:
 def _show_to_everyone(trial: Trial, narrator: Narrator, lines: list[bytes]) -> None:
     match, events = trial.match, []
     for line in lines:
-        with _hosting(f"storing or showing the events up to version {match.progress.version}"):
+        with _hosting(f"storing or showing the events up to version {match.lifecycle.version}"):
             events += (found := match.codec.commit(line).events)
             match.check(line, found)
     for viewer in (None, *trial.seats):
-        with _hosting(f"showing version {match.progress.version} to viewer {viewer}"):
+        with _hosting(f"showing version {match.lifecycle.version} to viewer {viewer}"):
             sent = (match.view(viewer), *match.ask(viewer), seen(events, viewer))
             view, prompt, legal, told = msgspec.json.decode(msgspec.json.encode(sent))
             expect(isinstance(prompt, str | None), "a prompt must be text")
@@ -45,7 +45,7 @@ def _show_to_everyone(trial: Trial, narrator: Narrator, lines: list[bytes]) -> N
 
 
 def _record_the_ending(trial: Trial) -> None:
-    outcome = known(trial.progress.outcome)
+    outcome = known(trial.lifecycle.outcome)
     for name, values in {"ranks": outcome.ranks, "points": outcome.points}.items():
         expect(len(values or ()) == len(trial.seats), f"the outcome needs `{name}` for each seat")
     with _hosting("recording the result"):

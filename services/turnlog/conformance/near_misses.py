@@ -7,7 +7,7 @@ import msgspec
 
 from turnlog.conformance.trial import Trial
 from turnlog_domain.kernel import Command, Dice
-from turnlog_domain.kernel.canonical import canonical
+from turnlog_domain.kernel.log.canonical import canonical
 
 
 def near_misses(

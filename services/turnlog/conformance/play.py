@@ -5,12 +5,12 @@ import msgspec
 from turnlog.conformance.near_misses import near_misses
 from turnlog.conformance.trial import GameRef, expect, trials
 from turnlog_domain.kernel import Command, Refusal, known
-from turnlog_domain.kernel.audit import audit
-from turnlog_domain.kernel.canonical import canonical
-from turnlog_domain.kernel.commands import Clock, Resign, TimeOut
-from turnlog_domain.kernel.match import Match
+from turnlog_domain.kernel.log.audit import audit
+from turnlog_domain.kernel.log.canonical import canonical
+from turnlog_domain.kernel.match.aggregate import Match
+from turnlog_domain.kernel.match.commands import Clock, Resign, TimeOut
 
-MOST_LEGAL = 2000
+MAX_LEGAL = 2000
 
 
 def check_legal(game: GameRef) -> None:
@@ -19,7 +19,7 @@ def check_legal(game: GameRef) -> None:
         for seat, _ in trial.moves():
             table = trial.match.table()
             legal = table.legal(seat)
-            expect(len(legal) < MOST_LEGAL, f"`legal` has {len(legal)} entries")
+            expect(len(legal) < MAX_LEGAL, f"`legal` has {len(legal)} entries")
             expect(len(set(legal)) == len(legal), "`legal` lists a command twice")
             default = known(table.question(seat)).default(table.state, seat)
             expect(default in legal, f"the default {default} is not in `legal`")
@@ -38,7 +38,7 @@ def check_near_misses(game: GameRef) -> None:
             for miss in near_misses(trial, trial.match.ask(seat)[1], earlier):
                 refusal = trial.attempt(seat, miss)
                 expect(isinstance(refusal, Refusal) and refusal.rule, f"{miss} got {refusal}")
-            for other in set(trial.seats).difference(trial.progress.waiting):
+            for other in set(trial.seats).difference(trial.lifecycle.waiting):
                 refusal = trial.attempt(other, command)
                 expect(isinstance(refusal, Refusal), f"seat {other} moved out of turn")
             expect(trial.match.state == before, "a refusal changed the state")
@@ -51,8 +51,8 @@ def check_folding(game: GameRef) -> None:
         live = trial.match
         folded = Match(live.header, trial.game, live.content)
         for seat in trial.questions():
-            folded.read(trial.lines[folded.progress.version :])
-            expect(folded.state == live.state, f"the fold differs at {live.progress.version}")
+            folded.read(trial.lines[folded.lifecycle.version :])
+            expect(folded.state == live.state, f"the fold differs at {live.lifecycle.version}")
             reloaded = trial.copy()
             legal = live.ask(seat)[1]
             expect(list(reloaded.legal(seat)) == legal, "a reloaded state lists other commands")
@@ -65,8 +65,8 @@ def check_folding(game: GameRef) -> None:
             trial.send(seat, command := trial.dice.pick(legal))
             reloaded.play(seat, command)
             expect(reloaded.state == live.state, f"a reloaded state plays {command} differently")
-        folded.read(trial.lines[folded.progress.version :])
-        expect((folded.state, folded.progress) == (live.state, live.progress), "the fold differs")
+        folded.read(trial.lines[folded.lifecycle.version :])
+        expect((folded.state, folded.lifecycle) == (live.state, live.lifecycle), "the fold differs")
 
 
 def check_audit(game: GameRef) -> None:
@@ -80,7 +80,7 @@ def check_audit(game: GameRef) -> None:
         trial.finish()
         live = trial.match
         verdict = audit(
-            Match(live.header, trial.game, live.content), trial.lines, [live.progress.head]
+            Match(live.header, trial.game, live.content), trial.lines, [live.lifecycle.head]
         )
         expect(verdict.ok, verdict.message)
         for line in (live.content.source, *trial.lines):
@@ -92,7 +92,7 @@ def check_defaults(game: GameRef) -> None:
     for trial in trials(game, 1500, Clock(1, "default_move")):
         silent_from = trial.dice.pick([0, trial.dice.below(200)])
         for seat in trial.questions():
-            if trial.progress.version < silent_from:
+            if trial.lifecycle.version < silent_from:
                 trial.send(seat, trial.dice.pick(trial.match.ask(seat)[1]))
             else:
                 trial.send(None, TimeOut(), delay=1000)
@@ -110,5 +110,5 @@ def check_resigning(game: GameRef) -> None:
                 resigned.append(leaver)
             else:
                 trial.send(seat, trial.dice.pick(trial.match.ask(seat)[1]))
-        ranks = known(known(trial.progress.outcome).ranks)
+        ranks = known(known(trial.lifecycle.outcome).ranks)
         expect(all(ranks[seat] > 1 for seat in resigned), f"{resigned} resigned, yet rank {ranks}")

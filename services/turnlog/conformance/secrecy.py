@@ -9,10 +9,10 @@ from msgspec import structs
 from turnlog.conformance.near_misses import near_misses
 from turnlog.conformance.trial import GameRef, Trial, expect, trials
 from turnlog_domain.kernel import Command, Event, Record, Table, Viewer
-from turnlog_domain.kernel.canonical import canonical
-from turnlog_domain.kernel.match import seen
+from turnlog_domain.kernel.log.canonical import canonical
+from turnlog_domain.kernel.match.aggregate import seen
 
-MOST_STAND_INS = 12
+MAX_STAND_INS = 12
 
 
 def check_secrecy(game: GameRef) -> None:
@@ -32,7 +32,7 @@ def check_secrecy(game: GameRef) -> None:
 def _compare_positions(
     trial: Trial, real: Table[Any], twin: Table[Any], viewer: Viewer, earlier: Sequence[Command]
 ) -> None:
-    where = f"for viewer {viewer} at version {trial.progress.version}"
+    where = f"for viewer {viewer} at version {trial.lifecycle.version}"
     expect(_look(real, viewer) == _look(twin, viewer), f"the view leaks {where}")
     if viewer is not None and viewer in real.waiting:
         legal = real.legal(viewer)
@@ -52,7 +52,7 @@ def _compare_moves(
     if seat != viewer:
         alike = [each for each in twin.legal(seat) if type(each) is type(command)]
         alike.sort(key=lambda each: _distance(each, command))
-        stand_ins = alike[:MOST_STAND_INS]
+        stand_ins = alike[:MAX_STAND_INS]
         if not stand_ins or _distance(stand_ins[0], command) > 1:
             return  # What the seat holds in the twin does not let it do anything like this.
     tables = (_after(trial.copy(twin.state), seat, each) for each in stand_ins)

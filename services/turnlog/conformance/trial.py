@@ -1,19 +1,19 @@
-"""A seeded match played through the referee, with no server."""
+"""A seeded match played through the decider, with no server."""
 
 import itertools
 from collections.abc import Iterator
 from typing import Any
 
-from turnlog import catalog
-from turnlog.logfile import Log
+from turnlog.runtime import catalog
+from turnlog.tools.logfile import Log
 from turnlog_domain.kernel import Command, Dice, Game, Refusal, Table
-from turnlog_domain.kernel.canonical import canonical
-from turnlog_domain.kernel.chain import seeded_secret
-from turnlog_domain.kernel.commands import Clock, CreateMatch, ResolveEffect
-from turnlog_domain.kernel.match import Match
-from turnlog_domain.kernel.referee import Accepted, Order, decide
+from turnlog_domain.kernel.log.canonical import canonical
+from turnlog_domain.kernel.log.chain import seeded_secret
+from turnlog_domain.kernel.match.aggregate import Match
+from turnlog_domain.kernel.match.commands import Clock, CreateMatch, ResolveEffect
+from turnlog_domain.kernel.match.decider import Accepted, Submission, decide
 
-MOST_COMMITS = 20_000
+MAX_COMMITS = 20_000
 
 GameRef = str | Game[Any]
 
@@ -37,13 +37,13 @@ class Trial:
         self.seats = range(seats)
         self.dice = Dice(seeded_secret(f"choices {seed}"))
         self.match = Match.new("trial", game, catalog.shipped_pack(game), seeded_secret(seed))
-        self.progress = self.match.progress
+        self.lifecycle = self.match.lifecycle
         self.lines: list[bytes] = []
         self.send(None, CreateMatch(game.name, ({},) * seats, options, clock=clock, seed=seed))
 
     def attempt(self, seat: int | None, command: Command, delay: int = 1) -> Accepted | Refusal:
-        now = self.progress.at + delay
-        outcome = decide(self.match, Order(f"c{len(self.lines)}", seat, command, now, now))
+        now = self.lifecycle.at + delay
+        outcome = decide(self.match, Submission(f"c{len(self.lines)}", seat, command, now, now))
         if isinstance(outcome, Accepted):
             self.lines.append(outcome.line)
         return outcome
@@ -54,10 +54,10 @@ class Trial:
 
     def questions(self) -> Iterator[int]:
         """Yield a seat that is being asked until the match ends, resolving effects on the way."""
-        while self.progress.outcome is None:
-            expect(len(self.lines) < MOST_COMMITS, f"no end after {MOST_COMMITS} commits")
-            if self.progress.waiting:
-                yield self.dice.pick(self.progress.waiting)
+        while self.lifecycle.outcome is None:
+            expect(len(self.lines) < MAX_COMMITS, f"no end after {MAX_COMMITS} commits")
+            if self.lifecycle.waiting:
+                yield self.dice.pick(self.lifecycle.waiting)
             else:
                 self.send(None, ResolveEffect())
 

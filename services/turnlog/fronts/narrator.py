@@ -7,11 +7,12 @@ from typing import Any
 import msgspec
 from rich.console import RenderableType
 
-from turnlog import catalog
 from turnlog.fronts import front_for
 from turnlog.fronts.front import mark
-from turnlog_domain.kernel import Event, Game, events
-from turnlog_domain.kernel.codec import codec_of
+from turnlog.runtime import catalog
+from turnlog_domain.kernel import Event, Game
+from turnlog_domain.kernel.match import events
+from turnlog_domain.kernel.match.codec import codec_of
 
 
 class Narrator:

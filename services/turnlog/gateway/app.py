@@ -27,7 +27,7 @@ from turnlog.gateway.replays import UPLOAD_LIMIT, Replayer
 from turnlog.gateway.routes import api
 from turnlog.gateway.settings import GatewaySettings
 from turnlog.gateway.tokens import LEAST_KEY_LENGTH
-from turnlog.protocol import BODY_LIMIT
+from turnlog.protocol.messages import BODY_LIMIT
 from turnlog.runtime.launch import is_worth_waiting, tune_collector
 from turnlog.runtime.logs import log, whereabouts
 from turnlog.runtime.role import STALLED_SECONDS
@@ -37,7 +37,7 @@ from turnlog.store.keys import Keys
 from turnlog.store.store import NotSetUpError
 
 CHECK_SECONDS = 1.0
-WEB = Path(__file__).parent.parent / "web"
+WEB = Path(__file__).parent / "web"
 
 
 def application(host: Host, settings: GatewaySettings) -> Guard:

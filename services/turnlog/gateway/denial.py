@@ -1,7 +1,7 @@
 """How the gateway says no: with an HTTP status, and an error shaped like the queue's."""
 
 from turnlog.client import Error
-from turnlog_domain.kernel.refusal import clipped
+from turnlog_domain.kernel.contract.refusal import clipped
 
 STATUSES = {
     "malformed": 400,

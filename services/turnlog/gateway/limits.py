@@ -10,7 +10,7 @@ from turnlog.gateway.settings import GatewaySettings
 from turnlog.runtime import metrics
 
 BURST_SECONDS = 4
-MOST_ADDRESSES = 100_000
+MAX_ADDRESSES = 100_000
 
 
 class Limits:
@@ -28,7 +28,7 @@ class Limits:
             raise DeniedError("rate_limited", f"The limit is {rate} requests a second.")
         self._paid_until[address] = until
         self._paid_until.move_to_end(address)
-        if len(self._paid_until) > MOST_ADDRESSES:
+        if len(self._paid_until) > MAX_ADDRESSES:
             self._paid_until.popitem(last=False)
 
     @contextlib.contextmanager

@@ -5,10 +5,10 @@ from typing import Annotated, Any
 from msgspec import Meta, Struct, field
 
 from turnlog.client import Reply
-from turnlog.protocol import Count
+from turnlog.protocol.messages import Count
 from turnlog_domain.kernel import Data, Text
-from turnlog_domain.kernel.commands import Clock, Label
-from turnlog_domain.kernel.data import Name
+from turnlog_domain.kernel.contract.data import Name
+from turnlog_domain.kernel.match.commands import Clock, Label
 
 Token = Annotated[str, Meta(max_length=2048)]
 

@@ -3,8 +3,8 @@
 import asyncio
 import sys
 
-from turnlog.files import MIB
 from turnlog.gateway.denial import DeniedError
+from turnlog.tools.files import MIB
 
 UPLOAD_LIMIT = 8 * MIB
 SECONDS = 20

@@ -7,13 +7,13 @@ from litestar import Request, Response, Router, WebSocket, get, post, websocket
 from litestar.di import NamedDependency
 from litestar.params import HeaderParameter, JSONBody, PathParameter, QueryParameter
 
-from turnlog import answers
 from turnlog.client import Reply
 from turnlog.gateway.guard import address_of
 from turnlog.gateway.host import Host
 from turnlog.gateway.messages import Created, Joining, Move, NewMatch, Seated
 from turnlog.gateway.replays import UPLOAD_LIMIT, Replayer
 from turnlog.gateway.sockets import Line
+from turnlog.protocol import answers
 
 Hosting = NamedDependency[Host]
 MatchId = Annotated[str, PathParameter(pattern=r"^[A-Za-z0-9_.:-]{1,128}$")]

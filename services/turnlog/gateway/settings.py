@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from cyclopts import Parameter
 
 from turnlog.runtime.metrics import host_and_port
-from turnlog.settings import Positive
+from turnlog.runtime.settings import Positive
 
 USUAL_ADDRESS = "127.0.0.1:8390"
 

@@ -16,11 +16,11 @@ from turnlog.gateway.denial import DeniedError
 from turnlog.gateway.guard import address_of
 from turnlog.gateway.host import Host
 from turnlog.gateway.messages import Answered, Follow, SocketMove, Update
-from turnlog.intake import admit
+from turnlog.protocol.intake import admit
 from turnlog.runtime.guard import guarded
 from turnlog.runtime.logs import log, whereabouts
 from turnlog_domain.kernel import Refusal
-from turnlog_domain.kernel.decoding import Decoder
+from turnlog_domain.kernel.log.decoding import Decoder
 
 GREETING_SECONDS = 10
 SLOW_READER_SECONDS = 10

@@ -11,7 +11,7 @@ from turnlog.runtime import logs, metrics
 from turnlog.runtime.embedded import embedded, running_in
 from turnlog.runtime.logs import log
 from turnlog.runtime.role import RETRY_SECONDS, Role
-from turnlog.settings import Location, Settings
+from turnlog.runtime.settings import Location, Settings
 from turnlog.store.connection import connect, describe, has_raw_at_sign, without_password
 from turnlog.store.errors import STORE_ERRORS, cause_of, is_transient
 from turnlog.store.health import inspect_server

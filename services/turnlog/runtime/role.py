@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from typing import ClassVar, NamedTuple
 
 from turnlog.runtime.logs import log, whereabouts
-from turnlog.settings import Settings
+from turnlog.runtime.settings import Settings
 from turnlog.store.errors import STORE_ERRORS, cause_of, is_transient
 from turnlog.store.store import ReplacedError, Store
 

@@ -7,9 +7,9 @@ import time
 from collections.abc import Mapping, Sequence
 from typing import ClassVar
 
-from turnlog import catalog
+from turnlog.runtime import catalog
 from turnlog.runtime.role import Role
-from turnlog.settings import Settings
+from turnlog.runtime.settings import Settings
 from turnlog.store.scripts import HEARTBEAT, LEASE, Call, Transaction
 from turnlog.store.store import Store
 

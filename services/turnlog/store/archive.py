@@ -9,9 +9,9 @@ from typing import Any
 from urllib.parse import urlsplit
 
 from turnlog.errors import TurnlogError
-from turnlog.files import too_large
-from turnlog.logfile import LOG_LIMIT, Log, opened
-from turnlog_domain.kernel.log import head_of
+from turnlog.tools.files import too_large
+from turnlog.tools.logfile import LOG_LIMIT, Log, opened
+from turnlog_domain.kernel.log.records import head_of
 
 
 class ArchiveError(TurnlogError):

@@ -5,15 +5,15 @@ from typing import Any
 
 import msgspec
 
-from turnlog import catalog
 from turnlog.errors import TurnlogError, UnsupportedError
-from turnlog.logfile import Log
+from turnlog.runtime import catalog
 from turnlog.store.archive import Archive, ArchiveError
 from turnlog.store.keys import PartitionKeys
 from turnlog.store.store import Store
+from turnlog.tools.logfile import Log
 from turnlog_domain.kernel import Content
-from turnlog_domain.kernel.log import FORMAT, Header
-from turnlog_domain.kernel.match import Ledger, Match
+from turnlog_domain.kernel.log.records import FORMAT, Header
+from turnlog_domain.kernel.match.aggregate import BareMatch, Match
 
 _header = msgspec.json.Decoder(Header).decode
 
@@ -78,8 +78,8 @@ class Logs:
         return iter({match.decode(): None for match, _ in found})
 
 
-def ledger_of(log: Log) -> Ledger:
+def bare_match_of(log: Log) -> BareMatch:
     """What can be made out of a match without its rules."""
-    ledger = Ledger(msgspec.convert(log.header, Header))
-    ledger.read(log.commits)
-    return ledger
+    bare = BareMatch(msgspec.convert(log.header, Header))
+    bare.read(log.commits)
+    return bare

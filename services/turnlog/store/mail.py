@@ -6,16 +6,16 @@ from turnlog.store.keys import PartitionKeys
 from turnlog.store.scripts import PUBLISH, Transaction
 from turnlog.store.store import Store
 
-MOST_REPLIES = 50_000
+MAX_REPLIES = 50_000
 REPLY_MS = 3600 * 1000
-MOST_DEAD = 10_000
+MAX_DEAD = 10_000
 
 Mail = dict[str, list[bytes]]
 """Bodies by the stream that they are for."""
 
 
 def post(store: Store, transaction: Transaction, stream: str, bodies: Sequence[bytes]) -> None:
-    limits = (MOST_DEAD, 0) if stream == store.keys.dead else (MOST_REPLIES, REPLY_MS)
+    limits = (MAX_DEAD, 0) if stream == store.keys.dead else (MAX_REPLIES, REPLY_MS)
     transaction.write("POST", stream, *limits, *bodies)
 
 

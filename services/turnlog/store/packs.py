@@ -4,7 +4,7 @@ from typing import Any
 
 from turnlog.store.store import Store
 from turnlog_domain.kernel import Content, Game, parse
-from turnlog_domain.kernel.data import Name
+from turnlog_domain.kernel.contract.data import Name
 
 
 def add_pack(store: Store, game: Game[Any], content: Content, name: str) -> str:

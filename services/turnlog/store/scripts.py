@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 Argument = str | bytes | int
 
-MOST_ARGUMENTS = 2000
+MAX_ARGUMENTS = 2000
 """For one command inside a script. Lua's `unpack` fails at 8,000."""
 
 
@@ -62,8 +62,8 @@ class Transaction:
 
     def write_all(self, command: str, key: str, items: Sequence[Argument]) -> None:
         """A command that takes any number of items or of pairs, split up if there are many."""
-        for start in range(0, len(items), MOST_ARGUMENTS):
-            self.write(command, key, *items[start : start + MOST_ARGUMENTS])
+        for start in range(0, len(items), MAX_ARGUMENTS):
+            self.write(command, key, *items[start : start + MAX_ARGUMENTS])
 
     def announce(self, channel: str, message: Argument) -> None:
         self._writes += (3, "PUBLISH", channel, message)

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from turnlog.errors import TurnlogError, UnsupportedError
-from turnlog.intake import Entry
+from turnlog.protocol.intake import Entry
 from turnlog.store.connection import connect, is_cluster
 from turnlog.store.keys import Keys, PartitionKeys, partition_of
 from turnlog.store.scripts import Argument, Call, Transaction

@@ -7,7 +7,7 @@ import hiredis
 from redis import ResponseError
 from redis.exceptions import NoScriptError
 
-from turnlog.intake import Entry
+from turnlog.protocol.intake import Entry
 from turnlog.store.connection import is_cluster
 from turnlog.store.scripts import Argument, Call
 

@@ -7,9 +7,9 @@ from pathlib import Path
 import pytest
 
 from tests.domain.games.books import BOOKS, examples
-from turnlog import catalog
+from turnlog.runtime import catalog
 from turnlog_domain.kernel import parse
-from turnlog_domain.kernel.scenario import Scenario, run
+from turnlog_domain.kernel.content.scenario import Scenario, run
 
 REFUSALS = {"duel:shared-energy": ["D7"], "tiles:magnet-trap": ["T21"]}
 """The rules that a scenario breaks on purpose."""

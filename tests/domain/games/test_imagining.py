@@ -9,7 +9,7 @@ from tests.support.clans import crowded
 from tests.support.tables import opened, table_at
 from turnlog_domain.games.tiles.grid import GRIDS
 from turnlog_domain.kernel import Dice
-from turnlog_domain.kernel.seating import lay
+from turnlog_domain.kernel.match.seating import lay
 
 
 @pytest.mark.parametrize(

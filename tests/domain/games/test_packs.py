@@ -8,9 +8,9 @@ import pytest
 
 from tests.domain.games.playing import faults_in
 from tests.support.games import SHIPPED
-from turnlog import catalog
+from turnlog.runtime import catalog
 from turnlog_domain.kernel import FaultsError
-from turnlog_domain.kernel.faults import MAX_FAULTS
+from turnlog_domain.kernel.content.faults import MAX_FAULTS
 
 MEANINGLESS = {
     "tiles": ("usual_player_level", lambda pack: pack.update(usual_player_level=99)),

@@ -3,7 +3,7 @@ from collections import Counter
 import pytest
 
 from turnlog_domain.kernel import Dice
-from turnlog_domain.kernel.dice import ScriptedDice, ScriptError
+from turnlog_domain.kernel.contract.dice import ScriptedDice, ScriptError
 
 
 def test_a_bound_that_does_not_divide_the_word_is_unbiased():

@@ -9,13 +9,14 @@ import pytest
 from tests.support.games import ROOT, Liars, Revised, example, install
 from tests.support.logs import verdict_on
 from tests.support.servers import turnlog
-from turnlog import catalog, logfile
 from turnlog.cli import run
 from turnlog.conformance.trial import Trial
-from turnlog.worker import Worker
+from turnlog.roles.worker import Worker
+from turnlog.runtime import catalog
+from turnlog.tools import logfile
 from turnlog_domain.kernel import Dice
-from turnlog_domain.kernel.canonical import canonical
-from turnlog_domain.kernel.chain import Chain, commitment, dice_key, seeded_secret
+from turnlog_domain.kernel.log.canonical import canonical
+from turnlog_domain.kernel.log.chain import Chain, commitment, dice_key, seeded_secret
 
 
 def played(choices="one way"):

@@ -18,10 +18,10 @@ from tests.support.servers import Process, Server, environment, turnlog
 from tests.support.waiting import until
 from turnlog.client import BlockingClient
 from turnlog.errors import TurnlogError
+from turnlog.roles.worker import Worker
 from turnlog.runtime import binary, role
 from turnlog.runtime.embedded import free_port
 from turnlog.store.health import judge
-from turnlog.worker import Worker
 
 
 def test_the_demo_shows_a_spy_revealed_and_audits_the_match(tmp_path):

@@ -4,7 +4,7 @@ from rich.console import Console
 
 from tests.domain.games.playing import view
 from turnlog.fronts import front_for
-from turnlog_domain.kernel.match import seen
+from turnlog_domain.kernel.match.aggregate import seen
 
 NAMES = ("North", "South", "East", "West")
 

@@ -26,8 +26,8 @@ from turnlog_domain.games.shields.commands import (
 )
 from turnlog_domain.games.shields.content import ShieldsContent
 from turnlog_domain.kernel import parse
-from turnlog_domain.kernel.codec import codec_of
-from turnlog_domain.kernel.scenario import set_out
+from turnlog_domain.kernel.content.scenario import set_out
+from turnlog_domain.kernel.match.codec import codec_of
 
 
 def story(name):

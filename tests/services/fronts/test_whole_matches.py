@@ -11,7 +11,7 @@ from tests.support.clans import crowded
 from tests.support.tables import opened, table_at
 from turnlog.fronts import front_for
 from turnlog_domain.games.tiles.grid import GRIDS
-from turnlog_domain.kernel.match import seen
+from turnlog_domain.kernel.match.aggregate import seen
 
 LONG_NAMES = [name * 12 for name in NAMES]
 

@@ -6,8 +6,8 @@ from tests.support.games import Fragile, install
 from tests.support.servers import Server
 from tests.support.service import Service
 from tests.support.waiting import until
-from turnlog.projector import Projector
-from turnlog.worker import Worker
+from turnlog.roles.projector import Projector
+from turnlog.roles.worker import Worker
 
 GOOD = {"id": "x", "match": "m", "seat": 0, "reply_to": "me", "command": {"type": "KeepHand"}}
 

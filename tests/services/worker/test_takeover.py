@@ -4,12 +4,12 @@ import pytest
 
 from tests.support.games import installed_elsewhere
 from tests.support.waiting import until
+from turnlog.roles.worker import Worker, role, snapshots
+from turnlog.roles.worker.desk import Desk
+from turnlog.roles.worker.loader import Loader
+from turnlog.roles.worker.parked import Annex
+from turnlog.roles.worker.partition import Partition
 from turnlog.runtime.shares import owners
-from turnlog.worker import Worker, role, snapshots
-from turnlog.worker.desk import Desk
-from turnlog.worker.loader import Loader
-from turnlog.worker.parked import Annex
-from turnlog.worker.partition import Partition
 
 CREATE = {
     "id": "c",
@@ -162,5 +162,5 @@ def test_a_snapshot_is_only_a_cache(bare, monkeypatch, damage):
         case "wrong type":
             redis.set(key, "x")
     [hosted] = Loader(bare.store).load(["m"])
-    assert (hosted.match.state, hosted.match.progress) == (whole.state, whole.progress)
-    assert len(hosted.accepted) == whole.progress.version
+    assert (hosted.match.state, hosted.match.lifecycle) == (whole.state, whole.lifecycle)
+    assert len(hosted.accepted) == whole.lifecycle.version

@@ -15,7 +15,7 @@ from turnlog_domain.games.duel.targets import Scope
 from turnlog_domain.games.duel.vocabulary import Passive, Trigger
 from turnlog_domain.kernel import Event, Table
 
-MOST_PASSIVES = 50
+MAX_PASSIVES = 50
 
 
 class _Due(NamedTuple):
@@ -31,8 +31,8 @@ def cascade(table: Table[State]) -> Iterator[None]:
     yield
     bury(table)
     for count, (card, passive, scope) in enumerate(_due(table, start)):
-        if count == MOST_PASSIVES:
-            table.emit(events.PassivesStopped(MOST_PASSIVES))
+        if count == MAX_PASSIVES:
+            table.emit(events.PassivesStopped(MAX_PASSIVES))
             return
         table.emit(events.PassiveTriggered(scope.seat, card, passive.when))
         carry_out(table, [passive.then], scope)

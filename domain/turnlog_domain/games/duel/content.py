@@ -9,7 +9,7 @@ from msgspec import Meta
 from turnlog_domain.games.duel.cards import Card, FighterCard, Hero, Secret, Spell, passives_of
 from turnlog_domain.games.duel.faces import face_of
 from turnlog_domain.games.duel.grammar import card_faults
-from turnlog_domain.games.duel.payment import MOST_TYPES, Points
+from turnlog_domain.games.duel.payment import MAX_TYPES, Points
 from turnlog_domain.games.duel.vocabulary import Boost
 from turnlog_domain.kernel import (
     Content,
@@ -22,11 +22,11 @@ from turnlog_domain.kernel import (
     read_deck,
     repeated,
 )
-from turnlog_domain.kernel.game import Nothing
+from turnlog_domain.kernel.contract.game import Nothing
 
 LEAST_CARDS = 40
-MOST_CARDS = 50
-MOST_COPIES = 4
+MAX_CARDS = 50
+MAX_COPIES = 4
 
 
 class Seat(Data, frozen=True):
@@ -39,7 +39,7 @@ class ReadyDeck(Data, frozen=True):
 
 
 class Pack(Data, frozen=True):
-    types: Annotated[tuple[Text, ...], Meta(min_length=1, max_length=MOST_TYPES)]
+    types: Annotated[tuple[Text, ...], Meta(min_length=1, max_length=MAX_TYPES)]
     cards: tuple[Card, ...]
     decks: Annotated[tuple[ReadyDeck, ...], Meta(min_length=1)]
 
@@ -72,10 +72,10 @@ class DuelContent(Content):
     def deck_faults(self, deck: DeckList) -> Iterator[Fault]:
         names, faults = self.read(deck)
         yield from faults
-        if not LEAST_CARDS <= len(names) <= MOST_CARDS:
-            yield Fault("", f"has {len(names)} cards, not {LEAST_CARDS} to {MOST_CARDS} (D1)")
+        if not LEAST_CARDS <= len(names) <= MAX_CARDS:
+            yield Fault("", f"has {len(names)} cards, not {LEAST_CARDS} to {MAX_CARDS} (D1)")
         for name, count in Counter(names).items():
-            most = 1 if isinstance(self.cards[name], Hero) else MOST_COPIES
+            most = 1 if isinstance(self.cards[name], Hero) else MAX_COPIES
             if count > most:
                 yield Fault("", f"has {count} of {name}, and {most} is the most (D1)")
 

@@ -9,7 +9,7 @@ takes points that a later one needs.
 from collections.abc import Sequence
 from typing import NamedTuple
 
-MOST_TYPES = 12
+MAX_TYPES = 12
 """This bounds the unions to be weighed at 4,096. A real turn has a handful."""
 
 

@@ -16,10 +16,10 @@ from turnlog_domain.games.duel.targets import picks
 from turnlog_domain.games.duel.vocabulary import pick_of
 from turnlog_domain.kernel import Command, Refusal, Table, illegal, known
 
-MOST_FIGHTERS = 5
-MOST_SPELLS = 2
-MOST_SECRETS = 2
-MOST_EQUIPMENT = 2
+MAX_FIGHTERS = 5
+MAX_SPELLS = 2
+MAX_SECRETS = 2
+MAX_EQUIPMENT = 2
 
 _KINDS: dict[type[PlayCommand], tuple[tuple[type[Card], ...], Refusal]] = {
     Summon: ((Monster, Hero), illegal("D8", "Only a monster or a hero can be summoned.")),
@@ -96,12 +96,12 @@ def _no_room(state: State, seat: int, card: Card) -> Refusal | None:
     match card:
         case Hero() if any(_is_hero(state, fighter) for fighter in player.field):
             return illegal("D19", "You already have a hero on the field.")
-        case Monster() | Hero() if len(player.field) >= MOST_FIGHTERS:
-            return illegal("D8", f"Your field holds at most {MOST_FIGHTERS} monsters and heroes.")
-        case Spell() if len(player.spells) >= MOST_SPELLS:
-            return illegal("D15", f"You may cast at most {MOST_SPELLS} spells a turn.")
-        case Secret() if len(player.secrets) + len(player.sprung) >= MOST_SECRETS:
-            return illegal("D16", f"You already have {MOST_SECRETS} secrets on the field.")
+        case Monster() | Hero() if len(player.field) >= MAX_FIGHTERS:
+            return illegal("D8", f"Your field holds at most {MAX_FIGHTERS} monsters and heroes.")
+        case Spell() if len(player.spells) >= MAX_SPELLS:
+            return illegal("D15", f"You may cast at most {MAX_SPELLS} spells a turn.")
+        case Secret() if len(player.secrets) + len(player.sprung) >= MAX_SECRETS:
+            return illegal("D16", f"You already have {MAX_SECRETS} secrets on the field.")
     return None
 
 
@@ -122,8 +122,8 @@ def _unpaid(state: State, seat: int, card: Card) -> Refusal | None:
 def _cannot_wear(state: State, seat: int, fighter: Fighter | None) -> Refusal | None:
     if fighter is None or fighter.seat != seat or _is_hero(state, fighter):
         return illegal("D21", "Equipment goes on one of your own monsters, never on a hero.")
-    if len(fighter.equipment) >= MOST_EQUIPMENT:
-        return illegal("D18", f"A monster wears at most {MOST_EQUIPMENT} pieces of equipment.")
+    if len(fighter.equipment) >= MAX_EQUIPMENT:
+        return illegal("D18", f"A monster wears at most {MAX_EQUIPMENT} pieces of equipment.")
     return None
 
 

@@ -8,7 +8,7 @@ from turnlog_domain.games.duel.stats import eg_left, field_stats, hp_left
 from turnlog_domain.games.duel.view import View
 from turnlog_domain.games.duel.vocabulary import Stats
 from turnlog_domain.kernel import Dice, Game, Strategy, Table
-from turnlog_domain.kernel.codec import codec_of
+from turnlog_domain.kernel.match.codec import codec_of
 
 CLEAR_LEAD = 40
 

@@ -6,7 +6,7 @@ from typing import assert_never
 from turnlog_domain.games.duel import vocabulary as words
 from turnlog_domain.games.duel.cards import Card, Equipment, Move, Secret, Spell, Terrain
 from turnlog_domain.games.duel.vocabulary import Occasion, Stat, Target, Trigger
-from turnlog_domain.kernel.prose import counted
+from turnlog_domain.kernel.contract.prose import counted
 
 STAT_NAMES: dict[Stat, str] = {
     "hp": "HP",

@@ -6,7 +6,7 @@ from typing import Literal
 from turnlog_domain.games.hexwar.profiles import Profile
 from turnlog_domain.kernel import Data, Fault
 
-MOST_SQUADS = 30
+MAX_SQUADS = 30
 
 Size = Literal[1250, 2500, 3500]
 CommandScale = Literal["default", "table"]
@@ -28,8 +28,8 @@ class Format(Data, frozen=True):
                 yield Fault("", f"has {count} {role}s, and {most} is the most (H3)")
         if (line := sum(each.cost for each in squads if each.role == "line")) < self.least_line:
             yield Fault("", f"has {line} points of line troops, and needs {self.least_line} (H3)")
-        if len(squads) > MOST_SQUADS:
-            yield Fault("", f"has {len(squads)} squads, and {MOST_SQUADS} is the most (H25)")
+        if len(squads) > MAX_SQUADS:
+            yield Fault("", f"has {len(squads)} squads, and {MAX_SQUADS} is the most (H25)")
 
 
 FORMATS: dict[Size, Format] = {

@@ -14,7 +14,7 @@ from turnlog_domain.games.hexwar.profiles import (
     is_hostile,
 )
 from turnlog_domain.kernel import Data
-from turnlog_domain.kernel.prose import counted
+from turnlog_domain.kernel.contract.prose import counted
 
 
 class ProfileFace(Data, frozen=True):

@@ -12,7 +12,7 @@ from turnlog_domain.games.hexwar.areas import BIT, Area, leading_to
 from turnlog_domain.games.hexwar.hexes import FACINGS, Facing, Hex, neighbour
 from turnlog_domain.kernel import Data
 
-MOST_HEXES = 4
+MAX_HEXES = 4
 
 Shape = Literal["block", "line"]
 

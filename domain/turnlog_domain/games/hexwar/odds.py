@@ -6,7 +6,7 @@ from math import comb, prod
 from turnlog_domain.games.hexwar.sequence import SIDES, Attack, lets_through, lowest_pass
 from turnlog_domain.kernel import Data
 
-MOST_DICE = 1000
+MAX_DICE = 1000
 
 
 class Odds(Data, frozen=True):

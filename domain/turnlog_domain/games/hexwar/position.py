@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 
 from msgspec import Meta
 
-from turnlog_domain.games.hexwar.army import MOST_SQUADS
+from turnlog_domain.games.hexwar.army import MAX_SQUADS
 from turnlog_domain.games.hexwar.arrival import no_footing
 from turnlog_domain.games.hexwar.content import HexwarContent, HexwarSetup
 from turnlog_domain.games.hexwar.hexes import Facing, HexName
@@ -40,7 +40,7 @@ class Placed(Data, frozen=True):
 
 
 class Position(Data, frozen=True):
-    squads: Annotated[tuple[Placed, ...], Meta(max_length=2 * MOST_SQUADS)]
+    squads: Annotated[tuple[Placed, ...], Meta(max_length=2 * MAX_SQUADS)]
     map: Text | Map | None = None
     round: Annotated[int, Meta(ge=1)] = 1
     first: SeatNumber = 0

@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 
 from msgspec import Meta
 
-from turnlog_domain.games.hexwar.formation import MOST_HEXES, Shape
+from turnlog_domain.games.hexwar.formation import MAX_HEXES, Shape
 from turnlog_domain.kernel import Data, Fault, Text
 
 Need = Annotated[int, Meta(ge=2, le=6)]
@@ -54,7 +54,7 @@ class Profile(Data, frozen=True, omit_defaults=True, cache_hash=True):
     shot: Weapon | None = None
     pieces: Annotated[int, Meta(ge=1, le=24)] = 1
     stack: Annotated[int, Meta(ge=1, le=6)] = 1
-    size: Annotated[int, Meta(ge=1, le=MOST_HEXES)] = 1
+    size: Annotated[int, Meta(ge=1, le=MAX_HEXES)] = 1
     """The hexes that one piece fills."""
     shape: Shape = "block"
     traits: tuple[Trait, ...] = ()
@@ -97,8 +97,8 @@ class Profile(Data, frozen=True, omit_defaults=True, cache_hash=True):
     def faults(self) -> Iterator[Fault]:
         if self.size > 1 and (self.role != "behemoth" or self.pieces > 1):
             yield Fault("size", "only a lone behemoth fills more than one hex (H1)")
-        if (filled := self.hexes_filled(self.pieces)) > MOST_HEXES:
-            yield Fault("pieces", f"fill {filled} hexes, and {MOST_HEXES} is the most (H2)")
+        if (filled := self.hexes_filled(self.pieces)) > MAX_HEXES:
+            yield Fault("pieces", f"fill {filled} hexes, and {MAX_HEXES} is the most (H2)")
         if self.role in ("general", "behemoth") and self.pieces > 1:
             yield Fault("pieces", f"a {self.role} is a squad of one piece (H25)")
         if self.command_points and self.role != "general":

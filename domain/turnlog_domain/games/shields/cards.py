@@ -14,7 +14,7 @@ Class = Literal["Mortal", "Elemental", "External"]
 Taste = Literal["beer", "gold", "charm"]
 Amount = Annotated[int, Meta(ge=0, le=99)]
 
-MOST_VITALITY = 30
+MAX_VITALITY = 30
 """S7: what one seat's creatures on one space may add up to."""
 
 PREY: dict[Class, Class] = {"Mortal": "Elemental", "Elemental": "External", "External": "Mortal"}
@@ -84,8 +84,8 @@ class Guardian(Data, frozen=True):
 
 def card_faults(card: Card) -> Iterator[Fault]:
     """What would make a well-formed card useless, and so is likely a slip."""
-    if isinstance(card, Creature) and card.number > MOST_VITALITY:
-        yield Fault("number", f"a creature over {MOST_VITALITY} could never be placed (S7)")
+    if isinstance(card, Creature) and card.number > MAX_VITALITY:
+        yield Fault("number", f"a creature over {MAX_VITALITY} could never be placed (S7)")
     if isinstance(card, Terrain) and card.favours and not card.bonus:
         yield Fault("bonus", "terrain that favours a class needs a bonus")
     for index, effect in enumerate(card.text if isinstance(card, Creature | Spell) else ()):

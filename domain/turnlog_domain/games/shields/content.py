@@ -30,8 +30,8 @@ from turnlog_domain.kernel import (
 )
 
 LEAST_CARDS = 55
-MOST_CARDS = 200
-MOST_COPIES = 5
+MAX_CARDS = 200
+MAX_COPIES = 5
 
 
 class Options(Data, frozen=True):
@@ -96,11 +96,11 @@ class ShieldsContent(Content):
         yield from faults
         if len(names) < LEAST_CARDS:
             yield Fault("", f"has {len(names)} cards, and {LEAST_CARDS} is the least (S1)")
-        if len(names) > MOST_CARDS:
-            yield Fault("", f"has {len(names)} cards, and {MOST_CARDS} is the most (S35)")
+        if len(names) > MAX_CARDS:
+            yield Fault("", f"has {len(names)} cards, and {MAX_CARDS} is the most (S35)")
         for name, count in Counter(names).items():
-            if count > MOST_COPIES and not isinstance(self.cards[name], Shield | Terrain):
-                yield Fault("", f"has {count} of {name}, and {MOST_COPIES} is the most (S1)")
+            if count > MAX_COPIES and not isinstance(self.cards[name], Shield | Terrain):
+                yield Fault("", f"has {count} of {name}, and {MAX_COPIES} is the most (S1)")
 
     def seat_faults(self, seat: Seat) -> Iterator[Fault]:
         if seat.deck is not None:

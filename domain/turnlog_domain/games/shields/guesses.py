@@ -2,7 +2,7 @@
 
 import bisect
 
-from turnlog_domain.games.shields.cards import MOST_VITALITY
+from turnlog_domain.games.shields.cards import MAX_VITALITY
 from turnlog_domain.games.shields.content import ShieldsContent
 from turnlog_domain.games.shields.state import Side, Stage
 from turnlog_domain.kernel import Dice
@@ -19,7 +19,7 @@ class Guesser:
     def cards(self, count: int) -> list[str]:
         return self._dice.pick_each([self._content.stock] * count)
 
-    def creatures(self, count: int, room: int = MOST_VITALITY) -> list[str]:
+    def creatures(self, count: int, room: int = MAX_VITALITY) -> list[str]:
         """Sorted, and within `room` vitality if any such number of creatures can be."""
         stock = self._content.creature_stock
         drawn: list[str] = []
@@ -34,7 +34,7 @@ class Guesser:
 
     def beside(self, shown: list[str], count: int) -> list[str]:
         """The rest of a stack of which some creatures have been shown."""
-        return self.creatures(count, MOST_VITALITY - self._content.vitality(shown))
+        return self.creatures(count, MAX_VITALITY - self._content.vitality(shown))
 
     def pick(self, side: Side, stage: Stage) -> str | None:
         """The secret choice of a side that has made one."""

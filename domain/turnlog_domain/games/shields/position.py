@@ -8,14 +8,14 @@ from msgspec import Meta
 from turnlog_domain.games.shields import events
 from turnlog_domain.games.shields.board import LANDS, NEIGHBOURS, SEATS, SPACES, Space
 from turnlog_domain.games.shields.cards import Amount, Creature, Printed, Shield, Terrain
-from turnlog_domain.games.shields.content import MOST_CARDS, ShieldsContent, ShieldsSetup
+from turnlog_domain.games.shields.content import MAX_CARDS, ShieldsContent, ShieldsSetup
 from turnlog_domain.games.shields.ending import TROPHIES_TO_WIN
 from turnlog_domain.games.shields.evolve_battle import fold
 from turnlog_domain.games.shields.state import Ground, Phase, Player, Stack, State
 from turnlog_domain.kernel import Data, Fault, reject, unknown
 
 SeatNumber = Annotated[int, Meta(ge=0, le=1)]
-Pile = Annotated[tuple[str, ...], Meta(max_length=MOST_CARDS)]
+Pile = Annotated[tuple[str, ...], Meta(max_length=MAX_CARDS)]
 
 
 class GivenPlayer(Data, frozen=True):
@@ -30,7 +30,7 @@ class GivenPlayer(Data, frozen=True):
 class GivenStack(Data, frozen=True):
     seat: SeatNumber
     space: Space
-    creatures: Annotated[tuple[str, ...], Meta(min_length=1, max_length=MOST_CARDS)]
+    creatures: Annotated[tuple[str, ...], Meta(min_length=1, max_length=MAX_CARDS)]
     shield: str | None = None
     turned: bool = False
 

@@ -5,11 +5,11 @@ from typing import Literal
 from msgspec import field
 
 from turnlog_domain.games.shields.board import LANDS, SEATS, STRONGHOLDS, Space, home_of
-from turnlog_domain.games.shields.cards import MOST_VITALITY, Guardian
+from turnlog_domain.games.shields.cards import MAX_VITALITY, Guardian
 from turnlog_domain.games.shields.content import Options, ShieldsContent
 from turnlog_domain.kernel import Data, Record, illegal
 
-NO_ROOM = illegal("S7", f"Your creatures on one space total at most {MOST_VITALITY} vitality.")
+NO_ROOM = illegal("S7", f"Your creatures on one space total at most {MAX_VITALITY} vitality.")
 
 Phase = Literal["redraw", "draw", "organise", "initiative", "move", "terrain"]
 Stage = Literal["command", "primary", "window", "secondary", "total", "retreat"]
@@ -166,7 +166,7 @@ class State(Record):
         """S7."""
         stack = self.players[seat].stacks.get(space)
         present = self.content.vitality(stack.creatures) if stack else 0
-        return present + vitality <= MOST_VITALITY
+        return present + vitality <= MAX_VITALITY
 
     def outlines(self, seat: int) -> tuple[Outline, ...]:
         """What the enemy may see of a seat's strongholds."""

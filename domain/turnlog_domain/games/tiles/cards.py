@@ -16,8 +16,8 @@ KINDS: tuple[Kind, ...] = get_args(Kind)
 TOP_LEVEL = 5
 SACRIFICE_LEVEL = 4
 HIGHEST_SIDE = 10
-MOST_ROUNDS = 3
-MOST_SHADOW_ROUNDS = 2
+MAX_ROUNDS = 3
+MAX_SHADOW_ROUNDS = 2
 
 Value = Annotated[int, Meta(ge=0, le=99)]
 

@@ -10,8 +10,8 @@ from msgspec import Meta
 from turnlog_domain.games.tiles.cards import (
     COUNTED,
     HIGHEST_SIDE,
-    MOST_ROUNDS,
-    MOST_SHADOW_ROUNDS,
+    MAX_ROUNDS,
+    MAX_SHADOW_ROUNDS,
     Card,
     Counted,
 )
@@ -44,7 +44,7 @@ class PlayerLevel(Data, frozen=True):
 class Pack(Data, frozen=True):
     bands: tuple[Band, Band, Band, Band, Band]
     usual_player_level: Annotated[int, Meta(ge=1)]
-    rounds: dict[Counted, Annotated[tuple[Share, ...], Meta(min_length=1, max_length=MOST_ROUNDS)]]
+    rounds: dict[Counted, Annotated[tuple[Share, ...], Meta(min_length=1, max_length=MAX_ROUNDS)]]
     player_levels: tuple[PlayerLevel, ...]
 
 
@@ -75,7 +75,7 @@ class TilesContent(Content):
         for kind in COUNTED:
             if not any(odds.get(kind, ())):
                 yield Fault(f"rounds.{kind}", "needs odds above 0")
-        if len(odds.get("Shadow", ())) > MOST_SHADOW_ROUNDS:
+        if len(odds.get("Shadow", ())) > MAX_SHADOW_ROUNDS:
             yield Fault("rounds.Shadow", "a Shadow lasts 1 or 2 rounds (T15)")
         for index, level in enumerate(pack.player_levels):
             if sum(level.cards) != SHARES:

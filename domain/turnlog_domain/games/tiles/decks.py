@@ -9,8 +9,8 @@ from msgspec import structs
 from turnlog_domain.games.tiles.cards import (
     HIGHEST_SIDE,
     KINDS,
-    MOST_ROUNDS,
-    MOST_SHADOW_ROUNDS,
+    MAX_ROUNDS,
+    MAX_SHADOW_ROUNDS,
     SACRIFICE_LEVEL,
     TOP_LEVEL,
     Ability,
@@ -112,7 +112,7 @@ def _card_faults(content: TilesContent, card: Card) -> Iterator[Fault]:
     for ability in card.abilities:
         if ability.rounds is None:
             continue
-        if ability.type == "Shadow" and not 1 <= ability.rounds <= MOST_SHADOW_ROUNDS:
+        if ability.type == "Shadow" and not 1 <= ability.rounds <= MAX_SHADOW_ROUNDS:
             yield Fault("abilities", "a Shadow lasts 1 or 2 rounds (T15)")
-        elif not 1 <= ability.rounds <= MOST_ROUNDS:
-            yield Fault("abilities", f"a counter starts at 1 to {MOST_ROUNDS} (T14)")
+        elif not 1 <= ability.rounds <= MAX_ROUNDS:
+            yield Fault("abilities", f"a counter starts at 1 to {MAX_ROUNDS} (T14)")

@@ -6,12 +6,12 @@ from collections.abc import Iterator
 from msgspec import structs
 
 from turnlog_domain.games.tiles import decks
-from turnlog_domain.games.tiles.cards import MOST_ROUNDS, Ability, Card
+from turnlog_domain.games.tiles.cards import MAX_ROUNDS, Ability, Card
 from turnlog_domain.games.tiles.state import State
 from turnlog_domain.kernel import Dice, Viewer
 
 UNSEEN = Card(1, (0, 0, 0, 0))
-UNSEEN_SPY = Card(1, (0, 0, 0, 0), (Ability("Spy", MOST_ROUNDS),))
+UNSEEN_SPY = Card(1, (0, 0, 0, 0), (Ability("Spy", MAX_ROUNDS),))
 """Blanks that hold a hidden card's place until `redeal` fills them in."""
 
 

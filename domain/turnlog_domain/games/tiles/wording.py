@@ -1,7 +1,7 @@
 """Abilities in English, as they are printed on a card."""
 
 from turnlog_domain.games.tiles.cards import Ability, Kind
-from turnlog_domain.kernel.prose import counted
+from turnlog_domain.kernel.contract.prose import counted
 
 _EFFECTS: dict[Kind, str] = {
     "Shadow": "only a Renegade can flip it for {rounds}",

@@ -18,7 +18,7 @@ from turnlog.fronts.front import mark, plain, style
 from turnlog.fronts.layout import page, seat_title
 from turnlog_domain.games.clans.sketch import SIGNS
 from turnlog_domain.games.clans.view import BattleView, GroupView, OwnView, TileView, View
-from turnlog_domain.kernel.prose import counted
+from turnlog_domain.kernel.contract.prose import counted
 
 MAP_WIDTH = 59
 SIDE_WIDTH = 39

@@ -14,7 +14,7 @@ from turnlog_domain.games.clans.estate import MINE_INCOME
 from turnlog_domain.games.clans.miners import DEPOSIT_GOLD
 from turnlog_domain.games.clans.view import TileView, View
 from turnlog_domain.kernel import Command, known
-from turnlog_domain.kernel.prose import listed
+from turnlog_domain.kernel.contract.prose import listed
 
 _FIXED: dict[type[Command], str] = {
     commands.Guard: "Guard: take half damage until this soldier next acts",

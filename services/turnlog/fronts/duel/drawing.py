@@ -17,7 +17,7 @@ from turnlog_domain.games.duel.state import SHIELDS
 from turnlog_domain.games.duel.view import FighterView, View
 from turnlog_domain.games.duel.vocabulary import Stat, Stats
 from turnlog_domain.games.duel.wording import STAT_NAMES
-from turnlog_domain.kernel.prose import counted, listed
+from turnlog_domain.kernel.contract.prose import counted, listed
 
 _NAME_WIDTH = 22
 _COMBAT_STATS: tuple[Stat, ...] = ("attack", "defence", "arcane", "wisdom")

@@ -9,7 +9,7 @@ from turnlog_domain.games.duel.state import Who
 from turnlog_domain.games.duel.view import View
 from turnlog_domain.games.duel.wording import bonus
 from turnlog_domain.kernel import Event
-from turnlog_domain.kernel.prose import counted
+from turnlog_domain.kernel.contract.prose import counted
 
 _AFFINITIES: dict[Affinity, str] = {
     "weak": ": it is weak to that",

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from turnlog_domain.games.duel.faces import Face
 from turnlog_domain.games.duel.state import Action, Who
 from turnlog_domain.games.duel.view import FighterView
-from turnlog_domain.kernel.prose import listed
+from turnlog_domain.kernel.contract.prose import listed
 
 
 def fighter(who: Who | FighterView) -> str:

@@ -6,7 +6,7 @@ from rich.text import Text
 
 from turnlog_domain.games.hexwar.odds import Odds
 
-MOST_ROWS = 24
+MAX_ROWS = 24
 LONGEST_BAR = 40
 RAREST_SHOWN = 2000
 """A damage has a row if it comes up at least once in so many attacks."""
@@ -15,7 +15,7 @@ RAREST_SHOWN = 2000
 def chart(odds: Odds) -> RenderableType:
     shown = [each for each, weight in odds.weights.items() if weight * RAREST_SHOWN >= odds.total]
     span = [each for each in odds.weights if shown[0] <= each <= shown[-1]]
-    size = -(-len(span) // MOST_ROWS)
+    size = -(-len(span) // MAX_ROWS)
     rows = [span[start : start + size] for start in range(0, len(span), size)]
     weights = [sum(odds.weights[each] for each in row) for row in rows]
     table = Table(box=None, header_style="dim", pad_edge=False)

@@ -13,7 +13,7 @@ from turnlog_domain.games.hexwar import tasks
 from turnlog_domain.games.hexwar.hexes import Hex, named
 from turnlog_domain.games.hexwar.profiles import Weapon
 from turnlog_domain.games.hexwar.view import SquadView, View
-from turnlog_domain.kernel.prose import counted
+from turnlog_domain.kernel.contract.prose import counted
 
 _MARGIN = 3
 

@@ -6,21 +6,21 @@ from typing import Literal
 import msgspec
 from rich.console import Console
 
-from turnlog import catalog
 from turnlog.errors import TurnlogError
 from turnlog.fronts.front import plain
 from turnlog.fronts.hexwar.chart import chart
+from turnlog.runtime import catalog
 from turnlog_domain.games.hexwar import attacks
 from turnlog_domain.games.hexwar.attacks import COVER_SAVE, FOREST_SAVE, Combatant
 from turnlog_domain.games.hexwar.content import HexwarContent
-from turnlog_domain.games.hexwar.odds import MOST_DICE, Odds, chance, odds_of
+from turnlog_domain.games.hexwar.odds import MAX_DICE, Odds, chance, odds_of
 from turnlog_domain.games.hexwar.profiles import Profile
 from turnlog_domain.games.hexwar.sequence import Attack
 from turnlog_domain.kernel import ready_name, unknown
-from turnlog_domain.kernel.prose import counted
+from turnlog_domain.kernel.contract.prose import counted
 
 HIGHEST_NEED = 12
-MOST_DAMAGE = 100
+MAX_DAMAGE = 100
 
 Kind = Literal["shot", "melee", "charge"]
 
@@ -130,8 +130,8 @@ def _by_numbers(
 ) -> Attack:
     if dice is None:
         raise TurnlogError("give --dice, or --attacker and --target")
-    _check("dice", dice, 0, MOST_DICE)
-    _check("damage", damage, 1, MOST_DAMAGE)
+    _check("dice", dice, 0, MAX_DICE)
+    _check("damage", damage, 1, MAX_DAMAGE)
     for flag, need in needs.items():
         _check(flag, need, 1, HIGHEST_NEED)
     terrain = {"cover": COVER_SAVE if cover else None, "forest": FOREST_SAVE if forest else None}

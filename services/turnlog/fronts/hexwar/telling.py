@@ -9,7 +9,7 @@ from turnlog.fronts.hexwar.words import called
 from turnlog_domain.games.hexwar import events
 from turnlog_domain.games.hexwar.view import View
 from turnlog_domain.kernel import Event
-from turnlog_domain.kernel.prose import counted
+from turnlog_domain.kernel.contract.prose import counted
 
 _MOVES = {"deploy": "deployed at", "walk": "walked to", "run": "ran to", "step": "stepped to"}
 

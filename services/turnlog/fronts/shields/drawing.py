@@ -21,7 +21,7 @@ from turnlog_domain.games.shields.view import (
     StackView,
     View,
 )
-from turnlog_domain.kernel.prose import counted
+from turnlog_domain.kernel.contract.prose import counted
 
 WIDTH = 97
 

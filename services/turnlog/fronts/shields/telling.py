@@ -8,7 +8,7 @@ from turnlog_domain.games.shields.board import SEATS
 from turnlog_domain.games.shields.state import Outline, Reason
 from turnlog_domain.games.shields.view import View
 from turnlog_domain.kernel import Event
-from turnlog_domain.kernel.prose import counted, listed
+from turnlog_domain.kernel.contract.prose import counted, listed
 
 _WAYS_TO_WIN: dict[Reason, str] = {
     "lands": "by owning all six lands",

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 
 from turnlog_domain.games.shields.board import Space
 from turnlog_domain.games.shields.view import View
-from turnlog_domain.kernel.prose import listed
+from turnlog_domain.kernel.contract.prose import listed
 
 
 def at(space: Space) -> str:

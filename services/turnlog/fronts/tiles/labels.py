@@ -4,7 +4,7 @@ from turnlog.fronts.tiles.words import cell_name, summary
 from turnlog_domain.games.tiles.commands import ExchangeCards, KeepHand, PlaceCard, TakeNewHand
 from turnlog_domain.games.tiles.view import View
 from turnlog_domain.kernel import Command
-from turnlog_domain.kernel.prose import listed
+from turnlog_domain.kernel.contract.prose import listed
 
 
 def label(command: Command, view: View) -> str:

@@ -6,7 +6,7 @@ from turnlog.fronts.tiles.words import cell_name, summary
 from turnlog_domain.games.tiles import events
 from turnlog_domain.games.tiles.ending import SCALE
 from turnlog_domain.kernel import Event, score
-from turnlog_domain.kernel.prose import counted, listed
+from turnlog_domain.kernel.contract.prose import counted, listed
 
 
 def tell(event: Event, names: Sequence[str]) -> str | None:

@@ -16,8 +16,8 @@ from tests.support.clans import (
 from turnlog.conformance.trial import Trial
 from turnlog_domain.games.clans.board import Tile
 from turnlog_domain.games.clans.commands import MoveGroup
-from turnlog_domain.kernel.commands import Clock, Resign, TimeOut
-from turnlog_domain.kernel.outcome import Result
+from turnlog_domain.kernel.contract.outcome import Result
+from turnlog_domain.kernel.match.commands import Clock, Resign, TimeOut
 
 
 def test_c22_a_squad_that_ends_the_phase_in_the_last_rival_fortress_wins():
@@ -61,9 +61,9 @@ def test_c30_a_group_claims_a_foundation_that_falls_unowned_under_it():
 @pytest.mark.parametrize(("seat", "command"), [(True, Resign()), (False, TimeOut())])
 def test_c22_a_clan_that_resigns_or_runs_out_of_time_is_out_and_play_goes_on(seat, command):
     trial = Trial(GAME, {}, 3, "leaving", Clock(1))
-    (leaver,) = trial.progress.waiting
+    (leaver,) = trial.lifecycle.waiting
     trial.send(leaver if seat else None, command, delay=1000)
-    assert (trial.match.state.out, trial.progress.waiting) == ([leaver], ((leaver + 1) % 3,))
+    assert (trial.match.state.out, trial.lifecycle.waiting) == ([leaver], ((leaver + 1) % 3,))
 
 
 @pytest.mark.parametrize("between_rounds", [False, True])

@@ -8,7 +8,7 @@ from tests.support.clans import GAME, SHIPPED, crowded, pack, trait
 from tests.support.tables import opened, table_at
 from turnlog_domain.games.clans.faces import trait_text
 from turnlog_domain.kernel import Dice
-from turnlog_domain.kernel.match import seen
+from turnlog_domain.kernel.match.aggregate import seen
 
 
 def text_of(value):

@@ -15,7 +15,7 @@ from turnlog_domain.games.clans.commands import (
 )
 from turnlog_domain.games.clans.content import Options, Seat
 from turnlog_domain.kernel import FaultsError, parse
-from turnlog_domain.kernel.seating import lay
+from turnlog_domain.kernel.match.seating import lay
 
 
 @pytest.mark.parametrize(

@@ -20,7 +20,7 @@ from turnlog_domain.games.clans import events
 from turnlog_domain.games.clans.commands import Build, FoundMine, MoveGroup, Retreat
 from turnlog_domain.games.clans.content import Seat
 from turnlog_domain.kernel import Dice
-from turnlog_domain.kernel.seating import lay
+from turnlog_domain.kernel.match.seating import lay
 
 GREEDY = Bot("greedy")
 SETUP = lay(GAME, SHIPPED, {}, 2)

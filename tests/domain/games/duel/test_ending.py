@@ -3,7 +3,7 @@ from tests.support.duel import duel, effect, end_turns, monster, passive, spell
 from tests.support.tables import of_type, play
 from turnlog_domain.games.duel import events
 from turnlog_domain.games.duel.commands import Attack, CastSpell
-from turnlog_domain.kernel.outcome import Result
+from turnlog_domain.kernel.contract.outcome import Result
 
 
 def test_d3_one_attack_after_the_last_shield_wins():

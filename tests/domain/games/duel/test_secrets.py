@@ -31,8 +31,8 @@ from turnlog_domain.games.duel.commands import (
     UseMove,
 )
 from turnlog_domain.kernel import Dice, Table
-from turnlog_domain.kernel.codec import codec_of
-from turnlog_domain.kernel.match import seen
+from turnlog_domain.kernel.match.aggregate import seen
+from turnlog_domain.kernel.match.codec import codec_of
 
 MONK = monster("Monk", moves=[move("Jab"), move("Rest", "status", effects=[effect("draw")])])
 CARDS = [

@@ -6,7 +6,7 @@ from tests.support.tables import of_type, opened
 from turnlog_domain.games.duel import events
 from turnlog_domain.games.duel.content import DuelContent, Seat
 from turnlog_domain.kernel import FaultsError
-from turnlog_domain.kernel.seating import lay
+from turnlog_domain.kernel.match.seating import lay
 
 CONTENT = DuelContent.load(pack())
 FOURS = [f"4x {name}" for name in FILLERS]

@@ -9,7 +9,7 @@ from turnlog_domain.games.duel.commands import Attack, SpringSecret, UseMove
 from turnlog_domain.games.duel.content import Seat
 from turnlog_domain.games.duel.state import Verdict
 from turnlog_domain.kernel import Dice
-from turnlog_domain.kernel.seating import lay
+from turnlog_domain.kernel.match.seating import lay
 
 SETUP = lay(GAME, SHIPPED, None, 2)
 

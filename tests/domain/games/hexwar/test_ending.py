@@ -4,7 +4,7 @@ from tests.domain.games.playing import result
 from tests.support.hexwar import battle, ours, skip_turn, theirs
 from tests.support.tables import play
 from turnlog_domain.games.hexwar.commands import Fight
-from turnlog_domain.kernel.outcome import Result
+from turnlog_domain.kernel.contract.outcome import Result
 
 
 def test_h23_a_seat_with_no_pieces_loses_at_once_whatever_the_points():

@@ -11,8 +11,8 @@ from turnlog_domain.games.hexwar.events import AttackRolled
 from turnlog_domain.games.hexwar.odds import chance, odds_of
 from turnlog_domain.games.hexwar.sequence import Attack
 from turnlog_domain.kernel import Dice, Table
-from turnlog_domain.kernel.codec import codec_of
-from turnlog_domain.kernel.dice import ScriptedDice
+from turnlog_domain.kernel.contract.dice import ScriptedDice
+from turnlog_domain.kernel.match.codec import codec_of
 
 
 def distribution(odds):

@@ -11,7 +11,7 @@ from turnlog_domain.games.hexwar.events import (
     SquadLeftOut,
 )
 from turnlog_domain.kernel import FaultsError
-from turnlog_domain.kernel.seating import lay
+from turnlog_domain.kernel.match.seating import lay
 
 PROFILES = [
     PLAIN | {"name": "Foot", "points": 100},

@@ -5,7 +5,7 @@ from tests.support.shields import A1, A4, B1, B3, B4, asking, at, creatures, mov
 from tests.support.tables import broken_rule, play
 from turnlog_domain.games.shields import events
 from turnlog_domain.games.shields.commands import AttackGuardian, Pass, PickCreature, SpendStone
-from turnlog_domain.kernel.outcome import Result
+from turnlog_domain.kernel.contract.outcome import Result
 
 
 def assault(attackers, stones_on=(), **position):

@@ -7,7 +7,7 @@ from tests.domain.games.playing import only
 from tests.support.shields import B3, B4, GAME, PACK, SHIPPED, shipped_scenario
 from turnlog_domain.games.shields import events
 from turnlog_domain.games.shields.content import ShieldsContent
-from turnlog_domain.kernel.scenario import Scenario, run
+from turnlog_domain.kernel.content.scenario import Scenario, run
 
 
 def played(scenario):

@@ -38,7 +38,7 @@ from turnlog_domain.games.shields.commands import (
     TakeBack,
 )
 from turnlog_domain.kernel import Dice
-from turnlog_domain.kernel.match import seen
+from turnlog_domain.kernel.match.aggregate import seen
 
 OUTSIDERS = (0, None)
 

@@ -11,7 +11,7 @@ from turnlog_domain.bots.selfplay import play_out
 from turnlog_domain.games.tiles.cards import KINDS
 from turnlog_domain.games.tiles.content import Seat, TilesContent
 from turnlog_domain.kernel import FaultsError
-from turnlog_domain.kernel.seating import lay
+from turnlog_domain.kernel.match.seating import lay
 
 PACK = json.loads(SHIPPED.source)
 

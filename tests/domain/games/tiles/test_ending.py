@@ -34,7 +34,7 @@ from tests.support.tiles import (
 )
 from turnlog_domain.games.tiles import events
 from turnlog_domain.games.tiles.commands import Pass
-from turnlog_domain.kernel.outcome import Result
+from turnlog_domain.kernel.contract.outcome import Result
 
 
 def pass_turns(table, turns):

@@ -31,7 +31,7 @@ from tests.support.tiles import (
 from turnlog_domain.games.tiles import events
 from turnlog_domain.games.tiles.commands import PlaceCard, TakeNewHand
 from turnlog_domain.kernel import Dice
-from turnlog_domain.kernel.match import seen
+from turnlog_domain.kernel.match.aggregate import seen
 
 OTHERS = [1, None]
 SECOND_ABILITIES = [

@@ -30,7 +30,7 @@ from turnlog_domain.games.tiles.commands import KeepHand, PlaceCard, TakeNewHand
 from turnlog_domain.games.tiles.content import Seat
 from turnlog_domain.games.tiles.grid import GRIDS
 from turnlog_domain.kernel import FaultsError, parse
-from turnlog_domain.kernel.seating import lay
+from turnlog_domain.kernel.match.seating import lay
 
 KEYS = [bytes([number]) for number in range(12)]
 PLAIN = card(3)

@@ -1,0 +1,1 @@
+"""What designers and players write: packs, deck lists and scenarios."""

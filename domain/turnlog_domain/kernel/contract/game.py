@@ -1,0 +1,142 @@
+"""The contract between a game and the kernel. docs/adding-a-game.md walks through it."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Sequence
+from typing import Any, ClassVar, Generic, TypeVar
+
+from turnlog_domain.kernel.content.faults import Fault
+from turnlog_domain.kernel.content.packs import Content
+from turnlog_domain.kernel.contract.data import Command, Data, Viewer
+from turnlog_domain.kernel.contract.dice import Dice
+from turnlog_domain.kernel.contract.fold import Fold
+from turnlog_domain.kernel.contract.outcome import Outcome
+from turnlog_domain.kernel.contract.steps import Step
+from turnlog_domain.kernel.contract.table import Table
+
+S = TypeVar("S")
+C = TypeVar("C", bound=Content)
+P = TypeVar("P", bound=Data)
+
+
+class Nothing(Data, frozen=True):
+    """For a game that has no options, or whose seats bring nothing."""
+
+
+class Setup(Data, Generic[C, P], frozen=True):
+    """What is public and fixed before play starts."""
+
+    rules: int
+    content: C
+    options: P
+    seats: int
+
+
+class Strategy(ABC, Generic[S]):
+    """All that the `greedy` and `search` bots need to know about a game."""
+
+    horizon: ClassVar[int] = 3
+    """How many further commands it takes for a choice to show in the evaluation."""
+    breadth: ClassVar[int] = 8
+    """How many options, drawn by lot, a seat weighs for each of those commands."""
+    budget: ClassVar[int] = 1000
+    """The steps that `search` takes for a choice by default: well under a second's worth."""
+
+    @abstractmethod
+    def imagine(self, setup: Setup[Any, Any], view: Any, seat: int, dice: Dice) -> S:
+        """A state that would give this seat this view, with what is hidden drawn by lot."""
+
+    @abstractmethod
+    def evaluate(self, state: S, seat: int) -> float:
+        """How well the seat stands: about 1 for a clear lead, 0 for level, -1 for far behind."""
+
+
+class Game(ABC, Generic[S]):
+    """A game over states of type S. Instances hold nothing."""
+
+    name: ClassVar[str]
+    summary: ClassVar[str]
+    seats: ClassVar[Sequence[int]] = (2,)
+    """The numbers of seats that it can be played with."""
+    rules: ClassVar[Sequence[int]] = (1,)
+    """Every rules version that it can still play. New matches take the last."""
+    scale: ClassVar[int] = 1
+    """Points to a unit of score, since the log holds integers only."""
+
+    content_type: ClassVar[type[Content]] = Content
+    """Its shipped pack is the `pack.toml` in the game's own package."""
+    options_type: ClassVar[type[Data]] = Nothing
+    seat_type: ClassVar[type[Data]] = Nothing
+    """What a seat may bring, such as a deck. Every field needs a default."""
+    position_type: ClassVar[type[Data] | None] = None
+    view_type: ClassVar[type[Data]]
+    commands: ClassVar[Sequence[type[Command]]]
+    state_type: type[S]
+    fold: Fold[S]
+    strategy: Strategy[S] | None = None
+
+    def usual_seats(self, options: Any) -> int:
+        """How many seats to lay when a tool is not told."""
+        return self.seats[0]
+
+    def trials(self) -> Iterable[tuple[dict[str, Any], int]]:
+        """The options and numbers of seats that the conformance suite plays."""
+        return [({}, seats) for seats in self.seats]
+
+    def setup_faults(self, setup: Setup[Any, Any]) -> Iterable[Fault]:
+        """What is wrong with these options, for this pack and this number of seats."""
+        return ()
+
+    def seat_faults(self, setup: Setup[Any, Any], brings: Any) -> Iterable[Fault]:
+        """Every limit that a seat's deck or army breaks."""
+        return ()
+
+    @abstractmethod
+    def initial(self, setup: Setup[Any, Any]) -> S:
+        """The state before any event."""
+
+    @abstractmethod
+    def start(self, table: Table[S], seats: Sequence[Any]) -> None:
+        """Emit the opening events, given what each seat brought."""
+
+    @abstractmethod
+    def step(self, state: S) -> Step[S] | None:
+        """The step that the state stands at, or None once the game is over."""
+
+    @abstractmethod
+    def points(self, state: S) -> Sequence[int]:
+        """Each seat's points as they stand."""
+
+    @abstractmethod
+    def outcome(self, state: S) -> Outcome:
+        """How the game ended. Asked only once `step` is None."""
+
+    @abstractmethod
+    def view(self, state: S, viewer: Viewer) -> Data:
+        """What the viewer may see, built up from what is allowed."""
+
+    @abstractmethod
+    def redeal(self, state: S, viewer: Viewer, dice: Dice) -> None:
+        """Change, in place, everything that the viewer may not know, and nothing else.
+
+        The conformance suite then checks that the viewer cannot tell the difference.
+        """
+
+    def playing(self, state: S, seat: int) -> bool:
+        """Whether the seat is still in. Only a game for more than two needs this and `retire`."""
+        return True
+
+    def retire(self, table: Table[S], seat: int) -> None:
+        """Take out a seat that resigned or ran out of time, at any step, so that play goes on."""
+        raise NotImplementedError(f"{self.name} cannot go on without a seat")
+
+    def arrange(self, setup: Setup[Any, Any], position: Any, /) -> S:
+        """The state that a scenario's position describes. Raises FaultsError for a bad one."""
+        raise NotImplementedError(f"{self.name} has no position format")
+
+    def first_mover(self, state: S) -> int | None:
+        """For statistics: the seat that had the first turn, in a game with a fixed order."""
+        return None
+
+    def fielded(self, state: S, seat: int) -> Iterable[tuple[str, str]]:
+        """What the seat played with, for statistics: pairs such as ("deck", "Embers")."""
+        return ()

@@ -1,0 +1,95 @@
+"""A game in play: its state, its dice and the step that it stands at.
+
+A table knows nothing of versions, clocks or the chain, so scenarios and bots use it bare.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Generic, TypeVar
+
+from turnlog_domain.kernel.contract.data import Command, Event
+from turnlog_domain.kernel.contract.dice import Dice
+from turnlog_domain.kernel.contract.refusal import Refusal
+from turnlog_domain.kernel.contract.steps import Automatic, Question, Step, Timed
+
+if TYPE_CHECKING:
+    from turnlog_domain.kernel.contract.game import Game
+
+S = TypeVar("S")
+
+MAX_AUTOMATIC_STEPS = 10_000
+
+
+class Table(Generic[S]):
+    __slots__ = ("_handlers", "dice", "events", "game", "state", "step", "steps_run")
+
+    def __init__(self, game: Game[S], state: S, dice: Dice) -> None:
+        self.game = game
+        self.state = state
+        self.dice = dice
+        self.events: list[Event] = []
+        self.step: Step[S] | None = game.step(state)
+        self.steps_run = 0
+        self._handlers = game.fold.handlers
+
+    def emit(self, event: Event) -> None:
+        """Record an event and fold it in at once, so that the rules can build on it."""
+        self._handlers[type(event)](self.state, event)
+        self.events.append(event)
+
+    def advance(self) -> None:
+        """Run automatic steps until a seat or a timed effect is awaited, or the game is over."""
+        limit = self.steps_run + MAX_AUTOMATIC_STEPS
+        while isinstance(step := self.game.step(self.state), Automatic):
+            step.run(self)
+            self.steps_run += 1
+            if self.steps_run > limit:
+                raise RuntimeError(f"the step {type(step).__name__} makes no progress")
+        self.step = step
+
+    @property
+    def over(self) -> bool:
+        return self.step is None
+
+    @property
+    def waiting(self) -> Sequence[int]:
+        return self.step.asked(self.state) if isinstance(self.step, Question) else ()
+
+    def question(self, seat: int | None) -> Question[S] | None:
+        """What the seat is being asked, if anything."""
+        step = self.step
+        return step if isinstance(step, Question) and seat in step.asked(self.state) else None
+
+    def legal(self, seat: int) -> Sequence[Command]:
+        question = self.question(seat)
+        return question.options(self.state, seat) if question else ()
+
+    def objection(self, seat: int, command: Command) -> Refusal | None:
+        question = self.question(seat)
+        if question is None:
+            if self.over:
+                return Refusal("match_over", "The match is over.")
+            return Refusal("not_your_turn", f"Seat {seat} is not being asked anything now.")
+        if refusal := question.objection(self.state, seat, command):
+            return refusal
+        if question.objects_to_all or command in question.options(self.state, seat):
+            return None
+        return question.not_an_option()
+
+    def play(self, seat: int, command: Command) -> None:
+        """Carry out a command that is known to be legal."""
+        assert isinstance(self.step, Question)
+        self.step.answer(self, seat, command)
+        self.advance()
+
+    def resolve(self) -> None:
+        """Carry out the timed effect that is due."""
+        assert isinstance(self.step, Timed)
+        self.step.run(self)
+        self.advance()
+
+    def settle(self) -> None:
+        """Resolve timed effects at once, as play without a server does."""
+        while isinstance(self.step, Timed):
+            self.resolve()

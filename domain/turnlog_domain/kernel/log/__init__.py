@@ -1,0 +1,1 @@
+"""A match's log: its records, the chain that links them, and the audit."""

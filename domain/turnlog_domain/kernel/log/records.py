@@ -1,0 +1,67 @@
+"""The records of a match's log. docs/audit.md specifies the format."""
+
+from typing import Annotated, Generic, TypeVar
+
+from msgspec import Meta
+
+from turnlog_domain.kernel.contract.data import Data, Name
+
+FORMAT = 1
+
+C = TypeVar("C")
+E = TypeVar("E")
+
+Hash = Annotated[str, Meta(pattern=r"^[0-9a-f]{64}$(?!\n)")]
+
+
+class Header(Data, frozen=True):
+    """The first line of a log, and the start of its chain."""
+
+    format: int
+    match: Name
+    game: str
+    rules: int
+    pack: Hash
+    commitment: Hash
+    secret: Hash
+
+
+class Commit(Data, Generic[C, E], frozen=True, omit_defaults=True):
+    """One accepted command, and all that followed from it."""
+
+    version: int
+    id: str
+    seat: int | None
+    queued: int
+    """When the command reached the queue, in epoch milliseconds by the server's clock."""
+    at: int
+    """When it was decided, by the same clock."""
+    command: C
+    events: tuple[E, ...]
+    waiting: tuple[int, ...]
+    asked: tuple[int, ...]
+    """Those of the waiting seats whose question is new."""
+    dice: int = 0
+    """The number of the dice stream that it drew on, or 0."""
+    head: str = ""
+
+
+class Logged(Data, Generic[C], frozen=True, forbid_unknown_fields=False):
+    """The part of a commit from which an audit works out the rest."""
+
+    version: int
+    id: str
+    seat: int | None
+    queued: int
+    at: int
+    command: C
+
+
+def sealed(body: bytes, head: str) -> bytes:
+    """A commit's line: the canonical JSON that was chained, with the resulting head put last."""
+    return b'%b,"head":"%b"}' % (body[:-1], head.encode())
+
+
+def head_of(line: bytes) -> str:
+    """The head of a stored commit, without decoding it."""
+    return line[-66:-2].decode()

@@ -1,0 +1,1 @@
+"""The match aggregate: its commands, its events, their fold, and the decider."""

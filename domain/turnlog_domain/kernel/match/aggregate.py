@@ -1,0 +1,150 @@
+"""A match: the fold of its log. `decider` decides what is added to it."""
+
+from collections.abc import Iterable
+from typing import Any, Generic, TypeVar
+
+import msgspec
+
+from turnlog_domain.kernel.content.packs import Content
+from turnlog_domain.kernel.contract.data import Command, Data, Event, Viewer, known
+from turnlog_domain.kernel.contract.dice import Dice
+from turnlog_domain.kernel.contract.game import Game, Setup
+from turnlog_domain.kernel.contract.table import Table
+from turnlog_domain.kernel.log.canonical import canonical
+from turnlog_domain.kernel.log.chain import Chain, commitment, dice_key
+from turnlog_domain.kernel.log.records import FORMAT, Commit, Header, head_of
+from turnlog_domain.kernel.match import lifecycle
+from turnlog_domain.kernel.match.codec import codec_of, union
+from turnlog_domain.kernel.match.events import MatchStarted
+from turnlog_domain.kernel.match.lifecycle import Lifecycle
+
+S = TypeVar("S")
+
+_encode = msgspec.json.Encoder().encode
+_common_handlers = lifecycle.fold.handlers
+_any_commit = msgspec.json.Decoder(Commit[msgspec.Raw, msgspec.Raw]).decode
+_common_event = msgspec.json.Decoder[Event](union(_common_handlers)).decode
+
+
+class BareMatch:
+    """A match without its game: enough to list it, export it and abort it."""
+
+    __slots__ = ("_chain", "header", "lifecycle")
+
+    def __init__(self, header: Header) -> None:
+        self.header = header
+        self.lifecycle = Lifecycle()
+        self._chain: Chain | None = None
+
+    @property
+    def chain(self) -> Chain:
+        """Keyed on first use, since folding never needs it."""
+        if self._chain is None:
+            self._chain = Chain(bytes.fromhex(self.header.secret))
+        return self._chain
+
+    @property
+    def head(self) -> str:
+        """What the next commit is linked to. The chain starts from the header."""
+        return self.lifecycle.head or self.chain.link("", canonical(self.header))
+
+    def evolve(self, event: Event) -> None:
+        lifecycle.fold(self.lifecycle, event)
+
+    def read(self, lines: Iterable[bytes]) -> None:
+        """Fold stored commits as far as they can be made out, passing over a game's own events."""
+        for line in lines:
+            try:
+                commit = _any_commit(line)
+            except ValueError:
+                self.lifecycle.version += 1
+                self.lifecycle.head = head_of(line)
+                continue
+            for raw in commit.events:
+                try:
+                    self.evolve(_common_event(raw))
+                except (msgspec.ValidationError, IndexError):
+                    continue
+            if self.lifecycle.places:
+                self.lifecycle.close(commit, commit.head)
+            else:
+                self.lifecycle.version, self.lifecycle.head = commit.version, commit.head
+
+
+class Match(BareMatch, Generic[S]):
+    __slots__ = ("_dice_key", "codec", "content", "game", "state")
+
+    def __init__(self, header: Header, game: Game[S], content: Content) -> None:
+        super().__init__(header)
+        self.game = game
+        self.content = content
+        self.codec = codec_of(game)
+        self.state: S | None = None
+        self._dice_key = b""
+
+    @classmethod
+    def new(cls, name: str, game: Game[S], content: Content, secret: bytes) -> "Match[S]":
+        """A match at version 0, under the newest rules, ready for its CreateMatch."""
+        rules, promise = game.rules[-1], commitment(secret)
+        header = Header(FORMAT, name, game.name, rules, content.hash, promise, secret.hex())
+        return cls(header, game, content)
+
+    def setup(self) -> Setup[Any, Any]:
+        options = msgspec.convert(self.lifecycle.options, self.game.options_type)
+        return Setup(self.header.rules, self.content, options, len(self.lifecycle.places))
+
+    def evolve(self, event: Event) -> None:
+        if type(event) not in _common_handlers:
+            self.game.fold(known(self.state), event)
+            return
+        _common_handlers[type(event)](self.lifecycle, event)
+        if type(event) is MatchStarted:
+            self.state = self.game.initial(self.setup())
+
+    def apply(self, commits: Iterable[Commit[Command, Event]]) -> None:
+        handlers: dict[type[Event], Any] = self.game.fold.handlers
+        for commit in commits:
+            for event in commit.events:
+                if (kind := type(event)) in handlers:
+                    handlers[kind](self.state, event)
+                else:
+                    self.evolve(event)
+            self.lifecycle.close(commit, commit.head)
+
+    def read(self, lines: Iterable[bytes]) -> None:
+        self.apply(map(self.codec.commit, lines))
+
+    def table(self) -> Table[S]:
+        """The started game, with the dice of the next commit."""
+        if not self._dice_key:
+            entropy = [known(each) for each in self.lifecycle.entropy]
+            self._dice_key = dice_key(bytes.fromhex(self.header.secret), entropy)
+        return Table(self.game, known(self.state), Dice(self._dice_key, self.lifecycle.streams + 1))
+
+    def view(self, viewer: Viewer) -> Data | None:
+        return None if self.state is None else self.game.view(self.state, viewer)
+
+    def ask(self, viewer: Viewer) -> tuple[str | None, list[Command]]:
+        """What the viewer is being asked, and its legal answers."""
+        if viewer is None or viewer not in self.lifecycle.waiting:
+            return None, []
+        table = self.table()
+        return known(table.question(viewer)).prompt, list(table.legal(viewer))
+
+    def check(self, line: bytes, events: Iterable[Event]) -> None:
+        """Raise unless a new commit can be read back, and shown to every viewer."""
+        seats = range(len(self.lifecycle.places))
+        if not all(seat in seats for seat in self.codec.commit(line).waiting):
+            raise ValueError("the game asks a seat that the match does not have")
+        for event in events:
+            if type(event).seen_by is not Event.seen_by:
+                for viewer in (None, *seats):
+                    shown = event.seen_by(viewer)
+                    if shown is not event and shown is not None:
+                        if not isinstance(shown, Event):
+                            raise TypeError("`seen_by` must give an event or None")
+                        _encode(shown)
+
+
+def seen(events: Iterable[Event], viewer: Viewer) -> list[Event]:
+    return [shown for event in events if (shown := event.seen_by(viewer)) is not None]

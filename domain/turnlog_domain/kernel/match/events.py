@@ -1,0 +1,69 @@
+"""The events that every game has."""
+
+from typing import Any, Literal
+
+from turnlog_domain.kernel.contract.data import Data, Event, Text, Viewer
+from turnlog_domain.kernel.contract.outcome import Outcome
+from turnlog_domain.kernel.match.commands import Clock
+
+BotName = Literal["random", "greedy", "search"]
+
+
+class Place(Data, frozen=True, omit_defaults=True):
+    """A seat as it was laid: whom it is for, and the deck or army given for it."""
+
+    player: Text | None = None
+    bot: BotName | None = None
+    brings: dict[str, Any] | None = None
+
+    def public(self) -> "Place":
+        return Place(self.player, self.bot)
+
+
+class MatchCreated(Event, frozen=True):
+    commitment: str
+    game: str
+    rules: int
+    pack: str
+    options: dict[str, Any]
+    seats: tuple[Place, ...]
+    clock: Clock | None
+    seeded: bool
+    labels: dict[str, str] | None = None
+
+    def seen_by(self, viewer: Viewer) -> Event:
+        seats = tuple(place.public() for place in self.seats)
+        public = (self.commitment, self.game, self.rules, self.pack, self.options)
+        return MatchCreated(*public, seats, self.clock, self.seeded)
+
+
+class SeatJoined(Event, frozen=True, omit_defaults=True):
+    seat: int
+    player: str | None
+    brings: dict[str, Any] | None = None
+    entropy: str = ""
+
+    def seen_by(self, viewer: Viewer) -> Event:
+        return SeatJoined(self.seat, self.player)
+
+
+class MatchStarted(Event, frozen=True):
+    pass
+
+
+class SeatResigned(Event, frozen=True):
+    seat: int
+
+
+class SeatTimedOut(Event, frozen=True):
+    seat: int
+
+
+class ClocksRestarted(Event, frozen=True):
+    pass
+
+
+class MatchEnded(Event, frozen=True):
+    outcome: Outcome
+    secret: str
+    entropy: tuple[str, ...]

@@ -1,0 +1,110 @@
+"""Creating a match and filling its seats."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import msgspec
+
+from turnlog_domain.kernel.content.faults import Fault, FaultsError, parse, reject
+from turnlog_domain.kernel.contract.data import Event
+from turnlog_domain.kernel.contract.game import Game, Setup
+from turnlog_domain.kernel.contract.refusal import Refusal
+from turnlog_domain.kernel.log.chain import seeded_secret
+from turnlog_domain.kernel.match.aggregate import Match
+from turnlog_domain.kernel.match.commands import CreateMatch, JoinMatch
+from turnlog_domain.kernel.match.events import MatchCreated, Place, SeatJoined
+from turnlog_domain.kernel.match.lifecycle import Lifecycle
+
+_WHO = ("player", "bot")
+
+
+def create(match: Match[Any], command: CreateMatch) -> list[Event] | Refusal:
+    header = match.header
+    if command.game != header.game:
+        return Refusal("invalid_setup", f"game: this match is one of {header.game}.")
+    if command.seed is not None and seeded_secret(command.seed).hex() != header.secret:
+        return Refusal("invalid_setup", "seed: the match's secret does not come from it.")
+    try:
+        setup = lay(match.game, match.content, command.options, len(command.seats), header.rules)
+        places = _places(match.game, setup, command.seats)
+    except FaultsError as error:
+        return Refusal("invalid_setup", str(error))
+    options = msgspec.json.decode(msgspec.json.encode(setup.options))
+    public = (header.commitment, header.game, header.rules, header.pack, options)
+    seeded = command.seed is not None
+    created = MatchCreated(*public, places, command.clock, seeded, command.labels)
+    present = [seat for seat, place in enumerate(places) if place.bot or not command.join]
+    return [created, *(SeatJoined(seat, places[seat].player) for seat in present)]
+
+
+def join(match: Match[Any], seat: int | None, command: JoinMatch) -> list[Event] | Refusal:
+    """Take the given seat, or else the one kept for this player, or else the first free one."""
+    lifecycle = match.lifecycle
+    free = [each for each in _free_seats(lifecycle, command.player) if seat is None or seat == each]
+    if not free:
+        wanted = "No seat is" if seat is None else f"Seat {seat} is not"
+        return Refusal("seat_taken", f"{wanted} free for this player.")
+    place = lifecycle.places[free[0]]
+    given = msgspec.json.decode(msgspec.json.encode(command))
+    given = {key: given[key] for key in given.keys() - {"type", "player", "entropy"}}
+    brings = dict(sorted(((place.brings or {}) | given).items()))
+    try:
+        reject(_brought_faults(match.game, match.setup(), brings))
+    except FaultsError as error:
+        return Refusal("invalid_setup", str(error))
+    return [SeatJoined(free[0], command.player or place.player, brings or None, command.entropy)]
+
+
+def lay(
+    game: Game[Any], content: Any, options: object, seats: int | None, rules: int | None = None
+) -> Setup[Any, Any]:
+    """Check the options and the number of seats. Raises FaultsError."""
+    parsed = parse({} if options is None else options, game.options_type, "options")
+    count = game.usual_seats(parsed) if seats is None else seats
+    if count not in game.seats:
+        allowed = " or ".join(map(str, game.seats))
+        raise FaultsError([Fault("seats", f"{game.name} takes {allowed} seats, not {count}")])
+    setup = Setup(rules or game.rules[-1], content, parsed, count)
+    reject(game.setup_faults(setup))
+    return setup
+
+
+def _free_seats(lifecycle: Lifecycle, player: str | None) -> list[int]:
+    players = lifecycle.players
+    free = [seat for seat, entropy in enumerate(lifecycle.entropy) if entropy is None]
+    if player is None:
+        return sorted(free, key=lambda seat: players[seat] is not None)
+    wanted = player if player in players else None
+    return [seat for seat in free if players[seat] == wanted]
+
+
+def _places(
+    game: Game[Any], setup: Setup[Any, Any], seats: tuple[dict[str, Any], ...]
+) -> tuple[Place, ...]:
+    places: list[Place] = []
+    faults: list[Fault] = []
+    for seat, given in enumerate(seats):
+        brings = {key: value for key, value in given.items() if key not in _WHO}
+        found = list(_brought_faults(game, setup, brings))
+        try:
+            who = parse({key: given[key] for key in _WHO if key in given}, Place)
+        except FaultsError as error:
+            found += error.faults
+        else:
+            if who.player is not None and any(who.player == place.player for place in places):
+                found.append(Fault("player", "a player takes one seat only"))
+            if who.bot not in (None, "random") and game.strategy is None:
+                found.append(Fault("bot", f"{game.name} has only the random bot"))
+            places.append(Place(who.player, who.bot, brings or None))
+        faults += (fault.under(f"seats[{seat}]") for fault in found)
+    reject(faults)
+    return tuple(places)
+
+
+def _brought_faults(
+    game: Game[Any], setup: Setup[Any, Any], brings: dict[str, Any]
+) -> Iterator[Fault]:
+    try:
+        yield from game.seat_faults(setup, parse(brings, game.seat_type))
+    except FaultsError as error:
+        yield from error.faults

@@ -1,5 +1,0 @@
-"""The projector: it keeps the read models up to date, and answers queries from them."""
-
-from turnlog.projector.role import Projector
-
-__all__ = ["Projector"]

@@ -1,0 +1,1 @@
+"""The messages on the queue: their types, their validation and their schemas."""

@@ -1,0 +1,129 @@
+"""Reading an entry from a queue, whatever was put there."""
+
+import json
+import re
+from typing import Annotated, Any, NamedTuple, TypeVar
+
+import msgspec
+from msgspec import Meta
+
+from turnlog.protocol.messages import BODY_LIMIT, DeadLetter
+from turnlog.tools.files import MAX_NESTING
+from turnlog_domain.kernel import Refusal
+from turnlog_domain.kernel.contract.data import Name
+from turnlog_domain.kernel.log.decoding import Decoder, whole
+
+T = TypeVar("T")
+
+SHOWN_BYTES = 256
+MAX_MESSAGE = 400
+MAX_SEARCHED = 4 << 20
+"""A larger body is not searched for its `reply_to`."""
+
+# Under this table every digit reads 0 and every opening bracket [, which makes two checks quick.
+_OUTLINE = bytes.maketrans(b"123456789{", b"000000000[")
+_LONG_NUMBER = b"0" * 19
+_TOKENS = re.compile(rb'"(?:[^"\\]++|\\.)*+"?|[][{}]')
+_Echo = Annotated[str, Meta(max_length=1024)]
+_Seat = Annotated[int, Meta(gt=-(2**53), lt=2**53)]
+
+
+class Entry(msgspec.Struct, gc=False):
+    id: bytes
+    body: bytes | None
+
+    @property
+    def queued(self) -> int:
+        """When it reached the stream, by the server's clock."""
+        return int(self.id.partition(b"-")[0])
+
+
+class Sender(NamedTuple):
+    """As much as can be made out of who sent a bad entry."""
+
+    id: str | None = None
+    match: str | None = None
+    seat: int | None = None
+    reply_to: str | None = None
+
+
+def admit(body: bytes | None, decode: Decoder[T]) -> T | Refusal:
+    if body is None:
+        return Refusal("malformed", "The entry has no `body` field.")
+    if len(body) > BODY_LIMIT:
+        return Refusal("too_large", f"The body has {len(body)} bytes; the limit is {BODY_LIMIT}.")
+    try:
+        message = decode(body)
+        outline = body.translate(_OUTLINE)
+        if outline.count(b"[") > MAX_NESTING or _LONG_NUMBER in outline:
+            _check_bounds(msgspec.json.decode(body), "$", 0)
+    except (ValueError, RecursionError) as error:
+        return malformed(error)
+    return message
+
+
+def malformed(error: Exception, place: str = "$") -> Refusal:
+    if isinstance(error, RecursionError):
+        return Refusal("malformed", f"The body is nested more than {MAX_NESTING} deep.")
+    cause = str(error).replace(" - at `$", f" - at `{place}")
+    if type(error) in (msgspec.DecodeError, UnicodeDecodeError):
+        cause = f"The body is not well-formed JSON text: {cause}"
+    elif place != "$" and " - at `" not in cause:
+        cause += f" - at `{place}`"
+    if len(cause) > MAX_MESSAGE:
+        cause = f"{cause[: MAX_MESSAGE // 2]}…{cause[-MAX_MESSAGE // 2 :]}"
+    return Refusal("malformed", cause)
+
+
+def sender_of(body: bytes | None) -> Sender:
+    fields = _top_level((body or b"")[:MAX_SEARCHED])
+
+    def field(name: str, kind: Any) -> Any:
+        try:
+            return msgspec.json.decode(msgspec.json.encode(fields.get(name)), type=kind)
+        except ValueError:
+            return None
+
+    return Sender(
+        field("id", _Echo), field("match", _Echo), field("seat", _Seat), field("reply_to", Name)
+    )
+
+
+def _top_level(body: bytes) -> dict[str, Any]:
+    """An object's plain fields. What is nested in it is cut out unread, as it may be the fault."""
+    kept: list[bytes] = []
+    depth = start = 0
+    for token in _TOKENS.finditer(body):
+        if token[0] in (b"{", b"["):
+            depth += 1
+            if depth == 2:
+                kept += (body[start : token.start()], b"null")
+        elif token[0] in (b"}", b"]"):
+            depth -= 1
+            if depth == 1:
+                start = token.end()
+    try:
+        text = b"".join([*kept, body[start:]]).decode(errors="replace") if depth == 0 else ""
+        fields = json.loads(text, parse_int=lambda digits: int(digits[:20]), parse_float=whole)
+    except ValueError:
+        return {}
+    return fields if isinstance(fields, dict) else {}
+
+
+def dead_letter(stream: str, entry: Entry, refusal: Refusal) -> bytes:
+    start = (entry.body or b"")[:SHOWN_BYTES].decode(errors="replace")
+    letter = DeadLetter(stream, entry.id.decode(), refusal.code, refusal.message, start)
+    return msgspec.json.encode(letter)
+
+
+def _check_bounds(value: object, place: str, depth: int) -> None:
+    if depth > MAX_NESTING:
+        raise RecursionError
+    if isinstance(value, dict):
+        for key, item in value.items():
+            _check_bounds(item, f"{place}.{key}", depth + 1)
+    elif isinstance(value, list):
+        for index, item in enumerate(value):
+            _check_bounds(item, f"{place}[{index}]", depth + 1)
+    elif isinstance(value, int) and not -(2**63) <= value < 2**63:
+        raise ValueError(f"The number does not fit in 64 bits - at `{place}`")

@@ -1,0 +1,136 @@
+"""The queue protocol's messages. docs/protocol.md explains them."""
+
+from typing import Annotated, Any, Literal
+
+from msgspec import UNSET, Meta, Raw, Struct, UnsetType
+
+from turnlog_domain.kernel import Data, Refusal, Text
+from turnlog_domain.kernel.contract.data import Name
+from turnlog_domain.kernel.contract.outcome import Result
+from turnlog_domain.kernel.match.lifecycle import Status
+
+BODY_LIMIT = 64 * 1024
+
+Count = Annotated[int, Meta(ge=0)]
+TimerKind = Literal["effect", "clock", "idle"]
+
+
+class Envelope(Data, frozen=True, omit_defaults=True):
+    """A command on its way to a match."""
+
+    id: Name
+    match: Name
+    command: Raw
+    seat: Count | None = None
+    reply_to: Name | None = None
+    expect: Count | None = None
+    observe: bool = False
+
+
+class Alarm(Data, frozen=True):
+    """Tells a worker to look at one of a match's timers. It does nothing unless that is due."""
+
+    timer: TimerKind
+    match: Name
+
+
+class Reply(Struct, omit_defaults=True, gc=False):
+    """The answer to a command. What is unset is left out."""
+
+    id: str | None
+    match: str | None
+    seat: int | None
+    ok: bool
+    version: int
+    head: str | None = None
+    status: Status | None = None
+    waiting: tuple[int, ...] | UnsetType = UNSET
+    deadlines: tuple[int | None, ...] | UnsetType = UNSET
+    result: Result | UnsetType | None = UNSET
+    events: list[Any] | UnsetType = UNSET
+    error: Refusal | None = None
+    view: Any = UNSET
+    prompt: str | None = None
+    legal: list[Any] | UnsetType = UNSET
+
+
+class FeedEntry(Struct, gc=False):
+    """One commit, as a spectator may see it."""
+
+    match: str
+    game: str
+    version: int
+    at: int
+    head: str
+    prev: str
+    status: Status
+    waiting: tuple[int, ...]
+    deadlines: tuple[int | None, ...]
+    result: Result | None
+    events: list[Any]
+
+
+class DeadLetter(Struct):
+    stream: str
+    entry: str
+    code: str
+    reason: str
+    start: str
+    """The start of the entry's body."""
+
+
+class Query(Data, frozen=True, tag=True, omit_defaults=True):
+    pass
+
+
+class ListGames(Query, frozen=True):
+    pass
+
+
+class ListMatches(Query, frozen=True):
+    """Newest first. `cursor` is the `next` of the page before."""
+
+    status: Status | None = None
+    game: Text | None = None
+    player: Text | None = None
+    limit: Annotated[int, Meta(ge=1, le=500)] = 50
+    cursor: Annotated[str, Meta(pattern=r"^[0-9]{13} [!-~]{1,128}$")] | None = None
+
+
+class GetView(Query, frozen=True):
+    match: Name
+    seat: Count | None = None
+
+
+class GetRatings(Query, frozen=True):
+    """Best first. With no `game`, every game's."""
+
+    game: Text | None = None
+    player: Text | None = None
+    limit: Annotated[int, Meta(ge=1, le=1000)] = 100
+
+
+class GetStats(Query, frozen=True):
+    game: Text | None = None
+
+
+class ExportMatch(Query, frozen=True):
+    match: Name
+    limit: Annotated[int, Meta(ge=1, le=2000)] = 500
+    cursor: Count | None = None
+
+
+AnyQuery = ListGames | ListMatches | GetView | GetRatings | GetStats | ExportMatch
+
+
+class QueryEnvelope(Data, frozen=True):
+    id: Name
+    reply_to: Name
+    query: AnyQuery
+
+
+class QueryReply(Struct, omit_defaults=True):
+    id: str | None
+    ok: bool
+    data: Any = UNSET
+    error: Refusal | None = None

@@ -1,0 +1,1 @@
+"""The background processes: worker, effects, projector, bots and archiver."""

@@ -1,0 +1,92 @@
+"""The installed games, found by entry point, and their packs."""
+
+import functools
+import inspect
+import tomllib
+import warnings
+from importlib import metadata
+from pathlib import Path
+from typing import Any
+
+import msgspec
+
+from turnlog.errors import UnsupportedError
+from turnlog.tools.files import blamed_on, read_toml
+from turnlog_domain.kernel import Content, Game, unknown
+from turnlog_domain.kernel.match.codec import codec_of
+
+
+@functools.cache
+def games() -> dict[str, Game[Any]]:
+    """By name. A game that fails to import is left out, so that it cannot stop the others."""
+    found: dict[str, Game[Any]] = {}
+    for entry in sorted(metadata.entry_points(group="turnlog.games"), key=lambda each: each.name):
+        try:
+            codec_of(game := entry.load()())
+            if game.name != entry.name or not game.rules:
+                raise ValueError("it needs the name of its entry point, and a rules version")
+            found[entry.name] = game
+        except Exception as error:
+            warnings.warn(f"the game {entry.name} cannot be loaded: {error!r}", stacklevel=2)
+    return found
+
+
+def game_named(name: str, rules: int | None = None) -> Game[Any]:
+    game = games().get(name)
+    if game is None:
+        raise UnsupportedError(unknown("game", name, games()))
+    if rules is not None and rules not in game.rules:
+        raise UnsupportedError(f"this installation has no rules version {rules} of {name}")
+    return game
+
+
+def abilities() -> frozenset[str]:
+    """Every game and rules version that this process can play."""
+    return frozenset(ability(name, rules) for name, each in games().items() for rules in each.rules)
+
+
+def ability(game: str, rules: int) -> str:
+    return f"{game}@{rules}"
+
+
+def folder_of(game: Game[Any]) -> Path:
+    return Path(inspect.getfile(type(game))).parent
+
+
+def shipped_text(game: Game[Any]) -> str:
+    """The `pack.toml` beside the game's class. A game that has none has an empty pack."""
+    file = folder_of(game) / "pack.toml"
+    return file.read_text(encoding="utf-8") if file.is_file() else ""
+
+
+def shipped_data(game: Game[Any]) -> dict[str, Any]:
+    return tomllib.loads(shipped_text(game))
+
+
+@functools.cache
+def shipped_pack(game: Game[Any]) -> Content:
+    return game.content_type.load(shipped_data(game))
+
+
+def scenarios() -> dict[str, Path]:
+    """Those that ship with the games, as `game:name`."""
+    return {
+        f"{name}:{file.stem}": file
+        for name, game in games().items()
+        for file in sorted(folder_of(game).glob("scenarios/*.json"))
+    }
+
+
+def pack_from(game: Game[Any], path: Path | None) -> Content:
+    """A designer's pack, or the shipped one if no file is given."""
+    if path is None:
+        return shipped_pack(game)
+    data = read_toml(path)
+    with blamed_on(path):
+        return game.content_type.load(data)
+
+
+@functools.lru_cache(maxsize=64)
+def stored_pack(game: Game[Any], source: bytes) -> Content:
+    """A pack as Redis and exports hold it."""
+    return game.content_type.load(msgspec.json.decode(source))

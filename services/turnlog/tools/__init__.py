@@ -1,0 +1,1 @@
+"""What works without a server: reading files and logs, replaying, and simulating."""

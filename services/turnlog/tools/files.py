@@ -1,0 +1,137 @@
+"""Reading files as people save them: gzipped, in UTF-16, with a BOM, or on standard input."""
+
+import gzip
+import io
+import json
+import re
+import sys
+import tomllib
+import zlib
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+from typing import Any, TextIO
+
+from turnlog.errors import TurnlogError
+from turnlog_domain.kernel import Fault, FaultsError
+from turnlog_domain.kernel.log.decoding import LARGEST_INTEGER, RepeatedKeyError, documents, whole
+
+MIB = 1 << 20
+DOCUMENT_LIMIT = 4 * MIB
+MAX_NESTING = 32
+MAX_VALUES = 200_000
+"""In one document, or one record of a log. Memory follows this more than the size."""
+
+_TOML_TEXT = re.compile(
+    r'''"""(?:[^"\\]++|\\[\s\S]|"(?!""))*+"{0,5}|"(?:[^"\\\n]++|\\.)*+"?'''
+    r"""|'''(?:[^']++|'(?!''))*+'{0,5}|'[^'\n]*+'?|#.*""",
+)
+_LONG_KEY = re.compile(rf"(?:\.[^.,=\n]*+){{{MAX_NESTING + 1}}}")
+_SURROGATE = re.compile("[\ud800-\udfff]")
+
+
+@contextmanager
+def open_text(path: str | Path) -> Iterator[TextIO]:
+    """A file, or standard input for `-`, unpacked and decoded as it is read."""
+    with blamed_on(path), ExitStack() as exits:
+        try:
+            data: Any = sys.stdin.buffer
+            if str(path) != "-":
+                data = exits.enter_context(Path(path).open("rb"))
+            if data.peek(2).startswith(b"\x1f\x8b"):
+                data = gzip.GzipFile(fileobj=data)
+            yield exits.enter_context(io.TextIOWrapper(data, json.detect_encoding(data.peek(4))))
+        except (gzip.BadGzipFile, EOFError, zlib.error) as error:
+            raise TurnlogError(f"the gzip data is damaged ({error})") from None
+        except OSError as error:
+            raise TurnlogError(error.strerror) from None
+        except UnicodeDecodeError as error:
+            near = error.object[max(0, error.start - 20) : error.end]
+            cause = f"{near!r} is not {error.encoding.upper()} text; save the file as UTF-8"
+            raise TurnlogError(cause) from None
+
+
+def too_large(limit: int) -> TurnlogError:
+    return TurnlogError(f"larger than the limit of {limit // MIB} MiB, counted unpacked")
+
+
+def check_count(values: int) -> None:
+    if values > MAX_VALUES:
+        raise TurnlogError(f"more values than the limit of {MAX_VALUES:,}")
+
+
+def read_text(path: str | Path) -> str:
+    with open_text(path) as file:
+        text = file.read(DOCUMENT_LIMIT + 1)
+        if len(text) > DOCUMENT_LIMIT:
+            raise too_large(DOCUMENT_LIMIT)
+    return text.lstrip("\ufeff").rstrip("\x1a")
+
+
+def read_json(path: str | Path) -> Any:
+    text = read_text(path)
+    with blamed_on(path):
+        check_count(sum(map(text.count, ",[{")))
+        try:
+            value = documents.decode(text)
+        except json.JSONDecodeError as error:
+            raise TurnlogError(f"line {error.lineno}, column {error.colno}: {error.msg}") from None
+        except RepeatedKeyError as error:
+            raise TurnlogError(str(error)) from None
+        except ValueError:
+            raise TurnlogError("a number is far too large") from None
+        return _bounded(value)
+
+
+def read_toml(path: str | Path) -> dict[str, Any]:
+    text = read_text(path)
+    with blamed_on(path):
+        # The parser's cost grows with the square of a key's parts, so look before it does.
+        outline = _TOML_TEXT.sub("", text)
+        if _LONG_KEY.search(outline):
+            raise RecursionError
+        check_count(sum(map(outline.count, ".,=[{")))
+        try:
+            data = tomllib.loads(text, parse_float=whole)
+        except ValueError as error:
+            raise TurnlogError(f"not valid TOML: {str(error)[:400]}") from None
+        _bounded(data)
+        return data
+
+
+@contextmanager
+def blamed_on(path: str | Path) -> Iterator[None]:
+    """Put the file's name before each fault that is found in it."""
+    try:
+        yield
+    except FaultsError as error:
+        raise TurnlogError("\n".join(f"{path}: {fault}" for fault in error.faults)) from None
+    except TurnlogError as error:
+        raise type(error)(f"{path}: {error}") from None
+    except RecursionError:
+        raise TurnlogError(f"{path}: nested more than {MAX_NESTING} deep") from None
+
+
+def _bounded(value: Any, depth: int = 0) -> Any:
+    """Refuse what could not be stored, or would not survive other JSON tools."""
+    if depth > MAX_NESTING:
+        raise RecursionError
+    if isinstance(value, dict):
+        for key, item in value.items():
+            _bounded(key)
+            _bounded_at(key, item, depth)
+    elif isinstance(value, list):
+        for index, item in enumerate(value):
+            _bounded_at(f"[{index}]", item, depth)
+    elif isinstance(value, int) and abs(value) > LARGEST_INTEGER:
+        raise FaultsError([Fault("", "the number is too large")])
+    elif isinstance(value, str) and _SURROGATE.search(value):
+        raise FaultsError([Fault("", "the text holds half of a surrogate pair")])
+    return value
+
+
+def _bounded_at(place: str, item: Any, depth: int) -> None:
+    try:
+        _bounded(item, depth + 1)
+    except FaultsError as error:
+        raise FaultsError(fault.under(place) for fault in error.faults) from None

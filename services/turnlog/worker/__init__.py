@@ -1,5 +1,0 @@
-"""The worker: it decides commands and commits them, one batch at a time."""
-
-from turnlog.worker.role import Worker
-
-__all__ = ["Worker"]

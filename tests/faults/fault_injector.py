@@ -1,0 +1,93 @@
+"""The faults. Each is aimed at a process or a server that the harness itself started."""
+
+import contextlib
+import random
+import signal
+import threading
+from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
+
+import redis
+
+from turnlog.runtime.shares import LEASE_MS
+
+
+class FaultInjector:
+    def __init__(self, server, service, processes, seed):
+        self.server = server
+        self.service = service
+        self.processes = processes
+        self.whims = random.Random(seed)
+        self.tally = Counter()
+        self._bag = []
+        self._thaws = []
+        self.hand = ThreadPoolExecutor(1)
+        """A child dies with the thread that started it, so faults need a thread that lasts."""
+
+    @property
+    def count(self):
+        return self.tally.total()
+
+    def strike(self, matches):
+        """Every kind of fault comes once before any comes again."""
+        if not self._bag:
+            self._bag = [name for name in dir(self) if name.startswith("fault_")]
+            self.whims.shuffle(self._bag)
+        name = self._bag.pop()
+        self.matches = matches
+        with contextlib.suppress(redis.ConnectionError):
+            getattr(self, name)()
+        self.tally[name.removeprefix("fault_")] += 1
+
+    def relent(self):
+        self.hand.submit(int).result()
+        for thaw in self._thaws:
+            thaw.join()
+
+    def _replace(self, process, number):
+        process.stop(number)
+        process.start()
+
+    def fault_kill_worker(self):
+        self._replace(self.whims.choice(self.processes[:2]), signal.SIGKILL)
+
+    def fault_kill_effects_or_projector(self):
+        self._replace(self.whims.choice(self.processes[2:]), signal.SIGKILL)
+
+    def fault_restart_role(self):
+        self._replace(self.whims.choice(self.processes), signal.SIGTERM)
+
+    def fault_freeze_worker_past_its_lease(self):
+        self._freeze(self.whims.choice(self.processes[:2]).popen, 1.3 * LEASE_MS / 1000)
+
+    def fault_freeze_role(self):
+        self._freeze(self.whims.choice(self.processes).popen, self.whims.uniform(0.1, 4))
+
+    def fault_freeze_redis(self):
+        self._freeze(self.server.process, self.whims.choice([0.3, 0.3, 0.3, 6])).join()
+
+    def fault_kill_redis(self):
+        self.server.restart()
+
+    def fault_cut_connections(self):
+        for kind in ("normal", "pubsub"):
+            self.server.redis.client_kill_filter(_type=kind, skipme=True)
+
+    def fault_flush_scripts(self):
+        self.server.redis.script_flush()
+
+    def fault_fill_memory(self):
+        self.server.redis.config_set("maxmemory", 1)
+        threading.Event().wait(0.5)
+        self.server.redis.config_set("maxmemory", 0)
+
+    def fault_repeat_timers(self):
+        for match in self.matches[-50:]:
+            for kind in (b"effect", b"effect", b"clock", b"idle"):
+                self.service.post(b'{"timer":"%b","match":"%b"}' % (kind, match.encode()), match)
+
+    def _freeze(self, popen, seconds):
+        popen.send_signal(signal.SIGSTOP)
+        self._thaws.append(thaw := threading.Timer(seconds, popen.send_signal, [signal.SIGCONT]))
+        thaw.start()
+        return thaw
