@@ -6,8 +6,8 @@ from tests.support.browser import MARKS, PHONE, plain
 from tests.support.hexwar import BOW, battle, destinations, go, moving, ours, theirs
 from tests.support.tables import of_type, play
 from turnlog_domain.games.hexwar import commands
+from turnlog_domain.games.hexwar.board.hexes import named
 from turnlog_domain.games.hexwar.events import TurnBegan
-from turnlog_domain.games.hexwar.hexes import named
 
 pytestmark = pytest.mark.full
 

@@ -6,7 +6,7 @@ from tests.support.tables import of_type, play, table_at
 from turnlog.runtime import catalog
 from turnlog_domain.games.clans import events
 from turnlog_domain.games.clans.commands import EndPhase, Guard, MoveGroup
-from turnlog_domain.games.clans.content import ClansContent
+from turnlog_domain.games.clans.content.pack import ClansContent
 
 GAME = catalog.game_named("clans")
 SHIPPED = catalog.shipped_pack(GAME)

@@ -5,11 +5,11 @@ import json
 from tests.domain.games.playing import view
 from tests.support.tables import of_type, play, table_at
 from turnlog.runtime import catalog
+from turnlog_domain.games.hexwar.board.hexes import named
 from turnlog_domain.games.hexwar.commands import EndPhase, Face, SelectSquad
-from turnlog_domain.games.hexwar.content import HexwarContent
+from turnlog_domain.games.hexwar.content.pack import HexwarContent
 from turnlog_domain.games.hexwar.events import AttackRolled
-from turnlog_domain.games.hexwar.hexes import named
-from turnlog_domain.games.hexwar.position import Placed
+from turnlog_domain.games.hexwar.scenarios.position import Placed
 
 GAME = catalog.game_named("hexwar")
 SHIPPED = catalog.shipped_pack(GAME)

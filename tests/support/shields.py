@@ -12,7 +12,7 @@ from turnlog.runtime import catalog
 from turnlog_domain.games.shields import events
 from turnlog_domain.games.shields.board import SPACES
 from turnlog_domain.games.shields.commands import MoveShield, Pass, PickCreature
-from turnlog_domain.games.shields.content import ShieldsContent
+from turnlog_domain.games.shields.content.pack import ShieldsContent
 from turnlog_domain.kernel.content.scenario import Scenario
 
 GAME = catalog.game_named("shields")

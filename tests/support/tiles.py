@@ -3,10 +3,10 @@
 from tests.domain.games.playing import as_json, view
 from tests.support.tables import of_type, play, table_at
 from turnlog.runtime import catalog
-from turnlog_domain.games.tiles.cards import Ability, Card
+from turnlog_domain.games.tiles.board import GRIDS
 from turnlog_domain.games.tiles.commands import ExchangeCards, PlaceCard
+from turnlog_domain.games.tiles.content.cards import Ability, Card
 from turnlog_domain.games.tiles.events import TileFlipped
-from turnlog_domain.games.tiles.grid import GRIDS
 
 GAME = catalog.game_named("tiles")
 SHIPPED = catalog.shipped_pack(GAME)

@@ -29,7 +29,7 @@ def broken_rules(text):
 def test_every_rule_in_a_book_has_a_test_that_names_it(name):
     letter = name[0]
     rules = re.findall(rf"\*\*{letter.upper()}(\d+)\*\*", BOOKS[name])
-    files = (Path(__file__).parent / name).glob("test_*.py")
+    files = (Path(__file__).parent / name).rglob("test_*.py")
     tests = re.findall(r"def (test_\w+)", "".join(file.read_text("utf-8") for file in files))
     assert rules
     assert sorted(map(int, rules)) == list(range(1, len(rules) + 1))

@@ -7,7 +7,7 @@ import pytest
 from tests.domain.games.playing import random_play, view
 from tests.support.clans import crowded
 from tests.support.tables import opened, table_at
-from turnlog_domain.games.tiles.grid import GRIDS
+from turnlog_domain.games.tiles.board import GRIDS
 from turnlog_domain.kernel import Dice
 from turnlog_domain.kernel.match.seating import lay
 

@@ -9,8 +9,8 @@ from tests.support.hexwar import SHIPPED
 from turnlog.errors import TurnlogError
 from turnlog.fronts.hexwar import HexwarFront
 from turnlog.fronts.hexwar.odds import odds
-from turnlog_domain.games.hexwar import attacks
-from turnlog_domain.games.hexwar.odds import odds_of
+from turnlog_domain.games.hexwar.rules import attacks
+from turnlog_domain.games.hexwar.rules.odds import odds_of
 
 
 def answer(capsys, **flags):

@@ -24,7 +24,7 @@ from turnlog_domain.games.shields.commands import (
     Pass,
     PickCreature,
 )
-from turnlog_domain.games.shields.content import ShieldsContent
+from turnlog_domain.games.shields.content.pack import ShieldsContent
 from turnlog_domain.kernel import parse
 from turnlog_domain.kernel.content.scenario import set_out
 from turnlog_domain.kernel.match.codec import codec_of

@@ -10,7 +10,7 @@ from tests.services.fronts.reading import NAMES, drawn, labelled
 from tests.support.clans import crowded
 from tests.support.tables import opened, table_at
 from turnlog.fronts import front_for
-from turnlog_domain.games.tiles.grid import GRIDS
+from turnlog_domain.games.tiles.board import GRIDS
 from turnlog_domain.kernel.match.aggregate import seen
 
 LONG_NAMES = [name * 12 for name in NAMES]

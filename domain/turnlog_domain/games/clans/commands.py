@@ -1,7 +1,7 @@
 """What a seat can ask for. Groups and soldiers go by the ids in the view."""
 
 from turnlog_domain.games.clans.board import Building, Cell
-from turnlog_domain.games.clans.pack import Kind
+from turnlog_domain.games.clans.content.shape import Kind
 from turnlog_domain.kernel import Command
 
 

@@ -3,7 +3,7 @@
 from typing import Literal
 
 from turnlog_domain.games.clans.board import Building, Cell, Find, Path, TileKind
-from turnlog_domain.games.clans.pack import Kind, Trait
+from turnlog_domain.games.clans.content.shape import Kind, Trait
 from turnlog_domain.games.clans.state import Fighter, Phase
 from turnlog_domain.kernel import Event, Viewer
 

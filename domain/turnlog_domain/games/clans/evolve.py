@@ -2,7 +2,7 @@
 
 from turnlog_domain.games.clans import events
 from turnlog_domain.games.clans.board import DEPOSIT, EMPTY, UNOWNED_FOUNDATION, Tile
-from turnlog_domain.games.clans.estate import TOP_LEVEL
+from turnlog_domain.games.clans.rules.estate import TOP_LEVEL
 from turnlog_domain.games.clans.state import Clan, Group, Soldier, State
 from turnlog_domain.kernel import Fold
 

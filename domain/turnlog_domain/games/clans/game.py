@@ -2,12 +2,14 @@
 
 from collections.abc import Iterator, Sequence
 
-from turnlog_domain.games.clans import elimination, ending, flow, hidden, opening, position, view
+from turnlog_domain.games.clans import hidden, view
+from turnlog_domain.games.clans.bot.strategy import ClansStrategy
 from turnlog_domain.games.clans.commands import COMMANDS
-from turnlog_domain.games.clans.content import ClansContent, ClansSetup, Options, Seat
+from turnlog_domain.games.clans.content.pack import ClansContent, ClansSetup, Options, Seat
 from turnlog_domain.games.clans.evolve_battle import fold
+from turnlog_domain.games.clans.rules import elimination, ending, flow, opening
+from turnlog_domain.games.clans.scenarios import position
 from turnlog_domain.games.clans.state import State
-from turnlog_domain.games.clans.strategy import ClansStrategy
 from turnlog_domain.kernel import Dice, Game, Outcome, Table, Viewer
 
 

@@ -6,8 +6,8 @@ from typing import Literal
 from msgspec import field
 
 from turnlog_domain.games.clans.board import Cell, Tile
-from turnlog_domain.games.clans.content import ClansContent, Options
-from turnlog_domain.games.clans.pack import Kind, Trait
+from turnlog_domain.games.clans.content.pack import ClansContent, Options
+from turnlog_domain.games.clans.content.shape import Kind, Trait
 from turnlog_domain.kernel import Data, Record
 
 Phase = Literal["miners", "buildings", "army"]

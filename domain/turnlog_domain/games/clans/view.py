@@ -1,9 +1,10 @@
 """What one viewer may see: the revealed map, every group, and its own faction's traits (C3, C7)."""
 
-from turnlog_domain.games.clans import battle, ending, faces, factions, turn
 from turnlog_domain.games.clans.board import BUILDINGS, SIZE, Building, Cell, TileKind
-from turnlog_domain.games.clans.estate import ROOM, Estate
-from turnlog_domain.games.clans.pack import RECRUITS, Kind, Trait
+from turnlog_domain.games.clans.content import faces
+from turnlog_domain.games.clans.content.shape import RECRUITS, Kind, Trait
+from turnlog_domain.games.clans.rules import battle, ending, factions, turn
+from turnlog_domain.games.clans.rules.estate import ROOM, Estate
 from turnlog_domain.games.clans.state import Battle, Fighter, Group, Phase, State
 from turnlog_domain.kernel import Data, Viewer
 

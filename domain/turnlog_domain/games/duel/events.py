@@ -2,9 +2,9 @@
 
 from typing import Literal
 
-from turnlog_domain.games.duel.damage import Affinity
+from turnlog_domain.games.duel.content.vocabulary import Trigger
+from turnlog_domain.games.duel.rules.damage import Affinity
 from turnlog_domain.games.duel.state import Action, Bonus, Reason, Who
-from turnlog_domain.games.duel.vocabulary import Trigger
 from turnlog_domain.kernel import CardsDrawn as CardsDrawn
 from turnlog_domain.kernel import Event, Reveal, Viewer
 

@@ -2,12 +2,14 @@
 
 from collections.abc import Iterator, Sequence
 
-from turnlog_domain.games.duel import ending, flow, hidden, opening, position, view
+from turnlog_domain.games.duel import hidden, view
+from turnlog_domain.games.duel.bot.strategy import DuelStrategy
 from turnlog_domain.games.duel.commands import COMMANDS
-from turnlog_domain.games.duel.content import DuelContent, DuelSetup, Seat
+from turnlog_domain.games.duel.content.pack import DuelContent, DuelSetup, Seat
 from turnlog_domain.games.duel.evolve import fold
+from turnlog_domain.games.duel.rules import ending, flow, opening
+from turnlog_domain.games.duel.scenarios import position
 from turnlog_domain.games.duel.state import Player, State
-from turnlog_domain.games.duel.strategy import DuelStrategy
 from turnlog_domain.kernel import Dice, Fault, Game, Outcome, Table, Viewer
 
 

@@ -4,9 +4,9 @@ from typing import Literal
 
 import msgspec
 
-from turnlog_domain.games.duel.content import DuelContent
-from turnlog_domain.games.duel.payment import Purse
-from turnlog_domain.games.duel.vocabulary import Occasion, Stat
+from turnlog_domain.games.duel.content.pack import DuelContent
+from turnlog_domain.games.duel.content.vocabulary import Occasion, Stat
+from turnlog_domain.games.duel.rules.payment import Purse
 from turnlog_domain.kernel import Data, Record
 
 SEATS = (0, 1)

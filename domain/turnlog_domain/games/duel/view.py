@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator
 
-from turnlog_domain.games.duel import ending
-from turnlog_domain.games.duel.faces import Face
+from turnlog_domain.games.duel.content.faces import Face
+from turnlog_domain.games.duel.content.vocabulary import Stats
+from turnlog_domain.games.duel.rules import ending
+from turnlog_domain.games.duel.rules.stats import eg_left, field_stats, hp_left
 from turnlog_domain.games.duel.state import Action, Bonus, Fighter, Player, State, Verdict
-from turnlog_domain.games.duel.stats import eg_left, field_stats, hp_left
-from turnlog_domain.games.duel.vocabulary import Stats
 from turnlog_domain.kernel import Data, Viewer
 
 

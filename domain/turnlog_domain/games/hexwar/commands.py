@@ -1,6 +1,6 @@
 """What a seat may send. A squad is known by its number in the view."""
 
-from turnlog_domain.games.hexwar.hexes import Facing, HexName
+from turnlog_domain.games.hexwar.board.hexes import Facing, HexName
 from turnlog_domain.kernel import Command, Text
 
 

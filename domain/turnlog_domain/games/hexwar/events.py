@@ -1,11 +1,11 @@
 """What happens in a battle. Everyone sees all of it, and every die is in an event."""
 
-from turnlog_domain.games.hexwar.hexes import Facing, Hex
-from turnlog_domain.games.hexwar.profiles import Charm
-from turnlog_domain.games.hexwar.sequence import Roll
+from turnlog_domain.games.hexwar.board.hexes import Facing, Hex
+from turnlog_domain.games.hexwar.board.terrain import Map
+from turnlog_domain.games.hexwar.content.profiles import Charm
+from turnlog_domain.games.hexwar.rules.sequence import Roll
 from turnlog_domain.games.hexwar.state import Ending, TurnPhase
 from turnlog_domain.games.hexwar.tasks import Gait
-from turnlog_domain.games.hexwar.terrain import Map
 from turnlog_domain.kernel import Event
 
 

@@ -3,12 +3,14 @@
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
-from turnlog_domain.games.hexwar import ending, flow, opening, position, view
+from turnlog_domain.games.hexwar import view
+from turnlog_domain.games.hexwar.bot.strategy import HexwarStrategy
 from turnlog_domain.games.hexwar.commands import COMMANDS
-from turnlog_domain.games.hexwar.content import HexwarContent, HexwarSetup, Options, Seat
+from turnlog_domain.games.hexwar.content.pack import HexwarContent, HexwarSetup, Options, Seat
 from turnlog_domain.games.hexwar.evolve import fold
+from turnlog_domain.games.hexwar.rules import ending, flow, opening
+from turnlog_domain.games.hexwar.scenarios import position
 from turnlog_domain.games.hexwar.state import State
-from turnlog_domain.games.hexwar.strategy import HexwarStrategy
 from turnlog_domain.kernel import Dice, Fault, Game, Outcome, Table, Viewer
 
 

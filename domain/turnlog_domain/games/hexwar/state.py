@@ -2,12 +2,12 @@
 
 from typing import Literal, TypeVar
 
-from turnlog_domain.games.hexwar.content import HexwarContent, Options
-from turnlog_domain.games.hexwar.formation import Formation, formation
-from turnlog_domain.games.hexwar.hexes import Facing, Hex
-from turnlog_domain.games.hexwar.profiles import Charm, Profile
+from turnlog_domain.games.hexwar.board.formation import Formation, formation
+from turnlog_domain.games.hexwar.board.hexes import Facing, Hex
+from turnlog_domain.games.hexwar.board.terrain import Field, Map, field_of
+from turnlog_domain.games.hexwar.content.pack import HexwarContent, Options
+from turnlog_domain.games.hexwar.content.profiles import Charm, Profile
 from turnlog_domain.games.hexwar.tasks import Dying, Gait, Task
-from turnlog_domain.games.hexwar.terrain import Field, Map, field_of
 from turnlog_domain.kernel import Record
 
 T = TypeVar("T", bound=Task)

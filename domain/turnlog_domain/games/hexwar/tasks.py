@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from turnlog_domain.games.hexwar.hexes import Facing, Hex
+from turnlog_domain.games.hexwar.board.hexes import Facing, Hex
 from turnlog_domain.kernel import Data
 
 Gait = Literal["deploy", "walk", "run", "charge", "step"]

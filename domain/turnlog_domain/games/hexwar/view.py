@@ -1,13 +1,13 @@
 """The position as every viewer sees it: a battle has no secrets (H25)."""
 
-from turnlog_domain.games.hexwar import ending
-from turnlog_domain.games.hexwar.contact import foes, posts
-from turnlog_domain.games.hexwar.faces import ProfileFace, SkillFace, SpellFace
-from turnlog_domain.games.hexwar.hexes import Facing, Hex
-from turnlog_domain.games.hexwar.profiles import Charm
+from turnlog_domain.games.hexwar.board.hexes import Facing, Hex
+from turnlog_domain.games.hexwar.board.terrain import LEGEND, Map, Terrain
+from turnlog_domain.games.hexwar.content.faces import ProfileFace, SkillFace, SpellFace
+from turnlog_domain.games.hexwar.content.profiles import Charm
+from turnlog_domain.games.hexwar.rules import ending
+from turnlog_domain.games.hexwar.rules.contact import foes, posts
 from turnlog_domain.games.hexwar.state import Conduct, Ending, Phase, Squad, State
 from turnlog_domain.games.hexwar.tasks import Dying, Task, Turning
-from turnlog_domain.games.hexwar.terrain import LEGEND, Map, Terrain
 from turnlog_domain.kernel import Data, Viewer
 
 

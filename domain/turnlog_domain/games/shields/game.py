@@ -3,12 +3,14 @@
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from turnlog_domain.games.shields import ending, flow, hidden, opening, position, view
+from turnlog_domain.games.shields import hidden, view
+from turnlog_domain.games.shields.bot.strategy import ShieldsStrategy
 from turnlog_domain.games.shields.commands import COMMANDS
-from turnlog_domain.games.shields.content import Options, Seat, ShieldsContent, ShieldsSetup
+from turnlog_domain.games.shields.content.pack import Options, Seat, ShieldsContent, ShieldsSetup
 from turnlog_domain.games.shields.evolve_battle import fold
+from turnlog_domain.games.shields.rules import ending, flow, opening
+from turnlog_domain.games.shields.scenarios import position
 from turnlog_domain.games.shields.state import Player, State
-from turnlog_domain.games.shields.strategy import ShieldsStrategy
 from turnlog_domain.kernel import Dice, Fault, Game, Outcome, Table, Viewer
 
 

@@ -3,9 +3,9 @@
 from msgspec import structs
 
 from turnlog_domain.games.shields.board import CENTRES, SEATS, STRONGHOLDS
-from turnlog_domain.games.shields.cards import Shield
-from turnlog_domain.games.shields.guesses import Guesser
-from turnlog_domain.games.shields.organise import HAND_LIMIT
+from turnlog_domain.games.shields.bot.guesses import Guesser
+from turnlog_domain.games.shields.content.cards import Shield
+from turnlog_domain.games.shields.rules.organise import HAND_LIMIT
 from turnlog_domain.games.shields.state import Screen, Stack, State
 from turnlog_domain.kernel import Dice, Viewer
 

@@ -5,8 +5,8 @@ from typing import Literal
 from msgspec import field
 
 from turnlog_domain.games.shields.board import LANDS, SEATS, STRONGHOLDS, Space, home_of
-from turnlog_domain.games.shields.cards import MAX_VITALITY, Guardian
-from turnlog_domain.games.shields.content import Options, ShieldsContent
+from turnlog_domain.games.shields.content.cards import MAX_VITALITY, Guardian
+from turnlog_domain.games.shields.content.pack import Options, ShieldsContent
 from turnlog_domain.kernel import Data, Record, illegal
 
 NO_ROOM = illegal("S7", f"Your creatures on one space total at most {MAX_VITALITY} vitality.")

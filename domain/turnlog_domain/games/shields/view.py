@@ -2,9 +2,9 @@
 
 from typing import Literal
 
-from turnlog_domain.games.shields import ending, matchup, movement
 from turnlog_domain.games.shields.board import LANDS, SEATS, SPACES, STRONGHOLDS, Space, home_of
-from turnlog_domain.games.shields.faces import Face, GuardianFace
+from turnlog_domain.games.shields.content.faces import Face, GuardianFace
+from turnlog_domain.games.shields.rules import ending, matchup, movement
 from turnlog_domain.games.shields.state import (
     Assault,
     Battle,

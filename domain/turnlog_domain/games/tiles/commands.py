@@ -1,6 +1,6 @@
 """What a seat can ask for."""
 
-from turnlog_domain.games.tiles.grid import Cell
+from turnlog_domain.games.tiles.board import Cell
 from turnlog_domain.kernel import Command
 
 

@@ -1,7 +1,7 @@
 """What can happen, and how much of it each viewer sees."""
 
-from turnlog_domain.games.tiles.cards import Card, Kind
-from turnlog_domain.games.tiles.grid import Cell, Edge, Side
+from turnlog_domain.games.tiles.board import Cell, Edge, Side
+from turnlog_domain.games.tiles.content.cards import Card, Kind
 from turnlog_domain.kernel import Event, Private, Reveal, Viewer
 
 

@@ -1,7 +1,7 @@
 """How each event changes the state."""
 
 from turnlog_domain.games.tiles import events
-from turnlog_domain.games.tiles.grid import SIDES, Cell
+from turnlog_domain.games.tiles.board import SIDES, Cell
 from turnlog_domain.games.tiles.state import State, Tile
 from turnlog_domain.kernel import Fold, known
 

@@ -3,14 +3,17 @@
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from turnlog_domain.games.tiles import decks, ending, flow, hidden, opening, position, view
+from turnlog_domain.games.tiles import hidden, view
+from turnlog_domain.games.tiles.board import GRIDS
+from turnlog_domain.games.tiles.bot.strategy import TilesStrategy
 from turnlog_domain.games.tiles.commands import COMMANDS
-from turnlog_domain.games.tiles.content import Options, Seat, TilesContent, TilesSetup
+from turnlog_domain.games.tiles.content import decks
+from turnlog_domain.games.tiles.content.pack import Options, Seat, TilesContent, TilesSetup
 from turnlog_domain.games.tiles.events import SeatRetired
 from turnlog_domain.games.tiles.evolve import fold
-from turnlog_domain.games.tiles.grid import GRIDS
+from turnlog_domain.games.tiles.rules import ending, flow, opening
+from turnlog_domain.games.tiles.scenarios import position
 from turnlog_domain.games.tiles.state import Player, State
-from turnlog_domain.games.tiles.strategy import TilesStrategy
 from turnlog_domain.kernel import Dice, Fault, Game, Outcome, Table, Viewer, known
 
 

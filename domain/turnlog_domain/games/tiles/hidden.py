@@ -5,8 +5,8 @@ from collections.abc import Iterator
 
 from msgspec import structs
 
-from turnlog_domain.games.tiles import decks
-from turnlog_domain.games.tiles.cards import MAX_ROUNDS, Ability, Card
+from turnlog_domain.games.tiles.content import decks
+from turnlog_domain.games.tiles.content.cards import MAX_ROUNDS, Ability, Card
 from turnlog_domain.games.tiles.state import State
 from turnlog_domain.kernel import Dice, Viewer
 

@@ -2,9 +2,9 @@
 
 from msgspec import field
 
-from turnlog_domain.games.tiles.cards import Card, Kind
-from turnlog_domain.games.tiles.content import Options, TilesContent
-from turnlog_domain.games.tiles.grid import GRIDS, SIDES, Cell, Edge, Grid, Sides
+from turnlog_domain.games.tiles.board import GRIDS, SIDES, Cell, Edge, Grid, Sides
+from turnlog_domain.games.tiles.content.cards import Card, Kind
+from turnlog_domain.games.tiles.content.pack import Options, TilesContent
 from turnlog_domain.kernel import Record
 
 NO_GAINS: Sides = (0, 0, 0, 0)

@@ -1,30 +1,17 @@
 """What one viewer may see of the position (T12, T15, T20)."""
 
-import functools
 from typing import Literal
 
-from turnlog_domain.games.tiles import ending, fight, turn
-from turnlog_domain.games.tiles.cards import Ability, Card, Kind
-from turnlog_domain.games.tiles.grid import SIDES, Cell, Edge, Mode, Side, Sides
+from turnlog_domain.games.tiles.board import SIDES, Cell, Edge, Mode, Sides
+from turnlog_domain.games.tiles.content.cards import Kind
+from turnlog_domain.games.tiles.content.faces import Face, face
+from turnlog_domain.games.tiles.rules import ending, fight, turn
 from turnlog_domain.games.tiles.state import NO_GAINS, Player, State, Tile
-from turnlog_domain.games.tiles.wording import describe
 from turnlog_domain.kernel import Data, Viewer, score
 
 Shift = Literal["above", "below", "printed"]
 
 _AS_PRINTED: tuple[Shift, ...] = ("printed", "printed", "printed", "printed")
-
-
-class Face(Data, frozen=True):
-    """A card as it is printed."""
-
-    id: str
-    level: int
-    sides: Sides
-    sum: int
-    abilities: tuple[Ability, ...] = ()
-    walls: tuple[Side, ...] = ()
-    text: str = ""
 
 
 class TileView(Data, frozen=True):
@@ -92,20 +79,6 @@ def view(state: State, viewer: Viewer) -> View:
         pull=tuple(turn.pull(state)),
         over=ending.reason(state) is not None,
     )
-
-
-def face(card: Card) -> Face:
-    if not card.abilities:
-        return Face(card.id, card.level, card.sides, sum(card.sides))
-    walls, text = _small_print(card.abilities)
-    return Face(card.id, card.level, card.sides, sum(card.sides), card.abilities, walls, text)
-
-
-@functools.lru_cache(maxsize=2048)
-def _small_print(abilities: tuple[Ability, ...]) -> tuple[tuple[Side, ...], str]:
-    """Cards are generated afresh for each match, but the same few abilities recur."""
-    walls = tuple(side for side in SIDES if any(side in each.sides for each in abilities))
-    return walls, " ".join(map(describe, abilities))
 
 
 def _player(state: State, seat: int, player: Player) -> PlayerView:

@@ -16,7 +16,7 @@ from turnlog.fronts.clans.words import (
 )
 from turnlog.fronts.front import mark, plain, style
 from turnlog.fronts.layout import page, seat_title
-from turnlog_domain.games.clans.sketch import SIGNS
+from turnlog_domain.games.clans.scenarios.sketch import SIGNS
 from turnlog_domain.games.clans.view import BattleView, GroupView, OwnView, TileView, View
 from turnlog_domain.kernel.contract.prose import counted
 

@@ -10,8 +10,8 @@ from turnlog.fronts.clans.words import (
 )
 from turnlog_domain.games.clans import commands
 from turnlog_domain.games.clans.board import BUILDINGS, Cell
-from turnlog_domain.games.clans.estate import MINE_INCOME
-from turnlog_domain.games.clans.miners import DEPOSIT_GOLD
+from turnlog_domain.games.clans.rules.estate import MINE_INCOME
+from turnlog_domain.games.clans.rules.miners import DEPOSIT_GOLD
 from turnlog_domain.games.clans.view import TileView, View
 from turnlog_domain.kernel import Command, known
 from turnlog_domain.kernel.contract.prose import listed

@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 
 from turnlog.fronts.clans.words import group_name, soldier_name, spot, tile_name
-from turnlog_domain.games.clans import events, faces
+from turnlog_domain.games.clans import events
+from turnlog_domain.games.clans.content import faces
 from turnlog_domain.games.clans.state import Fighter
 from turnlog_domain.games.clans.view import View
 from turnlog_domain.kernel import Event

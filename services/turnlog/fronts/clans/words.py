@@ -1,7 +1,7 @@
 """Phrases that drawing, telling and labelling share."""
 
 from turnlog_domain.games.clans.board import BUILDINGS, Cell, TileKind
-from turnlog_domain.games.clans.faces import building_name
+from turnlog_domain.games.clans.content.faces import building_name
 from turnlog_domain.games.clans.state import Fighter
 from turnlog_domain.games.clans.view import GroupView, SoldierView, View
 

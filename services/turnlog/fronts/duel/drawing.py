@@ -12,11 +12,11 @@ from rich.text import Text
 from turnlog.fronts.duel import words
 from turnlog.fronts.front import mark, plain, style
 from turnlog.fronts.layout import page, seat_title
-from turnlog_domain.games.duel.faces import Face
+from turnlog_domain.games.duel.content.faces import Face
+from turnlog_domain.games.duel.content.vocabulary import Stat, Stats
+from turnlog_domain.games.duel.content.wording import STAT_NAMES
 from turnlog_domain.games.duel.state import SHIELDS
 from turnlog_domain.games.duel.view import FighterView, View
-from turnlog_domain.games.duel.vocabulary import Stat, Stats
-from turnlog_domain.games.duel.wording import STAT_NAMES
 from turnlog_domain.kernel.contract.prose import counted, listed
 
 _NAME_WIDTH = 22

@@ -2,8 +2,8 @@
 
 from turnlog.fronts.duel import words
 from turnlog_domain.games.duel import commands
-from turnlog_domain.games.duel.damage import affinity_to, damage
-from turnlog_domain.games.duel.faces import MoveFace
+from turnlog_domain.games.duel.content.faces import MoveFace
+from turnlog_domain.games.duel.rules.damage import affinity_to, damage
 from turnlog_domain.games.duel.view import FighterView, View
 from turnlog_domain.kernel import Command
 

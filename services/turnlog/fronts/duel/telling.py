@@ -4,10 +4,10 @@ from collections.abc import Sequence
 
 from turnlog.fronts.duel.words import action, fighter, pile
 from turnlog_domain.games.duel import events
-from turnlog_domain.games.duel.damage import Affinity
+from turnlog_domain.games.duel.content.wording import bonus
+from turnlog_domain.games.duel.rules.damage import Affinity
 from turnlog_domain.games.duel.state import Who
 from turnlog_domain.games.duel.view import View
-from turnlog_domain.games.duel.wording import bonus
 from turnlog_domain.kernel import Event
 from turnlog_domain.kernel.contract.prose import counted
 

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable
 
-from turnlog_domain.games.duel.faces import Face
+from turnlog_domain.games.duel.content.faces import Face
 from turnlog_domain.games.duel.state import Action, Who
 from turnlog_domain.games.duel.view import FighterView
 from turnlog_domain.kernel.contract.prose import listed

@@ -4,7 +4,7 @@ from rich.console import Group, RenderableType
 from rich.table import Table
 from rich.text import Text
 
-from turnlog_domain.games.hexwar.odds import Odds
+from turnlog_domain.games.hexwar.rules.odds import Odds
 
 MAX_ROWS = 24
 LONGEST_BAR = 40

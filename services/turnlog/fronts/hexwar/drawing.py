@@ -10,8 +10,8 @@ from turnlog.fronts.front import mark, plain, style
 from turnlog.fronts.hexwar.words import called, tag
 from turnlog.fronts.layout import WIDTH, page, seat_title
 from turnlog_domain.games.hexwar import tasks
-from turnlog_domain.games.hexwar.hexes import Hex, named
-from turnlog_domain.games.hexwar.profiles import Weapon
+from turnlog_domain.games.hexwar.board.hexes import Hex, named
+from turnlog_domain.games.hexwar.content.profiles import Weapon
 from turnlog_domain.games.hexwar.view import SquadView, View
 from turnlog_domain.kernel.contract.prose import counted
 

@@ -10,12 +10,12 @@ from turnlog.errors import TurnlogError
 from turnlog.fronts.front import plain
 from turnlog.fronts.hexwar.chart import chart
 from turnlog.runtime import catalog
-from turnlog_domain.games.hexwar import attacks
-from turnlog_domain.games.hexwar.attacks import COVER_SAVE, FOREST_SAVE, Combatant
-from turnlog_domain.games.hexwar.content import HexwarContent
-from turnlog_domain.games.hexwar.odds import MAX_DICE, Odds, chance, odds_of
-from turnlog_domain.games.hexwar.profiles import Profile
-from turnlog_domain.games.hexwar.sequence import Attack
+from turnlog_domain.games.hexwar.content.pack import HexwarContent
+from turnlog_domain.games.hexwar.content.profiles import Profile
+from turnlog_domain.games.hexwar.rules import attacks
+from turnlog_domain.games.hexwar.rules.attacks import COVER_SAVE, FOREST_SAVE, Combatant
+from turnlog_domain.games.hexwar.rules.odds import MAX_DICE, Odds, chance, odds_of
+from turnlog_domain.games.hexwar.rules.sequence import Attack
 from turnlog_domain.kernel import ready_name, unknown
 from turnlog_domain.kernel.contract.prose import counted
 

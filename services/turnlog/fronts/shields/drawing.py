@@ -12,7 +12,7 @@ from turnlog.fronts.front import mark, plain, style
 from turnlog.fronts.layout import page, seat_title
 from turnlog.fronts.shields.words import at, card, cards
 from turnlog_domain.games.shields.board import SEATS
-from turnlog_domain.games.shields.ending import TROPHIES_TO_WIN
+from turnlog_domain.games.shields.rules.ending import TROPHIES_TO_WIN
 from turnlog_domain.games.shields.state import Phase, Role, Stage
 from turnlog_domain.games.shields.view import (
     AssaultView,

@@ -2,8 +2,8 @@
 
 from turnlog.fronts.shields.words import at, card, route
 from turnlog_domain.games.shields import commands
-from turnlog_domain.games.shields.assault import STONE_BOOST
 from turnlog_domain.games.shields.board import Space
+from turnlog_domain.games.shields.rules.assault import STONE_BOOST
 from turnlog_domain.games.shields.view import View
 from turnlog_domain.kernel import Command, known
 

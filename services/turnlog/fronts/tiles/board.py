@@ -6,9 +6,10 @@ from rich.text import Text
 
 from turnlog.fronts.front import mark, style
 from turnlog.fronts.tiles.words import COLUMNS, cell_name
-from turnlog_domain.games.tiles.cards import Ability
-from turnlog_domain.games.tiles.grid import SIDES, Cell
-from turnlog_domain.games.tiles.view import Face, Shift, TileView, View
+from turnlog_domain.games.tiles.board import SIDES, Cell
+from turnlog_domain.games.tiles.content.cards import Ability
+from turnlog_domain.games.tiles.content.faces import Face
+from turnlog_domain.games.tiles.view import Shift, TileView, View
 from turnlog_domain.kernel import known
 
 WIDTH = 13

@@ -10,10 +10,10 @@ from turnlog.fronts.front import style
 from turnlog.fronts.layout import page, seat_title
 from turnlog.fronts.tiles.board import at_work, board
 from turnlog.fronts.tiles.words import cell_name
-from turnlog_domain.games.tiles.cards import SACRIFICE_LEVEL
-from turnlog_domain.games.tiles.grid import SIDES
+from turnlog_domain.games.tiles.board import SIDES
+from turnlog_domain.games.tiles.content.cards import SACRIFICE_LEVEL
+from turnlog_domain.games.tiles.content.faces import describe
 from turnlog_domain.games.tiles.view import View
-from turnlog_domain.games.tiles.wording import describe
 
 WIDEST_NAME = 28
 KEY = "L level  Σ sum  ↑↓ changed value  █ and [ ] walls  ( ) idle ability  » « Magnet's pull"

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from turnlog.fronts.tiles.words import cell_name, summary
 from turnlog_domain.games.tiles import events
-from turnlog_domain.games.tiles.ending import SCALE
+from turnlog_domain.games.tiles.rules.ending import SCALE
 from turnlog_domain.kernel import Event, score
 from turnlog_domain.kernel.contract.prose import counted, listed
 

@@ -2,9 +2,9 @@
 
 import string
 
-from turnlog_domain.games.tiles.cards import Ability, Card
-from turnlog_domain.games.tiles.grid import Cell
-from turnlog_domain.games.tiles.view import Face
+from turnlog_domain.games.tiles.board import Cell
+from turnlog_domain.games.tiles.content.cards import Ability, Card
+from turnlog_domain.games.tiles.content.faces import Face
 
 COLUMNS = string.ascii_uppercase
 

@@ -2,9 +2,9 @@ import pytest
 
 from tests.domain.games.playing import faults_in
 from tests.support.clans import SHIPPED, pack, pack_data
-from turnlog_domain.games.clans.content import ClansContent
-from turnlog_domain.games.clans.faces import event_text
-from turnlog_domain.games.clans.pack import MapEvent
+from turnlog_domain.games.clans.content.faces import event_text
+from turnlog_domain.games.clans.content.pack import ClansContent
+from turnlog_domain.games.clans.content.shape import MapEvent
 from turnlog_domain.kernel import FaultsError
 
 GOOD, BAD = {"stat": "hp", "amount": 1}, {"stat": "build_cost", "amount": 1}

@@ -6,7 +6,7 @@ import pytest
 from tests.domain.games.playing import random_play, view
 from tests.support.clans import GAME, SHIPPED, crowded, pack, trait
 from tests.support.tables import opened, table_at
-from turnlog_domain.games.clans.faces import trait_text
+from turnlog_domain.games.clans.content.faces import trait_text
 from turnlog_domain.kernel import Dice
 from turnlog_domain.kernel.match.aggregate import seen
 

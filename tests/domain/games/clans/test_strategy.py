@@ -18,7 +18,7 @@ from turnlog_domain.bots.choose import Bot
 from turnlog_domain.bots.selfplay import play_out
 from turnlog_domain.games.clans import events
 from turnlog_domain.games.clans.commands import Build, FoundMine, MoveGroup, Retreat
-from turnlog_domain.games.clans.content import Seat
+from turnlog_domain.games.clans.content.pack import Seat
 from turnlog_domain.kernel import Dice
 from turnlog_domain.kernel.match.seating import lay
 

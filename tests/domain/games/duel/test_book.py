@@ -6,8 +6,8 @@ from typing import get_args
 
 from tests.domain.games.books import BOOKS, examples
 from tests.support.duel import GAME, SHIPPED
-from turnlog_domain.games.duel import vocabulary
-from turnlog_domain.games.duel.cards import Card
+from turnlog_domain.games.duel.content import vocabulary
+from turnlog_domain.games.duel.content.cards import Card
 from turnlog_domain.kernel import parse
 
 BOOK = BOOKS["duel"]

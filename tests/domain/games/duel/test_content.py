@@ -2,7 +2,7 @@ import pytest
 
 from tests.domain.games.playing import faults_in
 from tests.support.duel import boost, effect, monster, move, pack, passive, secret, spell, terrain
-from turnlog_domain.games.duel.content import DuelContent
+from turnlog_domain.games.duel.content.pack import DuelContent
 
 
 def status(*effects, **fields):

@@ -6,7 +6,7 @@ from tests.support.tables import play
 from turnlog_domain.bots.choose import Bot
 from turnlog_domain.bots.selfplay import play_out
 from turnlog_domain.games.duel.commands import Attack, SpringSecret, UseMove
-from turnlog_domain.games.duel.content import Seat
+from turnlog_domain.games.duel.content.pack import Seat
 from turnlog_domain.games.duel.state import Verdict
 from turnlog_domain.kernel import Dice
 from turnlog_domain.kernel.match.seating import lay

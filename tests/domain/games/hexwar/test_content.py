@@ -2,10 +2,10 @@ from typing import get_args
 
 from tests.domain.games.playing import faults_in
 from tests.support.hexwar import SHIPPED, pack_data
-from turnlog_domain.games.hexwar.army import FORMATS
-from turnlog_domain.games.hexwar.content import HexwarContent
-from turnlog_domain.games.hexwar.profiles import Role, Trait
-from turnlog_domain.games.hexwar.terrain import LEGEND
+from turnlog_domain.games.hexwar.board.terrain import LEGEND
+from turnlog_domain.games.hexwar.content.army import FORMATS
+from turnlog_domain.games.hexwar.content.pack import HexwarContent
+from turnlog_domain.games.hexwar.content.profiles import Role, Trait
 
 
 def test_the_pack_has_two_full_factions_with_a_list_for_each_format():

@@ -4,9 +4,9 @@ from fractions import Fraction
 import pytest
 
 from tests.support.hexwar import rows
-from turnlog_domain.games.hexwar.areas import area_of, grown, hexes_in
-from turnlog_domain.games.hexwar.hexes import AXIAL, crossings, distance, named, neighbour
-from turnlog_domain.games.hexwar.terrain import Field, Map, sight
+from turnlog_domain.games.hexwar.board.areas import area_of, grown, hexes_in
+from turnlog_domain.games.hexwar.board.hexes import AXIAL, crossings, distance, named, neighbour
+from turnlog_domain.games.hexwar.board.terrain import Field, Map, sight
 from turnlog_domain.kernel import Dice
 
 

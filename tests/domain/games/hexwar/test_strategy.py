@@ -1,8 +1,8 @@
 from tests.domain.games.playing import choice, random_play, setup_of, view
 from tests.support.hexwar import BOW, GAME, battle, moving, ours, theirs
 from tests.support.tables import opened
+from turnlog_domain.games.hexwar.board.hexes import distance
 from turnlog_domain.games.hexwar.commands import Charge, Shoot
-from turnlog_domain.games.hexwar.hexes import distance
 from turnlog_domain.kernel import Dice
 
 

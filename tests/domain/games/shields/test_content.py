@@ -4,8 +4,8 @@ import pytest
 
 from tests.domain.games.playing import faults_in, view
 from tests.support.shields import A1, CLASSES, CONTENT, PACK, SHIPPED, at, creature, spell, stack
-from turnlog_domain.games.shields.cards import Bribe, Creature, Item, Spell, Terrain
-from turnlog_domain.games.shields.content import ShieldsContent
+from turnlog_domain.games.shields.content.cards import Bribe, Creature, Item, Spell, Terrain
+from turnlog_domain.games.shields.content.pack import ShieldsContent
 
 
 def pack_faults(**changes):

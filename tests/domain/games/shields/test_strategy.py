@@ -1,7 +1,7 @@
 from tests.support.shields import GAME, SHIPPED
 from turnlog_domain.bots.choose import Bot
 from turnlog_domain.bots.selfplay import play_out
-from turnlog_domain.games.shields.content import Seat
+from turnlog_domain.games.shields.content.pack import Seat
 from turnlog_domain.kernel.match.seating import lay
 
 SETUP = lay(GAME, SHIPPED, None, 2)

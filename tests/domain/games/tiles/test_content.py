@@ -8,8 +8,8 @@ from tests.support.tables import opened
 from tests.support.tiles import GAME, SHIPPED, at, berserker, card, phantom, wall
 from turnlog_domain.bots.choose import Bot
 from turnlog_domain.bots.selfplay import play_out
-from turnlog_domain.games.tiles.cards import KINDS
-from turnlog_domain.games.tiles.content import Seat, TilesContent
+from turnlog_domain.games.tiles.content.cards import KINDS
+from turnlog_domain.games.tiles.content.pack import Seat, TilesContent
 from turnlog_domain.kernel import FaultsError
 from turnlog_domain.kernel.match.seating import lay
 

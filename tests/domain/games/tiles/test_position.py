@@ -21,9 +21,9 @@ from tests.support.tiles import (
     spy,
     wall,
 )
-from turnlog_domain.games.tiles.cards import Ability
+from turnlog_domain.games.tiles.board import GRIDS
 from turnlog_domain.games.tiles.commands import PlaceCard
-from turnlog_domain.games.tiles.grid import GRIDS
+from turnlog_domain.games.tiles.content.cards import Ability
 
 
 def test_a_positions_counters_have_already_dropped():

@@ -1,0 +1,1 @@
+"""How the bots imagine and judge a position in clans."""

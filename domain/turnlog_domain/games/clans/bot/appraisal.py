@@ -1,0 +1,132 @@
+"""For the bots: how well a clan stands, in the points of C23 with prospects added."""
+
+import functools
+import math
+
+from turnlog_domain.games.clans.board import NEIGHBOURS, SIZE, Cell, distance
+from turnlog_domain.games.clans.bot.forecast import Force, Forecast
+from turnlog_domain.games.clans.content.shape import RECRUITS
+from turnlog_domain.games.clans.rules.estate import Estate
+from turnlog_domain.games.clans.state import State
+
+LONG_RUN = 12
+"""Turns further off than this are not counted on."""
+MINE_TURN = 0.4
+FOUNDATION = 0.5
+ROOM = 0.6
+"""A place or a seat, as far as there are soldiers in sight for it."""
+RECRUITS_IN_SIGHT = 4
+UNLOCKED = 1.5
+"""Each type of soldier that the clan may recruit."""
+STRENGTH = 0.5
+CONQUEST = 40.0
+WORKING_GOLD = 12
+WORKING_COIN = 0.35
+"""Added for each of the first coins, which have better uses than scoring."""
+REVEAL = 0.8
+FRESH_TEAM = 0.3
+TOWARDS_FOG = 0.1
+TOWARDS_RIVAL = 0.7
+MARCH = 0.08
+ALARM = 7
+"""An enemy squad this close to the fortress calls the army back."""
+FAR = 2 * SIZE
+"""More than the distance between any two cells."""
+
+
+def lead(state: State, seat: int) -> float:
+    """Rivals' gold and teams are left out: they grow when a turn ends, whatever the clan does."""
+    ahead = Forecast(state)
+    if seat in ahead.out:
+        return -CONQUEST
+    seats = len(state.clans)
+    others = [(seat + offset) % seats for offset in range(1, seats)]
+    rivals = [other for other in others if other not in ahead.out]
+    total = _holdings(state, ahead, seat) + _purse(state, ahead.gold[seat])
+    total -= sum(_holdings(state, ahead, rival) for rival in rivals) / len(others)
+    total += CONQUEST * (len(others) - len(rivals))
+    if rivals:
+        home = state.clans[seat].fortress
+        goal = min(
+            (state.clans[rival].fortress for rival in rivals), key=lambda at: distance(home, at)
+        )
+        total += _exploration(state, ahead, seat, goal) + _march(state, ahead, seat, goal)
+    return total
+
+
+def _holdings(state: State, ahead: Forecast, seat: int) -> float:
+    points, estate = state.content.pack.points, Estate(ahead.tiles, seat)
+    squads = _forces(ahead, seat, team=False)
+    soldiers = sum(squad.size for squad in squads)
+    wanted = soldiers + RECRUITS_IN_SIGHT
+    return (
+        estate.count("mine") * (points.mine + MINE_TURN * _turns_ahead(state))
+        + estate.building_levels * points.building_level
+        + estate.count("foundation") * FOUNDATION
+        + (min(wanted, estate.room("barracks")) + min(wanted, estate.room("inn"))) * ROOM
+        + sum(map(estate.unlocks, RECRUITS)) * UNLOCKED
+        + soldiers * points.soldier
+        + sum(squad.strength for squad in squads) * STRENGTH
+    )
+
+
+def _purse(state: State, gold: int) -> float:
+    working = min(gold, WORKING_GOLD) * WORKING_COIN * _turns_ahead(state) / LONG_RUN
+    return gold / state.content.pack.points.gold_per_point + working
+
+
+def _exploration(state: State, ahead: Forecast, seat: int, goal: Cell) -> float:
+    """Teams make for the fog, and the foremost one opens a road to the rival."""
+    clan, cells = state.clans[seat], [team.cell for team in _forces(ahead, seat, team=True)]
+    total = REVEAL * clan.reveals
+    total += FRESH_TEAM * sum(not team.took_gold for team in state.teams(seat))
+    for cell in cells:
+        fog = next((near for near in _by_distance(cell) if near not in state.tiles), cell)
+        total += TOWARDS_FOG * (FAR - distance(cell, fog))
+    if clan.fortress not in _roads(frozenset(state.tiles), goal):
+        total -= TOWARDS_RIVAL * min(math.dist(cell, goal) for cell in (clan.fortress, *cells))
+    return total
+
+
+def _march(state: State, ahead: Forecast, seat: int, goal: Cell) -> float:
+    """Squads make for the rival's fortress, or for an enemy squad that threatens their own."""
+    home, par = state.clans[seat].fortress, FAR
+    enemies = [
+        force.cell
+        for force in ahead.forces.values()
+        if not force.team and force.seat != seat and force.seat not in ahead.out
+    ]
+    if intruders := [cell for cell in enemies if distance(home, cell) <= ALARM]:
+        # With no credit for being near it, destroying the intruder is never a step back.
+        goal, par = min(intruders, key=lambda cell: distance(home, cell)), 0
+    roads = _roads(frozenset(state.tiles), goal)
+    return MARCH * sum(
+        squad.size * (par - roads.get(squad.cell, distance(squad.cell, goal) + ALARM))
+        for squad in _forces(ahead, seat, team=False)
+    )
+
+
+def _forces(ahead: Forecast, seat: int, team: bool) -> list[Force]:
+    return [force for force in ahead.forces.values() if force.seat == seat and force.team == team]
+
+
+def _turns_ahead(state: State) -> int:
+    turns = state.options.turns
+    return LONG_RUN if turns is None else min(LONG_RUN, turns - state.turn)
+
+
+@functools.lru_cache(maxsize=64)
+def _roads(revealed: frozenset[Cell], goal: Cell) -> dict[Cell, int]:
+    """The steps to the goal from each tile that revealed ones connect with it."""
+    steps, queue = {goal: 0}, [goal]
+    for cell in queue:
+        for near in NEIGHBOURS[cell]:
+            if near in revealed and near not in steps:
+                steps[near] = steps[cell] + 1
+                queue.append(near)
+    return steps
+
+
+@functools.cache
+def _by_distance(cell: Cell) -> list[Cell]:
+    return sorted(NEIGHBOURS, key=lambda other: distance(cell, other))

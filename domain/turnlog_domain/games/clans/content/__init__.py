@@ -1,0 +1,1 @@
+"""What a clans pack may hold, how it is checked, and how it is put into English."""

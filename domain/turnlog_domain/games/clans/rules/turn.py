@@ -1,0 +1,87 @@
+"""The order of turns, their start, and what the three phases share (C2, C5, C6)."""
+
+from collections.abc import Sequence
+
+from turnlog_domain.games.clans import commands, events
+from turnlog_domain.games.clans.rules import factions
+from turnlog_domain.games.clans.rules.estate import MINE_INCOME, Estate
+from turnlog_domain.games.clans.state import Phase, State
+from turnlog_domain.kernel import Automatic, Command, Question, Refusal, Table, illegal
+
+TEAMS = 2
+
+_DEPOSITS = illegal("C10", "Deposits are worked in the Miners phase.")
+_BUILDING = illegal("C13", "A clan builds or upgrades once a turn, in the Buildings phase.")
+_OUT_OF_PHASE: dict[type[Command], Refusal] = {
+    commands.MoveGroup: illegal("C8", "Nobody moves in the Buildings phase."),
+    commands.TakeGold: _DEPOSITS,
+    commands.FoundMine: _DEPOSITS,
+    commands.Build: _BUILDING,
+    commands.Upgrade: _BUILDING,
+    commands.Recruit: illegal("C17", "Soldiers are recruited in the Army phase."),
+}
+_NO_BATTLE = illegal("C20", "No battle is being fought.")
+
+
+class PhaseQuestion(Question[State]):
+    """Put to the clan whose turn it is. A silent clan ends the phase."""
+
+    rule = "C5"
+    objects_to_all = True
+
+    def asked(self, state: State) -> Sequence[int]:
+        return (state.to_move,)
+
+    def default(self, state: State, seat: int) -> Command:
+        return commands.EndPhase()
+
+    def objection(self, state: State, seat: int, command: Command) -> Refusal | None:
+        """For the commands that the phase itself does not deal with."""
+        if isinstance(command, commands.EndPhase):
+            return None
+        return _OUT_OF_PHASE.get(type(command), _NO_BATTLE)
+
+
+class PassTurn(Automatic[State]):
+    def run(self, table: Table[State]) -> None:
+        state = table.state
+
+        def place(seat: int) -> int:
+            return (seat - state.first) % len(state.clans)
+
+        order = sorted(state.seats_in(), key=place)
+        if later := [seat for seat in order if place(seat) > place(state.to_move)]:
+            begin(table, later[0], state.turn)
+        elif state.turn == state.options.turns:
+            table.emit(events.TurnLimitReached())
+        else:
+            begin(table, order[0], state.turn + 1)
+
+
+def begin(table: Table[State], seat: int, number: int) -> None:
+    table.emit(events.TurnBegan(seat, number))
+    table.emit(events.IncomePaid(seat, income(table.state, seat)))
+    muster_teams(table, seat)
+    begin_phase(table, "miners")
+
+
+def begin_phase(table: Table[State], phase: Phase) -> None:
+    steps = 0 if phase == "buildings" else table.state.content.numbers.steps
+    table.emit(events.PhaseBegan(table.state.to_move, phase, steps))
+
+
+def income(state: State, seat: int) -> int:
+    mines = Estate(state.tiles, seat).count("mine")
+    return MINE_INCOME * mines + factions.fortress_income(state, seat)
+
+
+def muster_teams(table: Table[State], seat: int) -> None:
+    state = table.state
+    hp = factions.base_hp(state, seat, "miner")
+    for _ in range(TEAMS - len(state.teams(seat))):
+        table.emit(events.TeamArrived(seat, state.next_group, state.next_soldier, hp))
+
+
+def unaffordable(state: State, seat: int, cost: int, rule: str) -> Refusal | None:
+    gold = state.clans[seat].gold
+    return illegal(rule, f"That costs {cost} gold, and you have {gold}.") if cost > gold else None

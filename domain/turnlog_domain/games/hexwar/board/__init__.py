@@ -1,0 +1,1 @@
+"""The battlefield's geometry: hexes, sets of hexes, squads' formations and terrain."""

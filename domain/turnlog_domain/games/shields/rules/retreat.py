@@ -1,0 +1,80 @@
+"""After a battle: the loser's retreat, and trophies (S20, S21)."""
+
+from collections.abc import Sequence
+
+from turnlog_domain.games.shields import events
+from turnlog_domain.games.shields.board import NEIGHBOURS, Space
+from turnlog_domain.games.shields.commands import Retreat
+from turnlog_domain.games.shields.rules import ending
+from turnlog_domain.games.shields.state import State
+from turnlog_domain.kernel import Automatic, Command, Question, Table, known
+
+
+def refuges(state: State) -> list[Space]:
+    """Where the loser may go. An attacker has no choice: it takes the first."""
+    battle = known(state.battle)
+    seat = known(battle.loser)
+    stack = state.players[seat].stacks[battle.space]
+    if not (stack.shield and stack.creatures):
+        return []
+    near = battle.fallbacks if seat == battle.attacker else NEIGHBOURS[battle.space]
+    return [space for space in near if _shelters(state, seat, space, stack.creatures)]
+
+
+def has_choice(state: State) -> bool:
+    """A defender with a refuge is asked even if it has only one, since room is hidden."""
+    battle = known(state.battle)
+    return battle.loser != battle.attacker and bool(refuges(state))
+
+
+class ChooseRefuge(Question[State]):
+    rule = "S20"
+    prompt = "Retreat to a neighbouring space of yours with no shield, no enemy card, and room."
+
+    def asked(self, state: State) -> Sequence[int]:
+        return (known(known(state.battle).loser),)
+
+    def options(self, state: State, seat: int) -> Sequence[Command]:
+        return list(map(Retreat, refuges(state)))
+
+    def answer(self, table: Table[State], seat: int, command: Command) -> None:
+        assert isinstance(command, Retreat)
+        _end_battle(table, command.space)
+
+
+class FallBack(Automatic[State]):
+    def run(self, table: Table[State]) -> None:
+        _end_battle(table, next(iter(refuges(table.state)), None))
+
+
+def lose_if_empty(table: Table[State], seat: int, space: Space) -> None:
+    """S21: a shield with no creature under it is the enemy's trophy."""
+    if not table.state.players[seat].stacks[space].creatures:
+        _lose_stack(table, seat, space)
+
+
+def _lose_stack(table: Table[State], seat: int, space: Space) -> None:
+    stack = table.state.players[seat].stacks[space]
+    table.emit(events.StackLost(seat, space, tuple(stack.creatures), stack.shield))
+
+
+def _end_battle(table: Table[State], refuge: Space | None) -> None:
+    battle = known(table.state.battle)
+    loser = known(battle.loser)
+    if refuge is None:
+        _lose_stack(table, loser, battle.space)
+    else:
+        table.emit(events.StackRetreated(loser, battle.space, refuge))
+    lose_if_empty(table, 1 - loser, battle.space)
+    table.emit(events.BattleEnded())
+    ending.count_trophies(table, on_a_tie=1 - battle.attacker)
+
+
+def _shelters(state: State, seat: int, space: Space, creatures: Sequence[str]) -> bool:
+    """Enemy terrain needs no check of its own: with no shield on it, it gives the land away."""
+    return (
+        state.owner(space) == seat
+        and space not in state.players[1 - seat].stacks
+        and not state.shielded(seat, space)
+        and state.has_room(seat, space, state.content.vitality(creatures))
+    )

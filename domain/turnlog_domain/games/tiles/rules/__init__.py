@@ -1,0 +1,1 @@
+"""The rules of tiles, a module to a subject; `flow` puts their steps in order."""

@@ -1,0 +1,1 @@
+"""The shipped tiles scenarios, and the format of the position that a scenario starts from."""
