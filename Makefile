@@ -2,10 +2,11 @@ PYTHON ?= python3
 BIN := .venv/bin
 # Many tests wait on leases and clocks, so more processes than cores pay off.
 PYTEST := $(BIN)/pytest -n 4 --dist worksteal
+VIEW_TYPES := "$(CURDIR)/$(BIN)/python" -m turnlog.fronts.view_types
 SERVICE_TESTS := tests/services/worker tests/services/test_effects.py \
 	tests/services/test_projector.py tests/services/test_archive.py tests/services/test_client.py
 
-.PHONY: demo serve test test-all lint faults bench
+.PHONY: demo serve test test-all lint view-types faults bench
 
 demo: .venv/.run
 	$(BIN)/turnlog demo
@@ -22,12 +23,18 @@ test-all: .venv/.dev node_modules
 	for topology in valkey sentinel cluster; do \
 		$(PYTEST) -m "not full" --topology $$topology $(SERVICE_TESTS) || exit 1; done
 
-lint: .venv/.dev node_modules
+lint: .venv/.dev node_modules view-types
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 	npm run --silent lint
+
+# The types that tsc checks each browser table against. They are generated, and never committed.
+view-types: .venv/.dev
+	for game in $(patsubst services/turnlog/fronts/%/table,%,$(wildcard services/turnlog/fronts/*/table)); do \
+		$(VIEW_TYPES) $$game > services/turnlog/fronts/$$game/table/view.d.ts || exit 1; done
+	cd examples/liars && $(VIEW_TYPES) turnlog_liars:Liars > turnlog_liars/table/view.d.ts
 
 faults: .venv/.test
 	$(BIN)/python -m tests.faults.harness

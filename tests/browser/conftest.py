@@ -2,16 +2,12 @@ import shutil
 
 import pytest
 
-from tests.support.browser import LAPTOP, PHONE, Visitor
-from tests.support.servers import Process
+from tests.support.browser import LAPTOP, PHONE, Visitor, serve
 
 
 @pytest.fixture(scope="session")
 def site(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("site")
-    limits = ["--requests-per-second", 1000, "--matches-per-address", 1000]
-    flags = ["--json", "--data", folder, "--http", "127.0.0.1:0", "--partitions", 2, *limits]
-    with Process(folder / "serve.log", "serve", *flags) as serving:
+    with serve(tmp_path_factory.mktemp("site")) as serving:
         yield serving.announcement()
 
 
@@ -29,14 +25,19 @@ def visit(browser, site):
     """Opens a fresh browser profile. Any error in its pages fails the test."""
     visitors = []
 
-    def visitor(viewport=LAPTOP):
+    def arrive(viewport=LAPTOP):
         visitors.append(Visitor(browser, site["http"], viewport))
         return visitors[-1]
 
-    yield visitor
+    yield arrive
     for each in visitors:
         each.context.close()
     assert [error for each in visitors for error in each.errors] == []
+
+
+@pytest.fixture
+def visitor(visit):
+    return visit()
 
 
 @pytest.fixture

@@ -136,7 +136,7 @@ def test_names_and_labels_are_text(visit, site):
 
 def test_a_game_with_no_table_of_its_own_gets_the_plain_one(visit):
     player = visit()
-    player.page.route("**/tables/tiles.js", lambda route: route.fulfill(status=404))
+    player.page.route("**/tables/tiles/table.js", lambda route: route.fulfill(status=404))
     player.start("tiles")
     assert player.play(3) == 0
     assert player.page.locator(".generic").count() == 1

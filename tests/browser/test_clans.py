@@ -94,8 +94,7 @@ def advance(visitor):
     return "EndPhase"
 
 
-def test_a_clan_explores_builds_recruits_and_marches_by_clicking(visit):
-    visitor = visit()
+def test_a_clan_explores_builds_recruits_and_marches_by_clicking(visitor):
     visitor.start("clans", seed="table")
     done = set()
     while not done >= {"Explore", "Build", "Recruit", "MoveGroup"}:
@@ -132,8 +131,7 @@ def test_every_number_of_seats_is_playable_on_a_phone_and_fits_a_laptop(visit, b
 
 
 @pytest.mark.parametrize("seat", range(4))
-def test_a_seat_has_its_fortress_at_the_near_edge(visit, seat):
-    visitor = visit()
+def test_a_seat_has_its_fortress_at_the_near_edge(visitor, seat):
     view = visitor.stage(clans.at("", seats=4), seat)
     last = visitor.find(".tile").last.bounding_box()
     assert tile(visitor, view["clans"][seat]["fortress"]).bounding_box()["y"] == last["y"]
@@ -161,8 +159,7 @@ def test_a_new_match_does_not_inherit_the_scroll_of_the_last(phone):
         assert not tile(phone, (0, 0)).evaluate(IN_SIGHT)
 
 
-def test_each_group_in_a_fortress_is_moved_by_keyboard(visit):
-    visitor = visit()
+def test_each_group_in_a_fortress_is_moved_by_keyboard(visitor):
     visitor.stage(clans.at("#0", team(0, (0, 0)), team(0, (0, 0))))
     visitor.find('.group[data-pick="group:2"]').press("Enter")
     assert visitor.lit(".tile.chosen") == {"group:2"}
@@ -171,8 +168,7 @@ def test_each_group_in_a_fortress_is_moved_by_keyboard(visit):
     assert visitor.sent == [{"type": "MoveGroup", "group": 2, "to": [0, 1]}]
 
 
-def test_an_upgrade_shows_its_price_and_takes_a_second_click(visit):
-    visitor = visit()
+def test_an_upgrade_shows_its_price_and_takes_a_second_click(visitor):
     view = visitor.stage(clans.at("#0 I0 B0+", phase="buildings", gold=50))
     assert_drawn(visitor, view)
     visitor.click("cell:0,1")
@@ -183,8 +179,7 @@ def test_an_upgrade_shows_its_price_and_takes_a_second_click(visit):
     assert visitor.sent == [{"type": "Upgrade", "cell": [0, 1]}]
 
 
-def test_a_barracks_under_its_squad_serves_for_both_moving_and_recruiting(visit):
-    visitor = visit()
+def test_a_barracks_under_its_squad_serves_for_both_moving_and_recruiting(visitor):
     visitor.stage(clans.army_at("#0 B0 I0", squad(0, (0, 1), barracks=(0, 1)), gold=50))
     tile(visitor, (0, 1)).click()
     assert visitor.lit(".target") == {"cell:0,0", "cell:0,2"}
@@ -211,8 +206,7 @@ def test_a_battle_shows_health_order_and_the_legal_targets(visit):
     assert visitor.sent == [{"type": "Heal", "target": 2}, {"type": "Strike", "target": 3}]
 
 
-def test_a_soldier_that_has_just_fallen_keeps_its_place(visit):
-    visitor = visit()
+def test_a_soldier_that_has_just_fallen_keeps_its_place(visitor):
     table = clans.fight(["crossbowman"], [hurt("priest", 1), "warrior"], dice=[1])
     events = clans.act(table, commands.Strike(2))
     visitor.stage(table, seat=None, events=events)
@@ -221,8 +215,7 @@ def test_a_soldier_that_has_just_fallen_keeps_its_place(visit):
     assert visitor.lit("[data-pick]") == set()
 
 
-def test_a_move_leaves_a_trail_and_its_event_is_told(visit):
-    visitor = visit()
+def test_a_move_leaves_a_trail_and_its_event_is_told(visitor):
     table = clans.at("#0 .", team(0, (0, 0)), dice=[clans.EVENT, 1])
     events = clans.act(table, commands.MoveGroup(1, (0, 2)))
     visitor.stage(table, seat=1, events=events)

@@ -43,8 +43,7 @@ def assert_drawn(visitor, view):
     assert page.locator(".track [aria-current]").all_text_contents() == now
 
 
-def test_a_battle_is_played_to_its_end_by_clicking(visit):
-    visitor = visit()
+def test_a_battle_is_played_to_its_end_by_clicking(visitor):
     visitor.start("hexwar", options={"rounds": 1}, seed="table")
     phases = set()
     while visitor.asked():
@@ -112,8 +111,7 @@ def test_a_charge_lights_only_the_hexes_that_it_can_end_on(visit):
     assert visitor.sent == plain([commands.Charge("G5", 1)])
 
 
-def test_a_stray_click_on_the_squad_in_hand_does_not_spend_its_move(visit):
-    visitor = visit()
+def test_a_stray_click_on_the_squad_in_hand_does_not_spend_its_move(visitor):
     visitor.stage(moving(ours("E5", pieces=3), theirs("M12")))
     visitor.click("hex:E5")
     assert visitor.sent == []
@@ -121,8 +119,7 @@ def test_a_stray_click_on_the_squad_in_hand_does_not_spend_its_move(visit):
     assert visitor.sent == plain([commands.Walk("E5")])
 
 
-def test_a_withdrawal_takes_two_clicks(visit):
-    visitor = visit()
+def test_a_withdrawal_takes_two_clicks(visitor):
     visitor.stage(battle(ours("E5"), theirs("F5")))
     visitor.click("squad:0")
     assert visitor.sent == []
@@ -223,8 +220,7 @@ def test_a_skill_is_picked_from_the_players_own_strip(visit):
     assert visitor.sent == plain([commands.UseSkill("Barrage", 1)])
 
 
-def test_pointing_at_a_squad_shows_its_profile(visit):
-    visitor = visit()
+def test_pointing_at_a_squad_shows_its_profile(visitor):
     visitor.stage(battle(ours("E5"), theirs("E9", move=7, armour=5, ward=6)))
     visitor.page.locator('[data-squad="1"]').hover()
     numbers = visitor.page.locator(".card dd").all_text_contents()
@@ -240,10 +236,3 @@ def test_a_phone_scrolls_to_the_squad_in_hand_and_stays_there(visit):
     assert 0 < before < PHONE["width"]
     visitor.click("hex:B10")
     assert squad.bounding_box()["x"] == before
-
-
-def test_a_name_stays_text(visit):
-    visitor, name = visit(PHONE), "<u>" + "W" * 57 + "</u>"
-    visitor.stage(battle(ours("E5"), theirs("E9")), names=("North", name))
-    assert visitor.page.locator(".army.seat-1 bdi").text_content() == name
-    assert visitor.fits()

@@ -34,8 +34,7 @@ def drop(visitor, content):
     assert visitor.page.locator(".drop").evaluate(DROP, held) == ["dragover", "drop"]
 
 
-def test_a_log_file_is_replayed_through_any_eyes(visit):
-    visitor = visit()
+def test_a_log_file_is_replayed_through_any_eyes(visitor):
     choose_log(visitor, "tiles")
     visitor.page.get_by_label("Version").fill("5")
     visitor.page.get_by_role("button", name="Back").click()
@@ -44,8 +43,7 @@ def test_a_log_file_is_replayed_through_any_eyes(visit):
     visitor.page.locator(".board").nth(1).wait_for()
 
 
-def test_a_dropped_log_is_replayed_and_any_other_file_is_refused(visit):
-    visitor = visit()
+def test_a_dropped_log_is_replayed_and_any_other_file_is_refused(visitor):
     visitor.go("replay")
     drop(visitor, gzip.decompress(golden("tiles").read_bytes()))
     visitor.page.get_by_text("Audit: verified").wait_for()
@@ -55,8 +53,7 @@ def test_a_dropped_log_is_replayed_and_any_other_file_is_refused(visit):
     assert visitor.find(".tiles").count() == 0
 
 
-def test_the_dice_tray_fills_step_by_step_and_never_holds_later_dice(visit):
-    visitor = visit()
+def test_the_dice_tray_fills_step_by_step_and_never_holds_later_dice(visitor):
     choose_log(visitor, "hexwar")
     slider = visitor.page.get_by_label("Version")
     slider.fill("1")

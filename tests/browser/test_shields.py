@@ -161,8 +161,7 @@ def asked_alone(visitor):
     return False
 
 
-def test_a_match_against_a_bot_is_played_by_clicking(visit):
-    visitor = visit()
+def test_a_match_against_a_bot_is_played_by_clicking(visitor):
     visitor.start("shields", seed="3")
     wanted, met = {"redraw", "organise", "move", "battle", "terrain"}, set()
     while met < wanted and asked_alone(visitor):

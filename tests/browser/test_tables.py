@@ -26,8 +26,7 @@ def choice_in(game):
 
 
 @pytest.mark.parametrize("game", SHIPPED)
-def test_the_keyboard_reads_what_it_cannot_pick_except_during_a_choice(visit, game):
-    visitor = visit()
+def test_the_keyboard_reads_what_it_cannot_pick_except_during_a_choice(visitor, game):
     table, key = choice_in(game)
     visitor.stage(table)
     only_readable = visitor.find("[tabindex]:not([data-pick])")
@@ -36,3 +35,11 @@ def test_the_keyboard_reads_what_it_cannot_pick_except_during_a_choice(visit, ga
     visitor.click(key)
     assert visitor.lit()
     assert only_readable.count() == 0
+
+
+@pytest.mark.parametrize(("game", "seat"), [("tiles", ".plaque"), ("hexwar", ".army")])
+def test_a_name_stays_text(phone, game, seat):
+    name = "<u>" + "W" * 57 + "</u>"
+    phone.stage(choice_in(game)[0], names=("North", name))
+    assert phone.texts(f"{seat}.seat-1 bdi") == [name]
+    assert phone.fits()

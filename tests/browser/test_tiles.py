@@ -65,8 +65,7 @@ def place_a_card(visitor):
     visitor.click(cell_key(placings[0]["cell"]))
 
 
-def test_a_match_is_played_to_its_end_by_clicking(visit):
-    visitor = visit()
+def test_a_match_is_played_to_its_end_by_clicking(visitor):
     start(visitor)
     keep_hand(visitor)
     while visitor.asked():
@@ -94,8 +93,7 @@ def test_every_mode_is_playable_on_a_phone_and_fits_a_laptop(visit, mode, bots):
     assert visitor.fits_a_laptop()
 
 
-def test_an_exchange_takes_three_cards_in_any_order(visit):
-    visitor = visit()
+def test_an_exchange_takes_three_cards_in_any_order(visitor):
     visitor.stage(tiles.at(hands=[[card(id=name) for name in "abcd"]]))
     visitor.click("exchange", "card:d", "card:a")
     assert visitor.lit() == {"card:b", "card:c"}
@@ -105,8 +103,7 @@ def test_an_exchange_takes_three_cards_in_any_order(visit):
     assert visitor.sent == [{"type": "ExchangeCards", "cards": ["a", "c", "d"]}]
 
 
-def test_a_sacrifice_is_made_by_keyboard(visit):
-    visitor = visit()
+def test_a_sacrifice_is_made_by_keyboard(visitor):
     hands = [[card(7, level=4, id="giant")]]
     visitor.stage(tiles.at(on(A1, 0), on(B1, 1), on(C1, 0), hands=hands))
     visitor.page.locator(".held").press("Enter")
@@ -116,8 +113,7 @@ def test_a_sacrifice_is_made_by_keyboard(visit):
     assert visitor.sent == [{"type": "PlaceCard", "card": "giant", "cell": list(C1)}]
 
 
-def test_a_magnet_marks_the_cells_that_it_pulls_to(visit):
-    visitor = visit()
+def test_a_magnet_marks_the_cells_that_it_pulls_to(visitor):
     magnet = on(B1, 1, 5, tiles.MAGNET, tiles.wall("left"))
     visitor.stage(tiles.at(magnet, magnet=B1))
     assert visitor.attributes(".pulling", "data-cell") == ["B1"]
@@ -125,8 +121,7 @@ def test_a_magnet_marks_the_cells_that_it_pulls_to(visit):
     assert visitor.attributes(".card-wall", "transform") == ["rotate(270)"]
 
 
-def test_changed_values_are_marked_and_explained(visit):
-    visitor = visit()
+def test_changed_values_are_marked_and_explained(visitor):
     board = on(A1, 0, 5, tiles.berserker(2)), on(B2, 0, 5), on(C2, 1, 5, tiles.VAMPIRE)
     assert_drawn(visitor, visitor.stage(tiles.at(*board)))
     assert visitor.page.locator('[data-cell="A1"] .above').count() == 4
@@ -136,15 +131,13 @@ def test_changed_values_are_marked_and_explained(visit):
 
 
 @pytest.mark.parametrize(("seat", "values"), [(0, []), (1, ["9"] * 4), (None, [])])
-def test_a_face_down_spy_shows_its_sides_only_to_its_player(visit, seat, values):
-    visitor = visit()
+def test_a_face_down_spy_shows_its_sides_only_to_its_player(visitor, seat, values):
     assert_drawn(visitor, visitor.stage(tiles.at(on(D3, 1, 9, tiles.spy(2))), seat))
     assert visitor.page.locator(".face-down .value").all_text_contents() == values
     assert visitor.page.locator(".face-down .counter").text_content() == "2"
 
 
-def test_only_the_latest_move_is_captioned(visit):
-    visitor = visit()
+def test_only_the_latest_move_is_captioned(visitor):
     table = tiles.at()
     events = tiles.place(table, D3) + tiles.place(table, A1, 2) + tiles.place(table, A2, 8)
     visitor.stage(table, events=events)
@@ -152,8 +145,7 @@ def test_only_the_latest_move_is_captioned(visit):
     assert visitor.page.locator(".caption").all_text_contents() == ["flipped", "placed"]
 
 
-def test_a_move_is_animated_once_and_not_again_at_each_click(visit):
-    visitor = visit()
+def test_a_move_is_animated_once_and_not_again_at_each_click(visitor):
     table = tiles.at()
     visitor.stage(table, seat=1, events=tiles.place(table, A1))
     assert visitor.find(".animated").count() == 1
@@ -161,15 +153,6 @@ def test_a_move_is_animated_once_and_not_again_at_each_click(visit):
     assert visitor.find(".animated").count() == 0
 
 
-def test_without_events_the_newest_card_is_pointed_out(visit):
-    visitor = visit()
+def test_without_events_the_newest_card_is_pointed_out(visitor):
     visitor.stage(tiles.at(on(D3, 0), on(B1, 1)), seat=None)
     assert visitor.attributes('[data-news="newest"]', "data-cell") == ["B1"]
-
-
-def test_a_name_stays_text(visit):
-    visitor = visit(PHONE)
-    name = "<u>" + "W" * 57 + "</u>"
-    visitor.stage(tiles.at(), names=("North", name))
-    assert visitor.page.locator(".plaque.seat-1 bdi").text_content() == name
-    assert visitor.fits()

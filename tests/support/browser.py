@@ -5,6 +5,7 @@ import random
 
 import msgspec
 
+from tests.support.servers import Process
 from turnlog.fronts import front_for
 from turnlog_domain.kernel.match.aggregate import seen
 
@@ -22,6 +23,13 @@ STAGE = """async (game) => {
     window.stage = new Stage(await tableFor(game), (command) => sent.push(command));
     document.querySelector("main").replaceChildren(stage.actions, stage.board, stage.help);
 }"""
+
+
+def serve(folder, **variables):
+    """`turnlog serve` on a free port, with limits that a fast test cannot reach."""
+    limits = ["--requests-per-second", 1000, "--matches-per-address", 1000]
+    flags = ["--json", "--data", folder, "--http", "127.0.0.1:0", "--partitions", 2, *limits]
+    return Process(folder / "serve.log", "serve", *flags, **variables)
 
 
 def plain(value):
@@ -168,7 +176,7 @@ class Visitor:
         """Legal commands that have paths, none of which starts at something on the table."""
         return self.page.evaluate(
             """async ([game, { legal, view }]) => {
-                const { paths } = await import(`/tables/${game}.js`);
+                const { paths } = await import(`/tables/${game}/table.js`);
                 const picks = [...document.querySelectorAll("[data-pick]")];
                 const shown = picks.map((each) => each.dataset.pick);
                 const lost = (ways) => ways.length && !ways.some(([key]) => shown.includes(key));

@@ -1,11 +1,4 @@
-"""Liars: two seats bid on dice of which each sees only its own.
-
-L1  Each round, each seat rolls its dice in secret. Both start with three.
-L2  In turn, a seat bids that all the dice show at least `count` of `face`. A bid must be higher
-    than the last: a greater count, or the same count of a greater face.
-L3  Instead of bidding, a seat may call the last bid. Whoever was wrong loses a die and starts the
-    next round. A seat with no dice has lost.
-"""
+"""Liars: two seats bid on dice of which each sees only its own. See rulebook.md."""
 
 from collections.abc import Sequence
 from typing import Any

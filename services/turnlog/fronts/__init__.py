@@ -1,4 +1,4 @@
-"""Each game's front end: how it is drawn in a terminal and put into words."""
+"""Each game's front end: its terminal drawing, its words and its browser table."""
 
 import functools
 import warnings

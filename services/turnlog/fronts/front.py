@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Sequence
-from typing import Any, ClassVar, Generic, TypeVar
+from typing import Any, ClassVar, Generic, ParamSpec, TypeVar, cast
 
 import msgspec
 from rich.console import RenderableType
@@ -13,10 +13,12 @@ from turnlog.text import printable
 from turnlog_domain.kernel import Command, Data, Event
 
 V = TypeVar("V", bound=Data)
+P = ParamSpec("P")
+W = TypeVar("W", bound=str | None)
 
 SEAT_STYLES = ("cyan", "red", "green", "yellow")
 SEAT_MARKS = "●▲■◆"
-"""Seats are never told apart by colour alone."""
+"""Each seat has a symbol as well as a colour, so that colour is never the only difference."""
 
 
 def mark(seat: int) -> str:
@@ -32,11 +34,25 @@ def plain(text: str, look: str = "") -> Text:
     return Text(printable(text), look)
 
 
+def printably(write: Callable[P, W]) -> Callable[P, W]:
+    """Wraps a function that quotes players or packs, so that its text has no control character."""
+
+    def wrapped(*args: P.args, **kwargs: P.kwargs) -> W:
+        text = write(*args, **kwargs)
+        return text if text is None else cast(W, printable(cast(str, text)))
+
+    return wrapped
+
+
 class Front(Generic[V]):
-    """Works from one viewer's view and events only. `names` are the seats' names, by seat."""
+    """Presents a game to people: it draws views, and puts events and commands into words.
+
+    It is given only what one viewer may see. `names` are the seats' names, by seat. A `table`
+    folder beside a subclass is served as the game's browser table.
+    """
 
     highlight: ClassVar[type[Event] | None] = None
-    """An event that the demo should show. It tries seeds until its match has one."""
+    """An event that `turnlog demo` should show. The demo tries seeds until its match has one."""
 
     subcommands: ClassVar[Sequence[Callable[..., int]]] = ()
     """Functions that become `turnlog` subcommands, and return the exit status."""
@@ -55,7 +71,7 @@ class Front(Generic[V]):
     def tell(self, event: Event, view: V, names: Sequence[str]) -> str | None:
         """A sentence for one of the game's own events, or None to pass over it.
 
-        `view` is from after the event's commit, or later.
+        `view` is from after the event, and may be from several moves later.
         """
         return _spelt_out(event)
 

@@ -1,4 +1,4 @@
-"""What every game's drawing is made of."""
+"""The page and the seat headings that every game's terminal drawing uses."""
 
 from collections.abc import Iterable
 
@@ -17,5 +17,5 @@ def page(parts: Iterable[RenderableType], width: int = WIDTH) -> RenderableType:
 
 
 def seat_title(seat: int, title: str) -> Text:
-    """In the seat's colour, and after its mark."""
+    """A heading in the seat's colour, which starts with the seat's mark."""
     return plain(f"{mark(seat)} {title}", f"bold {style(seat)}")

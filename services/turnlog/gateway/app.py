@@ -6,7 +6,6 @@ import socket
 import threading
 import time
 from importlib import metadata
-from pathlib import Path
 from typing import Any
 
 import uvicorn
@@ -15,7 +14,6 @@ from litestar.di import Provide
 from litestar.exceptions import HTTPException
 from litestar.openapi import OpenAPIConfig
 from litestar.openapi.plugins import JsonRenderPlugin
-from litestar.static_files import create_static_files_router
 
 from turnlog.client import Client, RefusedError
 from turnlog.client.link import LOST
@@ -26,6 +24,7 @@ from turnlog.gateway.host import Host
 from turnlog.gateway.replays import UPLOAD_LIMIT, Replayer
 from turnlog.gateway.routes import api
 from turnlog.gateway.settings import GatewaySettings
+from turnlog.gateway.site import site
 from turnlog.gateway.tokens import LEAST_KEY_LENGTH
 from turnlog.protocol.messages import BODY_LIMIT
 from turnlog.runtime.launch import is_worth_waiting, tune_collector
@@ -37,7 +36,6 @@ from turnlog.store.keys import Keys
 from turnlog.store.store import NotSetUpError
 
 CHECK_SECONDS = 1.0
-WEB = Path(__file__).parent / "web"
 
 
 def application(host: Host, settings: GatewaySettings) -> Guard:
@@ -49,7 +47,7 @@ def application(host: Host, settings: GatewaySettings) -> Guard:
         render_plugins=[JsonRenderPlugin()],
     )
     app = Litestar(
-        [api(), create_static_files_router("/", [WEB], html_mode=True)],
+        [api(), site()],
         dependencies={
             "host": Provide(lambda: host, sync_to_thread=False),
             "replayer": Provide(lambda: replayer, sync_to_thread=False),

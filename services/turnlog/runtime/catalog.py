@@ -49,8 +49,15 @@ def ability(game: str, rules: int) -> str:
     return f"{game}@{rules}"
 
 
-def folder_of(game: Game[Any]) -> Path:
-    return Path(inspect.getfile(type(game))).parent
+def folder_of(plugin: object) -> Path:
+    """The folder that holds a game's or a front's class, and so the files that ship with it."""
+    return Path(inspect.getfile(type(plugin))).parent
+
+
+def rulebook(game: Game[Any]) -> str | None:
+    """The text of the `rulebook.md` beside the game's class, if there is one."""
+    file = folder_of(game) / "rulebook.md"
+    return file.read_text(encoding="utf-8") if file.is_file() else None
 
 
 def shipped_text(game: Game[Any]) -> str:

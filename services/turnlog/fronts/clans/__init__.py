@@ -1,28 +1,17 @@
-"""Clans in a terminal, and in words."""
+"""The front of clans: its terminal drawing, its words, and its browser table in `table/`."""
 
 from collections.abc import Sequence
 
-from rich.console import RenderableType
-
 from turnlog.fronts.clans import drawing, labels, telling
-from turnlog.fronts.front import Front
-from turnlog.text import printable
+from turnlog.fronts.front import Front, printably
 from turnlog_domain.games.clans.view import View
-from turnlog_domain.kernel import Command, Event
 
 
 class ClansFront(Front[View]):
-    """A clan goes by the name that its player gave it, or else by its own (C4)."""
+    draw = staticmethod(drawing.draw)
+    tell = staticmethod(printably(telling.tell))
+    label = staticmethod(printably(labels.label))
 
     def names(self, view: View, given: Sequence[str]) -> Sequence[str]:
+        """Each seat is called by its clan's name (C4), followed by its player's."""
         return [f"{clan.name} ({who})" for clan, who in zip(view.clans, given, strict=True)]
-
-    def draw(self, view: View, names: Sequence[str]) -> RenderableType:
-        return drawing.draw(view, names)
-
-    def tell(self, event: Event, view: View, names: Sequence[str]) -> str | None:
-        sentence = telling.tell(event, view)
-        return printable(sentence) if sentence else None
-
-    def label(self, command: Command, view: View) -> str:
-        return printable(labels.label(command, view))

@@ -62,7 +62,7 @@ def _map(view: View) -> Iterator[Text]:
 
 
 def _tile(view: View, tile: TileView) -> Text:
-    """Two columns for what is built there and whose it is, and two for who stands there."""
+    """One tile in four characters: two for its site and owner, and two for the group on it."""
     sign = SIGNS[tile.kind].lower() if tile.level == 1 else SIGNS[tile.kind]
     if tile.owner is None:
         drawn = Text.assemble(f"{sign} ")

@@ -23,7 +23,8 @@ _RESULTS = {
 }
 
 
-def tell(event: Event, view: View) -> str | None:
+def tell(event: Event, view: View, names: Sequence[str]) -> str | None:
+    """Sentences call the seats by their clans' names alone."""
     names = [clan.name for clan in view.clans]
     return (
         _of_the_match(event, names)
@@ -128,5 +129,5 @@ def _of_fighting(event: Event, view: View, names: Sequence[str]) -> str | None:
 
 
 def _group(view: View, number: int) -> str:
-    """Only the view tells a team from a squad, and the group may be gone by then."""
+    """Says "team" or "squad" if the group is still in the view, since events do not say which."""
     return next((group_name(each) for each in view.groups if each.id == number), f"group {number}")

@@ -1,23 +1,11 @@
-"""Duel in a terminal, and in words."""
-
-from collections.abc import Sequence
-
-from rich.console import RenderableType
+"""The front of duel: its terminal drawing, its words, and its browser table in `table/`."""
 
 from turnlog.fronts.duel import drawing, labels, telling
-from turnlog.fronts.front import Front
-from turnlog.text import printable
+from turnlog.fronts.front import Front, printably
 from turnlog_domain.games.duel.view import View
-from turnlog_domain.kernel import Command, Event
 
 
 class DuelFront(Front[View]):
-    def draw(self, view: View, names: Sequence[str]) -> RenderableType:
-        return drawing.draw(view, names)
-
-    def tell(self, event: Event, view: View, names: Sequence[str]) -> str | None:
-        sentence = telling.tell(event, view, names)
-        return printable(sentence) if sentence else None
-
-    def label(self, command: Command, view: View) -> str:
-        return printable(labels.label(command, view))
+    draw = staticmethod(drawing.draw)
+    tell = staticmethod(printably(telling.tell))
+    label = staticmethod(printably(labels.label))

@@ -9,7 +9,7 @@ from turnlog_domain.games.hexwar.rules.odds import Odds
 MAX_ROWS = 24
 LONGEST_BAR = 40
 RAREST_SHOWN = 2000
-"""A damage has a row if it comes up at least once in so many attacks."""
+"""An amount of damage gets a row only if it comes up at least once in this many attacks."""
 
 
 def chart(odds: Odds) -> RenderableType:

@@ -1,26 +1,13 @@
-"""Tiles in a terminal, and in words."""
+"""The front of tiles: its terminal drawing, its words, and its browser table in `table/`."""
 
-from collections.abc import Sequence
-
-from rich.console import RenderableType
-
-from turnlog.fronts.front import Front
+from turnlog.fronts.front import Front, printably
 from turnlog.fronts.tiles import drawing, labels, telling
-from turnlog.text import printable
 from turnlog_domain.games.tiles.events import SpyRevealed
 from turnlog_domain.games.tiles.view import View
-from turnlog_domain.kernel import Command, Event
 
 
 class TilesFront(Front[View]):
     highlight = SpyRevealed
-
-    def draw(self, view: View, names: Sequence[str]) -> RenderableType:
-        return drawing.draw(view, names)
-
-    def tell(self, event: Event, view: View, names: Sequence[str]) -> str | None:
-        sentence = telling.tell(event, names)
-        return printable(sentence) if sentence else None
-
-    def label(self, command: Command, view: View) -> str:
-        return printable(labels.label(command, view))
+    draw = staticmethod(drawing.draw)
+    tell = staticmethod(printably(telling.tell))
+    label = staticmethod(printably(labels.label))

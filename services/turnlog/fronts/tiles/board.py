@@ -34,7 +34,7 @@ def board(view: View) -> Text:
 
 
 def at_work(tile: TileView, ability: Ability) -> bool:
-    """Whether it is neither spent nor asleep."""
+    """Whether the ability has rounds left, or else is a lasting one on a face-up card."""
     return ability.type in tile.counters or not (ability.rounds is not None or tile.face_down)
 
 

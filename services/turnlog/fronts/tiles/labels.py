@@ -8,7 +8,7 @@ from turnlog_domain.kernel.contract.prose import listed
 
 
 def label(command: Command, view: View) -> str:
-    """Cards go by their place in the hand, since two may be printed alike."""
+    """A card is named by its place in the hand, since two may be printed alike."""
     numbers = {card.id: number for number, card in enumerate(view.hand, 1)}
     match command:
         case KeepHand():

@@ -5,11 +5,12 @@ from collections.abc import Sequence
 from turnlog.fronts.tiles.words import cell_name, summary
 from turnlog_domain.games.tiles import events
 from turnlog_domain.games.tiles.rules.ending import SCALE
+from turnlog_domain.games.tiles.view import View
 from turnlog_domain.kernel import Event, score
 from turnlog_domain.kernel.contract.prose import counted, listed
 
 
-def tell(event: Event, names: Sequence[str]) -> str | None:
+def tell(event: Event, view: View, names: Sequence[str]) -> str | None:
     return _of_a_seat(event, names) or _of_the_board(event, names)
 
 

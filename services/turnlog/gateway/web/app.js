@@ -1,10 +1,10 @@
 /** The router. Invitations and player tokens ride in the fragment, which no server sees. */
 
 import { fill, html } from "./dom.js";
-import { invitationPage } from "./invitation.js";
-import { lobbyPage } from "./lobby.js";
-import { matchPage } from "./match.js";
-import { replayPage } from "./replay.js";
+import { invitationPage } from "./pages/invitation.js";
+import { lobbyPage } from "./pages/lobby.js";
+import { matchPage } from "./pages/match.js";
+import { replayPage } from "./pages/replay.js";
 import { rememberPlayer } from "./seats.js";
 
 const main = /** @type {HTMLElement} */ (document.getElementById("page"));

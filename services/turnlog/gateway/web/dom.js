@@ -3,8 +3,8 @@
 const MARKS = ["●", "▲", "■", "◆"];
 
 /**
- * Attributes that are false or null are left out. `on…` adds a listener, and `style` takes an
- * object, because the content security policy forbids inline style text.
+ * Gives an element its attributes and children. False and null ones are left out, `on…` adds a
+ * listener, and `style` takes an object because the content security policy forbids style text.
  * @template {HTMLElement | SVGElement} E
  * @param {E} element
  * @param {Record<string, any>} attributes
@@ -60,13 +60,13 @@ export function svg(tag, attributes = {}, ...children) {
   return build(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
 }
 
-/** A drawing that only adorns the text or label beside it.
+/** A decorative SVG, which is hidden from screen readers.
  * @param {string | (string | false)[]} classes @param {string} viewBox @param {Child[]} shapes */
 export function picture(classes, viewBox, ...shapes) {
   return svg("svg", { class: classes, viewBox, "aria-hidden": "true" }, shapes);
 }
 
-/** Seats are never told apart by colour alone. @param {number} seat */
+/** A seat's symbol, so that seats are never told apart by colour alone. @param {number} seat */
 export function mark(seat) {
   return MARKS[seat % MARKS.length];
 }
@@ -79,4 +79,13 @@ export function badge(seat, names) {
     `${mark(seat)} `,
     html("bdi", {}, names[seat]),
   );
+}
+
+/**
+ * Runs `action` once the drawing that holds this element is in the page. Until then the element
+ * has no size, so it cannot be measured or scrolled.
+ * @param {Element} element @param {() => void} action
+ */
+export function onceShown(element, action) {
+  queueMicrotask(() => element.isConnected && action());
 }

@@ -4,7 +4,7 @@ import { call, randomHex } from "./api.js";
 
 const PREFIX = "turnlog:match:";
 const PLAYER = "turnlog:player";
-const MOST_RECEIPTS = 50;
+const MAX_RECEIPTS = 50;
 
 /** @param {string} match @returns {Kept} */
 export function kept(match) {
@@ -24,12 +24,12 @@ export function mySeats(match) {
   return Object.keys(kept(match).seats).map(Number);
 }
 
-/** A receipt vouches for all before it, so only the latest are kept.
+/** Keeps the log's hash at a version. Each hash covers all before it, so only the latest are kept.
  * @param {string} match @param {number} version @param {string} head */
 export function keepReceipt(match, version, head) {
   keep(match, (record) => {
     const receipts = Object.entries({ ...record.receipts, [version]: head });
-    record.receipts = Object.fromEntries(receipts.slice(-MOST_RECEIPTS));
+    record.receipts = Object.fromEntries(receipts.slice(-MAX_RECEIPTS));
   });
 }
 

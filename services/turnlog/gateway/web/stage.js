@@ -1,7 +1,7 @@
 /** Hosts a game's table, and turns clicks on it into one of the legal commands. */
 
 import { fill, html } from "./dom.js";
-import * as generic from "./tables/generic.js";
+import * as plainTable from "./plain-table.js";
 
 /** @typedef {Pick<Table, "view" | "seat" | "names" | "waiting" | "legal" | "events" | "jumped">} Position */
 
@@ -11,17 +11,15 @@ const modules = new Map();
 /** The game's own table, with its style sheet, or else the plain one. @param {string} game */
 export function tableFor(game) {
   const load = async () => {
-    const module = await import(`./tables/${encodeURIComponent(game)}.js`);
-    const link = html("link", {
-      rel: "stylesheet",
-      href: `tables/${encodeURIComponent(game)}.css`,
-    });
+    const folder = `./tables/${encodeURIComponent(game)}`;
+    const module = await import(`${folder}/table.js`);
+    const link = html("link", { rel: "stylesheet", href: `${folder}/table.css` });
     await new Promise((done) =>
       document.head.append(Object.assign(link, { onload: done, onerror: done })),
     );
     return module;
   };
-  const module = modules.get(game) ?? load().catch(() => generic);
+  const module = modules.get(game) ?? load().catch(() => plainTable);
   modules.set(game, module);
   return module;
 }
@@ -66,7 +64,7 @@ export class Stage {
     this.memory = {};
   }
 
-  /** A half-made choice survives an update that leaves the question as it was.
+  /** Draws a new position. A half-made choice is kept if the legal commands have not changed.
    * @param {Position} position @param {string[]} labels */
   show(position, labels = []) {
     if (JSON.stringify(position.legal) !== JSON.stringify(this.position?.legal)) this.chosen = [];
@@ -79,12 +77,13 @@ export class Stage {
     this.draw();
   }
 
-  /** @param {string[]} chosen */
+  /** The options that these clicks still allow. @param {string[]} chosen */
   fitting(chosen) {
     return this.options.filter(({ paths }) => paths.some((path) => begins(path, chosen)));
   }
 
-  /** @param {string[]} chosen */
+  /** Records the clicks so far, and gives the command once they spell exactly one.
+   * @param {string[]} chosen */
   choose(chosen) {
     const [only, ...others] = chosen.length ? this.fitting(chosen) : [];
     const complete = only?.paths.some(
@@ -111,6 +110,11 @@ export class Stage {
     const starts = new Set(paths.map((path) => path[0]));
     const onward = paths.filter((path) => chosen.length && begins(path, chosen));
     const targets = new Set(onward.map((path) => path[chosen.length]));
+    /** @type {Table["readable"]} */
+    const readable = (element, text) => {
+      if (!chosen.length) element.setAttribute("tabindex", "0");
+      return this.explain(element, text);
+    };
     const table = this.module.render({
       ...this.position,
       fresh: this.drawn !== this.position.events,
@@ -124,9 +128,11 @@ export class Stage {
         return starts.has(key) ? this.arm(element, key, label, "can", [key]) : element;
       },
       explain: (element, text) => this.explain(element, text),
-      readable: (element, text) => {
-        if (!chosen.length) element.setAttribute("tabindex", "0");
-        return this.explain(element, text);
+      readable,
+      labelled: (element, text) => {
+        element.setAttribute("role", "img");
+        element.setAttribute("aria-label", text);
+        return readable(element, text);
       },
     });
     this.drawn = this.position.events;
@@ -137,6 +143,7 @@ export class Stage {
   }
 
   /**
+   * Makes an element a button that changes the clicks so far to `next`.
    * @template {Element} E
    * @param {E} element @param {string} key @param {string} label @param {string} kind
    * @param {string[]} next
@@ -169,7 +176,8 @@ export class Stage {
     return element;
   }
 
-  /** Buttons for what takes no more clicks, and a list of everything. @param {Stage["options"]} fitting */
+  /** Shows a button for each command that needs no more clicks, and a list of every choice.
+   * @param {Stage["options"]} fitting */
   offer(fitting) {
     const { chosen } = this;
     /** @param {Stage["options"][number]} option */
@@ -197,7 +205,8 @@ export class Stage {
     );
   }
 
-  /** Redrawing must not lose a keyboard user's place. @param {string | null | undefined} key */
+  /** Puts the keyboard focus back after a redraw, on a target if there is one.
+   * @param {string | null | undefined} key */
   refocus(key) {
     const picks = [...this.board.querySelectorAll("[data-pick]")];
     const next =

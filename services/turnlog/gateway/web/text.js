@@ -18,7 +18,8 @@ export function tally(names) {
   return [...copies];
 }
 
-/** A line for each part that has something to say. @param {(string | false | null | undefined)[]} parts */
+/** Joins the parts with newlines, and leaves out the empty ones.
+ * @param {(string | false | null | undefined)[]} parts */
 export function lines(...parts) {
   return parts.filter(Boolean).join("\n");
 }

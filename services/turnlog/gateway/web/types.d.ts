@@ -32,9 +32,11 @@ interface Table<View = Json, Memory = Json> {
   explain<E extends Element>(element: E, text: string): E;
   /** As `explain`, and Tab stops there too, except during a choice, when it seeks the targets. */
   readable<E extends Element>(element: E, text: string): E;
+  /** As `readable`, for a picture: screen readers announce the text in place of its content. */
+  labelled<E extends Element>(element: E, text: string): E;
 }
 
-/** What each module in tables/ exports. */
+/** What a game's table.js exports. */
 interface TableModule {
   /** A box that is given a name in `data-scroll` keeps its scroll from one drawing to the next. */
   render(table: Table): Element;

@@ -1,0 +1,42 @@
+/** The table of hexwar: the field between the two armies, with a profile and the dice beside it. */
+
+import { html } from "../../toolkit.js";
+import { army } from "./army.js";
+import { profileCard } from "./card.js";
+import { diceTray } from "./dice.js";
+import { field } from "./field.js";
+import { legend } from "./legend.js";
+import { inHand } from "./paths.js";
+import { track } from "./track.js";
+
+export { paths } from "./paths.js";
+
+/** @import { Table } from "./view.js" */
+
+export const primer = [
+  "Click a squad, then a lit hex or a target. Each dot is a piece.",
+  "To charge, click your squad, the enemy, and then a hex.",
+  "End each phase with its button.",
+  "Wipe the enemy out, or take more points than you lose.",
+];
+
+/** @param {Table} table */
+export function render(table) {
+  // Seat 1 holds the south, so a spectator who sits behind it has north at the top.
+  const near = table.seat ?? 1;
+  const card = profileCard(table, inHand(table));
+  return html(
+    "div",
+    { class: "hexwar" },
+    html(
+      "div",
+      { class: "layout" },
+      track(table),
+      army(table, 1 - near, "far", card.show),
+      field(table, near, card.show),
+      legend(table),
+      army(table, near, "near", card.show),
+      html("div", { class: "margin" }, card.element, diceTray(table)),
+    ),
+  );
+}

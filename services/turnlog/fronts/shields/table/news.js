@@ -1,0 +1,67 @@
+/** The latest moves and outcome, which the view itself forgets as soon as they are settled. */
+
+import { badge, html, lately } from "../../toolkit.js";
+import { at } from "./words.js";
+
+/** @import { Space, Table } from "./view.js" */
+
+/** @typedef {{seat: number, from: Space, to: Space}} Step */
+
+/** @param {Table} table */
+export function latestSteps({ events }) {
+  return lately(events, "ShieldMoved").flatMap(stepsOf);
+}
+
+/** @param {Json} event @returns {Step[]} */
+function stepsOf({ type, seat, origin, path }) {
+  if (type !== "ShieldMoved") return [];
+  return path.map((/** @type {Space} */ to, /** @type {number} */ index) => ({
+    seat,
+    from: path[index - 1] ?? origin,
+    to,
+  }));
+}
+
+/** @param {Table} table */
+export function news(table) {
+  const latest = table.events.map((event) => headline(table, event)).findLast(Boolean);
+  return latest && html("p", { class: "news" }, latest);
+}
+
+/** @param {Table} table @param {Json} event @returns {Child} */
+function headline({ view, names }, event) {
+  const guardian = () => view.players[event.seat].guardian.name;
+  switch (event.type) {
+    case "InitiativeWon":
+      return [badge(event.seat, names), " moves first."];
+    case "MatchUpSettled":
+      return matchUp(event);
+    case "SecondaryAttacked":
+      return `${event.victim} ${event.killed ? "dies" : "holds"}, with ${event.pressure} against it.`;
+    case "BattleResolved": {
+      const { winner, totals, space } = event;
+      return [badge(winner, names), ` wins ${at(space)}, ${score(totals, winner)}.`];
+    }
+    case "GuardianHeld":
+      return `${guardian()} holds, ${event.against} to ${event.total}.`;
+    case "GuardianFell":
+      return `${guardian()} falls, ${event.total} to ${event.against}.`;
+    default:
+      return null;
+  }
+}
+
+/** @param {{by: string, cards: string[], strengths: number[], beaten: boolean[]}} settled */
+function matchUp({ by, cards, strengths, beaten }) {
+  const loser = beaten.indexOf(true);
+  if (by === "bribe") return "A bribe ends the match-up.";
+  if (loser < 0) return `${cards.join(" and ")} both stand.`;
+  if (beaten.every(Boolean)) return `${cards.join(" and ")} are both destroyed.`;
+  if (by === "text") return `${cards[loser]} is destroyed outright.`;
+  return `${cards[1 - loser]} beats ${cards[loser]}, ${score(strengths, 1 - loser)}.`;
+}
+
+/** @param {number[]} figures @param {number} winner */
+function score(figures, winner) {
+  return `${figures[winner]} to ${figures[1 - winner]}`;
+}

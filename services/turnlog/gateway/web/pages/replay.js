@@ -1,0 +1,82 @@
+/** The replay page, for an ended match or a log file: its audit, beside its playback. */
+
+import { request } from "../api.js";
+import { fill, html } from "../dom.js";
+import { tableFor } from "../stage.js";
+import { Playback } from "./playback.js";
+import { download, proofPanel } from "./proof.js";
+
+/** @param {HTMLElement} page @param {string | null} match */
+export async function replayPage(page, match) {
+  const viewer = html("div");
+  const notice = html("p", { class: "notice", role: "alert" });
+  /** @param {Blob | undefined} log @param {Child} [proof] */
+  const open = async (log, proof) => {
+    if (!log) return;
+    fill(notice);
+    fill(viewer, "Auditing…");
+    await view(viewer, log, proof, notice).catch(
+      (error) => fill(viewer) && fill(notice, error.message),
+    );
+  };
+  if (match) {
+    fill(page, notice, viewer);
+    const log = await (await request(`matches/${match}/log`)).blob();
+    return open(log, await proofPanel(match, log));
+  }
+  const file = html("input", { type: "file", onchange: () => open(file.files?.[0]) });
+  page.ondragover = (event) => event.preventDefault();
+  page.ondrop = (event) => {
+    event.preventDefault();
+    open(event.dataTransfer?.files[0]);
+  };
+  fill(
+    page,
+    html("label", { class: "panel drop" }, "Drop an exported log here, or choose one: ", file),
+    notice,
+    viewer,
+  );
+}
+
+/** @param {HTMLElement} viewer @param {Blob} log @param {Child} proof @param {HTMLElement} notice */
+async function view(viewer, log, proof, notice) {
+  /** @param {string} query @returns {Promise<Replay>} */
+  const fetchReplay = async (query) =>
+    (await request(`replays?${query}`, { method: "POST", body: log })).json();
+  const replay = await fetchReplay("");
+  const { verdict } = replay;
+  const playback = new Playback(await tableFor(replay.game), replay, (query) =>
+    fetchReplay(query).then(
+      (seen) => playback.load(seen),
+      (error) => fill(notice, error.message),
+    ),
+  );
+  const audit = html(
+    "section",
+    { class: "panel verdict" },
+    html("h2", {}, `${verdict.status === "verified" ? "✓" : "✗"} Audit: ${verdict.status}`),
+    html(
+      "p",
+      {},
+      proof && verdict.status === "verified"
+        ? "The log follows the rules and the dice."
+        : verdict.message,
+    ),
+    download(`${verdict.match}.jsonl`, log, "Download the log"),
+  );
+  const side = html(
+    "aside",
+    {},
+    html(
+      "section",
+      { class: "panel" },
+      html("h2", {}, "What happened"),
+      playback.story,
+      playback.help,
+    ),
+    audit,
+    proof,
+  );
+  fill(viewer, html("div", { class: "play" }, playback.element, side));
+  playback.load(replay);
+}
