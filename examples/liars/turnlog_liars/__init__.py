@@ -75,17 +75,17 @@ fold = Fold[State]()
 
 
 @fold.on(DiceRolled)
-def _(state: State, event: DiceRolled) -> None:
+def dice_rolled(state: State, event: DiceRolled) -> None:
     state.cups[event.seat] = list(event.faces)
 
 
 @fold.on(BidMade)
-def _(state: State, event: BidMade) -> None:
+def bid_made(state: State, event: BidMade) -> None:
     state.bid, state.to_move = (event.count, event.face), 1 - event.seat
 
 
 @fold.on(BidCalled)
-def _(state: State, event: BidCalled) -> None:
+def bid_called(state: State, event: BidCalled) -> None:
     state.dice[event.loser] -= 1
     state.cups, state.bid, state.to_move = [[], []], None, event.loser
 

@@ -11,30 +11,30 @@ fold.ignore(events.EventDrawn)
 
 
 @fold.on(events.ClanSettled)
-def _(state: State, event: events.ClanSettled) -> None:
+def clan_settled(state: State, event: events.ClanSettled) -> None:
     state.clans.append(Clan(event.name, event.fortress, event.faction, event.traits, event.gold))
     state.tiles[event.fortress] = Tile("fortress", event.seat)
 
 
 @fold.on(events.FirstClanDrawn)
-def _(state: State, event: events.FirstClanDrawn) -> None:
+def first_clan_drawn(state: State, event: events.FirstClanDrawn) -> None:
     state.first = event.seat
 
 
 @fold.on(events.TurnBegan)
-def _(state: State, event: events.TurnBegan) -> None:
+def turn_began(state: State, event: events.TurnBegan) -> None:
     state.to_move = event.seat
     state.turn = event.turn
     state.recruited = False
 
 
 @fold.on(events.IncomePaid)
-def _(state: State, event: events.IncomePaid) -> None:
+def income_paid(state: State, event: events.IncomePaid) -> None:
     state.clans[event.seat].gold += event.gold
 
 
 @fold.on(events.TeamArrived)
-def _(state: State, event: events.TeamArrived) -> None:
+def team_arrived(state: State, event: events.TeamArrived) -> None:
     miner = Soldier(event.soldier, "miner", event.hp, event.hp)
     fortress = state.clans[event.seat].fortress
     state.groups[event.group] = Group(event.group, event.seat, fortress, True, [miner])
@@ -43,28 +43,28 @@ def _(state: State, event: events.TeamArrived) -> None:
 
 
 @fold.on(events.PhaseBegan)
-def _(state: State, event: events.PhaseBegan) -> None:
+def phase_began(state: State, event: events.PhaseBegan) -> None:
     state.phase = event.phase
     for group in state.groups_of(event.seat):
         group.steps = event.steps if group.team == (event.phase == "miners") else 0
 
 
 @fold.on(events.TurnEnded)
-def _(state: State, event: events.TurnEnded) -> None:
+def turn_ended(state: State, event: events.TurnEnded) -> None:
     state.phase = None
     for group in state.groups_of(event.seat):
         group.steps = 0
 
 
 @fold.on(events.GroupMoved)
-def _(state: State, event: events.GroupMoved) -> None:
+def group_moved(state: State, event: events.GroupMoved) -> None:
     group = state.groups[event.group]
     group.cell = event.path[-1]
     group.steps -= len(event.path)
 
 
 @fold.on(events.TileRevealed)
-def _(state: State, event: events.TileRevealed) -> None:
+def tile_revealed(state: State, event: events.TileRevealed) -> None:
     clan = state.clans[event.seat]
     clan.reveals += 1
     if event.find == "foundation":
@@ -77,57 +77,57 @@ def _(state: State, event: events.TileRevealed) -> None:
 
 
 @fold.on(events.GoldChanged)
-def _(state: State, event: events.GoldChanged) -> None:
+def gold_changed(state: State, event: events.GoldChanged) -> None:
     state.clans[event.seat].gold += event.change
 
 
 @fold.on(events.TeamWounded)
-def _(state: State, event: events.TeamWounded) -> None:
+def team_wounded(state: State, event: events.TeamWounded) -> None:
     state.groups[event.group].soldiers[0].hp -= event.damage
 
 
 @fold.on(events.TeamLost)
-def _(state: State, event: events.TeamLost) -> None:
+def team_lost(state: State, event: events.TeamLost) -> None:
     del state.groups[event.group]
 
 
 @fold.on(events.TeamSentHome)
-def _(state: State, event: events.TeamSentHome) -> None:
+def team_sent_home(state: State, event: events.TeamSentHome) -> None:
     state.groups[event.group].cell = state.clans[event.seat].fortress
 
 
 @fold.on(events.GoldTaken)
-def _(state: State, event: events.GoldTaken) -> None:
+def gold_taken(state: State, event: events.GoldTaken) -> None:
     state.clans[event.seat].gold += event.gold
     state.groups[event.group].took_gold = True
     state.tiles[event.cell] = EMPTY
 
 
 @fold.on(events.MineFounded)
-def _(state: State, event: events.MineFounded) -> None:
+def mine_founded(state: State, event: events.MineFounded) -> None:
     del state.groups[event.group]
     state.tiles[event.cell] = Tile("mine", event.seat)
 
 
 @fold.on(events.FoundationClaimed)
-def _(state: State, event: events.FoundationClaimed) -> None:
+def foundation_claimed(state: State, event: events.FoundationClaimed) -> None:
     state.tiles[event.cell] = Tile("foundation", event.seat)
 
 
 @fold.on(events.BuildingRaised)
-def _(state: State, event: events.BuildingRaised) -> None:
+def building_raised(state: State, event: events.BuildingRaised) -> None:
     state.clans[event.seat].gold -= event.cost
     state.tiles[event.cell] = Tile(event.building, event.seat, 1)
 
 
 @fold.on(events.BuildingUpgraded)
-def _(state: State, event: events.BuildingUpgraded) -> None:
+def building_upgraded(state: State, event: events.BuildingUpgraded) -> None:
     state.clans[event.seat].gold -= event.cost
     state.tiles[event.cell] = Tile(event.building, event.seat, TOP_LEVEL)
 
 
 @fold.on(events.MaxHpChanged)
-def _(state: State, event: events.MaxHpChanged) -> None:
+def max_hp_changed(state: State, event: events.MaxHpChanged) -> None:
     for soldier in state.soldiers(event.seat):
         if soldier.kind == event.kind:
             soldier.max_hp += event.change
@@ -135,7 +135,7 @@ def _(state: State, event: events.MaxHpChanged) -> None:
 
 
 @fold.on(events.SquadFormed)
-def _(state: State, event: events.SquadFormed) -> None:
+def squad_formed(state: State, event: events.SquadFormed) -> None:
     state.groups[event.group] = Group(
         event.group, event.seat, event.cell, False, [], event.steps, barracks=event.barracks
     )
@@ -143,7 +143,7 @@ def _(state: State, event: events.SquadFormed) -> None:
 
 
 @fold.on(events.SoldierRecruited)
-def _(state: State, event: events.SoldierRecruited) -> None:
+def soldier_recruited(state: State, event: events.SoldierRecruited) -> None:
     clan = state.clans[event.seat]
     clan.gold -= event.cost
     if event.kind not in clan.kinds_recruited:
@@ -155,13 +155,13 @@ def _(state: State, event: events.SoldierRecruited) -> None:
 
 
 @fold.on(events.GroupHealed)
-def _(state: State, event: events.GroupHealed) -> None:
+def group_healed(state: State, event: events.GroupHealed) -> None:
     for soldier in state.groups[event.group].soldiers:
         soldier.hp = min(soldier.max_hp, soldier.hp + event.hp)
 
 
 @fold.on(events.TileSeized)
-def _(state: State, event: events.TileSeized) -> None:
+def tile_seized(state: State, event: events.TileSeized) -> None:
     state.tiles[event.cell] = state.tiles[event.cell].seized_by(event.seat)
     for squad in state.squads(event.loser):
         if squad.barracks == event.cell:
@@ -169,7 +169,7 @@ def _(state: State, event: events.TileSeized) -> None:
 
 
 @fold.on(events.ClanEliminated)
-def _(state: State, event: events.ClanEliminated) -> None:
+def clan_eliminated(state: State, event: events.ClanEliminated) -> None:
     state.out.append(event.seat)
     for group in state.groups_of(event.seat):
         del state.groups[group.id]
@@ -181,5 +181,5 @@ def _(state: State, event: events.ClanEliminated) -> None:
 
 
 @fold.on(events.TurnLimitReached)
-def _(state: State, event: events.TurnLimitReached) -> None:
+def turn_limit_reached(state: State, event: events.TurnLimitReached) -> None:
     state.limit_reached = True

@@ -9,55 +9,55 @@ __all__ = ["fold"]
 
 
 @fold.on(events.BattleBegan)
-def _(state: State, event: events.BattleBegan) -> None:
+def battle_began(state: State, event: events.BattleBegan) -> None:
     state.battle = Battle(event.cell, *event.groups)
     state.groups[state.battle.attacker].steps = 0
 
 
 @fold.on(events.RoundBegan)
-def _(state: State, event: events.RoundBegan) -> None:
+def round_began(state: State, event: events.RoundBegan) -> None:
     battle = known(state.battle)
     battle.round = event.round
     battle.queue = list(event.order)
 
 
 @fold.on(events.TacticAdopted)
-def _(state: State, event: events.TacticAdopted) -> None:
+def tactic_adopted(state: State, event: events.TacticAdopted) -> None:
     known(state.battle).on_tactic.append(event.seat)
 
 
 @fold.on(events.SoldierStruck)
-def _(state: State, event: events.SoldierStruck) -> None:
+def soldier_struck(state: State, event: events.SoldierStruck) -> None:
     _stand_down(state, event.striker)
     _soldier(state, event.target).hp -= event.damage
 
 
 @fold.on(events.SoldierSplashed)
-def _(state: State, event: events.SoldierSplashed) -> None:
+def soldier_splashed(state: State, event: events.SoldierSplashed) -> None:
     _soldier(state, event.target).hp -= event.damage
 
 
 @fold.on(events.SoldierGuarded)
-def _(state: State, event: events.SoldierGuarded) -> None:
+def soldier_guarded(state: State, event: events.SoldierGuarded) -> None:
     _stand_down(state, event.soldier)
     known(state.battle).guarding.append(event.soldier.id)
 
 
 @fold.on(events.SoldierHealed)
-def _(state: State, event: events.SoldierHealed) -> None:
+def soldier_healed(state: State, event: events.SoldierHealed) -> None:
     _stand_down(state, event.priest)
     _soldier(state, event.target).hp += event.hp
 
 
 @fold.on(events.SoldierFell)
-def _(state: State, event: events.SoldierFell) -> None:
+def soldier_fell(state: State, event: events.SoldierFell) -> None:
     _stand_down(state, event.soldier)
     group, _enemy = state.sides(known(state.battle), event.soldier.seat)
     group.soldiers.remove(_soldier(state, event.soldier))
 
 
 @fold.on(events.BattleResolved)
-def _(state: State, event: events.BattleResolved) -> None:
+def battle_resolved(state: State, event: events.BattleResolved) -> None:
     attacker, defender = event.groups
     if event.result == "attacker_won":
         del state.groups[defender]
@@ -67,7 +67,7 @@ def _(state: State, event: events.BattleResolved) -> None:
 
 
 @fold.on(events.TileTaken)
-def _(state: State, event: events.TileTaken) -> None:
+def tile_taken(state: State, event: events.TileTaken) -> None:
     state.groups[event.group].cell = event.cell
 
 

@@ -11,26 +11,26 @@ fold.ignore(events.TurnEnded, events.PassiveTriggered, events.PassivesStopped)
 
 
 @fold.on(events.DeckShuffled)
-def _(state: State, event: events.DeckShuffled) -> None:
+def deck_shuffled(state: State, event: events.DeckShuffled) -> None:
     state.players[event.seat] = Player(deck=list(event.cards), deck_name=event.ready_deck)
 
 
 @fold.on(events.ShieldsLaid)
-def _(state: State, event: events.ShieldsLaid) -> None:
+def shields_laid(state: State, event: events.ShieldsLaid) -> None:
     player = state.players[event.seat]
     player.shields += player.deck[: event.count]
     del player.deck[: event.count]
 
 
 @fold.on(events.CardsDrawn)
-def _(state: State, event: events.CardsDrawn) -> None:
+def cards_drawn(state: State, event: events.CardsDrawn) -> None:
     player = state.players[event.seat]
     player.hand = sorted([*player.hand, *event.cards])
     del player.deck[: event.count]
 
 
 @fold.on(events.TurnBegan)
-def _(state: State, event: events.TurnBegan) -> None:
+def turn_began(state: State, event: events.TurnBegan) -> None:
     state.to_move, state.turn = event.seat, event.turn
     player = state.players[event.seat]
     player.energy += player.tapped
@@ -40,7 +40,7 @@ def _(state: State, event: events.TurnBegan) -> None:
 
 
 @fold.on(events.TurnCleared)
-def _(state: State, event: events.TurnCleared) -> None:
+def turn_cleared(state: State, event: events.TurnCleared) -> None:
     state.energy_placed = False
     state.paid_for = []
     for player in state.players:
@@ -51,7 +51,7 @@ def _(state: State, event: events.TurnCleared) -> None:
 
 
 @fold.on(events.EnergyPlaced)
-def _(state: State, event: events.EnergyPlaced) -> None:
+def energy_placed(state: State, event: events.EnergyPlaced) -> None:
     player = state.players[event.seat]
     player.hand.remove(event.card)
     player.energy.append(event.card)
@@ -59,14 +59,14 @@ def _(state: State, event: events.EnergyPlaced) -> None:
 
 
 @fold.on(events.EnergyChannelled)
-def _(state: State, event: events.EnergyChannelled) -> None:
+def energy_channelled(state: State, event: events.EnergyChannelled) -> None:
     player = state.players[event.seat]
     player.energy += event.cards
     del player.deck[: len(event.cards)]
 
 
 @fold.on(events.EnergyTapped)
-def _(state: State, event: events.EnergyTapped) -> None:
+def energy_tapped(state: State, event: events.EnergyTapped) -> None:
     player = state.players[event.seat]
     for card in event.cards:
         player.energy.remove(card)
@@ -74,31 +74,31 @@ def _(state: State, event: events.EnergyTapped) -> None:
 
 
 @fold.on(events.SummonDeclared)
-def _(state: State, event: events.SummonDeclared) -> None:
+def summon_declared(state: State, event: events.SummonDeclared) -> None:
     _play_face_up(state, event)
     _declare(state, Action("summon", event.seat, event.card))
 
 
 @fold.on(events.SpellCast)
-def _(state: State, event: events.SpellCast) -> None:
+def spell_cast(state: State, event: events.SpellCast) -> None:
     _play_face_up(state, event).spells.append(event.card)
     _declare(state, Action("spell", event.seat, event.card, target=event.target))
 
 
 @fold.on(events.SecretSet)
-def _(state: State, event: events.SecretSet) -> None:
+def secret_set(state: State, event: events.SecretSet) -> None:
     card = known(event.card)
     insort(_pay_for(state, event.seat, card).secrets, card)
 
 
 @fold.on(events.EquipmentAttached)
-def _(state: State, event: events.EquipmentAttached) -> None:
+def equipment_attached(state: State, event: events.EquipmentAttached) -> None:
     _play_face_up(state, event)
     _fighter(state, event.wearer).equipment += (event.card,)
 
 
 @fold.on(events.TerrainLaid)
-def _(state: State, event: events.TerrainLaid) -> None:
+def terrain_laid(state: State, event: events.TerrainLaid) -> None:
     player = _play_face_up(state, event)
     player.terrain = event.card
     if event.replaced:
@@ -106,14 +106,14 @@ def _(state: State, event: events.TerrainLaid) -> None:
 
 
 @fold.on(events.AttackDeclared)
-def _(state: State, event: events.AttackDeclared) -> None:
+def attack_declared(state: State, event: events.AttackDeclared) -> None:
     actor = event.fighter
     _fighter(state, actor).tapped = True
     _declare(state, Action("attack", actor.seat, actor.card, actor, event.target))
 
 
 @fold.on(events.MoveUsed)
-def _(state: State, event: events.MoveUsed) -> None:
+def move_used(state: State, event: events.MoveUsed) -> None:
     actor, fighter = event.fighter, _fighter(state, event.fighter)
     fighter.tapped = True
     fighter.eg_used += event.cost
@@ -121,7 +121,7 @@ def _(state: State, event: events.MoveUsed) -> None:
 
 
 @fold.on(events.SecretSprung)
-def _(state: State, event: events.SecretSprung) -> None:
+def secret_sprung(state: State, event: events.SecretSprung) -> None:
     player = state.players[event.seat]
     player.secrets.remove(event.card)
     player.sprung.append(event.card)
@@ -130,87 +130,87 @@ def _(state: State, event: events.SecretSprung) -> None:
 
 
 @fold.on(events.ReactionPassed)
-def _(state: State, event: events.ReactionPassed) -> None:
+def reaction_passed(state: State, event: events.ReactionPassed) -> None:
     state.answerable = False
 
 
 @fold.on(events.ActionResolved)
-def _(state: State, event: events.ActionResolved) -> None:
+def action_resolved(state: State, event: events.ActionResolved) -> None:
     _close_action(state)
 
 
 @fold.on(events.ActionLost)
-def _(state: State, event: events.ActionLost) -> None:
+def action_lost(state: State, event: events.ActionLost) -> None:
     _close_action(state)
     if event.action.kind == "summon":
         state.players[event.action.seat].graveyard.append(event.action.card)
 
 
 @fold.on(events.FighterArrived)
-def _(state: State, event: events.FighterArrived) -> None:
+def fighter_arrived(state: State, event: events.FighterArrived) -> None:
     who = event.fighter
     state.players[who.seat].field.append(Fighter(who.id, who.seat, who.card))
     state.arrivals = who.id
 
 
 @fold.on(events.FighterStruck)
-def _(state: State, event: events.FighterStruck) -> None:
+def fighter_struck(state: State, event: events.FighterStruck) -> None:
     _fighter(state, event.fighter).wounds += event.amount
 
 
 @fold.on(events.FighterDamaged)
-def _(state: State, event: events.FighterDamaged) -> None:
+def fighter_damaged(state: State, event: events.FighterDamaged) -> None:
     _fighter(state, event.fighter).wounds += event.amount
 
 
 @fold.on(events.FighterHealed)
-def _(state: State, event: events.FighterHealed) -> None:
+def fighter_healed(state: State, event: events.FighterHealed) -> None:
     _fighter(state, event.fighter).wounds -= event.amount
 
 
 @fold.on(events.FighterRecharged)
-def _(state: State, event: events.FighterRecharged) -> None:
+def fighter_recharged(state: State, event: events.FighterRecharged) -> None:
     _fighter(state, event.fighter).eg_used -= event.amount
 
 
 @fold.on(events.FighterDrained)
-def _(state: State, event: events.FighterDrained) -> None:
+def fighter_drained(state: State, event: events.FighterDrained) -> None:
     _fighter(state, event.fighter).eg_used += event.amount
 
 
 @fold.on(events.FighterBoosted)
-def _(state: State, event: events.FighterBoosted) -> None:
+def fighter_boosted(state: State, event: events.FighterBoosted) -> None:
     _fighter(state, event.fighter).bonuses += (event.bonus,)
 
 
 @fold.on(events.FighterDestroyed)
-def _(state: State, event: events.FighterDestroyed) -> None:
+def fighter_destroyed(state: State, event: events.FighterDestroyed) -> None:
     _leave_field(state, event.fighter).graveyard += [event.fighter.card, *event.equipment]
 
 
 @fold.on(events.FighterDismissed)
-def _(state: State, event: events.FighterDismissed) -> None:
+def fighter_dismissed(state: State, event: events.FighterDismissed) -> None:
     player = _leave_field(state, event.fighter)
     insort(player.hand, event.fighter.card)
     player.graveyard += event.equipment
 
 
 @fold.on(events.CardDiscarded)
-def _(state: State, event: events.CardDiscarded) -> None:
+def card_discarded(state: State, event: events.CardDiscarded) -> None:
     player = state.players[event.seat]
     player.hand.remove(event.card)
     player.graveyard.append(event.card)
 
 
 @fold.on(events.ShieldsDestroyed)
-def _(state: State, event: events.ShieldsDestroyed) -> None:
+def shields_destroyed(state: State, event: events.ShieldsDestroyed) -> None:
     player = state.players[event.seat]
     player.graveyard += event.cards
     del player.shields[: len(event.cards)]
 
 
 @fold.on(events.GameDecided)
-def _(state: State, event: events.GameDecided) -> None:
+def game_decided(state: State, event: events.GameDecided) -> None:
     state.verdict = Verdict(event.winner, event.reason)
 
 

@@ -9,18 +9,18 @@ fold = Fold[State]()
 
 
 @fold.on(events.SeatPrepared)
-def _(state: State, event: events.SeatPrepared) -> None:
+def seat_prepared(state: State, event: events.SeatPrepared) -> None:
     state.players[event.seat] = Player(event.guardian, event.deck, event.stones)
     state.undecided.append(event.seat)
 
 
 @fold.on(events.DeckShuffled)
-def _(state: State, event: events.DeckShuffled) -> None:
+def deck_shuffled(state: State, event: events.DeckShuffled) -> None:
     state.players[event.seat].deck = list(event.cards)
 
 
 @fold.on(events.CardsDrawn)
-def _(state: State, event: events.CardsDrawn) -> None:
+def cards_drawn(state: State, event: events.CardsDrawn) -> None:
     player = state.players[event.seat]
     player.hand = sorted([*player.hand, *event.cards])
     player.top_shown = False
@@ -28,12 +28,12 @@ def _(state: State, event: events.CardsDrawn) -> None:
 
 
 @fold.on(events.HandKept)
-def _(state: State, event: events.HandKept) -> None:
+def hand_kept(state: State, event: events.HandKept) -> None:
     state.undecided.remove(event.seat)
 
 
 @fold.on(events.HandReturned)
-def _(state: State, event: events.HandReturned) -> None:
+def hand_returned(state: State, event: events.HandReturned) -> None:
     player = state.players[event.seat]
     player.deck += player.hand
     player.hand = []
@@ -41,26 +41,26 @@ def _(state: State, event: events.HandReturned) -> None:
 
 
 @fold.on(events.StoneSpent)
-def _(state: State, event: events.StoneSpent) -> None:
+def stone_spent(state: State, event: events.StoneSpent) -> None:
     state.players[event.seat].stones -= 1
 
 
 @fold.on(events.OrganisingBegan)
-def _(state: State, event: events.OrganisingBegan) -> None:
+def organising_began(state: State, event: events.OrganisingBegan) -> None:
     state.phase = "organise"
     for seat, player in enumerate(state.players):
         player.screen = Screen(len(player.hand), len(player.unseen), state.outlines(seat))
 
 
 @fold.on(events.CardsTakenBack)
-def _(state: State, event: events.CardsTakenBack) -> None:
+def cards_taken_back(state: State, event: events.CardsTakenBack) -> None:
     player = state.players[event.seat]
     stack = player.stacks.pop(event.space)
     player.hand = sorted(player.hand + stack.creatures + ([stack.shield] if stack.shield else []))
 
 
 @fold.on(events.CardPlaced)
-def _(state: State, event: events.CardPlaced) -> None:
+def card_placed(state: State, event: events.CardPlaced) -> None:
     player = state.players[event.seat]
     player.hand.remove(event.card)
     known(player.screen).placing = True
@@ -69,7 +69,7 @@ def _(state: State, event: events.CardPlaced) -> None:
 
 
 @fold.on(events.CardDiscarded)
-def _(state: State, event: events.CardDiscarded) -> None:
+def card_discarded(state: State, event: events.CardDiscarded) -> None:
     player = state.players[event.seat]
     player.hand.remove(event.card)
     player.unseen.append(event.card)
@@ -77,26 +77,26 @@ def _(state: State, event: events.CardDiscarded) -> None:
 
 
 @fold.on(events.OrganisingFinished)
-def _(state: State, event: events.OrganisingFinished) -> None:
+def organising_finished(state: State, event: events.OrganisingFinished) -> None:
     known(state.players[event.seat].screen).done = True
 
 
 @fold.on(events.StrongholdsShown)
-def _(state: State, event: events.StrongholdsShown) -> None:
+def strongholds_shown(state: State, event: events.StrongholdsShown) -> None:
     state.phase = "initiative"
     for player in state.players:
         player.screen = None
 
 
 @fold.on(events.InitiativeTied)
-def _(state: State, event: events.InitiativeTied) -> None:
+def initiative_tied(state: State, event: events.InitiativeTied) -> None:
     for player in state.players:
         player.deck.append(player.deck.pop(0))
         player.top_shown = False
 
 
 @fold.on(events.InitiativeWon)
-def _(state: State, event: events.InitiativeWon) -> None:
+def initiative_won(state: State, event: events.InitiativeWon) -> None:
     state.phase = "move"
     state.to_move = event.seat
     for player in state.players:
@@ -104,19 +104,19 @@ def _(state: State, event: events.InitiativeWon) -> None:
 
 
 @fold.on(events.ShieldTurned)
-def _(state: State, event: events.ShieldTurned) -> None:
+def shield_turned(state: State, event: events.ShieldTurned) -> None:
     state.players[event.seat].stacks[event.space].turned = True
     state.to_move = 1 - event.seat
 
 
 @fold.on(events.ShieldMoved)
-def _(state: State, event: events.ShieldMoved) -> None:
+def shield_moved(state: State, event: events.ShieldMoved) -> None:
     player = state.players[event.seat]
     merge(player, event.path[-1], player.stacks.pop(event.origin))
 
 
 @fold.on(events.StackLost)
-def _(state: State, event: events.StackLost) -> None:
+def stack_lost(state: State, event: events.StackLost) -> None:
     player = state.players[event.seat]
     del player.stacks[event.space]
     player.discards += event.creatures
@@ -125,27 +125,27 @@ def _(state: State, event: events.StackLost) -> None:
 
 
 @fold.on(events.TerrainPhaseBegan)
-def _(state: State, event: events.TerrainPhaseBegan) -> None:
+def terrain_phase_began(state: State, event: events.TerrainPhaseBegan) -> None:
     state.phase = "terrain"
     state.bare = [list(lands) for lands in event.lands]
 
 
 @fold.on(events.TerrainRemoved)
-def _(state: State, event: events.TerrainRemoved) -> None:
+def terrain_removed(state: State, event: events.TerrainRemoved) -> None:
     ground = state.grounds.pop(event.space)
     player = state.players[ground.owner]
     (player.unseen if ground.face_down else player.discards).append(ground.card)
 
 
 @fold.on(events.TerrainLaid)
-def _(state: State, event: events.TerrainLaid) -> None:
+def terrain_laid(state: State, event: events.TerrainLaid) -> None:
     state.players[event.seat].hand.remove(known(event.card))
     state.grounds[event.space] = Ground(event.seat, known(event.card), event.face_down)
     state.bare[event.seat].remove(event.space)
 
 
 @fold.on(events.CreatureGivenUp)
-def _(state: State, event: events.CreatureGivenUp) -> None:
+def creature_given_up(state: State, event: events.CreatureGivenUp) -> None:
     player = state.players[event.seat]
     player.stacks[event.space].creatures.remove(known(event.card))
     player.unseen.append(known(event.card))
@@ -153,7 +153,7 @@ def _(state: State, event: events.CreatureGivenUp) -> None:
 
 
 @fold.on(events.RoundEnded)
-def _(state: State, event: events.RoundEnded) -> None:
+def round_ended(state: State, event: events.RoundEnded) -> None:
     state.round = event.round + 1
     state.phase = "draw"
     for player in state.players:
@@ -162,7 +162,7 @@ def _(state: State, event: events.RoundEnded) -> None:
 
 
 @fold.on(events.GameDecided)
-def _(state: State, event: events.GameDecided) -> None:
+def game_decided(state: State, event: events.GameDecided) -> None:
     state.verdict = Verdict(event.winner, event.reason)
 
 

@@ -12,19 +12,19 @@ __all__ = ["fold"]
 
 
 @fold.on(events.BattleBegan)
-def _(state: State, event: events.BattleBegan) -> None:
+def battle_began(state: State, event: events.BattleBegan) -> None:
     sides = [Side(list(player.stacks[event.space].creatures)) for player in state.players]
     state.battle = Battle(event.space, event.attacker, event.fallbacks, sides)
 
 
 @fold.on(events.CreaturePicked)
-def _(state: State, event: events.CreaturePicked) -> None:
+def creature_picked(state: State, event: events.CreaturePicked) -> None:
     side = known(state.battle).sides[event.seat]
     side.chosen, side.pick = True, event.card
 
 
 @fold.on(events.CommandersShown)
-def _(state: State, event: events.CommandersShown) -> None:
+def commanders_shown(state: State, event: events.CommandersShown) -> None:
     battle = known(state.battle)
     battle.stage = "primary"
     for seat, side in enumerate(battle.sides):
@@ -34,13 +34,13 @@ def _(state: State, event: events.CommandersShown) -> None:
 
 
 @fold.on(events.AreaAttackHit)
-def _(state: State, event: events.AreaAttackHit) -> None:
+def area_attack_hit(state: State, event: events.AreaAttackHit) -> None:
     for card in event.cards:
         _beat(state, event.seat, _show(state, event.seat, card, "unplayed"))
 
 
 @fold.on(events.PairShown)
-def _(state: State, event: events.PairShown) -> None:
+def pair_shown(state: State, event: events.PairShown) -> None:
     battle = known(state.battle)
     battle.stage, battle.to_act, battle.passes = "window", battle.attacker, 0
     for seat, side in enumerate(battle.sides):
@@ -49,13 +49,13 @@ def _(state: State, event: events.PairShown) -> None:
 
 
 @fold.on(events.RangedAdded)
-def _(state: State, event: events.RangedAdded) -> None:
+def ranged_added(state: State, event: events.RangedAdded) -> None:
     _show(state, event.seat, event.card, "ranged")
     _aid(known(state.battle), event.seat, event.card)
 
 
 @fold.on(events.CardPlayed)
-def _(state: State, event: events.CardPlayed) -> None:
+def card_played(state: State, event: events.CardPlayed) -> None:
     player = state.players[event.seat]
     player.hand.remove(event.card)
     player.discards.append(event.card)
@@ -64,7 +64,7 @@ def _(state: State, event: events.CardPlayed) -> None:
 
 
 @fold.on(events.CreatureBribed)
-def _(state: State, event: events.CreatureBribed) -> None:
+def creature_bribed(state: State, event: events.CreatureBribed) -> None:
     battle, player = known(state.battle), state.players[event.seat]
     side = battle.sides[event.seat]
     side.line[side.front].fate = "bribed"
@@ -73,14 +73,14 @@ def _(state: State, event: events.CreatureBribed) -> None:
 
 
 @fold.on(events.SeatPassed)
-def _(state: State, event: events.SeatPassed) -> None:
+def seat_passed(state: State, event: events.SeatPassed) -> None:
     battle = known(state.battle)
     battle.to_act = 1 - event.seat
     battle.passes += 1
 
 
 @fold.on(events.MatchUpSettled)
-def _(state: State, event: events.MatchUpSettled) -> None:
+def match_up_settled(state: State, event: events.MatchUpSettled) -> None:
     battle = known(state.battle)
     battle.stage = "primary"
     for seat, side in enumerate(battle.sides):
@@ -91,12 +91,12 @@ def _(state: State, event: events.MatchUpSettled) -> None:
 
 
 @fold.on(events.PrimariesEnded)
-def _(state: State, event: events.PrimariesEnded) -> None:
+def primaries_ended(state: State, event: events.PrimariesEnded) -> None:
     known(state.battle).stage = "secondary"
 
 
 @fold.on(events.SecondaryAttacked)
-def _(state: State, event: events.SecondaryAttacked) -> None:
+def secondary_attacked(state: State, event: events.SecondaryAttacked) -> None:
     _show(state, event.seat, event.card, "secondary")
     target = known(state.battle).sides[1 - event.seat].line[event.target]
     target.pressure = event.pressure
@@ -105,7 +105,7 @@ def _(state: State, event: events.SecondaryAttacked) -> None:
 
 
 @fold.on(events.ReservesShown)
-def _(state: State, event: events.ReservesShown) -> None:
+def reserves_shown(state: State, event: events.ReservesShown) -> None:
     known(state.battle).stage = "total"
     for seat, cards in enumerate(event.cards):
         for card in cards:
@@ -113,30 +113,30 @@ def _(state: State, event: events.ReservesShown) -> None:
 
 
 @fold.on(events.BattleResolved)
-def _(state: State, event: events.BattleResolved) -> None:
+def battle_resolved(state: State, event: events.BattleResolved) -> None:
     battle = known(state.battle)
     battle.stage, battle.loser = "retreat", 1 - event.winner
 
 
 @fold.on(events.StackRetreated)
-def _(state: State, event: events.StackRetreated) -> None:
+def stack_retreated(state: State, event: events.StackRetreated) -> None:
     player = state.players[event.seat]
     merge(player, event.space, player.stacks.pop(event.origin))
 
 
 @fold.on(events.BattleEnded)
-def _(state: State, event: events.BattleEnded) -> None:
+def battle_ended(state: State, event: events.BattleEnded) -> None:
     state.battle = None
 
 
 @fold.on(events.GuardianAttacked)
-def _(state: State, event: events.GuardianAttacked) -> None:
+def guardian_attacked(state: State, event: events.GuardianAttacked) -> None:
     stack = state.players[event.seat].stacks[CENTRES[1 - event.seat]]
     state.assault = Assault(event.seat, list(stack.creatures))
 
 
 @fold.on(events.GuardianFaced)
-def _(state: State, event: events.GuardianFaced) -> None:
+def guardian_faced(state: State, event: events.GuardianFaced) -> None:
     assault = known(state.assault)
     assault.waiting.remove(event.card)
     assault.facing = event.card
@@ -144,7 +144,7 @@ def _(state: State, event: events.GuardianFaced) -> None:
 
 
 @fold.on(events.GuardianFought)
-def _(state: State, event: events.GuardianFought) -> None:
+def guardian_fought(state: State, event: events.GuardianFought) -> None:
     assault = known(state.assault)
     assault.facing = None
     assault.met.append(event.card)
@@ -154,12 +154,12 @@ def _(state: State, event: events.GuardianFought) -> None:
 
 
 @fold.on(events.GuardianFell)
-def _(state: State, event: events.GuardianFell) -> None:
+def guardian_fell(state: State, event: events.GuardianFell) -> None:
     state.assault = None
 
 
 @fold.on(events.GuardianHeld)
-def _(state: State, event: events.GuardianHeld) -> None:
+def guardian_held(state: State, event: events.GuardianHeld) -> None:
     player = state.players[1 - event.seat]
     for card in event.beaten:
         player.stacks[CENTRES[event.seat]].creatures.remove(card)

@@ -9,35 +9,35 @@ fold = Fold[State]()
 
 
 @fold.on(events.BoardLaid)
-def _(state: State, event: events.BoardLaid) -> None:
+def board_laid(state: State, event: events.BoardLaid) -> None:
     state.walls = event.walls
     state.first = state.to_move = event.first
 
 
 @fold.on(events.DeckChosen)
-def _(state: State, event: events.DeckChosen) -> None:
+def deck_chosen(state: State, event: events.DeckChosen) -> None:
     state.players[event.seat].level = event.level
 
 
 @fold.on(events.DeckShuffled)
-def _(state: State, event: events.DeckShuffled) -> None:
+def deck_shuffled(state: State, event: events.DeckShuffled) -> None:
     state.players[event.seat].deck = list(event.cards)
 
 
 @fold.on(events.CardsDrawn)
-def _(state: State, event: events.CardsDrawn) -> None:
+def cards_drawn(state: State, event: events.CardsDrawn) -> None:
     player = state.players[event.seat]
     player.hand += event.cards
     del player.deck[: event.count]
 
 
 @fold.on(events.HandKept)
-def _(state: State, event: events.HandKept) -> None:
+def hand_kept(state: State, event: events.HandKept) -> None:
     state.undecided.remove(event.seat)
 
 
 @fold.on(events.HandReturned)
-def _(state: State, event: events.HandReturned) -> None:
+def hand_returned(state: State, event: events.HandReturned) -> None:
     player = state.players[event.seat]
     player.deck += player.hand
     player.hand = []
@@ -45,12 +45,12 @@ def _(state: State, event: events.HandReturned) -> None:
 
 
 @fold.on(events.TurnStarted)
-def _(state: State, event: events.TurnStarted) -> None:
+def turn_started(state: State, event: events.TurnStarted) -> None:
     state.turn_open = True
 
 
 @fold.on(events.TurnSkipped)
-def _(state: State, event: events.TurnSkipped) -> None:
+def turn_skipped(state: State, event: events.TurnSkipped) -> None:
     # T30: a skipped turn does not use up a Magnet.
     magnet = state.magnet
     _close_turn(state)
@@ -58,12 +58,12 @@ def _(state: State, event: events.TurnSkipped) -> None:
 
 
 @fold.on(events.CardSacrificed)
-def _(state: State, event: events.CardSacrificed) -> None:
+def card_sacrificed(state: State, event: events.CardSacrificed) -> None:
     _discard(state, event.cell)
 
 
 @fold.on(events.CardPlaced)
-def _(state: State, event: events.CardPlaced) -> None:
+def card_placed(state: State, event: events.CardPlaced) -> None:
     card = known(event.card)
     state.players[event.seat].hand.remove(card)
     tile = Tile(card, event.owner, event.seat)
@@ -77,7 +77,7 @@ def _(state: State, event: events.CardPlaced) -> None:
 
 
 @fold.on(events.CardsExchanged)
-def _(state: State, event: events.CardsExchanged) -> None:
+def cards_exchanged(state: State, event: events.CardsExchanged) -> None:
     player = state.players[event.seat]
     player.hand = [card for card in player.hand if card not in event.cards]
     player.discards += event.cards
@@ -86,38 +86,38 @@ def _(state: State, event: events.CardsExchanged) -> None:
 
 
 @fold.on(events.SeatPassed)
-def _(state: State, event: events.SeatPassed) -> None:
+def seat_passed(state: State, event: events.SeatPassed) -> None:
     state.passed = (*state.passed, event.seat) if event.counts else ()
     _close_turn(state)
 
 
 @fold.on(events.TileFlipped)
-def _(state: State, event: events.TileFlipped) -> None:
+def tile_flipped(state: State, event: events.TileFlipped) -> None:
     state.board[event.cell].owner = event.owner
 
 
 @fold.on(events.BonusScored)
-def _(state: State, event: events.BonusScored) -> None:
+def bonus_scored(state: State, event: events.BonusScored) -> None:
     state.players[event.seat].bonus += event.half_points
 
 
 @fold.on(events.MagnetSet)
-def _(state: State, event: events.MagnetSet) -> None:
+def magnet_set(state: State, event: events.MagnetSet) -> None:
     state.magnet = event.cell
 
 
 @fold.on(events.CounterDropped)
-def _(state: State, event: events.CounterDropped) -> None:
+def counter_dropped(state: State, event: events.CounterDropped) -> None:
     state.board[event.cell].counters[event.ability] = event.rounds
 
 
 @fold.on(events.AbilityEnded)
-def _(state: State, event: events.AbilityEnded) -> None:
+def ability_ended(state: State, event: events.AbilityEnded) -> None:
     del state.board[event.cell].counters[event.ability]
 
 
 @fold.on(events.SageGrew)
-def _(state: State, event: events.SageGrew) -> None:
+def sage_grew(state: State, event: events.SageGrew) -> None:
     tile = state.board[event.cell]
     gains = zip(SIDES, tile.gains, strict=True)
     top, right, bottom, left = (gain + (side == event.side) for side, gain in gains)
@@ -125,24 +125,24 @@ def _(state: State, event: events.SageGrew) -> None:
 
 
 @fold.on(events.SpyRevealed)
-def _(state: State, event: events.SpyRevealed) -> None:
+def spy_revealed(state: State, event: events.SpyRevealed) -> None:
     state.board[event.cell].wake()
 
 
 @fold.on(events.TraitorTurned)
-def _(state: State, event: events.TraitorTurned) -> None:
+def traitor_turned(state: State, event: events.TraitorTurned) -> None:
     tile = state.board[event.cell]
     tile.owner = event.owner
     del tile.counters["Traitor"]
 
 
 @fold.on(events.PhantomLeft)
-def _(state: State, event: events.PhantomLeft) -> None:
+def phantom_left(state: State, event: events.PhantomLeft) -> None:
     _discard(state, event.cell)
 
 
 @fold.on(events.SeatRetired)
-def _(state: State, event: events.SeatRetired) -> None:
+def seat_retired(state: State, event: events.SeatRetired) -> None:
     state.retired.append(event.seat)
     if event.seat in state.undecided:
         state.undecided.remove(event.seat)
