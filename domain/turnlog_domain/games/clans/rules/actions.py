@@ -110,6 +110,11 @@ class ChooseAction(Question[State]):
         Action(table.state).perform(table, command)
 
 
+def is_left_to_tactic(state: State) -> bool:
+    battle = known(state.battle)
+    return bool(battle.queue) and battle.queue[0].seat in battle.on_tactic
+
+
 class FollowTactic(Automatic[State]):
     def run(self, table: Table[State]) -> None:
         action = Action(table.state)

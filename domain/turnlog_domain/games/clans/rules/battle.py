@@ -24,6 +24,14 @@ def engage(table: Table[State], attacker: Group, cell: Cell) -> None:
         exploring.claim(table, attacker)
 
 
+def is_over(state: State) -> bool:
+    """Whether a group has no soldier left, or the last round has been fought."""
+    fight, groups = known(state.battle), state.groups
+    if fight.round == ROUNDS and not fight.queue:
+        return True
+    return not (groups[fight.attacker].soldiers and groups[fight.defender].soldiers)
+
+
 def resolve(table: Table[State], result: events.BattleResult) -> None:
     state, fight = table.state, known(table.state.battle)
     groups = (fight.attacker, fight.defender)

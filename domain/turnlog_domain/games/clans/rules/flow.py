@@ -1,35 +1,30 @@
-"""The order of play: which step a state stands at."""
+"""The order of play: the three phases of a clan's turn, which a battle interrupts."""
 
-from turnlog_domain.games.clans.rules import actions, battle, ending
-from turnlog_domain.games.clans.rules.army import ArmyPhase
-from turnlog_domain.games.clans.rules.buildings import BuildingsPhase
-from turnlog_domain.games.clans.rules.miners import MinersPhase
-from turnlog_domain.games.clans.rules.turn import PassTurn
-from turnlog_domain.games.clans.state import Battle, Phase, State
-from turnlog_domain.kernel import Step
+from turnlog_domain.games.clans.rules import actions, army, battle, buildings, ending, miners, turn
+from turnlog_domain.games.clans.state import State
+from turnlog_domain.kernel import known
+from turnlog_domain.kernel.contract.procedure import GAME_OVER, Procedure, by_stage, first_due
 
-PHASES: dict[Phase, Step[State]] = {
-    "miners": MinersPhase(),
-    "buildings": BuildingsPhase(),
-    "army": ArmyPhase(),
-}
-CHOOSE_ACTION = actions.ChooseAction()
-OFFER_RETREAT = battle.OfferRetreat()
+TURN: Procedure[State] = by_stage(  # C5
+    lambda state: state.phase,
+    {
+        "miners": miners.MinersPhase(),
+        "buildings": buildings.BuildingsPhase(),
+        "army": army.ArmyPhase(),
+        None: turn.PassTurn(),
+    },
+)
 
+BATTLE: Procedure[State] = first_due(  # C20, C21
+    (battle.EndBattle(), battle.is_over),
+    (actions.FollowTactic(), actions.is_left_to_tactic),
+    (actions.ChooseAction(), lambda state: known(state.battle).queue),
+    (battle.NextRound(), lambda state: state.to_move in known(state.battle).on_tactic),
+    otherwise=battle.OfferRetreat(),
+)
 
-def step(state: State) -> Step[State] | None:
-    if ending.reason(state):
-        return None
-    if state.battle:
-        return _in_battle(state, state.battle)
-    return PHASES[state.phase] if state.phase else PassTurn()
-
-
-def _in_battle(state: State, fight: Battle) -> Step[State]:
-    if not (state.groups[fight.attacker].soldiers and state.groups[fight.defender].soldiers):
-        return battle.EndBattle()
-    if fight.queue:
-        return actions.FollowTactic() if fight.queue[0].seat in fight.on_tactic else CHOOSE_ACTION
-    if fight.round == battle.ROUNDS:
-        return battle.EndBattle()
-    return battle.NextRound() if state.to_move in fight.on_tactic else OFFER_RETREAT
+step: Procedure[State] = first_due(
+    (GAME_OVER, ending.reason),
+    (BATTLE, lambda state: state.battle),
+    otherwise=TURN,
+)

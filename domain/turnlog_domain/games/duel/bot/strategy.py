@@ -3,7 +3,7 @@
 from turnlog_domain.games.duel.bot import imagining
 from turnlog_domain.games.duel.content.pack import DuelSetup
 from turnlog_domain.games.duel.content.vocabulary import Stats
-from turnlog_domain.games.duel.rules.flow import RESOLVE
+from turnlog_domain.games.duel.rules.resolution import Resolve
 from turnlog_domain.games.duel.rules.stats import eg_left, field_stats, hp_left
 from turnlog_domain.games.duel.state import Fighter, Player, State
 from turnlog_domain.games.duel.view import View
@@ -54,7 +54,7 @@ class DuelStrategy(Strategy[State]):
         codec = codec_of(self._game)
         table = Table(self._game, codec.thaw(codec.freeze(state), state.content), Dice(b""))
         while table.state.pending and not table.state.verdict:
-            RESOLVE.run(table)
+            Resolve().run(table)
         return table.state
 
 

@@ -1,19 +1,12 @@
-"""The order of play: which step a state stands at."""
+"""The order of play: a turn, in which each action waits for secrets and then resolves."""
 
-from turnlog_domain.games.duel.rules import reaction
-from turnlog_domain.games.duel.rules.resolution import Resolve
-from turnlog_domain.games.duel.rules.turn import Turn
+from turnlog_domain.games.duel.rules import reaction, resolution, turn
 from turnlog_domain.games.duel.state import State
-from turnlog_domain.kernel import Step
+from turnlog_domain.kernel.contract.procedure import GAME_OVER, Procedure, first_due
 
-TURN = Turn()
-REACT = reaction.React()
-RESOLVE = Resolve()
-
-
-def step(state: State) -> Step[State] | None:
-    if state.verdict:
-        return None
-    if not state.pending:
-        return TURN
-    return REACT if reaction.is_open(state) else RESOLVE
+step: Procedure[State] = first_due(
+    (GAME_OVER, lambda state: state.verdict),  # D3
+    (turn.Turn(), lambda state: not state.pending),  # D4
+    (reaction.React(), reaction.is_open),  # D17
+    otherwise=resolution.Resolve(),
+)

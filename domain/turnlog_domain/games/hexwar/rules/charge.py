@@ -24,6 +24,10 @@ class Impact(Automatic[State]):
         )
 
 
+def may_counter(state: State) -> bool:
+    return bool(state.profile(state.squads[state.doing(Charging).target]).counter_charge)
+
+
 class OfferCounterCharge(Question[State]):
     rule = "H10"
     prompt = "Choose whether the charged squad tests its counter-charge."

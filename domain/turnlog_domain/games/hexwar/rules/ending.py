@@ -10,6 +10,10 @@ def survivors(state: State) -> set[int]:
     return {squad.seat for squad in state.squads if squad.pieces}
 
 
+def an_army_is_gone(state: State) -> bool:
+    return len(survivors(state)) < len(SEATS)
+
+
 class ConcedeField(Automatic[State]):
     def run(self, table: Table[State]) -> None:
         table.emit(events.BattleEnded("wiped_out"))
@@ -17,7 +21,7 @@ class ConcedeField(Automatic[State]):
 
 def close_turn(table: Table[State]) -> None:
     state = table.state
-    if len(survivors(state)) < len(SEATS):
+    if an_army_is_gone(state):
         ConcedeField().run(table)
     elif state.active == state.first:
         table.emit(events.TurnBegan(state.round, 1 - state.first))

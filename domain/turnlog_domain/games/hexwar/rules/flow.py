@@ -1,73 +1,60 @@
-"""The order of play: which step a state stands at."""
+"""The order of play: deployment, then turns of six phases, which a squad's task interrupts."""
 
 from turnlog_domain.games.hexwar import tasks
 from turnlog_domain.games.hexwar.rules import (
+    activation,
     arrival,
     charge,
+    damage,
     deployment,
     ending,
     magic,
     melee,
+    morale,
     movement,
+    shooting,
+    turn,
 )
-from turnlog_domain.games.hexwar.rules.activation import ActivationPhase
-from turnlog_domain.games.hexwar.rules.damage import OfferHeal
-from turnlog_domain.games.hexwar.rules.morale import MoralePhase
-from turnlog_domain.games.hexwar.rules.shooting import ShootingPhase
-from turnlog_domain.games.hexwar.rules.turn import NextPhase, PhaseQuestion
-from turnlog_domain.games.hexwar.state import SEATS, Phase, State
-from turnlog_domain.kernel import Step
+from turnlog_domain.games.hexwar.state import State
+from turnlog_domain.kernel.contract.procedure import GAME_OVER, Procedure, by_stage, first_due
 
-PLACE_SQUAD = deployment.PlaceSquad()
-CHOOSE_DESTINATION = movement.ChooseDestination()
-CHOOSE_FACING = arrival.ChooseFacing()
-OFFER_ENGAGEMENT = arrival.OfferEngagement()
-OFFER_COUNTER_CHARGE = charge.OfferCounterCharge()
-OFFER_STEP = melee.OfferStep()
-OFFER_DISPEL = magic.OfferDispel()
-OFFER_HEAL = OfferHeal()
-PHASE_QUESTIONS: dict[Phase, PhaseQuestion] = {
-    "activation": ActivationPhase(),
-    "movement": movement.MovementPhase(),
-    "shooting": ShootingPhase(),
-    "melee": melee.MeleePhase(),
-    "magic": magic.MagicPhase(),
-}
+PHASES: Procedure[State] = by_stage(  # H5, H6
+    lambda state: state.phase,
+    {
+        "deployment": deployment.CallSquad(),
+        "activation": turn.while_able(activation.ActivationPhase()),
+        "movement": turn.while_able(movement.MovementPhase()),
+        "shooting": turn.while_able(shooting.ShootingPhase()),
+        "melee": turn.while_able(melee.MeleePhase()),
+        "magic": turn.while_able(magic.MagicPhase()),
+        "morale": morale.MoralePhase(),
+    },
+)
 
+TASKS: Procedure[State] = by_stage(
+    lambda state: type(state.task),
+    {
+        tasks.Deploying: deployment.PlaceSquad(),  # H5
+        tasks.Moving: movement.ChooseDestination(),  # H24
+        tasks.Turning: arrival.ChooseFacing(),  # H2
+        tasks.Landing: arrival.OfferEngagement(),  # H8
+        tasks.Charging: first_due(
+            (charge.OfferCounterCharge(), charge.may_counter),  # H10
+            otherwise=charge.Impact(),
+        ),
+        tasks.Fighting: melee.StrikeBack(),  # H11
+        tasks.Stepping: first_due((melee.OfferStep(), melee.may_step), otherwise=melee.SkipStep()),
+        tasks.Casting: first_due(
+            (magic.OfferDispel(), magic.dispellers),  # H12
+            otherwise=magic.TakeEffect(),
+        ),
+    },
+)
 
-def step(state: State) -> Step[State] | None:
-    if state.ending:
-        return None
-    if state.dying:
-        return OFFER_HEAL
-    if len(ending.survivors(state)) < len(SEATS):
-        return ending.ConcedeField()
-    if state.task:
-        return _in_task(state, state.task)
-    if state.phase == "deployment":
-        return deployment.CallSquad()
-    if state.phase == "morale":
-        return MoralePhase()
-    question = PHASE_QUESTIONS[state.phase]
-    return question if any(question.actions(state)) else NextPhase()
-
-
-def _in_task(state: State, task: tasks.Task) -> Step[State]:
-    match task:
-        case tasks.Deploying():
-            return PLACE_SQUAD
-        case tasks.Moving():
-            return CHOOSE_DESTINATION
-        case tasks.Turning():
-            return CHOOSE_FACING
-        case tasks.Landing():
-            return OFFER_ENGAGEMENT
-        case tasks.Charging():
-            braced = state.profile(state.squads[task.target]).counter_charge
-            return OFFER_COUNTER_CHARGE if braced else charge.Impact()
-        case tasks.Fighting():
-            return melee.StrikeBack()
-        case tasks.Stepping():
-            return OFFER_STEP if melee.may_step(state, task) else melee.SkipStep()
-        case tasks.Casting():
-            return OFFER_DISPEL if magic.dispellers(state, task) else magic.TakeEffect()
+step: Procedure[State] = first_due(
+    (GAME_OVER, lambda state: state.ending),
+    (damage.OfferHeal(), lambda state: state.dying),  # H17
+    (ending.ConcedeField(), ending.an_army_is_gone),  # H23
+    (TASKS, lambda state: state.task),
+    otherwise=PHASES,
+)

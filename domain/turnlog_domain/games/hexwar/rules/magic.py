@@ -53,7 +53,7 @@ class OfferDispel(Question[State]):
         return (1 - state.active,)
 
     def options(self, state: State, seat: int) -> Sequence[Command]:
-        return [*(Dispel(squad.id) for squad in dispellers(state, state.doing(Casting))), Decline()]
+        return [*(Dispel(squad.id) for squad in dispellers(state)), Decline()]
 
     def answer(self, table: Table[State], seat: int, command: Command) -> None:
         if isinstance(command, Dispel):
@@ -72,8 +72,8 @@ class TakeEffect(Automatic[State]):
         effects.apply(table, state.content.spells[task.spell], state.squads[task.target])
 
 
-def dispellers(state: State, task: Casting) -> list[Squad]:
-    caster = state.squads[task.squad]
+def dispellers(state: State) -> list[Squad]:
+    caster = state.squads[state.doing(Casting).squad]
     return [
         squad
         for squad in state.on_field(1 - caster.seat)

@@ -65,8 +65,8 @@ class SkipStep(Automatic[State]):
         table.emit(events.SquadHeld(table.state.doing(Stepping).squad))
 
 
-def may_step(state: State, task: Stepping) -> bool:
-    squad = state.squads[task.squad]
+def may_step(state: State) -> bool:
+    squad = state.squads[state.doing(Stepping).squad]
     return bool(squad.hexes and steps(state, squad).leads)
 
 

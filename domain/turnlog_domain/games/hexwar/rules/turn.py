@@ -8,6 +8,7 @@ from turnlog_domain.games.hexwar import events
 from turnlog_domain.games.hexwar.commands import EndPhase
 from turnlog_domain.games.hexwar.state import Conduct, Squad, State, TurnPhase
 from turnlog_domain.kernel import Automatic, Command, Question, Refusal, Table, illegal
+from turnlog_domain.kernel.contract.procedure import Procedure, first_due
 
 PHASES: tuple[TurnPhase, ...] = get_args(TurnPhase)
 
@@ -86,3 +87,8 @@ class PhaseQuestion(OwnQuestion):
 class NextPhase(Automatic[State]):
     def run(self, table: Table[State]) -> None:
         table.emit(events.PhaseBegan(PHASES[PHASES.index(table.state.phase) + 1]))
+
+
+def while_able(phase: PhaseQuestion) -> Procedure[State]:
+    """Ask the phase's question while the seat has an action left, then go on to the next phase."""
+    return first_due((phase, lambda state: any(phase.actions(state))), otherwise=NextPhase())

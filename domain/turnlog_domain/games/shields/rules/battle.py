@@ -9,11 +9,21 @@ from turnlog_domain.games.shields.state import Battle, State
 from turnlog_domain.kernel import Automatic, Command, Question, Table, known
 
 
+def yet_to_pick(state: State) -> list[int]:
+    sides = known(state.battle).sides
+    return [seat for seat in SEATS if not sides[seat].chosen]
+
+
+def a_combat_hand_is_empty(state: State) -> bool:
+    sides = known(state.battle).sides
+    return not (sides[0].waiting and sides[1].waiting)
+
+
 class SecretPick(Question[State]):
     """Both seats choose at once, and neither choice shows until both are made."""
 
     def asked(self, state: State) -> Sequence[int]:
-        return [seat for seat in SEATS if not known(state.battle).sides[seat].chosen]
+        return yet_to_pick(state)
 
     def answer(self, table: Table[State], seat: int, command: Command) -> None:
         card = command.card if isinstance(command, PickCreature) else None
@@ -65,13 +75,17 @@ def targets(battle: Battle, seat: int) -> list[int]:
     return [place for place, fighter in enumerate(line) if fighter.fate == "standing"]
 
 
+def able_to_attack(state: State) -> list[int]:
+    battle = known(state.battle)
+    return [seat for seat in SEATS if battle.sides[seat].waiting and targets(battle, seat)]
+
+
 class Secondary(Question[State]):
     rule = "S18"
     prompt = "Play a creature against a surviving enemy, or pass to end the battle."
 
     def asked(self, state: State) -> Sequence[int]:
-        battle = known(state.battle)
-        return [seat for seat in SEATS if battle.sides[seat].waiting and targets(battle, seat)]
+        return able_to_attack(state)
 
     def options(self, state: State, seat: int) -> Sequence[Command]:
         battle = known(state.battle)

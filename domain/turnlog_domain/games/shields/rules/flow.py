@@ -1,64 +1,74 @@
-"""The order of play: which step a state stands at."""
+"""The order of play: the phases of a round, which a battle or an assault interrupts."""
 
-from turnlog_domain.games.shields.rules import assault, battle, matchup, movement, retreat, terrain
-from turnlog_domain.games.shields.rules.opening import BeginRound, OfferRedraw
-from turnlog_domain.games.shields.rules.organise import Organise
-from turnlog_domain.games.shields.state import Assault, Battle, State
-from turnlog_domain.kernel import Step
+from turnlog_domain.games.shields.rules import (
+    assault,
+    battle,
+    matchup,
+    movement,
+    opening,
+    organise,
+    retreat,
+    terrain,
+)
+from turnlog_domain.games.shields.state import State
+from turnlog_domain.kernel import known
+from turnlog_domain.kernel.contract.procedure import GAME_OVER, Procedure, by_stage, first_due
 
-OFFER_REDRAW = OfferRedraw()
-ORGANISE = Organise()
-MOVE = movement.Move()
-SETTLE_LANDS = terrain.SettleLands()
-PICK_COMMANDER = battle.PickCommander()
-PICK_PRIMARY = battle.PickPrimary()
-WINDOW = matchup.Window()
-SECONDARY = battle.Secondary()
-CHOOSE_REFUGE = retreat.ChooseRefuge()
-SEND_CREATURE = assault.SendCreature()
-MEET_CREATURE = assault.MeetCreature()
+ROUND: Procedure[State] = by_stage(
+    lambda state: state.phase,
+    {
+        "redraw": first_due(
+            (opening.OfferRedraw(), lambda state: state.undecided),  # S3
+            otherwise=opening.BeginRound(),
+        ),
+        "draw": opening.BeginRound(),  # S6
+        "organise": organise.Organise(),  # S8
+        "initiative": movement.TurnUpCards(),  # S9
+        "move": first_due(
+            (movement.Move(), lambda state: movement.mover(state) is not None),  # S10
+            otherwise=terrain.BeginTerrain(),
+        ),
+        "terrain": first_due(
+            (terrain.SettleLands(), lambda state: any(state.bare)),  # S23
+            otherwise=terrain.EndRound(),
+        ),
+    },
+)
 
+BATTLE: Procedure[State] = by_stage(
+    lambda state: known(state.battle).stage,
+    {
+        "command": first_due(
+            (battle.PickCommander(), battle.yet_to_pick),  # S14
+            otherwise=battle.ShowCommanders(),
+        ),
+        "primary": first_due(
+            (battle.EndPrimaries(), battle.a_combat_hand_is_empty),
+            (battle.PickPrimary(), battle.yet_to_pick),  # S15
+            otherwise=battle.ShowPair(),
+        ),
+        "window": first_due((matchup.Window(), matchup.is_open), otherwise=matchup.Settle()),  # S17
+        "secondary": first_due(
+            (battle.Secondary(), battle.able_to_attack),  # S18
+            otherwise=battle.ShowReserves(),
+        ),
+        "total": battle.AddUp(),  # S19
+        "retreat": first_due(
+            (retreat.ChooseRefuge(), retreat.has_choice),  # S20
+            otherwise=retreat.FallBack(),
+        ),
+    },
+)
 
-def step(state: State) -> Step[State] | None:
-    if state.verdict:
-        return None
-    if state.battle:
-        return _in_battle(state, state.battle)
-    if state.assault:
-        return _in_assault(state.assault)
-    match state.phase:
-        case "redraw" | "draw":
-            return OFFER_REDRAW if state.undecided else BeginRound()
-        case "organise":
-            return ORGANISE
-        case "initiative":
-            return movement.TurnUpCards()
-        case "move":
-            return MOVE if MOVE.asked(state) else terrain.BeginTerrain()
-        case "terrain":
-            return SETTLE_LANDS if any(state.bare) else terrain.EndRound()
+ASSAULT: Procedure[State] = first_due(  # S22
+    (assault.MeetCreature(), lambda state: known(state.assault).facing),
+    (assault.SendCreature(), lambda state: known(state.assault).waiting),
+    otherwise=assault.JudgeAssault(),
+)
 
-
-def _in_battle(state: State, fight: Battle) -> Step[State]:
-    both_chose = fight.sides[0].chosen and fight.sides[1].chosen
-    match fight.stage:
-        case "command":
-            return battle.ShowCommanders() if both_chose else PICK_COMMANDER
-        case "primary" if fight.sides[0].waiting and fight.sides[1].waiting:
-            return battle.ShowPair() if both_chose else PICK_PRIMARY
-        case "primary":
-            return battle.EndPrimaries()
-        case "window":
-            return WINDOW if fight.passes < 2 else matchup.Settle()
-        case "secondary":
-            return SECONDARY if SECONDARY.asked(state) else battle.ShowReserves()
-        case "total":
-            return battle.AddUp()
-        case "retreat":
-            return CHOOSE_REFUGE if retreat.has_choice(state) else retreat.FallBack()
-
-
-def _in_assault(attack: Assault) -> Step[State]:
-    if attack.facing:
-        return MEET_CREATURE
-    return SEND_CREATURE if attack.waiting else assault.JudgeAssault()
+step: Procedure[State] = first_due(
+    (GAME_OVER, lambda state: state.verdict),
+    (BATTLE, lambda state: state.battle),
+    (ASSAULT, lambda state: state.assault),
+    otherwise=ROUND,
+)

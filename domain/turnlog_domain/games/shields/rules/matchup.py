@@ -10,6 +10,11 @@ from turnlog_domain.games.shields.state import State
 from turnlog_domain.kernel import Automatic, Command, Question, Table, known
 
 
+def is_open(state: State) -> bool:
+    """The window stays open until both seats pass in a row."""
+    return known(state.battle).passes < len(SEATS)
+
+
 class Window(Question[State]):
     rule = "S17"
     prompt = "Add a ranged attacker, play a bribe, spell or item, or pass."

@@ -13,8 +13,8 @@ def running(state: State) -> list[tuple[Cell, Tile]]:
     return [(cell, tile) for cell, tile in tiles if tile.played_by == state.to_move]
 
 
-def due(state: State) -> bool:
-    return any(0 in tile.counters.values() for _, tile in running(state))
+def any_at_zero(state: State) -> bool:
+    return bool(state.gifted) and any(0 in tile.counters.values() for _, tile in running(state))
 
 
 class StartTurn(Automatic[State]):

@@ -1,25 +1,14 @@
-"""The order of play: which step a state stands at."""
+"""The order of play: the opening hands, then turns that each begin with their counters."""
 
-from turnlog_domain.games.tiles.rules import counters, ending
-from turnlog_domain.games.tiles.rules.opening import ChooseHand
-from turnlog_domain.games.tiles.rules.turn import SkipTurn, Turn
+from turnlog_domain.games.tiles.rules import counters, ending, opening, turn
 from turnlog_domain.games.tiles.state import State
-from turnlog_domain.kernel import Step
+from turnlog_domain.kernel.contract.procedure import GAME_OVER, Procedure, first_due
 
-CHOOSE_HAND = ChooseHand()
-START_TURN = counters.StartTurn()
-RESOLVE_COUNTERS = counters.ResolveCounters()
-SKIP_TURN = SkipTurn()
-TURN = Turn()
-
-
-def step(state: State) -> Step[State] | None:
-    if ending.reason(state):
-        return None
-    if state.undecided:
-        return CHOOSE_HAND
-    if not state.turn_open:
-        return START_TURN
-    if state.gifted and counters.due(state):
-        return RESOLVE_COUNTERS
-    return SKIP_TURN if state.to_move in state.retired else TURN
+step: Procedure[State] = first_due(
+    (GAME_OVER, ending.reason),  # T26
+    (opening.ChooseHand(), lambda state: state.undecided),  # T4
+    (counters.StartTurn(), lambda state: not state.turn_open),  # T14
+    (counters.ResolveCounters(), counters.any_at_zero),  # T14
+    (turn.SkipTurn(), lambda state: state.to_move in state.retired),  # T28
+    otherwise=turn.Turn(),  # T6
+)
