@@ -3,6 +3,7 @@
 from turnlog_domain.games.clans.board import Building, Cell
 from turnlog_domain.games.clans.content.shape import Kind
 from turnlog_domain.kernel import Command
+from turnlog_domain.kernel.contract.data import commands_in
 
 
 class MoveGroup(Command, frozen=True):
@@ -62,18 +63,4 @@ class Retreat(Command, frozen=True):
     pass
 
 
-COMMANDS = (
-    MoveGroup,
-    TakeGold,
-    FoundMine,
-    Build,
-    Upgrade,
-    Recruit,
-    EndPhase,
-    Strike,
-    Guard,
-    Heal,
-    UseDefaultTactic,
-    PressOn,
-    Retreat,
-)
+COMMANDS = commands_in(globals())

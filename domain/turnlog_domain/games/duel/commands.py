@@ -1,6 +1,7 @@
 """What a seat can ask for. Cards go by their names, and fighters by their numbers."""
 
 from turnlog_domain.kernel import Command
+from turnlog_domain.kernel.contract.data import commands_in
 
 
 class PlaceEnergy(Command, frozen=True):
@@ -68,18 +69,4 @@ EnergyCommand = PlaceEnergy | TapEnergy | TapAllEnergy
 PlayCommand = Summon | CastSpell | SetSecret | Equip | LayTerrain
 FightCommand = Attack | UseMove
 
-COMMANDS = (
-    PlaceEnergy,
-    TapEnergy,
-    TapAllEnergy,
-    Summon,
-    CastSpell,
-    SetSecret,
-    Equip,
-    LayTerrain,
-    Attack,
-    UseMove,
-    EndTurn,
-    SpringSecret,
-    Pass,
-)
+COMMANDS = commands_in(globals())

@@ -7,6 +7,7 @@ from turnlog_domain.games.duel.rules.damage import Affinity
 from turnlog_domain.games.duel.state import Action, Bonus, Reason, Who
 from turnlog_domain.kernel import CardsDrawn as CardsDrawn
 from turnlog_domain.kernel import Event, Reveal, Viewer
+from turnlog_domain.kernel.contract import hands
 
 
 class CardShown(Event, frozen=True):
@@ -19,14 +20,9 @@ class CardShown(Event, frozen=True):
         return viewer != self.seat
 
 
-class DeckShuffled(Event, frozen=True):
-    seat: int
-    count: int
+class DeckShuffled(hands.DeckShuffled, frozen=True):
     cards: tuple[str, ...] = ()
     ready_deck: str | None = None
-
-    def seen_by(self, viewer: Viewer) -> Event:
-        return DeckShuffled(self.seat, self.count)
 
 
 class ShieldsLaid(Event, frozen=True):

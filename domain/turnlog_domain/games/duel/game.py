@@ -1,8 +1,8 @@
 """Duel, as the kernel sees it."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
-from turnlog_domain.games.duel import hidden, view
+from turnlog_domain.games.duel import hidden
 from turnlog_domain.games.duel.bot.strategy import DuelStrategy
 from turnlog_domain.games.duel.commands import COMMANDS
 from turnlog_domain.games.duel.content.pack import DuelContent, DuelSetup, Seat
@@ -10,7 +10,9 @@ from turnlog_domain.games.duel.evolve import fold
 from turnlog_domain.games.duel.rules import ending, flow, opening
 from turnlog_domain.games.duel.scenarios import position
 from turnlog_domain.games.duel.state import Player, State
-from turnlog_domain.kernel import Dice, Fault, Game, Outcome, Table, Viewer
+from turnlog_domain.games.duel.view import View, view
+from turnlog_domain.kernel import Fault, Game
+from turnlog_domain.kernel.contract.game import Fielded
 
 
 class Duel(Game[State]):
@@ -19,11 +21,17 @@ class Duel(Game[State]):
     content_type = DuelContent
     seat_type = Seat
     position_type = position.Position
-    view_type = view.View
+    view_type = View
     state_type = State
     commands = COMMANDS
     fold = fold
+    start = staticmethod(opening.deal)
     step = staticmethod(flow.step)
+    points = staticmethod(ending.points)
+    outcome = staticmethod(ending.outcome)
+    view = staticmethod(view)
+    redeal = staticmethod(hidden.redeal)
+    arrange = staticmethod(position.arrange)
 
     def __init__(self) -> None:
         self.strategy = DuelStrategy(self)
@@ -35,28 +43,10 @@ class Duel(Game[State]):
     def initial(self, setup: DuelSetup) -> State:
         return State(setup.content, [Player(), Player()])
 
-    def start(self, table: Table[State], seats: Sequence[Seat]) -> None:
-        opening.deal(table, seats)
-
-    def arrange(self, setup: DuelSetup, given: position.Position) -> State:
-        return position.arrange(setup.content, given)
-
-    def points(self, state: State) -> Sequence[int]:
-        return ending.points(state)
-
-    def outcome(self, state: State) -> Outcome:
-        return ending.outcome(state)
-
-    def view(self, state: State, viewer: Viewer) -> view.View:
-        return view.view(state, viewer)
-
-    def redeal(self, state: State, viewer: Viewer, dice: Dice) -> None:
-        hidden.redeal(state, viewer, dice)
-
     def first_mover(self, state: State) -> int:
         return state.to_move if state.turn % 2 else 1 - state.to_move
 
-    def fielded(self, state: State, seat: int) -> Iterator[tuple[str, str]]:
+    def fielded(self, state: State, seat: int) -> Iterator[Fielded]:
         player = state.players[seat]
         yield "deck", player.deck_name or "own deck"
         yield from (("card", name) for name in sorted(player.fielded))

@@ -2,6 +2,7 @@
 
 from turnlog_domain.games.hexwar.board.hexes import Facing, HexName
 from turnlog_domain.kernel import Command, Text
+from turnlog_domain.kernel.contract.data import commands_in
 
 
 class Deploy(Command, frozen=True):
@@ -97,24 +98,4 @@ class EndPhase(Command, frozen=True):
     pass
 
 
-COMMANDS = (
-    Deploy,
-    UseSkill,
-    SelectSquad,
-    Withdraw,
-    Walk,
-    Run,
-    Charge,
-    Face,
-    Hold,
-    Engage,
-    CounterCharge,
-    Shoot,
-    Fight,
-    StepTo,
-    Heal,
-    Cast,
-    Dispel,
-    Decline,
-    EndPhase,
-)
+COMMANDS = commands_in(globals())

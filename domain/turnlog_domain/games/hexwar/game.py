@@ -1,9 +1,7 @@
 """Hexwar, as the kernel sees it."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from typing import Any
+from collections.abc import Iterable, Iterator
 
-from turnlog_domain.games.hexwar import view
 from turnlog_domain.games.hexwar.bot.strategy import HexwarStrategy
 from turnlog_domain.games.hexwar.commands import COMMANDS
 from turnlog_domain.games.hexwar.content.pack import HexwarContent, HexwarSetup, Options, Seat
@@ -11,7 +9,9 @@ from turnlog_domain.games.hexwar.evolve import fold
 from turnlog_domain.games.hexwar.rules import ending, flow, opening
 from turnlog_domain.games.hexwar.scenarios import position
 from turnlog_domain.games.hexwar.state import State
-from turnlog_domain.kernel import Dice, Fault, Game, Outcome, Table, Viewer
+from turnlog_domain.games.hexwar.view import View, view
+from turnlog_domain.kernel import Dice, Fault, Game, Viewer
+from turnlog_domain.kernel.contract.game import Fielded, TrialSetup
 
 
 class Hexwar(Game[State]):
@@ -21,14 +21,19 @@ class Hexwar(Game[State]):
     options_type = Options
     seat_type = Seat
     position_type = position.Position
-    view_type = view.View
+    view_type = View
     state_type = State
     commands = COMMANDS
     fold = fold
-    step = staticmethod(flow.step)
     strategy = HexwarStrategy()
+    start = staticmethod(opening.open_battle)
+    step = staticmethod(flow.step)
+    points = staticmethod(ending.points)
+    outcome = staticmethod(ending.outcome)
+    view = staticmethod(view)
+    arrange = staticmethod(position.arrange)
 
-    def trials(self) -> Iterable[tuple[dict[str, Any], int]]:
+    def trials(self) -> Iterable[TrialSetup]:
         return [({}, 2), ({"points": 3500, "rounds": 2, "command_scale": "table"}, 2)]
 
     def setup_faults(self, setup: HexwarSetup) -> Iterator[Fault]:
@@ -40,28 +45,13 @@ class Hexwar(Game[State]):
     def initial(self, setup: HexwarSetup) -> State:
         return State(setup.content, setup.options, position.OPEN_GROUND, armies=[], squads=[])
 
-    def start(self, table: Table[State], seats: Sequence[Seat]) -> None:
-        opening.open_battle(table, seats)
-
-    def points(self, state: State) -> Sequence[int]:
-        return ending.points(state)
-
-    def outcome(self, state: State) -> Outcome:
-        return ending.outcome(state)
-
-    def view(self, state: State, viewer: Viewer) -> view.View:
-        return view.view(state, viewer)
-
     def redeal(self, state: State, viewer: Viewer, dice: Dice) -> None:
         """Nothing in a battle is hidden, so there is nothing to change."""
-
-    def arrange(self, setup: HexwarSetup, given: position.Position, /) -> State:
-        return position.arrange(setup, given)
 
     def first_mover(self, state: State) -> int:
         return state.first
 
-    def fielded(self, state: State, seat: int) -> Iterator[tuple[str, str]]:
+    def fielded(self, state: State, seat: int) -> Iterator[Fielded]:
         army = state.armies[seat]
         yield "faction", army.faction
         yield "deck", army.ready_list or "own list"

@@ -2,6 +2,7 @@
 
 from turnlog_domain.games.shields.board import Space
 from turnlog_domain.kernel import Command
+from turnlog_domain.kernel.contract.data import commands_in
 
 
 class KeepHand(Command, frozen=True):
@@ -88,22 +89,4 @@ class Pass(Command, frozen=True):
     pass
 
 
-COMMANDS = (
-    KeepHand,
-    Redraw,
-    TakeBack,
-    PlaceCard,
-    DiscardCard,
-    FinishOrganising,
-    MoveShield,
-    AttackGuardian,
-    PickCreature,
-    AddRanged,
-    PlayCard,
-    AttackSecondary,
-    Retreat,
-    SpendStone,
-    LayTerrain,
-    GiveUpCreature,
-    Pass,
-)
+COMMANDS = commands_in(globals())

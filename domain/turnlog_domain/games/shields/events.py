@@ -6,6 +6,8 @@ from turnlog_domain.games.shields.board import Space
 from turnlog_domain.games.shields.state import Outline, Reason
 from turnlog_domain.kernel import CardsDrawn as CardsDrawn
 from turnlog_domain.kernel import Event, Private, Reveal, Viewer
+from turnlog_domain.kernel.contract import hands
+from turnlog_domain.kernel.contract.hands import HandKept as HandKept
 
 
 class SeatPrepared(Event, frozen=True):
@@ -18,23 +20,12 @@ class SeatPrepared(Event, frozen=True):
         return self if viewer == self.seat else SeatPrepared(self.seat, self.guardian, self.stones)
 
 
-class DeckShuffled(Event, frozen=True):
-    seat: int
-    count: int
+class DeckShuffled(hands.DeckShuffled, frozen=True):
     cards: tuple[str, ...] = ()
 
-    def seen_by(self, viewer: Viewer) -> Event:
-        return DeckShuffled(self.seat, self.count)
 
-
-class HandKept(Event, frozen=True):
-    seat: int
-
-
-class HandReturned(Reveal, frozen=True):
+class HandReturned(hands.HandReturned, Reveal, frozen=True):
     """It shows that the hand held no shield."""
-
-    seat: int
 
 
 class StoneSpent(Event, frozen=True):

@@ -4,8 +4,12 @@ from turnlog_domain.games.shields import events
 from turnlog_domain.games.shields.board import Space
 from turnlog_domain.games.shields.state import Ground, Player, Screen, Stack, State, Verdict
 from turnlog_domain.kernel import Fold, known
+from turnlog_domain.kernel.contract import hands
 
 fold = Fold[State]()
+fold.on(events.DeckShuffled)(hands.deck_shuffled)
+fold.on(events.HandKept)(hands.hand_kept)
+fold.on(events.HandReturned)(hands.hand_returned)
 
 
 @fold.on(events.SeatPrepared)
@@ -14,30 +18,12 @@ def seat_prepared(state: State, event: events.SeatPrepared) -> None:
     state.undecided.append(event.seat)
 
 
-@fold.on(events.DeckShuffled)
-def deck_shuffled(state: State, event: events.DeckShuffled) -> None:
-    state.players[event.seat].deck = list(event.cards)
-
-
 @fold.on(events.CardsDrawn)
 def cards_drawn(state: State, event: events.CardsDrawn) -> None:
     player = state.players[event.seat]
     player.hand = sorted([*player.hand, *event.cards])
     player.top_shown = False
     del player.deck[: event.count]
-
-
-@fold.on(events.HandKept)
-def hand_kept(state: State, event: events.HandKept) -> None:
-    state.undecided.remove(event.seat)
-
-
-@fold.on(events.HandReturned)
-def hand_returned(state: State, event: events.HandReturned) -> None:
-    player = state.players[event.seat]
-    player.deck += player.hand
-    player.hand = []
-    state.undecided.remove(event.seat)
 
 
 @fold.on(events.StoneSpent)

@@ -1,9 +1,8 @@
 """Shields, as the kernel sees it."""
 
-from collections.abc import Iterator, Sequence
-from typing import Any
+from collections.abc import Iterator
 
-from turnlog_domain.games.shields import hidden, view
+from turnlog_domain.games.shields import hidden
 from turnlog_domain.games.shields.bot.strategy import ShieldsStrategy
 from turnlog_domain.games.shields.commands import COMMANDS
 from turnlog_domain.games.shields.content.pack import Options, Seat, ShieldsContent, ShieldsSetup
@@ -11,7 +10,9 @@ from turnlog_domain.games.shields.evolve_battle import fold
 from turnlog_domain.games.shields.rules import ending, flow, opening
 from turnlog_domain.games.shields.scenarios import position
 from turnlog_domain.games.shields.state import Player, State
-from turnlog_domain.kernel import Dice, Fault, Game, Outcome, Table, Viewer
+from turnlog_domain.games.shields.view import View, view
+from turnlog_domain.kernel import Fault, Game
+from turnlog_domain.kernel.contract.game import Fielded, TrialSetup
 
 
 class Shields(Game[State]):
@@ -21,14 +22,20 @@ class Shields(Game[State]):
     options_type = Options
     seat_type = Seat
     position_type = position.Position
-    view_type = view.View
+    view_type = View
     state_type = State
     commands = COMMANDS
     fold = fold
-    step = staticmethod(flow.step)
     strategy = ShieldsStrategy()
+    start = staticmethod(opening.deal)
+    step = staticmethod(flow.step)
+    points = staticmethod(ending.points)
+    outcome = staticmethod(ending.outcome)
+    view = staticmethod(view)
+    redeal = staticmethod(hidden.redeal)
+    arrange = staticmethod(position.arrange)
 
-    def trials(self) -> list[tuple[dict[str, Any], int]]:
+    def trials(self) -> list[TrialSetup]:
         return [({}, 2), ({"beginner": True, "rounds": 8}, 2)]
 
     def seat_faults(self, setup: ShieldsSetup, brings: Seat) -> Iterator[Fault]:
@@ -37,25 +44,7 @@ class Shields(Game[State]):
     def initial(self, setup: ShieldsSetup) -> State:
         return State(setup.content, setup.options, [Player(), Player()])
 
-    def start(self, table: Table[State], seats: Sequence[Seat]) -> None:
-        opening.deal(table, seats)
-
-    def arrange(self, setup: ShieldsSetup, given: position.Position) -> State:
-        return position.arrange(setup, given)
-
-    def points(self, state: State) -> Sequence[int]:
-        return ending.points(state)
-
-    def outcome(self, state: State) -> Outcome:
-        return ending.outcome(state)
-
-    def view(self, state: State, viewer: Viewer) -> view.View:
-        return view.view(state, viewer)
-
-    def redeal(self, state: State, viewer: Viewer, dice: Dice) -> None:
-        hidden.redeal(state, viewer, dice)
-
-    def fielded(self, state: State, seat: int) -> Iterator[tuple[str, str]]:
+    def fielded(self, state: State, seat: int) -> Iterator[Fielded]:
         player = state.players[seat]
         yield "deck", player.deck_name or "own deck"
         yield from (("card", name) for name in sorted(player.fought))

@@ -2,6 +2,7 @@
 
 from turnlog_domain.games.tiles.board import Cell
 from turnlog_domain.kernel import Command
+from turnlog_domain.kernel.contract.data import commands_in
 
 
 class KeepHand(Command, frozen=True):
@@ -27,4 +28,4 @@ class Pass(Command, frozen=True):
     pass
 
 
-COMMANDS = (KeepHand, TakeNewHand, PlaceCard, ExchangeCards, Pass)
+COMMANDS = commands_in(globals())

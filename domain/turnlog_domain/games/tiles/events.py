@@ -3,6 +3,9 @@
 from turnlog_domain.games.tiles.board import Cell, Edge, Side
 from turnlog_domain.games.tiles.content.cards import Card, Kind
 from turnlog_domain.kernel import Event, Private, Reveal, Viewer
+from turnlog_domain.kernel.contract import hands
+from turnlog_domain.kernel.contract.hands import HandKept as HandKept
+from turnlog_domain.kernel.contract.hands import HandReturned as HandReturned
 
 
 class BoardLaid(Event, frozen=True):
@@ -16,13 +19,8 @@ class DeckChosen(Private, frozen=True):
     level: int | None
 
 
-class DeckShuffled(Event, frozen=True):
-    seat: int
-    count: int
+class DeckShuffled(hands.DeckShuffled, frozen=True):
     cards: tuple[Card, ...] = ()
-
-    def seen_by(self, viewer: Viewer) -> Event:
-        return DeckShuffled(self.seat, self.count)
 
 
 class CardsDrawn(Event, frozen=True):
@@ -35,14 +33,6 @@ class CardsDrawn(Event, frozen=True):
 
     def reveals_to(self, viewer: Viewer) -> bool:
         return viewer == self.seat
-
-
-class HandKept(Event, frozen=True):
-    seat: int
-
-
-class HandReturned(Event, frozen=True):
-    seat: int
 
 
 class TurnStarted(Event, frozen=True):

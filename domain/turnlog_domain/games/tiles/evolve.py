@@ -4,8 +4,12 @@ from turnlog_domain.games.tiles import events
 from turnlog_domain.games.tiles.board import SIDES, Cell
 from turnlog_domain.games.tiles.state import State, Tile
 from turnlog_domain.kernel import Fold, known
+from turnlog_domain.kernel.contract import hands
 
 fold = Fold[State]()
+fold.on(events.DeckShuffled)(hands.deck_shuffled)
+fold.on(events.HandKept)(hands.hand_kept)
+fold.on(events.HandReturned)(hands.hand_returned)
 
 
 @fold.on(events.BoardLaid)
@@ -19,29 +23,11 @@ def deck_chosen(state: State, event: events.DeckChosen) -> None:
     state.players[event.seat].level = event.level
 
 
-@fold.on(events.DeckShuffled)
-def deck_shuffled(state: State, event: events.DeckShuffled) -> None:
-    state.players[event.seat].deck = list(event.cards)
-
-
 @fold.on(events.CardsDrawn)
 def cards_drawn(state: State, event: events.CardsDrawn) -> None:
     player = state.players[event.seat]
     player.hand += event.cards
     del player.deck[: event.count]
-
-
-@fold.on(events.HandKept)
-def hand_kept(state: State, event: events.HandKept) -> None:
-    state.undecided.remove(event.seat)
-
-
-@fold.on(events.HandReturned)
-def hand_returned(state: State, event: events.HandReturned) -> None:
-    player = state.players[event.seat]
-    player.deck += player.hand
-    player.hand = []
-    state.undecided.remove(event.seat)
 
 
 @fold.on(events.TurnStarted)

@@ -1,9 +1,8 @@
 """Tiles, as the kernel sees it."""
 
-from collections.abc import Iterator, Sequence
-from typing import Any
+from collections.abc import Iterator
 
-from turnlog_domain.games.tiles import hidden, view
+from turnlog_domain.games.tiles import hidden
 from turnlog_domain.games.tiles.board import GRIDS
 from turnlog_domain.games.tiles.bot.strategy import TilesStrategy
 from turnlog_domain.games.tiles.commands import COMMANDS
@@ -14,7 +13,9 @@ from turnlog_domain.games.tiles.evolve import fold
 from turnlog_domain.games.tiles.rules import ending, flow, opening
 from turnlog_domain.games.tiles.scenarios import position
 from turnlog_domain.games.tiles.state import Player, State
-from turnlog_domain.kernel import Dice, Fault, Game, Outcome, Table, Viewer, known
+from turnlog_domain.games.tiles.view import View, view
+from turnlog_domain.kernel import Fault, Game, Table
+from turnlog_domain.kernel.contract.game import Fielded, TrialSetup
 
 
 class Tiles(Game[State]):
@@ -26,17 +27,23 @@ class Tiles(Game[State]):
     options_type = Options
     seat_type = Seat
     position_type = position.Position
-    view_type = view.View
+    view_type = View
     state_type = State
     commands = COMMANDS
     fold = fold
-    step = staticmethod(flow.step)
     strategy = TilesStrategy()
+    start = staticmethod(opening.deal)
+    step = staticmethod(flow.step)
+    points = staticmethod(ending.half_points)
+    outcome = staticmethod(ending.outcome)
+    view = staticmethod(view)
+    redeal = staticmethod(hidden.redeal)
+    arrange = staticmethod(position.arrange)
 
     def usual_seats(self, options: Options) -> int:
         return GRIDS[options.mode].seats
 
-    def trials(self) -> list[tuple[dict[str, Any], int]]:
+    def trials(self) -> list[TrialSetup]:
         return [({"mode": mode}, grid.seats) for mode, grid in GRIDS.items()]
 
     def setup_faults(self, setup: TilesSetup) -> Iterator[Fault]:
@@ -55,34 +62,16 @@ class Tiles(Game[State]):
         seats = list(range(setup.seats))
         return State(setup.content, setup.options, [Player() for _ in seats], undecided=seats)
 
-    def start(self, table: Table[State], seats: Sequence[Seat]) -> None:
-        opening.deal(table, seats)
-
-    def arrange(self, setup: TilesSetup, given: position.Position) -> State:
-        return position.arrange(setup, given)
-
     def playing(self, state: State, seat: int) -> bool:
         return seat not in state.retired
 
     def retire(self, table: Table[State], seat: int) -> None:
         table.emit(SeatRetired(seat))
 
-    def points(self, state: State) -> Sequence[int]:
-        return ending.half_points(state)
-
-    def outcome(self, state: State) -> Outcome:
-        return ending.outcome(state, known(ending.reason(state)))
-
-    def view(self, state: State, viewer: Viewer) -> view.View:
-        return view.view(state, viewer)
-
-    def redeal(self, state: State, viewer: Viewer, dice: Dice) -> None:
-        hidden.redeal(state, viewer, dice)
-
     def first_mover(self, state: State) -> int:
         return state.first
 
-    def fielded(self, state: State, seat: int) -> Iterator[tuple[str, str]]:
+    def fielded(self, state: State, seat: int) -> Iterator[Fielded]:
         player = state.players[seat]
         yield "deck", "own deck" if player.level is None else f"player level {player.level}"
         on_board = [tile.card for tile in state.board.values() if tile.played_by == seat]

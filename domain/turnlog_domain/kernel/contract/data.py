@@ -1,5 +1,6 @@
 """The base types of everything that is sent, stored or folded."""
 
+from collections.abc import Mapping
 from typing import Annotated, TypeVar
 
 from msgspec import Meta, Struct
@@ -26,6 +27,12 @@ class Record(Struct, forbid_unknown_fields=True, gc=False):
 
 class Command(Data, frozen=True, tag=True):
     """What a sender asks for, named in the imperative."""
+
+
+def commands_in(namespace: Mapping[str, object]) -> tuple[type[Command], ...]:
+    """The commands in a module's `globals()`, in the order that they are declared."""
+    kinds = (each for each in namespace.values() if isinstance(each, type))
+    return tuple(kind for kind in kinds if issubclass(kind, Command) and kind is not Command)
 
 
 class Event(Data, frozen=True, tag=True):

@@ -17,6 +17,11 @@ S = TypeVar("S")
 C = TypeVar("C", bound=Content)
 P = TypeVar("P", bound=Data)
 
+Fielded = tuple[str, str]
+"""The kind and the name of something that a seat played with, such as ("deck", "Embers")."""
+TrialSetup = tuple[dict[str, Any], int]
+"""The options and the number of seats for one match of the conformance suite."""
+
 
 class Nothing(Data, frozen=True):
     """For a game that has no options, or whose seats bring nothing."""
@@ -78,7 +83,7 @@ class Game(ABC, Generic[S]):
         """How many seats to lay when a tool is not told."""
         return self.seats[0]
 
-    def trials(self) -> Iterable[tuple[dict[str, Any], int]]:
+    def trials(self) -> Iterable[TrialSetup]:
         """The options and numbers of seats that the conformance suite plays."""
         return [({}, seats) for seats in self.seats]
 
@@ -137,6 +142,6 @@ class Game(ABC, Generic[S]):
         """For statistics: the seat that had the first turn, in a game with a fixed order."""
         return None
 
-    def fielded(self, state: S, seat: int) -> Iterable[tuple[str, str]]:
-        """What the seat played with, for statistics: pairs such as ("deck", "Embers")."""
+    def fielded(self, state: S, seat: int) -> Iterable[Fielded]:
+        """What the seat played with, for statistics."""
         return ()

@@ -1,4 +1,7 @@
-"""Events that games with hidden hands have in common."""
+"""The events that games with hidden hands have in common, and the fold of an opening hand."""
+
+from collections.abc import Sequence
+from typing import Any, Protocol
 
 from turnlog_domain.kernel.contract.data import Event, Viewer
 
@@ -24,3 +27,51 @@ class CardsDrawn(Event, frozen=True):
 
     def reveals_to(self, viewer: Viewer) -> bool:
         return viewer == self.seat
+
+
+class DeckShuffled(Event, frozen=True):
+    """No viewer sees the order. A game extends this to say what type its cards have."""
+
+    seat: int
+    count: int
+    cards: tuple[Any, ...] = ()
+
+    def seen_by(self, viewer: Viewer) -> Event:
+        return type(self)(self.seat, self.count)
+
+
+class HandKept(Event, frozen=True):
+    seat: int
+
+
+class HandReturned(Event, frozen=True):
+    seat: int
+
+
+class Piles(Protocol):
+    deck: list[Any]
+    hand: list[Any]
+
+
+class Dealt(Protocol):
+    """A state in which each seat decides once whether to keep its opening hand."""
+
+    undecided: list[int]
+
+    @property
+    def players(self) -> Sequence[Piles]: ...
+
+
+def deck_shuffled(state: Dealt, event: DeckShuffled) -> None:
+    state.players[event.seat].deck = list(event.cards)
+
+
+def hand_kept(state: Dealt, event: HandKept) -> None:
+    state.undecided.remove(event.seat)
+
+
+def hand_returned(state: Dealt, event: HandReturned) -> None:
+    player = state.players[event.seat]
+    player.deck += player.hand
+    player.hand = []
+    state.undecided.remove(event.seat)

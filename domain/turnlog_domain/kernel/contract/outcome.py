@@ -34,3 +34,8 @@ def score(points: int, scale: int) -> int | float:
 def ranked(merits: Sequence[Any]) -> tuple[int, ...]:
     """Ranks by seat, the greatest merit first. Equal merits share a rank: 1, 1, 3."""
     return tuple(1 + sum(other > merit for other in merits) for merit in merits)
+
+
+def ranked_with_leavers(points: Sequence[int], left: Sequence[int]) -> tuple[int, ...]:
+    """Ranks by points. The seats that have left rank below the rest, the first to leave lowest."""
+    return ranked([(0, left.index(s)) if s in left else (1, p) for s, p in enumerate(points)])

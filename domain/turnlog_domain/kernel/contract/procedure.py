@@ -5,15 +5,18 @@ A procedure is a function from a state to the step that it stands at, so it can 
 once, at module level, because a seat keeps its clock only while the same Question object stands.
 """
 
-from collections.abc import Callable, Hashable, Mapping
-from typing import TypeVar
+from collections.abc import Callable, Mapping
+from typing import Protocol, TypeVar
 
 from turnlog_domain.kernel.contract.steps import Step
 
 S = TypeVar("S")
-K = TypeVar("K", bound=Hashable)
 
-Procedure = Callable[[S], Step[S] | None]
+
+class Procedure(Protocol[S]):
+    def __call__(self, state: S) -> Step[S] | None: ...
+
+
 Part = Step[S] | Procedure[S] | None
 """What a procedure lists: a step, an inner procedure, or `GAME_OVER`."""
 
@@ -32,7 +35,7 @@ def first_due(*parts: tuple[Part[S], Callable[[S], object]], otherwise: Part[S])
     return step
 
 
-def by_stage(stage_of: Callable[[S], K], stages: Mapping[K, Part[S]]) -> Procedure[S]:
+def by_stage(stage_of: Callable[[S], object], stages: Mapping[object, Part[S]]) -> Procedure[S]:
     """Take the part for the phase or stage that the state records."""
 
     def step(state: S) -> Step[S] | None:

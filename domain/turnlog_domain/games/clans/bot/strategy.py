@@ -1,10 +1,12 @@
 """What the `greedy` and `search` bots need: a state from a view, and its worth."""
 
+from msgspec import convert
+
 from turnlog_domain.games.clans.board import Tile
 from turnlog_domain.games.clans.bot import appraisal
 from turnlog_domain.games.clans.content.pack import ClansSetup
-from turnlog_domain.games.clans.state import Battle, Clan, Group, Soldier, State
-from turnlog_domain.games.clans.view import BattleView, GroupView, View
+from turnlog_domain.games.clans.state import Battle, Clan, Group, State
+from turnlog_domain.games.clans.view import View
 from turnlog_domain.kernel import Dice, Strategy, known
 
 CLEAR_LEAD = 100
@@ -34,7 +36,7 @@ class ClansStrategy(Strategy[State]):
             setup.options,
             clans,
             tiles={tile.cell: Tile(tile.kind, tile.owner, tile.level) for tile in view.board},
-            groups={group.id: _group(group) for group in view.groups},
+            groups={group.id: convert(group, Group, from_attributes=True) for group in view.groups},
             next_group=max((group.id for group in view.groups), default=0) + 1,
             next_soldier=max(soldiers, default=0) + 1,
             first=view.first,
@@ -42,29 +44,10 @@ class ClansStrategy(Strategy[State]):
             to_move=view.to_move,
             phase=view.phase,
             recruited=view.recruited,
-            battle=_battle(view.battle) if view.battle else None,
+            battle=convert(view.battle, Battle, from_attributes=True) if view.battle else None,
             out=list(view.out),
         )
 
     def evaluate(self, state: State, seat: int) -> float:
         lead = appraisal.lead(state, seat) / CLEAR_LEAD
         return 2 * lead / (1 + abs(lead))
-
-
-def _group(seen: GroupView) -> Group:
-    soldiers = [Soldier(each.id, each.kind, each.hp, each.max_hp) for each in seen.soldiers]
-    return Group(
-        seen.id,
-        seen.seat,
-        seen.cell,
-        seen.team,
-        soldiers,
-        seen.steps,
-        seen.took_gold,
-        seen.barracks,
-    )
-
-
-def _battle(seen: BattleView) -> Battle:
-    progress = (list(seen.queue), list(seen.guarding), list(seen.on_tactic))
-    return Battle(seen.cell, seen.attacker, seen.defender, seen.round, *progress)

@@ -1,15 +1,7 @@
 """The pack's soldiers, buildings, events and traits, put into English for views."""
 
 from turnlog_domain.games.clans.board import BUILDINGS, Building
-from turnlog_domain.games.clans.content.shape import (
-    KINDS,
-    Kind,
-    MapEvent,
-    Numbers,
-    Pack,
-    Points,
-    Trait,
-)
+from turnlog_domain.games.clans.content import shape
 from turnlog_domain.kernel import Data
 
 _CHAMBER = "Unlocks {}. Upgraded: +3 HP for them, or +1 if another is upgraded already."
@@ -25,7 +17,7 @@ _BUILDINGS: dict[Building, tuple[str, str]] = {
 
 
 class SoldierFace(Data, frozen=True):
-    kind: Kind
+    kind: shape.Kind
     cost: int
     hp: int
     initiative: int
@@ -47,11 +39,11 @@ class Catalogue(Data, frozen=True):
 
     soldiers: tuple[SoldierFace, ...]
     buildings: tuple[BuildingFace, ...]
-    points: Points
+    points: shape.Points
 
 
-def catalogue(pack: Pack) -> Catalogue:
-    soldiers = tuple(_soldier(pack, kind) for kind in KINDS)
+def catalogue(pack: shape.Pack) -> Catalogue:
+    soldiers = tuple(_soldier(pack, kind) for kind in shape.KINDS)
     return Catalogue(soldiers, tuple(_building(pack, kind) for kind in BUILDINGS), pack.points)
 
 
@@ -59,7 +51,7 @@ def building_name(kind: Building) -> str:
     return _BUILDINGS[kind][0]
 
 
-def event_text(event: MapEvent) -> str:
+def event_text(event: shape.MapEvent) -> str:
     effects = (
         (event.gold, f"The clan {_gains(event.gold)}."),
         (event.rivals_gold, f"Each rival {_gains(event.rivals_gold)}."),
@@ -70,7 +62,7 @@ def event_text(event: MapEvent) -> str:
     return " ".join(text for applies, text in effects if applies)
 
 
-def trait_text(trait: Trait) -> str:
+def trait_text(trait: shape.Trait) -> str:
     soldier = trait.soldier or "soldier"
     what = {
         "income": "gold from the fortress each turn",
@@ -87,19 +79,19 @@ def _gains(gold: int) -> str:
     return f"gains {gold} gold" if gold > 0 else f"loses up to {-gold} gold"
 
 
-def _building(pack: Pack, kind: Building) -> BuildingFace:
+def _building(pack: shape.Pack, kind: Building) -> BuildingFace:
     (name, text), printed = _BUILDINGS[kind], pack.buildings[kind]
     return BuildingFace(kind, name, printed.cost, printed.upgrade, text)
 
 
-def _soldier(pack: Pack, kind: Kind) -> SoldierFace:
+def _soldier(pack: shape.Pack, kind: shape.Kind) -> SoldierFace:
     printed = pack.soldiers[kind]
     damage = (1 + printed.bonus, printed.die + printed.bonus)
     text = _way_of_fighting(pack.numbers, kind)
     return SoldierFace(kind, printed.cost, printed.hp, printed.initiative, damage, text)
 
 
-def _way_of_fighting(numbers: Numbers, kind: Kind) -> str:
+def _way_of_fighting(numbers: shape.Numbers, kind: shape.Kind) -> str:
     return {
         "miner": "A whole team fights as one weak soldier.",
         "warrior": "Screens its squad: enemies must strike warriors first.",

@@ -2,7 +2,8 @@
 
 from turnlog_domain.games.clans.rules.estate import Estate
 from turnlog_domain.games.clans.state import State
-from turnlog_domain.kernel import Outcome, known, ranked
+from turnlog_domain.kernel import Outcome, known
+from turnlog_domain.kernel.contract.outcome import ranked_with_leavers
 
 
 def reason(state: State) -> str | None:
@@ -30,8 +31,4 @@ def points_of(state: State, seat: int, estate: Estate) -> int:
 
 def outcome(state: State) -> Outcome:
     totals = points(state)
-    merits = [
-        (False, state.out.index(seat)) if seat in state.out else (True, total)
-        for seat, total in enumerate(totals)
-    ]
-    return Outcome(ranked(merits), tuple(totals), known(reason(state)))
+    return Outcome(ranked_with_leavers(totals, state.out), tuple(totals), known(reason(state)))

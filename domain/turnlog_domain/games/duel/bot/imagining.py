@@ -2,19 +2,17 @@
 
 from collections.abc import Sequence
 
-from turnlog_domain.games.duel.content.pack import DuelContent
+from turnlog_domain.games.duel.content.pack import DuelContent, DuelSetup
 from turnlog_domain.games.duel.state import Fighter, Player, State
 from turnlog_domain.games.duel.view import FighterView, Side, View
 from turnlog_domain.kernel import Dice
 
 
-def imagine(content: DuelContent, view: View, dice: Dice) -> State:
+def imagine(setup: DuelSetup, view: View, seat: int, dice: Dice) -> State:
+    content = setup.content
     pools = [_likely_cards(content, side, dice) for side in view.sides]
     secrets = [_secrets_among(content, pool) for pool in pools]
-    players = [
-        _player(seat, side, pools[seat], secrets[seat], dice)
-        for seat, side in enumerate(view.sides)
-    ]
+    players = [_player(n, side, pools[n], secrets[n], dice) for n, side in enumerate(view.sides)]
     named = [who for action in view.pending for who in (action.actor, action.target) if who]
     numbers = [who.id for who in named] + [each.id for side in view.sides for each in side.field]
     return State(

@@ -1,12 +1,10 @@
 """How the bots judge a duel. Weights are in points, of which a middling monster is worth 10."""
 
 from turnlog_domain.games.duel.bot import imagining
-from turnlog_domain.games.duel.content.pack import DuelSetup
 from turnlog_domain.games.duel.content.vocabulary import Stats
 from turnlog_domain.games.duel.rules.resolution import Resolve
 from turnlog_domain.games.duel.rules.stats import eg_left, field_stats, hp_left
 from turnlog_domain.games.duel.state import Fighter, Player, State
-from turnlog_domain.games.duel.view import View
 from turnlog_domain.kernel import Dice, Game, Strategy, Table
 from turnlog_domain.kernel.match.codec import codec_of
 
@@ -35,12 +33,10 @@ TAPPED = 0.2
 
 class DuelStrategy(Strategy[State]):
     horizon = 8
+    imagine = staticmethod(imagining.imagine)
 
     def __init__(self, game: Game[State]) -> None:
         self._game = game
-
-    def imagine(self, setup: DuelSetup, view: View, seat: int, dice: Dice) -> State:
-        return imagining.imagine(setup.content, view, dice)
 
     def evaluate(self, state: State, seat: int) -> float:
         if state.pending:

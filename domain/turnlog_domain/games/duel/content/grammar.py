@@ -2,52 +2,35 @@
 
 from collections.abc import Collection, Iterator, Sequence
 
+from turnlog_domain.games.duel.content import cards
 from turnlog_domain.games.duel.content import vocabulary as words
-from turnlog_domain.games.duel.content.cards import (
-    Card,
-    FighterCard,
-    Hero,
-    Move,
-    Secret,
-    Spell,
-    Terrain,
-    passives_of,
-)
-from turnlog_domain.games.duel.content.vocabulary import (
-    GROUPS,
-    PICKED,
-    Effect,
-    Occasion,
-    Passive,
-    Target,
-)
 from turnlog_domain.kernel import Fault, repeated, unknown
 
-Targets = tuple[Target, ...]
+Targets = tuple[words.Target, ...]
 
 _WITHOUT_BEARER: Targets = ("allies", "enemies", "everyone")
-_WITH_BEARER: Targets = ("self", *GROUPS)
-_ANSWERING: dict[Occasion, Targets] = {"attack": ("rival", "defender"), "move": ("rival",)}
+_WITH_BEARER: Targets = ("self", *words.GROUPS)
+_ANSWERING: dict[words.Occasion, Targets] = {"attack": ("rival", "defender"), "move": ("rival",)}
 
 
-def card_faults(card: Card, types: Collection[str]) -> Iterator[Fault]:
+def card_faults(card: cards.Card, types: Collection[str]) -> Iterator[Fault]:
     for place, name in _types_named(card):
         if name not in types:
             yield Fault(place, unknown("type", name, types))
-    for index, passive in enumerate(passives_of(card)):
+    for index, passive in enumerate(cards.passives_of(card)):
         yield from (fault.under(f"passives[{index}]") for fault in _passive_faults(card, passive))
-    if isinstance(card, FighterCard):
+    if isinstance(card, cards.FighterCard):
         yield from _fighter_faults(card)
-    elif isinstance(card, Spell):
-        yield from _list_faults(card.effects, (*PICKED, *_WITHOUT_BEARER))
-    elif isinstance(card, Secret):
+    elif isinstance(card, cards.Spell):
+        yield from _list_faults(card.effects, (*words.PICKED, *_WITHOUT_BEARER))
+    elif isinstance(card, cards.Secret):
         allowed = (*_ANSWERING.get(card.answers, ()), *_WITHOUT_BEARER)
         yield from _list_faults(card.effects, allowed, may_cancel=True)
 
 
-def _types_named(card: Card) -> Iterator[tuple[str, str]]:
+def _types_named(card: cards.Card) -> Iterator[tuple[str, str]]:
     yield from (("types", name) for name in card.types)
-    if isinstance(card, FighterCard):
+    if isinstance(card, cards.FighterCard):
         yield from (("weak", name) for name in card.weak)
         yield from (("resists", name) for name in card.resists)
         yield from ((f"moves[{n}].element", move.element) for n, move in enumerate(card.moves))
@@ -56,47 +39,51 @@ def _types_named(card: Card) -> Iterator[tuple[str, str]]:
             yield f"{place}.only", effect.only
 
 
-def _effects(card: Card) -> Iterator[tuple[str, Effect]]:
-    yield from ((f"passives[{n}].then", each.then) for n, each in enumerate(passives_of(card)))
-    if isinstance(card, Spell | Secret):
+def _effects(card: cards.Card) -> Iterator[tuple[str, words.Effect]]:
+    yield from (
+        (f"passives[{n}].then", each.then) for n, each in enumerate(cards.passives_of(card))
+    )
+    if isinstance(card, cards.Spell | cards.Secret):
         yield from ((f"effects[{n}]", effect) for n, effect in enumerate(card.effects))
-    elif isinstance(card, FighterCard):
+    elif isinstance(card, cards.FighterCard):
         for index, move in enumerate(card.moves):
             yield from ((f"moves[{index}].effects[{n}]", e) for n, e in enumerate(move.effects))
 
 
-def _fighter_faults(card: FighterCard) -> Iterator[Fault]:
+def _fighter_faults(card: cards.FighterCard) -> Iterator[Fault]:
     yield from repeated("moves", (move.name for move in card.moves))
     for index, move in enumerate(card.moves):
         yield from (fault.under(f"moves[{index}]") for fault in _move_faults(move))
     if both := [name for name in card.weak if name in card.resists]:
         yield Fault("resists", f"it cannot both resist {both[0]} and be weak to it (D12)")
-    if isinstance(card, Hero) and not any(_helps_monsters(each.then) for each in card.passives):
+    if isinstance(card, cards.Hero) and not any(
+        _helps_monsters(each.then) for each in card.passives
+    ):
         yield Fault("passives", "a hero needs a passive that helps `other_allies` (D19)")
 
 
-def _helps_monsters(effect: Effect) -> bool:
+def _helps_monsters(effect: words.Effect) -> bool:
     helpful = isinstance(effect, words.Boost | words.Heal | words.Recharge) and effect.amount > 0
     return helpful and "other_allies" in words.targets_of([effect])
 
 
-def _move_faults(move: Move) -> Iterator[Fault]:
+def _move_faults(move: cards.Move) -> Iterator[Fault]:
     if move.attacks:
         yield from _list_faults(move.effects, ("rival", *_WITH_BEARER))
         return
-    yield from _list_faults(move.effects, (*PICKED, *_WITH_BEARER))
+    yield from _list_faults(move.effects, (*words.PICKED, *_WITH_BEARER))
     if not move.effects:
         yield Fault("effects", "a status move needs an effect (D9)")
     if move.power or any(isinstance(effect, words.Damage) for effect in move.effects):
         yield Fault("", "a status move has no power and deals no damage (D9)")
 
 
-def _passive_faults(card: Card, passive: Passive) -> Iterator[Fault]:
+def _passive_faults(card: cards.Card, passive: words.Passive) -> Iterator[Fault]:
     when, effect = passive.when, passive.then
     if when == "always" and (not isinstance(effect, words.Boost) or effect.this_turn):
         yield Fault("then", "`always` takes only a boost, and one without `this_turn`")
     allowed = _WITH_BEARER
-    if isinstance(card, Terrain):
+    if isinstance(card, cards.Terrain):
         allowed = ("everyone",) if when == "always" else _WITHOUT_BEARER
         if when not in ("always", "turn_start", "turn_end"):
             yield Fault("when", "a terrain acts `always`, at `turn_start` or at `turn_end` (D19)")
@@ -108,17 +95,17 @@ def _passive_faults(card: Card, passive: Passive) -> Iterator[Fault]:
 
 
 def _list_faults(
-    effects: Sequence[Effect], allowed: Targets, *, may_cancel: bool = False
+    effects: Sequence[words.Effect], allowed: Targets, *, may_cancel: bool = False
 ) -> Iterator[Fault]:
     for index, effect in enumerate(effects):
         faults = _effect_faults(effect, allowed, may_cancel=may_cancel)
         yield from (fault.under(f"effects[{index}]") for fault in faults)
         may_cancel = may_cancel and not isinstance(effect, words.Cancel)
-    if set(PICKED) <= set(words.targets_of(effects)):
+    if set(words.PICKED) <= set(words.targets_of(effects)):
         yield Fault("effects", "a seat picks one fighter, so `ally` and `enemy` cannot be mixed")
 
 
-def _effect_faults(effect: Effect, allowed: Targets, *, may_cancel: bool) -> Iterator[Fault]:
+def _effect_faults(effect: words.Effect, allowed: Targets, *, may_cancel: bool) -> Iterator[Fault]:
     if isinstance(effect, words.Cancel) and not may_cancel:
         yield Fault("effect", "only a secret can `cancel`, and only once")
     if isinstance(effect, words.Boost) and not effect.amount:
@@ -127,5 +114,5 @@ def _effect_faults(effect: Effect, allowed: Targets, *, may_cancel: bool) -> Ite
         if effect.target not in allowed:
             choices = ", ".join(allowed)
             yield Fault("target", f"`{effect.target}` cannot stand here; choose from {choices}")
-        if effect.only and effect.target not in GROUPS:
-            yield Fault("only", f"narrows a group: {', '.join(GROUPS)}")
+        if effect.only and effect.target not in words.GROUPS:
+            yield Fault("only", f"narrows a group: {', '.join(words.GROUPS)}")

@@ -1,23 +1,7 @@
 """Playing a card from the hand (D6 to D8, D15, D16, D18, D19)."""
 
-from turnlog_domain.games.duel import events
-from turnlog_domain.games.duel.commands import (
-    CastSpell,
-    Equip,
-    LayTerrain,
-    PlayCommand,
-    SetSecret,
-    Summon,
-)
-from turnlog_domain.games.duel.content.cards import (
-    Card,
-    Equipment,
-    Hero,
-    Monster,
-    Secret,
-    Spell,
-    Terrain,
-)
+from turnlog_domain.games.duel import commands, events
+from turnlog_domain.games.duel.content import cards
 from turnlog_domain.games.duel.content.vocabulary import pick_of
 from turnlog_domain.games.duel.rules.cascade import cascade
 from turnlog_domain.games.duel.rules.targets import picks
@@ -29,12 +13,15 @@ MAX_SPELLS = 2
 MAX_SECRETS = 2
 MAX_EQUIPMENT = 2
 
-_KINDS: dict[type[PlayCommand], tuple[tuple[type[Card], ...], Refusal]] = {
-    Summon: ((Monster, Hero), illegal("D8", "Only a monster or a hero can be summoned.")),
-    CastSpell: ((Spell,), illegal("D15", "That card is not a spell.")),
-    SetSecret: ((Secret,), illegal("D16", "That card is not a secret.")),
-    Equip: ((Equipment,), illegal("D18", "That card is not equipment.")),
-    LayTerrain: ((Terrain,), illegal("D19", "That card is not a terrain.")),
+_KINDS: dict[type[commands.PlayCommand], tuple[tuple[type[cards.Card], ...], Refusal]] = {
+    commands.Summon: (
+        (cards.Monster, cards.Hero),
+        illegal("D8", "Only a monster or a hero can be summoned."),
+    ),
+    commands.CastSpell: ((cards.Spell,), illegal("D15", "That card is not a spell.")),
+    commands.SetSecret: ((cards.Secret,), illegal("D16", "That card is not a secret.")),
+    commands.Equip: ((cards.Equipment,), illegal("D18", "That card is not equipment.")),
+    commands.LayTerrain: ((cards.Terrain,), illegal("D19", "That card is not a terrain.")),
 }
 
 
@@ -51,7 +38,7 @@ def options(state: State, seat: int) -> list[Command]:
     return found
 
 
-def objection(state: State, seat: int, command: PlayCommand) -> Refusal | None:
+def objection(state: State, seat: int, command: commands.PlayCommand) -> Refusal | None:
     if command.card not in state.players[seat].hand:
         return illegal("D6", "That card is not in your hand.")
     card = state.content.cards[command.card]
@@ -60,60 +47,64 @@ def objection(state: State, seat: int, command: PlayCommand) -> Refusal | None:
         return wrong_kind
     if refusal := _no_room(state, seat, card) or _unpaid(state, seat, card):
         return refusal
-    if isinstance(command, Equip):
+    if isinstance(command, commands.Equip):
         return _cannot_wear(state, seat, state.find(command.target))
     if command not in _ways_to_play(state, seat, card):
         return illegal("D24", f"That is not a target for {card.name}.")
     return None
 
 
-def answer(table: Table[State], seat: int, command: PlayCommand) -> None:
+def answer(table: Table[State], seat: int, command: commands.PlayCommand) -> None:
     state = table.state
     match command:
-        case Summon(card):
+        case commands.Summon(card):
             table.emit(events.SummonDeclared(seat, card))
-        case CastSpell(card, target):
+        case commands.CastSpell(card, target):
             table.emit(events.SpellCast(seat, card, state.who(target)))
-        case SetSecret(card):
+        case commands.SetSecret(card):
             table.emit(events.SecretSet(seat, card))
-        case Equip(card, wearer):
+        case commands.Equip(card, wearer):
             with cascade(table):
                 table.emit(events.EquipmentAttached(seat, card, known(state.who(wearer))))
-        case LayTerrain(card):
+        case commands.LayTerrain(card):
             with cascade(table):
                 table.emit(events.TerrainLaid(seat, card, state.players[seat].terrain))
 
 
-def _ways_to_play(state: State, seat: int, card: Card) -> list[Command]:
+def _ways_to_play(state: State, seat: int, card: cards.Card) -> list[Command]:
     match card:
-        case Monster() | Hero():
-            return [Summon(card.name)]
-        case Spell():
-            return [CastSpell(card.name, n) for n in picks(state, seat, pick_of(card.effects))]
-        case Secret():
-            return [SetSecret(card.name)]
-        case Equipment():
+        case cards.Monster() | cards.Hero():
+            return [commands.Summon(card.name)]
+        case cards.Spell():
+            return [
+                commands.CastSpell(card.name, n) for n in picks(state, seat, pick_of(card.effects))
+            ]
+        case cards.Secret():
+            return [commands.SetSecret(card.name)]
+        case cards.Equipment():
             field = state.players[seat].field
-            return [Equip(card.name, f.id) for f in field if not _cannot_wear(state, seat, f)]
-        case Terrain():
-            return [LayTerrain(card.name)]
+            return [
+                commands.Equip(card.name, f.id) for f in field if not _cannot_wear(state, seat, f)
+            ]
+        case cards.Terrain():
+            return [commands.LayTerrain(card.name)]
 
 
-def _no_room(state: State, seat: int, card: Card) -> Refusal | None:
+def _no_room(state: State, seat: int, card: cards.Card) -> Refusal | None:
     player = state.players[seat]
     match card:
-        case Hero() if any(_is_hero(state, fighter) for fighter in player.field):
+        case cards.Hero() if any(_is_hero(state, fighter) for fighter in player.field):
             return illegal("D19", "You already have a hero on the field.")
-        case Monster() | Hero() if len(player.field) >= MAX_FIGHTERS:
+        case cards.Monster() | cards.Hero() if len(player.field) >= MAX_FIGHTERS:
             return illegal("D8", f"Your field holds at most {MAX_FIGHTERS} monsters and heroes.")
-        case Spell() if len(player.spells) >= MAX_SPELLS:
+        case cards.Spell() if len(player.spells) >= MAX_SPELLS:
             return illegal("D15", f"You may cast at most {MAX_SPELLS} spells a turn.")
-        case Secret() if len(player.secrets) + len(player.sprung) >= MAX_SECRETS:
+        case cards.Secret() if len(player.secrets) + len(player.sprung) >= MAX_SECRETS:
             return illegal("D16", f"You already have {MAX_SECRETS} secrets on the field.")
     return None
 
 
-def _unpaid(state: State, seat: int, card: Card) -> Refusal | None:
+def _unpaid(state: State, seat: int, card: cards.Card) -> Refusal | None:
     content = state.content
     spare = state.purse().spare(content.costs[card.name].types)
     if card.cost <= spare:
@@ -136,4 +127,4 @@ def _cannot_wear(state: State, seat: int, fighter: Fighter | None) -> Refusal | 
 
 
 def _is_hero(state: State, fighter: Fighter) -> bool:
-    return isinstance(state.content.cards[fighter.card], Hero)
+    return isinstance(state.content.cards[fighter.card], cards.Hero)

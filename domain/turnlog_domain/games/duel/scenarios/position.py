@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 from msgspec import Meta
 
 from turnlog_domain.games.duel.content.cards import Equipment, Terrain
-from turnlog_domain.games.duel.content.pack import DuelContent
+from turnlog_domain.games.duel.content.pack import DuelContent, DuelSetup
 from turnlog_domain.games.duel.rules.stats import field_stats
 from turnlog_domain.games.duel.state import Fighter, Player, State
 from turnlog_domain.kernel import Data, Fault, Text, read_deck, reject, unknown
@@ -49,7 +49,8 @@ class Position(Data, frozen=True):
     energy_placed: bool = False
 
 
-def arrange(content: DuelContent, position: Position) -> State:
+def arrange(setup: DuelSetup, position: Position) -> State:
+    content = setup.content
     reject(
         fault.under(f"sides[{seat}]")
         for seat, zones in enumerate(position.sides)

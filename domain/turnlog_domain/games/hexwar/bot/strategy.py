@@ -2,6 +2,8 @@
 
 import functools
 
+from msgspec import convert
+
 from turnlog_domain.games.hexwar import tasks
 from turnlog_domain.games.hexwar.board.areas import area_of, surroundings
 from turnlog_domain.games.hexwar.board.hexes import Hex
@@ -12,14 +14,7 @@ from turnlog_domain.games.hexwar.content.profiles import Blast, Charm
 from turnlog_domain.games.hexwar.rules.attacks import Combatant
 from turnlog_domain.games.hexwar.rules.morale import morale_need
 from turnlog_domain.games.hexwar.rules.turn import PHASES, is_barred
-from turnlog_domain.games.hexwar.state import (
-    CONDUCT_AFTER,
-    Army,
-    Conduct,
-    Squad,
-    State,
-    TurnPhase,
-)
+from turnlog_domain.games.hexwar.state import CONDUCT_AFTER, Army, Conduct, Squad, State, TurnPhase
 from turnlog_domain.games.hexwar.view import View
 from turnlog_domain.kernel import Dice, Strategy
 
@@ -37,21 +32,10 @@ class HexwarStrategy(Strategy[State]):
     budget = 400
 
     def imagine(self, setup: HexwarSetup, view: View, seat: int, dice: Dice) -> State:
-        fields = Squad.__struct_fields__
-        return State(
-            setup.content,
-            setup.options,
-            view.map,
-            [Army(army.faction, army.command_points, army.ready_list) for army in view.armies],
-            [Squad(*(getattr(squad, name) for name in fields)) for squad in view.squads],
-            view.first,
-            view.round,
-            view.active,
-            view.phase,
-            view.task,
-            view.dying,
-            view.ending,
-        )
+        armies = convert(view.armies, list[Army], from_attributes=True)
+        squads = convert(view.squads, list[Squad], from_attributes=True)
+        progress = (view.first, view.round, view.active, view.phase, view.task, view.dying)
+        return State(setup.content, setup.options, view.map, armies, squads, *progress, view.ending)
 
     def evaluate(self, state: State, seat: int) -> float:
         lead = sum([_loss(state, s) * (-1 if s.seat == seat else 1) for s in state.squads])
@@ -105,17 +89,14 @@ def _stances(state: State, seat: int) -> list[dict[int, Stance]]:
     for squad, hexes, _ in placed:
         held[squad.seat] |= 0 if squad.avoiding else surroundings(hexes)
     mover = task.squad if isinstance(task, tasks.Moving) else None
+    own_turn = seat == state.active and state.phase != "deployment"
     stances: list[dict[int, Stance]] = [{}, {}]
     for squad, hexes, conduct in placed:
         if hexes:
             engaged = not squad.avoiding and bool(held[1 - squad.seat] & area_of(hexes))
             phases: tuple[TurnPhase, ...] = ()
             withdrawing = engaged and squad.id == mover
-            if (
-                squad.seat == seat == state.active
-                and state.phase != "deployment"
-                and not withdrawing
-            ):
+            if own_turn and squad.seat == seat and not withdrawing:
                 phases = _phases_left(state.phase, squad.acted and squad.id != mover, conduct)
             looks = (squad.profile, squad.charms, hexes, squad.pieces, engaged, phases)
             stances[squad.seat][squad.id] = _stance(content, field, *looks)
@@ -127,9 +108,8 @@ def _expected(state: State, squad: Squad) -> tuple[tuple[Hex, ...], Conduct | No
     if not (isinstance(task, tasks.Turning) and task.squad == squad.id):
         return squad.hexes, squad.conduct
     facing = squad.facing if squad.facing in task.facings else task.facings[0]
-    return state.formation(squad).hexes(task.to, facing), CONDUCT_AFTER.get(
-        task.gait, squad.conduct
-    )
+    hexes = state.formation(squad).hexes(task.to, facing)
+    return hexes, CONDUCT_AFTER.get(task.gait, squad.conduct)
 
 
 @functools.cache

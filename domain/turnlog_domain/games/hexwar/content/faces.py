@@ -2,50 +2,40 @@
 
 from collections.abc import Iterator
 
-from turnlog_domain.games.hexwar.content.profiles import (
-    Blast,
-    Boost,
-    Effect,
-    Mend,
-    Profile,
-    Skill,
-    Spell,
-    Weapon,
-    is_hostile,
-)
+from turnlog_domain.games.hexwar.content import profiles
 from turnlog_domain.kernel import Data
 from turnlog_domain.kernel.contract.prose import counted
 
 
 class ProfileFace(Data, frozen=True):
-    profile: Profile
+    profile: profiles.Profile
     cost: int
     text: str
 
 
 class SpellFace(Data, frozen=True):
-    spell: Spell
+    spell: profiles.Spell
     text: str
 
 
 class SkillFace(Data, frozen=True):
-    skill: Skill
+    skill: profiles.Skill
     text: str
 
 
-def profile_face(profile: Profile) -> ProfileFace:
+def profile_face(profile: profiles.Profile) -> ProfileFace:
     return ProfileFace(profile, profile.cost, " ".join(_sentences(profile)))
 
 
-def spell_face(spell: Spell) -> SpellFace:
+def spell_face(spell: profiles.Spell) -> SpellFace:
     return SpellFace(spell, f"Cast on {spell.number}+, range {spell.range}: {_does(spell.effect)}.")
 
 
-def skill_face(skill: Skill) -> SkillFace:
+def skill_face(skill: profiles.Skill) -> SkillFace:
     return SkillFace(skill, f"For {counted(skill.cost, 'command point')}: {_does(skill.effect)}.")
 
 
-def _sentences(profile: Profile) -> Iterator[str]:
+def _sentences(profile: profiles.Profile) -> Iterator[str]:
     yield f"{', '.join((profile.role, *profile.traits)).capitalize()}."
     body = _listed(
         ("Move {}", profile.move),
@@ -71,13 +61,13 @@ def _sentences(profile: Profile) -> Iterator[str]:
         yield f"Casts {', '.join(profile.spells)}."
 
 
-def _weapon(weapon: Weapon) -> str:
+def _weapon(weapon: profiles.Weapon) -> str:
     aim = f"at {weapon.hit}+" if weapon.hit else "always hitting"
     reach = f", range {weapon.range}" if weapon.range > 1 else ""
     return f"{counted(weapon.attacks, 'die', 'dice')} {aim}{reach}, {_force(weapon)}"
 
 
-def _force(blow: Weapon | Blast) -> str:
+def _force(blow: profiles.Weapon | profiles.Blast) -> str:
     return _listed(
         ("piercing {}", blow.piercing), ("might {}", blow.might), ("damage {}", blow.damage)
     )
@@ -87,12 +77,12 @@ def _listed(*numbers: tuple[str, int | None]) -> str:
     return ", ".join(words.format(number) for words, number in numbers if number)
 
 
-def _does(effect: Effect) -> str:
+def _does(effect: profiles.Effect) -> str:
     match effect:
-        case Blast():
+        case profiles.Blast():
             return f"an enemy takes {counted(effect.dice, 'hit')}, {_force(effect)}"
-        case Mend():
+        case profiles.Mend():
             return f"a friend's wounded piece regains {effect.health} health"
-        case Boost():
-            whom = "an enemy" if is_hostile(effect) else "a friend"
+        case profiles.Boost():
+            whom = "an enemy" if profiles.is_hostile(effect) else "a friend"
             return f"{whom} has {effect.by:+} {effect.stat} for {counted(effect.turns, 'turn')}"

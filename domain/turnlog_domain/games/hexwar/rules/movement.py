@@ -43,11 +43,8 @@ class MovementPhase(turn.PhaseQuestion):
         squad = state.squads[command.squad]
         engaged = bool(foes(state, squad))
         if isinstance(command, SelectSquad):
-            return (
-                illegal("H9", f"Squad {squad.id} is engaged: it must withdraw.")
-                if engaged
-                else None
-            )
+            must_withdraw = illegal("H9", f"Squad {squad.id} is engaged: it must withdraw.")
+            return must_withdraw if engaged else None
         if not engaged:
             return illegal("H9", f"Squad {squad.id} is not engaged.")
         if not reach(state, squad, state.movement(squad)).leads:
@@ -86,15 +83,12 @@ class ChooseDestination(turn.OwnQuestion):
 
     def objection(self, state: State, seat: int, command: Command) -> Refusal | None:
         squad, allowance = _mover(state)
-        if (
-            isinstance(command, Hold)
-            and _is_leaving(squad)
-            and reach(state, squad, allowance).leads
-        ):
+        leaving = _is_leaving(squad)
+        if isinstance(command, Hold) and leaving and reach(state, squad, allowance).leads:
             return illegal("H9", "A squad that has tested to withdraw must leave.")
         if not isinstance(command, Walk | Run | Charge):
             return None
-        if _is_leaving(squad) and not isinstance(command, Walk):
+        if leaving and not isinstance(command, Walk):
             return illegal("H9", "A squad that withdraws cannot run or charge.")
         if isinstance(command, Charge) and (refusal := turn.no_enemy(state, command.target)):
             return refusal
@@ -134,9 +128,8 @@ def _poses(state: State, command: Walk | Run | Charge) -> Poses:
         case Run():
             return _runs(state, squad, allowance)
         case Charge():
-            return reach(state, squad, allowance) & beside(
-                state, squad, state.squads[command.target]
-            )
+            target = state.squads[command.target]
+            return reach(state, squad, allowance) & beside(state, squad, target)
 
 
 def _out_of_reach(state: State, command: Walk | Run | Charge) -> Refusal:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Annotated, Literal
 
-from msgspec import Meta
+from msgspec import Meta, structs
 
 from turnlog_domain.games.hexwar.board.hexes import Facing, HexName
 from turnlog_domain.games.hexwar.board.terrain import Map
@@ -99,20 +99,9 @@ def _faults(setup: HexwarSetup, position: Position) -> Iterator[Fault]:
 
 def _squad(content: HexwarContent, number: int, placed: Placed) -> Squad:
     profile = content.profiles[known(ready_name(placed.profile, content.profiles))]
-    return Squad(
-        number,
-        placed.seat,
-        profile.name,
-        placed.pieces or profile.pieces,
-        facing=placed.facing,
-        wounds=placed.wounds,
-        lost=placed.lost,
-        acted=placed.acted,
-        conduct=placed.conduct,
-        healed=placed.healed,
-        avoiding=placed.avoiding,
-        charms=placed.charms,
-    )
+    given = structs.asdict(placed) | {"profile": profile.name}
+    del given["at"]  # `_set_down` checks it, once every squad exists.
+    return Squad(number, **given | {"pieces": placed.pieces or profile.pieces})
 
 
 def _set_down(state: State, squad: Squad, placed: Placed) -> Iterator[Fault]:

@@ -18,12 +18,12 @@ from turnlog_domain.games.shields.view import AssaultView, BattleView, SideView,
 from turnlog_domain.kernel import Dice
 
 
-def imagine(setup: ShieldsSetup, view: View, dice: Dice) -> State:
+def imagine(setup: ShieldsSetup, view: View, seat: int, dice: Dice) -> State:
     guess = Guesser(setup.content, dice)
     state = State(
         setup.content,
         setup.options,
-        [_player(view, seat, guess) for seat in SEATS],
+        [_player(view, each, guess) for each in SEATS],
         round=view.round,
         phase=view.phase,
         undecided=list(view.undecided),
@@ -36,7 +36,7 @@ def imagine(setup: ShieldsSetup, view: View, dice: Dice) -> State:
     if view.battle:
         _join_battle(state, view.battle, guess)
     if view.assault:
-        _join_assault(state, view.assault, view.seat == view.assault.attacker, guess)
+        _join_assault(state, view.assault, seat == view.assault.attacker, guess)
     return state
 
 

@@ -3,12 +3,10 @@
 from turnlog_domain.games.shields.board import CENTRES, LANDS, SEATS, Space
 from turnlog_domain.games.shields.bot.imagining import imagine
 from turnlog_domain.games.shields.content.cards import Creature, Shield, Terrain
-from turnlog_domain.games.shields.content.pack import ShieldsSetup
 from turnlog_domain.games.shields.rules import matchup
 from turnlog_domain.games.shields.rules.assault import STONE_BOOST
 from turnlog_domain.games.shields.state import Assault, Battle, Stack, State
-from turnlog_domain.games.shields.view import View
-from turnlog_domain.kernel import Dice, Strategy
+from turnlog_domain.kernel import Strategy
 
 CLEAR_LEAD = 100
 TROPHY = 30
@@ -36,9 +34,7 @@ ROUT_ODDS = 1.6
 class ShieldsStrategy(Strategy[State]):
     horizon = 24
     """About a round, since a march pays only in the battles and the terrain that follow it."""
-
-    def imagine(self, setup: ShieldsSetup, view: View, seat: int, dice: Dice) -> State:
-        return imagine(setup, view, dice)
+    imagine = staticmethod(imagine)
 
     def evaluate(self, state: State, seat: int) -> float:
         lead = _holdings(state, seat) - _holdings(state, 1 - seat)

@@ -2,18 +2,7 @@
 
 from collections.abc import Iterator
 
-from turnlog_domain.games.shields.content.cards import (
-    PREY,
-    Bribe,
-    Card,
-    Class,
-    Creature,
-    Effect,
-    Guardian,
-    Shield,
-    Spell,
-    Terrain,
-)
+from turnlog_domain.games.shields.content import cards
 from turnlog_domain.kernel import Data
 
 
@@ -22,7 +11,7 @@ class Face(Data, frozen=True):
     kind: str
     """As in the pack: creature, shield, terrain, bribe, spell or item."""
     number: int
-    nature: Class | None
+    nature: cards.Class | None
     text: str
 
 
@@ -32,14 +21,14 @@ class GuardianFace(Data, frozen=True):
     text: str
 
 
-def face(card: Card, *, beginner: bool) -> Face:
+def face(card: cards.Card, *, beginner: bool) -> Face:
     """A beginner's face leaves out what that option switches off (S16)."""
-    nature = card.nature if isinstance(card, Creature) else None
+    nature = card.nature if isinstance(card, cards.Creature) else None
     text = " ".join(f"{sentence}." for sentence in _sentences(card, beginner))
     return Face(card.name, str(card.__struct_config__.tag), card.number, nature, text)
 
 
-def guardian_face(guardian: Guardian) -> GuardianFace:
+def guardian_face(guardian: cards.Guardian) -> GuardianFace:
     clauses = [f"Draws {guardian.draw} a round"]
     for modifier, standing in ((guardian.ahead, "ahead"), (guardian.behind, "behind")):
         if modifier:
@@ -47,36 +36,36 @@ def guardian_face(guardian: Guardian) -> GuardianFace:
     return GuardianFace(guardian.name, guardian.vitality, f"{'; '.join(clauses)}.")
 
 
-def _sentences(card: Card, beginner: bool) -> Iterator[str]:
+def _sentences(card: cards.Card, beginner: bool) -> Iterator[str]:
     match card:
-        case Creature():
+        case cards.Creature():
             yield from _creature_sentences(card, beginner)
-        case Shield():
+        case cards.Shield():
             yield "Lets the creatures under it move"
-        case Terrain(bonus=bonus, favours=favours) if bonus:
+        case cards.Terrain(bonus=bonus, favours=favours) if bonus:
             yield f"Your {favours or 'creature'}s have +{bonus} in match-ups here"
-        case Terrain():
+        case cards.Terrain():
             yield "Holds a land"
-        case Bribe(taste=taste):
+        case cards.Bribe(taste=taste):
             yield f"Sends an opponent that likes {taste} back to its owner's hand"
-        case Spell(text=text):
+        case cards.Spell(text=text):
             yield from map(_effect_sentence, text)
 
 
-def _creature_sentences(creature: Creature, beginner: bool) -> Iterator[str]:
+def _creature_sentences(creature: cards.Creature, beginner: bool) -> Iterator[str]:
     if creature.command is not None:
         yield f"Command: area attack {creature.command}" if creature.command else "Command"
     if creature.ranged:
         yield f"Ranged {creature.ranged}"
     if not beginner:
         if creature.bonus:
-            yield f"+{creature.bonus} against any {PREY[creature.nature]}"
+            yield f"+{creature.bonus} against any {cards.PREY[creature.nature]}"
         yield from map(_effect_sentence, creature.text)
     if creature.likes:
         yield f"Likes {' and '.join(creature.likes)}"
 
 
-def _effect_sentence(effect: Effect) -> str:
+def _effect_sentence(effect: cards.Effect) -> str:
     size = "" if effect.up_to is None else f" of vitality {effect.up_to} or less"
     whom = f"any {effect.against or 'creature'}{size}" if effect.against or size else None
     against = f" against {whom}" if whom else ""

@@ -7,19 +7,7 @@ from collections.abc import Iterator, Sequence
 from msgspec import structs
 
 from turnlog_domain.games.tiles.board import SIDES
-from turnlog_domain.games.tiles.content.cards import (
-    HIGHEST_SIDE,
-    KINDS,
-    MAX_ROUNDS,
-    MAX_SHADOW_ROUNDS,
-    SACRIFICE_LEVEL,
-    TOP_LEVEL,
-    Ability,
-    Card,
-    Kind,
-    ability_faults,
-    may_pair,
-)
+from turnlog_domain.games.tiles.content import cards
 from turnlog_domain.games.tiles.content.pack import SHARES, PlayerLevel, Seat, TilesContent
 from turnlog_domain.kernel import Dice, Fault
 
@@ -29,15 +17,15 @@ PREFIXES = "abcd"
 
 def generate(
     content: TilesContent, size: int, player_level: int, abilities: bool, dice: Dice, prefix: str
-) -> list[Card]:
+) -> list[cards.Card]:
     """A deck with the player level's share of each card level. Its ids say nothing of its order."""
     shares = content.pack.player_levels[player_level - 1]
-    levels = _levels(shares, size, TOP_LEVEL if abilities else SACRIFICE_LEVEL - 1)
-    gifts: list[tuple[Ability, ...]] = [()] * size
+    levels = _levels(shares, size, cards.TOP_LEVEL if abilities else cards.SACRIFICE_LEVEL - 1)
+    gifts: list[tuple[cards.Ability, ...]] = [()] * size
     if abilities:
         gifts = _gifts(content, levels, size * shares.gifted // SHARES, dice)
     sides = dice.pick_each(list(map(content.sides.__getitem__, levels)))
-    return list(map(Card, levels, sides, gifts, _ids(prefix, size)))
+    return list(map(cards.Card, levels, sides, gifts, _ids(prefix, size)))
 
 
 @functools.lru_cache(maxsize=256)
@@ -54,31 +42,31 @@ def _ids(prefix: str, count: int) -> tuple[str, ...]:
 
 def _gifts(
     content: TilesContent, levels: Sequence[int], gifted: int, dice: Dice
-) -> list[tuple[Ability, ...]]:
+) -> list[tuple[cards.Ability, ...]]:
     """Abilities come out of a bag that holds each once, so none repeats before all are dealt."""
-    top = [index for index, level in enumerate(levels) if level == TOP_LEVEL]
-    lower = dice.shuffled(index for index, level in enumerate(levels) if level < TOP_LEVEL)
-    bag: list[Kind] = []
-    gifts: list[tuple[Ability, ...]] = [()] * len(levels)
+    top = [index for index, level in enumerate(levels) if level == cards.TOP_LEVEL]
+    lower = dice.shuffled(index for index, level in enumerate(levels) if level < cards.TOP_LEVEL)
+    bag: list[cards.Kind] = []
+    gifts: list[tuple[cards.Ability, ...]] = [()] * len(levels)
     for index in (*top, *top, *lower[:gifted]):
         held = gifts[index]
-        while not (fitting := [k for k in bag if all(may_pair(k, a.type) for a in held)]):
-            bag += dice.shuffled(KINDS)
+        while not (fitting := [k for k in bag if all(cards.may_pair(k, a.type) for a in held)]):
+            bag += dice.shuffled(cards.KINDS)
         bag.remove(fitting[0])
         gifts[index] = (*held, _ability(content, fitting[0], dice))
     return gifts
 
 
-def _ability(content: TilesContent, kind: Kind, dice: Dice) -> Ability:
+def _ability(content: TilesContent, kind: cards.Kind, dice: Dice) -> cards.Ability:
     if kind == "Wall":
-        return Ability(kind, sides=tuple(dice.shuffled(SIDES)[: dice.roll(2)]))
+        return cards.Ability(kind, sides=tuple(dice.shuffled(SIDES)[: dice.roll(2)]))
     for counted, odds in content.pack.rounds.items():
         if counted == kind:
-            return Ability(kind, dice.weighted(range(1, len(odds) + 1), odds))
-    return Ability(kind)
+            return cards.Ability(kind, dice.weighted(range(1, len(odds) + 1), odds))
+    return cards.Ability(kind)
 
 
-def with_ids(deck: Sequence[Card], prefix: str) -> list[Card]:
+def with_ids(deck: Sequence[cards.Card], prefix: str) -> list[cards.Card]:
     """Give an id to each card that came without one."""
     taken = {card.id for card in deck}
     spare = (name for name in _ids(prefix, 2 * len(deck)) if name not in taken)
@@ -100,19 +88,19 @@ def seat_faults(content: TilesContent, size: int, seat: Seat) -> Iterator[Fault]
         yield from (fault.under(f"deck[{index}]") for fault in _card_faults(content, card))
 
 
-def _card_faults(content: TilesContent, card: Card) -> Iterator[Fault]:
-    yield from ability_faults(card)
-    if not all(1 <= side <= HIGHEST_SIDE for side in card.sides):
-        yield Fault("sides", f"printed sides run from 1 to {HIGHEST_SIDE} (T2)")
+def _card_faults(content: TilesContent, card: cards.Card) -> Iterator[Fault]:
+    yield from cards.ability_faults(card)
+    if not all(1 <= side <= cards.HIGHEST_SIDE for side in card.sides):
+        yield Fault("sides", f"printed sides run from 1 to {cards.HIGHEST_SIDE} (T2)")
     least, most = content.pack.bands[card.level - 1]
     if not least <= sum(card.sides) <= most:
         yield Fault("sides", f"at level {card.level} they add up to {least} to {most} (T2)")
-    if (len(card.abilities) == 2) != (card.level == TOP_LEVEL):
+    if (len(card.abilities) == 2) != (card.level == cards.TOP_LEVEL):
         yield Fault("abilities", "a level 5 card has two, and a lower card at most one (T2)")
     for ability in card.abilities:
         if ability.rounds is None:
             continue
-        if ability.type == "Shadow" and not 1 <= ability.rounds <= MAX_SHADOW_ROUNDS:
+        if ability.type == "Shadow" and not 1 <= ability.rounds <= cards.MAX_SHADOW_ROUNDS:
             yield Fault("abilities", "a Shadow lasts 1 or 2 rounds (T15)")
-        elif not 1 <= ability.rounds <= MAX_ROUNDS:
-            yield Fault("abilities", f"a counter starts at 1 to {MAX_ROUNDS} (T14)")
+        elif not 1 <= ability.rounds <= cards.MAX_ROUNDS:
+            yield Fault("abilities", f"a counter starts at 1 to {cards.MAX_ROUNDS} (T14)")

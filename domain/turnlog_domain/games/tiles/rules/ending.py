@@ -1,7 +1,8 @@
 """The end and the score (T26 to T28)."""
 
 from turnlog_domain.games.tiles.state import State
-from turnlog_domain.kernel import Outcome, ranked
+from turnlog_domain.kernel import Outcome, known
+from turnlog_domain.kernel.contract.outcome import ranked_with_leavers
 
 SCALE = 2
 
@@ -26,11 +27,7 @@ def half_points(state: State) -> list[int]:
     return points
 
 
-def outcome(state: State, why: str) -> Outcome:
+def outcome(state: State) -> Outcome:
     points = half_points(state)
-    # T29: of the seats that left, the earliest ranks lowest.
-    merits = [
-        (False, state.retired.index(seat)) if seat in state.retired else (True, total)
-        for seat, total in enumerate(points)
-    ]
-    return Outcome(ranked(merits), tuple(points), why, SCALE)
+    ranks = ranked_with_leavers(points, state.retired)  # T29
+    return Outcome(ranks, tuple(points), known(reason(state)), SCALE)
