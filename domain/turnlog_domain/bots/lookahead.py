@@ -11,14 +11,14 @@ WIN = 3.0
 
 
 class World(Data, frozen=True):
-    """One guess at the hidden state and at the dice. Rival options are tried in the same worlds."""
+    """One guess at the hidden state and the dice. Options are compared in the same worlds."""
 
-    frozen: bytes
-    luck: bytes
+    state: bytes
+    dice_key: bytes
 
 
 class Lookahead:
-    """Counts its steps, so that a budget makes a search repeatable on any machine."""
+    """Tries out commands for a seat. It counts steps, not time, so that a search is repeatable."""
 
     def __init__(
         self, game: Game[Any], setup: Setup[Any, Any], view: Data, seat: int, dice: Dice
@@ -42,8 +42,8 @@ class Lookahead:
 
     def after(self, world: World, seat: int, command: Command) -> Table[Any]:
         self.steps += 1
-        state = self._codec.thaw(world.frozen, self._setup.content)
-        table = Table(self.game, state, Dice(world.luck))
+        state = self._codec.thaw(world.state, self._setup.content)
+        table = Table(self.game, state, Dice(world.dice_key))
         table.play(seat, command)
         table.settle()
         return table

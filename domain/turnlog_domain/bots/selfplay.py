@@ -17,15 +17,15 @@ def play_out(
     game.start(table, seats)
     table.advance()
     table.settle()
-    whims, commands = Dice(key, 1), 0
+    bot_dice, commands = Dice(key, 1), 0
     while not table.over:
         seat = table.waiting[0]
         legal = table.legal(seat)
         if bots[seat].name == "random" or len(legal) == 1:
-            command = whims.pick(legal)
+            command = bot_dice.pick(legal)
         else:
             command = bots[seat].choose(
-                game, setup, seat, game.view(table.state, seat), legal, whims
+                game, setup, seat, game.view(table.state, seat), legal, bot_dice
             )
         table.play(seat, command)
         table.settle()

@@ -7,7 +7,7 @@ from turnlog_domain.kernel.contract.data import commands_in
 
 
 class MoveGroup(Command, frozen=True):
-    """By the shortest way. Entering an unknown tile reveals it, and an enemy's starts a battle."""
+    """Move by the shortest way. An unknown tile is revealed, and an enemy's starts a battle."""
 
     group: int
     to: Cell
@@ -52,7 +52,7 @@ class Heal(Command, frozen=True):
 
 
 class UseDefaultTactic(Command, frozen=True):
-    """For the rest of this battle."""
+    """Leave the seat's choices to the default tactic for the rest of this battle."""
 
 
 class PressOn(Command, frozen=True):

@@ -11,7 +11,7 @@ BattleResult = Literal["attacker_won", "defender_won", "retreated", "undecided"]
 
 
 class Telltale(Event, frozen=True):
-    """Carries a total that the seat's faction may have changed, which others may notice (C3)."""
+    """The base of events with a number that hints to other seats at a faction's traits (C3)."""
 
     seat: int
 
@@ -47,7 +47,7 @@ class IncomePaid(Telltale, frozen=True):
 
 
 class TeamArrived(Event, frozen=True):
-    """In the fortress."""
+    """A new miner team appears in the clan's fortress."""
 
     seat: int
     group: int

@@ -205,7 +205,7 @@ def tactic_adopted(state: State, event: events.TacticAdopted) -> None:
 
 @fold.on(events.SoldierStruck)
 def soldier_struck(state: State, event: events.SoldierStruck) -> None:
-    _stand_down(state, event.striker)
+    _mark_done(state, event.striker)
     _soldier(state, event.target).hp -= event.damage
 
 
@@ -216,19 +216,19 @@ def soldier_splashed(state: State, event: events.SoldierSplashed) -> None:
 
 @fold.on(events.SoldierGuarded)
 def soldier_guarded(state: State, event: events.SoldierGuarded) -> None:
-    _stand_down(state, event.soldier)
+    _mark_done(state, event.soldier)
     known(state.battle).guarding.append(event.soldier.id)
 
 
 @fold.on(events.SoldierHealed)
 def soldier_healed(state: State, event: events.SoldierHealed) -> None:
-    _stand_down(state, event.priest)
+    _mark_done(state, event.priest)
     _soldier(state, event.target).hp += event.hp
 
 
 @fold.on(events.SoldierFell)
 def soldier_fell(state: State, event: events.SoldierFell) -> None:
-    _stand_down(state, event.soldier)
+    _mark_done(state, event.soldier)
     group, _enemy = state.sides(known(state.battle), event.soldier.seat)
     group.soldiers.remove(_soldier(state, event.soldier))
 
@@ -253,7 +253,7 @@ def _soldier(state: State, fighter: Fighter) -> Soldier:
     return known(group.soldier(fighter.id))
 
 
-def _stand_down(state: State, fighter: Fighter) -> None:
+def _mark_done(state: State, fighter: Fighter) -> None:
     """A soldier that acts or falls is done for this round, and its earlier guard ends."""
     battle = known(state.battle)
     if fighter in battle.queue:

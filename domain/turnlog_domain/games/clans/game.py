@@ -1,4 +1,4 @@
-"""Clans, as the kernel sees it."""
+"""The class through which the kernel plays clans."""
 
 from collections.abc import Iterator
 

@@ -26,7 +26,7 @@ class DeckShuffled(hands.DeckShuffled, frozen=True):
 
 
 class ShieldsLaid(Event, frozen=True):
-    """They come from the top of the deck, unseen."""
+    """Cards go from the top of the deck to the shields, and nobody sees them."""
 
     seat: int
     count: int
@@ -50,7 +50,7 @@ class EnergyPlaced(CardShown, frozen=True):
 
 
 class EnergyChannelled(Reveal, frozen=True):
-    """From the top of the deck."""
+    """Cards go from the top of the deck to the energy zone."""
 
     seat: int
     cards: tuple[str, ...]
@@ -106,7 +106,7 @@ class ReactionPassed(Event, frozen=True):
 
 
 class ActionResolved(Event, frozen=True):
-    """Its effects follow."""
+    """The action takes effect. What it does follows as events of their own."""
 
     action: Action
 
@@ -121,7 +121,7 @@ class FighterArrived(Event, frozen=True):
 
 
 class FighterStruck(Event, frozen=True):
-    """By an attack, perhaps for no damage."""
+    """An attack hits a fighter, perhaps for no damage."""
 
     fighter: Who
     amount: int
@@ -130,7 +130,7 @@ class FighterStruck(Event, frozen=True):
 
 
 class FighterDamaged(Event, frozen=True):
-    """By an effect, which is `by` a fighter if it is one's move, passive or equipment."""
+    """An effect deals damage. `by` is the fighter whose move, passive or equipment it is."""
 
     fighter: Who
     amount: int
@@ -181,7 +181,7 @@ class ShieldsDestroyed(Reveal, frozen=True):
 
 
 class PassiveTriggered(Event, frozen=True):
-    """`seat` is the one that it serves."""
+    """A card's passive acts, on behalf of `seat`."""
 
     seat: int
     card: str

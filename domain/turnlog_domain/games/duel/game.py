@@ -1,4 +1,4 @@
-"""Duel, as the kernel sees it."""
+"""The class through which the kernel plays duel."""
 
 from collections.abc import Iterator
 

@@ -1,4 +1,4 @@
-"""What a viewer may not know: decks and shields, and the other seat's hand, secrets and bills."""
+"""What a viewer may not know: decks, shields, and the other seat's hand and face-down secrets."""
 
 from turnlog_domain.games.duel.state import State
 from turnlog_domain.kernel import Dice, Viewer

@@ -69,7 +69,7 @@ class Player(Record):
     field: list[Fighter] = msgspec.field(default_factory=list)
     spells: list[str] = msgspec.field(default_factory=list)
     secrets: list[str] = msgspec.field(default_factory=list)
-    """Those still face down."""
+    """The secrets that are still face down."""
     sprung: list[str] = msgspec.field(default_factory=list)
     terrain: str | None = None
     graveyard: list[str] = msgspec.field(default_factory=list)
@@ -118,7 +118,7 @@ class State(Record):
         return who is not None and self.find(who.id) is None
 
     def purse(self) -> Purse:
-        """That of the seat to move."""
+        """The energy that the seat to move has tapped this turn, and what it has paid for."""
         content, tapped = self.content, self.players[self.to_move].tapped
         energy = [content.values[name] for name in tapped]
         return Purse(energy, [content.costs[name] for name in self.paid_for])

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from turnlog_domain.games.duel.content.faces import Face
-from turnlog_domain.games.duel.content.vocabulary import Stats
+from turnlog_domain.games.duel.content.vocabulary import FieldStats, Stats
 from turnlog_domain.games.duel.rules import ending
 from turnlog_domain.games.duel.rules.stats import eg_left, field_stats, hp_left
 from turnlog_domain.games.duel.state import Action, Bonus, Fighter, Player, State, Verdict
@@ -93,7 +93,7 @@ def view(state: State, viewer: Viewer) -> View:
     )
 
 
-def _side(player: Player, stats: dict[int, Stats], own: bool) -> Side:
+def _side(player: Player, stats: FieldStats, own: bool) -> Side:
     return Side(
         deck_size=len(player.deck),
         shields=len(player.shields),

@@ -42,7 +42,7 @@ class Charge(Command, frozen=True):
 
 
 class Face(Command, frozen=True):
-    """Asked when the squad could stand on its new hex in more than one way."""
+    """Choose a facing, when the squad could stand on its new hex in more than one way."""
 
     facing: Facing
 
@@ -52,7 +52,7 @@ class Hold(Command, frozen=True):
 
 
 class Engage(Command, frozen=True):
-    """For a flier that has stopped beside an enemy."""
+    """Have a flier engage the enemies that it has stopped beside."""
 
 
 class CounterCharge(Command, frozen=True):

@@ -1,4 +1,4 @@
-"""Hexwar, as the kernel sees it."""
+"""The class through which the kernel plays hexwar."""
 
 from collections.abc import Iterable, Iterator
 

@@ -36,7 +36,7 @@ class Squad(Record):
     lost: int = 0
     """The pieces killed this turn."""
     acted: bool = False
-    """In this phase."""
+    """Whether it has acted in this phase."""
     conduct: Conduct | None = None
     healed: bool = False
     avoiding: tuple[int, ...] = ()
@@ -56,7 +56,7 @@ class State(Record):
     map: Map
     armies: list[Army]
     squads: list[Squad]
-    """By id. Those that are gone keep their place."""
+    """Every squad, at the index of its id. A destroyed squad stays in the list."""
     first: int = 0
     round: int = 0
     active: int = 0

@@ -1,4 +1,4 @@
-"""Where a procedure stands. Each belongs to one squad, and all of them are public."""
+"""Tasks: each records how far one squad has got with its deployment, move, melee or spell."""
 
 from typing import Literal
 

@@ -25,7 +25,7 @@ class DeckShuffled(hands.DeckShuffled, frozen=True):
 
 
 class HandReturned(hands.HandReturned, Reveal, frozen=True):
-    """It shows that the hand held no shield."""
+    """A seat gives its opening hand back, which shows that it held no shield."""
 
 
 class StoneSpent(Event, frozen=True):
@@ -62,7 +62,7 @@ class InitiativeTied(Reveal, frozen=True):
 
 
 class InitiativeWon(Reveal, frozen=True):
-    """With no `cards`, it was drawn by lot."""
+    """`seat` moves first this round. With no `cards`, that was decided by lot."""
 
     seat: int
     cards: tuple[str, str] | None
@@ -164,7 +164,7 @@ class BattleResolved(Event, frozen=True):
 
 
 class StackRetreated(Reveal, frozen=True):
-    """It shows that there was room for the stack."""
+    """The loser of a battle retreats, which shows that the space had room for its stack."""
 
     seat: int
     origin: Space

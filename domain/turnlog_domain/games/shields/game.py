@@ -1,4 +1,4 @@
-"""Shields, as the kernel sees it."""
+"""The class through which the kernel plays shields."""
 
 from collections.abc import Iterator
 

@@ -50,7 +50,7 @@ def _redeal_creatures(state: State, seat: int, guess: Guesser) -> None:
 
 
 def _reorganise(state: State, seat: int, screen: Screen, guess: Guesser, dice: Dice) -> None:
-    """Behind a screen even the sizes of the hand and of the stacks are hidden (S8)."""
+    """Redraw the sizes of the hand and the strongholds too: organising hides even those (S8)."""
     player, cards = state.players[seat], state.content.pack.cards
     shields = [None, *(card.name for card in cards if isinstance(card, Shield))]
     screen.placing = dice.pick((False, True))

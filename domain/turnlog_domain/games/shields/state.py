@@ -60,7 +60,7 @@ class Player(Record):
     deck: list[str] = field(default_factory=list)
     top_shown: bool = False
     hand: list[str] = field(default_factory=list)
-    """Kept sorted."""
+    """The hand is kept sorted, so that its order tells nothing."""
     stacks: dict[Space, Stack] = field(default_factory=dict)
     discards: list[str] = field(default_factory=list)
     unseen: list[str] = field(default_factory=list)
@@ -150,7 +150,7 @@ class State(Record):
         return stack is not None and stack.shield is not None
 
     def owner(self, space: Space) -> int:
-        """S4. An attacker's shield claims nothing until its battle is over (S28)."""
+        """The seat that owns a space (S4). An attacker's shield counts only after battle (S28)."""
         battle = self.battle
         attacker = battle.attacker if battle and battle.space == space else None
         for seat in SEATS:
@@ -163,7 +163,7 @@ class State(Record):
         return sum(self.owner(space) == seat for space in LANDS)
 
     def has_room(self, seat: int, space: Space, vitality: int) -> bool:
-        """S7."""
+        """Whether so much more vitality fits within the seat's limit for the space (S7)."""
         stack = self.players[seat].stacks.get(space)
         present = self.content.vitality(stack.creatures) if stack else 0
         return present + vitality <= MAX_VITALITY

@@ -6,6 +6,8 @@ Mode = Literal["3x4", "4x5", "4x5-four"]
 Side = Literal["top", "right", "bottom", "left"]
 Cell = tuple[int, int]
 Edge = tuple[Cell, Cell]
+Neighbour = tuple[int, Cell]
+"""The index of one of a cell's sides, and the cell on that side."""
 Sides = tuple[int, int, int, int]
 """A number for each side, in the order of SIDES."""
 
@@ -27,7 +29,6 @@ class Grid:
         self.usual_walls = walls
         self.cells = tuple((row, column) for row in range(rows) for column in range(columns))
         self.neighbours = {cell: self._around(*cell) for cell in self.cells}
-        """For each cell, its neighbours, each with the index of the side that faces it."""
         self.edges = tuple(
             (cell, other)
             for cell in self.cells
@@ -35,7 +36,7 @@ class Grid:
             if cell < other
         )
 
-    def _around(self, row: int, column: int) -> tuple[tuple[int, Cell], ...]:
+    def _around(self, row: int, column: int) -> tuple[Neighbour, ...]:
         around = ((row - 1, column), (row, column + 1), (row + 1, column), (row, column - 1))
         return tuple((side, cell) for side, cell in enumerate(around) if cell in self.cells)
 

@@ -1,4 +1,4 @@
-"""Tiles, as the kernel sees it."""
+"""The class through which the kernel plays tiles."""
 
 from collections.abc import Iterator
 

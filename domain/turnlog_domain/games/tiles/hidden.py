@@ -29,7 +29,7 @@ def redeal(state: State, viewer: Viewer, dice: Dice) -> None:
 
 
 def _stand_ins(state: State, seat: int, dice: Dice) -> Iterator[Card]:
-    """Shuffled decks of the usual strength without end, under ids that no dealt card has."""
+    """An endless supply of cards to stand in for hidden ones, with ids that no dealt card has."""
     content, size, abilities = state.content, state.grid.deck, state.options.abilities
     level = content.pack.usual_player_level
     for number in itertools.count():

@@ -17,7 +17,7 @@ class Tile(Record):
     owner: int
     played_by: int
     powers: tuple[Kind, ...] = ()
-    """The abilities that are awake: none while it is face down (T20)."""
+    """The abilities that are in effect: none while it is face down (T20)."""
     counters: dict[Kind, int] = field(default_factory=dict)
     gains: Sides = NO_GAINS
 
@@ -26,13 +26,13 @@ class Tile(Record):
         return "Spy" in self.counters
 
     def wake(self) -> None:
-        """Start the card's abilities and counters, those of a Spy aside."""
+        """Put the card's abilities into effect and start their counters, except for a Spy's."""
         abilities = [ability for ability in self.card.abilities if ability.type != "Spy"]
         self.powers = tuple(ability.type for ability in abilities)
         self.counters = {ability.type: ability.rounds for ability in abilities if ability.rounds}
 
     def value(self, side: int, modifier: int) -> int:
-        """T24."""
+        """The effective value of one side, which is never below 0 (T24)."""
         return max(0, self.card.sides[side] + self.gains[side] + modifier)
 
     def walls(self, side: int) -> int:
@@ -46,7 +46,7 @@ class Player(Record):
     hand: list[Card] = field(default_factory=list)
     discards: list[Card] = field(default_factory=list)
     bonus: int = 0
-    """In half-points."""
+    """The bonus for flipping several cards at once, in half-points (T27)."""
     level: int | None = None
     """The player level that its deck was generated for, unless it brought its own."""
     departed: list[Card] = field(default_factory=list)

@@ -1,4 +1,4 @@
-"""For the bots: how well a clan stands, in the points of C23 with prospects added."""
+"""How well a clan stands, for the bots: its points (C23), plus what it is likely to gain."""
 
 import functools
 import math
@@ -14,10 +14,10 @@ LONG_RUN = 12
 MINE_TURN = 0.4
 FOUNDATION = 0.5
 ROOM = 0.6
-"""A place or a seat, as far as there are soldiers in sight for it."""
+"""The worth of a place in a Barracks or a seat in an Inn, if a soldier will soon fill it."""
 RECRUITS_IN_SIGHT = 4
 UNLOCKED = 1.5
-"""Each type of soldier that the clan may recruit."""
+"""The worth of each type of soldier that the clan may recruit."""
 STRENGTH = 0.5
 CONQUEST = 40.0
 WORKING_GOLD = 12
@@ -35,7 +35,7 @@ FAR = 2 * SIZE
 
 
 def lead(state: State, seat: int) -> float:
-    """Rivals' gold and teams are left out: they grow when a turn ends, whatever the clan does."""
+    """The clan's lead over its rivals, leaving out their gold and teams, which it cannot affect."""
     ahead = Forecast(state)
     if seat in ahead.out:
         return -CONQUEST

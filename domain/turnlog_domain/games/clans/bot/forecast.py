@@ -26,7 +26,7 @@ class Force(NamedTuple):
     strength: float
 
     def after_beating(self, other: "Force") -> "Force":
-        """By the square law of attrition."""
+        """What is left of this force after it beats the other, by the square law of attrition."""
         left = math.sqrt(self.strength**2 - other.strength**2)
         return self._replace(size=self.size * left / self.strength, strength=left)
 

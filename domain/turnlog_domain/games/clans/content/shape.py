@@ -1,4 +1,9 @@
-"""The shape of a content pack."""
+"""What a pack says about soldiers, buildings, map events and factions.
+
+To add an ability, declare it here, word it in `faces`, and apply it: a faction's `Stat` in
+`rules.factions`, a field of `MapEvent` in `rules.exploring`, and a `Kind` of soldier in
+`rules.actions` (how it fights) and `rules.estate` (the building that unlocks it).
+"""
 
 from typing import Annotated, Literal, get_args
 

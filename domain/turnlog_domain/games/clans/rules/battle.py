@@ -63,7 +63,7 @@ class OfferRetreat(Question[State]):
 
 
 class NextRound(Automatic[State]):
-    """The default tactic never retreats."""
+    """Begins a round unasked, for an attacker on the default tactic, which never retreats."""
 
     def run(self, table: Table[State]) -> None:
         _begin_round(table)

@@ -15,7 +15,7 @@ ONE_TO_A_CLAN: tuple[Building, ...] = ("forge", "infirmary")
 
 
 class BuildingsPhase(turn.PhaseQuestion):
-    """Asked even of a clan that can afford nothing, since its prices are secret."""
+    """Even a clan that can afford nothing is asked, or its secret prices would show."""
 
     prompt = "Buildings phase: build on a foundation of yours, upgrade a building, or do nothing."
 

@@ -25,7 +25,7 @@ CHAMBERS: dict[Kind, Building] = {
 
 
 class Estate:
-    """A survey of one clan's tiles as they stand. It does not follow later changes."""
+    """One clan's tiles, by kind. It is a copy, so make a new one after the map changes."""
 
     __slots__ = ("_held", "building_levels")
 
@@ -74,7 +74,7 @@ def max_hp(state: State, seat: int, kind: Kind) -> int:
 
 @contextmanager
 def refitting(table: Table[State], seat: int) -> Iterator[None]:
-    """Pass a change in the clan's buildings on to the soldiers that it has already (C16)."""
+    """After the block, give the clan's soldiers the HP that its changed buildings grant (C16)."""
     state = table.state
     before = Estate(state.tiles, seat)
     yield

@@ -17,11 +17,11 @@ def reveal(table: Table[State], team: Group) -> None:
     find = _draw(table, team.seat)
     table.emit(events.TileRevealed(team.seat, team.id, team.cell, find))
     if find == "event":
-        _befall(table, team, table.dice.weighted(content.pack.events, content.event_odds))
+        _apply_event(table, team, table.dice.weighted(content.pack.events, content.event_odds))
 
 
 def claim(table: Table[State], group: Group) -> None:
-    """For a group that has stopped."""
+    """Give an unowned foundation to the clan of the group that has stopped on it (C22)."""
     if table.state.tiles[group.cell] == UNOWNED_FOUNDATION:
         table.emit(events.FoundationClaimed(group.seat, group.cell))
 
@@ -33,7 +33,7 @@ def _draw(table: Table[State], seat: int) -> Find:
     return table.dice.weighted(FINDS, table.state.content.odds)
 
 
-def _befall(table: Table[State], team: Group, event: MapEvent) -> None:
+def _apply_event(table: Table[State], team: Group, event: MapEvent) -> None:
     state, seat = table.state, team.seat
     table.emit(events.EventDrawn(seat, event.name, faces.event_text(event)))
     _change_gold(table, seat, event.gold)

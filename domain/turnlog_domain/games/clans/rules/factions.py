@@ -23,7 +23,7 @@ def recruit_cost(state: State, seat: int, kind: Kind) -> int:
 
 
 def base_hp(state: State, seat: int, kind: Kind) -> int:
-    """Before the bonuses of buildings."""
+    """A soldier's HP with its faction's traits, but before the bonuses of buildings."""
     return max(1, state.content.pack.soldiers[kind].hp + _change(state, seat, "hp", kind))
 
 

@@ -36,7 +36,7 @@ class PhaseQuestion(Question[State]):
         return commands.EndPhase()
 
     def objection(self, state: State, seat: int, command: Command) -> Refusal | None:
-        """For the commands that the phase itself does not deal with."""
+        """Refuse a command of another phase. Each phase checks its own commands first."""
         if isinstance(command, commands.EndPhase):
             return None
         return _OUT_OF_PHASE.get(type(command), _NO_BATTLE)

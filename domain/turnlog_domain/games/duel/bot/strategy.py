@@ -1,7 +1,7 @@
 """How the bots judge a duel. Weights are in points, of which a middling monster is worth 10."""
 
 from turnlog_domain.games.duel.bot import imagining
-from turnlog_domain.games.duel.content.vocabulary import Stats
+from turnlog_domain.games.duel.content.vocabulary import FieldStats, Stats
 from turnlog_domain.games.duel.rules.resolution import Resolve
 from turnlog_domain.games.duel.rules.stats import eg_left, field_stats, hp_left
 from turnlog_domain.games.duel.state import Fighter, Player, State
@@ -12,7 +12,7 @@ CLEAR_LEAD = 40
 
 SHIELD = 3.0
 CARD = 2.0
-"""In the hand. A card in play must be worth more, or the bots would hoard it."""
+"""The worth of a card in the hand. One in play must be worth more, or the bots would hoard."""
 SECRET = 3.5
 TERRAIN = 2.0
 EQUIPMENT = 1.0
@@ -46,7 +46,7 @@ class DuelStrategy(Strategy[State]):
         return (ours - theirs) / CLEAR_LEAD
 
     def _unanswered(self, state: State) -> State:
-        """A copy with the pending actions resolved, or they would show only their costs."""
+        """A copy with the pending actions resolved. Otherwise only their costs would count."""
         codec = codec_of(self._game)
         table = Table(self._game, codec.thaw(codec.freeze(state), state.content), Dice(b""))
         while table.state.pending and not table.state.verdict:
@@ -54,7 +54,7 @@ class DuelStrategy(Strategy[State]):
         return table.state
 
 
-def _standing(state: State, seat: int, stats: dict[int, Stats]) -> float:
+def _standing(state: State, seat: int, stats: FieldStats) -> float:
     player = state.players[seat]
     if state.verdict:
         return 3 * CLEAR_LEAD * (state.verdict.winner == seat)

@@ -1,4 +1,4 @@
-"""Where each word of the vocabulary may stand. A card that passes here always makes sense."""
+"""Checks that a card uses each trigger, target and effect only where it has a meaning."""
 
 from collections.abc import Collection, Iterator, Sequence
 
@@ -40,9 +40,8 @@ def _types_named(card: cards.Card) -> Iterator[tuple[str, str]]:
 
 
 def _effects(card: cards.Card) -> Iterator[tuple[str, words.Effect]]:
-    yield from (
-        (f"passives[{n}].then", each.then) for n, each in enumerate(cards.passives_of(card))
-    )
+    for index, passive in enumerate(cards.passives_of(card)):
+        yield f"passives[{index}].then", passive.then
     if isinstance(card, cards.Spell | cards.Secret):
         yield from ((f"effects[{n}]", effect) for n, effect in enumerate(card.effects))
     elif isinstance(card, cards.FighterCard):
@@ -56,13 +55,12 @@ def _fighter_faults(card: cards.FighterCard) -> Iterator[Fault]:
         yield from (fault.under(f"moves[{index}]") for fault in _move_faults(move))
     if both := [name for name in card.weak if name in card.resists]:
         yield Fault("resists", f"it cannot both resist {both[0]} and be weak to it (D12)")
-    if isinstance(card, cards.Hero) and not any(
-        _helps_monsters(each.then) for each in card.passives
-    ):
+    if isinstance(card, cards.Hero) and not any(map(_helps_monsters, card.passives)):
         yield Fault("passives", "a hero needs a passive that helps `other_allies` (D19)")
 
 
-def _helps_monsters(effect: words.Effect) -> bool:
+def _helps_monsters(passive: words.Passive) -> bool:
+    effect = passive.then
     helpful = isinstance(effect, words.Boost | words.Heal | words.Recharge) and effect.amount > 0
     return helpful and "other_allies" in words.targets_of([effect])
 

@@ -31,7 +31,7 @@ from turnlog_domain.kernel import (
 )
 from turnlog_domain.kernel.contract.game import Nothing
 
-LEAST_CARDS = 40
+MIN_CARDS = 40
 MAX_CARDS = 50
 MAX_COPIES = 4
 
@@ -79,8 +79,8 @@ class DuelContent(Content):
     def deck_faults(self, deck: DeckList) -> Iterator[Fault]:
         names, faults = self.read(deck)
         yield from faults
-        if not LEAST_CARDS <= len(names) <= MAX_CARDS:
-            yield Fault("", f"has {len(names)} cards, not {LEAST_CARDS} to {MAX_CARDS} (D1)")
+        if not MIN_CARDS <= len(names) <= MAX_CARDS:
+            yield Fault("", f"has {len(names)} cards, not {MIN_CARDS} to {MAX_CARDS} (D1)")
         for name, count in Counter(names).items():
             most = 1 if isinstance(self.cards[name], Hero) else MAX_COPIES
             if count > most:

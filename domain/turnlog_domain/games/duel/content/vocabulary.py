@@ -1,7 +1,8 @@
-"""The triggers, targets and effects of which every card is made.
+"""The triggers, targets and effects of which every card's abilities are made.
 
-`wording` says each word in English, `grammar` says where it may stand, and `cascade`, `targets`
-and `effects` carry it out.
+A card that uses these words needs only an entry in pack.toml. To add a word, declare it here, put
+it into English in `wording`, and say where it may stand in `grammar`. Then carry it out: a trigger
+in `rules.cascade`, a target in `rules.targets`, and an effect in `rules.effects`.
 """
 
 from collections.abc import Iterable
@@ -15,6 +16,8 @@ Amount = Annotated[int, Meta(ge=1, le=99)]
 Stat = Literal["hp", "eg", "attack", "defence", "arcane", "wisdom", "breach"]
 """The six stats of D8, and the number of shields that an attack destroys (D14)."""
 Stats = dict[Stat, int]
+FieldStats = dict[int, Stats]
+"""The stats of every fighter on the field, by its number."""
 
 Trigger = Literal[
     "always", "arrives", "turn_start", "turn_end", "strikes", "breaches", "hurt", "falls"

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from turnlog_domain.games.duel import events
 from turnlog_domain.games.duel.content.cards import passives_of
 from turnlog_domain.games.duel.content.vocabulary import Passive, Trigger
-from turnlog_domain.games.duel.rules.effects import bury, carry_out
+from turnlog_domain.games.duel.rules.effects import carry_out, destroy_fallen
 from turnlog_domain.games.duel.rules.targets import Scope
 from turnlog_domain.games.duel.state import State, Who
 from turnlog_domain.kernel import Event, Table
@@ -26,10 +26,10 @@ class _Due(NamedTuple):
 
 @contextmanager
 def cascade(table: Table[State]) -> Iterator[None]:
-    """Follow up what the block emits: bury the fallen, then let the passives act."""
+    """After the block, destroy the fighters at 0 HP and run the passives that were set off."""
     start = len(table.events)
     yield
-    bury(table)
+    destroy_fallen(table)
     for count, (card, passive, scope) in enumerate(_due(table, start)):
         if count == MAX_PASSIVES:
             table.emit(events.PassivesStopped(MAX_PASSIVES))
@@ -39,7 +39,7 @@ def cascade(table: Table[State]) -> Iterator[None]:
 
 
 def _due(table: Table[State], cursor: int) -> Iterator[_Due]:
-    """Reads on into the events that are emitted meanwhile."""
+    """The passives set off from `cursor` on, including those that other passives set off."""
     state = table.state
     while cursor < len(table.events):
         for due in _set_off(state, table.events[cursor]):

@@ -22,7 +22,7 @@ def damage(
     power: int = 0,
     affinity: Affinity = "neutral",
 ) -> int:
-    """The defaults are those of a normal attack."""
+    """The damage that an attack deals. The defaults describe a normal attack."""
     if style == "magical":
         bonus, guard = attacker["arcane"], defender["wisdom"]
     else:

@@ -24,7 +24,7 @@ def carry_out(table: Table[State], effects: Iterable[words.Effect], scope: Scope
             for fighter in reached(state, effect, scope):
                 if event := _on_fighter(state, effect, fighter, scope):
                     table.emit(event)
-            bury(table)
+            destroy_fallen(table)
 
 
 def draw(table: Table[State], seat: int, count: int) -> None:
@@ -36,8 +36,8 @@ def draw(table: Table[State], seat: int, count: int) -> None:
         table.emit(events.GameDecided(1 - seat, "empty_deck"))
 
 
-def bury(table: Table[State]) -> None:
-    """Destroy the fighters at 0 HP (D13), and then any whose last HP were lent by those."""
+def destroy_fallen(table: Table[State]) -> None:
+    """Destroy the fighters at 0 HP (D13). This repeats, since one's passive may give others HP."""
     state = table.state
     while True:
         stats = field_stats(state)

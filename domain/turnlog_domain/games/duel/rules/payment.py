@@ -21,7 +21,7 @@ class Points(NamedTuple):
 
 
 class Purse:
-    """The energy tapped in one turn, and the bills that it already covers."""
+    """The energy tapped in one turn, and the costs (`bills`) of the cards played with it."""
 
     __slots__ = ("_bills", "_energy", "_spare", "_unions")
 

@@ -1,7 +1,23 @@
 """Playing a card from the hand (D6 to D8, D15, D16, D18, D19)."""
 
-from turnlog_domain.games.duel import commands, events
-from turnlog_domain.games.duel.content import cards
+from turnlog_domain.games.duel import events
+from turnlog_domain.games.duel.commands import (
+    CastSpell,
+    Equip,
+    LayTerrain,
+    PlayCommand,
+    SetSecret,
+    Summon,
+)
+from turnlog_domain.games.duel.content.cards import (
+    Card,
+    Equipment,
+    Hero,
+    Monster,
+    Secret,
+    Spell,
+    Terrain,
+)
 from turnlog_domain.games.duel.content.vocabulary import pick_of
 from turnlog_domain.games.duel.rules.cascade import cascade
 from turnlog_domain.games.duel.rules.targets import picks
@@ -13,15 +29,12 @@ MAX_SPELLS = 2
 MAX_SECRETS = 2
 MAX_EQUIPMENT = 2
 
-_KINDS: dict[type[commands.PlayCommand], tuple[tuple[type[cards.Card], ...], Refusal]] = {
-    commands.Summon: (
-        (cards.Monster, cards.Hero),
-        illegal("D8", "Only a monster or a hero can be summoned."),
-    ),
-    commands.CastSpell: ((cards.Spell,), illegal("D15", "That card is not a spell.")),
-    commands.SetSecret: ((cards.Secret,), illegal("D16", "That card is not a secret.")),
-    commands.Equip: ((cards.Equipment,), illegal("D18", "That card is not equipment.")),
-    commands.LayTerrain: ((cards.Terrain,), illegal("D19", "That card is not a terrain.")),
+_KINDS: dict[type[PlayCommand], tuple[tuple[type[Card], ...], Refusal]] = {
+    Summon: ((Monster, Hero), illegal("D8", "Only a monster or a hero can be summoned.")),
+    CastSpell: ((Spell,), illegal("D15", "That card is not a spell.")),
+    SetSecret: ((Secret,), illegal("D16", "That card is not a secret.")),
+    Equip: ((Equipment,), illegal("D18", "That card is not equipment.")),
+    LayTerrain: ((Terrain,), illegal("D19", "That card is not a terrain.")),
 }
 
 
@@ -38,7 +51,7 @@ def options(state: State, seat: int) -> list[Command]:
     return found
 
 
-def objection(state: State, seat: int, command: commands.PlayCommand) -> Refusal | None:
+def objection(state: State, seat: int, command: PlayCommand) -> Refusal | None:
     if command.card not in state.players[seat].hand:
         return illegal("D6", "That card is not in your hand.")
     card = state.content.cards[command.card]
@@ -47,64 +60,60 @@ def objection(state: State, seat: int, command: commands.PlayCommand) -> Refusal
         return wrong_kind
     if refusal := _no_room(state, seat, card) or _unpaid(state, seat, card):
         return refusal
-    if isinstance(command, commands.Equip):
+    if isinstance(command, Equip):
         return _cannot_wear(state, seat, state.find(command.target))
     if command not in _ways_to_play(state, seat, card):
         return illegal("D24", f"That is not a target for {card.name}.")
     return None
 
 
-def answer(table: Table[State], seat: int, command: commands.PlayCommand) -> None:
+def answer(table: Table[State], seat: int, command: PlayCommand) -> None:
     state = table.state
     match command:
-        case commands.Summon(card):
+        case Summon(card):
             table.emit(events.SummonDeclared(seat, card))
-        case commands.CastSpell(card, target):
+        case CastSpell(card, target):
             table.emit(events.SpellCast(seat, card, state.who(target)))
-        case commands.SetSecret(card):
+        case SetSecret(card):
             table.emit(events.SecretSet(seat, card))
-        case commands.Equip(card, wearer):
+        case Equip(card, wearer):
             with cascade(table):
                 table.emit(events.EquipmentAttached(seat, card, known(state.who(wearer))))
-        case commands.LayTerrain(card):
+        case LayTerrain(card):
             with cascade(table):
                 table.emit(events.TerrainLaid(seat, card, state.players[seat].terrain))
 
 
-def _ways_to_play(state: State, seat: int, card: cards.Card) -> list[Command]:
+def _ways_to_play(state: State, seat: int, card: Card) -> list[Command]:
     match card:
-        case cards.Monster() | cards.Hero():
-            return [commands.Summon(card.name)]
-        case cards.Spell():
-            return [
-                commands.CastSpell(card.name, n) for n in picks(state, seat, pick_of(card.effects))
-            ]
-        case cards.Secret():
-            return [commands.SetSecret(card.name)]
-        case cards.Equipment():
+        case Monster() | Hero():
+            return [Summon(card.name)]
+        case Spell():
+            return [CastSpell(card.name, n) for n in picks(state, seat, pick_of(card.effects))]
+        case Secret():
+            return [SetSecret(card.name)]
+        case Equipment():
             field = state.players[seat].field
-            return [
-                commands.Equip(card.name, f.id) for f in field if not _cannot_wear(state, seat, f)
-            ]
-        case cards.Terrain():
-            return [commands.LayTerrain(card.name)]
+            return [Equip(card.name, f.id) for f in field if not _cannot_wear(state, seat, f)]
+        case Terrain():
+            return [LayTerrain(card.name)]
 
 
-def _no_room(state: State, seat: int, card: cards.Card) -> Refusal | None:
+def _no_room(state: State, seat: int, card: Card) -> Refusal | None:
     player = state.players[seat]
     match card:
-        case cards.Hero() if any(_is_hero(state, fighter) for fighter in player.field):
+        case Hero() if any(_is_hero(state, fighter) for fighter in player.field):
             return illegal("D19", "You already have a hero on the field.")
-        case cards.Monster() | cards.Hero() if len(player.field) >= MAX_FIGHTERS:
+        case Monster() | Hero() if len(player.field) >= MAX_FIGHTERS:
             return illegal("D8", f"Your field holds at most {MAX_FIGHTERS} monsters and heroes.")
-        case cards.Spell() if len(player.spells) >= MAX_SPELLS:
+        case Spell() if len(player.spells) >= MAX_SPELLS:
             return illegal("D15", f"You may cast at most {MAX_SPELLS} spells a turn.")
-        case cards.Secret() if len(player.secrets) + len(player.sprung) >= MAX_SECRETS:
+        case Secret() if len(player.secrets) + len(player.sprung) >= MAX_SECRETS:
             return illegal("D16", f"You already have {MAX_SECRETS} secrets on the field.")
     return None
 
 
-def _unpaid(state: State, seat: int, card: cards.Card) -> Refusal | None:
+def _unpaid(state: State, seat: int, card: Card) -> Refusal | None:
     content = state.content
     spare = state.purse().spare(content.costs[card.name].types)
     if card.cost <= spare:
@@ -127,4 +136,4 @@ def _cannot_wear(state: State, seat: int, fighter: Fighter | None) -> Refusal | 
 
 
 def _is_hero(state: State, fighter: Fighter) -> bool:
-    return isinstance(state.content.cards[fighter.card], cards.Hero)
+    return isinstance(state.content.cards[fighter.card], Hero)

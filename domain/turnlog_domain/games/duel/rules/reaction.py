@@ -11,7 +11,7 @@ from turnlog_domain.kernel import Command, Question, Refusal, Table, illegal
 
 
 def is_open(state: State) -> bool:
-    """It opens for any face-down secret, fitting or not, so that it gives nothing away."""
+    """Whether the opponent is asked to react. Any face-down secret will do, so nothing is told."""
     return state.answerable and bool(state.players[1 - state.pending[-1].seat].secrets)
 
 

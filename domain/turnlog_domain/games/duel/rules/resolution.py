@@ -5,7 +5,7 @@ from turnlog_domain.games.duel.content.cards import Move
 from turnlog_domain.games.duel.content.vocabulary import targets_of
 from turnlog_domain.games.duel.rules.cascade import cascade
 from turnlog_domain.games.duel.rules.damage import affinity_to, damage
-from turnlog_domain.games.duel.rules.effects import bury, carry_out
+from turnlog_domain.games.duel.rules.effects import carry_out, destroy_fallen
 from turnlog_domain.games.duel.rules.stats import field_stats
 from turnlog_domain.games.duel.rules.targets import Scope
 from turnlog_domain.games.duel.state import Action, State, Who
@@ -25,7 +25,7 @@ class Resolve(Automatic[State]):
 
 
 def _needed(state: State, action: Action) -> list[Who | None]:
-    """Its actor and its target. A secret's are those of the answered action that it names."""
+    """The fighters without which the action is lost. A secret needs those that its effects name."""
     if action.kind != "secret":
         return [action.actor, action.target]
     answered, named = state.pending[-2], targets_of(state.content.secrets[action.card].effects)
@@ -61,7 +61,7 @@ def _attack(table: Table[State], attacker: Who, target: Who | None, move: Move |
         _breach(table, attacker)
     else:
         table.emit(_blow(table.state, attacker, target, move))
-        bury(table)
+        destroy_fallen(table)
 
 
 def _blow(state: State, attacker: Who, target: Who, move: Move | None) -> events.FighterStruck:
@@ -76,7 +76,7 @@ def _blow(state: State, attacker: Who, target: Who, move: Move | None) -> events
 
 
 def _breach(table: Table[State], attacker: Who) -> None:
-    """Only an attack that meets no shield at all is direct (D3, D14)."""
+    """Destroy shields. If there was none left, the attack is direct and wins (D3, D14)."""
     state, defender = table.state, 1 - attacker.seat
     shields = state.players[defender].shields
     if not shields:

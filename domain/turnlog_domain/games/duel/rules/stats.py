@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator
 
-from turnlog_domain.games.duel.content.vocabulary import Boost, Stats
+from turnlog_domain.games.duel.content.vocabulary import Boost, FieldStats, Stats
 from turnlog_domain.games.duel.rules.targets import Scope, reached
 from turnlog_domain.games.duel.state import Fighter, State
 
 
-def field_stats(state: State) -> dict[int, Stats]:
-    """By fighter. `hp` and `eg` are the most that it can have."""
+def field_stats(state: State) -> FieldStats:
+    """Work out every fighter's stats. `hp` and `eg` are the most that it can have."""
     fighters, cards = state.fighters(), state.content.fighters
     if not fighters:
         return {}

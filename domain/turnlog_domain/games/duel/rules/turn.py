@@ -47,7 +47,7 @@ class Turn(Question[State]):
         elif isinstance(command, FightCommand):
             fighting.answer(table, command)
         else:
-            _hand_over(table, seat)
+            _end_turn(table, seat)
 
 
 def begin(table: Table[State], seat: int) -> None:
@@ -58,7 +58,7 @@ def begin(table: Table[State], seat: int) -> None:
             draw(table, seat, 1)
 
 
-def _hand_over(table: Table[State], seat: int) -> None:
+def _end_turn(table: Table[State], seat: int) -> None:
     """A passive can end the game at any stage, by making a seat draw from an empty deck."""
     for stage in (events.TurnEnded(seat), events.TurnCleared()):
         with cascade(table):

@@ -64,7 +64,7 @@ def arrange(setup: DuelSetup, position: Position) -> State:
             fighter = Fighter(state.arrivals, seat, placed.card, tapped=placed.tapped)
             fighter.equipment = placed.equipment
             players[seat].field.append(fighter)
-    _wear_down(state, position)
+    _set_hp_and_eg(state, position)
     return state
 
 
@@ -84,8 +84,8 @@ def _player(content: DuelContent, zones: Zones) -> Player:
     )
 
 
-def _wear_down(state: State, position: Position) -> None:
-    """This comes last, since the most HP and EG that a fighter has depend on the whole field."""
+def _set_hp_and_eg(state: State, position: Position) -> None:
+    """Apply the given HP and EG. This comes last, as their maximums depend on the field."""
     stats, faults = field_stats(state), []
     for seat, zones in enumerate(position.sides):
         for index, placed in enumerate(zones.field):

@@ -1,4 +1,4 @@
-"""Sets of hexes as the bits of an integer, so that a whole set takes a step in one shift."""
+"""Sets of hexes, held as the bits of an integer so that one shift moves them all by a hex."""
 
 import functools
 from collections.abc import Iterable
@@ -23,7 +23,7 @@ def area_of(hexes: Iterable[Hex]) -> Area:
 
 
 def hexes_in(area: Area) -> list[Hex]:
-    """In reading order."""
+    """The names of the area's hexes, row by row from the north-west."""
     found = []
     while area:
         lowest = area & -area

@@ -57,7 +57,7 @@ class Formation(Data, frozen=True, cache_hash=True):
 
     @property
     def turns(self) -> bool:
-        """A squad of one hex is the same from every side."""
+        """Whether its facing matters, which it does not for a squad of one hex."""
         return bool(self.directions[0])
 
     def hexes(self, lead: Hex, facing: Facing) -> tuple[Hex, ...]:

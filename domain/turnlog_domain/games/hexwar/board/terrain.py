@@ -79,7 +79,7 @@ class Map(Data, frozen=True, cache_hash=True):
 
 
 class Field:
-    """A map, laid out for quick questions."""
+    """A map's terrain, indexed by hex and by kind so that the rules can look it up quickly."""
 
     def __init__(self, drawn: Map) -> None:
         self.height = len(drawn.rows)
@@ -114,7 +114,7 @@ def zone(field: Field, seat: int, depth: int) -> Area:
 
 @functools.lru_cache(maxsize=1 << 16)
 def sight(field: Field, shooter: Hex, target: Hex) -> Sight:
-    """Along an edge, the line gets the lesser cover of the two hexes."""
+    """The cover on a line of fire. A line along an edge gets the lesser cover of the two hexes."""
     found: Sight = "clear"
     for hexes in crossings(shooter, target):
         covers = [field.terrain.get(each, OPEN).cover for each in hexes]

@@ -26,24 +26,26 @@ STRIKE_BACK = 0.3
 """How much the enemy's reply counts: some of it will be dead by then."""
 CAST_CHANCE = 0.5
 
+RangedBlast = tuple[int, Blast]
+"""The range of a harmful spell, and its effect."""
+
 
 class Stance(Struct, frozen=True, cache_hash=True):
-    """A squad as an estimate sees it."""
+    """The facts about a squad that an estimate depends on. It is hashable, so estimates cache."""
 
     combatant: Combatant
     hexes: tuple[Hex, ...]
     pieces: int
     move: int
-    blasts: tuple[tuple[int, Blast], ...]
-    """Its harmful spells, each after its range."""
+    blasts: tuple[RangedBlast, ...]
     engaged: bool
     phases: tuple[TurnPhase, ...]
-    """Those in which it may still act this turn."""
+    """The phases in which it may still act this turn."""
 
 
 class Prospect(NamedTuple):
     blow: float
-    """In melee if the squad is engaged, or else with a shot or after a walk."""
+    """The worth of its attack: in melee if it is engaged, or else a shot or one after a walk."""
     spell: float
     approach: float
 

@@ -1,4 +1,4 @@
-"""What the bots know: points standing on the field, and the blows that are there to be dealt."""
+"""How the bots judge a battle: by the points left on the field, and the attacks in prospect."""
 
 import functools
 
@@ -24,7 +24,7 @@ COMMAND_POINT = 5
 UNMOVED_SQUAD = 15
 """Worth enough that a bot looks at each squad before it ends the movement phase."""
 CLEAR_LEAD = 0.3
-"""As a share of the format's points."""
+"""The lead that counts as clear, as a share of the format's points."""
 
 
 class HexwarStrategy(Strategy[State]):

@@ -14,20 +14,20 @@ CommandScale = Literal["default", "table"]
 
 class Format(Data, frozen=True):
     points: Size
-    most_generals: int
-    most_behemoths: int
-    least_line: int
+    max_generals: int
+    max_behemoths: int
+    min_line: int
     command_points: dict[CommandScale, int]
 
     def faults(self, squads: Sequence[Profile]) -> Iterator[Fault]:
         """Every limit that the list breaks."""
         if (cost := sum(each.cost for each in squads)) > self.points:
             yield Fault("", f"costs {cost} points, and {self.points} is the most (H3)")
-        for role, most in (("general", self.most_generals), ("behemoth", self.most_behemoths)):
+        for role, most in (("general", self.max_generals), ("behemoth", self.max_behemoths)):
             if (count := sum(each.role == role for each in squads)) > most:
                 yield Fault("", f"has {count} {role}s, and {most} is the most (H3)")
-        if (line := sum(each.cost for each in squads if each.role == "line")) < self.least_line:
-            yield Fault("", f"has {line} points of line troops, and needs {self.least_line} (H3)")
+        if (line := sum(each.cost for each in squads if each.role == "line")) < self.min_line:
+            yield Fault("", f"has {line} points of line troops, and needs {self.min_line} (H3)")
         if len(squads) > MAX_SQUADS:
             yield Fault("", f"has {len(squads)} squads, and {MAX_SQUADS} is the most (H25)")
 

@@ -1,4 +1,8 @@
-"""What a pack says about a squad, a spell and a command skill."""
+"""What a pack says about a squad, a spell and a command skill.
+
+To add an ability, declare it here, word it in `faces`, and apply it: an `Effect` of a spell or
+skill in `rules.effects`, a `Trait` in `rules.reach`, and a number for attacks in `rules.attacks`.
+"""
 
 from collections.abc import Iterator
 from typing import Annotated, Literal
@@ -75,7 +79,7 @@ class Profile(Data, frozen=True, omit_defaults=True, cache_hash=True):
 
     @property
     def bulky(self) -> bool:
-        """Whether trees get in its way (H22)."""
+        """Whether a forest hinders it in melee (H22)."""
         return self.role == "behemoth" or "large" in self.traits or "cavalry" in self.traits
 
     def movement(self, charms: tuple["Charm", ...]) -> int:

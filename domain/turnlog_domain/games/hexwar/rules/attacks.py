@@ -9,7 +9,7 @@ FOREST_SAVE = 5
 
 
 class Combatant(Data, frozen=True, cache_hash=True):
-    """As much of a squad as its dice depend on."""
+    """The facts about a squad that decide the dice of an attack by it or on it."""
 
     profile: Profile
     charms: tuple[Charm, ...] = ()
@@ -17,7 +17,7 @@ class Combatant(Data, frozen=True, cache_hash=True):
 
 
 def shot(shooter: Combatant, target: Combatant, pieces: int, *, covered: bool = False) -> Attack:
-    """H14, H20, H22."""
+    """The attack that so many pieces make by shooting (H14, H20, H22)."""
     weapon = known(shooter.profile.shot)
     return _blow(
         pieces * weapon.attacks,
@@ -32,7 +32,7 @@ def shot(shooter: Combatant, target: Combatant, pieces: int, *, covered: bool = 
 
 
 def melee(attacker: Combatant, target: Combatant, pieces: int, *, with_lead: bool) -> Attack:
-    """H15, H22. The captain stands in the lead hex, and has attacks of its own (H28)."""
+    """The attack of so many pieces in melee (H15, H22). A captain is in the lead hex (H28)."""
     profile = attacker.profile
     dice = pieces * profile.melee.attacks
     if with_lead and profile.captain:
@@ -49,7 +49,7 @@ def charge(attacker: Combatant, target: Combatant, pieces: int) -> Attack:
 
 
 def blast(effect: Blast, target: Combatant) -> Attack:
-    """H30."""
+    """The attack that a harmful spell or skill makes (H30)."""
     return _blow(effect.dice, effect, target, 0)
 
 
@@ -60,7 +60,7 @@ def _hit(weapon: Weapon, wielder: Combatant, *, hindered: bool) -> int | None:
 def _blow(
     dice: int, force: Weapon | Blast, target: Combatant, might: int, **earlier: int | None
 ) -> Attack:
-    """The stages that every attack ends with, after those that it has of its own."""
+    """Add the pierce, wound and ward stages, which end every attack, to its `earlier` ones."""
     profile = target.profile
     return Attack(
         dice,

@@ -14,7 +14,7 @@ class Post(Data, frozen=True):
 
 
 def posts(state: State, squad: Squad) -> list[Post]:
-    """Lead first. Only the last can be short of a full stack."""
+    """The squad's pieces by hex, the lead first. Only the last may be short of a full stack."""
     profile = state.profile(squad)
     if profile.size > 1:
         return [Post(squad.hexes, 1)] if squad.hexes else []

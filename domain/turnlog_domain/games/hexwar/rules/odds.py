@@ -28,7 +28,7 @@ class Odds(Data, frozen=True):
 
 
 def chance(attack: Attack) -> Fraction:
-    """That one die comes through every stage."""
+    """The chance that one die comes through every stage of the attack."""
     faces = range(1, SIDES + 1)
     ways = [sum(lets_through(*stage, face) for face in faces) for stage in attack.stages()]
     return Fraction(prod(ways), SIDES ** len(ways))

@@ -1,4 +1,4 @@
-"""The attack sequence (H14, H15). The game rolls this description, and the odds read it."""
+"""The stages of an attack (H14, H15). Play rolls an `Attack`, and `odds` reckons the same one."""
 
 from collections.abc import Iterator
 from typing import Literal

@@ -13,12 +13,12 @@ from turnlog_domain.games.hexwar.state import Squad, State
 from turnlog_domain.kernel import Command, Refusal, Table, illegal, known
 
 
-def aim(field: Field, shooter: Sequence[Hex], target: Sequence[Hex], reach: int) -> Sight:
+def aim(field: Field, shooter: Sequence[Hex], target: Sequence[Hex], limit: int) -> Sight:
     """The best line between the two that is within range."""
     best: Sight = "blocked"
     for start in shooter:
         for end in target:
-            if distance(start, end) <= reach and (line := sight(field, start, end)) != "blocked":
+            if distance(start, end) <= limit and (line := sight(field, start, end)) != "blocked":
                 if line == "clear":
                     return line
                 best = line
@@ -70,9 +70,9 @@ class ShootingPhase(turn.PhaseQuestion):
 
 
 def _pieces_by_line(state: State, squad: Squad, target: Squad) -> dict[Sight, int]:
-    reach = known(state.profile(squad).shot).range
+    limit = known(state.profile(squad).shot).range
     lines: dict[Sight, int] = {"clear": 0, "covered": 0}
     for post in posts(state, squad):
-        if (line := aim(state.field, post.hexes, target.hexes, reach)) in lines:
+        if (line := aim(state.field, post.hexes, target.hexes, limit)) in lines:
             lines[line] += post.pieces
     return lines

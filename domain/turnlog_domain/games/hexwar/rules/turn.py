@@ -65,7 +65,7 @@ class PhaseQuestion(OwnQuestion):
 
     @abstractmethod
     def actions(self, state: State) -> Iterator[Command]:
-        """Lazily, because the flow asks only whether there is one."""
+        """The actions open to the seat. Yield them, since `while_able` needs only the first."""
 
     @abstractmethod
     def act(self, table: Table[State], command: Command) -> None:

@@ -99,9 +99,10 @@ def _faults(setup: HexwarSetup, position: Position) -> Iterator[Fault]:
 
 def _squad(content: HexwarContent, number: int, placed: Placed) -> Squad:
     profile = content.profiles[known(ready_name(placed.profile, content.profiles))]
-    given = structs.asdict(placed) | {"profile": profile.name}
+    given = structs.asdict(placed)
+    given.update(profile=profile.name, pieces=placed.pieces or profile.pieces)
     del given["at"]  # `_set_down` checks it, once every squad exists.
-    return Squad(number, **given | {"pieces": placed.pieces or profile.pieces})
+    return Squad(number, **given)
 
 
 def _set_down(state: State, squad: Squad, placed: Placed) -> Iterator[Fault]:

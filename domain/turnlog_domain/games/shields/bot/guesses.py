@@ -1,4 +1,4 @@
-"""Drawing, by lot, cards that a hidden one could be."""
+"""Random guesses at hidden cards, weighted by how often the pack's ready decks hold them."""
 
 import bisect
 
@@ -20,7 +20,7 @@ class Guesser:
         return self._dice.pick_each([self._content.stock] * count)
 
     def creatures(self, count: int, room: int = MAX_VITALITY) -> list[str]:
-        """Sorted, and within `room` vitality if any such number of creatures can be."""
+        """Guess a sorted stack of `count` creatures, within `room` vitality if that can be done."""
         stock = self._content.creature_stock
         drawn: list[str] = []
         for to_come in reversed(range(count)):
@@ -33,11 +33,11 @@ class Guesser:
         return sorted(drawn)
 
     def beside(self, shown: list[str], count: int) -> list[str]:
-        """The rest of a stack of which some creatures have been shown."""
+        """Guess the rest of a stack, of which some creatures have been shown."""
         return self.creatures(count, MAX_VITALITY - self._content.vitality(shown))
 
     def pick(self, side: Side, stage: Stage) -> str | None:
-        """The secret choice of a side that has made one."""
+        """Guess which creature a side has picked in secret."""
         if stage == "primary":
             return self._dice.pick(side.waiting)
         creatures = self._content.creatures

@@ -23,7 +23,7 @@ HELD_TRICK = 1.2
 HELD_VITALITY = 0.3
 UNSHIELDED_VITALITY = 0.7
 MASSED_VITALITY = 0.01
-"""Times a stack's vitality squared: one strong stack beats two weak ones in turn."""
+"""The weight of a stack's vitality squared, since one strong stack beats two weak ones."""
 
 SAFE_MARGIN = 8
 """The lead in vitality at which a battle that has just begun counts as won."""
@@ -85,7 +85,7 @@ def _defence(state: State, seat: int, match_ups: int) -> int:
 
 
 def _assault_promise(state: State, assault: Assault) -> float:
-    """For the attacker. Stones spent so far count, as do those that can still be spent."""
+    """What the attacker can expect from an assault, if the defender spends all that it can."""
     defender = 1 - assault.attacker
     creatures = state.players[assault.attacker].stacks[CENTRES[defender]].creatures
     total = state.content.vitality(creatures)
@@ -94,7 +94,7 @@ def _assault_promise(state: State, assault: Assault) -> float:
 
 
 def _battle_promise(state: State, battle: Battle) -> float:
-    """For the attacker: the losses about to fall, and each side's spoils by its chance."""
+    """What the attacker can expect from a battle: the next losses, and the likely spoils."""
     attacker, defender = battle.attacker, 1 - battle.attacker
     vitality = state.content.vitality
     doomed = [_doomed(state, battle, seat) for seat in SEATS]

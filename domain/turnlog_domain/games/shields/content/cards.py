@@ -1,4 +1,7 @@
-"""The kinds of card (S5), and the small vocabulary that their texts are composed from.
+"""The kinds of card (S5), and the effects that their texts are made of.
+
+A card that uses these effects needs only an entry in pack.toml. To add an effect, name it in
+`Effect.do`, check it in `card_faults`, word it in `faces`, and apply it in `rules.matchup`.
 
 A card in play is known by its name alone. Copies have no ids, so none can be followed (S7).
 """

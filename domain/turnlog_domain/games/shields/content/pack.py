@@ -29,7 +29,7 @@ from turnlog_domain.kernel import (
     unknown,
 )
 
-LEAST_CARDS = 55
+MIN_CARDS = 55
 MAX_CARDS = 200
 MAX_COPIES = 5
 
@@ -94,8 +94,8 @@ class ShieldsContent(Content):
     def deck_faults(self, deck: DeckList) -> Iterator[Fault]:
         names, faults = self.read(deck)
         yield from faults
-        if len(names) < LEAST_CARDS:
-            yield Fault("", f"has {len(names)} cards, and {LEAST_CARDS} is the least (S1)")
+        if len(names) < MIN_CARDS:
+            yield Fault("", f"has {len(names)} cards, and {MIN_CARDS} is the least (S1)")
         if len(names) > MAX_CARDS:
             yield Fault("", f"has {len(names)} cards, and {MAX_CARDS} is the most (S35)")
         for name, count in Counter(names).items():

@@ -1,4 +1,4 @@
-"""The attack on a Guardian (S22)."""
+"""An assault, which is a stack's attack on the enemy's Guardian (S22)."""
 
 from collections.abc import Sequence
 

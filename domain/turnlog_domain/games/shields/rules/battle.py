@@ -114,7 +114,7 @@ class ShowReserves(Automatic[State]):
 
 
 class AddUp(Automatic[State]):
-    """S19."""
+    """Gives the battle to the side with more vitality left, and a tie to the defender (S19)."""
 
     def run(self, table: Table[State]) -> None:
         battle = known(table.state.battle)

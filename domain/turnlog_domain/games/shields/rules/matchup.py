@@ -1,4 +1,4 @@
-"""One primary match-up: the window after a pair is shown, and its settling (S15 to S17)."""
+"""A primary match-up: the seats add cards to the pair in turn, then it is settled (S15 to S17)."""
 
 from collections.abc import Sequence
 
@@ -88,7 +88,7 @@ def _tempted(state: State, seat: int, bribe: Bribe) -> bool:
 
 
 def _effects(state: State, seat: int) -> list[Effect]:
-    """Those of the creature's text and of its seat's spells and items whose conditions hold."""
+    """The effects that apply now, from the creature's text and its seat's spells and items."""
     battle, enemy = known(state.battle), front(state, 1 - seat)
     effects = [] if state.options.beginner else list(front(state, seat).text)
     for name in battle.sides[seat].aid:
@@ -105,7 +105,7 @@ def _effects(state: State, seat: int) -> list[Effect]:
 
 
 def _strength(state: State, seat: int, effects: Sequence[Sequence[Effect]]) -> int:
-    """S29."""
+    """The strength of the seat's creature in this match-up, with all that modifies it (S29)."""
     battle, cards = known(state.battle), state.content.cards
     creature = front(state, seat)
     total = creature.number

@@ -16,7 +16,7 @@ _NOT_AT_GATE = illegal("S22", "That takes an unturned shield on the enemy's cent
 
 
 class TurnUpCards(Automatic[State]):
-    """S9."""
+    """Settles the initiative by turning up each deck's top card until the numbers differ (S9)."""
 
     def run(self, table: Table[State]) -> None:
         state = table.state
@@ -36,7 +36,7 @@ def unturned(state: State, seat: int) -> list[Space]:
 
 
 def mover(state: State) -> int | None:
-    """Seats alternate for as long as both have a shield to turn (S10)."""
+    """The seat that turns a shield next, if any. Seats alternate while both have one (S10)."""
     return next((s for s in (state.to_move, 1 - state.to_move) if unturned(state, s)), None)
 
 

@@ -1,4 +1,4 @@
-"""Organising the strongholds, both seats at once and each behind a screen (S7, S8)."""
+"""Organising the strongholds. Both seats do it at once, unseen by each other (S7, S8)."""
 
 from collections.abc import Sequence
 

@@ -22,7 +22,7 @@ def refuges(state: State) -> list[Space]:
 
 
 def has_choice(state: State) -> bool:
-    """A defender with a refuge is asked even if it has only one, since room is hidden."""
+    """Whether the loser is asked. A defender is, even with one refuge, since room is hidden."""
     battle = known(state.battle)
     return battle.loser != battle.attacker and bool(refuges(state))
 
@@ -71,7 +71,7 @@ def _end_battle(table: Table[State], refuge: Space | None) -> None:
 
 
 def _shelters(state: State, seat: int, space: Space, creatures: Sequence[str]) -> bool:
-    """Enemy terrain needs no check of its own: with no shield on it, it gives the land away."""
+    """Whether the stack may retreat to the space. `owner` already rules out enemy terrain."""
     return (
         state.owner(space) == seat
         and space not in state.players[1 - seat].stacks

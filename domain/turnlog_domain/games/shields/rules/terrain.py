@@ -68,7 +68,7 @@ class SettleLands(Question[State]):
 
 
 class EndRound(Automatic[State]):
-    """Emptied shields are lost only now, so that answering first changes nothing (S34)."""
+    """Ends the round. Emptied shields are lost only now, so the order of answers is moot (S34)."""
 
     def run(self, table: Table[State]) -> None:
         for seat in SEATS:

@@ -11,7 +11,7 @@ from turnlog_domain.games.tiles.view import PlayerView, TileView, View
 from turnlog_domain.kernel import Dice, Strategy
 
 CLEAR_LEAD = 4.0
-"""In points, as are the weights below."""
+"""The lead that counts as clear. It is in points, as are the weights below."""
 PIP_IN_HAND = 0.02
 """What one more on a side of a held card is worth."""
 THREAT = 0.6
@@ -21,7 +21,7 @@ THREAT = 0.6
 class TilesStrategy(Strategy[State]):
     horizon = 2
     breadth = 50
-    """Few replies hurt, so a short line that finds them beats a long one that does not."""
+    """Only a few replies do harm, so the search looks at many replies and not far ahead."""
     budget = 2000
 
     def imagine(self, setup: TilesSetup, view: View, seat: int, dice: Dice) -> State:
@@ -89,7 +89,7 @@ def _prospects(state: State) -> list[float]:
 
 
 def _last_holder(state: State, tile: Tile, empty: int) -> int | None:
-    """Whom the card will score for, if nothing flips it and every turn fills a cell."""
+    """The seat that the card will score for, if nothing flips it and every turn fills a cell."""
     if not tile.counters:
         return tile.owner
     seats = len(state.players)

@@ -1,4 +1,10 @@
-"""Cards and their abilities (T2, T15 to T25)."""
+"""Cards and their abilities (T2, T15 to T25).
+
+To add an ability, name it in `Kind` (in `Counted` if it has a counter, with odds under `rounds` in
+pack.toml) and give its text in `faces`. Then act on it in `rules.turn` (as it is placed),
+`rules.fight` (in a fight) or `rules.counters` (as a turn starts). Generated decks deal every kind,
+so a new one changes the deal, and needs a new rules version.
+"""
 
 from collections.abc import Iterator
 from typing import Annotated, Literal, get_args
@@ -39,19 +45,19 @@ class Card(Data, frozen=True, omit_defaults=True):
 
     @property
     def hidden_for(self) -> int:
-        """The rounds that it lies face down: none, unless it is a Spy."""
+        """The number of rounds for which the card lies face down: 0 unless it is a Spy."""
         return sum(ability.rounds or 0 for ability in self.abilities if ability.type == "Spy")
 
 
 def may_pair(one: Kind, other: Kind) -> bool:
-    """T2."""
+    """Whether one card may have both abilities (T2)."""
     if one == other:
         return one == "Wall"
     return {one, other} not in ({"Spy", "Traitor"}, {"Spy", "Magnet"})
 
 
 def ability_faults(card: Card) -> Iterator[Fault]:
-    """What makes a card unplayable, even in a scenario."""
+    """What is wrong with a card's abilities. Unlike a deck's limits, this binds scenarios too."""
     for index, ability in enumerate(card.abilities):
         place = f"abilities[{index}]"
         if (ability.type in COUNTED) != (ability.rounds is not None):

@@ -18,14 +18,14 @@ PREFIXES = "abcd"
 def generate(
     content: TilesContent, size: int, player_level: int, abilities: bool, dice: Dice, prefix: str
 ) -> list[cards.Card]:
-    """A deck with the player level's share of each card level. Its ids say nothing of its order."""
+    """Make a deck for a player level. The cards' ids tell nothing of their shuffled order."""
     shares = content.pack.player_levels[player_level - 1]
     levels = _levels(shares, size, cards.TOP_LEVEL if abilities else cards.SACRIFICE_LEVEL - 1)
-    gifts: list[tuple[cards.Ability, ...]] = [()] * size
+    dealt: list[tuple[cards.Ability, ...]] = [()] * size
     if abilities:
-        gifts = _gifts(content, levels, size * shares.gifted // SHARES, dice)
+        dealt = _deal_abilities(content, levels, size * shares.gifted // SHARES, dice)
     sides = dice.pick_each(list(map(content.sides.__getitem__, levels)))
-    return list(map(cards.Card, levels, sides, gifts, _ids(prefix, size)))
+    return list(map(cards.Card, levels, sides, dealt, _ids(prefix, size)))
 
 
 @functools.lru_cache(maxsize=256)
@@ -40,21 +40,21 @@ def _ids(prefix: str, count: int) -> tuple[str, ...]:
     return tuple(f"{prefix}{number}" for number in range(1, count + 1))
 
 
-def _gifts(
+def _deal_abilities(
     content: TilesContent, levels: Sequence[int], gifted: int, dice: Dice
 ) -> list[tuple[cards.Ability, ...]]:
     """Abilities come out of a bag that holds each once, so none repeats before all are dealt."""
     top = [index for index, level in enumerate(levels) if level == cards.TOP_LEVEL]
     lower = dice.shuffled(index for index, level in enumerate(levels) if level < cards.TOP_LEVEL)
     bag: list[cards.Kind] = []
-    gifts: list[tuple[cards.Ability, ...]] = [()] * len(levels)
+    dealt: list[tuple[cards.Ability, ...]] = [()] * len(levels)
     for index in (*top, *top, *lower[:gifted]):
-        held = gifts[index]
+        held = dealt[index]
         while not (fitting := [k for k in bag if all(cards.may_pair(k, a.type) for a in held)]):
             bag += dice.shuffled(cards.KINDS)
         bag.remove(fitting[0])
-        gifts[index] = (*held, _ability(content, fitting[0], dice))
-    return gifts
+        dealt[index] = (*held, _ability(content, fitting[0], dice))
+    return dealt
 
 
 def _ability(content: TilesContent, kind: cards.Kind, dice: Dice) -> cards.Ability:

@@ -37,13 +37,13 @@ class Face(Data, frozen=True):
 def face(card: Card) -> Face:
     if not card.abilities:
         return Face(card.id, card.level, card.sides, sum(card.sides))
-    walls, text = _small_print(card.abilities)
+    walls, text = _walls_and_text(card.abilities)
     return Face(card.id, card.level, card.sides, sum(card.sides), card.abilities, walls, text)
 
 
 @functools.lru_cache(maxsize=2048)
-def _small_print(abilities: tuple[Ability, ...]) -> tuple[tuple[Side, ...], str]:
-    """Cards are generated afresh for each match, but the same few abilities recur."""
+def _walls_and_text(abilities: tuple[Ability, ...]) -> tuple[tuple[Side, ...], str]:
+    """Cached by abilities, which recur, whereas cards are generated afresh for each match."""
     walls = tuple(side for side in SIDES if any(side in each.sides for each in abilities))
     return walls, " ".join(map(describe, abilities))
 

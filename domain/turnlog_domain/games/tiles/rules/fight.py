@@ -35,7 +35,7 @@ def beaten(state: State, cell: Cell) -> list[Cell]:
 
 
 def modifier(state: State, cell: Cell, against: Tile | None = None) -> int:
-    """What Berserker and Vampires add to every side, as shown or against a given card."""
+    """What Berserker and Vampires add to each side of a card, in a fight `against` one or not."""
     tile = state.board[cell]
     total = int("Berserker" in tile.counters and not (against and "Renegade" in against.powers))
     if "Renegade" not in tile.powers:
@@ -47,7 +47,7 @@ def modifier(state: State, cell: Cell, against: Tile | None = None) -> int:
 
 
 def _reaches(state: State, cell: Cell, side: int, other: Cell) -> bool:
-    """Whether there is a comparison at all."""
+    """Whether the two sides are compared at all: a Spy, a Shadow or a wall may prevent it."""
     attacker, defender = state.board[cell], state.board[other]
     if defender.face_down:
         return False

@@ -75,14 +75,14 @@ class Turn(Question[State]):
 
 
 class SkipTurn(Automatic[State]):
-    """T28."""
+    """Skips the turn of a seat that has left, once its counters have run (T28)."""
 
     def run(self, table: Table[State]) -> None:
         table.emit(events.TurnSkipped(table.state.to_move))
 
 
 def pull(state: State) -> list[Cell]:
-    """The empty cells that a Magnet holds the next placement to; with none, it is free (T21)."""
+    """The empty cells to which a Magnet limits the next card. With none, it is free (T21)."""
     magnet = state.magnet
     if magnet is None:
         return []
@@ -128,7 +128,7 @@ def _place(table: Table[State], seat: int, card: Card, cell: Cell) -> None:
 
 
 def _enter_with_abilities(table: Table[State], seat: int, card: Card, cell: Cell) -> None:
-    """T20 to T22."""
+    """Place a card, allowing for a Spy, a Magnet and a Traitor (T20 to T22)."""
     traitor = card.has("Traitor")
     owner = table.state.next_playing(seat) if traitor else seat
     table.emit(events.CardPlaced(seat, cell, owner, card, card.hidden_for))
