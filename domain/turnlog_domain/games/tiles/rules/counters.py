@@ -14,7 +14,9 @@ def running(state: State) -> list[tuple[Cell, Tile]]:
 
 
 def any_at_zero(state: State) -> bool:
-    return bool(state.gifted) and any(0 in tile.counters.values() for _, tile in running(state))
+    if not state.gifted:
+        return False
+    return any(0 in tile.counters.values() for _, tile in running(state))
 
 
 class StartTurn(Automatic[State]):

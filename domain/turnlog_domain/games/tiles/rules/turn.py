@@ -49,29 +49,28 @@ class Turn(Question[State]):
 
     def objection(self, state: State, seat: int, command: Command) -> Refusal | None:
         player = state.players[seat]
-        match command:
-            case PlaceCard():
-                card = player.holding(command.card)
-                return _misplaced(state, seat, card, command.cell) if card else _NOT_HELD
-            case ExchangeCards():
-                held = {card.id for card in player.hand}.intersection(command.cards)
-                return None if len(held) == len(command.cards) == EXCHANGE else _NOT_THREE
-            case Pass():
-                return None if self.options(state, seat) == [command] else _MUST_ACT
+        # Here and in `answer`, `isinstance` is used because `match` costs several times as much.
+        if isinstance(command, PlaceCard):
+            card = player.holding(command.card)
+            return _misplaced(state, seat, card, command.cell) if card else _NOT_HELD
+        if isinstance(command, ExchangeCards):
+            held = {card.id for card in player.hand}.intersection(command.cards)
+            return None if len(held) == len(command.cards) == EXCHANGE else _NOT_THREE
+        if isinstance(command, Pass):
+            return None if self.options(state, seat) == [command] else _MUST_ACT
         return illegal("T4", "The opening hands are settled.")
 
     def answer(self, table: Table[State], seat: int, command: Command) -> None:
         player = table.state.players[seat]
-        match command:
-            case PlaceCard():
-                _place(table, seat, known(player.holding(command.card)), command.cell)
-            case ExchangeCards():
-                cards = tuple(card for card in player.hand if card.id in command.cards)
-                table.emit(events.CardsExchanged(seat, cards))
-                draw(table, seat, EXCHANGE)
-            case _:
-                quiet = not any(tile.counters for tile in table.state.board.values())
-                table.emit(events.SeatPassed(seat, counts=quiet))
+        if isinstance(command, PlaceCard):
+            _place(table, seat, known(player.holding(command.card)), command.cell)
+        elif isinstance(command, ExchangeCards):
+            cards = tuple(card for card in player.hand if card.id in command.cards)
+            table.emit(events.CardsExchanged(seat, cards))
+            draw(table, seat, EXCHANGE)
+        else:
+            quiet = not any(tile.counters for tile in table.state.board.values())
+            table.emit(events.SeatPassed(seat, counts=quiet))
 
 
 class SkipTurn(Automatic[State]):
