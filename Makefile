@@ -3,8 +3,8 @@ BIN := .venv/bin
 # Many tests wait on leases and clocks, so more processes than cores pay off.
 PYTEST := $(BIN)/pytest -n 4 --dist worksteal
 VIEW_TYPES := "$(CURDIR)/$(BIN)/python" -m turnlog.fronts.view_types
-SERVICE_TESTS := tests/services/worker tests/services/test_effects.py \
-	tests/services/test_projector.py tests/services/test_archive.py tests/services/test_client.py
+SERVICE_TESTS := tests/services/roles/worker tests/services/roles/projector tests/services/client \
+	$(addprefix tests/services/roles/test_,effects.py archiver.py bots.py)
 
 .PHONY: demo serve test test-all lint view-types faults bench
 

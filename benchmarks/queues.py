@@ -6,13 +6,26 @@ import json
 import random
 import secrets
 import time
+from collections.abc import Iterator
 
+import msgspec
 import uvloop
+from msgspec.json import encode
 
 from benchmarks.rig import WARM_UP_SECONDS, Meter, Rig, in_ms, serving, show
+from benchmarks.round_trip import on_a_raw_socket, read
 from benchmarks.workload import Script, at_random, placing, plain_tiles
 from turnlog.client import Client
 from turnlog.runtime import catalog
+
+
+class Outcome(msgspec.Struct):
+    match: str
+    ok: bool
+    version: int
+
+
+_outcome = msgspec.json.Decoder(Outcome).decode
 
 
 async def _load(
@@ -59,6 +72,56 @@ def load(
     return uvloop.run(_load(rig, scripts, matches, seconds, observe, pause))
 
 
+def raw_load(
+    rig: Rig, scripts: list[Script], matches: int = 200, seconds: float = 5
+) -> dict[str, float]:
+    """The same load from a sender that has only a socket and prepared bodies."""
+    exchange, partitions = on_a_raw_socket(rig.port), rig.partitions
+    name = f"raw-{secrets.token_hex(3)}"
+    numbers, replies, cursor = itertools.count(), f"turnlog:replies:{name}", b"0"
+    bodies = [
+        [
+            encode({"id": str(index), "seat": seat, "reply_to": name, "command": command})[1:]
+            for index, (seat, command) in enumerate(
+                [(None, each.create), *each.opening, *each.moves]
+            )
+        ]
+        for each in scripts
+    ]
+
+    def commands_of_a_match() -> Iterator[tuple[object, ...]]:
+        number = next(numbers)
+        match = f"{name}-{number}"
+        stream = partitions[rig.store.partition_of(match)].commands
+        start = b'{"match":"%b",' % match.encode()
+        playing[match] = commands = (
+            ("XADD", stream, "*", "body", start + body) for body in bodies[number % len(bodies)]
+        )
+        return commands
+
+    playing: dict[str, Iterator[tuple[object, ...]]] = {}
+    first_move = 2 + len(scripts[0].opening)
+    ready = [next(commands_of_a_match()) for _ in range(matches)]
+    for span in (WARM_UP_SECONDS, seconds):
+        meter = Meter(rig)
+        while meter.elapsed < span:
+            sent = time.perf_counter()
+            [[_, entries]] = exchange(
+                [*ready, ("XTRIM", replies, "MINID", cursor), read(replies, cursor)]
+            )
+            cursor, ready, waited = entries[-1][0], [], time.perf_counter() - sent
+            for _, (_, body) in entries:
+                reply = _outcome(body)
+                assert reply.ok
+                if reply.version >= first_move:
+                    meter.latencies.append(waited)
+                if (command := next(playing[reply.match], None)) is None:
+                    del playing[reply.match]
+                ready.append(command or next(commands_of_a_match()))
+        figures = meter.figures()
+    return figures
+
+
 async def _reveals(rig: Rig, count: int) -> dict[str, float]:
     trials = (placing(str(seed), {}) for seed in itertools.count())
     with_spy = (each for each in trials if any(b"SpyRevealed" in line for line in each.lines))
@@ -83,13 +146,13 @@ async def _reveals(rig: Rig, count: int) -> dict[str, float]:
 
 
 def reveals(rig: Rig, count: int = 40) -> dict[str, float]:
-    """From sending the move that ends a Spy's count until its reveal is read from the feed."""
+    """From sending the move that ends a Spy's count until its reveal is pushed."""
     return uvloop.run(_reveals(rig, count))
 
 
 def memory(rig: Rig) -> dict[str, float]:
     """Bytes for each match that the load has left. A command's outcome is its line of the log."""
-    redis, partitions = rig.admin, rig.store.partitions
+    redis, partitions = rig.admin, rig.partitions
     ended = [
         (keys, name.decode()) for keys in partitions for name in redis.zrange(keys.ended, 0, 20)
     ]

@@ -12,7 +12,6 @@ import psutil
 from tests.support.servers import Process, Server
 from tests.support.waiting import until
 from turnlog.runtime.launch import tune_collector
-from turnlog.store.status import status_of
 from turnlog.store.store import Store
 
 MB = 1e6
@@ -31,10 +30,11 @@ def redis_server(fsync: str = "everysec") -> Iterator[Server]:
 
 class Rig:
     def __init__(self, server: Server, serve: Process) -> None:
-        self.url = server.url
+        self.url, self.port = server.url, server.port
         self.admin = server.redis
         self.http = serve.announcement()["http"].removeprefix("http://")
         self.store = Store(self.url, "turnlog")
+        self.partitions = self.store._database.partitions
         self.processes = {each.cmdline()[-1]: each for each in psutil.Process(serve.pid).children()}
         self.processes |= {"redis": psutil.Process(server.process.pid), "load": psutil.Process()}
 
@@ -45,7 +45,7 @@ class Rig:
         return self.processes[role].memory_info().rss / MB
 
     def caught_up(self) -> None:
-        until(lambda: status_of(self.store).projection_lag == 0, seconds=600)
+        until(lambda: self.store.status().projection_lag == 0, seconds=600)
 
     def bytes_in(self, pattern: str) -> int:
         redis = self.admin

@@ -10,6 +10,7 @@ import hiredis
 import redis
 
 from benchmarks.rig import redis_server
+from tests.support.servers import PASSWORDS
 
 IN_FLIGHT = 200
 COMMIT = """
@@ -24,7 +25,7 @@ Exchange = Callable[[Sequence[tuple[Any, ...]]], Any]
 
 
 def through_redis_py(port: int) -> Exchange:
-    client = redis.Redis("127.0.0.1", port, protocol=2)
+    client = redis.Redis("127.0.0.1", port, 0, PASSWORDS["admin"], username="admin", protocol=2)
     client.set_response_callback("XREAD", lambda answer, **_: answer)
 
     def exchange(commands: Sequence[tuple[Any, ...]]) -> Any:
@@ -47,6 +48,7 @@ def on_a_raw_socket(port: int) -> Exchange:
                 reader.feed(line.recv(1 << 16))
         return answer
 
+    exchange([("AUTH", "admin", PASSWORDS["admin"])])
     return exchange
 
 

@@ -18,7 +18,6 @@ from turnlog.client import Client
 from turnlog.conformance.trial import Trial
 from turnlog.roles.worker.loader import Loader
 from turnlog.runtime import catalog
-from turnlog.store.status import status_of
 
 
 def for_each(url: str, count: int, work: Callable[[Client, int], Awaitable[object]]) -> None:
@@ -55,7 +54,7 @@ def many_matches() -> None:
 
 def archived_size() -> None:
     with serving("--archive-after-seconds", 0) as rig:
-        scripts, redis, partitions = plain_tiles(), rig.store.redis, rig.store.partitions
+        scripts, redis, partitions = plain_tiles(), rig.admin, rig.partitions
         load(rig, scripts, seconds=2)
         until(lambda: not any(redis.exists(keys.ended) for keys in partitions), seconds=300)
         matches = sum(redis.hlen(keys.archived) for keys in partitions)
@@ -75,7 +74,7 @@ def timers_together(count: int = 20_000) -> None:
             count,
             lambda c, n: c.create(f"m{n}", "tiles", options=PLAIN_TILES, clock=clock),
         )
-        until(lambda: status_of(service.store).overdue_timers == count)
+        until(lambda: service.store.status().overdue_timers == count)
         start = time.perf_counter()
         service.spawn("effects")
         until(lambda: service.redis.xlen(service.keys.results) == count, seconds=600)
@@ -87,7 +86,7 @@ def timers_together(count: int = 20_000) -> None:
 def takeovers() -> None:
     with redis_server() as server, Service(server.url, server.folder, partitions=16) as service:
         service.spawn("worker")
-        names = {id(service.store.keys_of(f"m{n}")): f"m{n}" for n in range(200)}.values()
+        names = {id(service.keys_of(f"m{n}")): f"m{n}" for n in range(200)}.values()
         for name in names:
             service.client.create(name, "tiles")
         for number in (signal.SIGTERM, signal.SIGKILL):
@@ -130,11 +129,11 @@ def long_clans_match() -> None:
             times = []
             for _ in range(5):
                 start = time.perf_counter()
-                [hosted] = Loader(service.store).load(["m"])
+                [cached] = Loader(service.store.events).load(["m"])
                 times.append(1000 * (time.perf_counter() - start))
-                assert hosted.match.state.turn == trial.match.state.turn
+                assert cached.match.state.turn == trial.match.state.turn
             figures[name] = statistics.median(times)
-            service.redis.delete(service.store.keys_of("m").snapshot("m"))
+            service.redis.delete(service.keys_of("m").snapshot("m"))
     show("taking over a long clans match", figures)
 
 

@@ -2,13 +2,21 @@
 
 import itertools
 from collections.abc import Iterable
+from typing import get_args
 
+import msgspec
 from msgspec import Struct
 
 from turnlog_domain.kernel.contract.outcome import Result
 from turnlog_domain.kernel.log.canonical import canonical
 from turnlog_domain.kernel.match.aggregate import BareMatch
 from turnlog_domain.kernel.match.lifecycle import Status
+from turnlog_projections.projection import Projection, Writes
+
+_encode = msgspec.json.Encoder().encode
+_RUNNING = ("open", "playing", "resolving")
+_BEFORE = {"open": (), **dict.fromkeys(get_args(Status)[1:], _RUNNING)}
+"""The statuses that a match may have had before each one."""
 
 
 class Summary(Struct, frozen=True):
@@ -22,6 +30,21 @@ class Summary(Struct, frozen=True):
     bots: tuple[str | None, ...]
     labels: dict[str, str]
     result: Result | None
+
+
+class MatchList(Projection):
+    name = "matches"
+    tables = ("matches", "index")
+
+    def apply(self, match: BareMatch, earlier: Status | None, writes: Writes) -> None:
+        summary = summary_of(match)
+        writes.rows["matches"][summary.match] = _encode(summary)
+        if earlier == summary.status != "open":  # Only an open match gains players.
+            return
+        index = writes.indexes["index"]
+        former = [earlier] if earlier else _BEFORE[summary.status]
+        index |= dict.fromkeys(index_entries(summary, former), False)
+        index |= dict.fromkeys(index_entries(summary, (None, summary.status)), True)
 
 
 def summary_of(match: BareMatch) -> Summary:

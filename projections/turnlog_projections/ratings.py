@@ -21,6 +21,10 @@ class Rating(Struct, frozen=True):
     """A cautious estimate of skill: three sigmas below mu."""
     matches: int = 0
 
+    @property
+    def key(self) -> tuple[str, str]:
+        return self.game, self.player
+
 
 def unrated(result: MatchResult) -> list[Rating]:
     """What the players of a rated match start from."""

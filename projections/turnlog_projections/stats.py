@@ -9,7 +9,9 @@ from msgspec import Struct, field
 
 from turnlog_domain.kernel import Game, Outcome, known
 from turnlog_domain.kernel.log.canonical import canonical
-from turnlog_domain.kernel.match.aggregate import Match
+from turnlog_domain.kernel.match.aggregate import BareMatch, Match
+from turnlog_domain.kernel.match.lifecycle import Status
+from turnlog_projections.projection import Projection, Writes
 
 Tally = Counter[tuple[str, str, str]]
 """Counts by (what is counted, its name, what is counted of it)."""
@@ -35,6 +37,17 @@ class GameStats(Struct):
     decks: dict[str, Score] = field(default_factory=dict)
     factions: dict[str, Score] = field(default_factory=dict)
     cards: dict[str, Score] = field(default_factory=dict)
+
+
+class Statistics(Projection):
+    """An ending is a match's last change, so the checkpoint lets each be counted once."""
+
+    name = "stats"
+    tables = ("stats",)
+
+    def apply(self, match: BareMatch, earlier: Status | None, writes: Writes) -> None:
+        if match.lifecycle.outcome and isinstance(match, Match):
+            writes.counters["stats"].update(counters_of(match))
 
 
 def tally(game: Game[Any], state: object, outcome: Outcome, commits: int) -> Tally:

@@ -12,6 +12,7 @@ from tests.released.make import GAMES
 from tests.support.servers import DEPLOY, Server, turnlog
 from tests.support.service import Service
 from tests.support.topologies import valkey_binary
+from tests.support.waiting import until
 from turnlog.client import BlockingClient
 from turnlog.roles.archiver import Archiver
 from turnlog.roles.effects import Effects
@@ -71,9 +72,8 @@ def test_a_backup_restores_to_a_working_installation(tmp_path, binary):
     ):
         service.run(Worker)
         ended = service.quick_match("ended")
-        Archiver(service.store, service.changed(archive_after_seconds=-9)).sweep(
-            service.store.keys_of("ended")
-        )
+        with service.run(Archiver, archive_after_seconds=0):
+            until(lambda: not service.redis.exists(service.keys_of("ended").log("ended")))
         service.client.create("m", "tiles", options={"abilities": False})
         kept = service.client.send("m", KEEP, seat=0, id="k")
         cli = shutil.which("redis-cli") or server_binary().with_name("valkey-cli")
@@ -105,7 +105,7 @@ def test_matches_that_a_restart_lost_can_be_had_back(tmp_path, workers_ran):
         with service.run(Worker):
             heads = {match: service.client.create(match, "tiles").head for match in "abcde"}
         server.restart()
-        assert not service.redis.exists(service.store.keys_of("a").heads)
+        assert not service.redis.exists(service.keys_of("a").heads)
         if workers_ran:
             with service.run(Worker):
                 assert service.client.observe("a").head != heads["a"]

@@ -9,7 +9,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import redis
 
-from turnlog.runtime.shares import LEASE_MS
+from turnlog.store.leases import LEASE_MS
 
 
 class FaultInjector:

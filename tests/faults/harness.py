@@ -20,7 +20,7 @@ from tests.support.service import Service
 from tests.support.waiting import until
 from turnlog.client import Client
 from turnlog.roles.projector.rebuild import rebuild
-from turnlog.runtime.shares import LEASE_MS
+from turnlog.store.leases import LEASE_MS
 
 SHORT_GAMES = {"shields": {"rounds": 6}, "hexwar": {"rounds": 2}}
 
@@ -111,14 +111,14 @@ def check(service, players):
         (each["match"], each["head"]) for each in service.bodies(service.keys.results)
     )
     assert results == Counter((match, log[-1]["head"]) for match, log in commits.items())
-    live = read_models(service.store)
+    live = read_models(service)
     rebuild(service.store)
-    assert read_models(service.store) == live, "the projections differ from a rebuild"
+    assert read_models(service) == live, "the projections differ from a rebuild"
 
 
 def check_fencing(service, admin):
     """Once a lease has been taken from a worker, it commits nothing more to that partition."""
-    keys = service.store.keys_of("fenced")
+    keys = service.keys_of("fenced")
     service.client.create("fenced", "tiles")
     pipeline = admin.pipeline()
     pipeline.set(keys.lease("worker"), "another worker", px=LEASE_MS)

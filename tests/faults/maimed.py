@@ -3,19 +3,22 @@
 import sys
 
 from turnlog.cli import main
-from turnlog.roles.worker.desk import Desk
-from turnlog.roles.worker.partition import Partition
-from turnlog.runtime import shares
+from turnlog.roles import share
+from turnlog.roles.worker.command_handler import CommandHandler
+from turnlog.store.server.scripts import Transaction
+
+require = Transaction.require
 
 
-def guard_the_cursor_only(self, transaction):
-    transaction.require(self.cursor, "HGET", self.keys.state, "cursor")
+def require_all_but_a_lease(self, expected, command, key, *arguments):
+    if ":lease:" not in key:
+        require(self, expected, command, key, *arguments)
 
 
 if sys.argv.pop(1) == "lease":
-    Partition._guard = guard_the_cursor_only
+    Transaction.require = require_all_but_a_lease
     # Slow to notice by itself that the lease has gone, as a frozen worker is.
-    shares.RENEW_SECONDS = 2
+    share.RENEW_SECONDS = 2
 else:
-    Desk._again = lambda *_: None
+    CommandHandler._again = lambda *_: None
 main()

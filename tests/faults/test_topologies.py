@@ -43,7 +43,7 @@ def test_a_resharding_loses_and_doubles_nothing(tmp_path):
         try:
             until(lambda: crowd and service.redis.exists(service.keys.results))
             for key in (
-                *(keys.commands for keys in service.store.partitions),
+                *(keys.commands for keys in service.partitions),
                 service.keys.results,
             ):
                 cluster.move(key, meanwhile=lambda: done.wait(0.05))
@@ -60,7 +60,7 @@ def test_a_failover_may_lose_the_last_writes_and_nothing_else(tmp_path):
         client, resign = service.client, {"type": "Resign"}
         client.create("m", "tiles", [{"player": "a"}, {"player": "b"}])
         kept = client.send("m", {"type": "KeepHand"}, seat=0, id="kept")
-        until(lambda: servers.replica.redis.llen(service.store.keys_of("m").log("m")) == 3)
+        until(lambda: servers.replica.redis.llen(service.keys_of("m").log("m")) == 3)
         # The replica can no longer log in, so the ending never reaches it.
         servers.primary.redis.execute_command("ACL", "SETUSER", "admin", "-psync", "-sync")
         servers.primary.redis.client_kill_filter(_type="replica")

@@ -72,7 +72,7 @@ def test_real_traffic_fits_the_schemas(service, game):
         service.post(envelope)
     for reply in service.replies("me", 3):
         validator(document, "reply").validate(reply)
-    for entry in service.bodies(service.store.keys_of("m").feed):
+    for entry in service.bodies(service.keys_of("m").feed):
         validator(document, "feed").validate(entry)
     for commit in service.commits("m"):
         if not commit["id"].startswith("@"):

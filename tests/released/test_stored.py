@@ -90,11 +90,11 @@ def test_its_matches_are_finished_rebuilt_archived_and_audited(upgraded, expecte
         assert (ended.status, ended.result.reason != "timeout") == ("finished", True)
         assert upgraded.log(match).verify([expected["heads"].get(match, ended.head)]).ok
     upgraded.projected()
-    live = read_models(upgraded.store)
+    live = read_models(upgraded)
     upgraded.run(Archiver, archive_after_seconds=0)
-    until(lambda: not any(upgraded.redis.exists(keys.ended) for keys in upgraded.store.partitions))
+    until(lambda: not any(upgraded.redis.exists(keys.ended) for keys in upgraded.partitions))
     rebuild(upgraded.store)
-    assert read_models(upgraded.store) == live
+    assert read_models(upgraded) == live
     report = json.loads(turnlog("audit", "--all", "--json", *upgraded.flags).stdout)
     assert (report["ok"], report["verified"]) == (True, len(expected["matches"]) + 1)
 

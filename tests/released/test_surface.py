@@ -72,7 +72,8 @@ def route_parts(openapi):
             yield method, path
             yield from ((method, path, each["name"]) for each in operation.get("parameters", ()))
     for name, schema in openapi["components"]["schemas"].items():
-        yield from ((name, field) for field in schema.get("properties", ()))
+        # Where two types share a name, the framework puts their modules' names before it.
+        yield from ((name.rpartition("_")[2], field) for field in schema.get("properties", ()))
 
 
 def test_every_released_route_keeps_its_parameters_and_fields(surface, gateway):

@@ -3,6 +3,7 @@
 import contextlib
 import json
 import os
+import shutil
 import signal
 import subprocess
 import sys
@@ -58,7 +59,8 @@ class Server:
         self.address = f"127.0.0.1:{self.port}"
         self.url = self.url_for("turnlog")
         self.binary = str(binary or server_binary())
-        self.deploy = deploy
+        self.deploy = shutil.copytree(deploy, folder / "deploy", dirs_exist_ok=True)
+        """A copy, because a server that Sentinel manages rewrites its settings."""
         self.variables = {name: PASSWORDS[user] for user, name in VARIABLES.items()} | variables
         self.settings = ["bind 127.0.0.1", f"port {self.port}", f"dir {folder}", *settings]
         self.redis = self.login("admin")

@@ -11,10 +11,8 @@ import signal
 from tests.support.servers import Process
 from tests.support.waiting import until
 from turnlog.client import BlockingClient, RefusedError
-from turnlog.runtime.launch import open_store
+from turnlog.runtime.launch import in_threads, open_store
 from turnlog.runtime.settings import Settings
-from turnlog.store.logs import Logs
-from turnlog.store.status import status_of
 
 
 class Service:
@@ -27,7 +25,9 @@ class Service:
         )
         self.exits = contextlib.ExitStack()
         self.store = self.exits.enter_context(contextlib.closing(open_store(url, self.settings)))
-        self.redis, self.keys = self.store.redis, self.store.keys
+        database = self.store._database
+        self.redis, self.keys, self.keys_of = database.redis, database.keys, database.keys_of
+        self.partitions, self.cluster = database.partitions, database.cluster
         self.client = self.exits.enter_context(
             BlockingClient(url, namespace=self.namespace, timeout=90)
         )
@@ -46,11 +46,9 @@ class Service:
     def run(self, *kinds, **settings):
         """Start roles in this process. Closing what it returns stops them."""
         running = self.exits.enter_context(contextlib.ExitStack())
-        roles = [kind(self.store, self.changed(**settings)) for kind in kinds]
-        for role in roles:
-            running.enter_context(role.running())
-        running.callback(lambda: [role.stopping.set() for role in roles])
-        running.roles = roles
+        running.roles = running.enter_context(
+            in_threads(self.store, self.changed(**settings), kinds)
+        )
         return running
 
     def spawn(self, role, *arguments, **options):
@@ -62,7 +60,7 @@ class Service:
     def post(self, body, match="m", field="body"):
         """Put raw bytes, or a message, on a match's command stream."""
         body = body if isinstance(body, bytes) else json.dumps(body)
-        return self.redis.xadd(self.store.keys_of(match).commands, {field: body})
+        return self.redis.xadd(self.keys_of(match).commands, {field: body})
 
     def bodies(self, stream):
         return [json.loads(fields[b"body"]) for _, fields in self.redis.xrange(stream)]
@@ -72,13 +70,13 @@ class Service:
         return until(lambda: len(found := self.bodies(stream)) >= count and found)
 
     def log(self, match):
-        return Logs(self.store).read(match)
+        return self.store.events.log(match)
 
     def commits(self, match):
         return [json.loads(line) for line in self.log(match).commits]
 
     def owners(self, role="worker"):
-        return [each.owners[role] for each in status_of(self.store).partitions]
+        return [each.owners[role] for each in self.store.status().partitions]
 
     def projected(self):
         """Wait until the projections have caught up."""
@@ -88,8 +86,8 @@ class Service:
             reached = self.redis.hget(self.keys.ratings.checkpoints, "ratings")
             return not last or last[0][0] == reached
 
-        relayed = lambda: not any(self.redis.exists(k.endings) for k in self.store.partitions)  # noqa: E731
-        until(lambda: relayed() and status_of(self.store).projection_lag == 0 and rated())
+        relayed = lambda: not any(self.redis.exists(k.endings) for k in self.partitions)  # noqa: E731
+        until(lambda: relayed() and self.store.status().projection_lag == 0 and rated())
 
     def turns(self, match, seed=0):
         """Yield what a waiting seat observes, then make a random move for it, until the end."""

@@ -14,7 +14,6 @@ from turnlog.cli.output import Input, emit, progress, say
 from turnlog.errors import TurnlogError
 from turnlog.runtime.launch import reach
 from turnlog.runtime.settings import Location
-from turnlog.store.logs import Logs
 from turnlog.store.store import Store
 from turnlog.tools.files import open_text
 from turnlog.tools.logfile import audit_text
@@ -59,7 +58,7 @@ def audit(
     with reach(location) as store:
         if match is None:
             return _audit_all(store, json)
-        return _report(match, Logs(store).read(match).verify(receipts), json)
+        return _report(match, store.events.log(match).verify(receipts), json)
 
 
 def _audit_file(file: str, receipts: Sequence[str], json: bool) -> int:
@@ -81,9 +80,9 @@ def _report(source: str, verdict: Verdict, json: bool) -> int:
 
 
 def _audit_all(store: Store, json: bool) -> int:
-    names = [name for keys in store.partitions for name in Logs(store).names(keys)]
+    names = list(store.events.matches())
     check: Callable[[str], Verdict | str] = functools.partial(
-        _audit_stored, store.url, store.keys.namespace, store.archive
+        _audit_stored, store.url, store.namespace, store.events.archive
     )
     counts = Counter(dict.fromkeys(("verified", "running", "failed", "unreadable"), 0))
     faults = []
@@ -111,9 +110,9 @@ def _store(url: str, namespace: str, archive: str | None) -> Store:
 def _audit_stored(url: str, namespace: str, archive: str | None, name: str) -> Verdict | str:
     """The stored head is read first, so that a log with its tail cut off cannot pass as running."""
     store = _store(url, namespace, archive)
-    head = store.redis.hget(store.keys_of(name).heads, name).decode()
+    head = store.events.head(name) or ""
     try:
-        verdict = Logs(store).read(name).verify([head])
+        verdict = store.events.log(name).verify([head])
     except TurnlogError as error:
         return str(error)
     cut = verdict.status == "incomplete" and not verdict.tied_to

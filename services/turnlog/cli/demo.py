@@ -17,8 +17,7 @@ from turnlog.fronts.front import plain
 from turnlog.fronts.narrator import Narrator
 from turnlog.runtime import catalog
 from turnlog.runtime.settings import Location
-from turnlog.store.connection import without_password
-from turnlog.store.logs import Logs
+from turnlog.store.urls import without_password
 from turnlog_domain.bots.choose import Bot, usual_bot
 from turnlog_domain.kernel import Dice, Game, Setup
 from turnlog_domain.kernel.match.codec import codec_of
@@ -85,7 +84,7 @@ def demo(
                 drawn = update.view
                 time.sleep(pause)
             players.move(client, match, update)
-        verdict = Logs(store).read(match).verify([update.head or ""])
+        verdict = store.events.log(match).verify([update.head or ""])
     if json:
         emit(verdict)
     screen.print(plain(f"Audit of {verdict.version} commits: {verdict.status}; {verdict.message}."))

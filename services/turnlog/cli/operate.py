@@ -8,10 +8,7 @@ from turnlog.roles.projector import rebuild as rebuilding
 from turnlog.runtime import logs
 from turnlog.runtime.launch import reach
 from turnlog.runtime.settings import Location
-from turnlog.store.keys import PartitionKeys
-from turnlog.store.scripts import Transaction
-from turnlog.store.status import ESSENTIAL_ROLES, set_aside_in, status_of
-from turnlog.store.store import Store
+from turnlog.store.status import ESSENTIAL_ROLES
 
 HERE = Location()
 
@@ -25,7 +22,7 @@ def status(*, json: bool = False, location: Location = HERE) -> int:
         Print it as JSON.
     """
     with reach(location) as store:
-        found = status_of(store)
+        found = store.status()
     if json:
         emit(found)
         return int(bool(found.problems))
@@ -63,7 +60,7 @@ def rebuild(
     with reach(location) as store:
         with progress("Rebuilding", rebuilding.size(store, names)) as advance:
             rebuilding.rebuild(store, names, advance, force=force)
-        unfolded = set_aside_in(store)[0]["projector"]
+        unfolded = store.set_aside.summary()[0]["projector"]
     if json:
         emit({"rebuilt": names, "unfolded": unfolded})
     else:
@@ -81,30 +78,17 @@ def retry(*, json: bool = False, location: Location = HERE) -> int:
     """
     logs.configure("error")
     with reach(location) as store:
-        before, _ = set_aside_in(store)
-        for keys in store.partitions:
-            _take_back(store, keys)
+        before, _ = store.set_aside.summary()
+        store.set_aside.take_back()
         names = [
             name for name in rebuilding.NAMES if before[name if name == "ratings" else "projector"]
         ]
         with progress("Rebuilding", rebuilding.size(store, names)) as advance:
             rebuilding.rebuild(store, names, advance)
-        after, _ = set_aside_in(store)
+        after, _ = store.set_aside.summary()
     tried, failed = sum(before.values()), sum(after.values())
     if json:
         emit({"tried": tried, "set_aside": failed})
     else:
         say(f"Tried again: {tried}. Set aside now: {failed}.")
     return int(failed > 0)
-
-
-def _take_back(store: Store, keys: PartitionKeys) -> None:
-    """The roles try these at their next turn. For a match's clock, an outage ends now."""
-    transaction = Transaction()
-    if store.redis.exists(keys.set_aside("worker")):
-        transaction.write("HSET", keys.state, "resumed", store.now())
-    for match in store.redis.hkeys(keys.set_aside("archive")):
-        transaction.write("ZADD", keys.ended, "XX", 0, match)
-    for role in ("worker", "bots", "archive"):
-        transaction.write("UNLINK", keys.set_aside(role))
-    store.run(transaction.call())

@@ -11,7 +11,6 @@ from turnlog.errors import TurnlogError
 from turnlog.runtime import catalog
 from turnlog.runtime.launch import reach
 from turnlog.runtime.settings import Location
-from turnlog.store.packs import add_pack
 from turnlog.tools.files import blamed_on, read_toml
 from turnlog_domain.kernel import Fault, FaultsError, Game
 
@@ -74,7 +73,7 @@ def add(name: str, file: Input, *, game: str | None = None, location: Location =
     with blamed_on(file):
         content = rules.content_type.load(data)
     with reach(location) as store:
-        add_pack(store, rules, content, name)
+        store.packs.add(rules.name, name, content)
     say(f"New {rules.name} matches may name the pack {name} ({content.hash}).")
 
 

@@ -16,7 +16,6 @@ from turnlog.cli.terminal_session import TerminalSession
 from turnlog.errors import TurnlogError
 from turnlog.runtime import catalog
 from turnlog.runtime.settings import Location
-from turnlog.store.packs import add_pack
 from turnlog_domain.bots.choose import usual_bot
 from turnlog_domain.kernel.match.seating import lay
 
@@ -80,7 +79,8 @@ def play(
             place["bot"] = bot or usual_bot(rules)
     with local_service(location) as (store, client):
         if game is not None:
-            name = add_pack(store, rules, content, content.hash) if pack else None
+            if name := content.hash if pack else None:
+                store.packs.add(rules.name, name, content)
             client.create(match, game, places, options=options, seed=seed, pack=name)
         ended = False
         with contextlib.suppress(EOFError, KeyboardInterrupt):

@@ -1,6 +1,6 @@
 """One role to a process. Start as many of each as wanted."""
 
-from turnlog.runtime.launch import reach, run_role
+from turnlog.runtime.launch import new_role, reach, run_role
 from turnlog.runtime.settings import Settings
 
 DEFAULTS = Settings()
@@ -50,8 +50,8 @@ def archive(*, once: bool = False, settings: Settings = DEFAULTS) -> int:
         return 0
     logs.configure(settings.log_level)
     with reach(settings) as store:
-        archiver = Archiver(store, settings)
-        for keys in store.partitions:
-            while archiver.sweep(keys):
+        archiver = new_role(Archiver, store, settings)
+        for partition in store.partitions:
+            while archiver.sweep(partition):
                 pass
     return int(archiver.failures > 0)

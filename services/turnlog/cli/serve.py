@@ -18,13 +18,13 @@ from turnlog.errors import TurnlogError
 from turnlog.gateway.settings import GatewaySettings
 from turnlog.runtime import children, logs, metrics
 from turnlog.runtime.embedded import USUAL_PORT, Embedded, embedded, free_port
+from turnlog.runtime.gauges import StatusGauges
 from turnlog.runtime.launch import StoppedError, open_store, stop_signal
 from turnlog.runtime.logs import log
 from turnlog.runtime.settings import Settings
-from turnlog.store.connection import without_password
 from turnlog.store.errors import STORE_ERRORS
-from turnlog.store.status import StatusGauges, status_of
 from turnlog.store.store import Store
+from turnlog.store.urls import without_password
 
 ROLES = ("worker", "effects", "projector", "bots", "archive", "gateway")
 BAD_USAGE = 2
@@ -135,7 +135,7 @@ def _variables(settings: Settings | GatewaySettings) -> dict[str, str]:
 def _ready(store: Store, web: GatewaySettings) -> bool:
     try:
         socket.create_connection(web.address(), timeout=1).close()
-        return all(all(each.owners.values()) for each in status_of(store).partitions)
+        return all(all(each.owners.values()) for each in store.status().partitions)
     except (*STORE_ERRORS, OSError):
         return False
 

@@ -24,9 +24,9 @@ class TerminalSession:
         self._client = client
         self._match = match
         self._screen = screen
-        opening = client.observe(match, since=0)
+        opening = client.observe(match, since=0, until=1)
         created = opening.events[0]
-        self._narrator = Narrator.opening(created)
+        self._narrator = Narrator.opening(created | {"seats": opening.seats})
         self._people = [seat for seat, place in enumerate(created["seats"]) if "bot" not in place]
         if not self._people:
             raise TurnlogError("every seat of this match is a bot's")

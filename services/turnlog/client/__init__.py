@@ -2,6 +2,14 @@
 
 from turnlog.client.asynchronous import Client
 from turnlog.client.blocking import BlockingClient
-from turnlog.client.messages import Error, RefusedError, Reply, Result
+from turnlog.client.messages import Error, OverloadedError, RefusedError, Reply, Result
 
-__all__ = ["BlockingClient", "Client", "Error", "RefusedError", "Reply", "Result"]
+__all__ = [
+    "BlockingClient",
+    "Client",
+    "Error",
+    "OverloadedError",
+    "RefusedError",
+    "Reply",
+    "Result",
+]

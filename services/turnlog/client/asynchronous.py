@@ -7,23 +7,29 @@ from typing import Any, Self
 
 import msgspec
 
-from turnlog.client.feed import Feed
-from turnlog.client.link import Link
+from turnlog.client.connection import Connection
 from turnlog.client.messages import Answer, Json, Reply
-from turnlog.store.connection import connect_async
-from turnlog.store.keys import Keys
-from turnlog.store.store import read_meta
+from turnlog.client.requests import Requests
+from turnlog.client.subscriber import Inbox, Subscriber
+from turnlog.protocol.messages import Audience
+from turnlog.store.server.connection import connect_async
+from turnlog.store.server.database import partitions_in
+from turnlog.store.server.keys import Keys
 from turnlog_domain.kernel import Command
 
 _encode = msgspec.json.Encoder().encode
+_CAN_WAIT = ("CreateMatch", "Observe")
 
 
 class Client:
     """Use as `async with Client(url) as client`.
 
     A request is resent under the same id until its reply comes, so it applies once. After `timeout`
-    seconds it raises TimeoutError, and its outcome is unknown.
+    seconds it raises TimeoutError, and its outcome is unknown. While the service is far behind,
+    requests are held back, moves last of all, and then refused with OverloadedError.
     """
+
+    _answer_type: type[Answer] = Answer
 
     def __init__(
         self, url: str, *, namespace: str = "turnlog", name: str = "client", timeout: float = 30
@@ -38,21 +44,24 @@ class Client:
     async def __aenter__(self) -> Self:
         redis, keys = await connect_async(self._url), self._keys
         try:
-            count = read_meta(await redis.hgetall(keys.meta), keys.namespace)
+            count = partitions_in(await redis.hgetall(keys.meta), keys.namespace)
         except BaseException:
             await redis.aclose()
             raise
-        self._link = Link(redis, keys, self._name, count)
-        self._feed = Feed(self._link)
+        decode = msgspec.json.Decoder(self._answer_type).decode
+        self._connection = Connection(redis, keys, count)
+        self._requests = Requests(self._connection, self._name, decode)
+        self._subscriber = Subscriber(self._connection, decode)
         return self
 
     @property
     def problem(self) -> str | None:
         """What the server says, while it refuses this client in a way that waiting cannot mend."""
-        return next(iter(self._link.problems.values()), None)
+        return next(iter(self._connection.problems.values()), None)
 
     async def __aexit__(self, *_: object) -> None:
-        await self._link.close()
+        self._requests.close()
+        await self._connection.close()
 
     async def send(
         self,
@@ -66,14 +75,22 @@ class Client:
     ) -> Reply:
         """A refusal comes back as a reply whose `ok` is false."""
         id = next(self._ids) if id is None else id
-        envelope: Json = {"id": id, "match": match, "reply_to": self._link.name, "command": command}
+        envelope: Json = {
+            "id": id,
+            "match": match,
+            "reply_to": self._requests.reply_to,
+            "command": command,
+        }
         if seat is not None:
             envelope["seat"] = seat
         if expect is not None:
             envelope["expect"] = expect
         if observe:
             envelope["observe"] = True
-        return await self._link.ask((match, seat, id), _encode(envelope), self._timeout)
+        kind = command.get("type") if isinstance(command, Mapping) else type(command).__name__
+        return await self._requests.ask(
+            (match, seat, id), _encode(envelope), self._timeout, urgent=kind not in _CAN_WAIT
+        )
 
     async def create(
         self, /, match: str, game: str, seats: Sequence[Json] = ({}, {}), **fields: Any
@@ -82,15 +99,27 @@ class Client:
         command = {"type": "CreateMatch", "game": game, "seats": seats, **fields}
         return (await self.send(match, command)).unwrap()
 
-    async def observe(self, match: str, seat: int | None = None, since: int | None = None) -> Reply:
-        """The view, `legal`, and the events after version `since`. Raises RefusedError."""
-        return (await self.send(match, {"type": "Observe", "since": since}, seat=seat)).unwrap()
+    async def observe(
+        self,
+        match: str,
+        seat: int | None = None,
+        since: int | None = None,
+        until: int | None = None,
+    ) -> Reply:
+        """The view, `legal`, and the events after version `since` up to `until`.
+
+        Raises RefusedError.
+        """
+        command = {"type": "Observe", "since": since} | ({} if until is None else {"until": until})
+        return (await self.send(match, command, seat=seat)).unwrap()
 
     async def query(self, /, type: str, **fields: Any) -> Any:
         """A query's `data`. Raises RefusedError."""
         id = next(self._ids)
-        body = _encode({"id": id, "reply_to": self._link.name, "query": {"type": type, **fields}})
-        answer: Answer = await self._link.ask((None, None, id), body, self._timeout)
+        body = _encode(
+            {"id": id, "reply_to": self._requests.reply_to, "query": {"type": type, **fields}}
+        )
+        answer: Answer = await self._requests.ask((None, None, id), body, self._timeout)
         answer.unwrap()
         return answer.data
 
@@ -110,25 +139,23 @@ class Client:
         """Yield the match as it stands, then each change to it, until it has ended.
 
         Every event after version `since` comes once, in order, with its `version`. Without `views`,
-        later updates come straight from the feed, which is cheaper but shows only public events.
+        later updates hold only public events, which is cheaper.
         """
-        async with self._feed.listening(match) as inbox:
-            last = await self.observe(match, seat, since)
-            yield last
+        audience: Audience = "public" if not views else "spectator" if seat is None else seat
+        inbox: Inbox = await self._subscriber.listen(match, audience)
+        try:
+            yield (last := await self.observe(match, seat, since))
             while last.result is None:
-                if not inbox.commits:
-                    await inbox.stirred.wait()
-                inbox.stirred.clear()
-                commit = inbox.commits.popleft() if inbox.commits else None
-                if commit and commit.version <= last.version and inbox.commits:
-                    continue
-                if commit and commit.head == last.head:
-                    continue
-                if commit and commit.prev == last.head and not views:
-                    for event in commit.events:
-                        event["version"] = commit.version
-                    yield (last := commit)
-                    continue
-                fresh = await self.observe(match, seat, last.version)
-                if fresh.head != last.head:
-                    yield (last := fresh)
+                update = await inbox.take()
+                if update and update.prev == last.head:
+                    inbox.quiet_seconds = 0
+                    yield (last := update)
+                elif not (update and (update.version < last.version or update.head == last.head)):
+                    if inbox.lost:
+                        inbox.close()
+                        inbox = await self._subscriber.listen(match, audience)
+                    fresh = await self.observe(match, seat, last.version)
+                    if fresh.head != last.head:
+                        yield (last := fresh)
+        finally:
+            inbox.close()

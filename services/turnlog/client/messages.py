@@ -39,6 +39,9 @@ class Reply(Struct):
     view: Any = None
     prompt: str | None = None
     legal: list[Json] = field(default_factory=list)
+    game: str | None = None
+    seats: list[Json] | None = None
+    """With a view: each seat's `player` and `bot`."""
 
     def unwrap(self) -> "Reply":
         """The reply itself, unless it is a refusal."""
@@ -48,15 +51,17 @@ class Reply(Struct):
 
 
 class Answer(Reply):
-    """A reply to a command or to a query."""
+    """Anything that comes back: a reply to a command or to a query, or an update."""
 
     data: Any = None
-
-
-class Commit(Reply):
-    """An entry of the feed."""
-
     prev: str | None = None
+
+
+class OverloadedError(TimeoutError):
+    """The service is too far behind, so the request was not sent. Try it again in a while."""
+
+    def __init__(self) -> None:
+        super().__init__("the service is overloaded: nothing was sent; back off and try again")
 
 
 class RefusedError(TurnlogError):

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 import msgspec
+from msgspec import Raw
 from rich.console import RenderableType
 
 from turnlog.fronts import front_for
@@ -65,6 +66,20 @@ class Narrator:
             with contextlib.suppress(msgspec.ValidationError):
                 told.append(self._sentence(self._codec.typed_event(fields), view))
         return [sentence for sentence in told if sentence]
+
+    def in_words(
+        self, view: Raw, events: Raw, legal: Raw, version: int
+    ) -> tuple[list[str], list[str]]:
+        """What `tell` and `labels` give, straight from an update's JSON."""
+        codec = self._codec
+        self._view = shown = codec.view(view)
+        try:
+            typed = codec.events_in(bytes(events).replace(b',"version":%d}' % version, b"}"))
+            told = [sentence for event in typed if (sentence := self._sentence(event, shown))]
+        except msgspec.ValidationError:  # Some are of earlier versions, or unknown here.
+            told = self.tell(msgspec.json.decode(events), shown)
+        label = self._front.label
+        return told, [label(command, shown) for command in codec.moves_in(legal)]
 
     def _sentence(self, event: Event, view: Any) -> str | None:
         match event:

@@ -15,25 +15,25 @@ from litestar.exceptions import HTTPException
 from litestar.openapi import OpenAPIConfig
 from litestar.openapi.plugins import JsonRenderPlugin
 
-from turnlog.client import Client, RefusedError
-from turnlog.client.link import LOST
+from turnlog.client import OverloadedError, RefusedError
+from turnlog.client.connection import LOST
 from turnlog.errors import TurnlogError
-from turnlog.gateway.denial import STATUSES, DeniedError
+from turnlog.gateway.denial import STATUSES, DeniedError, overloaded
 from turnlog.gateway.guard import Guard
 from turnlog.gateway.host import Host
+from turnlog.gateway.relay import Relay
 from turnlog.gateway.replays import UPLOAD_LIMIT, Replayer
 from turnlog.gateway.routes import api
 from turnlog.gateway.settings import GatewaySettings
 from turnlog.gateway.site import site
 from turnlog.gateway.tokens import LEAST_KEY_LENGTH
 from turnlog.protocol.messages import BODY_LIMIT
+from turnlog.roles.health import STALLED_SECONDS
 from turnlog.runtime.launch import is_worth_waiting, tune_collector
 from turnlog.runtime.logs import log, whereabouts
-from turnlog.runtime.role import STALLED_SECONDS
-from turnlog.store.connection import connect_async, describe
-from turnlog.store.errors import cause_of, is_transient
-from turnlog.store.keys import Keys
-from turnlog.store.store import NotSetUpError
+from turnlog.store.errors import NotSetUpError, cause_of, is_transient
+from turnlog.store.gateway_state import GatewayState
+from turnlog.store.urls import describe
 
 CHECK_SECONDS = 1.0
 
@@ -62,7 +62,7 @@ def application(host: Host, settings: GatewaySettings) -> Guard:
 
 def _refuse(request: object, error: Exception) -> Response[Any]:
     denial = _denial(error)
-    return Response(denial.body, status_code=denial.status)
+    return Response(denial.body, status_code=denial.status, headers=denial.headers)
 
 
 def _denial(error: Exception) -> DeniedError:
@@ -71,6 +71,8 @@ def _denial(error: Exception) -> DeniedError:
             return error
         case RefusedError(error=refusal):
             return DeniedError(refusal.code, refusal.message, refusal.rule)
+        case OverloadedError():
+            return overloaded()
         case HTTPException(status_code=413):
             limits = f"{BODY_LIMIT} bytes, or {UPLOAD_LIMIT} for a log"
             return DeniedError("too_large", f"The limit on a body is {limits}.")
@@ -92,7 +94,7 @@ class Gateway:
         if settings.signing_key is not None and len(settings.signing_key) < LEAST_KEY_LENGTH:
             raise TurnlogError(f"the signing key needs at least {LEAST_KEY_LENGTH} characters")
         self._url = url
-        self._keys = Keys(namespace)
+        self._namespace = namespace
         self._settings = settings
         self._turned = time.monotonic()
         self._problem: str | None = None
@@ -154,11 +156,10 @@ class Gateway:
         return None
 
     async def _connect(self, exits: contextlib.AsyncExitStack) -> Host:
-        client = Client(self._url, namespace=self._keys.namespace, name="gateway", timeout=10)
+        client = Relay(self._url, namespace=self._namespace, name="gateway", timeout=10)
         await exits.enter_async_context(client)
-        redis = await connect_async(self._url)
-        exits.push_async_callback(redis.aclose)
-        host = Host(client, redis, self._keys, self._settings)
+        state = await exits.enter_async_context(GatewayState(self._url, self._namespace))
+        host = Host(client, state, self._settings)
         await host.agree_on_key()
         return host
 

@@ -1,5 +1,7 @@
 """How the gateway says no: with an HTTP status, and an error shaped like the queue's."""
 
+import math
+
 from turnlog.client import Error
 from turnlog_domain.kernel.contract.refusal import clipped
 
@@ -15,16 +17,25 @@ STATUSES = {
     "rate_limited": 429,
     "internal": 500,
     "unavailable": 503,
+    "overloaded": 503,
 }
 CONFLICT = 409
 
 
 class DeniedError(Exception):
-    def __init__(self, code: str, message: str, rule: str | None = None) -> None:
+    def __init__(
+        self, code: str, message: str, rule: str | None = None, seconds: float = 1
+    ) -> None:
+        """`seconds` is how long to wait before trying again, if that may help."""
         super().__init__(message)
         self.error = Error(code, clipped(message), rule)
         self.status = STATUSES.get(code, CONFLICT)
+        self.headers = {"retry-after": str(math.ceil(seconds))} if self.status in (429, 503) else {}
 
     @property
     def body(self) -> dict[str, object]:
         return {"ok": False, "error": self.error}
+
+
+def overloaded() -> DeniedError:
+    return DeniedError("overloaded", "The service is behind, and nothing was sent: try again soon.")

@@ -56,6 +56,7 @@ class Guard:
         except DeniedError as denial:
             prefix = "websocket.http" if is_socket else "http"
             headers = [(b"content-type", b"application/json"), *HEADERS]
+            headers += ((name.encode(), value.encode()) for name, value in denial.headers.items())
             await send(
                 {"type": f"{prefix}.response.start", "status": denial.status, "headers": headers}
             )

@@ -1,10 +1,11 @@
 """The HTTP and WebSocket routes, all under /api."""
 
+import functools
 from typing import Annotated, Any
 
 import msgspec
 from litestar import Request, Response, Router, WebSocket, get, post, websocket
-from litestar.di import NamedDependency
+from litestar.di import NamedDependency, Provide
 from litestar.params import HeaderParameter, JSONBody, PathParameter, QueryParameter
 
 from turnlog.client import Reply
@@ -12,9 +13,10 @@ from turnlog.gateway.guard import address_of
 from turnlog.gateway.host import Host
 from turnlog.gateway.messages import Created, Joining, Move, NewMatch, Seated
 from turnlog.gateway.replays import UPLOAD_LIMIT, Replayer
-from turnlog.gateway.sockets import Line
+from turnlog.gateway.sockets import Session
 from turnlog.protocol import answers
 
+Address = NamedDependency[str]
 Hosting = NamedDependency[Host]
 MatchId = Annotated[str, PathParameter(pattern=r"^[A-Za-z0-9_.:-]{1,128}$")]
 Bearer = Annotated[str | None, HeaderParameter(name="Authorization", description="Bearer TOKEN")]
@@ -53,10 +55,8 @@ async def ratings(host: Hosting, game: Filter = None, player: Filter = None) -> 
 
 
 @post("/matches", summary="Create a match")
-async def create(
-    host: Hosting, request: Request[Any, Any, Any], data: JSONBody[NewMatch]
-) -> Created:
-    return await host.create(data, address_of(request.scope))
+async def create(host: Hosting, address: Address, data: JSONBody[NewMatch]) -> Created:
+    return await host.create(data, address)
 
 
 @post("/matches/{match:str}/join", summary="Take a seat by invitation", status_code=200)
@@ -66,21 +66,27 @@ async def join(host: Hosting, match: MatchId, data: JSONBody[Joining]) -> Seated
 
 @post("/matches/{match:str}/commands", summary="Send a seat's command", status_code=200)
 async def command(
-    host: Hosting, match: MatchId, data: JSONBody[Move], bearer: Bearer = None
+    host: Hosting, address: Address, match: MatchId, data: JSONBody[Move], bearer: Bearer = None
 ) -> Reply:
-    return await host.move(match, _seat(host, match, bearer), data)
+    return await host.move(match, _seat(host, match, bearer), data, address)
 
 
 @get("/matches/{match:str}", summary="Observe as a seat, or with no token as a spectator")
 async def observe(
-    host: Hosting, match: MatchId, bearer: Bearer = None, since: Number = None
+    host: Hosting,
+    address: Address,
+    match: MatchId,
+    bearer: Bearer = None,
+    since: Number = None,
+    until: Number = None,
 ) -> Reply:
-    return await host.client.observe(match, _seat(host, match, bearer), since)
+    ask = functools.partial(host.client.observe, match, _seat(host, match, bearer), since, until)
+    return await host.read(ask, since, address)
 
 
 @get("/matches/{match:str}/log", summary="Export an ended match", media_type="application/jsonl")
-async def export(host: Hosting, match: MatchId) -> Response[bytes]:
-    log = await host.client.export(match)
+async def export(host: Hosting, address: Address, match: MatchId) -> Response[bytes]:
+    log = await host.export(match, address)
     saving = {"Content-Disposition": f'attachment; filename="{match}.jsonl"'}
     return Response(log, media_type="application/jsonl", headers=saving)
 
@@ -103,9 +109,10 @@ async def replay(
 
 @websocket("/socket")
 async def follow(host: Hosting, socket: WebSocket[Any, Any, Any]) -> None:
-    await Line(host, socket).serve()
+    await Session(host, socket).serve()
 
 
 def api() -> Router:
     handlers = [games, matches, ratings, create, join, command, observe, export, replay, follow]
-    return Router("/api", route_handlers=handlers)
+    address = Provide(address_of, sync_to_thread=False)
+    return Router("/api", route_handlers=handlers, dependencies={"address": address})

@@ -9,30 +9,27 @@ import msgspec
 from litestar import WebSocket
 from litestar.exceptions import WebSocketDisconnect
 
-from turnlog.client import RefusedError, Reply
-from turnlog.errors import UnsupportedError
-from turnlog.fronts.narrator import Narrator
-from turnlog.gateway.denial import DeniedError
+from turnlog.client import OverloadedError, RefusedError, Reply
+from turnlog.gateway.denial import DeniedError, overloaded
 from turnlog.gateway.guard import address_of
 from turnlog.gateway.host import Host
-from turnlog.gateway.messages import Answered, Follow, SocketMove, Update
+from turnlog.gateway.messages import Answered, Follow, SocketMove
+from turnlog.gateway.relay import Relayed
 from turnlog.protocol.intake import admit
-from turnlog.runtime.guard import guarded
-from turnlog.runtime.logs import log, whereabouts
 from turnlog_domain.kernel import Refusal
 from turnlog_domain.kernel.log.decoding import Decoder
 
 GREETING_SECONDS = 10
 SLOW_READER_SECONDS = 10
+LONG_HISTORY_BYTES = 20_000
 REFUSED = 1008
 TRY_AGAIN = 1013
 
 _encode = msgspec.json.Encoder().encode
-_words = msgspec.json.Decoder(tuple[list[str], list[str], list[str]]).decode
 _messages = Decoder[Follow | SocketMove](Follow | SocketMove)
 
 
-class Line:
+class Session:
     def __init__(self, host: Host, socket: WebSocket[Any, Any, Any]) -> None:
         self._host = host
         self._socket = socket
@@ -80,27 +77,26 @@ class Line:
             self._host.limits.spend(self._address)
             if isinstance(move, Refusal):
                 raise DeniedError(move.code, move.message)
-            return await self._host.move(match, seat, move)
-        except DeniedError as denial:
+            return await self._host.move(match, seat, move, self._address)
+        except (DeniedError, OverloadedError) as error:
+            denial = error if isinstance(error, DeniedError) else overloaded()
             return Reply(getattr(move, "id", None), match, seat, ok=False, error=denial.error)
 
     async def _follow(self, wanted: Follow, seat: int | None) -> None:
-        narrator = await self._narrator(wanted.match) if wanted.views else None
-        updates = self._host.client.follow(
+        following = self._host.client.follow(
             wanted.match, seat, since=wanted.since, views=wanted.views
         )
-        async with contextlib.aclosing(updates):
-            async for state in updates:
-                await self._send(_in_words(state, narrator) if narrator else Update(state))
+        async with contextlib.aclosing(following):
+            first = await self._host.read(following.__anext__, wanted.since, self._address)
+            await self._show(first, wanted.views)
+            async for update in following:
+                await self._show(update, wanted.views)
 
-    async def _narrator(self, match: str) -> Narrator | None:
-        events = (await self._host.client.observe(match, since=0)).events
-        try:
-            narrator = Narrator.opening(events[0])
-        except UnsupportedError:
-            return None
-        narrator.tell((event for event in events if event["type"] == "SeatJoined"), None)
-        return narrator
+    async def _show(self, update: Reply, in_words: bool) -> None:
+        assert isinstance(update, Relayed)
+        if len(update.events) > LONG_HISTORY_BYTES:  # Other sockets should not wait for its words.
+            await asyncio.to_thread(update.message, in_words)
+        await self._send_text(update.message(in_words))
 
     async def _receive(self) -> Follow | SocketMove | Refusal:
         frame: Any = await self._socket.receive()
@@ -109,11 +105,14 @@ class Line:
         return admit(frame.get("bytes") or (frame.get("text") or "").encode(), _messages)
 
     async def _send(self, message: object) -> None:
-        self._sending_since[id(message)] = time.monotonic()
+        await self._send_text(_encode(message).decode())
+
+    async def _send_text(self, text: str) -> None:
+        self._sending_since[id(text)] = time.monotonic()
         try:
-            await self._socket.send_data(_encode(message).decode(), "text")
+            await self._socket.send({"type": "websocket.send", "text": text, "bytes": None})
         finally:
-            del self._sending_since[id(message)]
+            del self._sending_since[id(text)]
 
     async def _watch(self) -> None:
         """Drop a reader that lets its buffers fill. This is cheaper than a timeout on each send."""
@@ -129,16 +128,3 @@ class Line:
                 if last_words:
                     await self._send(last_words)
                 await self._socket.close(code)
-
-
-def _in_words(state: Reply, narrator: Narrator) -> Update:
-    """If the game's front fails, the update goes out with plain words."""
-    try:
-        with guarded():
-            view = narrator.typed(state.view)
-            told, labels = narrator.tell(state.events, view), narrator.labels(state.legal, view)
-            words = _words(_encode((narrator.names, told, labels)))
-    except Exception as error:
-        log.error("a front failed", game=narrator.game, cause=whereabouts(error))
-        words = narrator.players, [], [_encode(each).decode() for each in state.legal]
-    return Update(state, narrator.game, *words, int(time.time() * 1000))

@@ -7,11 +7,25 @@ from msgspec import UNSET, Meta, Raw, Struct, UnsetType
 from turnlog_domain.kernel import Data, Refusal, Text
 from turnlog_domain.kernel.contract.data import Name
 from turnlog_domain.kernel.contract.outcome import Result
+from turnlog_domain.kernel.match.events import Place
 from turnlog_domain.kernel.match.lifecycle import Status
 
 BODY_LIMIT = 64 * 1024
+ALL_BACKLOG = 4096
+
+
+def backlog_limit(partitions: int) -> int:
+    """How long a command stream may be before senders hold moves back.
+
+    Half of it holds the rest.
+    """
+    return max(256, ALL_BACKLOG // partitions)
+
 
 Count = Annotated[int, Meta(ge=0)]
+Audience = int | Literal["spectator", "public"]
+"""Whom an update is for: a seat or a spectator, who get their views, or those who want events
+only."""
 TimerKind = Literal["effect", "clock", "idle"]
 
 
@@ -52,6 +66,11 @@ class Reply(Struct, omit_defaults=True, gc=False):
     view: Any = UNSET
     prompt: str | None = None
     legal: list[Any] | UnsetType = UNSET
+    game: str | None = None
+    seats: list[Place] | None = None
+    """With a view come the game's name and who sits where, so that it can be put into words."""
+    prev: str | None = None
+    """In an update, the head before it."""
 
 
 class FeedEntry(Struct, gc=False):

@@ -11,8 +11,7 @@ from pathlib import Path
 from turnlog.errors import TurnlogError
 from turnlog.runtime import children
 from turnlog.runtime.binary import server_binary
-from turnlog.store.connection import connect
-from turnlog.store.errors import STORE_ERRORS
+from turnlog.store.health import is_serving
 
 USUAL_PORT = 6390
 SETTINGS = {
@@ -46,9 +45,8 @@ class Embedded:
         with self._log.open("ab") as output:
             self.process = children.spawn(self._command, stdout=output, stderr=subprocess.STDOUT)
         while self.process.poll() is None:
-            with contextlib.suppress(*STORE_ERRORS), connect(self.url) as client:
-                if client.info("server")["process_id"] == self.process.pid and client.dbsize() >= 0:
-                    return
+            if is_serving(self.url, self.process.pid):
+                return
             time.sleep(0.02)
         last = self._log.read_text(errors="replace").strip().rpartition("\n")[2]
         raise TurnlogError(f"the embedded server did not start: {last} (see {self._log})")

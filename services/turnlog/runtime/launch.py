@@ -2,20 +2,29 @@
 
 import contextlib
 import gc
+import random
 import signal
 import threading
 from collections.abc import Iterator, Sequence
+from typing import TypeVar
+
+from prometheus_client import REGISTRY
 
 from turnlog.errors import TurnlogError
+from turnlog.roles.health import RETRY_SECONDS
+from turnlog.roles.role import Role
 from turnlog.runtime import logs, metrics
 from turnlog.runtime.embedded import embedded, running_in
+from turnlog.runtime.gauges import StatusGauges
 from turnlog.runtime.logs import log
-from turnlog.runtime.role import RETRY_SECONDS, Role
+from turnlog.runtime.runner import running
 from turnlog.runtime.settings import Location, Settings
-from turnlog.store.connection import connect, describe, has_raw_at_sign, without_password
 from turnlog.store.errors import STORE_ERRORS, cause_of, is_transient
 from turnlog.store.health import inspect_server
 from turnlog.store.store import Store
+from turnlog.store.urls import describe, has_raw_at_sign, without_password
+
+R = TypeVar("R", bound=Role)
 
 
 class StoppedError(Exception):
@@ -65,9 +74,13 @@ def open_store(url: str, settings: Settings, stop: threading.Event | None = None
     said = False
     while True:
         try:
-            with connect(url) as client:
-                warnings = inspect_server(client)
-            store = Store(url, settings.namespace, settings.partitions, settings.archive_place)
+            warnings = inspect_server(url)
+            store = Store(
+                url,
+                settings.namespace,
+                partitions=settings.partitions,
+                archive=settings.archive_place,
+            )
         except STORE_ERRORS as error:
             if stop is None or not is_worth_waiting(url, error):
                 raise TurnlogError(describe(url, error)) from None
@@ -82,19 +95,18 @@ def open_store(url: str, settings: Settings, stop: threading.Event | None = None
             return store
 
 
+def new_role(kind: type[R], store: Store, settings: Settings) -> R:
+    """A role on the server's clock, with the system's randomness."""
+    return kind(store, store.clock, random.SystemRandom(), settings)
+
+
 @contextlib.contextmanager
 def in_threads(
     store: Store, settings: Settings, kinds: Sequence[type[Role]]
 ) -> Iterator[list[Role]]:
-    roles = [kind(store, settings) for kind in kinds]
-    with contextlib.ExitStack() as exits:
-        for role in roles:
-            exits.enter_context(role.running())
-        try:
-            yield roles
-        finally:
-            for role in roles:
-                role.stopping.set()
+    roles = [new_role(kind, store, settings) for kind in kinds]
+    with running(roles):
+        yield roles
 
 
 def run_role(kind: type[Role], settings: Settings) -> None:
@@ -104,15 +116,17 @@ def run_role(kind: type[Role], settings: Settings) -> None:
     roles: list[Role] = []
     with (
         contextlib.suppress(StoppedError),
-        metrics.serving(settings.metrics, lambda: roles[0].problem() if roles else None),
+        metrics.serving(settings.metrics, lambda: roles[0].health.problem() if roles else None),
         contextlib.closing(open_store(url, settings, stop)) as store,
         in_threads(store, settings, [kind]) as started,
     ):
         roles += started
+        if settings.metrics and kind.name == "projector":
+            REGISTRY.register(StatusGauges(store))
         tune_collector()
         log.info("started", role=kind.name, server=without_password(url))
         while not stop.wait(RETRY_SECONDS):
-            if error := roles[0].fatal:
+            if error := roles[0].health.fatal:
                 raise error
 
 

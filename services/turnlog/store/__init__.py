@@ -1,1 +1,6 @@
-"""Everything that knows how turnlog lays its data out in Redis."""
+"""The only code that speaks Redis, the client's few calls aside.
+
+`store.Store` gathers one small interface for each thing that is stored: the event store, the
+command
+queue, the outbox, timers, leases and read models. Keys, commands and Lua are private to `server`.
+"""

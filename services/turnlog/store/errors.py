@@ -8,6 +8,8 @@
 import redis
 from redis import exceptions
 
+from turnlog.errors import TurnlogError
+
 STORE_ERRORS = (redis.RedisError, exceptions.RedisClusterException)
 
 _STORE_ERRORS = (
@@ -38,3 +40,11 @@ def is_items_fault(error: Exception) -> bool:
 def cause_of(error: BaseException) -> str:
     """What the server said. A failed pipeline quotes its command, secrets and all, so that goes."""
     return str(error).rpartition("caused error: ")[2][:200] or type(error).__name__
+
+
+class NotSetUpError(TurnlogError):
+    """No role has ever run in this namespace."""
+
+
+class ReplacedError(TurnlogError):
+    """The server now holds another installation than the one that this process started on."""

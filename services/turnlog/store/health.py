@@ -1,20 +1,30 @@
 """Whether a server is fit to hold matches."""
 
+import contextlib
 from collections.abc import Iterator
 from typing import Any
 
 from turnlog.errors import TurnlogError
-from turnlog.store.connection import is_cluster
+from turnlog.store.errors import STORE_ERRORS
+from turnlog.store.server.connection import connect, is_cluster
 
 OLDEST = (7, 0)
 
 
-def inspect_server(client: Any) -> list[str]:
+def inspect_server(url: str) -> list[str]:
     """Raises if the server cannot keep our promises; returns warnings."""
-    nodes = [client]
-    if is_cluster(client):
-        nodes = [client.get_redis_connection(node) for node in client.get_primaries()]
-    return sorted({warning for node in nodes for warning in judge(node.info())})
+    with connect(url) as client:
+        nodes = [client]
+        if is_cluster(client):
+            nodes = [client.get_redis_connection(node) for node in client.get_primaries()]
+        return sorted({warning for node in nodes for warning in judge(node.info())})
+
+
+def is_serving(url: str, process_id: int) -> bool:
+    """Whether the server at this URL is that process, and has loaded its data."""
+    with contextlib.suppress(*STORE_ERRORS), connect(url) as client:
+        return bool(client.info("server")["process_id"] == process_id and client.dbsize() >= 0)
+    return False
 
 
 def judge(info: dict[str, Any]) -> Iterator[str]:

@@ -1,14 +1,30 @@
-"""The operator's packs, which new matches may name."""
+"""The packs that the operator has added, which new matches may name."""
 
 from typing import Any
 
-from turnlog.store.store import Store
-from turnlog_domain.kernel import Content, Game, parse
+from turnlog.store.server.database import Database
+from turnlog_domain.kernel import Content, parse
 from turnlog_domain.kernel.contract.data import Name
 
 
-def add_pack(store: Store, game: Game[Any], content: Content, name: str) -> str:
-    """A name can be given a new pack at any time: each match keeps the one that it began with."""
-    kind: Any = Name
-    store.redis.hset(store.keys.packs, f"{game.name}/{parse(name, kind, 'name')}", content.source)
-    return name
+class Packs:
+    def __init__(self, database: Database) -> None:
+        self._redis = database.redis
+        self._key = database.keys.packs
+
+    def add(self, game: str, name: str, content: Content) -> None:
+        """A name can be given a new pack at any time: each match keeps the one it began with."""
+        kind: Any = Name
+        self._redis.hset(self._key, f"{game}/{parse(name, kind, 'name')}", content.source)
+
+    def source(self, game: str, name: str) -> bytes | None:
+        source: bytes | None = self._redis.hget(self._key, f"{game}/{name}")
+        return source
+
+    def names(self) -> dict[str, list[str]]:
+        """By game."""
+        found: dict[str, list[str]] = {}
+        for field in sorted(self._redis.hkeys(self._key)):
+            game, _, name = field.decode().partition("/")
+            found.setdefault(game, []).append(name)
+        return found

@@ -15,7 +15,7 @@ from turnlog_domain.kernel.log.audit import Verdict, audit, failed
 from turnlog_domain.kernel.log.canonical import canonical, digest
 from turnlog_domain.kernel.log.decoding import RepeatedKeyError, documents
 from turnlog_domain.kernel.log.records import FORMAT, Header
-from turnlog_domain.kernel.match.aggregate import Match
+from turnlog_domain.kernel.match.aggregate import BareMatch, Match
 
 LOG_LIMIT = 64 * MIB
 RECORD_LIMIT = 6 * MIB
@@ -47,6 +47,12 @@ class Log(NamedTuple):
         header = msgspec.convert(self.header, Header)
         game = catalog.game_named(header.game, header.rules)
         return Match(header, game, catalog.stored_pack(game, canonical(self.content)))
+
+    def bare_match(self) -> BareMatch:
+        """As much of the whole match as can be made out without its rules."""
+        bare = BareMatch(msgspec.convert(self.header, Header))
+        bare.read(self.commits)
+        return bare
 
     def verify(self, receipts: Collection[str] = ()) -> Verdict:
         """Raises UnsupportedError for a game or a rules version that is not installed."""

@@ -175,7 +175,7 @@ def test_stored_matches_are_exported_and_audited(service):
     assert turnlog("audit", "--match", "none", *service.flags).returncode == 2
     assert "--unsafe-live" in turnlog("export", "live", *service.flags).stderr
     assert turnlog("export", "live", "--unsafe-live", *service.flags).stdout.count("\n") == 2
-    service.redis.rpop(service.store.keys_of("b").log("b"))
+    service.redis.rpop(service.keys_of("b").log("b"))
     done = turnlog("audit", "--all", "--json", *service.flags)
     report = json.loads(done.stdout)
     assert (done.returncode, report["verified"], report["running"], report["failed"]) == (

@@ -18,8 +18,9 @@ from tests.support.servers import Process, Server, environment, turnlog
 from tests.support.waiting import until
 from turnlog.client import BlockingClient
 from turnlog.errors import TurnlogError
+from turnlog.roles import health
 from turnlog.roles.worker import Worker
-from turnlog.runtime import binary, role
+from turnlog.runtime import binary
 from turnlog.runtime.embedded import free_port
 from turnlog.store.health import judge
 
@@ -100,12 +101,12 @@ def test_status_and_metrics_show_the_backlog(bare):
 def test_a_stalled_consumer_fails_its_health_check_and_loses_its_leases(bare, monkeypatch):
     [worker] = bare.run(Worker).roles
     until(lambda: all(bare.owners()))
-    assert worker.healthy()
+    assert worker.health.problem() is None
     one, other = socket.socketpair()
     with one, other:
-        monkeypatch.setattr(role, "STALLED_SECONDS", 0.5)
-        monkeypatch.setattr(worker, "_serve", lambda *_: one.recv(1))
-        until(lambda: not worker.healthy() and not any(bare.owners()))
+        monkeypatch.setattr(health, "STALLED_SECONDS", 0.5)
+        monkeypatch.setattr(bare.store.commands, "read", lambda *_: one.recv(1))
+        until(lambda: worker.health.problem() and not any(bare.owners()))
 
 
 def terminal(folder, *arguments, **variables):

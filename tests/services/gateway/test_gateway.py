@@ -9,8 +9,9 @@ from websockets.exceptions import InvalidStatus
 from websockets.sync.client import connect
 
 from tests.support.waiting import until
+from turnlog.client.backlog import Backlog
 from turnlog.fronts import front_for
-from turnlog.gateway import sockets
+from turnlog.gateway import limits, sockets
 from turnlog.runtime import metrics
 
 KEEP = {"command": {"type": "KeepHand"}}
@@ -275,3 +276,30 @@ def test_a_front_that_fails_costs_only_the_words(gateway, monkeypatch):
     with line(http, path, {"token": token}) as opened:
         update = heard(opened, "update")
     assert list(map(json.loads, update["labels"])) == update["state"]["legal"] != []
+
+
+def test_history_is_charged_by_its_length_and_can_be_read_in_pieces(gateway, service, monkeypatch):
+    monkeypatch.setattr(limits, "COMMITS_PER_REQUEST", 0.01)
+    service.client.create("m", "tiles", options={"abilities": False})
+    version = service.finish("m").version
+    whole = service.client.observe("m", since=0).events
+    pieces = [
+        gateway().get(f"/api/matches/m?since={a}&until={b}") for a, b in ((0, 5), (5, version))
+    ]
+    assert [event for piece in pieces for event in piece.json()["events"]] == whole
+    http = gateway()
+    assert http.get("/api/matches/m?since=0").json()["events"] == whole
+    refused = http.get("/api/matches/m?since=0")
+    assert (refused.status_code, int(refused.headers["Retry-After"]) > 5) == (429, True)
+
+
+def test_an_overloaded_service_is_a_503_that_says_when_to_come_back(gateway, monkeypatch):
+    http = gateway()
+    path, [token, _] = seated(http)
+    with line(http, path, {"token": token}) as opened:
+        heard(opened, "update")
+        monkeypatch.setattr(Backlog, "refuses", lambda *_: True)
+        move(opened, "KeepHand")
+        assert heard(opened, "reply")["reply"]["error"]["code"] == "overloaded"
+    refused = create(http)
+    assert (code(refused), refused.headers["Retry-After"]) == ((503, "overloaded"), "1")

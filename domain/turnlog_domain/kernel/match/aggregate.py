@@ -15,7 +15,7 @@ from turnlog_domain.kernel.log.chain import Chain, commitment, dice_key
 from turnlog_domain.kernel.log.records import FORMAT, Commit, Header, head_of
 from turnlog_domain.kernel.match import lifecycle
 from turnlog_domain.kernel.match.codec import codec_of, union
-from turnlog_domain.kernel.match.events import MatchStarted
+from turnlog_domain.kernel.match.events import MatchCreated, MatchStarted
 from turnlog_domain.kernel.match.lifecycle import Lifecycle
 
 S = TypeVar("S")
@@ -148,3 +148,10 @@ class Match(BareMatch, Generic[S]):
 
 def seen(events: Iterable[Event], viewer: Viewer) -> list[Event]:
     return [shown for event in events if (shown := event.seen_by(viewer)) is not None]
+
+
+def creation_in(first_commit: bytes) -> MatchCreated:
+    """What everyone may know of how a match was set up."""
+    created = _common_event(_any_commit(first_commit).events[0]).seen_by(None)
+    assert isinstance(created, MatchCreated)
+    return created

@@ -3,7 +3,7 @@
 import functools
 import hashlib
 import operator
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from types import GenericAlias
 from typing import Any, Generic, TypeVar
 
@@ -52,7 +52,11 @@ class Codec(Generic[S]):
         self.event_type = events
         self.move_type = union(game.commands)
         # `msgspec.convert` would work a union out afresh at each call, which costs far more.
-        self._moves: Decoder[list[Command]] = Decoder(GenericAlias(list, self.move_type))
+        self.moves_in: Callable[[Any], list[Command]] = Decoder(
+            GenericAlias(list, self.move_type)
+        ).decode
+        self.events_in = Decoder[list[Event]](GenericAlias(list, events)).decode
+        self.view = Decoder[Data | None](game.view_type | None).decode
         self._event: Decoder[Event] = Decoder(events)
         self._view_type = game.view_type
 
@@ -61,7 +65,7 @@ class Codec(Generic[S]):
         return msgspec.convert(view, self._view_type)
 
     def typed_moves(self, legal: object) -> list[Command]:
-        return self._moves.decode(_encode(legal))
+        return self.moves_in(_encode(legal))
 
     def typed_event(self, event: Mapping[str, object]) -> Event:
         return self._event.decode(_encode({key: event[key] for key in event if key != "version"}))

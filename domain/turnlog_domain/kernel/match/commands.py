@@ -36,7 +36,10 @@ class JoinMatch(Command, frozen=True, omit_defaults=True):
 
 
 class Observe(Command, frozen=True, omit_defaults=True):
+    """Asks for the match as it stands, with its events after version `since` and up to `until`."""
+
     since: Annotated[int, Meta(ge=0)] | None = None
+    until: Annotated[int, Meta(ge=0)] | None = None
 
 
 class Resign(Command, frozen=True):

@@ -1,58 +1,107 @@
-"""Answering queries from the read models."""
+"""Answering queries: lists and figures from read models, views and logs from the event store."""
 
-from collections import Counter
+import threading
 from collections.abc import Sequence
 from typing import Any, assert_never, get_args
 
 import msgspec
+from cachetools import LRUCache, cachedmethod
 from msgspec import Raw
 
 from turnlog.errors import TurnlogError
 from turnlog.protocol import answers, messages
-from turnlog.roles.projector import ratings
+from turnlog.roles.worker.loader import Loader
 from turnlog.runtime import catalog
+from turnlog.runtime.guard import guarded
 from turnlog.runtime.logs import log, whereabouts
-from turnlog.store.logs import Logs, UnknownMatchError, bare_match_of
 from turnlog.store.store import Store
 from turnlog_domain.kernel import Game, Refusal, unknown
+from turnlog_domain.kernel.match.aggregate import Match
 from turnlog_domain.kernel.match.events import BotName
 from turnlog_projections import matches, stats
-from turnlog_projections.views import Views
+from turnlog_projections.ratings import Rating
 
-_views = msgspec.json.Decoder[Views | None](Views | None).decode
+MAX_VIEWED = 256
+"""Matches that are kept folded, each for as long as its head stays the same."""
+MAX_EXPORTED = 4
+"""Logs that are kept between the pages of their exports."""
+
 _summary = msgspec.json.Decoder(matches.Summary).decode
 
 
-def answer(store: Store, query: messages.AnyQuery) -> object | Refusal:
-    game = getattr(query, "game", None)
-    if game is not None and game not in catalog.games():
-        return Refusal("unknown_game", f"game: {unknown('game', game, catalog.games())}")
-    match query:
-        case messages.ListGames():
-            return _games(store)
-        case messages.ListMatches():
-            return _matches(store, query)
-        case messages.GetView():
-            return _view(store, query)
-        case messages.GetRatings():
-            return _ratings(store, query)
-        case messages.GetStats():
-            return _stats(store, query)
-        case messages.ExportMatch():
-            return _export(store, query)
-        case _:
-            assert_never(query)
+class Queries:
+    def __init__(self, store: Store) -> None:
+        self._store = store
+        self._loader = Loader(store.events)
+        self._viewed = LRUCache[Any, Any](MAX_VIEWED)
+        self._exported = LRUCache[Any, Any](MAX_EXPORTED)
+        self._lock = threading.Lock()
 
+    def answer(self, query: messages.AnyQuery) -> object | Refusal:
+        game = getattr(query, "game", None)
+        if game is not None and game not in catalog.games():
+            return Refusal("unknown_game", f"game: {unknown('game', game, catalog.games())}")
+        match query:
+            case messages.ListGames():
+                return self._games()
+            case messages.ListMatches():
+                return self._matches(query)
+            case messages.GetRatings():
+                return self._ratings(query)
+            case messages.GetStats():
+                found = stats.by_game(self._store.read_models.totals("stats"))
+                return answers.Stats([each for each in found if game in (None, each.game)])
+            case messages.GetView() | messages.ExportMatch():
+                return self._about_one_match(query)
+            case _:
+                assert_never(query)
 
-def _games(store: Store) -> answers.Games:
-    added = [name.decode().partition("/") for name in store.redis.hkeys(store.keys.packs)]
-    described = []
-    for name, game in catalog.games().items():
+    def _games(self) -> answers.Games:
+        packs, described = self._store.packs.names(), []
+        for name, game in catalog.games().items():
+            try:
+                described.append(describe(game, packs.get(name, ())))
+            except Exception as error:
+                log.error("a game cannot be listed", game=name, cause=whereabouts(error))
+        return answers.Games(described)
+
+    def _matches(self, query: messages.ListMatches) -> answers.MatchPage:
+        models = self._store.read_models
+        prefix = matches.facet(query.status, query.game, query.player)
+        below = b"\xff" if query.cursor is None else query.cursor.encode()
+        found = models.last_entries("index", prefix, below, query.limit + 1)
+        page = [key.decode() for key in found[: query.limit]]
+        rows = models.rows("matches", [key.partition(" ")[2] for key in page])
+        current = [s for s in map(_summary, filter(None, rows)) if query.status in (None, s.status)]
+        return answers.MatchPage(current, page[-1] if len(found) > query.limit else None)
+
+    def _ratings(self, query: messages.GetRatings) -> answers.Ratings:
+        ratings, games = self._store.ratings, [query.game] if query.game else catalog.games()
+        if query.player is not None:
+            return answers.Ratings(ratings.current([Rating(game, query.player) for game in games]))
+        return answers.Ratings([each for game in games for each in ratings.best(game, query.limit)])
+
+    def _about_one_match(self, query: messages.GetView | messages.ExportMatch) -> object | Refusal:
+        if (head := self._store.events.head(query.match)) is None:
+            return Refusal("unknown_match", f"There is no match {query.match!r}.")
         try:
-            described.append(describe(game, [pack for owner, _, pack in added if owner == name]))
-        except Exception as error:
-            log.error("a game cannot be listed", game=name, cause=whereabouts(error))
-    return answers.Games(described)
+            if isinstance(query, messages.GetView):
+                return _view(self._folded(query.match, head), query.seat)
+            return _page(self._ended_log(query.match, head), query)
+        except TurnlogError as error:
+            return Refusal("internal", f"The match cannot be read: {error}.")
+
+    @cachedmethod(lambda self: self._viewed, lock=lambda self: self._lock)
+    def _folded(self, name: str, head: str) -> Match[Any]:
+        cached = self._loader.fetch(name)
+        if cached.match is None:
+            raise TurnlogError(cached.fault)
+        return cached.match
+
+    @cachedmethod(lambda self: self._exported, lock=lambda self: self._lock)
+    def _ended_log(self, name: str, head: str) -> list[bytes] | None:
+        exported = self._store.events.log(name)
+        return exported.lines() if exported.bare_match().lifecycle.outcome else None
 
 
 def describe(game: Game[Any], packs: Sequence[str]) -> answers.GameInfo:
@@ -63,7 +112,7 @@ def describe(game: Game[Any], packs: Sequence[str]) -> answers.GameInfo:
         seats=list(game.seats),
         rules=game.rules[-1],
         bots=list(get_args(BotName)) if game.strategy else ["random"],
-        packs=sorted(packs),
+        packs=list(packs),
         options=msgspec.json.schema(game.options_type),
         seat=msgspec.json.schema(game.seat_type),
         ready=catalog.shipped_pack(game).ready(),
@@ -71,70 +120,17 @@ def describe(game: Game[Any], packs: Sequence[str]) -> answers.GameInfo:
     return msgspec.json.decode(msgspec.json.encode(info), type=answers.GameInfo)
 
 
-def _matches(store: Store, query: messages.ListMatches) -> answers.MatchPage:
-    prefix = matches.facet(query.status, query.game, query.player)
-    below = b"(" + prefix + (b"\xff" if query.cursor is None else query.cursor.encode())
-    pipeline = store.pipeline()
-    for keys in store.partitions:
-        pipeline.zrevrangebylex(
-            keys.projections.table("index"), below, b"[" + prefix, 0, query.limit + 1
-        )
-    found = sorted(
-        (entry[len(prefix) :] for page in pipeline.execute() for entry in page), reverse=True
-    )
-    page = [key.decode() for key in found[: query.limit]]
-    pipeline = store.pipeline()
-    for name in (key.partition(" ")[2] for key in page):
-        pipeline.hget(store.keys_of(name).projections.table("matches"), name)
-    rows = [_summary(row) for row in pipeline.execute() if row]
-    current = [row for row in rows if query.status in (None, row.status)]
-    return answers.MatchPage(current, page[-1] if len(found) > query.limit else None)
+def _view(match: Match[Any], seat: int | None) -> answers.ViewAt | Refusal:
+    if seat is not None and seat >= (seats := len(match.lifecycle.places)):
+        return Refusal("malformed", f"`seat` must be from 0 to {seats - 1}.")
+    with guarded():
+        return answers.ViewAt(match.lifecycle.version, match.view(seat))
 
 
-def _view(store: Store, query: messages.GetView) -> answers.ViewAt | Refusal:
-    row = store.redis.hget(store.keys_of(query.match).projections.table("views"), query.match)
-    if row is None:
-        return Refusal("unknown_match", f"No match {query.match!r} has been projected yet.")
-    views = _views(row)
-    if views is None:
-        return Refusal("internal", "The match's events could not be folded.")
-    if query.seat is not None and query.seat >= len(views.seats):
-        return Refusal("malformed", f"`seat` must be from 0 to {len(views.seats) - 1}.")
-    return answers.ViewAt(views.version, views.seen_by(query.seat))
-
-
-def _ratings(store: Store, query: messages.GetRatings) -> answers.Ratings:
-    found = []
-    for game in [query.game] if query.game else catalog.games():
-        if query.player is None:
-            found += ratings.best(store, game, query.limit)
-        else:
-            found += ratings.of_player(store, game, query.player)
-    return answers.Ratings(found)
-
-
-def _stats(store: Store, query: messages.GetStats) -> answers.Stats:
-    pipeline = store.pipeline()
-    for keys in store.partitions:
-        pipeline.hgetall(keys.projections.table("stats"))
-    counters: Counter[bytes] = Counter()
-    for table in pipeline.execute():
-        counters.update({key: int(count) for key, count in table.items()})
-    return answers.Stats(
-        [each for each in stats.by_game(counters) if query.game in (None, each.game)]
-    )
-
-
-def _export(store: Store, query: messages.ExportMatch) -> answers.LogPage | Refusal:
-    try:
-        exported = Logs(store).read(query.match)
-    except UnknownMatchError:
-        return Refusal("unknown_match", f"There is no match {query.match!r}.")
-    except TurnlogError as error:
-        return Refusal("internal", f"The log cannot be exported: {error}.")
-    if bare_match_of(exported).lifecycle.outcome is None:
+def _page(lines: list[bytes] | None, query: messages.ExportMatch) -> answers.LogPage | Refusal:
+    if lines is None:
         return Refusal("forbidden", "A running match's log holds its secrets.")
-    start, lines = query.cursor or 0, exported.lines()
+    start = query.cursor or 0
     end = start + query.limit
     return answers.LogPage(list(map(_as_json, lines[start:end])), end if end < len(lines) else None)
 

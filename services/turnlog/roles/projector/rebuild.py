@@ -1,26 +1,28 @@
-"""Rebuilding projections from the events, while the live generation goes on serving."""
+"""Rebuilding read models from the events, while the live generation goes on serving."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 
 from turnlog.errors import TurnlogError
 from turnlog.roles.projector import ratings
-from turnlog.roles.projector.follower import Follower
-from turnlog.roles.projector.models import MODELS, Model
-from turnlog.store.keys import PartitionKeys, ProjectionKeys
-from turnlog.store.scripts import SWAP, Transaction
+from turnlog.roles.projector.subscription import PAGE, Subscription
+from turnlog.store import ratings as stored_ratings
 from turnlog.store.store import Store
 from turnlog_domain.kernel import unknown
+from turnlog_projections import PROJECTIONS
+from turnlog_projections.projection import Projection
 
-NAMES = (*(model.name for model in MODELS), ratings.NAME)
+VIEWS = "views"
+"""Views are folded on demand. Rebuilding them drops the copies that Redis format 1 may hold."""
+NAMES = (VIEWS, *PROJECTIONS, stored_ratings.NAME)
 
 Advance = Callable[[int], object]
+"""Is told of each number of matches or results that have been gone through."""
 
 
 def size(store: Store, names: Sequence[str]) -> int:
     """About how many matches and results a rebuild has to go through."""
-    matches = sum(store.redis.zcard(keys.changes) for keys in store.partitions)
-    results = store.redis.xlen(store.keys.results) if ratings.NAME in names else 0
-    return int(matches * any(model.name in names for model in MODELS) + results)
+    results = store.ratings.result_count() if stored_ratings.NAME in names else 0
+    return results + (store.events.count() if PROJECTIONS.keys() & names else 0)
 
 
 def rebuild(
@@ -34,49 +36,41 @@ def rebuild(
     for name in names:
         if name not in NAMES:
             raise TurnlogError(unknown("projection", name, NAMES))
-    if models := [model for model in MODELS if model.name in names]:
-        for keys in store.partitions:
-            _rebuild_partition(store, keys, models, advance, force)
-    if ratings.NAME in names:
-        live = store.keys.ratings
-        _clear(store, live.next, ratings.NAME, ratings.TABLES)
-        while count := ratings.advance(store, live.next):
+    projections = {name: each for name, each in PROJECTIONS.items() if name in names}
+    for partition in store.partitions:
+        if VIEWS in names:
+            store.read_models.of(partition).clear(VIEWS, [VIEWS])
+        if projections:
+            _rebuild_partition(store, partition, projections, advance, force)
+    if stored_ratings.NAME in names:
+        rebuilt = store.ratings.next_generation()
+        rebuilt.clear(stored_ratings.NAME, stored_ratings.TABLES)
+        while count := ratings.advance(rebuilt):
             advance(count)
-        reached = store.redis.hget(live.next.checkpoints, ratings.NAME) or b""
-        _swap(store, live, ratings.NAME, ratings.TABLES, reached)
+        rebuilt.go_live(stored_ratings.NAME, stored_ratings.TABLES, rebuilt.checkpoint())
 
 
 def _rebuild_partition(
-    store: Store, keys: PartitionKeys, models: Sequence[type[Model]], advance: Advance, force: bool
+    store: Store,
+    partition: int,
+    projections: Mapping[str, Projection],
+    advance: Advance,
+    force: bool,
 ) -> None:
-    live = keys.projections
-    for model in models:
-        _clear(store, live.next, model.name, model.tables)
-    if len(models) == len(MODELS):
-        store.redis.unlink(keys.set_aside("projector"))
-    follower = Follower(store, keys, live.next, models, needs_archive=not force)
+    rebuilt = store.read_models.of(partition, rebuilding=True)
+    for name, projection in projections.items():
+        rebuilt.clear(name, projection.tables)
+    if projections == PROJECTIONS:
+        rebuilt.forget_set_aside()
+    subscription = Subscription(store, rebuilt, projections, needs_archive=not force)
     # Stop at what had changed when we began, or a busy partition would never be caught up with.
-    newest = store.redis.zrange(keys.changes, -1, -1, withscores=True)
-    goal = int(newest[0][1]) if newest else 0
-    while follower.checkpoints[0] < goal and (found := store.run(follower.changes())):
-        if store.run(follower.project(found, room=0).call()):
+    [goal] = store.events.last_changes([partition])
+    while subscription.checkpoint < goal:
+        [changes] = store.events.changes({partition: subscription.checkpoint}, PAGE)
+        if not changes:
+            break
+        if not subscription.project(changes):
             raise TurnlogError("another rebuild is running")
-        advance(len(found))
-    for model, reached in zip(models, follower.checkpoints, strict=True):
-        _swap(store, live, model.name, model.tables, b"%d" % reached if reached else b"")
-
-
-def _clear(store: Store, keys: ProjectionKeys, name: str, tables: Sequence[str]) -> None:
-    transaction = Transaction()
-    transaction.write("HDEL", keys.checkpoints, name)
-    for table in tables:
-        transaction.write("UNLINK", keys.table(table))
-    store.run(transaction.call())
-
-
-def _swap(
-    store: Store, live: ProjectionKeys, name: str, tables: Sequence[str], reached: bytes
-) -> None:
-    pairs = [keys.table(table) for table in tables for keys in (live, live.next)]
-    if store.run(SWAP([live.checkpoints, live.next.checkpoints, *pairs], name, reached)):
-        raise TurnlogError("another rebuild is running")
+        advance(len(changes))
+    for name, projection in projections.items():
+        rebuilt.go_live(name, projection.tables, subscription.checkpoints[name])

@@ -1,82 +1,93 @@
-"""The projector's loops."""
+"""The projector's loops: one keeps the read models up to date, and the others answer queries."""
 
 import functools
-import time
 from collections.abc import Sequence
-
-from prometheus_client import REGISTRY
+from random import Random
 
 from turnlog.roles.projector import ratings
-from turnlog.roles.projector.follower import PAGE, Follower, HandedOverError
-from turnlog.roles.projector.models import MODELS
-from turnlog.roles.projector.serving import QueryServer
-from turnlog.runtime.role import Turn
+from turnlog.roles.projector.queries import Queries
+from turnlog.roles.projector.query_server import QueryServer
+from turnlog.roles.projector.subscription import PAGE, HandedOverError, Subscription
+from turnlog.roles.role import Loop, Role, Wait
+from turnlog.runtime.clock import ServerClock
 from turnlog.runtime.settings import Settings
-from turnlog.runtime.shares import SharedRole
-from turnlog.store.status import StatusGauges
 from turnlog.store.store import Store
+from turnlog_projections import PROJECTIONS
 
 POLL_SECONDS = 0.05
 MAX_PAUSE_SECONDS = 1.0
 REVIEW_SECONDS = 1.0
+QUERY_SERVERS = 3
+"""Several, so that a query which waits for the archive does not delay the others."""
 
 
-class Projector(SharedRole):
+class Projector(Role):
     name = "projector"
 
-    def __init__(self, store: Store, settings: Settings) -> None:
-        super().__init__(store, settings)
-        self._followers: dict[int, Follower] = {}
-        self._reviewed = 0.0
-        if settings.metrics:
-            REGISTRY.register(StatusGauges(store))
+    def __init__(
+        self, store: Store, clock: ServerClock, random: Random, settings: Settings
+    ) -> None:
+        super().__init__(store, clock, random, settings)
+        queries = Queries(store)
+        self.query_servers = [QueryServer(self, queries) for _ in range(QUERY_SERVERS)]
+        self._subscriptions: dict[int, Subscription] = {}
+        self._review_at = 0.0
+        self._pause_until = 0.0
+        self._last_changes: list[int] | None = None
 
-    def loops(self) -> Sequence[Turn]:
-        return [self.keep_leases, self.follow, QueryServer(self.store).turn]
+    def loops(self) -> Sequence[Loop]:
+        return [self.project, self.query_servers[0].serve]
 
-    def errands(self) -> Sequence[Turn]:
-        """More hands for queries, since an export may have to wait for the archive."""
-        return [QueryServer(self.store).turn for _ in range(2)]
+    def errands(self) -> Sequence[Loop]:
+        return [server.serve for server in self.query_servers[1:]]
 
-    def follow(self) -> None:
-        started = time.monotonic()
+    def project(self) -> Wait:
+        """Under load it pauses between passes, so that many commits share one write."""
+        started = self.clock.elapsed()
+        if started < self._pause_until and self._commits_continue():
+            return Wait(POLL_SECONDS)
         try:
-            behind = self._follow()
+            behind = self._take_in_changes()
         except BaseException:
-            self._followers.clear()
+            self._subscriptions.clear()
             raise
-        if 0 in self.held and ratings.advance(self.store, self.store.keys.ratings) == ratings.PAGE:
+        if 0 in self.held and ratings.advance(self.store.ratings) == ratings.PAGE:
             behind = True
-        if not behind:
-            self._pause(min(MAX_PAUSE_SECONDS, 8 * (time.monotonic() - started)))
+        pause = 0 if behind else min(MAX_PAUSE_SECONDS, 8 * (self.clock.elapsed() - started))
+        self._pause_until, self._last_changes = self.clock.elapsed() + pause, None
+        return Wait(0 if behind else POLL_SECONDS)
 
-    def _pause(self, seconds: float) -> None:
-        """The longer the pause, the more commits share one write. Once they stop, so does it."""
-        until, committed = time.monotonic() + seconds, None
-        reads = [("HGET", self.store.partitions[n].state, "cursor") for n in self.held]
-        while not self.stopping.wait(POLL_SECONDS) and time.monotonic() < until:
-            earlier, committed = committed, self.store.ask_all(reads)
-            if committed == earlier:
-                return
+    def close(self) -> None:
+        for server in self.query_servers:
+            server.close()
+        super().close()
 
-    def _follow(self) -> bool:
-        store, held = self.store, self.held
-        if time.monotonic() - self._reviewed > REVIEW_SECONDS:
+    def _commits_continue(self) -> bool:
+        earlier, self._last_changes = self._last_changes, self.store.events.last_changes(self.held)
+        return self._last_changes != earlier
+
+    def _take_in_changes(self) -> bool:
+        """Project a page of each partition's changes, and say whether there are more."""
+        current = self._subscriptions
+        if self.clock.elapsed() >= self._review_at:
             # A rebuild or a failover may have moved a checkpoint back while nothing else changed.
-            self._followers = {n: each for n, each in self._followers.items() if each.in_step()}
-            self._reviewed = time.monotonic()
-        self._followers = {n: self._followers.get(n) or self._follower(n) for n in held}
-        pages = store.run_all([each.changes() for each in self._followers.values()])
-        room = self.settings.cache_matches // max(1, len(held))
-        for (number, follower), page in zip(list(self._followers.items()), pages, strict=True):
+            current = {number: each for number, each in current.items() if each.in_step()}
+            self._review_at = self.clock.elapsed() + REVIEW_SECONDS
+        self._subscriptions = current = {n: current.get(n) or self._subscribe(n) for n in self.held}
+        pages = self.store.events.changes({n: each.checkpoint for n, each in current.items()}, PAGE)
+        for (number, subscription), page in zip(list(current.items()), pages, strict=True):
             try:
-                if page and store.run(follower.project(page, room).call()):
-                    del self._followers[number]
+                if page and not subscription.project(page):
+                    del current[number]
             except HandedOverError:
-                del self._followers[number]
+                del current[number]
         return any(len(page) == PAGE for page in pages)
 
-    def _follower(self, number: int) -> Follower:
-        keys = self.store.partitions[number]
-        hand_over = functools.partial(self.hand_over, number)
-        return Follower(self.store, keys, keys.projections, MODELS, hand_over)
+    def _subscribe(self, partition: int) -> Subscription:
+        return Subscription(
+            self.store,
+            self.store.read_models.of(partition),
+            PROJECTIONS,
+            cache_size=max(1, self.settings.cache_matches // len(self.store.partitions)),
+            hand_over=functools.partial(self.share.hand_over, partition),
+        )

@@ -1,4 +1,8 @@
-"""The worker: it decides commands and commits them, one batch at a time."""
+"""The worker: it takes commands off the queue, has their matches decide them, and commits.
+
+`role` reads a batch, `partition` routes each entry, `command_handler` answers a command, and
+`batch` gathers what must be written.
+"""
 
 from turnlog.roles.worker.role import Worker
 

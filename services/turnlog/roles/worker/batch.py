@@ -1,19 +1,16 @@
-"""All that one batch of commands changes, written as one transaction."""
-
-from collections import defaultdict
+"""One batch of a partition's commands, and what must be written once they are decided."""
 
 import msgspec
 
-from turnlog.protocol.messages import FeedEntry, TimerKind
-from turnlog.roles.worker import snapshots
-from turnlog.roles.worker.hosted import MAX_REFUSALS, REFUSAL_MS, Hosted, Refused
-from turnlog.roles.worker.timers import due_at, timer_kind
-from turnlog.runtime.set_aside import set_aside
+from turnlog.protocol.intake import Entry, dead_letter
+from turnlog.protocol.messages import Alarm, Envelope, FeedEntry, Reply
+from turnlog.roles.health import report
+from turnlog.roles.worker import snapshots, timers
+from turnlog.roles.worker.cached_match import UNREMEMBERED, CachedMatch, Refused
 from turnlog.runtime.settings import Settings
-from turnlog.store.mail import Mail
-from turnlog.store.scripts import Argument, Transaction
-from turnlog.store.store import Store
-from turnlog_domain.kernel import known
+from turnlog.store.leases import Outages
+from turnlog.store.unit_of_work import UnitOfWork
+from turnlog_domain.kernel import Refusal, known
 from turnlog_domain.kernel.log.canonical import canonical
 from turnlog_domain.kernel.match.aggregate import BareMatch, seen
 from turnlog_domain.kernel.match.decider import Accepted
@@ -21,50 +18,55 @@ from turnlog_domain.kernel.match.lifecycle import Lifecycle, Status
 from turnlog_projections.results import result_of
 
 RETRY_MS = 10_000
+"""After which a timer whose command failed is tried again."""
 
 encode = msgspec.json.Encoder().encode
 
 
-class Before(msgspec.Struct, gc=False):
-    """Where a match stood when the batch first came to it."""
+class Touched(msgspec.Struct, gc=False):
+    """Where a match stood when the batch first came to it, and what its timer has done since."""
 
     version: int
     head: str
     status: Status
-    rung: bool = False
+    alarmed: bool = False
     failed: bool = False
-    """Whether the rules raised on a timer's command."""
+    """Whether the rules failed on a timer's command."""
 
 
 class Batch:
-    def __init__(self, store: Store, settings: Settings, number: int) -> None:
-        self._names = store.keys
-        self._number = number
-        self._keys = store.partitions[number]
+    def __init__(self, partition: int, work: UnitOfWork, now: int, settings: Settings) -> None:
+        self.partition = partition
+        self.work = work
+        self.now = now
         self._settings = settings
-        self.now = store.now()
-        self._touched: dict[Hosted, Before] = {}
-        self._feed: list[bytes] = []
-        self.transaction = Transaction()
-        self.mail: Mail = defaultdict(list)
-        self.endings: dict[str, bytes] = {}
+        self.entries: list[tuple[Entry, Envelope | Alarm | Refusal]] = []
+        self.matches: dict[str, CachedMatch] = {}
+        self.missing: list[str] = []
+        """The matches that were not in the cache."""
+        self.deferred: list[tuple[Entry, Envelope]] = []
         self.outcomes: list[str] = []
+        """For the metrics: `ok`, or each refusal's code."""
         self.failed: set[str] = set()
-        """The matches that this batch sets aside."""
+        """The matches that are known to be set aside."""
+        self.outages: Outages | None = None
+        self._touched: dict[CachedMatch, Touched] = {}
 
-    def touch(self, hosted: Hosted, lifecycle: Lifecycle) -> Before:
-        """Call before deciding anything."""
-        before = self._touched.get(hosted)
-        if before is None:
-            before = Before(lifecycle.version, lifecycle.head, lifecycle.status)
-            self._touched[hosted] = before
-        return before
+    def touch(self, cached: CachedMatch) -> Touched:
+        """Call before deciding anything for a match."""
+        touched = self._touched.get(cached)
+        if touched is None:
+            lifecycle = known(cached.bare).lifecycle
+            touched = Touched(lifecycle.version, lifecycle.head, lifecycle.status)
+            self._touched[cached] = touched
+        return touched
 
-    def record(self, hosted: Hosted, bare: BareMatch, accepted: Accepted) -> None:
-        lifecycle = bare.lifecycle
+    def record(self, cached: CachedMatch, match: BareMatch, accepted: Accepted) -> None:
+        """Add a commit, with its entry in the feed. If this raises, it has added nothing."""
+        lifecycle = match.lifecycle
         entry = FeedEntry(
-            hosted.name,
-            bare.header.game,
+            cached.name,
+            match.header.game,
             lifecycle.version,
             lifecycle.at,
             lifecycle.head,
@@ -77,86 +79,67 @@ class Batch:
         )
         told = encode(entry)
         if lifecycle.outcome:
-            self.endings[hosted.name] = encode(result_of(bare))
-        self._feed.append(told)
-        hosted.tail.append(accepted.line)
+            self.work.end(cached.name, lifecycle.at, encode(result_of(match)))
+        self.work.feed.append(told)
+        cached.tail.append(accepted.line)
 
-    def set_aside(self, hosted: Hosted, error: Exception | str) -> None:
-        self.failed.add(hosted.name)
-        set_aside(self.transaction, self._keys, "worker", hosted.name, error)
+    def answer(self, entry: Entry, reply_to: str | None, reply: Reply) -> None:
+        """Send a reply. A bad entry that has nowhere for one to go becomes a dead letter."""
+        self.outcomes.append(reply.error.code if reply.error else "ok")
+        if reply_to:
+            self.work.messages.replies[reply_to].append(encode(reply))
+        elif reply.error and reply.error.code in UNREMEMBERED:
+            letter = dead_letter(self.work.stream, entry, reply.error)
+            self.work.messages.dead_letters.append(letter)
 
-    def refuse(self, hosted: Hosted, refused: Refused) -> None:
-        hosted.remember(refused)
-        key = self._keys.refused(hosted.name)
-        self.transaction.write("RPUSH", key, encode(refused))
-        self.transaction.write("LTRIM", key, -MAX_REFUSALS, -1)
-        self.transaction.write("PEXPIRE", key, REFUSAL_MS)
+    def defer(self, entry: Entry, envelope: Envelope) -> None:
+        self.work.defer(entry)
+        self.deferred.append((entry, envelope))
 
-    def forget_timer(self, kind: TimerKind, match: str) -> None:
-        self.transaction.write("ZREM", self._keys.timers, f"{kind}/{match}")
+    def refuse(self, cached: CachedMatch, refused: Refused) -> None:
+        cached.remember(refused)
+        self.work.remember_refusal(cached.name, encode(refused))
 
-    def seal(self, sequence: int, stored_packs: set[str]) -> int:
-        """Add every touched match's writes. Each changed one takes the next sequence number."""
-        keys, transaction = self._keys, self.transaction
-        heads: list[Argument] = []
-        changes: list[Argument] = []
-        expected: list[str] = []
-        for hosted, before in self._touched.items():
-            bare = hosted.bare
-            if bare is None:
-                continue
-            if hosted.tail or before.rung:
-                self._write_timer(hosted.name, bare.lifecycle, before)
-            if hosted.tail:
-                sequence += 1
-                expected.append(before.head)
-                heads += (hosted.name, bare.lifecycle.head)
-                changes += (sequence, hosted.name)
-                self._write_log(hosted, bare, before, stored_packs)
-                hosted.tail = []
-        if heads:
-            transaction.require(",".join(expected), "HMGET", keys.heads, *heads[::2])
-            transaction.write("HSET", keys.heads, *heads)
-            transaction.write("ZADD", keys.changes, *changes)
-            transaction.write("POST", keys.feed, self._settings.feed_entries, 0, *self._feed)
-        return sequence
+    def set_aside(self, cached: CachedMatch, error: Exception | str) -> None:
+        self.failed.add(cached.name)
+        self.work.set_aside(cached.name, report("worker", cached.name, error))
 
-    def _write_log(
-        self, hosted: Hosted, bare: BareMatch, before: Before, stored_packs: set[str]
+    def close(self, kept_packs: set[str]) -> None:
+        """Add each touched match's writes to the unit of work, which is then ready to commit."""
+        for cached, before in self._touched.items():
+            if cached.bare and (cached.tail or before.alarmed):
+                self._set_timer(cached.name, cached.bare.lifecycle, before)
+                if cached.tail:
+                    self._append(cached, cached.bare, before, kept_packs)
+        self.work.close(self._settings.feed_entries)
+
+    def _append(
+        self, cached: CachedMatch, match: BareMatch, before: Touched, kept_packs: set[str]
     ) -> None:
-        keys, write, name = self._keys, self.transaction.write, hosted.name
-        lifecycle, lines = bare.lifecycle, hosted.tail
+        work, lifecycle, lines = self.work, match.lifecycle, cached.tail
+        cached.tail = []
         if not before.version:
-            lines = [canonical(bare.header), *lines]
-            if bare.header.pack not in stored_packs:
-                stored_packs.add(bare.header.pack)
-                write("HSETNX", keys.packs, bare.header.pack, known(hosted.match).content.source)
-        write("RPUSH", keys.log(name), *lines)
-        if lifecycle.outcome:
-            write("HSET", keys.endings, name, self.endings[name])
-            write("ZADD", keys.ended, lifecycle.at, name)
+            lines.insert(0, canonical(match.header))
+            if match.header.pack not in kept_packs:
+                kept_packs.add(match.header.pack)
+                work.keep_pack(known(cached.content))
+        work.append(cached.name, lines, before.head, lifecycle.head)
         due = lifecycle.version // snapshots.EVERY > before.version // snapshots.EVERY
-        if due and hosted.match and (data := snapshots.take(hosted.match, hosted.accepted)):
-            write("DEL", keys.snapshot(name))
-            write("HSET", keys.snapshot(name), "version", lifecycle.version, "data", data)
-        if not lifecycle.bots.isdisjoint(lifecycle.waiting):
-            write("SADD", keys.bot_turns, name)
-            self.transaction.announce(self._names.wake("bots"), self._number)
-        elif lifecycle.bots:
-            write("SREM", keys.bot_turns, name)
+        if due and cached.match and (data := snapshots.take(cached.match, cached.accepted)):
+            work.save_snapshot(cached.name, lifecycle.version, data)
+        if lifecycle.bots:
+            work.await_bot(cached.name, not lifecycle.bots.isdisjoint(lifecycle.waiting))
 
-    def _write_timer(self, name: str, lifecycle: Lifecycle, before: Before) -> None:
+    def _set_timer(self, name: str, lifecycle: Lifecycle, before: Touched) -> None:
         status = lifecycle.status
-        kind = timer_kind(status, lifecycle.clock)
-        # An idle timer is not pushed back at every move: it rings early, and is then set again.
-        if kind == "idle" and status == before.status and before.version and not before.rung:
+        kind = timers.kind_for(status, lifecycle.clock)
+        # An idle timer is not pushed back at every move: it goes off early, and is then set again.
+        if kind == "idle" and status == before.status and before.version and not before.alarmed:
             return
-        former = timer_kind(before.status, lifecycle.clock)
+        former = timers.kind_for(before.status, lifecycle.clock)
         if before.version and former and former != kind:
-            self.forget_timer(former, name)
-        if kind is None:
-            return
-        due = self.now + RETRY_MS if before.failed else due_at(kind, lifecycle, self._settings)
-        self.transaction.write("ZADD", self._keys.timers, due, f"{kind}/{name}")
-        if kind == "effect" and not before.failed:
-            self.transaction.announce(self._names.wake("effects"), self._number)
+            self.work.cancel_timer(former, name)
+        if kind and before.failed:
+            self.work.set_timer(kind, name, self.now + RETRY_MS)
+        elif kind:
+            self.work.set_timer(kind, name, timers.due_at(kind, lifecycle, self._settings))

@@ -1,133 +1,131 @@
-"""Bringing matches into memory."""
+"""Bringing matches into memory: from a snapshot and the commits after it, or from the whole log."""
 
 from collections.abc import Sequence
 from typing import Any
 
 import msgspec
 
-from turnlog.errors import UnsupportedError
+from turnlog.errors import TurnlogError, UnsupportedError
+from turnlog.roles.health import blame
 from turnlog.roles.worker import snapshots
-from turnlog.roles.worker.hosted import Hosted, id_key
+from turnlog.roles.worker.cached_match import CachedMatch, id_key
 from turnlog.runtime import catalog
 from turnlog.runtime.guard import LOG_SECONDS, guarded
-from turnlog.runtime.set_aside import blame
 from turnlog.store.errors import is_items_fault
-from turnlog.store.logs import Logs
-from turnlog.store.scripts import LOAD, Call
-from turnlog.store.store import Store
-from turnlog.tools.logfile import Log
-from turnlog_domain.kernel import known
+from turnlog.store.event_store import EventStore, StoredMatch
+from turnlog_domain.kernel import Content, known
 from turnlog_domain.kernel.log.canonical import canonical
-from turnlog_domain.kernel.log.records import Header
+from turnlog_domain.kernel.log.records import FORMAT, Header, Logged
 from turnlog_domain.kernel.match.aggregate import BareMatch, Match
 
+_header = msgspec.json.Decoder(Header).decode
+_logged = msgspec.json.Decoder(Logged[msgspec.Raw]).decode
 
-class ArchivedError(Exception):
-    """The log has gone to the archive since the match was loaded."""
+
+class SlowReadError(Exception):
+    """Answering needs the archive, or a long stretch of the log, so it must be done elsewhere."""
 
 
 class Loader:
-    def __init__(self, store: Store) -> None:
-        self._store = store
-        self._logs = Logs(store)
+    def __init__(self, events: EventStore) -> None:
+        self._events = events
+        self._packs: dict[tuple[str, str], Content] = {}
 
-    def load(self, names: Sequence[str]) -> list[Hosted]:
-        found = self._store.run_all([self._call(name, snapshot=True) for name in names])
-        return [self._host(name, stored) for name, stored in zip(names, found, strict=True)]
+    def load(self, names: Sequence[str]) -> list[CachedMatch]:
+        """An archived match is only marked as such: `fetch` gets it."""
+        stored = self._events.load(names)
+        return [self._fold_stored(name, each) for name, each in zip(names, stored, strict=True)]
 
-    def reload(self, hosted: Hosted) -> None:
-        """Undo a rule that raised midway: fold the stored log again, then the unsaved commits."""
-        header = known(hosted.bare).header
-        stored = self._store.redis.lrange(self._store.keys_of(hosted.name).log(hosted.name), 1, -1)
-        blank = known(hosted.match)
+    def fetch(self, name: str) -> CachedMatch:
+        """A match, wherever it is. An archived one has its whole log in its `tail`."""
+        [cached] = self.load([name])
+        if cached.archived:
+            log = self._events.log(name)
+            _fold(cached, log.match(), log.commits)
+            cached.archived, cached.tail = False, list(log.commits)
+        return cached
+
+    def blank(self, header_line: bytes) -> Match[Any]:
+        """The match at version 0. Raises UnsupportedError if its rules are not installed."""
+        header = _header(header_line)
+        if header.format != FORMAT:
+            raise UnsupportedError(f"this installation cannot read log format {header.format}")
+        game, key = catalog.game_named(header.game, header.rules), (header.game, header.pack)
+        if key not in self._packs:
+            if (source := self._events.pack(header.match, header.pack)) is None:
+                raise TurnlogError(f"the pack {header.pack} is missing")
+            self._packs[key] = catalog.stored_pack(game, source)
+        return Match(header, game, self._packs[key])
+
+    def reload(self, cached: CachedMatch) -> None:
+        """Undo a rule that failed midway: fold the stored log again, then the unsaved commits."""
+        match = known(cached.match)
+        lines = [*self._events.lines(cached.name, 1), *cached.tail]
         try:
-            fold(hosted, Match(header, blank.game, blank.content), [*stored, *hosted.tail])
+            _fold(cached, Match(match.header, match.game, match.content), lines)
         except Exception as error:
-            _salvage(hosted, canonical(header), [*stored, *hosted.tail], error)
+            _salvage(cached, canonical(match.header), lines, error)
 
-    def commits(self, hosted: Hosted, after: int, upto: int) -> list[bytes]:
-        first_held = known(hosted.bare).lifecycle.version - len(hosted.tail) + 1
-        held = hosted.tail[max(0, after + 1 - first_held) : max(0, upto + 1 - first_held)]
+    def commits(self, cached: CachedMatch, after: int, upto: int) -> list[bytes]:
+        """The commits after one version, up to another."""
+        first_held = known(cached.bare).lifecycle.version - len(cached.tail) + 1
+        held = cached.tail[max(0, after + 1 - first_held) : max(0, upto + 1 - first_held)]
         last_stored = min(upto, first_held - 1)
         if after >= last_stored:
             return held
-        key = self._store.keys_of(hosted.name).log(hosted.name)
-        stored: list[bytes] = self._store.redis.lrange(key, after + 1, last_stored)
+        stored = self._events.lines(cached.name, after + 1, last_stored)
         if not stored:
-            raise ArchivedError
+            raise SlowReadError  # It has been archived since it was loaded.
         return stored + held
 
-    def _call(self, name: str, *, snapshot: bool) -> Call:
-        keys = self._store.keys_of(name)
-        own = [keys.log(name), keys.snapshot(name), keys.refused(name)]
-        return LOAD([keys.heads, keys.archived, *own], name, int(snapshot))
-
-    def _host(self, name: str, stored: Sequence[Any]) -> Hosted:
-        head, place, refusals, header, snapshot, lines = stored
-        hosted = Hosted(name, refusals)
-        if place:
-            hosted.archive = (place.decode(), head.decode())
-        elif head:
-            try:
-                match = self._logs.blank(header)
-                if snapshot:
-                    hosted.accepted = known(snapshots.restore(match, snapshot, lines[0]))
-                fold(hosted, match, lines[1:] if snapshot else lines)
-                if match.lifecycle.head != head.decode():
-                    raise ValueError("the log does not end with the match's head")
-            except Exception as error:
-                if not is_items_fault(error):
-                    raise
-                if snapshot:
-                    return self._host(name, self._store.run(self._call(name, snapshot=False)))
-                _salvage(hosted, header, lines, error)
-                if hosted.bare:
-                    hosted.bare.lifecycle.head = head.decode()
-        return hosted
+    def _fold_stored(self, name: str, stored: StoredMatch) -> CachedMatch:
+        cached = CachedMatch(name, stored.refusals)
+        cached.archived = stored.place is not None
+        if cached.archived or stored.head is None:
+            return cached
+        try:
+            match, lines = self.blank(stored.header or b""), stored.lines
+            if stored.snapshot:
+                cached.accepted = known(snapshots.restore(match, stored.snapshot, lines[0]))
+            _fold(cached, match, lines[1:] if stored.snapshot else lines)
+            if match.lifecycle.head != stored.head.decode():
+                raise TurnlogError("the log does not end with the match's head")
+        except Exception as error:
+            if not is_items_fault(error):
+                raise
+            if stored.snapshot:
+                return self._fold_stored(name, *self._events.load([name], snapshots=False))
+            _salvage(cached, stored.header, stored.lines, error)
+            if cached.bare:
+                cached.bare.lifecycle.head = stored.head.decode()
+        return cached
 
 
-def fold(hosted: Hosted, match: Match[Any], lines: Sequence[bytes]) -> None:
+def _fold(cached: CachedMatch, match: Match[Any], lines: Sequence[bytes]) -> None:
     with guarded(LOG_SECONDS):
         commits = list(map(match.codec.commit, lines))
         match.apply(commits)
-    hosted.accepted.update((id_key(each.seat, each.id), each.version) for each in commits)
-    hosted.hold(match)
-
-
-def host_archived(hosted: Hosted, archived: Log) -> None:
-    fold(hosted, archived.match(), archived.commits)
-    hosted.tail = list(archived.commits)
+    cached.accepted.update((id_key(each.seat, each.id), each.version) for each in commits)
+    cached.hold(match)
 
 
 def _salvage(
-    hosted: Hosted, header: bytes | None, lines: Sequence[bytes], error: Exception
+    cached: CachedMatch, header: bytes | None, lines: Sequence[bytes], error: Exception
 ) -> None:
     """Keep what is needed to abort a match that cannot be played."""
-    hosted.fault = blame(error)
-    hosted.hold(None)
+    cached.fault, cached.accepted = blame(error), {}
+    cached.hold(None)
     try:
-        bare = BareMatch(msgspec.json.decode(header or b"", type=Header))
+        bare = BareMatch(_header(header or b""))
         bare.read(lines)
     except Exception:
         return
-    hosted.hold(bare)
-    hosted.accepted = {id_key(seat, name): version for seat, name, version in _ids(lines)}
+    cached.hold(bare)
     if isinstance(error, UnsupportedError):
-        hosted.need = catalog.ability(bare.header.game, bare.header.rules)
-
-
-class _Id(msgspec.Struct):
-    seat: int | None
-    id: str
-    version: int
-
-
-def _ids(lines: Sequence[bytes]) -> list[tuple[int | None, str, int]]:
-    found = []
+        cached.need = catalog.ability(bare.header.game, bare.header.rules)
     for line in lines:
         try:
-            commit = msgspec.json.decode(line, type=_Id)
+            commit = _logged(line)
         except ValueError:
             continue
-        found.append((commit.seat, commit.id, commit.version))
-    return found
+        cached.accepted[id_key(commit.seat, commit.id)] = commit.version

@@ -1,134 +1,125 @@
-"""The worker's loops: read a batch, commit it, and only then reply."""
+"""The worker's loops: read a batch of commands, decide them, and commit them with their replies."""
 
-import functools
-import itertools
-import time
-from collections import Counter, defaultdict
-from collections.abc import Mapping, Sequence
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from random import Random
 
 from turnlog.protocol.intake import Entry
+from turnlog.roles.role import Loop, Role, Wait
 from turnlog.roles.worker.batch import Batch
-from turnlog.roles.worker.desk import Desk
-from turnlog.roles.worker.parked import Annex
+from turnlog.roles.worker.cached_match import CachedMatch, MatchCache
+from turnlog.roles.worker.command_handler import CommandHandler
 from turnlog.roles.worker.partition import Partition
+from turnlog.roles.worker.slow_commands import SlowCommands
 from turnlog.runtime import metrics
-from turnlog.runtime.role import Turn
+from turnlog.runtime.clock import ServerClock
 from turnlog.runtime.settings import Settings
-from turnlog.runtime.shares import SharedRole
-from turnlog.store.mail import Mail, deliver, publish
-from turnlog.store.scripts import PROBE
+from turnlog.store.command_queue import Cursors
 from turnlog.store.store import Store
-from turnlog.store.wire import Wire
+from turnlog.store.unit_of_work import UnitOfWork
 
-BATCH = 256
-BLOCK_MS = 100
+IDLE_SECONDS = 0.1
 PROBE_SECONDS = 0.2
+ARCHIVE_READERS = 3
 
 
-class Worker(SharedRole):
+class Worker(Role):
     name = "worker"
     absence_is_outage = True
 
-    def __init__(self, store: Store, settings: Settings) -> None:
-        super().__init__(store, settings)
-        self._desk = Desk(store)
-        self._annex = Annex(store, settings)
+    def __init__(
+        self, store: Store, clock: ServerClock, random: Random, settings: Settings
+    ) -> None:
+        super().__init__(store, clock, random, settings)
+        self.handler = CommandHandler(store, random)
+        self.cache = MatchCache(settings.cache_matches)
+        self.archived_commands = SlowCommands(self)
+        self.history_commands = SlowCommands(self)
+        self.lanes = [Lane(self, partitions) for partitions in store.commands.lanes()]
 
-    def loops(self) -> Sequence[Turn]:
-        """One read covers every partition, except on a Cluster, where it cannot span slots."""
-        numbers = range(len(self.store.partitions))
-        lanes = [[number] for number in numbers] if self.store.cluster else [numbers]
-        serving = (functools.partial(self.serve, lane, {}) for lane in lanes)
-        return [self.keep_leases, self.probe, *serving]
+    def loops(self) -> Sequence[Loop]:
+        return [self.probe, *(lane.serve for lane in self.lanes)]
 
-    def errands(self) -> Sequence[Turn]:
-        return [self._annex.turn] * 4
+    def errands(self) -> Sequence[Loop]:
+        return [self.history_commands.serve, *[self.archived_commands.serve] * ARCHIVE_READERS]
 
-    def probe(self) -> None:
+    def slow_commands_for(self, cached: CachedMatch) -> SlowCommands:
+        """Ended matches queue apart, so that a slow archive delays no running match's history."""
+        running = cached.bare and not cached.bare.lifecycle.outcome
+        return self.history_commands if running else self.archived_commands
+
+    def probe(self) -> Wait:
         """Fails while senders' commands are refused. A full server still takes our own commits."""
-        self.store.run_all([PROBE([self.store.partitions[n].commands]) for n in self._probed()])
-        self.stopping.wait(PROBE_SECONDS)
+        self.store.commands.probe(self.held)
+        return Wait(PROBE_SECONDS)
 
-    def _probed(self) -> list[int]:
-        return list(self.held) if self.store.cluster else [0]
 
-    def serve(self, lane: Sequence[int], opened: dict[int, Partition]) -> None:
+class Lane:
+    """Serves the partitions that one read of the queue can cover: on one server, all of them."""
+
+    def __init__(self, worker: Worker, numbers: Sequence[int]) -> None:
+        self._worker = worker
+        self._store = worker.store
+        self._numbers = numbers
+        self._open: dict[int, Partition] = {}
+        self._cursors: Cursors = {}
+        self._arrived: dict[int, list[Entry]] | None = None
+        """What came in after `_cursors` during the last wait, which saves reading it again."""
+
+    def serve(self) -> Wait:
+        arrived, self._arrived = self._arrived, None
         try:
-            self._serve(self._ready(lane, opened), opened)
+            if (cursors := self._ready()) != self._cursors or arrived is None:
+                arrived = self._store.commands.read(cursors) if cursors else {}
+            self._commit(self._decide(arrived) if arrived else self._tidy())
+            self._cursors = self._ready()
         except BaseException:
-            opened.clear()  # What is in memory may be ahead of what was committed.
+            self._open.clear()  # What is in memory may be ahead of what was committed.
             raise
+        return Wait(IDLE_SECONDS, self._wait) if self._cursors else Wait(IDLE_SECONDS / 5)
 
-    def _ready(self, lane: Sequence[int], opened: dict[int, Partition]) -> dict[str, Partition]:
-        held, now = self.held, time.monotonic()
-        for number in lane:
-            token = held.get(number)
-            if token is None:
-                opened.pop(number, None)
-            elif number not in opened or opened[number].token != token:
-                opened[number] = Partition(
-                    self.store,
-                    self.settings,
-                    self._desk,
-                    self._annex,
-                    self,
-                    number,
-                    token,
-                )
-        return {each.keys.commands: each for each in opened.values() if each.paused_until <= now}
+    def _wait(self, seconds: float) -> None:
+        self._arrived = self._store.commands.read(self._cursors, seconds)
 
-    def _serve(self, ready: dict[str, Partition], opened: dict[int, Partition]) -> None:
-        if not ready:
-            self.stopping.wait(0.02)
-            return
-        with Wire(self.store.redis) as wire:
-            cursors = {stream: each.cursor or b"0-0" for stream, each in ready.items()}
-            found = wire.read(cursors, BATCH, BLOCK_MS)
-            batches = self._decide({ready[stream]: each for stream, each in found.items()}, wire)
-            refused = wire.answers()
-        if not found:
-            self._tidy(list(ready.values()), opened)
-            return
-        oldest = min(entries[0].queued for entries in found.values())
-        metrics.QUEUE_WAIT.observe(max(0, self.store.now() - oldest) / 1000)
-        done = []
-        for (partition, batch), guard in zip(batches, refused, strict=True):
-            if guard:
-                del opened[partition.number]
-            else:
-                partition.committed(self.settings.cache_matches // max(1, len(self.held)))
-                done.append((partition, batch))
-        self._announce(done)
+    def _ready(self) -> Cursors:
+        """Open and close partitions as their leases come and go, and say where each has got to."""
+        held, now = self._worker.held, self._worker.clock.elapsed()
+        for number in self._numbers:
+            lease = held.get(number)
+            if lease is None:
+                self._open.pop(number, None)
+            elif number not in self._open or self._open[number].lease != lease:
+                self._open[number] = Partition(self._worker, number, lease)
+        return {
+            n: each.position.cursor for n, each in self._open.items() if each.paused_until <= now
+        }
 
-    def _decide(
-        self, found: Mapping[Partition, Sequence[Entry]], wire: Wire
-    ) -> list[tuple[Partition, Batch]]:
-        """Each partition's commit is on its way while the next partition is decided."""
-        admitted = {partition: partition.admit(entries) for partition, entries in found.items()}
-        missing = {partition: partition.missing(each) for partition, each in admitted.items()}
-        loaded = iter(self._desk.loader.load([name for each in missing.values() for name in each]))
-        batches = []
-        for partition, commands in admitted.items():
-            batch = partition.handle(commands, itertools.islice(loaded, len(missing[partition])))
-            wire.send(batch.transaction.call())
-            batches.append((partition, batch))
-        return batches
+    def _decide(self, arrived: Mapping[int, Sequence[Entry]]) -> Iterator[Batch]:
+        oldest = min(entries[0].queued for entries in arrived.values())
+        metrics.QUEUE_WAIT.observe(max(0, self._worker.clock.now() - oldest) / 1000)
+        batches = [self._open[number].admit(entries) for number, entries in arrived.items()]
+        missing = [name for batch in batches for name in batch.missing]
+        loaded = dict(zip(missing, self._worker.handler.loader.load(missing), strict=True))
+        return (self._open[batch.partition].handle(batch, loaded) for batch in batches)
 
-    def _announce(self, done: Sequence[tuple[Partition, Batch]]) -> None:
-        mail: Mail = defaultdict(list)
+    def _tidy(self) -> Iterator[Batch]:
+        return (each.handle(each.admit(()), {}) for each in self._open.values() if each.is_untidy())
+
+    def _commit(self, batches: Iterator[Batch]) -> None:
+        decided: list[Batch] = []
+
+        def work() -> Iterator[UnitOfWork]:
+            for batch in batches:
+                decided.append(batch)
+                yield batch.work
+
         outcomes: Counter[str] = Counter()
-        for _, batch in done:
-            outcomes.update(batch.outcomes)
-            for stream, bodies in batch.mail.items():
-                mail[stream] += bodies
-        deliver(self.store, mail)
-        publish(self.store, [(partition.keys, batch.endings) for partition, batch in done])
+        answers = self._store.events.commit(work())
+        for batch, unheard in zip(decided, answers, strict=True):
+            if unheard is None:  # The lease has gone, or the server is not as we left it.
+                del self._open[batch.partition]
+            else:
+                self._open[batch.partition].committed(batch, unheard)
+                outcomes.update(batch.outcomes)
         for outcome, count in outcomes.items():
             metrics.COMMANDS.labels(outcome).inc(count)
-
-    def _tidy(self, idle: Sequence[Partition], opened: dict[int, Partition]) -> None:
-        chores = [(each, chore) for each in idle if (chore := each.tidy())]
-        refused = self.store.run_all([chore.call() for _, chore in chores])
-        for (partition, _), guard in zip(chores, refused, strict=True):
-            if guard:
-                del opened[partition.number]

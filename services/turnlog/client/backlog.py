@@ -1,0 +1,82 @@
+"""Holding requests back while a stream is long, so that what is sent is still answered in time."""
+
+import asyncio
+import time
+from collections import Counter, deque
+from dataclasses import dataclass
+from typing import Any
+
+MAX_HELD_SECONDS = 1.0
+"""Once a request has been held for this long, new ones of its kind are refused."""
+MEASURE_SECONDS = 0.1
+
+
+@dataclass(slots=True, eq=False)
+class Request:
+    match: str | None
+    """None for a query."""
+    body: bytes
+    urgent: bool
+    """Whether it is a move in a running match. Those go before new matches and reads."""
+    answer: asyncio.Future[Any]
+    made_at: float
+    give_up_at: float
+    resend_at: float = float("inf")
+    sends: int = 0
+
+
+class Backlog:
+    """One stream: about how long it is, and this client's requests that have yet to go onto it."""
+
+    def __init__(self, stream: str, limit: int) -> None:
+        self.stream = stream
+        self._limit = limit
+        self._length = 0
+        """As last measured, plus what we have sent since."""
+        self._measure_at = 0.0
+        self._urgent: deque[Request] = deque()
+        self._others: deque[Request] = deque()
+        self._held_matches: Counter[str | None] = Counter()
+        """Those with a request in `_others`, which a move must not overtake."""
+
+    @property
+    def holding(self) -> bool:
+        return bool(self._urgent or self._others)
+
+    @property
+    def congested(self) -> bool:
+        return self._length >= self._limit // 2
+
+    def refuses(self, request: Request) -> bool:
+        ahead = self._urgent if request.urgent else self._others
+        return (
+            bool(ahead) and self.congested and request.made_at - ahead[0].made_at > MAX_HELD_SECONDS
+        )
+
+    def add(self, request: Request) -> None:
+        if request.urgent and request.match not in self._held_matches:
+            self._urgent.append(request)
+        else:
+            self._others.append(request)
+            self._held_matches[request.match] += 1
+
+    def release(self) -> list[Request]:
+        """The requests that there is room for. Moves may fill the stream, and others half of it."""
+        released = []
+        for held, limit in ((self._urgent, self._limit), (self._others, self._limit // 2)):
+            while held and (self._length < limit or held[0].answer.done()):
+                request = held.popleft()
+                if held is self._others:
+                    self._held_matches[request.match] -= 1
+                    if not self._held_matches[request.match]:
+                        del self._held_matches[request.match]
+                if not request.answer.done():
+                    released.append(request)
+                    self._length += 1
+        return released
+
+    def wants_measuring(self) -> bool:
+        return self._length >= self._limit // 8 or time.monotonic() >= self._measure_at
+
+    def measured(self, length: int) -> None:
+        self._length, self._measure_at = length, time.monotonic() + MEASURE_SECONDS

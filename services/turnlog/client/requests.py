@@ -1,0 +1,169 @@
+"""Requests over streams: batched sending, one reader, and resending until the answer comes."""
+
+import asyncio
+import contextlib
+import math
+import random
+import secrets
+import time
+from collections.abc import Callable
+
+from turnlog.client.backlog import Backlog, Request
+from turnlog.client.connection import LOST, RETRY_SECONDS, STALL_SECONDS, Connection
+from turnlog.client.messages import Answer, OverloadedError
+from turnlog.protocol.messages import backlog_limit
+from turnlog.store.server.keys import partition_of
+from turnlog.store.server.wire import Read
+
+RESEND_SECONDS = 2.0
+MAX_RESEND_SECONDS = 8.0
+HELD_POLL_SECONDS = 0.02
+TRIM_BYTES = 1 << 20
+
+Key = tuple[str | None, int | None, str | None]
+"""The match, the seat and the id."""
+
+
+class Requests:
+    def __init__(
+        self, connection: Connection, prefix: str, decode: Callable[[bytes], Answer]
+    ) -> None:
+        self._connection = connection
+        self._decode = decode
+        self.reply_to = f"{prefix}-{secrets.token_hex(8)}"
+        self._open: dict[Key, Request] = {}
+        self._queries = Backlog(connection.keys.queries, 2 * backlog_limit(8))
+        self._active: dict[Backlog, None] = {}
+        """The backlogs that have something to send or to measure."""
+        self._posted = asyncio.Event()
+        self._lay_out()
+        connection.on_new_layout.append(self._lay_out)
+        for loop in (self._send(), self._receive(), self._watch()):
+            connection.spawn(loop)
+
+    async def ask(self, key: Key, body: bytes, seconds: float, *, urgent: bool = False) -> Answer:
+        if self._connection.closed:
+            raise ConnectionError("the client is closed")
+        # Replies under one id cannot be told apart, so its requests go one at a time.
+        while earlier := self._open.get(key):
+            await asyncio.wait([earlier.answer])
+            await asyncio.sleep(0)
+        now, future = time.monotonic(), asyncio.get_running_loop().create_future()
+        request = Request(key[0], body, urgent, future, now, now + seconds)
+        backlog = self._backlog_for(request)
+        if backlog.refuses(request):
+            raise OverloadedError
+        self._open[key] = request
+        backlog.add(request)
+        self._activate(backlog)
+        try:
+            answer: Answer = await future
+        finally:
+            del self._open[key]
+        return answer
+
+    def close(self) -> None:
+        for request in self._open.values():
+            if not request.answer.done():
+                request.answer.set_exception(ConnectionError("the client was closed"))
+
+    def _lay_out(self) -> None:
+        partitions = self._connection.partitions
+        self._commands = [Backlog(k.commands, backlog_limit(len(partitions))) for k in partitions]
+        self._active.clear()
+        for request in self._open.values():
+            request.resend_at = request.sends = 0
+
+    def _backlog_for(self, request: Request) -> Backlog:
+        if request.match is None:
+            return self._queries
+        return self._commands[partition_of(request.match, len(self._commands))]
+
+    def _activate(self, backlog: Backlog) -> None:
+        self._active[backlog] = None
+        self._posted.set()
+
+    async def _send(self) -> None:
+        while not self._connection.closed:
+            await self._posted.wait()
+            self._posted.clear()
+            active, self._active = self._active, {}
+            await self._send_from(list(active))
+            if holding := [backlog for backlog in active if backlog.holding]:
+                self._active |= dict.fromkeys(holding)
+                asyncio.get_running_loop().call_later(HELD_POLL_SECONDS, self._posted.set)
+
+    async def _send_from(self, backlogs: list[Backlog]) -> None:
+        """Send what there is room for, and in the same round trip ask how long the streams are."""
+        sent = [(each.stream, request) for each in backlogs for request in each.release()]
+        measured = [backlog for backlog in backlogs if backlog.wants_measuring()]
+        commands: list[Read] = [("XADD", stream, "*", "body", each.body) for stream, each in sent]
+        commands += [("XLEN", backlog.stream) for backlog in measured]
+        if not commands:
+            return
+        answers = await self._connection.attempt("send", self._connection.exchange(commands))
+        answers, now = answers or [None] * len(commands), time.monotonic()
+        for (_, request), answer in zip(sent, answers, strict=False):
+            if isinstance(answer, bytes):
+                request.resend_at = now + min(
+                    MAX_RESEND_SECONDS, RESEND_SECONDS * 1.5**request.sends
+                )
+                request.sends += 1
+            else:
+                request.resend_at = now + RETRY_SECONDS
+                if isinstance(answer, Exception):
+                    self._connection.note("send", answer)
+        for backlog, length in zip(measured, answers[len(sent) :], strict=True):
+            # A user that may not measure a stream holds nothing back.
+            backlog.measured(length if isinstance(length, int) else 0)
+
+    async def _receive(self) -> None:
+        connection = self._connection
+        stream, cursor, read_bytes = connection.keys.replies(self.reply_to), b"0-0", 0
+        while not connection.closed:
+            if read_bytes > TRIM_BYTES:
+                read_bytes = 0
+                await self._trim(stream, cursor)
+            found = await connection.attempt("receive", connection.read(stream, cursor))
+            if found is None:
+                await asyncio.sleep(RETRY_SECONDS)
+            for entry in found or ():
+                cursor, read_bytes = entry.id, read_bytes + len(entry.body or b"")
+                try:
+                    answer = self._decode(entry.body or b"")
+                except ValueError:
+                    continue
+                if answer.error and answer.error.code == "wrong_partition":
+                    continue  # Our count is out of date. The request is resent once it is not.
+                request = self._open.get((answer.match, answer.seat, answer.id))
+                if request and not request.answer.done():
+                    request.answer.set_result(answer)
+
+    async def _trim(self, stream: str, cursor: bytes) -> None:
+        """Free the replies that we have read. A user that may not do so leaves it to the cap."""
+        with contextlib.suppress(*LOST):
+            async with asyncio.timeout(STALL_SECONDS):
+                await self._connection.redis.xtrim(stream, minid=cursor, approximate=False)
+
+    async def _watch(self) -> None:
+        """Give up on requests, and resend them.
+
+        Each resend is put off by a random part of a second.
+        """
+        while not self._connection.closed:
+            await asyncio.sleep(0.1)
+            now = time.monotonic()
+            for request in self._open.values():
+                if now >= request.give_up_at and not request.answer.done():
+                    request.answer.set_exception(self._timeout())
+                elif now >= request.resend_at and random.random() < 0.3:
+                    backlog = self._backlog_for(request)
+                    # In a long stream it is most likely still waiting its turn.
+                    if not (request.sends and backlog.congested):
+                        request.resend_at = math.inf
+                        backlog.add(request)
+                    self._activate(backlog)
+
+    def _timeout(self) -> TimeoutError:
+        cause = "no reply came; the command may still apply, so resend it under its id"
+        return TimeoutError("; ".join([cause, *{*self._connection.problems.values()}]))

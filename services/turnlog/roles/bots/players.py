@@ -1,0 +1,103 @@
+"""The bots' players. Each follows its seat's updates, and sees nothing else of the match."""
+
+import asyncio
+import contextlib
+import threading
+from concurrent.futures import Future, ThreadPoolExecutor
+from random import Random
+from typing import Any, NamedTuple
+
+from turnlog.client import Client, Reply
+from turnlog.runtime import metrics
+from turnlog.runtime.guard import LOG_SECONDS, guarded
+from turnlog_domain.bots.choose import Bot
+from turnlog_domain.kernel import Command, Dice, Game, Setup
+from turnlog_domain.kernel.match.codec import codec_of
+from turnlog_domain.kernel.match.events import MatchCreated
+
+IDLE_SECONDS = 20
+"""A player leaves a match in which nothing happens for this long, and is started again when
+asked."""
+NO_HISTORY = 2**53
+
+
+class Briefing(NamedTuple):
+    """What everyone knows of a match from its creation."""
+
+    game: Game[Any]
+    setup: Setup[Any, Any]
+    created: MatchCreated
+
+
+class Players:
+    """They share one client, on an event loop that is started for the first of them."""
+
+    def __init__(self, url: str, namespace: str, random: Random) -> None:
+        self._client = Client(url, namespace=namespace, name="bots", timeout=10)
+        self._random = random
+        self._loop = asyncio.new_event_loop()
+        self._thread = threading.Thread(target=self._loop.run_forever, name="players", daemon=True)
+        self._connected = False
+        # Searches have a thread of their own, so that a quick bot never waits behind them.
+        self._thinkers = {slow: ThreadPoolExecutor(1) for slow in (False, True)}
+
+    def play(self, match: str, briefing: Briefing) -> Future[None]:
+        """Play a match's bots until it ends or falls idle."""
+        if not self._thread.is_alive():
+            self._thread.start()
+        if not self._connected:
+            asyncio.run_coroutine_threadsafe(self._client.__aenter__(), self._loop).result()
+            self._connected = True
+        return asyncio.run_coroutine_threadsafe(self._play(match, briefing), self._loop)
+
+    def close(self) -> None:
+        if self._thread.is_alive():
+            asyncio.run_coroutine_threadsafe(self._stop(), self._loop).result()
+            self._loop.call_soon_threadsafe(self._loop.stop)
+            self._thread.join()
+        self._loop.close()
+        for thinker in self._thinkers.values():
+            thinker.shutdown(wait=False, cancel_futures=True)
+
+    async def _stop(self) -> None:
+        for task in asyncio.all_tasks() - {asyncio.current_task()}:
+            task.cancel()
+        if self._connected:
+            await self._client.__aexit__()
+
+    async def _play(self, match: str, briefing: Briefing) -> None:
+        bots = {seat: each.bot for seat, each in enumerate(briefing.created.seats) if each.bot}
+        seats = [
+            asyncio.create_task(self._sit(match, briefing, s, Bot(b))) for s, b in bots.items()
+        ]
+        try:
+            # When one seat leaves, all do, so that the role starts them all again together.
+            done, _ = await asyncio.wait(seats, return_when=asyncio.FIRST_COMPLETED)
+            await asyncio.gather(*done)
+        finally:
+            for seat in seats:
+                seat.cancel()
+
+    async def _sit(self, match: str, briefing: Briefing, seat: int, bot: Bot) -> None:
+        thinker, answered = self._thinkers[bot.name == "search"], 0
+        async with contextlib.aclosing(
+            self._client.follow(match, seat, since=NO_HISTORY)
+        ) as updates:
+            while seen := await asyncio.wait_for(anext(updates, None), IDLE_SECONDS):
+                if seen.legal and seen.version >= answered:
+                    choosing = thinker.submit(self._choose, briefing, bot, seat, seen)
+                    command = await asyncio.wrap_future(choosing)
+                    reply = await self._client.send(match, command, seat=seat, expect=seen.version)
+                    if reply.error and reply.error.code not in ("stale", "match_over"):
+                        reply.unwrap()
+                    answered = reply.version
+                    metrics.BOT_MOVES.inc()
+
+    def _choose(self, briefing: Briefing, bot: Bot, seat: int, seen: Reply) -> Command:
+        game, setup, created = briefing
+        codec = codec_of(game)
+        # A seeded match has no secrecy, and its bots should repeat with it.
+        key = created.commitment.encode() if created.seeded else self._random.randbytes(16)
+        with guarded(LOG_SECONDS):
+            view, legal = codec.typed_view(seen.view), codec.typed_moves(seen.legal)
+            return bot.choose(game, setup, seat, view, legal, Dice(key, seen.version))

@@ -1,0 +1,99 @@
+"""How a role's loops are doing, and what a loop does after an error."""
+
+import threading
+from collections.abc import Hashable, Iterable
+from typing import NamedTuple
+
+from turnlog.errors import TurnlogError
+from turnlog.runtime import metrics
+from turnlog.runtime.clock import ServerClock
+from turnlog.runtime.logs import log, whereabouts
+from turnlog.store.errors import STORE_ERRORS, ReplacedError, cause_of, is_transient
+
+RETRY_SECONDS = 0.2
+STALLED_SECONDS = 30.0
+RECOVERY_SECONDS = 5.0
+"""How long a loop must go without failing before its role is healthy again."""
+
+
+class Failure(NamedTuple):
+    cause: str
+    until: float
+
+
+class Health:
+    def __init__(self, role: str, clock: ServerClock) -> None:
+        self._role = role
+        self._clock = clock
+        self.fatal: ReplacedError | None = None
+        """Why the process must stop, if it must."""
+        self.interrupted = 0
+        """When a loop last failed, by the server's clock."""
+        self._turned: dict[Hashable, float] = {}
+        self._waiting: set[Hashable] = set()
+        self._failures: dict[Hashable, Failure] = {}
+        self._lock = threading.Lock()
+
+    def watch(self, loops: Iterable[Hashable]) -> None:
+        """From now on, the role has stalled if one of these loops stops turning."""
+        self._turned = dict.fromkeys(loops, self._clock.elapsed())
+
+    def problem(self) -> str | None:
+        """Why the role is unhealthy, if it is. Waiting for the server is healthy."""
+        if failures := list(self._failures.values()):
+            return failures[0].cause
+        return "a loop has stalled" if self.stalled() else None
+
+    def stalled(self) -> bool:
+        now = self._clock.elapsed()
+        return any(now - at > STALLED_SECONDS for at in self._turned.values())
+
+    def working(self) -> bool:
+        return not self._waiting and self.problem() is None
+
+    def turned(self, loop: Hashable) -> None:
+        self._note_turn(loop)
+        if loop in self._waiting:
+            with self._lock:
+                self._waiting.discard(loop)
+                if not self._waiting:
+                    log.info("the server is back", role=self._role)
+        if (failure := self._failures.get(loop)) and self._clock.elapsed() > failure.until:
+            del self._failures[loop]
+            log.info("a loop has recovered", role=self._role)
+
+    def failed(self, loop: Hashable, error: Exception) -> float:
+        """Say what is wrong, once, and return the seconds to wait before trying again."""
+        self.interrupted = self._clock.now()
+        with self._lock:
+            if isinstance(error, ReplacedError):
+                self.fatal = error
+            elif is_transient(error):
+                if not self._waiting:
+                    log.warning("waiting for the server", role=self._role, cause=cause_of(error))
+                self._waiting.add(loop)
+                self._note_turn(loop)
+                return RETRY_SECONDS
+            else:
+                cause = cause_of(error) if isinstance(error, STORE_ERRORS) else whereabouts(error)
+                if all(each.cause != cause for each in list(self._failures.values())):
+                    log.error("a loop failed: the role is unhealthy", role=self._role, cause=cause)
+                self._failures[loop] = Failure(cause, self._clock.elapsed() + RECOVERY_SECONDS)
+        return 1.0
+
+    def _note_turn(self, loop: Hashable) -> None:
+        if loop in self._turned:
+            self._turned[loop] = self._clock.elapsed()
+
+
+def report(role: str, match: str, error: Exception | str) -> str:
+    """Log and count a failure for which a match is set aside, and return its cause."""
+    cause = blame(error)
+    log.error("a match is set aside", role=role, match=match, cause=cause)
+    metrics.SET_ASIDE.labels(role).inc()
+    return cause
+
+
+def blame(error: Exception | str) -> str:
+    """An error in words. Only our own messages are quoted: a game's could name a hidden card."""
+    return str(error) if isinstance(error, TurnlogError | str) else whereabouts(error)

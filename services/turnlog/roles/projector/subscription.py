@@ -1,0 +1,144 @@
+"""A subscription to one partition's changes, which keeps its projections up to date."""
+
+from collections.abc import Callable, Mapping, Sequence
+from typing import NamedTuple
+
+from cachetools import LRUCache
+
+from turnlog.errors import UnsupportedError
+from turnlog.roles.health import report
+from turnlog.roles.worker.loader import Loader
+from turnlog.runtime import catalog, metrics
+from turnlog.runtime.guard import LOG_SECONDS, guarded
+from turnlog.store.archive import ArchiveError
+from turnlog.store.errors import is_items_fault
+from turnlog.store.event_store import Change
+from turnlog.store.read_models import PartitionModels
+from turnlog.store.store import Store
+from turnlog_domain.kernel.log.canonical import canonical
+from turnlog_domain.kernel.log.records import head_of
+from turnlog_domain.kernel.match.aggregate import BareMatch, Match
+from turnlog_domain.kernel.match.lifecycle import Status
+from turnlog_projections.projection import Projection, Writes
+
+PAGE = 200
+
+
+class Folded(NamedTuple):
+    """A running match as it was last projected, so that only its new commits need be read."""
+
+    match: BareMatch
+    version: int
+    status: Status
+
+
+class HandedOverError(Exception):
+    """The partition has a match that another process can fold and this one cannot."""
+
+
+class Subscription:
+    """Each write moves the checkpoints too, and holds only if they are still as they were read."""
+
+    def __init__(
+        self,
+        store: Store,
+        models: PartitionModels,
+        projections: Mapping[str, Projection],
+        *,
+        cache_size: int = 1,
+        hand_over: Callable[[str], bool] = lambda need: False,
+        needs_archive: bool = False,
+    ) -> None:
+        self._events = store.events
+        self._loader = Loader(store.events)
+        self._models = models
+        self._projections = projections
+        self._cache = LRUCache[str, Folded](cache_size)
+        self._hand_over = hand_over
+        self._needs_archive = needs_archive
+        self._set_aside: dict[str, str] = {}
+        self.checkpoints = models.checkpoints(list(projections))
+
+    @property
+    def checkpoint(self) -> int:
+        return min(self.checkpoints.values())
+
+    def in_step(self) -> bool:
+        return self.checkpoints == self._models.checkpoints(list(self._projections))
+
+    def project(self, changes: Sequence[Change]) -> bool:
+        """Take in the changes after the checkpoint. If this is False, throw the object away."""
+        writes, self._set_aside = Writes(), {}
+        earlier = {change.match: self._cache.pop(change.match, None) for change in changes}
+        tails = self._events.tails({m: each.version if each else 0 for m, each in earlier.items()})
+        for change, lines in zip(changes, tails, strict=True):
+            if match := self._fold(change, earlier[change.match], lines):
+                self._apply(change, match, earlier[change.match], writes)
+        before, last = self.checkpoints, changes[-1].sequence
+        self.checkpoints = {name: max(at, last) for name, at in before.items()}
+        metrics.PROJECTED.inc(len(changes))
+        return self._models.write(writes, before, self.checkpoints, self._set_aside)
+
+    def _apply(
+        self, change: Change, match: BareMatch, earlier: Folded | None, writes: Writes
+    ) -> None:
+        for name, projection in self._projections.items():
+            if change.sequence > self.checkpoints[name]:
+                try:
+                    with guarded():
+                        projection.apply(match, earlier.status if earlier else None, writes)
+                except Exception as error:
+                    self._report(change.match, error)
+        if match.lifecycle.outcome is None and isinstance(match, Match):
+            self._cache[change.match] = Folded(
+                match, match.lifecycle.version, match.lifecycle.status
+            )
+
+    def _fold(self, change: Change, earlier: Folded | None, lines: list[bytes]) -> BareMatch | None:
+        """The match as it was at this change.
+
+        `lines` start with the last that was folded before.
+        """
+        try:
+            if earlier and lines and head_of(lines[0]) == earlier.match.lifecycle.head:
+                match = earlier.match
+            else:
+                if earlier or not lines:
+                    whole = self._events.log(change.match)
+                    lines = [canonical(whole.header), *whole.commits]
+                match = self._loader.blank(lines[0])
+            with guarded(LOG_SECONDS):
+                match.read(_up_to(change.head, lines[1:], match))
+        except Exception as error:
+            if not is_items_fault(error) or (self._needs_archive and type(error) is ArchiveError):
+                raise
+            return self._salvage(change.match, error)
+        return match
+
+    def _salvage(self, name: str, error: Exception) -> BareMatch | None:
+        """What can be made out of a match without its rules, so that it is still listed."""
+        try:
+            bare = self._events.log(name).bare_match()
+        except Exception as again:
+            if not is_items_fault(again):
+                raise
+            bare = None
+        need = bare and catalog.ability(bare.header.game, bare.header.rules)
+        if need and isinstance(error, UnsupportedError) and self._hand_over(need):
+            raise HandedOverError
+        self._report(name, error)
+        return bare
+
+    def _report(self, match: str, error: Exception) -> None:
+        metrics.UNFOLDED.inc()
+        self._set_aside[match] = report("projector", match, error)
+
+
+def _up_to(head: str, lines: list[bytes], match: BareMatch) -> list[bytes]:
+    """The commits that bring a match to this head. Later ones belong to a later change."""
+    if match.lifecycle.head == head:
+        return []
+    for count in range(len(lines), 0, -1):
+        if head_of(lines[count - 1]) == head:
+            return lines[:count]
+    raise ValueError("the log does not hold the match's head")

@@ -1,0 +1,116 @@
+"""A match in a worker's cache, with the outcomes of its command ids."""
+
+import contextlib
+import threading
+from collections.abc import Hashable, Iterable, Mapping, Sequence
+from typing import Any
+
+import msgspec
+from cachetools import LRUCache
+
+from turnlog.protocol.messages import Audience
+from turnlog.store.unit_of_work import MAX_REFUSALS, REFUSAL_MS
+from turnlog_domain.kernel import Content, Data, Refusal
+from turnlog_domain.kernel.match.aggregate import BareMatch, Match
+
+UNREMEMBERED = frozenset({"malformed", "too_large", "wrong_partition", "unknown_match", "internal"})
+"""The refusals that are not an id's one outcome: sent again, it may fare better."""
+
+
+def id_key(seat: int | None, command_id: str) -> str:
+    return f"{seat} {command_id}"
+
+
+class Refused(Data, frozen=True, array_like=True):
+    """The outcome of an id whose command was refused."""
+
+    key: str
+    command: str
+    """A digest of it."""
+    error: Refusal
+    version: int
+    head: str | None
+    at: int
+
+
+_refused = msgspec.json.Decoder(Refused).decode
+
+
+class CachedMatch:
+    __slots__ = (
+        "accepted",
+        "archived",
+        "audiences",
+        "bare",
+        "content",
+        "fault",
+        "match",
+        "name",
+        "need",
+        "refused",
+        "tail",
+    )
+
+    def __init__(self, name: str, refusals: Sequence[bytes] = ()) -> None:
+        self.name = name
+        self.bare: BareMatch | None = None
+        """The aggregate, or None if there is no such match or it is archived."""
+        self.match: Match[Any] | None = None
+        """The same object, if it has its game's rules. Only `hold` sets the two."""
+        self.content: Content | None = None
+        self.archived = False
+        self.fault: str | None = None
+        """Why it cannot be played here, if it cannot."""
+        self.need: str | None = None
+        """The game and rules version, if the fault is that this process lacks them."""
+        self.accepted: dict[str, int] = {}
+        """The version that each accepted id made."""
+        self.tail: list[bytes] = []
+        """The latest commits that are at hand, among them all that Redis does not yet have."""
+        self.audiences: set[Audience] = set()
+        """Those for whom someone is listening."""
+        self.refused: dict[str, Refused] = {}
+        for stored in refusals:
+            with contextlib.suppress(ValueError):  # A damaged one is only forgotten early.
+                self.remember(_refused(stored))
+
+    def hold(self, match: BareMatch | None) -> None:
+        self.bare = match
+        self.match = match if isinstance(match, Match) else None
+        self.content = self.match.content if self.match else self.content
+
+    def disable(self, cause: str) -> None:
+        """Drop the match's rules, and keep only what is needed to abort it."""
+        self.fault = cause
+        if self.bare:
+            bare = BareMatch(self.bare.header)
+            bare.lifecycle = self.bare.lifecycle
+            self.hold(bare)
+
+    def refusal(self, key: str, now: int) -> Refused | None:
+        found = self.refused.get(key)
+        return found if found and now - found.at < REFUSAL_MS else None
+
+    def remember(self, refused: Refused) -> None:
+        self.refused.pop(refused.key, None)
+        self.refused[refused.key] = refused
+        if len(self.refused) > MAX_REFUSALS:
+            del self.refused[next(iter(self.refused))]
+
+
+class MatchCache:
+    """The most recently used matches. Each is good only for the owner that put it here."""
+
+    def __init__(self, size: int) -> None:
+        self._matches = LRUCache[str, tuple[Hashable, CachedMatch]](size)
+        self._lock = threading.Lock()
+
+    def get(self, owner: Hashable, names: Iterable[str]) -> dict[str, CachedMatch]:
+        with self._lock:
+            found = ((name, self._matches.get(name)) for name in names)
+            return {name: held[1] for name, held in found if held and held[0] == owner}
+
+    def put(self, owner: Hashable, matches: Mapping[str, CachedMatch]) -> None:
+        with self._lock:
+            for name, cached in matches.items():
+                self._matches[name] = owner, cached

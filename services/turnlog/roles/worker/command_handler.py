@@ -1,0 +1,255 @@
+"""The command handler: it answers one command for one match, and gives each id one outcome.
+
+The match's own decider says whether a command is allowed. This adds what a host must: remembering
+outcomes, pushing updates, and seeing that a game's fault changes nothing.
+"""
+
+from collections.abc import Sequence
+from random import Random
+
+import msgspec
+
+from turnlog.errors import UnsupportedError
+from turnlog.protocol.intake import malformed
+from turnlog.protocol.messages import Envelope, Reply
+from turnlog.roles.health import blame
+from turnlog.roles.worker.batch import Batch, encode
+from turnlog.roles.worker.cached_match import UNREMEMBERED, CachedMatch, Refused, id_key
+from turnlog.roles.worker.loader import Loader, SlowReadError
+from turnlog.roles.worker.replies import add_view, encoded, reply_about, with_versions
+from turnlog.runtime import catalog
+from turnlog.runtime.guard import LOG_SECONDS, OverrunError, guarded
+from turnlog.store.errors import is_items_fault
+from turnlog.store.store import Store
+from turnlog_domain.kernel import Command, Event, Refusal, known
+from turnlog_domain.kernel.log.canonical import digest
+from turnlog_domain.kernel.log.chain import SECRET_BYTES, seeded_secret
+from turnlog_domain.kernel.log.decoding import Decoder
+from turnlog_domain.kernel.log.records import head_of
+from turnlog_domain.kernel.match import decider
+from turnlog_domain.kernel.match.aggregate import Match, seen
+from turnlog_domain.kernel.match.commands import AbortMatch, CreateMatch, Observe
+from turnlog_domain.kernel.match.decider import Accepted, Submission
+
+MAX_HISTORY = 200
+"""The most commits that an Observe reads in the loop that decides commands."""
+
+Answered = tuple[Reply, Sequence[Event] | None]
+"""A reply so far, and the events of the command's commit if it has one."""
+
+
+class _Typed(msgspec.Struct):
+    type: str
+
+
+_type_of = msgspec.json.Decoder(_Typed).decode
+_sound_refusal = msgspec.json.Decoder(Refusal).decode
+_gameless = Decoder[Command](CreateMatch | AbortMatch)
+_REUSED = Refusal("id_reused", "This `id` was already used for another command.")
+
+
+class CommandHandler:
+    def __init__(self, store: Store, random: Random, max_history: float = MAX_HISTORY) -> None:
+        self._packs = store.packs
+        self._random = random
+        self._max_history = max_history
+        self.loader = Loader(store.events)
+
+    def answer(
+        self,
+        cached: CachedMatch,
+        envelope: Envelope,
+        command: Command | Refusal,
+        queued: int,
+        batch: Batch,
+    ) -> Reply:
+        """Raises SlowReadError, having changed nothing, if the command must be answered aside."""
+        if cached.archived:
+            raise SlowReadError
+        try:
+            if isinstance(command, Refusal):
+                return _reply(cached, envelope, command)
+            if isinstance(command, Observe):
+                return self._observe(cached, envelope, command)
+            key, answered = id_key(envelope.seat, envelope.id), None
+            if key in cached.accepted or key in cached.refused:
+                answered = self._again(cached, envelope, command, key, batch.now)
+            reply, events = answered or self._first(cached, envelope, command, queued, batch)
+        except Exception as error:
+            if isinstance(error, SlowReadError) or not is_items_fault(error):
+                raise
+            return _reply(cached, envelope, _internal(cached, error, batch))
+        try:
+            with guarded():
+                if events is not None:
+                    reply.events = encoded(seen(events, envelope.seat))
+                if envelope.observe and cached.match:
+                    add_view(reply, cached.match)
+        except Exception as error:  # The command's outcome stands, even if it cannot be shown.
+            _internal(cached, error, batch)
+        return reply
+
+    def decide(
+        self, cached: CachedMatch, submission: Submission, batch: Batch
+    ) -> Accepted | Refusal:
+        """Have the match decide, and put its commit in the batch.
+
+        If a rule fails, nothing changes.
+        """
+        bare, match = known(cached.bare), cached.match
+        batch.touch(cached)
+        try:
+            with guarded():
+                outcome = (
+                    decider.decide(match, submission) if match else decider.abort(bare, submission)
+                )
+                if not isinstance(outcome, Accepted):
+                    return _sound_refusal(encode(outcome))
+                if match:
+                    match.check(outcome.line, outcome.events)
+                batch.record(cached, bare, outcome)
+        except Exception as error:
+            if cached.accepted:
+                self.loader.reload(cached)
+            return _internal(cached, error, batch)
+        cached.accepted[id_key(submission.seat, submission.id)] = bare.lifecycle.version
+        if cached.audiences:
+            _push(cached, outcome, batch)
+        return outcome
+
+    def _first(
+        self, cached: CachedMatch, envelope: Envelope, command: Command, queued: int, batch: Batch
+    ) -> Answered:
+        """The outcome of an id that has none yet."""
+        submission = Submission(
+            envelope.id, envelope.seat, command, queued, batch.now, envelope.expect
+        )
+        if cached.bare is None:
+            assert isinstance(command, CreateMatch)
+            outcome = self._create(cached, command, submission, batch)
+        elif isinstance(command, CreateMatch):
+            outcome = Refusal("match_exists", "A match with this id exists already.")
+        else:
+            outcome = self.decide(cached, submission, batch)
+        if isinstance(outcome, Accepted):
+            return _reply(cached, envelope), outcome.events
+        reply = _reply(cached, envelope, outcome)
+        if outcome.code not in UNREMEMBERED:
+            key = id_key(envelope.seat, envelope.id)
+            batch.refuse(
+                cached, Refused(key, digest(command), outcome, reply.version, reply.head, batch.now)
+            )
+        return reply, None
+
+    def _create(
+        self, cached: CachedMatch, command: CreateMatch, submission: Submission, batch: Batch
+    ) -> Accepted | Refusal:
+        try:
+            game = catalog.game_named(command.game)
+        except UnsupportedError as error:
+            return Refusal("unknown_game", f"game: {error}")
+        if command.pack is None:
+            content = catalog.shipped_pack(game)
+        elif source := self._packs.source(game.name, command.pack):
+            content = catalog.stored_pack(game, source)
+        else:
+            return Refusal("invalid_setup", f"pack: {game.name} has none of that name here")
+        seed = command.seed
+        secret = self._random.randbytes(SECRET_BYTES) if seed is None else seeded_secret(seed)
+        cached.hold(Match.new(cached.name, game, content, secret))
+        outcome = self.decide(cached, submission, batch)
+        if isinstance(outcome, Refusal):
+            cached.hold(None)
+            cached.fault = None
+        return outcome
+
+    def _again(
+        self, cached: CachedMatch, envelope: Envelope, command: Command, key: str, now: int
+    ) -> Answered | None:
+        """The first outcome of an id that has been seen before, unless it has been forgotten."""
+        if version := cached.accepted.get(key):
+            [line] = self.loader.commits(cached, version - 1, version)
+            first, events = _made_by(cached, line)
+            if first != command:
+                return _reply(cached, envelope, _REUSED), None
+            reply = _reply(cached, envelope)
+            reply.version, reply.head = version, head_of(line)
+            return reply, events
+        if refused := cached.refusal(key, now):
+            if refused.command != digest(command):
+                return _reply(cached, envelope, _REUSED), None
+            reply = _reply(cached, envelope, refused.error)
+            reply.version, reply.head = refused.version, refused.head
+            return reply, None
+        return None
+
+    def _observe(self, cached: CachedMatch, envelope: Envelope, command: Observe) -> Reply:
+        match, reply = known(cached.match), _reply(cached, envelope)
+        after = reply.version if command.since is None else command.since
+        upto = reply.version if command.until is None else min(command.until, reply.version)
+        if upto - after > self._max_history:
+            raise SlowReadError
+        commits = map(match.codec.commit, self.loader.commits(cached, after, upto))
+        with guarded(LOG_SECONDS if upto - after > MAX_HISTORY else None):
+            reply.events = with_versions(
+                ((each.version, each.events) for each in commits), reply.seat
+            )
+            add_view(reply, match)
+        return reply
+
+
+def command_in(envelope: Envelope, cached: CachedMatch) -> Command | Refusal:
+    """Decode an envelope's command. Which commands there are depends on the match."""
+    try:
+        if match := cached.match:
+            absent = decider.no_such_seat(len(match.lifecycle.places), envelope.seat)
+            return absent or match.codec.command(envelope.command)
+        kind = _type_of(envelope.command).type
+        if cached.fault is None and kind != "CreateMatch":
+            return Refusal("unknown_match", f"There is no match {cached.name!r}.")
+        if cached.fault and not (cached.bare and kind == "AbortMatch"):
+            return Refusal("internal", f"The match cannot be loaded here: {cached.fault}.")
+        return _gameless(envelope.command)
+    except (ValueError, RecursionError) as error:
+        return malformed(error, "$.command")
+    except Exception as error:  # A command's class may have code of its own.
+        return Refusal("malformed", f"The command cannot be read ({type(error).__name__}).")
+
+
+def _push(cached: CachedMatch, accepted: Accepted, batch: Batch) -> None:
+    """Send a commit's update to each audience that someone is listening for."""
+    for audience in sorted(cached.audiences, key=str):
+        seat = audience if isinstance(audience, int) else None
+        update = reply_about(cached.bare, None, cached.name, seat)
+        update.prev = accepted.previous
+        try:
+            with guarded():
+                update.events = with_versions([(update.version, accepted.events)], seat)
+                if cached.match and audience != "public":
+                    add_view(update, cached.match)
+        except Exception as error:  # Without `prev` it shows a gap, and Observe then says why.
+            _internal(cached, error, batch)
+            update.prev = None
+        batch.work.push(cached.name, audience, encode(update))
+
+
+def _made_by(cached: CachedMatch, line: bytes) -> tuple[Command | None, Sequence[Event]]:
+    """A commit's command and events. Of a match that cannot be loaded, only an abort is known."""
+    if match := cached.match:
+        commit = match.codec.commit(line)
+        return commit.command, commit.events
+    if msgspec.json.decode(line)["command"]["type"] != "AbortMatch":
+        return None, ()
+    bare = known(cached.bare)
+    return AbortMatch(), [decider.ending(bare, known(bare.lifecycle.outcome))]
+
+
+def _reply(cached: CachedMatch, envelope: Envelope, error: Refusal | None = None) -> Reply:
+    return reply_about(cached.bare, envelope.id, envelope.match, envelope.seat, error)
+
+
+def _internal(cached: CachedMatch, error: Exception, batch: Batch) -> Refusal:
+    batch.set_aside(cached, error)
+    if isinstance(error, OverrunError):  # Trying again would hold everyone up again.
+        cached.disable(blame(error))
+    return Refusal("internal", f"The rules failed with {type(error).__name__}; nothing changed.")

@@ -1,0 +1,36 @@
+"""The figures of `turnlog status`, as Prometheus gauges."""
+
+from collections.abc import Iterator
+
+from prometheus_client.core import GaugeMetricFamily
+from prometheus_client.registry import Collector
+
+from turnlog.store.errors import STORE_ERRORS
+from turnlog.store.status import ESSENTIAL_ROLES
+from turnlog.store.store import Store
+
+
+class StatusGauges(Collector):
+    """They are read at each scrape. While the server is away there are none."""
+
+    def __init__(self, store: Store) -> None:
+        self._store = store
+
+    def collect(self) -> Iterator[GaugeMetricFamily]:
+        try:
+            status = self._store.status()
+        except STORE_ERRORS:
+            return
+        for name in ("backlog", "projection_lag", "overdue_timers", "queries", "dead_letters"):
+            yield GaugeMetricFamily(
+                f"turnlog_{name}", "See `turnlog status`", getattr(status, name)
+            )
+        unowned = {role: status.unowned(role) for role in ESSENTIAL_ROLES}
+        for name, counts in {
+            "unowned_partitions": unowned,
+            "matches_set_aside": status.set_aside,
+        }.items():
+            gauge = GaugeMetricFamily(f"turnlog_{name}", "By role", labels=["role"])
+            for role, count in counts.items():
+                gauge.add_metric([role], count)
+            yield gauge

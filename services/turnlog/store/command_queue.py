@@ -1,0 +1,63 @@
+"""The command queue: one stream for each partition, which its worker reads from a cursor."""
+
+from collections.abc import Iterable, Mapping
+from typing import NamedTuple
+
+from turnlog.protocol.intake import Entry
+from turnlog.store.server.database import Database
+from turnlog.store.server.scripts import PROBE
+from turnlog.store.server.wire import Wire
+
+MAX_BATCH = 256
+
+Cursors = Mapping[int, bytes]
+"""For each partition, the id of the last entry that was handled, or b"" if none was."""
+
+
+class Position(NamedTuple):
+    """How far a partition's worker has come."""
+
+    cursor: bytes
+    sequence: int
+    """The number of the latest change to any of its matches."""
+
+
+class CommandQueue:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    def stream(self, partition: int) -> str:
+        """The name that senders know a partition's stream by."""
+        return self._database.partitions[partition].commands
+
+    def lanes(self) -> list[list[int]]:
+        """The groups of partitions that one read can cover. On a Cluster none can span slots."""
+        numbers = list(range(len(self._database.partitions)))
+        return [[number] for number in numbers] if self._database.cluster else [numbers]
+
+    def position(self, partition: int) -> Position:
+        state = self._database.partitions[partition].state
+        cursor, sequence = self._database.redis.hmget(state, "cursor", "sequence")
+        return Position(cursor or b"", int(sequence or 0))
+
+    def read(self, cursors: Cursors, wait_seconds: float = 0) -> dict[int, list[Entry]]:
+        """The next batch of each of one lane's partitions that has any."""
+        numbers = {self.stream(number): number for number in cursors}
+        after = {stream: cursors[number] or b"0-0" for stream, number in numbers.items()}
+        with Wire(self._database.redis) as wire:
+            found = wire.read(after, MAX_BATCH, int(1000 * wait_seconds) or None)
+        return {numbers[stream]: entries for stream, entries in found.items()}
+
+    def submit(self, partition: int, bodies: Iterable[bytes]) -> None:
+        stream = self.stream(partition)
+        self._database.ask_all([("XADD", stream, "*", "body", body) for body in bodies])
+
+    def probe(self, partitions: Iterable[int]) -> None:
+        """Raise the error that a sender would get from these partitions now, if any."""
+        asked = partitions if self._database.cluster else [0]
+        self._database.run_all([PROBE([self.stream(number)]) for number in asked])
+
+    def deferred(self, partition: int) -> list[Entry]:
+        """The commands that were taken off the stream to be answered later, and have not been."""
+        found = self._database.redis.hgetall(self._database.partitions[partition].deferred)
+        return [Entry(*pair) for pair in sorted(found.items())]

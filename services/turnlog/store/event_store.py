@@ -1,0 +1,210 @@
+"""The event store: each match's log, kept in Redis until the match moves to the archive."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import NamedTuple
+
+import msgspec
+
+from turnlog.errors import TurnlogError
+from turnlog.protocol.intake import Entry
+from turnlog.protocol.messages import Audience
+from turnlog.store.archive import Archive, ArchiveError
+from turnlog.store.outbox import Outbox
+from turnlog.store.server.database import Database
+from turnlog.store.server.scripts import CHANGES, LAST_CHANGE, LISTENERS, LOAD, Transaction
+from turnlog.store.server.wire import Wire
+from turnlog.store.unit_of_work import UnitOfWork
+from turnlog.tools.logfile import Log
+
+MAX_LINES = 2000
+"""For one read. A longer log is read in pieces, between which the server serves others."""
+
+
+class UnknownMatchError(TurnlogError):
+    pass
+
+
+class StoredMatch(NamedTuple):
+    """All that is stored of a match, as read at one instant. With no head, there is no match."""
+
+    head: bytes | None
+    place: bytes | None
+    """Its file, if it has been archived."""
+    refusals: list[bytes]
+    header: bytes | None
+    snapshot: bytes | None
+    lines: list[bytes]
+    """Every commit, or with a snapshot, the commit that it was taken at and those that follow."""
+
+
+class Change(NamedTuple):
+    """A match's latest change. Within a partition, later changes have greater sequence numbers."""
+
+    match: str
+    sequence: int
+    head: str
+
+
+Unheard = list[tuple[str, Audience]]
+"""The matches and audiences for which a commit pushed an update that nobody was listening to."""
+
+
+class EventStore:
+    def __init__(self, database: Database, outbox: Outbox, archive: str | None) -> None:
+        self._database = database
+        self._outbox = outbox
+        self.archive = archive
+
+    def begin(self, partition: int) -> UnitOfWork:
+        return UnitOfWork(self._database, partition)
+
+    def commit(self, units: Iterable[UnitOfWork]) -> list[Unheard | None]:
+        """Apply closed units of work. One that was refused, and so wrote nothing, gets None.
+
+        Each is sent as soon as it is yielded, so the server applies it while the next is decided.
+        """
+        sent: list[UnitOfWork] = []
+        with Wire(self._database.redis) as wire:
+            for unit in units:
+                self._outbox.attach(unit.transaction, unit.keys, unit.messages)
+                wire.send(unit.transaction.call())
+                sent.append(unit)
+            answers = list(zip(sent, wire.answers(), strict=True))
+        refused = {unit for unit, answer in answers if type(answer) is int and answer}
+        self._outbox.send_attached((u.keys, u.messages) for u in sent if u not in refused)
+        return [
+            None if unit in refused else [unit.keys.follower_of(each) for each in answer or ()]
+            for unit, answer in answers
+        ]
+
+    def finish_deferred(self, entry: Entry, unit: UnitOfWork) -> None:
+        """Send a deferred command's reply, and then forget the command."""
+        self._outbox.send(unit.messages)
+        unit.transaction.write("HDEL", unit.keys.deferred, entry.id)
+        self._database.apply(unit.transaction)
+
+    def load(self, matches: Sequence[str], *, snapshots: bool = True) -> list[StoredMatch]:
+        calls = []
+        for match in matches:
+            keys = self._database.keys_of(match)
+            own = [keys.log(match), keys.snapshot(match), keys.refused(match)]
+            calls.append(LOAD([keys.heads, keys.archived, *own], match, int(snapshots)))
+        return [StoredMatch(*found) for found in self._database.run_all(calls)]
+
+    def listening(self, partition: int, asked: Sequence[tuple[str, Audience]]) -> list[bool]:
+        """For each match and audience, whether anyone is listening for its updates."""
+        keys = self._database.partitions[partition]
+        channels = [keys.updates(audience, match) for match, audience in asked]
+        return list(map(bool, self._database.run(LISTENERS([keys.state], *channels))))
+
+    def lines(self, match: str, first: int, last: int | None = None) -> list[bytes]:
+        """Part of a log that is still in Redis. Line 0 is the header, and line n is commit n."""
+        key, found = self._database.keys_of(match).log(match), []
+        while last is None or first <= last:
+            end = first + MAX_LINES - 1 if last is None else min(last, first + MAX_LINES - 1)
+            found += (piece := self._database.redis.lrange(key, first, end))
+            if len(piece) <= end - first:
+                return found if piece or self._database.redis.exists(key) else []
+            first = end + 1
+        return found
+
+    def tails(self, starts: Mapping[str, int]) -> list[list[bytes]]:
+        """Several logs in one round trip, each from a given line. An archived one is empty."""
+        reads = [("LRANGE", self._database.keys_of(m).log(m), at, -1) for m, at in starts.items()]
+        return [lines or [] for lines in self._database.ask_all(reads)]
+
+    def head(self, match: str) -> str | None:
+        head: bytes | None = self._database.redis.hget(self._database.keys_of(match).heads, match)
+        return head.decode() if head else None
+
+    def pack(self, match: str, digest: str) -> bytes | None:
+        """The pack that a match's header names."""
+        source: bytes | None = self._database.redis.hget(
+            self._database.keys_of(match).packs, digest
+        )
+        return source
+
+    def log(self, match: str) -> Log:
+        """A whole log, wherever it is. This needs none of the match's rules."""
+        if lines := self.lines(match, 0):
+            try:
+                digest = msgspec.json.decode(lines[0])["pack"]
+            except (ValueError, KeyError, TypeError):
+                raise TurnlogError(f"the header of match {match!r} is damaged") from None
+            return Log.stored(lines, self.pack(match, digest) or b"null")
+        if place := self._database.redis.hget(self._database.keys_of(match).archived, match):
+            return self._read_archived(place.decode(), self.head(match) or "")
+        raise UnknownMatchError(f"there is no match {match!r}")
+
+    def _read_archived(self, place: str, head: str) -> Log:
+        """Look in this process's archive, and then in each that has been written to.
+
+        Redis format 1 also allows a place to start with its archive's URL.
+        """
+        *root, folder, name = place.rsplit("/", 2)
+        written = self._database.redis.zrevrange(self._database.keys.archives, 0, -1)
+        causes = []
+        for where in dict.fromkeys([self.archive, *map(bytes.decode, written), *root]):
+            try:
+                if where:
+                    return Archive(where).read(f"{folder}/{name}", head)
+            except TurnlogError as error:
+                causes.append(str(error))
+        raise ArchiveError(
+            "; ".join(dict.fromkeys(causes)) or "no archive is known: give --archive"
+        )
+
+    def matches(self) -> Iterator[str]:
+        """The id of every match, archived or not."""
+        for keys in self._database.partitions:
+            found = self._database.redis.hscan_iter(keys.heads, count=1000)
+            yield from {match.decode(): None for match, _ in found}
+
+    def count(self) -> int:
+        return sum(self._database.ask_all([("HLEN", k.heads) for k in self._database.partitions]))
+
+    def changes(self, checkpoints: Mapping[int, int], limit: int) -> list[list[Change]]:
+        """For each partition, the matches whose latest change is after its checkpoint, in order."""
+        partitions = [(self._database.partitions[n], after) for n, after in checkpoints.items()]
+        calls = [CHANGES([keys.changes, keys.heads], after, limit) for keys, after in partitions]
+        return [
+            [
+                Change(name.decode(), int(float(at)), (head or b"").decode())
+                for name, at, head in page
+            ]
+            for page in self._database.run_all(calls)
+        ]
+
+    def last_changes(self, partitions: Iterable[int]) -> list[int]:
+        """For each partition, the sequence number of its latest change."""
+        keys = (self._database.partitions[number].changes for number in partitions)
+        found = self._database.run_all([LAST_CHANGE([key]) for key in keys])
+        return [int(float(each or 0)) for each in found]
+
+    def ended_before(self, partition: int, at: int, limit: int) -> list[str]:
+        """Matches that are still in Redis, and had ended by this time."""
+        key = self._database.partitions[partition].ended
+        found = self._database.redis.zrangebyscore(key, "-inf", at, 0, limit)
+        return [match.decode() for match in found]
+
+    def put_off_archiving(self, match: str, until: int) -> None:
+        later = Transaction()
+        later.write("ZADD", self._database.keys_of(match).ended, "XX", until, match)
+        self._database.apply(later)
+
+    def register_archive(self, archive: Archive) -> None:
+        """Tell the other roles where the archive is, so that they need no flag."""
+        note = Transaction()
+        note.write("ZADD", self._database.keys.archives, self._database.clock.now(), archive.url)
+        self._database.apply(note)
+
+    def replace_with_file(self, match: str, head: str, place: str) -> bool:
+        """Remove a log from Redis, if it still ends with this head, and note its archived place."""
+        keys, removal = self._database.keys_of(match), Transaction()
+        removal.require(head, "HGET", keys.heads, match)
+        removal.write("HSET", keys.archived, match, place)
+        removal.write("UNLINK", keys.log(match))
+        removal.write("UNLINK", keys.snapshot(match))
+        removal.write("ZREM", keys.ended, match)
+        removal.write("HDEL", keys.set_aside("archive"), match)
+        return self._database.apply(removal)

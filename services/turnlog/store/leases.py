@@ -1,0 +1,101 @@
+"""Leases: which process of a role owns each partition, and when a role was last away."""
+
+from collections.abc import Collection, Mapping
+from typing import NamedTuple
+
+from turnlog.store.server.database import Database
+from turnlog.store.server.scripts import HEARTBEAT, LEASE, Transaction
+
+LEASE_MS = 3000
+
+
+class Member(NamedTuple):
+    """One live process of a role."""
+
+    process: str
+    abilities: frozenset[str]
+    """The games and rules versions that it has, each as `game@rules`."""
+
+    def __str__(self) -> str:
+        return f"{self.process} {','.join(sorted(self.abilities))}"
+
+
+class Roster(NamedTuple):
+    members: list[Member]
+    needs: dict[int, str]
+    """For some partitions, an ability that their owner must have."""
+
+
+class Presence(NamedTuple):
+    """What a role reports of itself with each lease, if its absence is an outage."""
+
+    outage_ms: int
+    """How long an absence must be to count as a long outage."""
+    working: bool
+    interrupted: int
+    """When it last failed to work."""
+
+
+class Outages(NamedTuple):
+    """When a partition's commands last could not be queued or decided, by the server's clock."""
+
+    resumed: int = 0
+    """The end of the last long outage."""
+    interrupted: int = 0
+    """The end of the last outage of any length."""
+
+
+class Leases:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    def heartbeat(self, role: str, member: Member) -> Roster:
+        """Keep a process on its role's roster. This also sets the clock."""
+        keys, clock = self._database.keys, self._database.clock
+        now, listed, needs = self._database.run(
+            HEARTBEAT(
+                [keys.members(role), keys.needs(role)], clock.dictated(), str(member), LEASE_MS
+            )
+        )
+        clock.set(now)
+        described = (each.decode().rpartition(" ") for each in listed)
+        return Roster(
+            [Member(process, frozenset(able.split(","))) for process, _, able in described],
+            {int(n): need.decode() for n, need in zip(needs[::2], needs[1::2], strict=True)},
+        )
+
+    def leave(self, role: str, member: Member) -> None:
+        self._database.redis.zrem(self._database.keys.members(role), str(member))
+
+    def require(self, role: str, partition: int, ability: str) -> None:
+        """Ask for a partition to be owned by a process that has this ability."""
+        self._database.redis.hset(self._database.keys.needs(role), str(partition), ability)
+
+    def hold(
+        self, role: str, tokens: Mapping[int, str], new: Collection[int], presence: Presence | None
+    ) -> dict[int, str]:
+        """Take the `new` partitions' leases and renew the others'. Returns those that are held."""
+        report = (
+            (presence.outage_ms, int(presence.working), presence.interrupted) if presence else ()
+        )
+        calls, now = [], self._database.clock.dictated()
+        for number, token in tokens.items():
+            keys, is_new = self._database.partitions[number], int(number in new)
+            calls.append(
+                LEASE([keys.lease(role), keys.state], now, token, LEASE_MS, is_new, role, *report)
+            )
+        granted = zip(tokens.items(), self._database.run_all(calls), strict=True)
+        return dict(lease for lease, held in granted if held)
+
+    def release(self, role: str, tokens: Mapping[int, str]) -> None:
+        calls = []
+        for number, token in tokens.items():
+            lease, release = self._database.partitions[number].lease(role), Transaction()
+            release.require(token, "GET", lease)
+            release.write("DEL", lease)
+            calls.append(release.call())
+        self._database.run_all(calls)
+
+    def outages(self, partition: int) -> Outages:
+        state = self._database.partitions[partition].state
+        return Outages(*(int(at or 0) for at in self._database.redis.hmget(state, Outages._fields)))

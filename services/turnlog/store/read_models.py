@@ -1,0 +1,108 @@
+"""The read models: what projections write, kept by partition, each with its checkpoint."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+
+from turnlog.errors import TurnlogError
+from turnlog.store.server.database import Database
+from turnlog.store.server.keys import ProjectionKeys
+from turnlog.store.server.scripts import SWAP, Argument, Transaction
+from turnlog_projections.projection import Writes
+
+
+class Generation:
+    """One copy of some read models: the live one, or the next, which a rebuild is filling."""
+
+    def __init__(self, database: Database, live: ProjectionKeys, rebuilding: bool) -> None:
+        self._database = database
+        self._live = live
+        self.keys = live.next if rebuilding else live
+
+    def clear(self, name: str, tables: Sequence[str]) -> None:
+        removal = Transaction()
+        removal.write("HDEL", self.keys.checkpoints, name)
+        for table in tables:
+            removal.write("UNLINK", self.keys.table(table))
+        self._database.apply(removal)
+
+    def go_live(self, name: str, tables: Sequence[str], checkpoint: Argument) -> None:
+        """Put a rebuilt projection, which has reached this checkpoint, in the live one's place."""
+        pairs = [keys.table(table) for table in tables for keys in (self._live, self.keys)]
+        keys = [self._live.checkpoints, self.keys.checkpoints, *pairs]
+        if self._database.run(SWAP(keys, name, checkpoint or "")):
+            raise TurnlogError("another rebuild is running")
+
+
+class PartitionModels(Generation):
+    def __init__(self, database: Database, partition: int, rebuilding: bool) -> None:
+        super().__init__(database, database.partitions[partition].projections, rebuilding)
+        self._set_aside = database.partitions[partition].set_aside("projector")
+
+    def checkpoints(self, names: Sequence[str]) -> dict[str, int]:
+        """For each projection, the sequence number of the last change that it has taken in."""
+        stored = self._database.redis.hmget(self.keys.checkpoints, names)
+        return {name: int(each or 0) for name, each in zip(names, stored, strict=True)}
+
+    def write(
+        self,
+        writes: Writes,
+        before: Mapping[str, int],
+        after: Mapping[str, int],
+        set_aside: Mapping[str, str],
+    ) -> bool:
+        """Write the data and move the checkpoints together, if those are still as `before`."""
+        transaction, table = Transaction(), self.keys.table
+        expected = ",".join(str(each or "") for each in before.values())
+        transaction.require(expected, "HMGET", self.keys.checkpoints, *before)
+        for name, rows in writes.rows.items():
+            transaction.write_all("HSET", table(name), [p for row in rows.items() for p in row])
+        for name, entries in writes.indexes.items():
+            transaction.write_all(
+                "ZREM", table(name), [e for e, kept in entries.items() if not kept]
+            )
+            added = [part for entry, kept in entries.items() if kept for part in (0, entry)]
+            transaction.write_all("ZADD", table(name), added)
+        for name, counters in writes.counters.items():
+            for counter, count in counters.items():
+                transaction.write("HINCRBY", table(name), counter, count)
+        transaction.write_all(
+            "HSET", self._set_aside, [p for row in set_aside.items() for p in row]
+        )
+        transaction.write("HSET", self.keys.checkpoints, *(p for row in after.items() for p in row))
+        return self._database.apply(transaction)
+
+    def forget_set_aside(self) -> None:
+        self._database.redis.unlink(self._set_aside)
+
+
+class ReadModels:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    def of(self, partition: int, *, rebuilding: bool = False) -> PartitionModels:
+        return PartitionModels(self._database, partition, rebuilding)
+
+    def rows(self, table: str, matches: Sequence[str]) -> list[bytes | None]:
+        tables = ((self._database.keys_of(each).projections.table(table), each) for each in matches)
+        return self._database.ask_all([("HGET", key, match) for key, match in tables])
+
+    def last_entries(self, index: str, prefix: bytes, below: bytes, limit: int) -> list[bytes]:
+        """The greatest of an index's entries that have this prefix, without it, from all
+        partitions."""
+        bounds = (b"(" + prefix + below, b"[" + prefix, "LIMIT", 0, limit)
+        pages = self._database.ask_all(
+            [("ZREVRANGEBYLEX", k, *bounds) for k in self._tables(index)]
+        )
+        return sorted((entry[len(prefix) :] for page in pages for entry in page), reverse=True)[
+            :limit
+        ]
+
+    def totals(self, table: str) -> Counter[bytes]:
+        """A table of counters, added up over the partitions."""
+        totals: Counter[bytes] = Counter()
+        for key in self._tables(table):
+            totals.update({name: int(n) for name, n in self._database.redis.hgetall(key).items()})
+        return totals
+
+    def _tables(self, name: str) -> list[str]:
+        return [keys.projections.table(name) for keys in self._database.partitions]

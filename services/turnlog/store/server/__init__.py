@@ -1,0 +1,1 @@
+"""Connections, keys and Lua scripts: what the store's interfaces are built on."""

@@ -1,0 +1,90 @@
+"""One installation on one server: its connection, its keys and its partitions."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from turnlog.errors import UnsupportedError
+from turnlog.runtime.clock import ServerClock
+from turnlog.store.errors import NotSetUpError, ReplacedError
+from turnlog.store.server.connection import connect, is_cluster
+from turnlog.store.server.keys import Keys, PartitionKeys, partition_of
+from turnlog.store.server.scripts import Call, Transaction
+from turnlog.store.server.wire import Read, Wire
+
+FORMAT = 1
+"""The version of the layout of keys, which `turnlog:meta` records."""
+
+
+class Database:
+    def __init__(
+        self, url: str, namespace: str, clock: ServerClock, partitions: int | None
+    ) -> None:
+        """Given a number of partitions, this sets up a new installation if it finds none."""
+        self.keys = Keys(namespace)
+        self.clock = clock
+        self.redis = connect(url)
+        self.cluster = is_cluster(self.redis)
+        try:
+            self.partitions = [self.keys.partition(n) for n in range(self._count(partitions))]
+            seconds, micros = self.redis.time()
+        except BaseException:
+            self.redis.close()
+            raise
+        clock.set(seconds * 1000 + micros // 1000)
+
+    def confirm(self) -> None:
+        """Check that the installation is laid out as it was. If it has gone, set it up again."""
+        ours = len(self.partitions)
+        try:
+            found = self._count(ours)
+        except UnsupportedError as error:
+            raise ReplacedError(str(error)) from None
+        if found != ours:
+            raise ReplacedError(
+                f"the server's data was replaced: it now has {found} partitions and this process "
+                f"serves {ours}; start it again"
+            )
+
+    def _count(self, partitions: int | None) -> int:
+        meta = self.redis.hgetall(self.keys.meta)
+        if partitions and not meta:
+            first = Transaction()
+            first.require(0, "EXISTS", self.keys.meta)
+            first.write("HSET", self.keys.meta, "partitions", partitions, "format", FORMAT)
+            self.apply(first)
+            meta = self.redis.hgetall(self.keys.meta)
+        return partitions_in(meta, self.keys.namespace)
+
+    def keys_of(self, match: str) -> PartitionKeys:
+        return self.partitions[partition_of(match, len(self.partitions))]
+
+    def apply(self, transaction: Transaction) -> bool:
+        """Whether its guards held, and so its writes were made."""
+        return not self.run(transaction.call())
+
+    def run(self, call: Call) -> Any:
+        return self.run_all([call])[0]
+
+    def run_all(self, calls: Sequence[Call]) -> list[Any]:
+        """Run scripts, in one round trip where that is possible."""
+        if not calls:
+            return []
+        with Wire(self.redis) as wire:
+            wire.send(*calls)
+            return wire.answers()
+
+    def ask_all(self, commands: Sequence[Read]) -> list[Any]:
+        """Send plain commands in one round trip. One whose key has the wrong type answers None."""
+        if not commands:
+            return []
+        with Wire(self.redis) as wire:
+            return wire.ask_all(commands)
+
+
+def partitions_in(meta: Mapping[bytes, bytes], namespace: str) -> int:
+    if not meta:
+        raise NotSetUpError(f"no turnlog service has run in the namespace {namespace!r} here")
+    if meta.get(b"format") != b"%d" % FORMAT:
+        found = meta.get(b"format", b"none").decode(errors="replace")
+        raise UnsupportedError(f"the stored data has format {found}; this version reads {FORMAT}")
+    return int(meta[b"partitions"])

@@ -1,0 +1,127 @@
+"""Calls that are sent at once and answered later, so that the server works while we do."""
+
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any, Self
+
+import hiredis
+from redis import ResponseError
+from redis.exceptions import NoScriptError
+
+from turnlog.protocol.intake import Entry
+from turnlog.store.errors import is_items_fault
+from turnlog.store.server.connection import is_cluster
+from turnlog.store.server.scripts import Argument, Call
+
+Read = tuple[Argument, ...]
+"""A plain command and its arguments."""
+
+pack: Callable[[Any], bytes] = hiredis.pack_command
+
+
+def run(redis: Any, call: Call) -> Any:
+    try:
+        return redis.evalsha(call.script.sha, *call.arguments)
+    except NoScriptError:
+        return redis.eval(call.script.source, *call.arguments)
+
+
+def xread(cursors: Mapping[str, bytes], count: int, block_ms: int | None) -> tuple[Any, ...]:
+    block = () if block_ms is None else ("BLOCK", block_ms)
+    return ("XREAD", "COUNT", count, *block, "STREAMS", *cursors, *cursors.values())
+
+
+def raw_entries(answer: Any) -> dict[str, list[Entry]]:
+    """From XREAD's answer as the wire gives it."""
+    return {
+        stream.decode(): [
+            Entry(id_, fields[1] if fields[0] == b"body" else _body(fields))
+            for id_, fields in found
+        ]
+        for stream, found in answer or ()
+    }
+
+
+def entries(answer: Mapping[bytes, Any] | None) -> dict[str, list[Entry]]:
+    """From a stream read's answer as redis-py gives it."""
+    return {
+        stream.decode(): [Entry(id_, (fields or {}).get(b"body")) for id_, fields in found]
+        for stream, found in (answer or {}).items()
+    }
+
+
+def _body(fields: list[bytes]) -> bytes | None:
+    return dict(zip(fields[::2], fields[1::2], strict=True)).get(b"body")
+
+
+class Wire:
+    """One of the client's connections, with commands packed in C.
+
+    redis-py packs each argument in Python, which costs a worker more than its rules do. A Cluster
+    needs redis-py's routing, so there each call is simply made at once.
+    """
+
+    def __init__(self, redis: Any) -> None:
+        self._redis = redis
+        self._line = None if is_cluster(redis) else redis.connection_pool.get_connection()
+        self._open: list[Any] = []
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, failure: object, *_: object) -> None:
+        if self._line:
+            if failure or self._open:
+                self._line.disconnect()
+            self._redis.connection_pool.release(self._line)
+
+    def send(self, *calls: Call) -> None:
+        if not self._line:
+            self._open += (run(self._redis, call) for call in calls)
+        elif calls:
+            packed = (pack(("EVALSHA", c.script.sha, *c.arguments)) for c in calls)
+            self._line.send_packed_command([b"".join(packed)], check_health=False)
+            self._open += calls
+
+    def answers(self) -> list[Any]:
+        """For all that has been sent, in order."""
+        sent, self._open = self._open, []
+        if not self._line:
+            return sent
+        answers = [self._answer() for _ in sent]
+        for index, answer in enumerate(answers):
+            if isinstance(answer, NoScriptError):
+                answers[index] = run(self._redis, sent[index])
+            elif isinstance(answer, ResponseError):
+                raise answer
+        return answers
+
+    def ask_all(self, commands: Sequence[Read]) -> list[Any]:
+        if self._line:
+            self._line.send_packed_command([b"".join(map(pack, commands))], check_health=False)
+            answers = [self._answer() for _ in commands]
+        else:
+            pipeline = self._redis.pipeline()
+            for command in commands:
+                pipeline.execute_command(*command)
+            answers = pipeline.execute(raise_on_error=False)
+        for answer in answers:
+            if isinstance(answer, Exception) and not is_items_fault(answer):
+                raise answer
+        return [None if isinstance(answer, Exception) else answer for answer in answers]
+
+    def read(
+        self, cursors: Mapping[str, bytes], count: int, block_ms: int | None = None
+    ) -> dict[str, list[Entry]]:
+        """On a Cluster, the streams must share a slot."""
+        if not self._line:
+            return entries(self._redis.xread(cursors, count=count, block=block_ms))
+        packed = pack(xread(cursors, count, block_ms))
+        self._line.send_packed_command([packed], check_health=False)
+        return raw_entries(self._line.read_response())
+
+    def _answer(self) -> Any:
+        assert self._line is not None
+        try:
+            return self._line.read_response()
+        except ResponseError as error:
+            return error

@@ -1,0 +1,67 @@
+"""The matches that a role could not deal with, each with the cause, until `turnlog retry`."""
+
+import itertools
+
+from msgspec import Struct
+
+from turnlog.store.server.database import Database
+from turnlog.store.server.scripts import Transaction
+
+PARTITIONED_ROLES = ("worker", "projector", "bots", "archive")
+MAX_EXAMPLES = 20
+"""For each role and partition."""
+
+
+class Example(Struct):
+    role: str
+    match: str
+    cause: str
+
+
+class SetAside:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    def add(self, role: str, match: str, cause: str) -> None:
+        note = Transaction()
+        note.write("HSET", self._database.keys_of(match).set_aside(role), match, cause)
+        self._database.apply(note)
+
+    def among(self, role: str, matches: list[str]) -> set[str]:
+        """Which of these matches, all of one partition, are set aside."""
+        if not matches:
+            return set()
+        causes = self._database.redis.hmget(
+            self._database.keys_of(matches[0]).set_aside(role), matches
+        )
+        return set(itertools.compress(matches, causes))
+
+    def summary(self) -> tuple[dict[str, int], list[Example]]:
+        """How many matches each role has set aside, and some of them."""
+        database = self._database
+        lists = [(r, keys.set_aside(r)) for keys in database.partitions for r in PARTITIONED_ROLES]
+        lists.append(("ratings", database.keys.ratings.table("set-aside")))
+        counts = dict.fromkeys((*PARTITIONED_ROLES, "ratings"), 0)
+        examples: list[Example] = []
+        sizes = database.ask_all([("HLEN", key) for _, key in lists])
+        for (role, key), size in zip(lists, sizes, strict=True):
+            counts[role] += size
+            found = itertools.islice(database.redis.hscan_iter(key), MAX_EXAMPLES if size else 0)
+            examples += (Example(role, match.decode(), cause.decode()) for match, cause in found)
+        return counts, examples
+
+    def take_back(self) -> None:
+        """Have the worker, the bots and the archiver try their matches again.
+
+        For the clocks of the worker's matches, an outage ends now.
+        """
+        redis = self._database.redis
+        for keys in self._database.partitions:
+            transaction = Transaction()
+            if redis.exists(keys.set_aside("worker")):
+                transaction.write("HSET", keys.state, "resumed", self._database.clock.now())
+            for match in redis.hkeys(keys.set_aside("archive")):
+                transaction.write("ZADD", keys.ended, "XX", 0, match)
+            for role in ("worker", "bots", "archive"):
+                transaction.write("UNLINK", keys.set_aside(role))
+            self._database.apply(transaction)

@@ -1,0 +1,129 @@
+"""All that one batch of commands changes in its partition, to be committed as one transaction."""
+
+from collections.abc import Sequence
+
+from turnlog.protocol.intake import Entry
+from turnlog.protocol.messages import Audience, TimerKind
+from turnlog.store.command_queue import Position
+from turnlog.store.outbox import Messages
+from turnlog.store.server.database import Database
+from turnlog.store.server.scripts import Argument, Transaction
+from turnlog.store.timers import timer_name
+from turnlog_domain.kernel import Content
+
+REFUSAL_MS = 10 * 60 * 1000
+MAX_REFUSALS = 1000
+FEED_MS = 24 * 3600 * 1000
+
+
+class UnitOfWork:
+    def __init__(self, database: Database, partition: int) -> None:
+        self._database = database
+        self._partition = partition
+        self.keys = database.partitions[partition]
+        self.stream = self.keys.commands
+        self.messages = Messages()
+        self.feed: list[bytes] = []
+        self.cursor = b""
+        """The last entry that has been handled. The commit removes it and all before it."""
+        self.sequence = 0
+        self.transaction = Transaction()
+        self._expected_heads: list[str] = []
+        self._heads: list[Argument] = []
+        self._changes: list[Argument] = []
+        self._timers: dict[str, int | None] = {}
+        self._to_wake: set[str] = set()
+
+    def fence(self, lease: str, start: Position) -> None:
+        """Make it hold only under this lease, and from this position. Appending needs this."""
+        self.transaction.require(lease, "GET", self.keys.lease("worker"))
+        self.transaction.require(start.cursor, "HGET", self.keys.state, "cursor")
+        self.cursor = start.cursor
+        # Sequence numbers follow the clock, so that none is used again after a failover.
+        self.sequence = max(start.sequence, self._database.clock.now() * 1000)
+
+    def append(self, match: str, lines: Sequence[bytes], previous: str, head: str) -> None:
+        """Add to a match's log.
+
+        A new match's first line is its header, and its `previous` is "".
+        """
+        self.sequence += 1
+        self._expected_heads.append(previous)
+        self._heads += (match, head)
+        self._changes += (self.sequence, match)
+        self.transaction.write("RPUSH", self.keys.log(match), *lines)
+
+    def keep_pack(self, content: Content) -> None:
+        self.transaction.write("HSETNX", self.keys.packs, content.hash, content.source)
+
+    def save_snapshot(self, match: str, version: int, data: bytes) -> None:
+        self.transaction.write("DEL", self.keys.snapshot(match))
+        self.transaction.write("HSET", self.keys.snapshot(match), "version", version, "data", data)
+
+    def end(self, match: str, at: int, result: bytes) -> None:
+        """Publish a match's result, and put the match in line for the archive."""
+        self.messages.results[match] = result
+        self.transaction.write("ZADD", self.keys.ended, at, match)
+
+    def remember_refusal(self, match: str, refusal: bytes) -> None:
+        key = self.keys.refused(match)
+        self.transaction.write("RPUSH", key, refusal)
+        self.transaction.write("LTRIM", key, -MAX_REFUSALS, -1)
+        self.transaction.write("PEXPIRE", key, REFUSAL_MS)
+
+    def set_timer(self, kind: TimerKind, match: str, due: int) -> None:
+        """A timer that is due at 0 goes before all others."""
+        self._timers[timer_name(kind, match)] = due
+        if not due:
+            self._to_wake.add("effects")
+
+    def cancel_timer(self, kind: TimerKind, match: str) -> None:
+        self._timers[timer_name(kind, match)] = None
+
+    def await_bot(self, match: str, awaited: bool) -> None:
+        self.transaction.write("SADD" if awaited else "SREM", self.keys.bot_turns, match)
+        if awaited:
+            self._to_wake.add("bots")
+
+    def push(self, match: str, audience: Audience, update: bytes) -> None:
+        """Send an update to those who are listening. It is not stored."""
+        self.transaction.announce("PUSH", self.keys.updates(audience, match), update)
+
+    def defer(self, entry: Entry) -> None:
+        """Keep a command that leaves the stream unanswered, until it has been answered."""
+        self.transaction.write("HSET", self.keys.deferred, entry.id, entry.body or b"")
+
+    def set_aside(self, match: str, cause: str) -> None:
+        self.transaction.write("HSET", self.keys.set_aside("worker"), match, cause)
+
+    def note_interruption(self, at: int) -> None:
+        """Record that senders may have been held back until this time."""
+        self.transaction.write("HSET", self.keys.state, "interrupted", at)
+
+    def tidy(self) -> None:
+        """Drop the feed's old entries, and the copy of replies that have long been sent."""
+        self.transaction.write("HDEL", self.keys.state, "outbox")
+        self.transaction.write(
+            "XTRIM", self.keys.feed, "MINID", self._database.clock.now() - FEED_MS
+        )
+
+    def close(self, feed_entries: int) -> None:
+        """Add the writes that were gathered, so that each kind takes one command."""
+        keys, transaction = self.keys, self.transaction
+        if self._heads:
+            expected = ",".join(self._expected_heads)
+            transaction.require(expected, "HMGET", keys.heads, *self._heads[::2])
+            transaction.write("HSET", keys.heads, *self._heads)
+            transaction.write("ZADD", keys.changes, *self._changes)
+            transaction.write("POST", keys.feed, feed_entries, 0, *self.feed)
+        if self._timers:
+            cancelled = [name for name, due in self._timers.items() if due is None]
+            due_times = [(due, name) for name, due in self._timers.items() if due is not None]
+            transaction.write_all("ZREM", keys.timers, cancelled)
+            transaction.write_all("ZADD", keys.timers, [p for pair in due_times for p in pair])
+        for role in sorted(self._to_wake):
+            transaction.announce("PUBLISH", self._database.keys.wake(role), self._partition)
+        transaction.write("HSET", keys.state, "cursor", self.cursor, "sequence", self.sequence)
+        if self.cursor:
+            millis, _, count = self.cursor.partition(b"-")
+            transaction.write("XTRIM", keys.commands, "MINID", b"%b-%d" % (millis, int(count) + 1))

@@ -1,0 +1,113 @@
+"""Updates are pushed to those who follow a match, and are not stored."""
+
+import asyncio
+import json
+
+import pytest
+import redis
+
+from tests.support.servers import Server
+from tests.support.service import Service
+from tests.support.waiting import until
+from turnlog.client import BlockingClient, Client
+from turnlog.roles.worker import Worker, command_handler
+
+KEEP = {"type": "KeepHand"}
+
+
+@pytest.fixture
+def counted(monkeypatch):
+    """The seat of each view that the worker builds."""
+    built, add_view = [], command_handler.add_view
+    counting = lambda reply, match: built.append(reply.seat) or add_view(reply, match)  # noqa: E731
+    monkeypatch.setattr(command_handler, "add_view", counting)
+    return built
+
+
+def test_each_update_is_what_observe_gives_at_that_version(service):
+    service.client.create("m", "tiles", options={"abilities": False})
+    followers = {seat: service.client.follow("m", seat) for seat in (None, 0, 1)}
+    for turn in service.turns("m"):
+        for seat, updates in followers.items():
+            update, seen = next(updates), service.client.observe("m", seat, turn.version - 1)
+            for field in ("head", "waiting", "view", "legal", "prompt", "events", "seats"):
+                assert getattr(update, field) == getattr(seen, field)
+    assert [next(updates).status for updates in followers.values()] == ["finished"] * 3
+
+
+async def test_a_view_is_built_once_for_all_its_followers_and_not_for_nobody(service, counted):
+    async with Client(service.url, namespace=service.namespace) as client:
+        await client.create("m", "tiles")
+        followers = [client.follow("m", 1) for _ in range(20)]
+        await asyncio.gather(*map(anext, followers))
+        counted.clear()
+        await client.send("m", KEEP, seat=0)
+        assert {each.version for each in await asyncio.gather(*map(anext, followers))} == {2}
+        assert counted == [1]
+        for each in followers:
+            await each.aclose()
+        number = service.store.partition_of("m")
+        listening = lambda: service.store.events.listening(number, [("m", 1)])  # noqa: E731
+        await asyncio.to_thread(until, lambda: listening() == [False])
+        await client.send("m", KEEP, seat=1)
+        counted.clear()
+        await client.send("m", {"type": "Resign"}, seat=1)
+        assert counted == []
+
+
+def test_a_new_worker_goes_on_pushing_to_those_who_were_following(bare, counted):
+    with bare.run(Worker):
+        bare.client.create("m", "tiles")
+        next(updates := bare.client.follow("m", 1))
+    bare.run(Worker)
+    counted.clear()
+    bare.client.send("m", KEEP, seat=0)
+    assert (next(updates).prev is not None, counted) == (True, [1])
+
+
+class TestUnderTheShippedUsers:
+    @pytest.fixture
+    def secured(self, tmp_path):
+        with (
+            Server(tmp_path / "server") as server,
+            Service(server.url, tmp_path, namespace="turnlog") as service,
+        ):
+            service.run(Worker)
+            service.client.create("m", "tiles")
+            service.server = server
+            yield service
+
+    def test_the_documented_channel_carries_updates_and_nothing_stores_them(self, secured):
+        line = secured.server.login("integrator").connection_pool.get_connection()
+        line.send_command(
+            "SSUBSCRIBE", f"turnlog:{{{secured.store.partition_of('m')}}}:updates:1:m"
+        )
+        line.read_response()
+        secured.post({"id": "o", "match": "m", "seat": 1, "command": {"type": "Observe"}})
+        head = secured.client.send("m", KEEP, seat=0).head
+        update = json.loads(line.read_response()[2])
+        assert (update["head"], update["seat"], len(update["view"]["hand"])) == (head, 1, 6)
+        [file] = secured.server.folder.glob("appendonlydir/*.incr.aof")
+        assert b'"legal"' not in file.read_bytes()
+
+    @pytest.mark.parametrize(
+        ("user", "command"),
+        [
+            ("backup", "SSUBSCRIBE turnlog:{0}:updates:0:m"),
+            ("integrator", "SPUBLISH turnlog:{0}:updates:0:m forged"),
+            ("gateway", "SPUBLISH turnlog:{0}:updates:0:m forged"),
+            ("gateway", "SSUBSCRIBE turnlog:wake:bots"),
+        ],
+    )
+    def test_only_those_who_may_observe_can_listen_and_none_can_speak(self, secured, user, command):
+        with pytest.raises(redis.exceptions.NoPermissionError):
+            secured.server.login(user).execute_command(*command.split())
+
+    def test_a_user_who_may_not_listen_still_follows(self, secured):
+        secured.server.redis.execute_command(
+            *["ACL", "SETUSER", "older", "on", ">x", "~*", "+@all", "-@pubsub", "-xlen"]
+        )
+        with BlockingClient(f"redis://older:x@{secured.server.address}") as client:
+            next(updates := client.follow("m", 1))
+            client.send("m", KEEP, seat=0)
+            assert next(updates).version == 2
