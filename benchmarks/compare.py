@@ -1,7 +1,6 @@
 """turnlog beside its peers, measured alternately in one run: `make bench`."""
 
 import json
-import os
 import shutil
 import statistics
 import subprocess
@@ -11,7 +10,7 @@ from pathlib import Path
 
 import platformdirs
 
-from benchmarks import queues, round_trip, rules, sockets
+from benchmarks import queues, round_trip, rules, sockets, storage, stress
 from benchmarks.rig import serving
 from benchmarks.workload import plain_tiles
 from turnlog.runtime.embedded import free_port
@@ -21,21 +20,24 @@ SECONDS = 5
 COSTS = ("worker", "projector", "gateway", "redis", "load")
 HOME = platformdirs.user_cache_path("turnlog-peers")
 
-# What is measured, ours, theirs, and the ratio to reach: at least that, or at most if negative.
+# What is measured, our figure, and the one that it is set against.
 ROWS = (
-    ("moves a second through the queue", "queue", "boardgame.io server", 4),
-    ("moves a second by WebSocket", "socket", "boardgame.io server", 2),
-    ("median ms a move, one match", "lone", "boardgame.io, one match", -2),
-    ("moves a second with fsync always", "always", "queue", 0.8),
-    ("rules alone, moves a second", "rules", "boardgame.io reducer", 10),
-    ("the same without the deal", "dealt", "boardgame.io reducer", 10),
-    ("full audit, moves a second", "audit", "boardgame.io replay", 5),
-    ("folding, events a second", "fold", "eventsourcing replay", 12),
-    ("share of the floor", "queue", "round trip, redis-py", None),
-    ("share of the floor", "queue", "round trip, raw socket", None),
-    ("random play with `legal`", "random", "OpenSpiel tic-tac-toe, Python", None),
-    ("random play with `legal`", "random", "OpenSpiel tic-tac-toe, C++", None),
+    ("moves a second through the queue, raw socket", "raw", "boardgame.io server"),
+    ("the same with the Python client", "queue", "boardgame.io server"),
+    ("the same with fsync always", "always", "queue"),
+    ("moves a second by WebSocket, events only", "socket", "boardgame.io server"),
+    ("the same with views, `legal` and words", "views", "boardgame.io server"),
+    ("median ms a move, one match", "lone", "boardgame.io, one match"),
+    ("rules alone, moves a second", "rules", "boardgame.io reducer"),
+    ("the same without the deal", "dealt", "boardgame.io reducer"),
+    ("full audit, moves a second", "audit", "boardgame.io replay"),
+    ("folding, events a second", "fold", "eventsourcing replay"),
+    ("share of the floor, Python client", "queue", "round trip, redis-py"),
+    ("share of the floor, raw socket", "raw", "round trip, raw socket"),
+    ("random play with `legal`", "random", "OpenSpiel tic-tac-toe, Python"),
+    ("random play with `legal`", "random", "OpenSpiel tic-tac-toe, C++"),
 )
+WAYS = ("raw", "queue", "socket", "views")
 
 
 def install() -> None:
@@ -63,11 +65,15 @@ def one_round() -> dict[str, float]:
         "moves_per_s"
     ]
     with serving() as rig:
+        found |= with_costs("raw", queues.raw_load(rig, scripts, seconds=SECONDS))
+    with serving() as rig:
         found |= with_costs("queue", queues.load(rig, scripts, seconds=SECONDS))
     with serving(fsync="always") as rig:
         found["always"] = queues.load(rig, scripts, seconds=SECONDS)["moves_per_s"]
     with serving(*sockets.FLAGS) as rig:
         found |= with_costs("socket", sockets.load(rig, scripts, seconds=SECONDS))
+    with serving(*sockets.FLAGS) as rig:
+        found |= with_costs("views", sockets.load(rig, scripts, seconds=SECONDS, views=True))
     found["boardgame.io, one match"] = peer("boardgame-server.cjs", free_port(), 1, 2)["median_ms"]
     with serving() as rig:
         found["lone"] = queues.load(rig, scripts, matches=1, seconds=2)["median_ms"]
@@ -91,33 +97,21 @@ def one_round() -> dict[str, float]:
 
 
 def report(figures: dict[str, list[float]]) -> None:
-    print(
-        "| figure | turnlog | against | its figure | ratio (spread) | to reach |\n"
-        + "|---" * 6
-        + "|"
-    )
-    for title, ours, theirs, goal in ROWS:
+    print("| figure | turnlog | against | its figure | ratio (spread) |\n" + "|---" * 5 + "|")
+    for title, ours, theirs in ROWS:
         ratios = [one / other for one, other in zip(figures[ours], figures[theirs], strict=True)]
-        ratio, aim = statistics.median(ratios), ""
-        if goal is not None:
-            met = ratio >= goal if goal > 0 else ratio <= -goal
-            aim = f"{'at most ' * (goal < 0)}{abs(goal)}×: {'met' if met else 'missed'}"
         one, other = (statistics.median(figures[name]) for name in (ours, theirs))
         digits = 2 if other < 100 else 0
-        spread = f"{ratio:.2f}× ({min(ratios):.2f} to {max(ratios):.2f})"
-        print(
-            f"| {title} | {one:,.{digits}f} | {theirs} | {other:,.{digits}f} | {spread} | {aim} |"
-        )
+        spread = f"{statistics.median(ratios):.2f}× ({min(ratios):.2f} to {max(ratios):.2f})"
+        print(f"| {title} | {one:,.{digits}f} | {theirs} | {other:,.{digits}f} | {spread} |")
 
 
 def report_costs(figures: dict[str, list[float]]) -> None:
-    """CPU microseconds a move, beside what all the cores could spare at the rate to reach."""
-    print(f"\n| way | {' | '.join(COSTS)} | in all | the goal allows |")
-    print("|---" * (len(COSTS) + 3) + "|")
-    for _, ours, theirs, goal in ROWS[:2]:
-        costs = [statistics.median(figures[f"{ours} {each}"]) for each in COSTS]
-        allowed = 1e6 * os.cpu_count() / (goal * statistics.median(figures[theirs]))
-        print(f"| {ours} | {' | '.join(f'{us:.0f}' for us in (*costs, sum(costs), allowed))} |")
+    """CPU microseconds a move."""
+    print(f"\n| way | {' | '.join(COSTS)} | in all |\n" + "|---" * (len(COSTS) + 2) + "|")
+    for way in WAYS:
+        costs = [statistics.median(figures[f"{way} {each}"]) for each in COSTS]
+        print(f"| {way} | {' | '.join(f'{us:.0f}' for us in (*costs, sum(costs)))} |")
 
 
 if __name__ == "__main__":
@@ -129,3 +123,11 @@ if __name__ == "__main__":
             measured[name].append(figure)
     report(measured)
     report_costs(measured)
+    print()
+    for once in (
+        storage.bytes_logged,
+        storage.archived_size,
+        stress.clocks_together,
+        stress.overload,
+    ):
+        once()

@@ -6,7 +6,7 @@ import json
 import random
 import secrets
 import time
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 import msgspec
 import uvloop
@@ -16,6 +16,7 @@ from benchmarks.rig import WARM_UP_SECONDS, Meter, Rig, in_ms, serving, show
 from benchmarks.round_trip import on_a_raw_socket, read
 from benchmarks.workload import Script, at_random, placing, plain_tiles
 from turnlog.client import Client
+from turnlog.conformance.trial import Trial
 from turnlog.runtime import catalog
 
 
@@ -122,12 +123,16 @@ def raw_load(
     return figures
 
 
-async def _reveals(rig: Rig, count: int) -> dict[str, float]:
+def spy_trials(count: int) -> list[Trial]:
     trials = (placing(str(seed), {}) for seed in itertools.count())
     with_spy = (each for each in trials if any(b"SpyRevealed" in line for line in each.lines))
+    return list(itertools.islice(with_spy, count))
+
+
+async def _reveals(rig: Rig, trials: Iterable[Trial]) -> list[float]:
     times = []
     async with Client(rig.url) as client:
-        for number, trial in enumerate(list(itertools.islice(with_spy, count))):
+        for number, trial in enumerate(trials):
             match, (create, *commits) = f"spy-{number}", map(json.loads, trial.lines)
             await client.send(match, create["command"])
             updates = client.follow(match, views=False)
@@ -142,38 +147,21 @@ async def _reveals(rig: Rig, count: int) -> dict[str, float]:
                 if any(event["type"] == "SpyRevealed" for event in commit["events"]):
                     times.append(time.perf_counter() - sent)
             await updates.aclose()
-    return in_ms(times) | {"samples": len(times)}
+    return times
 
 
-def reveals(rig: Rig, count: int = 40) -> dict[str, float]:
+def reveal_times(rig: Rig, trials: Iterable[Trial]) -> list[float]:
     """From sending the move that ends a Spy's count until its reveal is pushed."""
-    return uvloop.run(_reveals(rig, count))
-
-
-def memory(rig: Rig) -> dict[str, float]:
-    """Bytes for each match that the load has left. A command's outcome is its line of the log."""
-    redis, partitions = rig.admin, rig.partitions
-    ended = [
-        (keys, name.decode()) for keys in partitions for name in redis.zrange(keys.ended, 0, 20)
-    ]
-    logs = sum(redis.memory_usage(keys.log(name), samples=0) for keys, name in ended) / len(ended)
-    matches = sum(redis.hlen(keys.heads) for keys in partitions)
-    indexes = sum(rig.bytes_in(f"*:{name}") for name in ("heads", "changes", "ended"))
-    return {
-        "ended_match": logs + indexes / matches,
-        "read_models": rig.bytes_in("*:live:*") / matches,
-        "feed_entry": rig.bytes_in("*:feed") / sum(redis.xlen(keys.feed) for keys in partitions),
-    }
+    return uvloop.run(_reveals(rig, trials))
 
 
 if __name__ == "__main__":
     scripts = plain_tiles()
     with serving() as rig:
-        show("a Spy's reveal, idle", reveals(rig))
+        show("a Spy's reveal, idle", in_ms(reveal_times(rig, spy_trials(40))))
     with serving() as rig:
         show("one match", load(rig, scripts, matches=1))
         show("200 matches", full := load(rig, scripts))
-        show("bytes", memory(rig))
         show("at half load", load(rig, scripts, pause=2 * 200 / full["moves_per_s"]))
         show("with the view and `legal` before each move", load(rig, scripts, observe=True))
     for game in catalog.games().keys() - {"tiles"}:

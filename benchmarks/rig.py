@@ -1,6 +1,7 @@
 """The servers that benchmarks run against, and what is measured of them."""
 
 import contextlib
+import json
 import statistics
 import tempfile
 import time
@@ -8,9 +9,11 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 import psutil
+from msgspec.json import encode
 
 from tests.support.servers import Process, Server
 from tests.support.waiting import until
+from turnlog.conformance.trial import Trial
 from turnlog.runtime.launch import tune_collector
 from turnlog.store.store import Store
 
@@ -30,7 +33,7 @@ def redis_server(fsync: str = "everysec") -> Iterator[Server]:
 
 class Rig:
     def __init__(self, server: Server, serve: Process) -> None:
-        self.url, self.port = server.url, server.port
+        self.url, self.port, self.folder = server.url, server.port, server.folder
         self.admin = server.redis
         self.http = serve.announcement()["http"].removeprefix("http://")
         self.store = Store(self.url, "turnlog")
@@ -43,6 +46,15 @@ class Rig:
 
     def megabytes(self, role: str) -> float:
         return self.processes[role].memory_info().rss / MB
+
+    def perform(self, match: str, trial: Trial) -> None:
+        """Put a seeded match's commands on the queue, and wait until they have been decided."""
+        commits = map(json.loads, trial.lines)
+        sent = (
+            {"match": match} | {k: each[k] for k in ("id", "seat", "command")} for each in commits
+        )
+        self.store.commands.submit((match, encode(each)) for each in sent)
+        until(lambda: not self.store.status().backlog)
 
     def caught_up(self) -> None:
         until(lambda: self.store.status().projection_lag == 0, seconds=600)

@@ -11,13 +11,11 @@ import uvloop
 
 from benchmarks.queues import load
 from benchmarks.rig import Rig, redis_server, serving, show
-from benchmarks.workload import PLAIN_TILES, plain_tiles
+from benchmarks.workload import PLAIN_TILES, long_clans, plain_tiles
 from tests.support.service import Service
 from tests.support.waiting import until
 from turnlog.client import Client
-from turnlog.conformance.trial import Trial
 from turnlog.roles.worker.loader import Loader
-from turnlog.runtime import catalog
 
 
 def for_each(url: str, count: int, work: Callable[[Client, int], Awaitable[object]]) -> None:
@@ -52,37 +50,6 @@ def many_matches() -> None:
         show("100,000 in play, MB", {role: rig.megabytes(role) for role in ("worker", "projector")})
 
 
-def archived_size() -> None:
-    with serving("--archive-after-seconds", 0) as rig:
-        scripts, redis, partitions = plain_tiles(), rig.admin, rig.partitions
-        load(rig, scripts, seconds=2)
-        until(lambda: not any(redis.exists(keys.ended) for keys in partitions), seconds=300)
-        matches = sum(redis.hlen(keys.archived) for keys in partitions)
-        kept = ("heads", "changes", "archived", "published", "results")
-        show("an archived match", {"bytes": sum(rig.bytes_in(f"*:{k}") for k in kept) / matches})
-
-
-def timers_together(count: int = 20_000) -> None:
-    with (
-        redis_server() as server,
-        Service(server.url, server.folder, namespace="turnlog", partitions=16) as service,
-    ):
-        service.spawn("worker")
-        clock = {"move_seconds": 1}
-        for_each(
-            server.url,
-            count,
-            lambda c, n: c.create(f"m{n}", "tiles", options=PLAIN_TILES, clock=clock),
-        )
-        until(lambda: service.store.status().overdue_timers == count)
-        start = time.perf_counter()
-        service.spawn("effects")
-        until(lambda: service.redis.xlen(service.keys.results) == count, seconds=600)
-        show(
-            "timers that are due together", {"fired": count, "seconds": time.perf_counter() - start}
-        )
-
-
 def takeovers() -> None:
     with redis_server() as server, Service(server.url, server.folder, partitions=16) as service:
         service.spawn("worker")
@@ -106,19 +73,7 @@ def takeovers() -> None:
 
 
 def long_clans_match() -> None:
-    trial = Trial(catalog.game_named("clans"), {"turns": None}, 4, "long")
-    for seat in trial.questions():
-        if trial.match.state.turn >= 500:
-            break
-        table = trial.match.table()
-        # Random play for a while fills the map; after that, no clan must be knocked out.
-        lively = trial.match.state.turn < 40
-        command = (
-            trial.dice.pick(table.legal(seat))
-            if lively
-            else table.question(seat).default(table.state, seat)
-        )
-        trial.send(seat, command)
+    trial = long_clans(6000)
     with redis_server() as server, Service(server.url, server.folder) as service:
         service.spawn("worker")
         for commit in map(json.loads, trial.lines):
@@ -138,5 +93,5 @@ def long_clans_match() -> None:
 
 
 if __name__ == "__main__":
-    for benchmark in (long_clans_match, takeovers, archived_size, timers_together, many_matches):
+    for benchmark in (long_clans_match, takeovers, many_matches):
         benchmark()

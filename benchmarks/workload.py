@@ -49,6 +49,16 @@ def at_random(game: str, count: int, most: int = 300) -> list[Script]:
     return [script_of(trial) for trial in trials]
 
 
+def long_clans(commits: int) -> Trial:
+    """Four clans play at random while the map fills, and then by default, so that none goes out."""
+    trial = Trial(catalog.game_named("clans"), {"turns": None}, 4, "long")
+    while len(trial.lines) < commits:
+        table, seat = trial.match.table(), trial.lifecycle.waiting[0]
+        lively, default = table.state.turn < 40, table.question(seat).default(table.state, seat)
+        trial.send(seat, trial.dice.pick(table.legal(seat)) if lively else default)
+    return trial
+
+
 def rate(work: Callable[[Script], int], scripts: list[Script], seconds: float) -> float:
     """Units a second, where `work` returns how many it did."""
     done, start = 0, time.perf_counter()

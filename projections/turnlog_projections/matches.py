@@ -1,6 +1,5 @@
 """The list of matches, and the index that pages it under any mix of filters."""
 
-import itertools
 from collections.abc import Iterable
 from typing import get_args
 
@@ -14,7 +13,7 @@ from turnlog_domain.kernel.match.lifecycle import Status
 from turnlog_projections.projection import Projection, Writes
 
 _encode = msgspec.json.Encoder().encode
-_RUNNING = ("open", "playing", "resolving")
+_RUNNING: tuple[Status, ...] = ("open", "playing", "resolving")
 _BEFORE = {"open": (), **dict.fromkeys(get_args(Status)[1:], _RUNNING)}
 """The statuses that a match may have had before each one."""
 
@@ -34,7 +33,7 @@ class Summary(Struct, frozen=True):
 
 class MatchList(Projection):
     name = "matches"
-    tables = ("matches", "index")
+    tables = ("matches", "index", "games")
 
     def apply(self, match: BareMatch, earlier: Status | None, writes: Writes) -> None:
         summary = summary_of(match)
@@ -42,9 +41,11 @@ class MatchList(Projection):
         if earlier == summary.status != "open":  # Only an open match gains players.
             return
         index = writes.indexes["index"]
-        former = [earlier] if earlier else _BEFORE[summary.status]
-        index |= dict.fromkeys(index_entries(summary, former), False)
-        index |= dict.fromkeys(index_entries(summary, (None, summary.status)), True)
+        for former in [earlier] if earlier else _BEFORE[summary.status]:
+            index |= dict.fromkeys(index_entries(summary, former), False)
+        for status in (None, summary.status):
+            index |= dict.fromkeys(index_entries(summary, status), True)
+        writes.indexes["games"][summary.game.encode()] = True
 
 
 def summary_of(match: BareMatch) -> Summary:
@@ -63,17 +64,30 @@ def summary_of(match: BareMatch) -> Summary:
     )
 
 
-def facet(status: str | None, game: str | None, player: str | None) -> bytes:
-    """What the index entries for one mix of filters start with. JSON keeps names as text."""
+def facets(
+    status: Status | None, game: str | None, player: str | None, games: Iterable[str]
+) -> list[bytes]:
+    """The prefixes of the index entries that a query's filters select.
+
+    The index has only the mixes that `index_entries` gives, since each costs memory for ever.
+    """
+    statuses = get_args(Status) if status is None and (game or player) is not None else [status]
+    named = games if game is None and player is not None else [game]
+    return [_facet(each, name, player) for each in statuses for name in named]
+
+
+def index_entries(summary: Summary, status: Status | None) -> list[bytes]:
+    """The entries that find a match while it has this status.
+
+    None gives the one that always does.
+    """
+    mixes: list[tuple[str | None, str | None]] = [(None, None)]
+    if status:
+        mixes += ((summary.game, player) for player in dict.fromkeys((None, *summary.players)))
+    newest_last = b"%013d %b" % (summary.created, summary.match.encode())
+    return [_facet(status, *mix) + newest_last for mix in mixes]
+
+
+def _facet(status: str | None, game: str | None, player: str | None) -> bytes:
+    """JSON keeps a name as text, whatever characters it has."""
     return canonical((status or 0, game or 0, player or 0))
-
-
-def sort_key(summary: Summary) -> bytes:
-    return b"%013d %b" % (summary.created, summary.match.encode())
-
-
-def index_entries(summary: Summary, statuses: Iterable[str | None]) -> list[bytes]:
-    """The entries that would find the match under each of these statuses; None is for any."""
-    players = dict.fromkeys((None, *summary.players))
-    mixes = itertools.product(statuses, (None, summary.game), players)
-    return [facet(*mix) + sort_key(summary) for mix in mixes]

@@ -1,5 +1,6 @@
 """What a release stored opens whole."""
 
+import itertools
 import json
 
 import pytest
@@ -70,6 +71,12 @@ def test_every_match_and_query_answers_as_it_did(upgraded, expected, unpacked, r
             seen = client.observe(match, seat)
             assert (seen.head, within(seen.view, view)) == (expected["heads"][match], view)
             assert client.query("GetView", match=match, seat=seat)["view"] == seen.view
+    for player, game in itertools.product(("p1", "名前", None), ("duel", None)):
+        listed = client.query("ListMatches", player=player, game=game, limit=500)["matches"]
+        wanted = [m for m in expected["matches"] if player in (None, *m["players"])]
+        assert [m["match"] for m in listed] == [
+            m["match"] for m in wanted if game in (None, m["game"])
+        ]
     for match, last in expected["last"].items():
         head = last.pop("head")
         assert client.send(match, **last).head == head
@@ -79,7 +86,7 @@ def test_every_match_and_query_answers_as_it_did(upgraded, expected, unpacked, r
 
 def test_its_matches_are_finished_rebuilt_archived_and_audited(upgraded, expected):
     client, running = upgraded.client, [m for m in expected["matches"] if not m["result"]]
-    rebuild(upgraded.store, ["ratings"])  # As docs/operating.md says to after an upgrade.
+    rebuild(upgraded.store)  # As docs/operating.md says to after an upgrade.
     upgraded.run(Effects)
     client.create("new", "tiles", pack="house")
     assert upgraded.log("new").header["pack"] == upgraded.log("tiles-house").header["pack"]

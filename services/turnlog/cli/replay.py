@@ -7,13 +7,13 @@ import msgspec
 from cyclopts import Parameter
 from rich.console import Console
 
-from turnlog.cli.output import Input, console, emit
+from turnlog.cli.output import Input, console
 from turnlog.errors import TurnlogError
 from turnlog.fronts.front import plain
-from turnlog.fronts.narrator import Narrator
+from turnlog.runtime.settings import Positive
 from turnlog.tools.files import open_text
 from turnlog.tools.logfile import audit_text
-from turnlog.tools.replay import Frame, Replay, replay_of
+from turnlog.tools.replay import Frame, Playback
 
 
 def replay(
@@ -23,6 +23,7 @@ def replay(
     spectator: bool = False,
     everything: Annotated[bool, Parameter(name="--open")] = False,
     at: int | None = None,
+    count: Positive | None = None,
     json: bool = False,
 ) -> int:
     """Step forwards and back through a match. Off a terminal, print every step.
@@ -39,51 +40,56 @@ def replay(
         Show what every seat saw. This is the default.
     at
         Start at this version; off a terminal, print only that one.
+    count
+        Print only this many versions: from --at, or else the last ones.
     json
         Print the frames as JSON.
     """
     if (seat is not None) + spectator + everything > 1:
         raise TurnlogError("give one of --seat, --spectator and --open")
     with open_text(file) as text:
-        found, narrator = replay_of(
-            *audit_text(text), seat, everything=seat is None and not spectator
-        )
-    if at is not None and not 1 <= at <= len(found.frames):
-        raise TurnlogError(f"--at takes a version from 1 to {len(found.frames)}")
-    screen = console()
-    if json:
-        emit(found)
-    elif sys.stdin.isatty() and sys.stdout.isatty():
-        _step_through(screen, found, narrator, at or 1)
+        playback = Playback(*audit_text(text), seat, everything=seat is None and not spectator)
+    length, verdict, screen = playback.length, playback.verdict, console()
+    if at is not None and not 1 <= at <= length:
+        raise TurnlogError(f"--at takes a version from 1 to {length}")
+    if count is not None:
+        span = (at or max(1, length - count + 1), count)
     else:
-        for frame in found.frames if at is None else [found.frames[at - 1]]:
-            _show(screen, found, narrator, frame)
-    if not json:
-        screen.print(plain(f"Audit: {found.verdict.status}; {found.verdict.message}."))
-    return int(not found.verdict.ok)
+        span = (1, length) if at is None or json else (at, 1)
+    if json:
+        sys.stdout.buffer.writelines(playback.json(*span))
+        sys.stdout.buffer.flush()
+        return int(not verdict.ok)
+    if sys.stdin.isatty() and sys.stdout.isatty():
+        _step_through(screen, playback, at or 1)
+    else:
+        for frame in playback.frames(*span):
+            _show(screen, playback, frame)
+    screen.print(plain(f"Audit: {verdict.status}; {verdict.message}."))
+    return int(not verdict.ok)
 
 
-def _step_through(screen: Console, found: Replay, narrator: Narrator, version: int) -> None:
-    last = len(found.frames)
+def _step_through(screen: Console, playback: Playback, version: int) -> None:
     while True:
-        _show(screen, found, narrator, found.frames[version - 1])
+        _show(screen, playback, playback.frame(version))
         try:
             typed = (
                 input("Enter: next, b: back, a number: that version, q: quit > ").strip().lower()
             )
         except EOFError:
             return
-        if typed == "q" or (not typed and version == last):
+        if typed == "q" or (not typed and version == playback.length):
             return
         wanted = int(typed[:9]) if typed.isdecimal() else version + {"": 1, "b": -1}.get(typed, 0)
-        version = min(last, max(1, wanted))
+        version = min(playback.length, max(1, wanted))
 
 
-def _show(screen: Console, found: Replay, narrator: Narrator, frame: Frame) -> None:
-    screen.rule(f"Version {frame.version} of {len(found.frames)}")
+def _show(screen: Console, playback: Playback, frame: Frame) -> None:
+    narrator = playback.narrator
+    screen.rule(f"Version {frame.version} of {playback.length}")
     for sentence in frame.told:
         screen.print(plain(sentence))
-    for viewer, view in zip(found.viewers, frame.views, strict=True):
+    for viewer, view in zip(playback.viewers, frame.views, strict=True):
         if viewer is not None:
             screen.print(plain(f"As {narrator.marked(viewer)} sees it:", "bold"))
         screen.print(narrator.draw(narrator.typed(msgspec.json.decode(view))))

@@ -6,7 +6,7 @@ from collections import Counter, deque
 from dataclasses import dataclass
 from typing import Any
 
-MAX_HELD_SECONDS = 1.0
+MAX_HELD_SECONDS = 0.75
 """Once a request has been held for this long, new ones of its kind are refused."""
 MEASURE_SECONDS = 0.1
 
@@ -23,6 +23,8 @@ class Request:
     give_up_at: float
     resend_at: float = float("inf")
     sends: int = 0
+    released: bool = False
+    """Whether we have ever tried to send it."""
 
 
 class Backlog:
@@ -71,6 +73,7 @@ class Backlog:
                     if not self._held_matches[request.match]:
                         del self._held_matches[request.match]
                 if not request.answer.done():
+                    request.released = True
                     released.append(request)
                     self._length += 1
         return released

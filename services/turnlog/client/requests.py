@@ -155,7 +155,9 @@ class Requests:
             now = time.monotonic()
             for request in self._open.values():
                 if now >= request.give_up_at and not request.answer.done():
-                    request.answer.set_exception(self._timeout())
+                    request.answer.set_exception(
+                        self._timeout() if request.released else OverloadedError()
+                    )
                 elif now >= request.resend_at and random.random() < 0.3:
                     backlog = self._backlog_for(request)
                     # In a long stream it is most likely still waiting its turn.

@@ -79,6 +79,10 @@ class Front(Generic[V]):
         """A legal command in plain words. No two of a question's labels are the same."""
         return _spelt_out(command)
 
+    def labels(self, legal: Sequence[Command], view: V) -> list[str]:
+        """Each command's `label`. Override it if they can be worded more quickly together."""
+        return [self.label(command, view) for command in legal]
+
 
 def _spelt_out(message: Command | Event) -> str:
     fields = msgspec.to_builtins(message)

@@ -57,7 +57,7 @@ class Narrator:
         return "" if view is None else self._front.draw(view, self.players)
 
     def labels(self, legal: Sequence[Any], view: Any) -> list[str]:
-        return [self._front.label(command, view) for command in self._codec.typed_moves(legal)]
+        return self._front.labels(self._codec.typed_moves(legal), view)
 
     def tell(self, happened: Iterable[dict[str, Any]], view: Any) -> list[str]:
         """`view` is typed. Events that this installation does not know are passed over."""
@@ -78,8 +78,7 @@ class Narrator:
             told = [sentence for event in typed if (sentence := self._sentence(event, shown))]
         except msgspec.ValidationError:  # Some are of earlier versions, or unknown here.
             told = self.tell(msgspec.json.decode(events), shown)
-        label = self._front.label
-        return told, [label(command, shown) for command in codec.moves_in(legal)]
+        return told, self._front.labels(codec.moves_in(legal), shown)
 
     def _sentence(self, event: Event, view: Any) -> str | None:
         match event:

@@ -15,13 +15,16 @@ class Replayer:
     def __init__(self) -> None:
         self._places = asyncio.Semaphore(AT_ONCE)
 
-    async def frames(self, log: bytes, eyes: int | None, everything: bool) -> bytes:
-        """What `turnlog replay --json` prints."""
+    async def frames(
+        self, log: bytes, eyes: int | None, everything: bool, span: dict[str, int | None]
+    ) -> bytes:
+        """What `turnlog replay --json` prints. `span` has its `at` and its `count`."""
         if self._places.locked():
             raise DeniedError("rate_limited", f"Only {AT_ONCE} logs are replayed at a time.")
         flags = (
             ["--open"] if everything else ["--spectator"] if eyes is None else [f"--seat={eyes}"]
         )
+        flags += [f"--{name}={value}" for name, value in span.items() if value]
         pipe = asyncio.subprocess.PIPE
         async with self._places:
             command = ("-P", "-m", "turnlog", "replay", "-", "--json", *flags)

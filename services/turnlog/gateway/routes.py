@@ -102,8 +102,12 @@ async def replay(
     request: Request[Any, Any, Any],
     seat: Number = None,
     everything: Flag = False,
+    at: Number = None,
+    count: Number = None,
 ) -> Response[bytes]:
-    frames = await replayer.frames(await request.body(), seat, everything)
+    frames = await replayer.frames(
+        await request.body(), seat, everything, {"at": at, "count": count}
+    )
     return Response(frames, media_type="application/json")
 
 

@@ -20,7 +20,7 @@ from turnlog.store.store import Store
 from turnlog.store.timers import QUEUE, Timer
 
 POLL_SECONDS = 0.2
-BUSY_POLL_SECONDS = 0.005
+BUSY_POLL_SECONDS = 0.02
 MAX_BACKLOG = 1000
 """Of dramatiq messages.
 
@@ -52,15 +52,14 @@ class Effects(Role):
         return [self.dispatch, self.act]
 
     def dispatch(self) -> Wait:
-        """Send one message for each partition's due timers of each kind."""
+        """Send one message for each kind of timer that is due."""
         partitions, others_too = self._wakeup.take() & self.held.keys(), False
         if (now := self.clock.elapsed()) >= self._poll_at:
             backlog = self._broker.backlog()
             partitions, others_too = set(self.held if backlog < MAX_BACKLOG else ()), not backlog
             self._poll_at = now + (BUSY_POLL_SECONDS if backlog else POLL_SECONDS)
         due = self.store.timers.claim(sorted(partitions), effects_only=not others_too)
-        for timers in due.values():
-            self._send(timers)
+        self._send(due)
         if due and others_too:
             self._poll_at = now + BUSY_POLL_SECONDS
         return Wait(self._poll_at - self.clock.elapsed(), self._wakeup.wait)
@@ -88,7 +87,6 @@ class Effects(Role):
 
     def _declare_actor(self, kind: TimerKind) -> None:
         def raise_alarms(*matches: str) -> None:
-            alarms = [msgspec.json.encode(Alarm(kind, match)) for match in matches]
-            self.store.commands.submit(self.store.partition_of(matches[0]), alarms)
+            self.store.commands.submit((m, msgspec.json.encode(Alarm(kind, m))) for m in matches)
 
         dramatiq.actor(actor_name=ACTORS[kind], queue_name=QUEUE, broker=self._broker)(raise_alarms)

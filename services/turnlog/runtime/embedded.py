@@ -20,6 +20,7 @@ SETTINGS = {
     "appendfsync": "always",
     "maxmemory-policy": "noeviction",
     "save": "",
+    "hash-max-listpack-entries": "32",
 }
 
 

@@ -48,9 +48,10 @@ class CommandQueue:
             found = wire.read(after, MAX_BATCH, int(1000 * wait_seconds) or None)
         return {numbers[stream]: entries for stream, entries in found.items()}
 
-    def submit(self, partition: int, bodies: Iterable[bytes]) -> None:
-        stream = self.stream(partition)
-        self._database.ask_all([("XADD", stream, "*", "body", body) for body in bodies])
+    def submit(self, bodies: Iterable[tuple[str, bytes]]) -> None:
+        """Queue some bodies, each given with the match that it is for."""
+        streams = ((self._database.keys_of(match).commands, body) for match, body in bodies)
+        self._database.ask_all([("XADD", stream, "*", "body", body) for stream, body in streams])
 
     def probe(self, partitions: Iterable[int]) -> None:
         """Raise the error that a sender would get from these partitions now, if any."""

@@ -1,7 +1,9 @@
 """The read models: what projections write, kept by partition, each with its checkpoint."""
 
+import heapq
+import itertools
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 from turnlog.errors import TurnlogError
 from turnlog.store.server.database import Database
@@ -86,16 +88,21 @@ class ReadModels:
         tables = ((self._database.keys_of(each).projections.table(table), each) for each in matches)
         return self._database.ask_all([("HGET", key, match) for key, match in tables])
 
-    def last_entries(self, index: str, prefix: bytes, below: bytes, limit: int) -> list[bytes]:
-        """The greatest of an index's entries that have this prefix, without it, from all
-        partitions."""
-        bounds = (b"(" + prefix + below, b"[" + prefix, "LIMIT", 0, limit)
+    def last_entries(
+        self, index: str, prefixes: Iterable[bytes], below: bytes = b"\xff", limit: int = 1000
+    ) -> list[bytes]:
+        """The greatest of an index's entries that have one of these prefixes, without it."""
+        ranges = list(itertools.product(self._tables(index), prefixes))
         pages = self._database.ask_all(
-            [("ZREVRANGEBYLEX", k, *bounds) for k in self._tables(index)]
+            [
+                ("ZREVRANGEBYLEX", k, b"(" + p + below, b"[" + p, "LIMIT", 0, limit)
+                for k, p in ranges
+            ]
         )
-        return sorted((entry[len(prefix) :] for page in pages for entry in page), reverse=True)[
-            :limit
-        ]
+        found = {
+            entry[len(p) :] for (_, p), page in zip(ranges, pages, strict=True) for entry in page
+        }
+        return heapq.nlargest(limit, found)
 
     def totals(self, table: str) -> Counter[bytes]:
         """A table of counters, added up over the partitions."""

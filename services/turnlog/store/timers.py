@@ -19,7 +19,7 @@ from turnlog.store.wakeup import Wakeup
 QUEUE = "alarms"
 RESEND_MS = 3000
 MAX_EFFECTS = 256
-MAX_OTHERS = 32
+MAX_OTHERS = 20
 """Per claim and partition. With so few ahead of it in the queue, a timed effect is not delayed."""
 
 
@@ -36,17 +36,19 @@ class Timers:
     def __init__(self, database: Database) -> None:
         self._database = database
 
-    def claim(self, partitions: Iterable[int], *, effects_only: bool) -> dict[int, list[Timer]]:
+    def claim(self, partitions: Iterable[int], *, effects_only: bool) -> list[Timer]:
         """The timers that are due, timed effects first. They will not be due again for a while."""
-        numbers, now = list(partitions), self._database.clock.now()
-        limits = (RESEND_MS, MAX_EFFECTS, 0 if effects_only else MAX_OTHERS)
-        keys = (self._database.partitions[number] for number in numbers)
-        due = self._database.run_all([CLAIM([k.timers, k.commands], now, *limits) for k in keys])
-        return {
-            number: [Timer(*name.decode().partition("/")[::2]) for name in names]
-            for number, names in zip(numbers, due, strict=True)
-            if names
-        }
+        limits = (
+            self._database.clock.now(),
+            RESEND_MS,
+            MAX_EFFECTS,
+            0 if effects_only else MAX_OTHERS,
+        )
+        keys = (self._database.partitions[number] for number in partitions)
+        due = self._database.run_all(
+            [CLAIM([each.timers, each.commands], *limits) for each in keys]
+        )
+        return [Timer(*name.decode().partition("/")[::2]) for names in due for name in names]
 
     def wakeup(self) -> Wakeup:
         """Hears of each timed effect as soon as it is committed."""

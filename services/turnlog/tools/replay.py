@@ -1,7 +1,6 @@
 """A log as a series of frames, through one viewer's eyes or with everything open."""
 
-from collections.abc import Iterator, Sequence
-from typing import Any
+from collections.abc import Iterator
 
 import msgspec
 from msgspec import Raw, Struct
@@ -11,7 +10,7 @@ from turnlog.fronts.narrator import Narrator
 from turnlog.tools.logfile import Log
 from turnlog_domain.kernel import Event, Viewer
 from turnlog_domain.kernel.log.audit import Verdict
-from turnlog_domain.kernel.match.aggregate import seen
+from turnlog_domain.kernel.match.aggregate import creation_in, seen
 
 
 class Frame(Struct):
@@ -29,40 +28,55 @@ class Replay(Struct):
     names: list[str]
     viewers: list[Viewer]
     verdict: Verdict
+    length: int
+    """How many frames there are in all: one for each commit, as far as the log verifies."""
     frames: list[Frame]
-    """As far as the log verifies."""
 
 
-def replay_of(
-    log: Log, verdict: Verdict, eyes: Viewer, everything: bool
-) -> tuple[Replay, Narrator]:
-    sound = log.commits[: max(0, verdict.version - (verdict.status == "failed"))]
-    if not sound:
-        raise TurnlogError(f"there is nothing to replay: {verdict.message}")
-    match = log.match()
-    created = msgspec.to_builtins(match.codec.commit(sound[0]).events[0])
-    narrator = Narrator.opening(created)
-    seats = range(len(narrator.names))
-    if eyes is not None and eyes not in seats:
-        raise TurnlogError(f"this match has seats 0 to {len(seats) - 1}")
-    viewers: list[Viewer] = list(seats) if everything else [eyes]
-    frames = list(_frames(match, sound, narrator, viewers))
-    return Replay(match.game.name, narrator.names, viewers, verdict, frames), narrator
+class Playback:
+    """Builds a log's frames on demand. Those that are passed over cost only their fold."""
 
+    def __init__(self, log: Log, verdict: Verdict, eyes: Viewer, everything: bool) -> None:
+        self._log = log
+        self.verdict = verdict
+        self.length = max(0, verdict.version - (verdict.status == "failed"))
+        if not self.length:
+            raise TurnlogError(f"there is nothing to replay: {verdict.message}")
+        self._match = log.match()
+        self.narrator = Narrator(self._match.game, creation_in(log.commits[0]).seats)
+        seats = range(len(self.narrator.names))
+        if eyes is not None and eyes not in seats:
+            raise TurnlogError(f"this match has seats 0 to {len(seats) - 1}")
+        self.viewers: list[Viewer] = list(seats) if everything else [eyes]
 
-def _frames(
-    match: Any, lines: Sequence[bytes], narrator: Narrator, viewers: Sequence[Viewer]
-) -> Iterator[Frame]:
-    """With every seat's eyes, each event is told as the seat that it concerns would hear it."""
-    for line in lines:
-        commit = match.codec.commit(line)
-        match.apply([commit])
-        views = [match.view(viewer) for viewer in viewers]
-        told = []
+    def frames(self, first: int, count: int) -> Iterator[Frame]:
+        return map(self.frame, range(first, min(first + count, self.length + 1)))
+
+    def frame(self, version: int) -> Frame:
+        """With every seat's eyes, each event is told as the seat that it concerns would hear it."""
+        if self._match.lifecycle.version >= version:
+            self._match = self._log.match()
+        match, viewers = self._match, self.viewers
+        match.read(self._log.commits[match.lifecycle.version : version - 1])
+        match.apply([commit := match.codec.commit(self._log.commits[version - 1])])
+        self.narrator = narrator = Narrator(match.game, match.lifecycle.places)
+        views, told = [match.view(viewer) for viewer in viewers], []
         for event in commit.events:
             seat = getattr(event, "seat", None)
             index = viewers.index(seat) if seat in viewers else 0
             told += narrator.tell(msgspec.to_builtins(seen([event], viewers[index])), views[index])
         encoded = [Raw(msgspec.json.encode(view)) for view in views]
         events = [seen(commit.events, viewer) for viewer in viewers]
-        yield Frame(commit.version, commit.head, commit.waiting, told, encoded, events)
+        return Frame(commit.version, commit.head, commit.waiting, told, encoded, events)
+
+    def json(self, first: int, count: int) -> Iterator[bytes]:
+        """A `Replay` with these frames, in pieces, so that no more than one frame is held."""
+        self.frame(self.length)  # For the names that the seats end with.
+        game, names = self._match.game.name, self.narrator.names
+        empty = msgspec.json.encode(
+            Replay(game, names, self.viewers, self.verdict, self.length, [])
+        )
+        yield empty.removesuffix(b"]}")
+        for frame in self.frames(first, count):
+            yield b"," * (frame.version > first) + msgspec.json.encode(frame)
+        yield b"]}\n"

@@ -154,6 +154,9 @@ def test_replay_shows_any_game_as_a_seat_or_open(cli, game):
     assert len(frames) == gzip.decompress(log.read_bytes()).count(b"\n") - 1
     own = json.loads(cli("replay", log, "--seat", 1, "--json")[1])["frames"]
     assert [frame["views"] for frame in own] == [frame["views"][1:] for frame in frames]
+    for flags, span in ((["--at", 7], slice(6, 9)), ([], slice(-3, None))):
+        some = json.loads(cli("replay", log, "--json", "--count", 3, *flags)[1])
+        assert (some["frames"], some["length"]) == (frames[span], len(frames))
     assert cli("replay", log, "--at", 9)[1].count("sees it:") == 2
 
 

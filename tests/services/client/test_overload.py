@@ -17,7 +17,7 @@ LIMIT = backlog_limit(4)
 
 def fill(service, count):
     body = b'{"id":"o","match":"m","command":{"type":"Observe"}}'
-    service.store.commands.submit(service.store.partition_of("m"), [body] * count)
+    service.store.commands.submit([("m", body)] * count)
 
 
 async def length_reaches(service, length):

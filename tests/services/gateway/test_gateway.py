@@ -270,7 +270,7 @@ def test_no_refusal_is_large_and_whole_numbers_may_have_a_point(gateway):
 
 
 def test_a_front_that_fails_costs_only_the_words(gateway, monkeypatch):
-    monkeypatch.setattr(front_for("tiles"), "label", lambda *_: object())
+    monkeypatch.setattr(front_for("tiles"), "labels", lambda *_: object())
     http = gateway()
     path, [token, _] = seated(http)
     with line(http, path, {"token": token}) as opened:

@@ -105,15 +105,15 @@ def test_a_timer_is_not_sent_again_while_it_waits_its_turn(bare):
     keys, number = bare.keys_of("m"), bare.store.partition_of("m")
     bare.redis.zadd(keys.timers, {"effect/m": 0})
     waiting = bare.redis.xadd(keys.commands, {"body": "long ago"}, id=1)
-    assert bare.store.timers.claim([number], effects_only=False) == {}
+    assert bare.store.timers.claim([number], effects_only=False) == []
     bare.redis.xdel(keys.commands, waiting)
-    assert bare.store.timers.claim([number], effects_only=False) == {number: [("effect", "m")]}
+    assert bare.store.timers.claim([number], effects_only=False) == [("effect", "m")]
 
 
 def test_a_timed_effect_goes_before_any_number_of_clocks(bare):
     keys, number = bare.keys_of("m"), bare.store.partition_of("m")
     bare.redis.zadd(keys.timers, {f"clock/{n}": 1 + n for n in range(5000)} | {"effect/m": 0})
-    [first, *others] = bare.store.timers.claim([number], effects_only=False)[number]
+    [first, *others] = bare.store.timers.claim([number], effects_only=False)
     assert (first, len(others)) == (("effect", "m"), timers.MAX_OTHERS)
 
 

@@ -36,7 +36,7 @@ class Stepped:
 
     def send(self, name, seat, **command):
         body = json.dumps({"id": name, "match": "m", "seat": seat, "command": command})
-        self.store.commands.submit(self.store.partition_of("m"), [body.encode()])
+        self.store.commands.submit([("m", body.encode())])
         self.pass_time(200)
 
 

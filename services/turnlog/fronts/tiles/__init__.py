@@ -10,4 +10,5 @@ class TilesFront(Front[View]):
     highlight = SpyRevealed
     draw = staticmethod(drawing.draw)
     tell = staticmethod(printably(telling.tell))
-    label = staticmethod(printably(labels.label))
+    label = staticmethod(labels.label)
+    labels = staticmethod(labels.labels)

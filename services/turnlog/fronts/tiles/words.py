@@ -1,5 +1,6 @@
 """Phrases that drawing, telling and labelling share."""
 
+import functools
 import string
 
 from turnlog_domain.games.tiles.board import Cell
@@ -9,6 +10,7 @@ from turnlog_domain.games.tiles.content.faces import Face
 COLUMNS = string.ascii_uppercase
 
 
+@functools.lru_cache(256)
 def cell_name(cell: Cell) -> str:
     """A letter for the column and a number for the row: [0, 2] is C1."""
     row, column = cell

@@ -56,18 +56,28 @@ export class Line {
     socket.onopen = () => {
       const { match, token, version } = this;
       socket.send(JSON.stringify({ type: "follow", match, token, since: version }));
-      if (this.pending) socket.send(JSON.stringify(this.pending));
+      this.sendPending();
     };
     socket.onmessage = (event) => this.closed || this.receive(JSON.parse(event.data));
     socket.onclose = (event) => {
       if (this.closed || event.code === REFUSED) return;
       this.to.trouble("The connection was lost. Reconnecting…");
-      setTimeout(() => {
-        if (!this.closed) this.socket = this.connect();
-      }, this.delay);
-      this.delay = Math.min(5000, this.delay * 2);
+      this.backOff(() => {
+        this.socket = this.connect();
+      });
     };
     return socket;
+  }
+
+  /** Tries again after a growing, partly random wait. @param {() => void} retry */
+  backOff(retry) {
+    setTimeout(() => this.closed || retry(), this.delay * (0.5 + Math.random()));
+    this.delay = Math.min(5000, this.delay * 2);
+  }
+
+  sendPending() {
+    const open = this.socket.readyState === WebSocket.OPEN;
+    if (this.pending && open) this.socket.send(JSON.stringify(this.pending));
   }
 
   /** @param {Json} message */
@@ -76,6 +86,9 @@ export class Line {
       this.version = message.state.version;
       this.delay = 250;
       this.to.update(message);
+    } else if (["overloaded", "rate_limited"].includes(message.reply?.error?.code)) {
+      this.to.trouble("The service is busy. Your move will be sent again…");
+      this.backOff(() => this.sendPending());
     } else if (message.type === "reply") {
       if (message.reply.id === this.pending?.id) this.pending = null;
       this.to.reply(message.reply);
@@ -87,7 +100,7 @@ export class Line {
   /** @param {Json} command */
   send(command) {
     this.pending = { type: "move", id: randomHex(), command, expect: this.version };
-    if (this.socket.readyState === WebSocket.OPEN) this.socket.send(JSON.stringify(this.pending));
+    this.sendPending();
   }
 
   close() {

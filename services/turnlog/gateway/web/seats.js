@@ -43,7 +43,7 @@ export function rememberPlayer(token) {
  * @param {string} match @param {string} invitation @param {{brings?: Json, rated?: boolean}} how
  */
 export async function join(match, invitation, { brings = {}, rated = true } = {}) {
-  const [created] = (await call(`matches/${match}?since=0`)).events;
+  const [created] = (await call(`matches/${match}?since=0&until=1`)).events;
   const key = `turnlog:joining:${invitation}`;
   const fresh = { entropy: randomHex(), attempt: randomHex() };
   const secrets = JSON.parse(sessionStorage.getItem(key) ?? JSON.stringify(fresh));

@@ -81,6 +81,8 @@ interface Replay {
   names: string[];
   viewers: (number | null)[];
   verdict: { match: string; status: string; message: string };
+  /** How many frames there are in all. `frames` holds a run of them. */
+  length: number;
   frames: { version: number; waiting: number[]; views: Json[]; events: Json[][]; told: string[] }[];
 }
 

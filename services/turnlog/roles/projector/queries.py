@@ -67,9 +67,12 @@ class Queries:
 
     def _matches(self, query: messages.ListMatches) -> answers.MatchPage:
         models = self._store.read_models
-        prefix = matches.facet(query.status, query.game, query.player)
+        games = set(catalog.games())
+        if query.player is not None:  # A player's matches may be of games that are not installed.
+            games.update(map(bytes.decode, models.last_entries("games", [b""])))
+        prefixes = matches.facets(query.status, query.game, query.player, games)
         below = b"\xff" if query.cursor is None else query.cursor.encode()
-        found = models.last_entries("index", prefix, below, query.limit + 1)
+        found = models.last_entries("index", prefixes, below, query.limit + 1)
         page = [key.decode() for key in found[: query.limit]]
         rows = models.rows("matches", [key.partition(" ")[2] for key in page])
         current = [s for s in map(_summary, filter(None, rows)) if query.status in (None, s.status)]

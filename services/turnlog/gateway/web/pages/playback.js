@@ -4,18 +4,24 @@ import { badge, fill, html } from "../dom.js";
 import { Stage } from "../stage.js";
 import { choice } from "./fields.js";
 
+/** How many frames are asked for at a time. */
+export const WINDOW = 400;
+
 export class Playback {
   /**
-   * @param {TableModule} module @param {Replay} replay
-   * @param {(query: string) => void} lookAs Asks for the replay through other eyes.
+   * @param {TableModule} module @param {Replay} replay Its last frames, as a spectator sees them.
+   * @param {(query: string) => Promise<Replay | undefined>} fetchFrames
    */
-  constructor(module, replay, lookAs) {
+  constructor(module, replay, fetchFrames) {
     this.module = module;
     this.replay = replay;
+    this.fetchFrames = fetchFrames;
+    this.eyes = "";
+    this.fetching = false;
     /** @type {Stage[]} */
     this.stages = [];
     this.shown = 0;
-    const { length } = replay.frames;
+    const { length } = replay;
     this.slider = html("input", {
       type: "range",
       min: 1,
@@ -35,7 +41,10 @@ export class Playback {
       this.slider,
       this.stepper(1, "Next"),
       this.place,
-      eyes(replay.names, lookAs),
+      eyes(replay.names, (query) => {
+        this.eyes = query;
+        this.fetchAround();
+      }),
     );
     this.element = html("div", {}, controls, this.tables);
   }
@@ -56,6 +65,18 @@ export class Playback {
     this.draw();
   }
 
+  /** Fetches the frames around the slider. Only one request is under way at a time. */
+  async fetchAround() {
+    if (this.fetching) return;
+    this.fetching = true;
+    const { eyes } = this;
+    const at = Math.max(1, this.slider.valueAsNumber - WINDOW / 2);
+    const replay = await this.fetchFrames(`at=${at}&${eyes}`);
+    this.fetching = false;
+    if (eyes !== this.eyes) this.fetchAround();
+    else if (replay) this.load(replay);
+  }
+
   clearStages() {
     const { viewers, names } = this.replay;
     this.stages = viewers.map(() => new Stage(this.module, () => {}));
@@ -69,9 +90,11 @@ export class Playback {
   }
 
   draw() {
-    const { frames, viewers, names } = this.replay;
+    const { frames, viewers, names, length } = this.replay;
     const number = this.slider.valueAsNumber;
-    const { version, views, waiting, events, told } = frames[number - 1];
+    const frame = frames[number - frames[0].version];
+    if (!frame) return void this.fetchAround();
+    const { version, views, waiting, events, told } = frame;
     const jumped = number !== this.shown + 1;
     this.shown = number;
     // There is no view until every seat has been taken.
@@ -82,7 +105,7 @@ export class Playback {
       if (view)
         stage.show({ view, seat, names, waiting, legal: [], events: events[index], jumped });
     }
-    fill(this.place, `${version} of ${frames.length}`);
+    fill(this.place, `${version} of ${length}`);
     fill(
       this.story,
       told.map((text) => html("li", { class: "fresh" }, text)),

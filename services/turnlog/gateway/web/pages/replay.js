@@ -3,7 +3,7 @@
 import { request } from "../api.js";
 import { fill, html } from "../dom.js";
 import { tableFor } from "../stage.js";
-import { Playback } from "./playback.js";
+import { Playback, WINDOW } from "./playback.js";
 import { download, proofPanel } from "./proof.js";
 
 /** @param {HTMLElement} page @param {string | null} match */
@@ -40,16 +40,14 @@ export async function replayPage(page, match) {
 
 /** @param {HTMLElement} viewer @param {Blob} log @param {Child} proof @param {HTMLElement} notice */
 async function view(viewer, log, proof, notice) {
+  const body = await compressed(log);
   /** @param {string} query @returns {Promise<Replay>} */
   const fetchReplay = async (query) =>
-    (await request(`replays?${query}`, { method: "POST", body: log })).json();
+    (await request(`replays?count=${WINDOW}&${query}`, { method: "POST", body })).json();
   const replay = await fetchReplay("");
   const { verdict } = replay;
   const playback = new Playback(await tableFor(replay.game), replay, (query) =>
-    fetchReplay(query).then(
-      (seen) => playback.load(seen),
-      (error) => fill(notice, error.message),
-    ),
+    fetchReplay(query).catch((error) => void fill(notice, error.message)),
   );
   const audit = html(
     "section",
@@ -79,4 +77,11 @@ async function view(viewer, log, proof, notice) {
   );
   fill(viewer, html("div", { class: "play" }, playback.element, side));
   playback.load(replay);
+}
+
+/** A long log fits the limit on uploads only when it is gzipped. @param {Blob} log */
+async function compressed(log) {
+  const [first, second] = new Uint8Array(await log.slice(0, 2).arrayBuffer());
+  if (first === 0x1f && second === 0x8b) return log;
+  return new Response(log.stream().pipeThrough(new CompressionStream("gzip"))).blob();
 }
