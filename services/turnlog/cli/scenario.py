@@ -51,7 +51,7 @@ def _play(file: Path, pack: Path | None, json: bool) -> int:
     if json:
         emit({"replies": report.replies, "view": report.view, "result": report.result})
     else:
-        seats = lay(game, content, script.options, script.seats).seats
+        seats = lay(game, content, script.options, script.seats, script.rules).seats
         _tell(script, report, Narrator(game, [Place()] * seats))
     for mismatch in report.mismatches:
         complain(TurnlogError(f"{file}: expect: {mismatch}"))

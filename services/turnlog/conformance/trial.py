@@ -32,14 +32,17 @@ class Trial:
         seats: int,
         seed: str,
         clock: Clock | None = None,
+        rules: int | None = None,
     ) -> None:
         self.game = game
         self.seats = range(seats)
         self.dice = Dice(seeded_secret(f"choices {seed}"))
-        self.match = Match.new("trial", game, catalog.shipped_pack(game), seeded_secret(seed))
+        content = catalog.shipped_pack(game)
+        self.match = Match.new("trial", game, content, seeded_secret(seed), rules)
         self.lifecycle = self.match.lifecycle
         self.lines: list[bytes] = []
-        self.send(None, CreateMatch(game.name, ({},) * seats, options, clock=clock, seed=seed))
+        given: Any = {"clock": clock, "seed": seed, "rules": rules}
+        self.send(None, CreateMatch(game.name, ({},) * seats, options, **given))
 
     def attempt(self, seat: int | None, command: Command, delay: int = 1) -> Accepted | Refusal:
         now = self.lifecycle.at + delay

@@ -13,7 +13,10 @@ import msgspec
 from turnlog.errors import UnsupportedError
 from turnlog.tools.files import blamed_on, read_toml
 from turnlog_domain.kernel import Content, Game, unknown
+from turnlog_domain.kernel.log.records import FORMAT, KERNEL, Header
 from turnlog_domain.kernel.match.codec import codec_of
+
+NEWEST_KERNEL = f"@{KERNEL}"
 
 
 @functools.cache
@@ -40,9 +43,19 @@ def game_named(name: str, rules: int | None = None) -> Game[Any]:
     return game
 
 
+def game_for(header: Header) -> Game[Any]:
+    """Raises UnsupportedError unless this installation can play the match."""
+    if header.format != FORMAT:
+        raise UnsupportedError(f"this installation cannot read log format {header.format}")
+    if not 1 <= header.kernel <= KERNEL:
+        raise UnsupportedError(f"this installation has no kernel version {header.kernel}")
+    return game_named(header.game, header.rules)
+
+
 def abilities() -> frozenset[str]:
-    """Every game and rules version that this process can play."""
-    return frozenset(ability(name, rules) for name, each in games().items() for rules in each.rules)
+    """Every game and rules version that this process can play, and its kernel's version."""
+    versions = (ability(name, rules) for name, each in games().items() for rules in each.rules)
+    return frozenset([*versions, NEWEST_KERNEL])
 
 
 def ability(game: str, rules: int) -> str:

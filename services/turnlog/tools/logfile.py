@@ -45,7 +45,7 @@ class Log(NamedTuple):
     def match(self) -> Match[Any]:
         """The match at version 0."""
         header = msgspec.convert(self.header, Header)
-        game = catalog.game_named(header.game, header.rules)
+        game = catalog.game_for(header)
         return Match(header, game, catalog.stored_pack(game, canonical(self.content)))
 
     def bare_match(self) -> BareMatch:

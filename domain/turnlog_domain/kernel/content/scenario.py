@@ -33,6 +33,7 @@ class Scenario(Data, frozen=True):
     title: str = ""
     options: dict[str, Any] | None = None
     seats: int | None = None
+    rules: int | None = None
     dice: tuple[Annotated[int, Meta(ge=1)], ...] = ()
     commands: Annotated[tuple[Move, ...], Meta(max_length=10_000)] = ()
     expect: dict[str, Any] | None = None
@@ -58,7 +59,7 @@ def set_out(game: Game[Any], content: Content, scenario: Scenario) -> Table[Any]
     """A table at the scenario's position, waiting for its first command. Raises FaultsError."""
     if game.position_type is None:
         raise FaultsError([Fault("game", f"{game.name} has no position format")])
-    setup = lay(game, content, scenario.options, scenario.seats)
+    setup = lay(game, content, scenario.options, scenario.seats, scenario.rules)
     position = parse(scenario.position, game.position_type, "position")
     try:
         state = game.arrange(setup, position)
@@ -82,7 +83,7 @@ def run(game: Game[Any], content: Content, scenario: Scenario) -> Report:
     try:
         table = set_out(game, content, scenario)
         playthrough = _Playthrough(
-            table, lay(game, content, scenario.options, scenario.seats).seats
+            table, lay(game, content, scenario.options, scenario.seats, scenario.rules).seats
         )
         replies, views = [], []
         for seat, command in moves:

@@ -12,6 +12,7 @@ from turnlog_domain.kernel.contract.fold import Fold
 from turnlog_domain.kernel.contract.outcome import Outcome
 from turnlog_domain.kernel.contract.steps import Step
 from turnlog_domain.kernel.contract.table import Table
+from turnlog_domain.kernel.log.records import KERNEL
 
 S = TypeVar("S")
 C = TypeVar("C", bound=Content)
@@ -34,6 +35,7 @@ class Setup(Data, Generic[C, P], frozen=True):
     content: C
     options: P
     seats: int
+    kernel: int = KERNEL
 
 
 class Strategy(ABC, Generic[S]):

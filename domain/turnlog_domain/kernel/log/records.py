@@ -7,6 +7,8 @@ from msgspec import Meta
 from turnlog_domain.kernel.contract.data import Data, Name
 
 FORMAT = 1
+KERNEL = 2
+"""The newest version of the kernel's own rules: seating, clocks, and how a list is read."""
 
 C = TypeVar("C")
 E = TypeVar("E")
@@ -14,7 +16,7 @@ E = TypeVar("E")
 Hash = Annotated[str, Meta(pattern=r"^[0-9a-f]{64}$(?!\n)")]
 
 
-class Header(Data, frozen=True):
+class Header(Data, frozen=True, omit_defaults=True):
     """The first line of a log, and the start of its chain."""
 
     format: int
@@ -24,6 +26,7 @@ class Header(Data, frozen=True):
     pack: Hash
     commitment: Hash
     secret: Hash
+    kernel: int = 1
 
 
 class Commit(Data, Generic[C, E], frozen=True, omit_defaults=True):

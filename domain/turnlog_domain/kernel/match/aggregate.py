@@ -12,7 +12,7 @@ from turnlog_domain.kernel.contract.game import Game, Setup
 from turnlog_domain.kernel.contract.table import Table
 from turnlog_domain.kernel.log.canonical import canonical
 from turnlog_domain.kernel.log.chain import Chain, commitment, dice_key
-from turnlog_domain.kernel.log.records import FORMAT, Commit, Header, head_of
+from turnlog_domain.kernel.log.records import FORMAT, KERNEL, Commit, Header, head_of
 from turnlog_domain.kernel.match import lifecycle
 from turnlog_domain.kernel.match.codec import codec_of, union
 from turnlog_domain.kernel.match.events import MatchCreated, MatchStarted
@@ -83,15 +83,17 @@ class Match(BareMatch, Generic[S]):
         self._dice_key = b""
 
     @classmethod
-    def new(cls, name: str, game: Game[S], content: Content, secret: bytes) -> "Match[S]":
-        """A match at version 0, under the newest rules, ready for its CreateMatch."""
-        rules, promise = game.rules[-1], commitment(secret)
-        header = Header(FORMAT, name, game.name, rules, content.hash, promise, secret.hex())
-        return cls(header, game, content)
+    def new(
+        cls, name: str, game: Game[S], content: Content, secret: bytes, rules: int | None = None
+    ) -> "Match[S]":
+        """A match at version 0, ready for its CreateMatch. By default it has the newest rules."""
+        fixed = (rules or game.rules[-1], content.hash, commitment(secret), secret.hex())
+        return cls(Header(FORMAT, name, game.name, *fixed, KERNEL), game, content)
 
     def setup(self) -> Setup[Any, Any]:
+        header, seats = self.header, len(self.lifecycle.places)
         options = msgspec.convert(self.lifecycle.options, self.game.options_type)
-        return Setup(self.header.rules, self.content, options, len(self.lifecycle.places))
+        return Setup(header.rules, self.content, options, seats, header.kernel)
 
     def evolve(self, event: Event) -> None:
         if type(event) not in _common_handlers:

@@ -26,6 +26,7 @@ class CreateMatch(Command, frozen=True, omit_defaults=True):
     seed: Label | None = None
     join: bool = False
     pack: Name | None = None
+    rules: Annotated[int, Meta(ge=1)] | None = None
 
 
 class JoinMatch(Command, frozen=True, omit_defaults=True):

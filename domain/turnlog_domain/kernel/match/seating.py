@@ -24,8 +24,11 @@ def create(match: Match[Any], command: CreateMatch) -> list[Event] | Refusal:
         return Refusal("invalid_setup", f"game: this match is one of {header.game}.")
     if command.seed is not None and seeded_secret(command.seed).hex() != header.secret:
         return Refusal("invalid_setup", "seed: the match's secret does not come from it.")
+    if command.rules not in (None, header.rules):
+        return Refusal("invalid_setup", f"rules: this match has version {header.rules}.")
     try:
         setup = lay(match.game, match.content, command.options, len(command.seats), header.rules)
+        setup = msgspec.structs.replace(setup, kernel=header.kernel)
         places = _places(match.game, setup, command.seats)
     except FaultsError as error:
         return Refusal("invalid_setup", str(error))
@@ -58,7 +61,10 @@ def join(match: Match[Any], seat: int | None, command: JoinMatch) -> list[Event]
 def lay(
     game: Game[Any], content: Any, options: object, seats: int | None, rules: int | None = None
 ) -> Setup[Any, Any]:
-    """Check the options and the number of seats. Raises FaultsError."""
+    """Check the options, the number of seats and the rules version. Raises FaultsError."""
+    if rules is not None and rules not in game.rules:
+        known = ", ".join(map(str, game.rules))
+        raise FaultsError([Fault("rules", f"{game.name} has no version {rules}, only {known}")])
     parsed = parse({} if options is None else options, game.options_type, "options")
     count = game.usual_seats(parsed) if seats is None else seats
     if count not in game.seats:

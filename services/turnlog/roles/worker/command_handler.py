@@ -156,7 +156,7 @@ class CommandHandler:
             return Refusal("invalid_setup", f"pack: {game.name} has none of that name here")
         seed = command.seed
         secret = self._random.randbytes(SECRET_BYTES) if seed is None else seeded_secret(seed)
-        cached.hold(Match.new(cached.name, game, content, secret))
+        cached.hold(Match.new(cached.name, game, content, secret, command.rules))
         outcome = self.decide(cached, submission, batch)
         if isinstance(outcome, Refusal):
             cached.hold(None)

@@ -15,7 +15,7 @@ from turnlog.store.errors import is_items_fault
 from turnlog.store.event_store import EventStore, StoredMatch
 from turnlog_domain.kernel import Content, known
 from turnlog_domain.kernel.log.canonical import canonical
-from turnlog_domain.kernel.log.records import FORMAT, Header, Logged
+from turnlog_domain.kernel.log.records import Header, Logged
 from turnlog_domain.kernel.match.aggregate import BareMatch, Match
 
 _header = msgspec.json.Decoder(Header).decode
@@ -48,9 +48,7 @@ class Loader:
     def blank(self, header_line: bytes) -> Match[Any]:
         """The match at version 0. Raises UnsupportedError if its rules are not installed."""
         header = _header(header_line)
-        if header.format != FORMAT:
-            raise UnsupportedError(f"this installation cannot read log format {header.format}")
-        game, key = catalog.game_named(header.game, header.rules), (header.game, header.pack)
+        game, key = catalog.game_for(header), (header.game, header.pack)
         if key not in self._packs:
             if (source := self._events.pack(header.match, header.pack)) is None:
                 raise TurnlogError(f"the pack {header.pack} is missing")
