@@ -1,5 +1,6 @@
 """What every game shares. The names exported here are the public contract for writing a game."""
 
+from turnlog_domain.kernel.content.collection import Collection, Listing
 from turnlog_domain.kernel.content.decklist import DeckList, lines_of, read_deck, ready_name
 from turnlog_domain.kernel.content.faults import Fault, FaultsError, parse, reject, unknown
 from turnlog_domain.kernel.content.packs import Content, repeated
@@ -25,6 +26,7 @@ from turnlog_domain.kernel.contract.table import Table
 __all__ = [
     "Automatic",
     "CardsDrawn",
+    "Collection",
     "Command",
     "Content",
     "Data",
@@ -35,6 +37,7 @@ __all__ = [
     "FaultsError",
     "Fold",
     "Game",
+    "Listing",
     "Outcome",
     "Private",
     "Question",

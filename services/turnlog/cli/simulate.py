@@ -16,7 +16,7 @@ from turnlog.fronts.front import plain
 from turnlog.runtime import catalog
 from turnlog.runtime.settings import Positive
 from turnlog.text import cell
-from turnlog.tools import simulation
+from turnlog.tools import optimiser, simulation
 from turnlog.tools.simulation import Balance, Plan, Share, Shift
 from turnlog_domain.bots.choose import Bot, usual_bot
 from turnlog_domain.kernel import Game
@@ -39,6 +39,8 @@ def simulate(
     seed: str = "0",
     json: bool = False,
     csv: bool = False,
+    optimise: bool = False,
+    effort: Positive = 2000,
 ) -> None:
     """Play bot matches on every core, with no server, and report the balance.
 
@@ -66,15 +68,24 @@ def simulate(
         Report as JSON.
     csv
         Report as CSV.
+    optimise
+        Search for the strongest deck or army, then play `--matches` against each ready one.
+    effort
+        About how many matches that search plays.
     """
     if len(pack) > 2 or (json and csv):
         raise TurnlogError("give at most two packs, and only one of --json and --csv")
+    if optimise and (deck or csv or len(pack) > 1):
+        raise TurnlogError("--optimise takes no --deck, no --csv and at most one --pack")
     rules, options, plans = catalog.game_named(game), options_from(option), []
     for path in pack or [None]:
         setup = lay(rules, catalog.pack_from(rules, path), options, seats)
         bots = _bots(rules, bot, setup.seats, budget)
         places = seats_from(rules, setup, deck)
         plans.append(Plan(game, setup.content.source, options, places, bots, seed))
+    if optimise:
+        _optimise(plans[0], effort, matches, json)
+        return
     with progress("Playing", matches * len(plans)) as advance:
         reports = [simulation.simulate(plan, matches, advance) for plan in plans]
     shifts = simulation.compare(*reports) if len(reports) == 2 else []
@@ -87,6 +98,20 @@ def simulate(
         for name, report in zip(names, reports, strict=True):
             _draw(name, report)
         _draw_shifts(shifts)
+
+
+def _optimise(plan: Plan, effort: int, matches: int, json: bool) -> None:
+    workshop = optimiser.Workshop(plan)
+    with progress("Searching", effort + matches * len(workshop.ready)) as advance:
+        found = optimiser.optimise(plan, effort, matches, advance)
+    if json:
+        emit(found)
+        return
+    say(f"The strongest {workshop.field} that was found:")
+    for field, value in found.seat.items():
+        for line in value if field == workshop.field else [f"# {field}: {value}"]:
+            say(line)
+    _draw_shares(found.wins)
 
 
 def _bots(game: Game[Any], names: Sequence[BotName], seats: int, budget: int | None) -> list[Bot]:
@@ -103,8 +128,12 @@ def _draw(name: str, report: Balance) -> None:
     say(f"{report.matches} matches of {report.game}; pack: {name}")
     say(f"Commands a match: {length['least']} to {length['most']}, median {length['median']:g}")
     say(f"Endings: {', '.join(f'{why} {count}' for why, count in report.endings.items())}")
+    _draw_shares(report.wins)
+
+
+def _draw_shares(shares: Sequence[Share]) -> None:
     table = Table("", "", "played", "won", "drawn", "share", "95% interval", "", box=None)
-    for each in report.wins:
+    for each in shares:
         share = "" if each.share is None else f"{each.share:.0%}"
         counts = map(str, (each.played, each.won, each.drawn))
         table.add_row(

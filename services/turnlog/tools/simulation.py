@@ -132,7 +132,10 @@ def compare(one: Balance, other: Balance) -> list[Shift]:
 
 
 def _share(kind: str, name: str, counts: Tally) -> Share:
-    played, won, drawn = (counts[kind, name, each] for each in ("played", "won", "drawn"))
+    return share_of(kind, name, *(counts[kind, name, each] for each in ("played", "won", "drawn")))
+
+
+def share_of(kind: str, name: str, played: int, won: int, drawn: int) -> Share:
     share = round(won / (played - drawn), 4) if played > drawn else None
     return Share(kind, name, played, won, drawn, share, *wilson(won, played - drawn))
 

@@ -11,7 +11,7 @@ from turnlog_domain.games.duel.rules import ending, flow, opening
 from turnlog_domain.games.duel.scenarios import position
 from turnlog_domain.games.duel.state import Player, State
 from turnlog_domain.games.duel.view import View, view
-from turnlog_domain.kernel import Fault, Game
+from turnlog_domain.kernel import Collection, Fault, Game, Listing
 from turnlog_domain.kernel.contract.game import Fielded
 
 
@@ -39,6 +39,11 @@ class Duel(Game[State]):
     def seat_faults(self, setup: DuelSetup, brings: Seat) -> Iterator[Fault]:
         if brings.deck is not None:
             yield from (fault.under("deck") for fault in setup.content.deck_faults(brings.deck))
+
+    def collection(self, setup: DuelSetup) -> Collection:
+        cards = setup.content.cards.values()
+        listings = tuple(Listing(card.name, card.cost, (card.kind, *card.types)) for card in cards)
+        return Collection("deck", listings, setup.content.decks)
 
     def initial(self, setup: DuelSetup) -> State:
         return State(setup.content, [Player(), Player()])

@@ -10,7 +10,7 @@ from turnlog_domain.games.hexwar.rules import ending, flow, opening
 from turnlog_domain.games.hexwar.scenarios import position
 from turnlog_domain.games.hexwar.state import State
 from turnlog_domain.games.hexwar.view import View, view
-from turnlog_domain.kernel import Dice, Fault, Game, Viewer
+from turnlog_domain.kernel import Collection, Dice, Fault, Game, Listing, Viewer
 from turnlog_domain.kernel.contract.game import Fielded, TrialSetup
 
 
@@ -41,6 +41,18 @@ class Hexwar(Game[State]):
 
     def seat_faults(self, setup: HexwarSetup, brings: Seat) -> Iterator[Fault]:
         return setup.content.seat_faults(brings, setup.options.points)
+
+    def collection(self, setup: HexwarSetup) -> Collection:
+        content = setup.content
+        listings = tuple(
+            Listing(name, each.cost, (content.faction_of[name].name, *each.tags))
+            for name, each in content.profiles.items()
+        )
+        ready = {
+            name: tuple(squad.name for squad in content.read(name)[0])
+            for name in content.ready_for(setup.options.points)
+        }
+        return Collection("army", listings, ready)
 
     def initial(self, setup: HexwarSetup) -> State:
         return State(setup.content, setup.options, position.OPEN_GROUND, armies=[], squads=[])

@@ -5,13 +5,14 @@ from collections.abc import Iterator
 from turnlog_domain.games.shields import hidden
 from turnlog_domain.games.shields.bot.strategy import ShieldsStrategy
 from turnlog_domain.games.shields.commands import COMMANDS
+from turnlog_domain.games.shields.content.cards import tags_of
 from turnlog_domain.games.shields.content.pack import Options, Seat, ShieldsContent, ShieldsSetup
 from turnlog_domain.games.shields.evolve_battle import fold
 from turnlog_domain.games.shields.rules import ending, flow, opening
 from turnlog_domain.games.shields.scenarios import position
 from turnlog_domain.games.shields.state import Player, State
 from turnlog_domain.games.shields.view import View, view
-from turnlog_domain.kernel import Fault, Game
+from turnlog_domain.kernel import Collection, Fault, Game, Listing
 from turnlog_domain.kernel.contract.game import Fielded, TrialSetup
 
 
@@ -40,6 +41,12 @@ class Shields(Game[State]):
 
     def seat_faults(self, setup: ShieldsSetup, brings: Seat) -> Iterator[Fault]:
         return setup.content.seat_faults(brings)
+
+    def collection(self, setup: ShieldsSetup) -> Collection:
+        content = setup.content
+        listings = (Listing(card.name, card.number, tags_of(card)) for card in content.pack.cards)
+        ready = {name: tuple(content.read(name)[0]) for name in content.decks}
+        return Collection("deck", tuple(listings), ready)
 
     def initial(self, setup: ShieldsSetup) -> State:
         return State(setup.content, setup.options, [Player(), Player()])

@@ -4,6 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterable, Sequence
 from typing import Any, ClassVar, Generic, TypeVar
 
+from turnlog_domain.kernel.content.collection import Collection
 from turnlog_domain.kernel.content.faults import Fault
 from turnlog_domain.kernel.content.packs import Content
 from turnlog_domain.kernel.contract.data import Command, Data, Viewer
@@ -96,6 +97,10 @@ class Game(ABC, Generic[S]):
     def seat_faults(self, setup: Setup[Any, Any], brings: Any) -> Iterable[Fault]:
         """Every limit that a seat's deck or army breaks."""
         return ()
+
+    def collection(self, setup: Setup[Any, Any]) -> Collection | None:
+        """What a seat's deck or army may be built from, in a game whose seats bring lists."""
+        return None
 
     @abstractmethod
     def initial(self, setup: Setup[Any, Any]) -> S:

@@ -78,6 +78,10 @@ class Profile(Data, frozen=True, omit_defaults=True, cache_hash=True):
         return self.worth(self.pieces)
 
     @property
+    def tags(self) -> tuple[str, ...]:
+        return (self.role, *self.traits, *(("ranged",) if self.shot else ()))
+
+    @property
     def bulky(self) -> bool:
         """Whether a forest hinders it in melee (H22)."""
         return self.role == "behemoth" or "large" in self.traits or "cavalry" in self.traits

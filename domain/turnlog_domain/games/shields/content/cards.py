@@ -85,6 +85,14 @@ class Guardian(Data, frozen=True):
     behind: Annotated[int, Meta(ge=-9, le=9)] = 0
 
 
+def tags_of(card: Card) -> tuple[str, ...]:
+    """The card's kind and, for a creature, its class and its ways of attacking from afar."""
+    if not isinstance(card, Creature):
+        return (type(card).__name__.lower(),)
+    has = {"ranged": card.ranged > 0, "command": card.command is not None}
+    return ("creature", card.nature, *(tag for tag in has if has[tag]))
+
+
 def card_faults(card: Card) -> Iterator[Fault]:
     """What would make a well-formed card useless, and so is likely a slip."""
     if isinstance(card, Creature) and card.number > MAX_VITALITY:

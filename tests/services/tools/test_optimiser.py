@@ -1,0 +1,75 @@
+"""`turnlog simulate --optimise`, and the collections that it draws on."""
+
+import json
+from collections import Counter
+
+import pytest
+
+from turnlog.cli import run
+from turnlog.runtime import catalog
+from turnlog.tools import optimiser, parallel
+from turnlog.tools.simulation import Plan
+from turnlog_domain.bots.choose import Bot
+from turnlog_domain.kernel import parse
+from turnlog_domain.kernel.match.seating import lay
+
+
+@pytest.fixture(autouse=True)
+def one_core(monkeypatch):
+    monkeypatch.setattr(parallel, "cores", lambda: 1)
+
+
+def faults_of(game, seat):
+    setup = lay(game, catalog.shipped_pack(game), {}, 2)
+    return list(game.seat_faults(setup, parse(seat, game.seat_type)))
+
+
+@pytest.mark.parametrize("name", ["shields", "duel", "hexwar"])
+def test_a_collection_holds_its_ready_lists_and_they_are_legal(name):
+    game = catalog.game_named(name)
+    collection = game.collection(lay(game, catalog.shipped_pack(game), {}, 2))
+    assert len(collection.ready) >= 2
+    for names in collection.ready.values():
+        assert set(names) <= {each.name for each in collection.listings}
+        assert faults_of(game, {collection.field: names}) == []
+
+
+def test_the_search_finds_a_planted_edge_and_measures_it_on_fresh_deals(monkeypatch):
+    game, seeds = catalog.game_named("duel"), []
+    pack = catalog.shipped_pack(game)
+
+    def spells_win(plan, bout):
+        seeds.append(bout.seed)
+        mine, theirs = (
+            sum(name in pack.spells for name in pack.read(seat["deck"])[0])
+            for seat in (bout.challenger, bout.rival)
+        )
+        return Counter(won=(mine > theirs) + (mine > theirs + 8))
+
+    monkeypatch.setattr(optimiser, "_play_bout", spells_win)
+    plan = Plan("duel", pack.source, {}, [{}, {}], [Bot("random")] * 2, "a")
+    found = optimiser.optimise(plan, 300, 4, lambda count: None)
+    assert [(each.name, each.won) for each in found.wins] == [(name, 4) for name in pack.decks]
+    assert len(seeds) == len(set(seeds))
+
+
+@pytest.mark.parametrize(("name", "flags"), [("shields", ["--option", "rounds=1"]), ("duel", [])])
+def test_the_same_seed_finds_the_same_legal_list(capsys, name, flags):
+    def found(seed):
+        small = ["--effort", "1", "--matches", "2", "--bot", "random", "--json", "--seed", seed]
+        assert run(["simulate", name, "--optimise", *small, *flags]) == 0
+        return json.loads(capsys.readouterr().out)
+
+    report = found("a")
+    assert report == found("a") != found("b")
+    assert faults_of(catalog.game_named(name), report["seat"]) == []
+    assert {each["played"] for each in report["wins"]} == {2}
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [(["clans"], "clans declares no decks or armies"), (["duel", "--csv"], "no --csv")],
+)
+def test_what_cannot_be_optimised_is_refused(capsys, arguments, cause):
+    assert run(["simulate", *arguments, "--optimise"]) == 2
+    assert cause in capsys.readouterr().err
