@@ -3,6 +3,7 @@
 from turnlog_domain.kernel.content.collection import Collection, Listing
 from turnlog_domain.kernel.content.decklist import DeckList, lines_of, read_deck, ready_name
 from turnlog_domain.kernel.content.faults import Fault, FaultsError, parse, reject, unknown
+from turnlog_domain.kernel.content.lists.reader import ListReader, Reading
 from turnlog_domain.kernel.content.packs import Content, repeated
 from turnlog_domain.kernel.contract.data import (
     Command,
@@ -37,10 +38,12 @@ __all__ = [
     "FaultsError",
     "Fold",
     "Game",
+    "ListReader",
     "Listing",
     "Outcome",
     "Private",
     "Question",
+    "Reading",
     "Record",
     "Refusal",
     "Reveal",

@@ -1,15 +1,19 @@
 """Options and decks, as they are given on the command line."""
 
 import os.path
+import re
 from collections.abc import Sequence
 from typing import Any
 
 from turnlog.errors import TurnlogError
-from turnlog.tools.files import blamed_on, read_json, read_text
-from turnlog_domain.kernel import Game, Setup, parse, reject
+from turnlog.tools.files import blamed_on, json_in, read_text
+from turnlog_domain.kernel import FaultsError, Game, Setup, parse, reject
 from turnlog_domain.kernel.log.decoding import Decoder
 
 _value = Decoder[Any](Any)
+_COMMENT_OR_FENCE = re.compile(r"^[ \t]*(?:#|//|```|~~~).*", re.MULTILINE)
+_JSON = re.compile(r'\s*(?:\{|\[\s*[\]{"])')
+"""A list may begin with a bracket too, as in `[Main]`."""
 
 
 def options_from(pairs: Sequence[str]) -> dict[str, Any]:
@@ -47,10 +51,16 @@ def _brought(game: Game[Any], given: str) -> dict[str, Any]:
     field = next((name for name in ("deck", "army") if name in fields), None)
     if field is None:
         raise TurnlogError(f"a seat of {game.name} takes FIELD=VALUE, for: {', '.join(fields)}")
-    if not is_file and ("/" in given or given.endswith((".txt", ".json"))):
+    if not is_file and ("/" in given or given.endswith((".txt", ".json", ".csv"))):
         raise TurnlogError(f"{given}: there is no such file")
     text = read_text(given) if is_file else given
-    if is_file and text.lstrip().startswith(("[", "{")):
-        data = read_json(given)
+    bare = _COMMENT_OR_FENCE.sub("", text)
+    if _JSON.match(bare):
+        data = json_in(bare, given)
         return data if isinstance(data, dict) else {field: data}
+    try:
+        parse({field: ""}, game.seat_type)
+    except FaultsError:
+        cause = f"a {field} of {game.name} is a JSON array, as its rulebook shows, and not text"
+        raise TurnlogError(f"{given}: {cause}") from None
     return {field: text}

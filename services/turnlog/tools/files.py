@@ -69,7 +69,10 @@ def read_text(path: str | Path) -> str:
 
 
 def read_json(path: str | Path) -> Any:
-    text = read_text(path)
+    return json_in(read_text(path), path)
+
+
+def json_in(text: str, path: str | Path) -> Any:
     with blamed_on(path):
         check_count(sum(map(text.count, ",[{")))
         try:

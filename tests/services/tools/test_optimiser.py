@@ -41,7 +41,7 @@ def test_the_search_finds_a_planted_edge_and_measures_it_on_fresh_deals(monkeypa
     def spells_win(plan, bout):
         seeds.append(bout.seed)
         mine, theirs = (
-            sum(name in pack.spells for name in pack.read(seat["deck"])[0])
+            sum(name in pack.spells for name in pack.lists.read(seat["deck"]).cards)
             for seat in (bout.challenger, bout.rival)
         )
         return Counter(won=(mine > theirs) + (mine > theirs + 8))

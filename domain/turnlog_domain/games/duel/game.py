@@ -38,7 +38,8 @@ class Duel(Game[State]):
 
     def seat_faults(self, setup: DuelSetup, brings: Seat) -> Iterator[Fault]:
         if brings.deck is not None:
-            yield from (fault.under("deck") for fault in setup.content.deck_faults(brings.deck))
+            reading = setup.content.lists.read(brings.deck, setup.kernel)
+            yield from (fault.under("deck") for fault in reading.faults(setup.content.deck_faults))
 
     def collection(self, setup: DuelSetup) -> Collection:
         cards = setup.content.cards.values()
@@ -46,7 +47,7 @@ class Duel(Game[State]):
         return Collection("deck", listings, setup.content.decks)
 
     def initial(self, setup: DuelSetup) -> State:
-        return State(setup.content, [Player(), Player()])
+        return State(setup.content, [Player(), Player()], kernel=setup.kernel)
 
     def first_mover(self, state: State) -> int:
         return state.to_move if state.turn % 2 else 1 - state.to_move

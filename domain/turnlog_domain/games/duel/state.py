@@ -99,6 +99,8 @@ class State(Record):
     answerable: bool = False
     """Whether the last pending action has yet to be answered or let pass."""
     verdict: Verdict | None = None
+    kernel: int = 1
+    """The match's `Setup.kernel`, which says how the deal reads a list."""
 
     def fighters(self) -> list[Fighter]:
         """The whole field, with the side of the seat to move first."""

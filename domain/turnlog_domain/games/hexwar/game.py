@@ -40,7 +40,7 @@ class Hexwar(Game[State]):
         return setup.content.option_faults(setup.options)
 
     def seat_faults(self, setup: HexwarSetup, brings: Seat) -> Iterator[Fault]:
-        return setup.content.seat_faults(brings, setup.options.points)
+        return setup.content.seat_faults(brings, setup.options.points, setup.kernel)
 
     def collection(self, setup: HexwarSetup) -> Collection:
         content = setup.content
@@ -48,14 +48,13 @@ class Hexwar(Game[State]):
             Listing(name, each.cost, (content.faction_of[name].name, *each.tags))
             for name, each in content.profiles.items()
         )
-        ready = {
-            name: tuple(squad.name for squad in content.read(name)[0])
-            for name in content.ready_for(setup.options.points)
-        }
+        names = content.ready_for(setup.options.points)
+        ready = {name: content.lists.read(name).cards for name in names}
         return Collection("army", listings, ready)
 
     def initial(self, setup: HexwarSetup) -> State:
-        return State(setup.content, setup.options, position.OPEN_GROUND, armies=[], squads=[])
+        ground = position.OPEN_GROUND
+        return State(setup.content, setup.options, ground, [], [], kernel=setup.kernel)
 
     def redeal(self, state: State, viewer: Viewer, dice: Dice) -> None:
         """Nothing in a battle is hidden, so there is nothing to change."""

@@ -64,6 +64,8 @@ class State(Record):
     task: Task | None = None
     dying: Dying | None = None
     ending: Ending | None = None
+    kernel: int = 1
+    """The match's `Setup.kernel`, which says how the deal reads a list."""
 
     @property
     def field(self) -> Field:

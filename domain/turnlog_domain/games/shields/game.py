@@ -40,16 +40,16 @@ class Shields(Game[State]):
         return [({}, 2), ({"beginner": True, "rounds": 8}, 2)]
 
     def seat_faults(self, setup: ShieldsSetup, brings: Seat) -> Iterator[Fault]:
-        return setup.content.seat_faults(brings)
+        return setup.content.seat_faults(brings, setup.kernel)
 
     def collection(self, setup: ShieldsSetup) -> Collection:
         content = setup.content
         listings = (Listing(card.name, card.number, tags_of(card)) for card in content.pack.cards)
-        ready = {name: tuple(content.read(name)[0]) for name in content.decks}
+        ready = {name: content.lists.read(name).cards for name in content.decks}
         return Collection("deck", tuple(listings), ready)
 
     def initial(self, setup: ShieldsSetup) -> State:
-        return State(setup.content, setup.options, [Player(), Player()])
+        return State(setup.content, setup.options, [Player(), Player()], kernel=setup.kernel)
 
     def fielded(self, state: State, seat: int) -> Iterator[Fielded]:
         player = state.players[seat]

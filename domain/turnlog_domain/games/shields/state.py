@@ -141,6 +141,8 @@ class State(Record):
     bare: list[list[Space]] = field(default_factory=lambda: [[], []])
     """In the terrain phase, the lands that each seat has yet to settle."""
     verdict: Verdict | None = None
+    kernel: int = 1
+    """The match's `Setup.kernel`, which says how the deal reads a list."""
 
     def guardian(self, seat: int) -> Guardian:
         return self.content.guardians[self.players[seat].guardian]

@@ -1,4 +1,8 @@
-"""Decks and army lists as players type them: `3x Name`, in any case, with comments."""
+"""The plain reading of a list, which is that of kernel version 1: `3x Name`, with comments.
+
+The audit reads a match's lists again, so what this accepts and deals must never change.
+`lists.reader.ListReader` is the reading of later versions.
+"""
 
 import re
 from collections.abc import Collection, Mapping

@@ -10,7 +10,7 @@ from turnlog_domain.games.hexwar.content.profiles import Role, Trait
 
 def test_the_pack_has_two_full_factions_with_a_list_for_each_format():
     assert [len(faction.profiles) >= 10 for faction in SHIPPED.pack.factions] == [True, True]
-    assert all(SHIPPED.ready_list(name, size) for name in SHIPPED.factions for size in FORMATS)
+    assert all(SHIPPED.read(name, size, 2).ready for name in SHIPPED.factions for size in FORMATS)
     assert min(len(SHIPPED.spells), len(SHIPPED.skills)) >= 6
     assert len(SHIPPED.maps) == 3
 

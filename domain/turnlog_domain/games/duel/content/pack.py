@@ -1,7 +1,7 @@
 """The pack, and the deck that a seat brings (D1)."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Annotated
 
 from msgspec import Meta
@@ -23,10 +23,9 @@ from turnlog_domain.kernel import (
     Data,
     DeckList,
     Fault,
+    ListReader,
     Setup,
     Text,
-    lines_of,
-    read_deck,
     repeated,
 )
 from turnlog_domain.kernel.contract.game import Nothing
@@ -34,6 +33,7 @@ from turnlog_domain.kernel.contract.game import Nothing
 MIN_CARDS = 40
 MAX_CARDS = 50
 MAX_COPIES = 4
+KINDS = ("monster", "hero", "spell", "secret", "equipment", "terrain")
 
 
 class Seat(Data, frozen=True):
@@ -67,18 +67,14 @@ class DuelContent(Content):
         self.type_bits = {name: 1 << place for place, name in enumerate(pack.types)}
         self.costs = {card.name: Points(self._bits(card), card.cost) for card in pack.cards}
         self.values = {card.name: Points(self._bits(card), card.value) for card in pack.cards}
-        self._lists = {deck.name: deck.cards for deck in pack.decks}
-        self.decks = {name: tuple(self.read(name)[0]) for name in self._lists}
+        ready = {deck.name: deck.cards for deck in pack.decks}
+        self.lists = ListReader(self.cards, ready, groups=(*KINDS, *pack.types), full=MIN_CARDS)
+        self.decks = {name: self.lists.read(name).cards for name in ready}
 
     def ready(self) -> dict[str, list[str]]:
         return {"deck": list(self.decks)}
 
-    def read(self, deck: DeckList) -> tuple[list[str], list[Fault]]:
-        return read_deck(deck, self.cards, self._lists)
-
-    def deck_faults(self, deck: DeckList) -> Iterator[Fault]:
-        names, faults = self.read(deck)
-        yield from faults
+    def deck_faults(self, names: Sequence[str]) -> Iterator[Fault]:
         if not MIN_CARDS <= len(names) <= MAX_CARDS:
             yield Fault("", f"has {len(names)} cards, not {MIN_CARDS} to {MAX_CARDS} (D1)")
         for name, count in Counter(names).items():
@@ -94,7 +90,7 @@ class DuelContent(Content):
         for index, card in enumerate(pack.cards):
             yield from (fault.under(f"cards[{index}]") for fault in card_faults(card, pack.types))
         for index, deck in enumerate(pack.decks):
-            faults = self.deck_faults(lines_of(deck.cards))
+            faults = self.lists.pack_faults(deck.cards, self.deck_faults)
             yield from (fault.under(f"decks[{index}].cards") for fault in faults)
 
     def _bits(self, card: Card) -> int:

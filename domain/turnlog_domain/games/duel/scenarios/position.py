@@ -9,7 +9,7 @@ from turnlog_domain.games.duel.content.cards import Equipment, Terrain
 from turnlog_domain.games.duel.content.pack import DuelContent, DuelSetup
 from turnlog_domain.games.duel.rules.stats import field_stats
 from turnlog_domain.games.duel.state import Fighter, Player, State
-from turnlog_domain.kernel import Data, Fault, Text, read_deck, reject, unknown
+from turnlog_domain.kernel import Data, Fault, ListReader, Text, reject, unknown
 
 Pile = Annotated[tuple[Annotated[str, Meta(max_length=200)], ...], Meta(max_length=500)]
 """Lines as in a deck list, such as `3x Name`, with the top card first."""
@@ -70,7 +70,7 @@ def arrange(setup: DuelSetup, position: Position) -> State:
 
 def _player(content: DuelContent, zones: Zones) -> Player:
     def cards(pile: Pile) -> list[str]:
-        return read_deck(pile, content.cards)[0]
+        return list(ListReader(content.cards).read(pile).cards)
 
     return Player(
         deck=cards(zones.deck),
@@ -109,8 +109,9 @@ def _zone_faults(content: DuelContent, zones: Zones) -> Iterator[Fault]:
     cards = content.pack.cards
     equipment = [card.name for card in cards if isinstance(card, Equipment)]
     terrains = [card.name for card in cards if isinstance(card, Terrain)]
+    piles = ListReader(content.cards)
     for pile in _PILES:
-        yield from (f.under(pile) for f in read_deck(getattr(zones, pile), content.cards)[1])
+        yield from (fault.under(pile) for fault in piles.read(getattr(zones, pile)).unclear)
     for index, placed in enumerate(zones.field):
         yield from check(f"field[{index}].card", "fighter", placed.card, content.fighters)
         for name in placed.equipment:

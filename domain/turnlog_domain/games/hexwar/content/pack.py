@@ -1,23 +1,24 @@
 """The pack, the match's options and what a seat brings."""
 
-from collections.abc import Iterator
-from typing import Annotated
+from collections.abc import Iterator, Sequence
+from functools import partial
+from typing import Annotated, get_args
 
 from msgspec import Meta
 
 from turnlog_domain.games.hexwar.board.terrain import Map
 from turnlog_domain.games.hexwar.content import faces
 from turnlog_domain.games.hexwar.content.army import FORMATS, CommandScale, Size
-from turnlog_domain.games.hexwar.content.profiles import Profile, Skill, Spell
+from turnlog_domain.games.hexwar.content.profiles import Profile, Role, Skill, Spell
 from turnlog_domain.kernel import (
     Content,
     Data,
     DeckList,
     Fault,
+    ListReader,
+    Reading,
     Setup,
     Text,
-    lines_of,
-    read_deck,
     ready_name,
     repeated,
     unknown,
@@ -65,6 +66,9 @@ class HexwarContent(Content):
         self.skills = {skill.name: skill for faction in pack.factions for skill in faction.skills}
         self.spells = {spell.name: spell for spell in pack.spells}
         self.armies = {army.name: army.squads for army in pack.armies}
+        ready = {**dict.fromkeys(self.factions, ()), **self.armies}
+        self.lists = ListReader(self.profiles, ready, groups=get_args(Role))
+        """A faction's name reads as an empty list, which `read` fills in for the format."""
         self.maps = {each.name: each.compact() for each in pack.maps}
         self.profile_faces = {name: faces.profile_face(p) for name, p in self.profiles.items()}
         self.skill_faces = {name: faces.skill_face(skill) for name, skill in self.skills.items()}
@@ -83,41 +87,38 @@ class HexwarContent(Content):
             "army": [name for name in self.factions if all(self._list_of(name, p) for p in FORMATS)]
         }
 
-    def ready_list(self, army: DeckList, points: Size) -> str | None:
-        """The ready list that a seat means by its own name or its faction's, if it means one."""
-        faction = ready_name(army, self.factions)
-        return self._list_of(faction, points) if faction else ready_name(army, self.armies)
+    def read(self, army: DeckList, points: Size, kernel: int) -> Reading:
+        """A seat's army, which it may give by a ready list's name or by its faction's."""
+        reading = self.lists.read(army, kernel)
+        if reading.ready not in self.factions:
+            return reading
+        if name := self._list_of(reading.ready, points):
+            return self.lists.read(name, kernel)
+        fault = Fault("", f"{reading.ready} has no ready list of {points} points")
+        return Reading((), unclear=(fault,), complete=False)
 
     def _list_of(self, faction: str, points: Size) -> str | None:
         for name in self.ready_for(points):
-            if all(self.faction_of[each.name].name == faction for each in self.read(name)[0]):
+            if all(self.faction_of[each].name == faction for each in self.lists.read(name).cards):
                 return name
         return None
 
-    def read(self, army: DeckList) -> tuple[list[Profile], list[Fault]]:
-        names, faults = read_deck(army, self.profiles, self.armies)
-        return [self.profiles[name] for name in names], faults
-
-    def army_faults(self, army: DeckList, points: Size) -> Iterator[Fault]:
-        squads, faults = self.read(army)
-        yield from faults
-        yield from FORMATS[points].faults(squads)
-        if len(factions := sorted({self.faction_of[each.name].name for each in squads})) > 1:
+    def army_faults(self, points: Size, names: Sequence[str]) -> Iterator[Fault]:
+        yield from FORMATS[points].faults([self.profiles[name] for name in names])
+        if len(factions := sorted({self.faction_of[name].name for name in names})) > 1:
             yield Fault("", f"mixes {' and '.join(factions)}, but a list has one faction (H25)")
 
     def option_faults(self, options: Options) -> Iterator[Fault]:
         if options.map is not None and not self.map_named(options.map):
             yield Fault("options.map", unknown("map", options.map, self.maps))
 
-    def seat_faults(self, seat: Seat, points: Size) -> Iterator[Fault]:
+    def seat_faults(self, seat: Seat, points: Size, kernel: int) -> Iterator[Fault]:
         if seat.army is None:
             if not self.ready_for(points):
                 yield Fault("army", f"is needed: the pack has no ready list of {points} points")
-        elif faction := ready_name(seat.army, self.factions):
-            if not self._list_of(faction, points):
-                yield Fault("army", f"{faction} has no ready list of {points} points")
         else:
-            yield from (fault.under("army") for fault in self.army_faults(seat.army, points))
+            faults = self.read(seat.army, points, kernel).faults(partial(self.army_faults, points))
+            yield from (fault.under("army") for fault in faults)
 
     def faults(self) -> Iterator[Fault]:
         pack = self.pack
@@ -134,7 +135,7 @@ class HexwarContent(Content):
                 place = f"factions[{number}].profiles[{index}]"
                 yield from (fault.under(place) for fault in self._profile_faults(profile))
         for index, army in enumerate(pack.armies):
-            faults = self.army_faults(lines_of(army.squads), army.points)
+            faults = self.lists.pack_faults(army.squads, partial(self.army_faults, army.points))
             yield from (fault.under(f"armies[{index}].squads") for fault in faults)
         for index, each in enumerate(pack.maps):
             yield from (fault.under(f"maps[{index}]") for fault in each.faults())

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from turnlog_domain.games.hexwar import events
 from turnlog_domain.games.hexwar.content.army import FORMATS
-from turnlog_domain.games.hexwar.content.pack import HexwarContent, Options, Seat
+from turnlog_domain.games.hexwar.content.pack import Options, Seat
 from turnlog_domain.games.hexwar.content.profiles import Profile
 from turnlog_domain.games.hexwar.state import SEATS, State
 from turnlog_domain.kernel import DeckList, Table, known
@@ -16,7 +16,7 @@ def open_battle(table: Table[State], seats: Sequence[Seat]) -> None:
     table.emit(events.FieldLaid(known(content.map_named(name))))
     for seat, brought in enumerate(seats):
         army = brought.army or table.dice.pick(content.ready_for(options.points))
-        table.emit(_muster(content, options, seat, army))
+        table.emit(_muster(table.state, seat, army))
     first = None
     while first is None:
         dice = tuple(tuple(table.dice.roll() for _ in range(3)) for _ in SEATS)
@@ -29,14 +29,12 @@ def command_points(options: Options, squads: Sequence[Profile]) -> int:
     return free + sum(each.command_points for each in squads)
 
 
-def _muster(
-    content: HexwarContent, options: Options, seat: int, army: DeckList
-) -> events.ArmyMustered:
-    name = content.ready_list(army, options.points)
-    squads, _ = content.read(name or army)
-    faction = content.faction_of[squads[0].name].name
-    names = tuple(each.name for each in squads)
-    return events.ArmyMustered(seat, faction, name, command_points(options, squads), names)
+def _muster(state: State, seat: int, army: DeckList) -> events.ArmyMustered:
+    content = state.content
+    reading = content.read(army, state.options.points, state.kernel)
+    faction = content.faction_of[reading.cards[0]].name
+    points = command_points(state.options, [content.profiles[name] for name in reading.cards])
+    return events.ArmyMustered(seat, faction, reading.ready, points, reading.cards)
 
 
 def _first(dice: Sequence[Sequence[int]]) -> int | None:

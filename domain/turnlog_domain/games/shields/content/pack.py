@@ -1,7 +1,7 @@
 """The pack, the match's options and what a seat brings (S1)."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Annotated
 
 from msgspec import Meta
@@ -20,10 +20,9 @@ from turnlog_domain.kernel import (
     Data,
     DeckList,
     Fault,
+    ListReader,
     Setup,
     Text,
-    lines_of,
-    read_deck,
     ready_name,
     repeated,
     unknown,
@@ -32,6 +31,7 @@ from turnlog_domain.kernel import (
 MIN_CARDS = 55
 MAX_CARDS = 200
 MAX_COPIES = 5
+GROUPS = ("shield", "terrain", "bribe", "item", "mortal", "elemental", "external")
 
 
 class Options(Data, frozen=True):
@@ -68,7 +68,12 @@ class ShieldsContent(Content):
         self.faces = {card.name: face(card, beginner=False) for card in pack.cards}
         self.beginner_faces = {card.name: face(card, beginner=True) for card in pack.cards}
         self.guardian_faces = {each.name: guardian_face(each) for each in pack.guardians}
-        self.stock = [*self.cards, *(name for deck in self.decks for name in self.read(deck)[0])]
+        ready = {deck.name: deck.cards for deck in pack.decks}
+        self.lists = ListReader(self.cards, ready, groups=GROUPS, full=MIN_CARDS)
+        self.stock = [
+            *self.cards,
+            *(name for deck in ready for name in self.lists.read(deck).cards),
+        ]
         """Every card, and the ready decks' copies: what a hidden card is likely to be."""
         self.creature_stock = sorted(
             (self.creatures[name] for name in self.stock if name in self.creatures),
@@ -81,19 +86,13 @@ class ShieldsContent(Content):
     def vitality(self, creatures: Iterable[str]) -> int:
         return sum(self.cards[name].number for name in creatures)
 
-    def read(self, deck: DeckList) -> tuple[list[str], list[Fault]]:
-        return read_deck(deck, self.cards, {d.name: d.cards for d in self.pack.decks})
-
-    def guardian_for(self, seat: Seat, deck: DeckList) -> Guardian:
+    def guardian_for(self, seat: Seat, ready: str | None) -> Guardian:
         """The one that the seat names, else its ready deck's, else the pack's first."""
         if seat.guardian and (name := ready_name(seat.guardian, self.guardians)):
             return self.guardians[name]
-        ready = ready_name(deck, self.decks)
         return self.guardians[self.decks[ready].guardian] if ready else self.pack.guardians[0]
 
-    def deck_faults(self, deck: DeckList) -> Iterator[Fault]:
-        names, faults = self.read(deck)
-        yield from faults
+    def deck_faults(self, names: Sequence[str]) -> Iterator[Fault]:
         if len(names) < MIN_CARDS:
             yield Fault("", f"has {len(names)} cards, and {MIN_CARDS} is the least (S1)")
         if len(names) > MAX_CARDS:
@@ -102,9 +101,10 @@ class ShieldsContent(Content):
             if count > MAX_COPIES and not isinstance(self.cards[name], Shield | Terrain):
                 yield Fault("", f"has {count} of {name}, and {MAX_COPIES} is the most (S1)")
 
-    def seat_faults(self, seat: Seat) -> Iterator[Fault]:
+    def seat_faults(self, seat: Seat, kernel: int) -> Iterator[Fault]:
         if seat.deck is not None:
-            yield from (fault.under("deck") for fault in self.deck_faults(seat.deck))
+            faults = self.lists.read(seat.deck, kernel).faults(self.deck_faults)
+            yield from (fault.under("deck") for fault in faults)
         if seat.guardian is not None and not ready_name(seat.guardian, self.guardians):
             yield Fault("guardian", unknown("Guardian", seat.guardian, self.guardians))
 
@@ -116,7 +116,7 @@ class ShieldsContent(Content):
             yield from (fault.under(f"cards[{index}]") for fault in card_faults(card))
         for index, deck in enumerate(self.pack.decks):
             place = f"decks[{index}]"
-            faults = self.deck_faults(lines_of(deck.cards))
+            faults = self.lists.pack_faults(deck.cards, self.deck_faults)
             yield from (fault.under(f"{place}.cards") for fault in faults)
             if deck.guardian not in self.guardians:
                 yield Fault(f"{place}.guardian", unknown("Guardian", deck.guardian, self.guardians))

@@ -8,7 +8,7 @@ from turnlog_domain.games.shields.commands import KeepHand, Redraw
 from turnlog_domain.games.shields.content.cards import Shield
 from turnlog_domain.games.shields.content.pack import Seat
 from turnlog_domain.games.shields.state import State
-from turnlog_domain.kernel import Automatic, Command, Question, Table, ready_name
+from turnlog_domain.kernel import Automatic, Command, Question, Table
 
 OPENING_HAND = 12
 
@@ -17,10 +17,10 @@ def deal(table: Table[State], seats: Sequence[Seat]) -> None:
     content = table.state.content
     for seat, brought in enumerate(seats):
         deck = table.dice.pick(content.pack.decks).name if brought.deck is None else brought.deck
-        guardian = content.guardian_for(brought, deck)
-        ready = ready_name(deck, content.decks)
-        table.emit(events.SeatPrepared(seat, guardian.name, guardian.stones, ready))
-        _shuffle_and_draw(table, seat, content.read(deck)[0])
+        reading = content.lists.read(deck, table.state.kernel)
+        guardian = content.guardian_for(brought, reading.ready)
+        table.emit(events.SeatPrepared(seat, guardian.name, guardian.stones, reading.ready))
+        _shuffle_and_draw(table, seat, reading.cards)
 
 
 class OfferRedraw(Question[State]):

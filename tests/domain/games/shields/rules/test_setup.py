@@ -8,6 +8,7 @@ from tests.support.tables import broken_rule, of_type, opened, play
 from turnlog_domain.games.shields import events
 from turnlog_domain.games.shields.commands import KeepHand, Redraw
 from turnlog_domain.games.shields.content.pack import Seat
+from turnlog_domain.kernel.log.records import KERNEL
 
 
 def start(*seats, **how):
@@ -15,7 +16,7 @@ def start(*seats, **how):
 
 
 def faults(**brings):
-    return [str(fault) for fault in CONTENT.seat_faults(Seat(**brings))]
+    return [str(fault) for fault in CONTENT.seat_faults(Seat(**brings), KERNEL)]
 
 
 def test_s1_a_deck_has_at_least_55_cards():

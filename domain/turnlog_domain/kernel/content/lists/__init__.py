@@ -1,0 +1,1 @@
+"""Reading decks and armies as people type them, and as builders and spreadsheets export them."""
