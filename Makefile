@@ -1,12 +1,14 @@
 PYTHON ?= python3
+SEED ?= 1
+RUNS ?= 1
 BIN := .venv/bin
 # Many tests wait on leases and clocks, so more processes than cores pay off.
 PYTEST := $(BIN)/pytest -n 4 --dist worksteal
 VIEW_TYPES := "$(CURDIR)/$(BIN)/python" -m turnlog.fronts.view_types
 SERVICE_TESTS := tests/services/roles/worker tests/services/roles/projector tests/services/client \
-	$(addprefix tests/services/roles/test_,effects.py archiver.py bots.py)
+	tests/services/cli/test_repartition.py $(addprefix tests/services/roles/test_,effects.py archiver.py bots.py)
 
-.PHONY: demo serve test test-all lint view-types faults bench
+.PHONY: demo serve test test-all lint view-types fault-sim faults bench
 
 demo: .venv/.run
 	$(BIN)/turnlog demo
@@ -35,6 +37,9 @@ view-types: .venv/.dev
 	for game in $(patsubst services/turnlog/fronts/%/table,%,$(wildcard services/turnlog/fronts/*/table)); do \
 		$(VIEW_TYPES) $$game > services/turnlog/fronts/$$game/table/view.d.ts || exit 1; done
 	cd examples/liars && $(VIEW_TYPES) turnlog_liars:Liars > turnlog_liars/table/view.d.ts
+
+fault-sim: .venv/.test
+	@$(BIN)/python -u -m tests.simulation.run --seed $(SEED) --runs $(RUNS)
 
 faults: .venv/.test
 	$(BIN)/python -m tests.faults.harness

@@ -25,6 +25,7 @@ ROWS = (
     ("moves a second through the queue, raw socket", "raw", "boardgame.io server"),
     ("the same with the Python client", "queue", "boardgame.io server"),
     ("the same with fsync always", "always", "queue"),
+    ("the same with `--replicas 1`", "awaited", "a replica that is not waited for"),
     ("moves a second by WebSocket, events only", "socket", "boardgame.io server"),
     ("the same with views, `legal` and words", "views", "boardgame.io server"),
     ("median ms a move, one match", "lone", "boardgame.io, one match"),
@@ -70,6 +71,9 @@ def one_round() -> dict[str, float]:
         found |= with_costs("queue", queues.load(rig, scripts, seconds=SECONDS))
     with serving(fsync="always") as rig:
         found["always"] = queues.load(rig, scripts, seconds=SECONDS)["moves_per_s"]
+    for name, count in (("awaited", 1), ("a replica that is not waited for", 0)):
+        with serving("--replicas", count, replica=True) as rig:
+            found[name] = queues.load(rig, scripts, seconds=SECONDS)["moves_per_s"]
     with serving(*sockets.FLAGS) as rig:
         found |= with_costs("socket", sockets.load(rig, scripts, seconds=SECONDS))
     with serving(*sockets.FLAGS) as rig:

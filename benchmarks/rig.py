@@ -12,6 +12,7 @@ import psutil
 from msgspec.json import encode
 
 from tests.support.servers import Process, Server
+from tests.support.topologies import REPLICATING, replica_of
 from tests.support.waiting import until
 from turnlog.conformance.trial import Trial
 from turnlog.runtime.launch import tune_collector
@@ -26,7 +27,7 @@ WARM_UP_SECONDS = 3
 def redis_server(fsync: str = "everysec") -> Iterator[Server]:
     with (
         tempfile.TemporaryDirectory() as folder,
-        Server(Path(folder), f"appendfsync {fsync}") as server,
+        Server(Path(folder), *REPLICATING, f"appendfsync {fsync}") as server,
     ):
         yield server
 
@@ -66,9 +67,11 @@ class Rig:
 
 
 @contextlib.contextmanager
-def serving(*flags: object, fsync: str = "everysec") -> Iterator[Rig]:
+def serving(*flags: object, fsync: str = "everysec", replica: bool = False) -> Iterator[Rig]:
     """`turnlog serve --redis URL`, on a fresh server."""
-    with redis_server(fsync) as server:
+    with redis_server(fsync) as server, contextlib.ExitStack() as others:
+        if replica:
+            others.enter_context(replica_of(server, server.folder / "replica"))
         place = ["--redis", server.url, "--data", server.folder, "--http", "127.0.0.1:0"]
         with Process(server.folder / "serve.log", "serve", "--json", *place, *flags) as serve:
             yield Rig(server, serve)

@@ -12,6 +12,7 @@ import uvloop
 from benchmarks.queues import load
 from benchmarks.rig import Rig, redis_server, serving, show
 from benchmarks.workload import PLAIN_TILES, long_clans, plain_tiles
+from tests.support.servers import turnlog
 from tests.support.service import Service
 from tests.support.waiting import until
 from turnlog.client import Client
@@ -92,6 +93,33 @@ def long_clans_match() -> None:
     show("taking over a long clans match", figures)
 
 
+def repartitions(count: int = 50_000) -> None:
+    """Of the matches, a tenth are running, and the rest have ended. A tenth are archived."""
+
+    async def play(client: Client, number: int) -> None:
+        await client.create(f"m{number}", "tiles", options=PLAIN_TILES)
+        if number % 10:
+            (await client.send(f"m{number}", {"type": "Resign"}, seat=0)).unwrap()
+
+    with redis_server() as server:
+        service = Service(server.url, server.folder, namespace="turnlog", partitions=8)
+        with service, service.spawn("worker"), service.spawn("projector"):
+            for_each(server.url, count // 9, play)
+            turnlog(
+                "archive", "--once", "--archive-after-seconds=0", *service.flags, cwd=server.folder
+            )
+            for_each(server.url, count - count // 9, lambda c, n: play(c, n + count // 9))
+        for partitions in (13, 8):
+            start = time.perf_counter()
+            assert turnlog("repartition", partitions, *service.flags).returncode == 0
+            figures = {"seconds": time.perf_counter() - start}
+            audit = json.loads(turnlog("audit", "--all", "--json", *service.flags).stdout)
+            show(
+                f"{count:,} matches to {partitions} partitions",
+                figures | {key: value for key, value in audit.items() if isinstance(value, int)},
+            )
+
+
 if __name__ == "__main__":
-    for benchmark in (long_clans_match, takeovers, many_matches):
+    for benchmark in (long_clans_match, takeovers, many_matches, repartitions):
         benchmark()

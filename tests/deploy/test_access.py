@@ -33,7 +33,7 @@ def secured(tmp_path_factory):
         yield service
 
 
-@pytest.mark.parametrize("user", ["backup", "admin"])
+@pytest.mark.parametrize("user", ["backup", "replica", "admin"])
 def test_an_optional_user_does_not_exist_without_its_password(tmp_path, user):
     with Server(tmp_path, **{VARIABLES[user]: ""}) as server:
         assert until(lambda: answers(server.login("turnlog").ping))

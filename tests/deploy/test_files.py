@@ -12,14 +12,14 @@ import pytest
 import yaml
 
 from tests.support.games import ROOT
-from tests.support.servers import Process
+from tests.support.servers import VARIABLES, Process
 from tests.support.waiting import until
 from turnlog.runtime.embedded import free_port
 
 pytestmark = pytest.mark.full
 
 DEPLOY = ROOT / "deploy"
-PASSWORDS = dict.fromkeys(("SERVICE_PASSWORD", "INTEGRATOR_PASSWORD", "GATEWAY_PASSWORD"), "x")
+PASSWORDS = dict.fromkeys((*VARIABLES.values(), "SENTINEL_PASSWORD"), "x")
 
 
 def output(*command, **options):
@@ -51,6 +51,16 @@ def test_the_alert_rules_are_valid_and_name_only_metrics_that_exist(bare):
     served = httpx.get(f"http://{address}/metrics", trust_env=False).text
     named = set(re.findall(r"turnlog_\w+", (DEPLOY / "alerts.yaml").read_text()))
     assert {name for name in named if f"# TYPE {name} " not in served} == {"turnlog_backlog_total"}
+
+
+def test_in_the_replicated_set_up_every_role_goes_through_the_sentinels():
+    files = ("-f", DEPLOY / "compose.yaml", "-f", DEPLOY / "compose.replicated.yaml")
+    services = json.loads(output("docker-compose", *files, "config", "--format", "json"))[
+        "services"
+    ]
+    roles = [each["environment"] for each in services.values() if each["image"] == "turnlog"]
+    assert {each["TURNLOG_REDIS"].partition(":")[0] for each in roles} == {"redis+sentinel"}
+    assert services["worker"]["environment"]["TURNLOG_REPLICAS"] == "1"
 
 
 def test_the_images_steps_install_what_every_compose_role_runs(bare, tmp_path):

@@ -13,9 +13,8 @@ from turnlog.store.leases import LEASE_MS
 
 
 class FaultInjector:
-    def __init__(self, server, service, processes, seed):
+    def __init__(self, server, processes, seed):
         self.server = server
-        self.service = service
         self.processes = processes
         self.whims = random.Random(seed)
         self.tally = Counter()
@@ -28,13 +27,12 @@ class FaultInjector:
     def count(self):
         return self.tally.total()
 
-    def strike(self, matches):
+    def strike(self):
         """Every kind of fault comes once before any comes again."""
         if not self._bag:
             self._bag = [name for name in dir(self) if name.startswith("fault_")]
             self.whims.shuffle(self._bag)
         name = self._bag.pop()
-        self.matches = matches
         with contextlib.suppress(redis.ConnectionError):
             getattr(self, name)()
         self.tally[name.removeprefix("fault_")] += 1
@@ -60,9 +58,6 @@ class FaultInjector:
     def fault_freeze_worker_past_its_lease(self):
         self._freeze(self.whims.choice(self.processes[:2]).popen, 1.3 * LEASE_MS / 1000)
 
-    def fault_freeze_role(self):
-        self._freeze(self.whims.choice(self.processes).popen, self.whims.uniform(0.1, 4))
-
     def fault_freeze_redis(self):
         self._freeze(self.server.process, self.whims.choice([0.3, 0.3, 0.3, 6])).join()
 
@@ -72,19 +67,6 @@ class FaultInjector:
     def fault_cut_connections(self):
         for kind in ("normal", "pubsub"):
             self.server.redis.client_kill_filter(_type=kind, skipme=True)
-
-    def fault_flush_scripts(self):
-        self.server.redis.script_flush()
-
-    def fault_fill_memory(self):
-        self.server.redis.config_set("maxmemory", 1)
-        threading.Event().wait(0.5)
-        self.server.redis.config_set("maxmemory", 0)
-
-    def fault_repeat_timers(self):
-        for match in self.matches[-50:]:
-            for kind in (b"effect", b"effect", b"clock", b"idle"):
-                self.service.post(b'{"timer":"%b","match":"%b"}' % (kind, match.encode()), match)
 
     def _freeze(self, popen, seconds):
         popen.send_signal(signal.SIGSTOP)

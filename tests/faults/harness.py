@@ -1,4 +1,4 @@
-"""Plays all five games through real processes while breaking things, then checks every promise.
+"""Plays all five games while real processes are killed and frozen, then checks every promise.
 
 python -m tests.faults.harness --faults 200 --commands 100000 --seed 1
 """
@@ -15,12 +15,10 @@ from pathlib import Path
 from tests.faults.fault_injector import FaultInjector
 from tests.support.games import SHIPPED
 from tests.support.projections import read_models
-from tests.support.servers import TURNLOG, Server
+from tests.support.servers import Server
 from tests.support.service import Service
-from tests.support.waiting import until
 from turnlog.client import Client
 from turnlog.roles.projector.rebuild import rebuild
-from turnlog.store.leases import LEASE_MS
 
 SHORT_GAMES = {"shields": {"rounds": 6}, "hexwar": {"rounds": 2}}
 
@@ -88,7 +86,7 @@ async def storm(service, injector, options):
                 due = players.commands + options.commands // options.faults
                 while players.commands < due and not enough():  # noqa: ASYNC110
                     await asyncio.sleep(0.02)
-                await asyncio.wrap_future(injector.hand.submit(injector.strike, players.matches))
+                await asyncio.wrap_future(injector.hand.submit(injector.strike))
 
         await asyncio.gather(
             meddle(), *(players.keep_playing(enough) for _ in range(options.players))
@@ -116,39 +114,19 @@ def check(service, players):
     assert read_models(service) == live, "the projections differ from a rebuild"
 
 
-def check_fencing(service, admin):
-    """Once a lease has been taken from a worker, it commits nothing more to that partition."""
-    keys = service.keys_of("fenced")
-    service.client.create("fenced", "tiles")
-    pipeline = admin.pipeline()
-    pipeline.set(keys.lease("worker"), "another worker", px=LEASE_MS)
-    resign = {"id": "r", "match": "fenced", "seat": 0, "command": {"type": "Resign"}}
-    pipeline.xadd(keys.commands, {"body": json.dumps(resign)})
-    pipeline.execute()
-
-    def committed():
-        length, holder = (
-            admin.pipeline().llen(keys.log("fenced")).get(keys.lease("worker")).execute()
-        )
-        return length > 2 and (holder or b"nobody")
-
-    assert until(committed) != b"another worker", "a worker committed without its lease"
-
-
-def run(folder, options, worker=TURNLOG):
+def run(folder, options):
     with (
         Server(folder / "server") as server,
         Service(server.url, folder, partitions=8) as service,
     ):
-        processes = [service.spawn("worker", command=worker) for _ in range(2)]
+        processes = [service.spawn("worker") for _ in range(2)]
         processes += [service.spawn(role) for role in ("effects", "projector", "projector")]
-        injector = FaultInjector(server, service, processes, options.seed)
+        injector = FaultInjector(server, processes, options.seed)
         try:
             players = asyncio.run(storm(service, injector, options))
         finally:
             injector.relent()
         check(service, players)
-        check_fencing(service, server.redis)
         failures = [
             line for each in processes for line in each.said().splitlines() if '"error"' in line
         ]

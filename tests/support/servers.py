@@ -23,6 +23,7 @@ VARIABLES = {
     "integrator": "INTEGRATOR_PASSWORD",
     "gateway": "GATEWAY_PASSWORD",
     "backup": "BACKUP_PASSWORD",
+    "replica": "REPLICA_PASSWORD",
     "admin": "ADMIN_PASSWORD",
 }
 PASSWORDS = {user: f"s3cret-{user}" for user in VARIABLES}

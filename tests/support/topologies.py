@@ -12,13 +12,14 @@ from turnlog.runtime.binary import fetched
 from turnlog.runtime.embedded import free_port
 
 SLOTS = 16384
+SENTINEL_PASSWORD = "s3cret-sentinel"
 LAZY_DISK = "appendfsync no"
 """For servers that are shared by many tests, and never restarted."""
 REPLICATING = (
     LAZY_DISK,
     "repl-diskless-sync-delay 0",
-    "masteruser admin",
-    f"masterauth {PASSWORDS['admin']}",
+    "masteruser replica",
+    f"masterauth {PASSWORDS['replica']}",
 )
 
 
@@ -33,54 +34,71 @@ def replica_of(primary, folder):
 
 
 class Sentinel(Server):
-    """It has no users of its own, and logs in to the servers as their administrator."""
+    """The sentinel that deploy/ starts."""
 
     def login(self, user):
-        return redis.Redis("127.0.0.1", self.port, protocol=2, retry=None)
+        return redis.Redis(
+            "127.0.0.1", self.port, password=SENTINEL_PASSWORD, protocol=2, retry=None
+        )
 
     def command(self):
-        (self.folder / "sentinel.conf").write_text("\n".join([*self.settings, ""]))
-        return [self.binary, str(self.folder / "sentinel.conf"), "--sentinel"]
+        return ["sh", str(self.deploy / "sentinel.sh"), str(self.folder), *super().command()[2:]]
 
 
 class Sentinels(contextlib.ExitStack):
-    def __init__(self, folder):
+    def __init__(self, folder, replicas=1):
         super().__init__()
         self.primary = self.enter_context(Server(folder / "primary", *REPLICATING))
-        self.replica = self.enter_context(replica_of(self.primary, folder / "replica"))
-        watching = [
-            f"sentinel monitor main 127.0.0.1 {self.primary.port} 1",
-            "sentinel auth-user main admin",
-            f"sentinel auth-pass main {PASSWORDS['admin']}",
-            "sentinel down-after-milliseconds main 3000",
-            "sentinel failover-timeout main 3000",
-        ]
-        self.sentinel = self.enter_context(Sentinel(folder / "sentinel", *watching))
-        replicas = functools.partial(self.sentinel.redis.sentinel_slaves, "main")
-        until(lambda: [each for each in replicas() if each["master-link-status"] == "ok"])
+        folders = (folder / f"replica{number}" for number in range(replicas))
+        self.replicas = [self.enter_context(replica_of(self.primary, each)) for each in folders]
+        watching = {"PRIMARY": f"127.0.0.1 {self.primary.port}", "QUORUM": "1"}
+        sentinel = Sentinel(folder / "sentinel", SENTINEL_PASSWORD=SENTINEL_PASSWORD, **watching)
+        self.sentinel = self.enter_context(sentinel)
+        known = functools.partial(self.sentinel.redis.sentinel_slaves, "main")
+        until(lambda: sum(each["master-link-status"] == "ok" for each in known()) == replicas)
         login = f"turnlog:{PASSWORDS['turnlog']}"
-        self.url = f"redis+sentinel://{login}@{self.sentinel.address}/main"
+        self.url = f"redis+sentinel://{login}@{self.sentinel.address}/main?sentinel_password={SENTINEL_PASSWORD}"
+
+    def primary_port(self):
+        return self.sentinel.redis.sentinel_master("main")["port"]
 
     def fail_over(self):
         self.primary.kill()
-        until(lambda: self.sentinel.redis.sentinel_master("main")["port"] == self.replica.port)
+        until(lambda: self.primary_port() != self.primary.port)
 
 
 class Cluster(contextlib.ExitStack):
-    def __init__(self, folder):
+    def __init__(self, folder, replicated=False):
         super().__init__()
-        self.nodes = []
+        self.nodes, self.replicas = [], {}
         for number in range(3):
-            bus = free_port()
-            settings = [LAZY_DISK, "cluster-enabled yes", f"cluster-port {bus}"]
-            node = self.enter_context(Server(folder / f"node{number}", *settings))
+            node = self._join(folder / f"node{number}", epoch=number + 1)
             self.ask(node, "ADDSLOTSRANGE", number * SLOTS // 3, (number + 1) * SLOTS // 3 - 1)
-            self.ask(node, "SET-CONFIG-EPOCH", number + 1)
-            for other in self.nodes:
-                self.ask(other, "MEET", "127.0.0.1", node.port, bus)
             self.nodes.append(node)
-        until(lambda: all(b"cluster_state:ok" in self.ask(node, "INFO") for node in self.nodes))
+        for number, node in enumerate(self.nodes if replicated else ()):
+            self.replicas[node] = self._join(folder / f"replica{number}", epoch=number + 4)
+        for node, replica in self.replicas.items():
+            name = self.ask(node, "MYID")
+            until(lambda name=name, replica=replica: name in self.ask(replica, "NODES"))
+            self.ask(replica, "REPLICATE", name)
+        for node in (*self.nodes, *self.replicas.values()):
+            until(lambda node=node: b"cluster_state:ok" in self.ask(node, "INFO"))
+            until(lambda node=node: node.redis.info().get("master_link_status") != "down")
+            until(lambda node=node: self.ask(node, "NODES").count(b"slave") == len(self.replicas))
         self.url = self.nodes[0].url
+
+    def _join(self, folder, epoch):
+        bus = free_port()
+        settings = ["cluster-enabled yes", f"cluster-port {bus}", "cluster-node-timeout 4000"]
+        node = self.enter_context(Server(folder, *REPLICATING, *settings))
+        self.ask(node, "SET-CONFIG-EPOCH", epoch)
+        for other in self.nodes:
+            self.ask(other, "MEET", "127.0.0.1", node.port, bus)
+        return node
+
+    def owner_of(self, key):
+        """As the slots were first given out."""
+        return self.nodes[self.ask(self.nodes[0], "KEYSLOT", key) * 3 // SLOTS]
 
     def ask(self, node, *arguments):
         return node.redis.execute_command("CLUSTER", *arguments)

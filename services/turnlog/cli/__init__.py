@@ -28,6 +28,7 @@ COMMANDS = {
     "rebuild": "operate",
     "status": "operate",
     "retry": "operate",
+    "repartition": "repartition",
     "scenario": "scenario",
     "simulate": "simulate",
     "pack": "packs",

@@ -21,6 +21,8 @@ def export(match: str, *, unsafe_live: bool = False, location: Location = HERE) 
     """
     with reach(location) as store:
         log = store.events.log(match)
+        if not unsafe_live:
+            store.replication.confirm([store.partition_of(match)])
     if not unsafe_live and log.bare_match().lifecycle.outcome is None:
         raise TurnlogError(f"{match} is running and its log holds its secrets: give --unsafe-live")
     sys.stdout.buffer.write(log.text())

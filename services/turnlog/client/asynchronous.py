@@ -3,7 +3,7 @@
 import itertools
 import secrets
 from collections.abc import AsyncGenerator, Mapping, Sequence
-from typing import Any, Self
+from typing import Annotated, Any, Self
 
 import msgspec
 
@@ -15,9 +15,10 @@ from turnlog.protocol.messages import Audience
 from turnlog.store.server.connection import connect_async
 from turnlog.store.server.database import partitions_in
 from turnlog.store.server.keys import Keys
-from turnlog_domain.kernel import Command
+from turnlog_domain.kernel import Command, parse
 
 _encode = msgspec.json.Encoder().encode
+_ClientName: Any = Annotated[str, msgspec.Meta(pattern=r"^[A-Za-z0-9_.:-]{0,111}$")]
 _CAN_WAIT = ("CreateMatch", "Observe")
 
 
@@ -34,6 +35,7 @@ class Client:
     def __init__(
         self, url: str, *, namespace: str = "turnlog", name: str = "client", timeout: float = 30
     ) -> None:
+        parse(name, _ClientName, "name")
         self._url = url
         self._keys = Keys(namespace)
         self._name = name
@@ -75,6 +77,8 @@ class Client:
     ) -> Reply:
         """A refusal comes back as a reply whose `ok` is false."""
         id = next(self._ids) if id is None else id
+        if not isinstance(id, str):  # No reply could name it, so this would only time out.
+            raise TypeError("`id` must be a string")
         envelope: Json = {
             "id": id,
             "match": match,

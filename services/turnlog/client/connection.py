@@ -12,6 +12,7 @@ from turnlog.protocol.intake import Entry
 from turnlog.store.errors import STORE_ERRORS, cause_of, is_transient
 from turnlog.store.server.connection import is_cluster
 from turnlog.store.server.database import partitions_in
+from turnlog.store.server.failover import follow_sentinels_async
 from turnlog.store.server.keys import Keys, PartitionKeys, partition_of
 from turnlog.store.server.wire import Read, entries, pack, raw_entries, xread
 
@@ -19,8 +20,8 @@ T = TypeVar("T")
 
 RETRY_SECONDS = 0.2
 STALL_SECONDS = 6.0
-CONFIRM_SECONDS = 1.0
-BLOCK_MS = 2000
+CONFIRM_SECONDS = 0.5
+BLOCK_MS = 1000
 LOST = (*STORE_ERRORS, OSError)
 """Among them TimeoutError, for a connection that has gone silent."""
 
@@ -31,8 +32,8 @@ class Connection:
         self.keys = keys
         self.cluster = is_cluster(redis)
         self.partitions = [keys.partition(number) for number in range(partitions)]
-        self.on_new_layout: list[Callable[[], None]] = []
-        """Called when the server's data is replaced by some with another number of partitions."""
+        self.on_change: list[Callable[[], None]] = []
+        """Called after a failover, and when the number of partitions has changed."""
         self.problems: dict[str, str] = {}
         """For each kind of call that is being refused for good, what the server says."""
         self.closed = False
@@ -107,6 +108,8 @@ class Connection:
     async def _confirm(self) -> None:
         while not self.closed:
             await asyncio.sleep(CONFIRM_SECONDS)
+            if await self.attempt("sentinels", follow_sentinels_async(self.redis)):
+                self._changed()
             if meta := await self.attempt("meta", self.redis.hgetall(self.keys.meta)):
                 try:
                     count = partitions_in(meta, self.keys.namespace)
@@ -115,5 +118,8 @@ class Connection:
                     continue
                 if count != len(self.partitions):
                     self.partitions = [self.keys.partition(number) for number in range(count)]
-                    for callback in self.on_new_layout:
-                        callback()
+                    self._changed()
+
+    def _changed(self) -> None:
+        for callback in self.on_change:
+            callback()

@@ -37,7 +37,7 @@ class Requests:
         """The backlogs that have something to send or to measure."""
         self._posted = asyncio.Event()
         self._lay_out()
-        connection.on_new_layout.append(self._lay_out)
+        connection.on_change.append(self._lay_out)
         for loop in (self._send(), self._receive(), self._watch()):
             connection.spawn(loop)
 
@@ -45,11 +45,12 @@ class Requests:
         if self._connection.closed:
             raise ConnectionError("the client is closed")
         # Replies under one id cannot be told apart, so its requests go one at a time.
+        give_up_at = time.monotonic() + seconds
         while earlier := self._open.get(key):
             await asyncio.wait([earlier.answer])
             await asyncio.sleep(0)
-        now, future = time.monotonic(), asyncio.get_running_loop().create_future()
-        request = Request(key[0], body, urgent, future, now, now + seconds)
+        future = asyncio.get_running_loop().create_future()
+        request = Request(key[0], body, urgent, future, time.monotonic(), give_up_at)
         backlog = self._backlog_for(request)
         if backlog.refuses(request):
             raise OverloadedError

@@ -57,7 +57,7 @@ class Subscriber:
         self._connection = connection
         self._decode = decode
         self._lines: dict[object, Line] = {}
-        connection.on_new_layout.append(self._drop_all)
+        connection.on_change.append(self._drop_all)
 
     async def listen(self, match: str, audience: Audience) -> Inbox:
         """From its return on, the inbox gets each update, unless it says that it is lost."""

@@ -15,17 +15,13 @@ ALL_BACKLOG = 4096
 
 
 def backlog_limit(partitions: int) -> int:
-    """How long a command stream may be before senders hold moves back.
-
-    Half of it holds the rest.
-    """
+    """The length of a command stream at which senders hold back moves, and at half, all else."""
     return max(256, ALL_BACKLOG // partitions)
 
 
 Count = Annotated[int, Meta(ge=0)]
 Audience = int | Literal["spectator", "public"]
-"""Whom an update is for: a seat or a spectator, who get their views, or those who want events
-only."""
+"""Whom an update is for. A seat and a spectator get their views, and `public` only events."""
 TimerKind = Literal["effect", "clock", "idle"]
 
 

@@ -1,16 +1,20 @@
 """The archiver: it moves ended matches out of Redis, into compressed exported logs."""
 
+import contextlib
 from collections.abc import Sequence
 from random import Random
 
+import msgspec
+
 from turnlog.errors import TurnlogError
+from turnlog.protocol.messages import Alarm
 from turnlog.roles.health import report
 from turnlog.roles.role import Loop, Role, Wait
 from turnlog.runtime import metrics
 from turnlog.runtime.clock import ServerClock
 from turnlog.runtime.guard import LOG_SECONDS, guarded
 from turnlog.runtime.settings import Settings
-from turnlog.store.archive import Archive
+from turnlog.store.archive import Archive, ArchiveError
 from turnlog.store.errors import is_items_fault
 from turnlog.store.store import Store
 from turnlog_domain.kernel.log.records import head_of
@@ -29,10 +33,32 @@ class Archiver(Role):
         super().__init__(store, clock, random, settings)
         self._archive = Archive(settings.archive_place)
         self._registered = False
+        self._servers: dict[int, str] = {}
         self.failures = 0
 
     def loops(self) -> Sequence[Loop]:
         return [self.archive]
+
+    def errands(self) -> Sequence[Loop]:
+        return [self.look_for_lost_endings]
+
+    def look_for_lost_endings(self) -> Wait:
+        """After a failover or a restore, a match may be running although the archive has its end.
+
+        Its secret is then out, so the worker is told to close it.
+        """
+        events = self.store.events
+        identities = {number: events.server_identity(number) for number in self.held}
+        changed = [number for number, now in identities.items() if self._servers.get(number) != now]
+        running = (match for number in changed for match in events.running(number))
+        for match, place in self._archive.holds(running):
+            with contextlib.suppress(ArchiveError):
+                header = msgspec.json.decode(b"".join(events.lines(match, 0, 0)) or b"{}")
+                if self._archive.read(place, None).header == header:
+                    events.note_ended([match])
+                    self.store.commands.submit([(match, msgspec.json.encode(Alarm("idle", match)))])
+        self._servers = identities
+        return Wait(POLL_SECONDS)
 
     def archive(self) -> Wait:
         return Wait(0 if sum(map(self.sweep, self.held)) else POLL_SECONDS)
@@ -60,6 +86,7 @@ class Archiver(Role):
         """The log leaves Redis only once its file has been read back and audited."""
         stored = self.store.events.log(match)
         head = head_of(stored.commits[-1])
+        self.store.replication.confirm([self.store.partition_of(match)])
         place = self._archive.write(stored)
         if self._archive.read(place, head) != stored:
             raise TurnlogError("its archived copy reads back differently")

@@ -22,10 +22,7 @@ from turnlog.store.timers import QUEUE, Timer
 POLL_SECONDS = 0.2
 BUSY_POLL_SECONDS = 0.02
 MAX_BACKLOG = 1000
-"""Of dramatiq messages.
-
-Clocks wait until there are none, and timed effects until there are fewer.
-"""
+"""The most dramatiq messages that a timed effect is sent behind. Other timers wait for none."""
 
 ACTORS: dict[TimerKind, str] = {
     "effect": "resolve_effect",

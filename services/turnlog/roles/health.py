@@ -8,7 +8,13 @@ from turnlog.errors import TurnlogError
 from turnlog.runtime import metrics
 from turnlog.runtime.clock import ServerClock
 from turnlog.runtime.logs import log, whereabouts
-from turnlog.store.errors import STORE_ERRORS, ReplacedError, cause_of, is_transient
+from turnlog.store.errors import (
+    STORE_ERRORS,
+    ReplacedError,
+    ReplicasAwayError,
+    cause_of,
+    is_transient,
+)
 
 RETRY_SECONDS = 0.2
 STALLED_SECONDS = 30.0
@@ -30,7 +36,7 @@ class Health:
         self.interrupted = 0
         """When a loop last failed, by the server's clock."""
         self._turned: dict[Hashable, float] = {}
-        self._waiting: set[Hashable] = set()
+        self._waiting: dict[Hashable, Exception] = {}
         self._failures: dict[Hashable, Failure] = {}
         self._lock = threading.Lock()
 
@@ -39,9 +45,12 @@ class Health:
         self._turned = dict.fromkeys(loops, self._clock.elapsed())
 
     def problem(self) -> str | None:
-        """Why the role is unhealthy, if it is. Waiting for the server is healthy."""
+        """Why the role is unhealthy, if it is. Waiting for the primary is healthy."""
         if failures := list(self._failures.values()):
             return failures[0].cause
+        for error in list(self._waiting.values()):
+            if isinstance(error, ReplicasAwayError):
+                return f"commands wait, because {error}"
         return "a loop has stalled" if self.stalled() else None
 
     def stalled(self) -> bool:
@@ -55,7 +64,7 @@ class Health:
         self._note_turn(loop)
         if loop in self._waiting:
             with self._lock:
-                self._waiting.discard(loop)
+                self._waiting.pop(loop, None)
                 if not self._waiting:
                     log.info("the server is back", role=self._role)
         if (failure := self._failures.get(loop)) and self._clock.elapsed() > failure.until:
@@ -71,7 +80,7 @@ class Health:
             elif is_transient(error):
                 if not self._waiting:
                     log.warning("waiting for the server", role=self._role, cause=cause_of(error))
-                self._waiting.add(loop)
+                self._waiting[loop] = error
                 self._note_turn(loop)
                 return RETRY_SECONDS
             else:

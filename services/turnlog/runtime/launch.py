@@ -47,7 +47,7 @@ def running_url(location: Location) -> str:
 
 
 @contextlib.contextmanager
-def reach(location: Location) -> Iterator[Store]:
+def reach(location: Location, *, half_moved: bool = False) -> Iterator[Store]:
     """For a command that runs once: the given server, or the data folder's, started if need be."""
     with contextlib.ExitStack() as exits:
         url = location.redis or running_in(location.data)
@@ -58,7 +58,9 @@ def reach(location: Location) -> Iterator[Store]:
                 )
             url = exits.enter_context(embedded(location.data)).url
         try:
-            store = Store(url, location.namespace, archive=location.archive_place)
+            store = Store(
+                url, location.namespace, archive=location.archive_place, half_moved=half_moved
+            )
             yield exits.enter_context(contextlib.closing(store))
         except STORE_ERRORS as error:
             raise TurnlogError(describe(url, error)) from None
@@ -81,6 +83,8 @@ def open_store(url: str, settings: Settings, stop: threading.Event | None = None
                 partitions=settings.partitions,
                 archive=settings.archive_place,
             )
+            if settings.replicas is not None:
+                store.require_replicas(settings.replicas)
         except STORE_ERRORS as error:
             if stop is None or not is_worth_waiting(url, error):
                 raise TurnlogError(describe(url, error)) from None

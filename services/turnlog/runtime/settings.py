@@ -7,6 +7,7 @@ from typing import Annotated, Literal
 from cyclopts import Parameter, validators
 
 Positive = Annotated[int, Parameter(validator=validators.Number(gte=1))]
+Partitions = Annotated[int, Parameter(validator=validators.Number(gte=1, lte=1024))]
 Seconds = Annotated[float, Parameter(validator=validators.Number(gte=0))]
 
 
@@ -30,8 +31,10 @@ class Location:
 @Parameter(name="*")
 @dataclass(frozen=True, kw_only=True)
 class Settings(Location):
-    partitions: Annotated[int, Parameter(validator=validators.Number(gte=1, lte=1024))] = 8
-    """How many partitions a new installation gets. The number is fixed from then on."""
+    partitions: Partitions = 8
+    """How many partitions a new installation gets. `turnlog repartition` changes it."""
+    replicas: Annotated[int, Parameter(validator=validators.Number(gte=0))] | None = None
+    """How many replicas must hold a commit before it is shown. It is stored, for every role."""
     cache_matches: Positive = 4000
     """How many matches a worker or a projector keeps in memory."""
     feed_entries: Positive = 10_000

@@ -1,9 +1,12 @@
 """The archive: ended matches as compressed exported logs, in a folder or an fsspec file system."""
 
+import contextlib
 import gzip
 import hashlib
 import io
 import os
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
@@ -43,8 +46,8 @@ class Archive:
         The head is in the name, so that no other match's file can be overwritten.
         """
         match, head = log.header["match"], head_of(log.commits[-1])
-        folder = hashlib.sha256(match.encode()).hexdigest()[:2]
-        place = f"{folder}/{match.replace(':', '_')}.{head[:16]}.jsonl.gz"
+        folder, name = _stem(match)
+        place = f"{folder}/{name}.{head[:16]}.jsonl.gz"
         self._files.makedirs(f"{self._root}/{folder}", exist_ok=True)
         self._files.pipe_file(f"{self._root}/{place}", gzip.compress(log.text(), mtime=0))
         if self._local:
@@ -52,14 +55,27 @@ class Archive:
                 _flush_to_disk(f"{self._root}/{path}")
         return place
 
-    def read(self, place: str, head: str) -> Log:
+    def holds(self, matches: Iterable[str]) -> Iterator[tuple[str, str]]:
+        """Each of these matches that has a file here, with that file's place."""
+        by_folder: dict[str, dict[str, str]] = defaultdict(dict)
+        for match in matches:
+            folder, name = _stem(match)
+            by_folder[folder][name] = match
+        for folder, wanted in by_folder.items():
+            with contextlib.suppress(FileNotFoundError):
+                for path in self._files.ls(f"{self._root}/{folder}", detail=False):
+                    file = path.rpartition("/")[2]
+                    if match := wanted.get(file.rsplit(".", 3)[0], ""):
+                        yield match, f"{folder}/{file}"
+
+    def read(self, place: str, head: str | None) -> Log:
         try:
             packed = self._files.cat_file(f"{self._root}/{place}")
             text = gzip.GzipFile(fileobj=io.BytesIO(packed)).read(LOG_LIMIT + 1)
             if len(text) > LOG_LIMIT:
                 raise too_large(LOG_LIMIT)
             header, *commits = text.splitlines()
-            if head_of(commits[-1]) != head:
+            if head not in (None, head_of(commits[-1])):
                 raise TurnlogError("it does not end with the match's head")
             return opened(header, commits)
         except Exception as error:  # Each file system has errors of its own.
@@ -67,6 +83,10 @@ class Archive:
             raise ArchiveError(
                 f"the archive cannot be read at {self.url}/{place} ({cause})"
             ) from None
+
+
+def _stem(match: str) -> tuple[str, str]:
+    return hashlib.sha256(match.encode()).hexdigest()[:2], match.replace(":", "_")
 
 
 def _flush_to_disk(path: str) -> None:

@@ -48,3 +48,11 @@ class NotSetUpError(TurnlogError):
 
 class ReplacedError(TurnlogError):
     """The server now holds another installation than the one that this process started on."""
+
+
+class ReplicasAwayError(exceptions.ConnectionError):
+    """Too few replicas hold a commit for it to be acknowledged."""
+
+
+class DeposedError(exceptions.ConnectionError):
+    """The primary still takes writes, but another server is taking its place."""

@@ -1,5 +1,6 @@
 """The event store: each match's log, kept in Redis until the match moves to the archive."""
 
+import itertools
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
@@ -9,7 +10,7 @@ from turnlog.errors import TurnlogError
 from turnlog.protocol.intake import Entry
 from turnlog.protocol.messages import Audience
 from turnlog.store.archive import Archive, ArchiveError
-from turnlog.store.outbox import Outbox
+from turnlog.store.outbox import Held, Outbox, is_refusal
 from turnlog.store.server.database import Database
 from turnlog.store.server.scripts import CHANGES, LAST_CHANGE, LISTENERS, LOAD, Transaction
 from turnlog.store.server.wire import Wire
@@ -63,18 +64,22 @@ class EventStore:
 
         Each is sent as soon as it is yielded, so the server applies it while the next is decided.
         """
-        sent: list[UnitOfWork] = []
+        sent: dict[UnitOfWork, bool] = {}
         with Wire(self._database.redis) as wire:
             for unit in units:
-                self._outbox.attach(unit.transaction, unit.keys, unit.messages)
+                sent[unit] = self._outbox.attach(unit.transaction, unit.partition, unit.messages)
                 wire.send(unit.transaction.call())
-                sent.append(unit)
-            answers = list(zip(sent, wire.answers(), strict=True))
-        refused = {unit for unit, answer in answers if type(answer) is int and answer}
-        self._outbox.send_attached((u.keys, u.messages) for u in sent if u not in refused)
+            answers = dict(zip(sent, wire.answers(), strict=True))
+        if holding := [
+            unit for unit, holds in sent.items() if holds and not is_refusal(answers[unit])
+        ]:
+            held = [
+                Held(each.partition, each.lease, each.cursor, each.messages) for each in holding
+            ]
+            answers |= zip(holding, self._outbox.release(held), strict=True)
         return [
-            None if unit in refused else [unit.keys.follower_of(each) for each in answer or ()]
-            for unit, answer in answers
+            None if is_refusal(answer) else [unit.keys.follower_of(each) for each in answer or ()]
+            for unit, answer in answers.items()
         ]
 
     def finish_deferred(self, entry: Entry, unit: UnitOfWork) -> None:
@@ -153,6 +158,29 @@ class EventStore:
         raise ArchiveError(
             "; ".join(dict.fromkeys(causes)) or "no archive is known: give --archive"
         )
+
+    def known_ended(self, matches: Sequence[str]) -> set[str]:
+        """Those of these matches whose ending has been made public, whatever their logs say now."""
+        sets = (self._database.keys.published, self._database.keys.exposed) if matches else ()
+        answers = self._database.ask_all([("SMISMEMBER", key, *matches) for key in sets])
+        return {match for found in answers for match in itertools.compress(matches, found)}
+
+    def note_ended(self, matches: Sequence[str]) -> None:
+        """Record that these matches' endings are public, although no result has been published."""
+        (note := Transaction()).write_all("SADD", self._database.keys.exposed, matches)
+        self._database.apply(note)
+
+    def running(self, partition: int) -> Iterator[str]:
+        """The matches that have not ended. Each of those has a timer."""
+        timers = self._database.redis.zscan_iter(self._database.partitions[partition].timers)
+        return (name.decode().partition("/")[2] for name, _ in timers)
+
+    def server_identity(self, partition: int) -> str:
+        """Changes whenever the partition's server restarts or is replaced."""
+        redis, state = self._database.redis, self._database.partitions[partition].state
+        if self._database.cluster:
+            redis = redis.get_redis_connection(redis.get_node_from_key(state))
+        return str(redis.info("server")["run_id"])
 
     def matches(self) -> Iterator[str]:
         """The id of every match, archived or not."""

@@ -96,6 +96,10 @@ class Leases:
             calls.append(release.call())
         self._database.run_all(calls)
 
+    def evict(self, partition: int) -> None:
+        """End a stopped worker's lease, if it has yet to run out."""
+        self._database.redis.delete(self._database.partitions[partition].lease("worker"))
+
     def outages(self, partition: int) -> Outages:
         state = self._database.partitions[partition].state
         return Outages(*(int(at or 0) for at in self._database.redis.hmget(state, Outages._fields)))

@@ -73,8 +73,12 @@ class PartitionModels(Generation):
         transaction.write("HSET", self.keys.checkpoints, *(p for row in after.items() for p in row))
         return self._database.apply(transaction)
 
-    def forget_set_aside(self) -> None:
-        self._database.redis.unlink(self._set_aside)
+    def set_aside(self) -> set[str]:
+        return {match.decode() for match in self._database.redis.hkeys(self._set_aside)}
+
+    def forget_set_aside(self, matches: Iterable[str]) -> None:
+        (removal := Transaction()).write_all("HDEL", self._set_aside, list(matches))
+        self._database.apply(removal)
 
 
 class ReadModels:

@@ -53,7 +53,7 @@ class SetAside:
     def take_back(self) -> None:
         """Have the worker, the bots and the archiver try their matches again.
 
-        For the clocks of the worker's matches, an outage ends now.
+        Their seats could not move meanwhile, so this counts as the end of an outage.
         """
         redis = self._database.redis
         for keys in self._database.partitions:

@@ -2,6 +2,8 @@
 
 from msgspec import Struct
 
+from turnlog.store.errors import ReplicasAwayError
+from turnlog.store.replication import Replication
 from turnlog.store.server.database import Database
 from turnlog.store.set_aside import Example, SetAside
 from turnlog_projections import PROJECTIONS
@@ -47,7 +49,7 @@ class Status(Struct):
         return sum(each.owners[role] is None for each in self.partitions)
 
 
-def status_of(database: Database, set_aside: SetAside) -> Status:
+def status_of(database: Database, set_aside: SetAside, replication: Replication) -> Status:
     counts, examples = set_aside.summary()
     partitions = [_partition(database, n, examples) for n in range(len(database.partitions))]
     status = Status(
@@ -65,6 +67,10 @@ def status_of(database: Database, set_aside: SetAside) -> Status:
         if count := status.unowned(role):
             status.problems.append(f"{count} of {len(partitions)} partitions have no {role}")
     status.problems += (f"{n} matches {FAILURES[role]}" for role, n in counts.items() if n)
+    try:
+        replication.check(range(len(partitions)))
+    except ReplicasAwayError as error:
+        status.problems.append(f"commands wait, because {error}")
     return status
 
 

@@ -9,6 +9,8 @@ from turnlog.store.packs import Packs
 from turnlog.store.query_queue import QueryQueue
 from turnlog.store.ratings import RatingStore
 from turnlog.store.read_models import ReadModels
+from turnlog.store.repartition import Repartition
+from turnlog.store.replication import Replication
 from turnlog.store.server.database import Database
 from turnlog.store.server.keys import partition_of
 from turnlog.store.set_aside import SetAside
@@ -26,17 +28,20 @@ class Store:
         clock: ServerClock | None = None,
         partitions: int | None = None,
         archive: str | None = None,
+        half_moved: bool = False,
     ) -> None:
         """Given a number of `partitions`, this sets up a new installation if it finds none.
 
-        `archive` is where to look first for an archived match.
+        `archive` is where to look first for an archived match. Only a repartition may open a
+        store that is `half_moved`.
         """
         self.url = url
         self.namespace = namespace
         self.clock = clock or ServerClock()
-        self._database = database = Database(url, namespace, self.clock, partitions)
+        self._database = database = Database(url, namespace, self.clock, partitions, half_moved)
         self.partitions = range(len(database.partitions))
-        self.outbox = Outbox(database)
+        self.replication = Replication(database)
+        self.outbox = Outbox(database, self.replication)
         self.events = EventStore(database, self.outbox, archive)
         self.commands = CommandQueue(database)
         self.queries = QueryQueue(database)
@@ -55,8 +60,15 @@ class Store:
         """Raises ReplacedError if the server now holds an installation of another shape."""
         self._database.confirm()
 
+    def require_replicas(self, count: int) -> None:
+        """From now on, every role shows a commit only once this many replicas hold it."""
+        self._database.require_replicas(count)
+
+    def repartition(self, count: int) -> Repartition:
+        return Repartition(self._database, count)
+
     def status(self) -> Status:
-        return status_of(self._database, self.set_aside)
+        return status_of(self._database, self.set_aside, self.replication)
 
     def close(self) -> None:
         self._database.redis.close()

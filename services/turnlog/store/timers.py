@@ -1,8 +1,7 @@
 """Timers: a sorted set for each partition, and the dramatiq broker that carries those that are due.
 
 A timer stays in its set until a worker's commit removes it, and is sent again if that takes too
-long.
-So dramatiq's delays, retries and maintenance are off: a lost message does no harm.
+long. So dramatiq's delays, retries and maintenance are off: a lost message does no harm.
 """
 
 import math

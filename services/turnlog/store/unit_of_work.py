@@ -19,11 +19,11 @@ FEED_MS = 24 * 3600 * 1000
 class UnitOfWork:
     def __init__(self, database: Database, partition: int) -> None:
         self._database = database
-        self._partition = partition
+        self.partition = partition
         self.keys = database.partitions[partition]
         self.stream = self.keys.commands
-        self.messages = Messages()
-        self.feed: list[bytes] = []
+        self.messages = Messages(database.keys)
+        self.lease = ""
         self.cursor = b""
         """The last entry that has been handled. The commit removes it and all before it."""
         self.sequence = 0
@@ -38,7 +38,7 @@ class UnitOfWork:
         """Make it hold only under this lease, and from this position. Appending needs this."""
         self.transaction.require(lease, "GET", self.keys.lease("worker"))
         self.transaction.require(start.cursor, "HGET", self.keys.state, "cursor")
-        self.cursor = start.cursor
+        self.lease, self.cursor = lease, start.cursor
         # Sequence numbers follow the clock, so that none is used again after a failover.
         self.sequence = max(start.sequence, self._database.clock.now() * 1000)
 
@@ -87,7 +87,7 @@ class UnitOfWork:
 
     def push(self, match: str, audience: Audience, update: bytes) -> None:
         """Send an update to those who are listening. It is not stored."""
-        self.transaction.announce("PUSH", self.keys.updates(audience, match), update)
+        self.messages.updates.append((self.keys.updates(audience, match), update))
 
     def defer(self, entry: Entry) -> None:
         """Keep a command that leaves the stream unanswered, until it has been answered."""
@@ -101,28 +101,26 @@ class UnitOfWork:
         self.transaction.write("HSET", self.keys.state, "interrupted", at)
 
     def tidy(self) -> None:
-        """Drop the feed's old entries, and the copy of replies that have long been sent."""
-        self.transaction.write("HDEL", self.keys.state, "outbox")
+        """Drop the feed's old entries."""
         self.transaction.write(
             "XTRIM", self.keys.feed, "MINID", self._database.clock.now() - FEED_MS
         )
 
     def close(self, feed_entries: int) -> None:
         """Add the writes that were gathered, so that each kind takes one command."""
-        keys, transaction = self.keys, self.transaction
+        keys, transaction, self.messages.feed_limit = self.keys, self.transaction, feed_entries
         if self._heads:
             expected = ",".join(self._expected_heads)
             transaction.require(expected, "HMGET", keys.heads, *self._heads[::2])
             transaction.write("HSET", keys.heads, *self._heads)
             transaction.write("ZADD", keys.changes, *self._changes)
-            transaction.write("POST", keys.feed, feed_entries, 0, *self.feed)
         if self._timers:
             cancelled = [name for name, due in self._timers.items() if due is None]
             due_times = [(due, name) for name, due in self._timers.items() if due is not None]
             transaction.write_all("ZREM", keys.timers, cancelled)
             transaction.write_all("ZADD", keys.timers, [p for pair in due_times for p in pair])
         for role in sorted(self._to_wake):
-            transaction.announce("PUBLISH", self._database.keys.wake(role), self._partition)
+            transaction.announce("PUBLISH", self._database.keys.wake(role), self.partition)
         transaction.write("HSET", keys.state, "cursor", self.cursor, "sequence", self.sequence)
         if self.cursor:
             millis, _, count = self.cursor.partition(b"-")

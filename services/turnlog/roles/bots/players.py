@@ -16,8 +16,8 @@ from turnlog_domain.kernel.match.codec import codec_of
 from turnlog_domain.kernel.match.events import MatchCreated
 
 IDLE_SECONDS = 20
-"""A player leaves a match in which nothing happens for this long, and is started again when
-asked."""
+"""A player leaves a match in which nothing happens for this long, and comes back when asked."""
+CONNECT_SECONDS = 5
 NO_HISTORY = 2**53
 
 
@@ -46,7 +46,8 @@ class Players:
         if not self._thread.is_alive():
             self._thread.start()
         if not self._connected:
-            asyncio.run_coroutine_threadsafe(self._client.__aenter__(), self._loop).result()
+            connecting = asyncio.wait_for(self._client.__aenter__(), CONNECT_SECONDS)
+            asyncio.run_coroutine_threadsafe(connecting, self._loop).result()
             self._connected = True
         return asyncio.run_coroutine_threadsafe(self._play(match, briefing), self._loop)
 

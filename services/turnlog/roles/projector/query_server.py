@@ -31,7 +31,9 @@ class QueryServer:
         entry, self._taken = self._taken or self._take(), None
         if entry is None:
             return Wait(IDLE_SECONDS, self._wait)
-        self._store.outbox.send(self._reply(entry))
+        messages = self._reply(entry)
+        self._store.replication.confirm(self._store.partitions)
+        self._store.outbox.send(messages)
         self._store.queries.finish(entry)
         return Wait()
 
@@ -50,14 +52,14 @@ class QueryServer:
         return self._store.queries.take(self._name)
 
     def _reply(self, entry: Entry) -> Messages:
-        messages, envelope = Messages(), admit(entry.body, _envelopes)
+        messages, envelope = self._store.outbox.messages(), admit(entry.body, _envelopes)
         if not isinstance(envelope, Refusal):
-            messages.replies[envelope.reply_to].append(self._answer(envelope))
+            messages.reply(envelope.reply_to, self._answer(envelope))
         elif (sender := sender_of(entry.body)).reply_to:
             reply = QueryReply(sender.id, ok=False, error=envelope)
-            messages.replies[sender.reply_to].append(msgspec.json.encode(reply))
+            messages.reply(sender.reply_to, msgspec.json.encode(reply))
         else:
-            messages.dead_letters.append(dead_letter(self._store.queries.stream, entry, envelope))
+            messages.dead_letter(dead_letter(self._store.queries.stream, entry, envelope))
         return messages
 
     def _answer(self, envelope: QueryEnvelope) -> bytes:

@@ -60,8 +60,7 @@ def _rebuild_partition(
     rebuilt = store.read_models.of(partition, rebuilding=True)
     for name, projection in projections.items():
         rebuilt.clear(name, projection.tables)
-    if projections == PROJECTIONS:
-        rebuilt.forget_set_aside()
+    mended = rebuilt.set_aside() if projections == PROJECTIONS else set()
     subscription = Subscription(store, rebuilt, projections, needs_archive=not force)
     # Stop at what had changed when we began, or a busy partition would never be caught up with.
     [goal] = store.events.last_changes([partition])
@@ -71,6 +70,8 @@ def _rebuild_partition(
             break
         if not subscription.project(changes):
             raise TurnlogError("another rebuild is running")
+        mended -= subscription.set_aside.keys()
         advance(len(changes))
     for name, projection in projections.items():
         rebuilt.go_live(name, projection.tables, subscription.checkpoints[name])
+    rebuilt.forget_set_aside(mended)

@@ -81,7 +81,7 @@ class Projector(Role):
                     del current[number]
             except HandedOverError:
                 del current[number]
-        return any(len(page) == PAGE for page in pages)
+        return any(len(page) >= PAGE for page in pages)
 
     def _subscribe(self, partition: int) -> Subscription:
         return Subscription(

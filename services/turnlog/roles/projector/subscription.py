@@ -56,7 +56,8 @@ class Subscription:
         self._cache = LRUCache[str, Folded](cache_size)
         self._hand_over = hand_over
         self._needs_archive = needs_archive
-        self._set_aside: dict[str, str] = {}
+        self.set_aside: dict[str, str] = {}
+        """The matches of the last page that could not be projected, each with the cause."""
         self.checkpoints = models.checkpoints(list(projections))
 
     @property
@@ -68,7 +69,7 @@ class Subscription:
 
     def project(self, changes: Sequence[Change]) -> bool:
         """Take in the changes after the checkpoint. If this is False, throw the object away."""
-        writes, self._set_aside = Writes(), {}
+        writes, self.set_aside = Writes(), {}
         earlier = {change.match: self._cache.pop(change.match, None) for change in changes}
         tails = self._events.tails({m: each.version if each else 0 for m, each in earlier.items()})
         for change, lines in zip(changes, tails, strict=True):
@@ -77,7 +78,7 @@ class Subscription:
         before, last = self.checkpoints, changes[-1].sequence
         self.checkpoints = {name: max(at, last) for name, at in before.items()}
         metrics.PROJECTED.inc(len(changes))
-        return self._models.write(writes, before, self.checkpoints, self._set_aside)
+        return self._models.write(writes, before, self.checkpoints, self.set_aside)
 
     def _apply(
         self, change: Change, match: BareMatch, earlier: Folded | None, writes: Writes
@@ -131,7 +132,7 @@ class Subscription:
 
     def _report(self, match: str, error: Exception) -> None:
         metrics.UNFOLDED.inc()
-        self._set_aside[match] = report("projector", match, error)
+        self.set_aside[match] = report("projector", match, error)
 
 
 def _up_to(head: str, lines: list[bytes], match: BareMatch) -> list[bytes]:

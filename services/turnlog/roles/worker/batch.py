@@ -80,17 +80,17 @@ class Batch:
         told = encode(entry)
         if lifecycle.outcome:
             self.work.end(cached.name, lifecycle.at, encode(result_of(match)))
-        self.work.feed.append(told)
+        self.work.messages.feed.append(told)
         cached.tail.append(accepted.line)
 
     def answer(self, entry: Entry, reply_to: str | None, reply: Reply) -> None:
         """Send a reply. A bad entry that has nowhere for one to go becomes a dead letter."""
         self.outcomes.append(reply.error.code if reply.error else "ok")
         if reply_to:
-            self.work.messages.replies[reply_to].append(encode(reply))
+            self.work.messages.reply(reply_to, encode(reply))
         elif reply.error and reply.error.code in UNREMEMBERED:
             letter = dead_letter(self.work.stream, entry, reply.error)
-            self.work.messages.dead_letters.append(letter)
+            self.work.messages.dead_letter(letter)
 
     def defer(self, entry: Entry, envelope: Envelope) -> None:
         self.work.defer(entry)

@@ -66,7 +66,7 @@ class CachedMatch:
         self.accepted: dict[str, int] = {}
         """The version that each accepted id made."""
         self.tail: list[bytes] = []
-        """The latest commits that are at hand, among them all that Redis does not yet have."""
+        """The commits that this batch has yet to store. For an archived match, its whole log."""
         self.audiences: set[Audience] = set()
         """Those for whom someone is listening."""
         self.refused: dict[str, Refused] = {}

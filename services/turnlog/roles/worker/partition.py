@@ -20,7 +20,7 @@ from turnlog.store.event_store import Unheard
 from turnlog.store.leases import Outages
 from turnlog_domain.kernel import Refusal
 from turnlog_domain.kernel.log.decoding import Decoder
-from turnlog_domain.kernel.match.commands import CreateMatch
+from turnlog_domain.kernel.match.commands import AbortMatch, CreateMatch
 from turnlog_domain.kernel.match.decider import Submission
 
 if TYPE_CHECKING:
@@ -28,6 +28,7 @@ if TYPE_CHECKING:
 
 HAND_OVER_SECONDS = 0.5
 TIDY_SECONDS = 60
+MAX_WAIT_MS = 2000
 
 _envelopes = Decoder[Envelope](Envelope)
 _alarms = Decoder[Alarm](Alarm)
@@ -50,7 +51,7 @@ class Partition:
         self._kept_packs: set[str] = set()
         self._congested = min(MAX_BATCH, backlog_limit(len(store.partitions)) // 2)
         """A queue this long makes senders hold back, which must not cost a seat its time."""
-        store.outbox.resend(number)
+        store.outbox.resend(number, lease, worker.settings.feed_entries)
         for entry in store.commands.deferred(number):
             worker.archived_commands.add(Deferred(number, entry, _envelopes(entry.body or b"")))
 
@@ -75,7 +76,8 @@ class Partition:
             if cached.fault:
                 batch.set_aside(cached, cached.fault)
         self._find_listeners(batch)
-        if len(batch.entries) >= self._congested:
+        self._close_reopened(batch)
+        if self._is_behind(batch):
             self._interrupted = batch.now
             batch.work.note_interruption(batch.now)
         for entry, message in batch.entries:
@@ -116,6 +118,24 @@ class Partition:
             stream = self._store.commands.stream(home)
             return Refusal("wrong_partition", f"Commands for this match go to {stream}.")
         return message
+
+    def _is_behind(self, batch: Batch) -> bool:
+        """Whether a sender may have been held back, or left waiting for an answer."""
+        first = next((entry for entry, each in batch.entries if type(each) is not Alarm), None)
+        waited = batch.now - first.queued if first else 0
+        return len(batch.entries) >= self._congested or waited > MAX_WAIT_MS
+
+    def _close_reopened(self, batch: Batch) -> None:
+        """Abort any match whose ending was made public and then lost, since its secret is out."""
+        alarmed = (m.match for _, m in batch.entries if type(m) is Alarm and m.timer == "idle")
+        running = [
+            name
+            for name in dict.fromkeys([*batch.missing, *alarmed])
+            if (match := batch.matches[name].bare) and not match.lifecycle.outcome
+        ]
+        for name in sorted(self._store.events.known_ended(running)):
+            abort = Submission("@reopened", None, AbortMatch(), batch.now, batch.now)
+            self._worker.handler.decide(batch.matches[name], abort, batch)
 
     def _find_listeners(self, batch: Batch) -> None:
         """Ask who is listening for updates. A follower subscribes and then sends Observe, so it is

@@ -51,6 +51,7 @@ class Worker(Role):
     def probe(self) -> Wait:
         """Fails while senders' commands are refused. A full server still takes our own commits."""
         self.store.commands.probe(self.held)
+        self.store.replication.check(self.held)
         return Wait(PROBE_SECONDS)
 
 

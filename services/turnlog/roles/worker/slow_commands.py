@@ -81,9 +81,10 @@ class SlowCommands:
                 raise
             batch.set_aside(CachedMatch(envelope.match), error)
             cause = error if isinstance(error, TurnlogError) else "its log is damaged"
-            refusal = Refusal("internal", f"The match is archived, and {cause}.")
+            refusal = Refusal("internal", f"Old events cannot be read: {cause}.")
             reply = reply_about(None, envelope.id, envelope.match, envelope.seat, refusal)
         batch.answer(entry, envelope.reply_to, reply)
+        store.replication.confirm([partition])
         store.events.finish_deferred(entry, batch.work)
 
     def _match(self, name: str, lease: str) -> CachedMatch:

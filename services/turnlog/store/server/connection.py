@@ -81,9 +81,10 @@ def _client(library: Any, url: str, options: dict[str, Any]) -> Any:
         asking = tls | {"password": secret, "socket_timeout": 1, "retry": options["retry"]}
         places = [urlsplit(f"//{host}") for host in hosts.split(",")]
         watchers = [(place.hostname, place.port or 26379) for place in places]
-        return library.Sentinel(watchers, sentinel_kwargs=asking).master_for(
-            service, **options | given
-        )
+        sentinels = library.Sentinel(watchers, sentinel_kwargs=asking)
+        client = sentinels.master_for(service, **options | given)
+        leave_replicas(client.connection_pool)
+        return client
     except ValueError:
         raise TurnlogError(
             "the server's URL is not valid: use redis://HOST:PORT, rediss://, unix:// "

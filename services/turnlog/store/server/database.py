@@ -7,6 +7,7 @@ from turnlog.errors import UnsupportedError
 from turnlog.runtime.clock import ServerClock
 from turnlog.store.errors import NotSetUpError, ReplacedError
 from turnlog.store.server.connection import connect, is_cluster
+from turnlog.store.server.failover import follow_sentinels
 from turnlog.store.server.keys import Keys, PartitionKeys, partition_of
 from turnlog.store.server.scripts import Call, Transaction
 from turnlog.store.server.wire import Read, Wire
@@ -17,11 +18,13 @@ FORMAT = 1
 
 class Database:
     def __init__(
-        self, url: str, namespace: str, clock: ServerClock, partitions: int | None
+        self, url: str, namespace: str, clock: ServerClock, partitions: int | None, half_moved: bool
     ) -> None:
         """Given a number of partitions, this sets up a new installation if it finds none."""
         self.keys = Keys(namespace)
         self.clock = clock
+        self.replicas = 0
+        self._half_moved = half_moved
         self.redis = connect(url)
         self.cluster = is_cluster(self.redis)
         try:
@@ -35,6 +38,7 @@ class Database:
     def confirm(self) -> None:
         """Check that the installation is laid out as it was. If it has gone, set it up again."""
         ours = len(self.partitions)
+        follow_sentinels(self.redis)
         try:
             found = self._count(ours)
         except UnsupportedError as error:
@@ -51,9 +55,20 @@ class Database:
             first = Transaction()
             first.require(0, "EXISTS", self.keys.meta)
             first.write("HSET", self.keys.meta, "partitions", partitions, "format", FORMAT)
+            first.write_all(
+                "HSET", self.keys.meta, ["replicas", self.replicas] * bool(self.replicas)
+            )
             self.apply(first)
             meta = self.redis.hgetall(self.keys.meta)
+        self.replicas = int(meta.get(b"replicas", 0))
+        if self._half_moved and b"span" in meta:
+            return int(meta[b"partitions"])
         return partitions_in(meta, self.keys.namespace)
+
+    def require_replicas(self, count: int) -> None:
+        (change := Transaction()).write("HSET", self.keys.meta, "replicas", count)
+        self.apply(change)
+        self.replicas = count
 
     def keys_of(self, match: str) -> PartitionKeys:
         return self.partitions[partition_of(match, len(self.partitions))]
@@ -84,6 +99,8 @@ class Database:
 def partitions_in(meta: Mapping[bytes, bytes], namespace: str) -> int:
     if not meta:
         raise NotSetUpError(f"no turnlog service has run in the namespace {namespace!r} here")
+    if b"span" in meta:
+        raise UnsupportedError("the store is half moved: run `turnlog repartition` to its end")
     if meta.get(b"format") != b"%d" % FORMAT:
         found = meta.get(b"format", b"none").decode(errors="replace")
         raise UnsupportedError(f"the stored data has format {found}; this version reads {FORMAT}")

@@ -27,6 +27,8 @@ class Keys:
         """The URL of each archive that has been written to, scored by when it last was."""
         self.published = f"{namespace}:{{{self.results}}}:published"
         """The matches that are in the results stream. Its tag puts it in that stream's slot."""
+        self.exposed = f"{namespace}:exposed"
+        """Matches that were found in the archive while their logs had not ended."""
         self.dramatiq = f"{namespace}:{{dramatiq}}"
         self.ratings = ProjectionKeys(f"{namespace}:{{ratings}}")
 

@@ -74,6 +74,11 @@ class Wire:
                 self._line.disconnect()
             self._redis.connection_pool.release(self._line)
 
+    @property
+    def address(self) -> tuple[str, int]:
+        assert self._line is not None
+        return self._line.host, self._line.port
+
     def send(self, *calls: Call) -> None:
         if not self._line:
             self._open += (run(self._redis, call) for call in calls)

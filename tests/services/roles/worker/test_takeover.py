@@ -48,12 +48,13 @@ def test_a_commit_is_safe_to_repeat(bare):
 def test_the_next_owner_sends_the_replies_and_results_that_a_crash_held_back(bare, monkeypatch):
     bare.post(CREATE)
     bare.post(CREATE | {"id": "a", "command": {"type": "AbortMatch"}})
+    held_back = bare.cluster or bare.store.replication.required
     with monkeypatch.context() as crash:
-        crash.setattr(bare.store.outbox, "send_attached", lambda _: None)
+        crash.setattr(bare.store.outbox, "release", lambda held: [0] * len(held))
         bare.store.events.commit([decided_batch(bare, "crashed")])
     bare.redis.delete(bare.keys_of("m").lease("worker"))
-    assert len(bare.bodies(bare.keys.replies("me"))) == (0 if bare.cluster else 2)
-    assert len(bare.bodies(bare.keys.results)) == (0 if bare.cluster else 1)
+    assert len(bare.bodies(bare.keys.replies("me"))) == (0 if held_back else 2)
+    assert len(bare.bodies(bare.keys.results)) == (0 if held_back else 1)
     bare.run(Worker)
     assert [reply["version"] for reply in bare.replies("me", 2)] == [1, 2]
     assert len(until(lambda: bare.bodies(bare.keys.results))) == 1

@@ -3,6 +3,10 @@
 -- KEYS: changes, heads. ARGV: the point, the most matches.
 local found = redis.call(
   "ZRANGE", KEYS[1], "(" .. ARGV[1], "+inf", "BYSCORE", "LIMIT", 0, ARGV[2], "WITHSCORES")
+-- A repartition can bring equal scores together, and a page must not end between them.
+if found[1] then
+  found = redis.call("ZRANGE", KEYS[1], "(" .. ARGV[1], found[#found], "BYSCORE", "WITHSCORES")
+end
 local changes = {}
 for index = 1, #found, 2 do
   local match = found[index]

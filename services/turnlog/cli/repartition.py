@@ -1,0 +1,40 @@
+"""`turnlog repartition`."""
+
+from turnlog.cli.output import progress, say
+from turnlog.roles.projector.subscription import PAGE, Subscription
+from turnlog.runtime import logs
+from turnlog.runtime.launch import reach
+from turnlog.runtime.settings import Location, Partitions, Settings
+from turnlog.store.store import Store
+from turnlog_projections import PROJECTIONS
+
+HERE = Location()
+
+
+def repartition(count: Partitions, *, location: Location = HERE) -> None:
+    """Change the number of partitions, while no role runs. If it is stopped, run it again.
+
+    Parameters
+    ----------
+    count
+        The new number.
+    """
+    logs.configure("error")
+    with reach(location, half_moved=True) as store:
+        change = store.repartition(count)
+        change.begin()
+        if not change.has_begun_moving():
+            for partition in store.partitions:
+                _settle(store, partition)
+        with progress("Moving", None) as advance:
+            change.move(advance)
+    say(f"There are now {count} partitions.")
+
+
+def _settle(store: Store, partition: int) -> None:
+    """Do what the roles left undone: send the outbox, and bring the projections up to date."""
+    store.leases.evict(partition)
+    store.outbox.resend(partition, "", Settings.feed_entries)
+    subscription = Subscription(store, store.read_models.of(partition), PROJECTIONS)
+    while changes := store.events.changes({partition: subscription.checkpoint}, PAGE)[0]:
+        subscription.project(changes)

@@ -1,0 +1,187 @@
+"""Failovers, with matches in play."""
+
+import asyncio
+import contextlib
+import signal
+import threading
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+from tests.faults.harness import Players, check
+from tests.support.games import SHIPPED
+from tests.support.servers import Server, turnlog
+from tests.support.service import Service
+from tests.support.topologies import REPLICATING, Cluster, Sentinels, replica_of
+from tests.support.waiting import until
+from turnlog.client import Client
+from turnlog.roles.archiver import Archiver
+from turnlog.roles.effects import Effects
+from turnlog.roles.projector import Projector
+from turnlog.roles.worker import Worker
+
+KEEP, RESIGN = {"type": "KeepHand"}, {"type": "Resign"}
+
+
+@contextlib.contextmanager
+def under_load(service):
+    """Matches of every game are played throughout, and every promise is checked afterwards."""
+    done, crowd = threading.Event(), []
+
+    async def play():
+        async with Client(service.url, namespace=service.namespace, timeout=120) as client:
+            crowd.append(players := Players(client, 1, SHIPPED))
+            await asyncio.gather(*(players.keep_playing(done.is_set) for _ in range(12)))
+
+    def more_play():
+        goal = crowd[0].commands + 200
+        until(lambda: crowd[0].commands > goal or playing.done())
+
+    for role in ("worker", "worker", "effects", "projector"):
+        service.spawn(role)
+    with ThreadPoolExecutor() as pool:
+        playing = pool.submit(asyncio.run, play())
+        try:
+            until(lambda: crowd and crowd[0].commands > 200)
+            yield more_play
+            more_play()
+        finally:
+            done.set()
+        playing.result()
+    until(lambda: not service.store.confirm())
+    check(service, crowd[0])
+
+
+@pytest.mark.full
+def test_a_resharding_loses_and_doubles_nothing(tmp_path):
+    with (
+        Cluster(tmp_path) as cluster,
+        Service(cluster.url, tmp_path) as service,
+        under_load(service) as more_play,
+    ):
+        until(lambda: service.redis.exists(service.keys.results))
+        for key in (*(keys.commands for keys in service.partitions), service.keys.results):
+            cluster.move(key, meanwhile=lambda: threading.Event().wait(0.05))
+            more_play()
+
+
+@pytest.mark.full
+def test_a_planned_failover_by_sentinel_loses_nothing_by_default(tmp_path):
+    with (
+        Sentinels(tmp_path) as servers,
+        Service(servers.url, tmp_path) as service,
+        under_load(service),
+    ):
+        servers.sentinel.redis.execute_command("SENTINEL", "FAILOVER", "main")
+        until(lambda: servers.primary_port() == servers.replicas[0].port)
+
+
+@pytest.mark.full
+def test_killing_the_primary_behind_sentinel_loses_nothing_with_replicas(tmp_path):
+    with (
+        Sentinels(tmp_path, replicas=2) as servers,
+        Service(servers.url, tmp_path, replicas=1) as service,
+        under_load(service),
+    ):
+        servers.fail_over()
+
+
+@pytest.mark.full
+@pytest.mark.parametrize("planned", [True, False])
+def test_a_failover_on_a_cluster_loses_nothing(tmp_path, planned):
+    """A planned one needs no flag. A primary that is killed needs `--replicas`, and comes back."""
+    with (
+        Cluster(tmp_path, replicated=True) as cluster,
+        Service(cluster.url, tmp_path, replicas=None if planned else 1) as service,
+        under_load(service),
+    ):
+        primary = cluster.owner_of(service.partitions[0].commands)
+        replica = cluster.replicas[primary]
+        cluster.ask(replica, "FAILOVER") if planned else primary.kill()
+        until(lambda: replica.redis.info()["role"] == "master")
+        if not planned:
+            primary.start()
+
+
+def test_while_the_replicas_are_away_nothing_is_shown_and_nobody_forfeits(tmp_path):
+    with (
+        Server(tmp_path / "primary", *REPLICATING) as primary,
+        replica_of(primary, tmp_path / "replica") as replica,
+        Service(primary.url, tmp_path, replicas=1) as service,
+    ):
+        [worker, *_] = service.run(Worker, Effects, Projector).roles
+        [deadline, _] = service.client.create(
+            "clocked", "tiles", clock={"move_seconds": 3}
+        ).deadlines
+        service.client.create("m", "tiles")
+        replica.process.send_signal(signal.SIGSTOP)
+        service.post({"id": "r", "match": "m", "seat": 0, "reply_to": "me", "command": RESIGN})
+        query = '{"id":"q","reply_to":"me","query":{"type":"ExportMatch","match":"m"}}'
+        until(lambda: len(service.commits("m")) == 2)
+        service.redis.xadd(service.keys.queries, {"body": query})
+        assert "replicas" in until(worker.health.problem)
+        replica.kill()
+        until(lambda: "0 of the 1 replicas" in turnlog("status", *service.flags).stdout)
+        until(lambda: service.store.clock.now() > deadline)
+        shown = [service.keys.replies("me"), service.keys.results]
+        assert [service.bodies(stream) for stream in shown] == [[], []]
+        assert {each["version"] for each in service.bodies(service.keys_of("m").feed)} == {1}
+        replica.start()
+        assert [reply["ok"] for reply in service.replies("me", 2)] == [True, True]
+        assert service.client.send("m", RESIGN, seat=0, id="r").version == 2
+        assert [
+            e["version"] for e in service.bodies(service.keys_of("m").feed) if e["match"] == "m"
+        ] == [1, 2]
+        assert (
+            until(lambda: service.commits("clocked")[1:])[0]["command"]["type"] == "RestartClocks"
+        )
+
+
+@pytest.mark.parametrize("witness", ["results", "archive"])
+def test_a_match_whose_ending_was_public_and_then_lost_is_closed(bare, witness):
+    keys = bare.keys_of("m")
+    with bare.run(Worker):
+        kept = bare.client.create("m", "tiles")
+        lines = bare.redis.lrange(keys.log("m"), 0, -1)
+        bare.client.send("m", RESIGN, seat=0)
+    if witness == "archive":
+        with bare.run(Archiver, archive_after_seconds=0):
+            until(lambda: bare.redis.exists(keys.archived))
+        bare.redis.delete(bare.keys.published)
+    # As a failover or a restore would leave it.
+    bare.redis.delete(keys.log("m"), keys.archived, keys.ended)
+    bare.redis.rpush(keys.log("m"), *lines)
+    bare.redis.hset(keys.heads, "m", kept.head)
+    bare.redis.zadd(keys.timers, {"idle/m": 2**50})
+    bare.run(Worker, Archiver)
+    if witness == "archive":
+        until(lambda: bare.commits("m")[1:])
+    assert bare.client.send("m", KEEP, seat=0).error.code == "match_over"
+    assert bare.log("m").verify([kept.head]).result.reason == "aborted"
+
+
+@pytest.mark.full
+def test_a_crash_with_no_replica_keeping_up_may_lose_the_last_writes_and_nothing_else(tmp_path):
+    with Sentinels(tmp_path) as servers, Service(servers.url, tmp_path) as service:
+        for role in ("worker", "effects", "projector"):
+            service.spawn(role)
+        client = service.client
+        client.create("m", "tiles", [{"player": "a"}, {"player": "b"}])
+        kept = client.send("m", KEEP, seat=0, id="kept")
+        until(lambda: servers.replicas[0].redis.llen(service.keys_of("m").log("m")) == 3)
+        # The replica can no longer log in, so the ending never reaches it.
+        servers.primary.redis.execute_command("ACL", "SETUSER", "replica", "off")
+        servers.primary.redis.client_kill_filter(_type="replica")
+        lost = client.send("m", RESIGN, seat=0, id="lost")
+        service.projected()
+        servers.fail_over()
+        assert (client.observe("m").status, client.observe("m").head) == ("playing", kept.head)
+        assert client.send("m", KEEP, seat=0, id="kept").head == kept.head
+        head = service.finish("m").head
+        service.store.confirm()
+        assert service.log("m").verify([kept.head, head]).ok
+        assert not service.log("m").verify([lost.head]).ok
+        service.projected()
+        assert [each["head"] for each in service.bodies(service.keys.results)] == [head]
+        assert client.query("GetStats")["games"][0]["endings"] == {"board_full": 1}
+        assert {each["matches"] for each in client.query("GetRatings")["ratings"]} == {1}

@@ -1,0 +1,74 @@
+"""The promises, checked once a simulated run is over."""
+
+from collections import Counter, defaultdict
+from types import SimpleNamespace
+
+import msgspec
+
+from tests.simulation.players import CLOCKS
+from tests.support.projections import read_models
+from turnlog.roles.projector.rebuild import rebuild
+from turnlog_domain.kernel.match.aggregate import seen
+
+
+def plain(value):
+    return msgspec.json.decode(msgspec.json.encode(value))
+
+
+def check(world, players):
+    store, admin = world.open_store(), world.primary.redis
+    logs = {match: store.events.log(match) for match in players.names}
+    commits = {match: list(map(msgspec.json.decode, log.commits)) for match, log in logs.items()}
+    outcomes_are_in_the_logs(players, commits)
+    viewers_saw_only_their_own(players, logs)
+    for match, log in logs.items():
+        assert (verdict := log.verify()).ok, f"{match} does not audit: {verdict.message}"
+        timed_out = any(each["command"]["type"] == "TimeOut" for each in commits[match])
+        assert not (timed_out and players.clocks[match] is CLOCKS[1]), f"{match} was forfeited"
+    assert not any(admin.zcard(keys.timers) for keys in world.partitions), "a timer is left over"
+    results = (
+        msgspec.json.decode(fields[b"body"]) for _, fields in admin.xrange(world.keys.results)
+    )
+    ended = Counter((match, log[-1]["head"]) for match, log in commits.items())
+    assert Counter((each["match"], each["head"]) for each in results) == ended, "results differ"
+    tables = SimpleNamespace(redis=admin, keys=world.keys, partitions=world.partitions)
+    live = read_models(tables)
+    rebuild(store)
+    assert read_models(tables) == live, "the projections differ from a rebuild"
+    world.note(sorted(ended))
+    world.note(live["ladder"])
+    store.close()
+
+
+def outcomes_are_in_the_logs(players, commits):
+    logged = defaultdict(list)
+    for match, log in commits.items():
+        for commit in log:
+            logged[match, commit["id"]].append(commit["head"])
+    assert max(map(len, logged.values())) == 1, "a command was applied twice"
+    for reply in players.replies:
+        if players.requests[reply.id]["command"]["type"] != "Observe":
+            found = logged.get((reply.match, reply.id), [])
+            assert found == [reply.head] * reply.ok, f"{reply.id} was not as its reply said"
+
+
+def viewers_saw_only_their_own(players, logs):
+    """Each message is what its viewer may see of a commit that is in the log."""
+    told = defaultdict(lambda: defaultdict(list))
+    for message in players.replies + players.updates:
+        told[message.match][message.version].append(message)
+    for name, by_version in told.items():
+        match, views = logs[name].match(), defaultdict(set)
+        for commit in map(match.codec.commit, logs[name].commits):
+            match.apply([commit])
+            for message in by_version.pop(commit.version, ()):
+                assert message.head == commit.head, f"{name} showed a commit that was lost"
+                shown = bytes(message.events).replace(b',"version":%d}' % commit.version, b"}")
+                allowed = plain(seen(commit.events, message.seat))
+                assert msgspec.json.decode(shown) in ([], allowed), f"{name} leaked an event"
+                views[message.seat].add(message.view)
+            # The reply to a repeated command has its first version, and a later view.
+            for viewer in [viewer for viewer, unmatched in views.items() if unmatched]:
+                views[viewer].discard(hash(msgspec.json.encode(match.view(viewer))))
+        assert not by_version, f"{name} showed a commit that was lost"
+        assert not any(views.values()), f"{name} leaked a view"

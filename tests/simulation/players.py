@@ -1,0 +1,158 @@
+"""Simulated senders. They retry as the docs say to, and keep all that they are told."""
+
+import msgspec
+import redis
+from msgspec import Raw
+
+from tests.released.make import GAMES
+
+RESEND_MS = 2000
+AUDIENCES = ("spectator", "0", "1")
+CLOCKS = (None, {"move_seconds": 15}, {"move_seconds": 2, "on_timeout": "default_move"})
+"""Seats answer at once, so only an outage could cost one the second kind of clock."""
+
+
+class Told(msgspec.Struct, gc=False):
+    """A reply or an update."""
+
+    id: str | None
+    match: str
+    seat: int | None
+    ok: bool
+    version: int
+    head: str | None = None
+    waiting: list[int] = []
+    result: dict | None = None
+    error: dict | None = None
+    events: Raw = Raw(b"[]")
+    view: Raw = Raw(b"null")
+    legal: list[Raw] = []
+
+
+told = msgspec.json.Decoder(Told).decode
+
+
+class Table:
+    """One match, played by both its seats, with one request open at a time."""
+
+    def __init__(self, players, name):
+        self.players, self.name, self.random = players, name, players.world.random
+        self.clock = self.random.choice(CLOCKS)
+        self.watched = self.random.random() < 0.2
+        game = self.random.choice(list(GAMES))
+        seats = [{"player": each} for each in self.random.sample("abcdef", 2)]
+        self.moves_left = self.random.choice([5, 30, 120])
+        setup = {"game": game, "seats": seats, "options": GAMES[game], "clock": self.clock}
+        self.send(None, type="CreateMatch", **setup)
+
+    def send(self, seat, expect=None, wait=0, **command):
+        self.request = self.players.envelope(self.name, seat, command, expect)
+        self.send_at = self.players.world.time + wait
+
+    def hear(self, reply):
+        """Returns whether the match goes on."""
+        if reply.result:
+            return False
+        if reply.legal and self.moves_left <= 0:
+            self.send(reply.seat, type="Resign")
+        elif reply.legal:
+            self.moves_left -= 1
+            dawdles = self.clock is CLOCKS[2] and self.random.random() < 0.05
+            move = msgspec.json.decode(self.random.choice(reply.legal))
+            self.send(reply.seat, reply.version, 2500 * dawdles, **move)
+        else:
+            self.send(self.random.choice(reply.waiting or [None]), type="Observe")
+        return True
+
+
+class Players:
+    def __init__(self, world, tables):
+        self.world, self.wanted, self.tables = world, tables, {}
+        self.names, self.requests, self.replies, self.updates = [], {}, [], []
+        self.clocks = {}
+        self._cursor, self._listener, self._epoch = b"0", None, None
+
+    def envelope(self, match, seat, command, expect):
+        name = f"c{len(self.requests)}"
+        envelope = {"id": name, "match": match, "seat": seat, "reply_to": "sim", "observe": True}
+        self.requests[name] = envelope = envelope | {"expect": expect, "command": command}
+        return envelope
+
+    def post(self, messages):
+        """A full server refuses them, and they are resent like any that go unanswered."""
+        pipeline = self.world.primary.redis.pipeline(transaction=False)
+        for message in messages:
+            stream = self.world.keys_of(message["match"]).commands
+            pipeline.xadd(stream, {"body": msgspec.json.encode(message)}, f"{self.world.time}-*")
+        pipeline.execute(raise_on_error=False)
+
+    def repeat_something(self):
+        for request in self.world.random.sample(list(self.requests.values()), 5):
+            timer = self.world.random.choice(["effect", "clock", "idle"])
+            self.post([request, {"timer": timer, "match": request["match"]}])
+
+    def step(self):
+        self._listen()
+        self._read_replies()
+        while len(self.tables) < self.wanted:
+            self.names.append(name := f"m{len(self.names)}")
+            self.tables[name] = table = Table(self, name)
+            self.clocks[name] = table.clock
+            self._subscribe([table])
+        due = [table for table in self.tables.values() if table.send_at <= self.world.time]
+        for table in due:
+            table.send_at = self.world.time + RESEND_MS
+        self.post(table.request for table in due)
+
+    def _read_replies(self):
+        stream = self.world.keys.replies("sim")
+        for entry, fields in self.world.primary.redis.xrange(stream, b"(" + self._cursor):
+            self._cursor, reply = entry, told(fields[b"body"])
+            outcome = reply.ok or reply.error["code"]
+            self.world.note(f"{reply.match} {reply.id} {outcome} {reply.version} {reply.head}")
+            expected = outcome in (True, "stale", "match_over")
+            self.world.require(expected, f"a sender was told {reply.error}")
+            table = self.tables.get(reply.match)
+            if table and table.request["id"] == reply.id and not table.hear(reply):
+                del self.tables[table.name]
+            self.replies.append(compact(reply))
+
+    def _listen(self):
+        if self._epoch != self.world.epoch:
+            self.close()
+            self._epoch = self.world.epoch
+            self._listener = redis.Connection(**self.world.primary.redis.get_connection_kwargs())
+            self._listener.send_command("SSUBSCRIBE", "nothing")
+            self._subscribe(self.tables.values())
+            # The new server may not have the last replies, so go on from whatever is its newest.
+            newest = self.world.primary.redis.xrevrange(self.world.keys.replies("sim"), count=1)
+            self._cursor = newest[0][0] if newest else b"0"
+        self._drain()
+
+    def _subscribe(self, tables):
+        for name in (table.name for table in tables if table.watched):
+            channels = (self.world.keys_of(name).updates(each, name) for each in AUDIENCES)
+            self._listener.send_command("SSUBSCRIBE", *channels)
+            self._drain()
+
+    def _drain(self):
+        self._listener.send_command("PING")
+        while (message := self._listener.read_response())[0] != b"pong":
+            if message[0] == b"smessage":
+                update, audience = told(message[2]), message[1].decode().split(":")[3]
+                update.seat = None if audience == "spectator" else int(audience)
+                self.updates.append(compact(update))
+
+    def close(self):
+        if self._listener:
+            self._listener.disconnect()
+
+
+def compact(message):
+    """Keep only what the checks need of it."""
+    message.view, message.events, message.legal = (
+        hash(bytes(message.view)),
+        message.events.copy(),
+        [],
+    )
+    return message

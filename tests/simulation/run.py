@@ -1,0 +1,145 @@
+"""One simulated run, or many: `python -m tests.simulation.run --seed 7 --runs 1`.
+
+Everything is drawn from the seed. An odd one runs with a replica and `--replicas 1`.
+"""
+
+import argparse
+import contextlib
+import tempfile
+from collections import Counter
+from pathlib import Path
+
+import structlog
+
+from tests.simulation.checks import check
+from tests.simulation.players import Players
+from tests.simulation.world import World
+from tests.support.servers import Server
+from tests.support.topologies import REPLICATING
+from turnlog.runtime.launch import tune_collector
+
+SETTLING_MS = 600_000
+
+
+class Faults:
+    def __init__(self, world, players, per_step, only):
+        self.world, self.players, self.random = world, players, world.random
+        self.per_step, self.endings = per_step, {}
+        roles = [process.role.name for process in world.processes] + ["worker"] * 2
+        kinds = [(blow, role) for blow in ("kill", "freeze", "lose an answer") for role in roles]
+        others = ["expire a lease", "skew a clock", "repeat", "fill the server", "flush scripts"]
+        others += ["restart"] + ["fail over"] * world.replicating
+        self.kinds = only or kinds + [(name,) for name in others] * 3
+
+    def step(self):
+        for name, (at, end) in list(self.endings.items()):
+            if at <= self.world.time:
+                del self.endings[name]
+                end()
+        if len(self.players.requests) > 50 and self.random.random() < self.per_step:
+            name, *role = self.random.choice(self.kinds)
+            if role:
+                self.strike(name, *role)
+            elif name not in self.endings:
+                self.world.count(name)
+                getattr(self, name.replace(" ", "_"))()
+
+    def lasting(self, name, end):
+        self.endings[name] = self.world.time + self.random.choice([200, 3000, 17_000]), end
+
+    def strike(self, blow, role):
+        """It takes effect some calls later, so that it can fall between any two."""
+        process = self.random.choice([p for p in self.world.processes if p.role.name == role])
+        process.fault = blow
+        process.calls_until_fault = self.random.randint(1, 25)
+
+    def expire_a_lease(self):
+        role = self.random.choice(["worker", "worker", "effects", "projector"])
+        self.world.primary.redis.delete(self.random.choice(self.world.partitions).lease(role))
+
+    def skew_a_clock(self):
+        self.random.choice(self.world.processes).clock.skew = self.random.randint(-3000, 3000)
+
+    def repeat(self):
+        self.players.repeat_something()
+
+    def fill_the_server(self):
+        self.world.primary.redis.config_set("maxmemory", 1)
+        self.lasting("fill the server", lambda: self.world.primary.redis.config_set("maxmemory", 0))
+
+    def flush_scripts(self):
+        self.world.primary.redis.script_flush()
+
+    def restart(self):
+        self.world.restart_server()
+
+    def fail_over(self):
+        """The replica stops following, and only later takes the primary's place."""
+        self.world.cut_replica_off()
+        self.lasting("fail over", self.world.promote_replica)
+
+
+def simulate(seed, servers, commands=1500, tables=16, faults_per_step=0.04, only=None):
+    """Play until so many commands have been sent, let things settle, and check every promise."""
+    primary, replica = servers
+    for server in servers:
+        server.redis.replicaof("NO", "ONE")
+        server.redis.config_set("maxmemory", 0)
+        server.redis.script_flush()
+    world = World(seed, primary, replica if seed % 2 else None, tables)
+    players = Players(world, tables)
+    faults = Faults(world, players, faults_per_step, only)
+    world.each_step = [players.step, faults.step]
+    try:
+        if world.replicating:
+            world.attach_replica()
+        while len(players.requests) < commands:
+            world.step()
+        players.wanted = faults.per_step = 0
+        deadline = world.time + SETTLING_MS
+        while players.tables or faults.endings:
+            assert world.time < deadline, f"these never ended: {list(players.tables)}"
+            world.step()
+        for process in world.processes:
+            process.fault = None
+        while any(process.dead for process in world.processes):
+            world.step()
+        world.run_for(8000)
+        check(world, players)
+    except AssertionError as breach:
+        breach.add_note("\n".join([f"Seed {seed}. Its last steps:", *world.recent]))
+        raise
+    finally:
+        players.close()
+        world.close()
+    return world.digest(), len(players.requests), world.faults
+
+
+@contextlib.contextmanager
+def two_servers(folder):
+    settings = (*REPLICATING, "repl-diskless-sync no", "auto-aof-rewrite-min-size 4mb")
+    with Server(folder / "one", *settings) as one, Server(folder / "other", *settings) as other:
+        yield one, other
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    defaults = {"seed": 1, "runs": 1, "commands": 1500, "tables": 16, "faults-per-step": 0.04}
+    for name, usual in defaults.items():
+        parser.add_argument(f"--{name}", type=type(usual), default=usual)
+    options, commands, faults = parser.parse_args(), 0, Counter()
+    tune_collector()
+    structlog.configure(logger_factory=structlog.ReturnLoggerFactory())
+    with tempfile.TemporaryDirectory() as folder, two_servers(Path(folder)) as servers:
+        for seed in range(options.seed, options.seed + options.runs):
+            digest, sent, struck = simulate(
+                seed, servers, options.commands, options.tables, options.faults_per_step
+            )
+            commands, faults = commands + sent, faults + struck
+            print(f"Seed {seed} held. So far: {commands:,} commands, {faults.total():,} faults.")
+    print(dict(sorted(faults.items())))
+    print(digest)
+
+
+if __name__ == "__main__":
+    main()

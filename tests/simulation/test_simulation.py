@@ -1,0 +1,100 @@
+"""The simulation passes on the real code, repeats by seed, and catches planted bugs."""
+
+import pytest
+
+from tests.simulation.run import simulate, two_servers
+from turnlog.roles.worker import command_handler, replies, timers
+from turnlog.store.event_store import EventStore
+from turnlog.store.leases import Outages
+from turnlog.store.replication import Replication
+from turnlog.store.server.scripts import Transaction
+
+
+@pytest.fixture(scope="module")
+def servers(tmp_path_factory):
+    with two_servers(tmp_path_factory.mktemp("simulation")) as pair:
+        yield pair
+
+
+@pytest.mark.parametrize("seed", [2, pytest.param(1, marks=pytest.mark.full)])
+def test_every_promise_holds_and_a_seed_repeats_its_run(servers, seed):
+    digest, _, faults = simulate(seed, servers, 300, 8, 0.1)
+    assert faults.total() > 0
+    assert simulate(seed, servers, 300, 8, 0.1)[0] == digest != simulate(seed + 2, servers, 9, 2)[0]
+
+
+def without_guard(monkeypatch, part):
+    require = Transaction.require
+
+    def unless_it_is_that(self, expected, command, key, *arguments):
+        if part not in key:
+            require(self, expected, command, key, *arguments)
+
+    monkeypatch.setattr(Transaction, "require", unless_it_is_that)
+
+
+def reply_before_the_commit(monkeypatch):
+    commit = EventStore.commit
+
+    def hasty(self, units):
+        return commit(self, (self._outbox.send(unit.messages) or unit for unit in units))
+
+    monkeypatch.setattr(EventStore, "commit", hasty)
+
+
+def seat_0_for_all(monkeypatch):
+    seen = replies.seen
+    monkeypatch.setattr(replies, "seen", lambda events, viewer: seen(events, 0))
+
+
+def no_outages(monkeypatch):
+    command_for = timers.command_for
+    monkeypatch.setattr(
+        timers, "command_for", lambda k, life, _, s: command_for(k, life, Outages(), s)
+    )
+
+
+def replacing(owner, name):
+    return lambda patch: patch.setattr(owner, name, lambda *_: None)
+
+
+# Each has how it is planted, the fault that brings it out soonest, and the breach that is found.
+BUGS = {
+    "no lease check": (
+        lambda patch: without_guard(patch, ":lease:"),
+        ("expire a lease",),
+        "without its lease",
+    ),
+    "no checkpoint check": (
+        lambda patch: without_guard(patch, ":checkpoints"),
+        ("freeze", "projector"),
+        "from a rebuild",
+    ),
+    "a reply before its commit": (
+        reply_before_the_commit,
+        ("expire a lease",),
+        "not as its reply said|was lost|a sender was told",
+    ),
+    "ids are forgotten": (
+        replacing(command_handler.CommandHandler, "_again"),
+        ("repeat",),
+        "a sender was told|applied twice|not as its reply said",
+    ),
+    "no wait for the replica": (
+        replacing(Replication, "_wait"),
+        ("fail over",),
+        "not as its reply said|was lost|a sender was told",
+    ),
+    "an update shows another seat's events": (seat_0_for_all, ("repeat",), "leaked an event"),
+    "clocks run through an outage": (no_outages, ("fill the server",), "was forfeited"),
+}
+
+
+@pytest.mark.full
+@pytest.mark.parametrize("bug", BUGS)
+def test_a_planted_bug_is_caught(servers, monkeypatch, bug):
+    plant, fault, breach = BUGS[bug]
+    plant(monkeypatch)
+    seeds = range(1 if "replica" in bug else 2, 20, 2)
+    with pytest.raises(AssertionError, match=breach):
+        [simulate(seed, servers, 400, 16, 0.1, [fault]) for seed in seeds]

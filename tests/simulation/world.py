@@ -1,0 +1,257 @@
+"""A simulated installation: production roles on real servers, in one thread, on a simulated clock.
+
+Every call that a role makes to the server passes through `Line`, which is where faults strike.
+"""
+
+import hashlib
+from collections import Counter, deque
+from random import Random
+
+import hiredis
+import redis
+
+from tests.support.stepping import START, ManualClock
+from tests.support.waiting import until
+from turnlog.roles.effects import Effects
+from turnlog.roles.projector import Projector
+from turnlog.roles.worker import Worker
+from turnlog.runtime.settings import Settings
+from turnlog.store.store import Store
+
+PARTITIONS = 3
+
+
+class Killed(BaseException):
+    """Ends a process in the middle of a turn."""
+
+
+class ProcessClock(ManualClock):
+    """It can be skewed, until the process next hears the server's time."""
+
+    def __init__(self, world):
+        self.world, self.skew = world, 0
+
+    time = property(lambda self: self.world.time)
+
+    def now(self):
+        return self.time + self.skew
+
+    def set(self, now):
+        self.skew = 0
+
+
+class Line(redis.Connection):
+    """A connection on which each call is over before anything else can happen."""
+
+    process = None
+
+    def __init__(self, **options):
+        super().__init__(**options)
+        self._answers, self._greeting = deque(), False
+
+    def connect(self):
+        if self.port != (port := self.process.world.primary.port):
+            self.disconnect()
+            self.port = port
+        self._greeting = True
+        try:
+            super().connect()
+        finally:
+            self._greeting = False
+
+    def disconnect(self, *arguments, **options):
+        self._answers.clear()
+        super().disconnect(*arguments, **options)
+
+    def send_packed_command(self, packed, check_health=True):
+        if self._greeting:
+            super().send_packed_command(packed, False)
+            return
+        world, reader, epoch = self.process.world, hiredis.Reader(), self.process.world.epoch
+        reader.feed(b"".join(packed))
+        self.process.before_call()
+        if epoch != world.epoch:
+            self.disconnect()
+            raise redis.ConnectionError("the server went away")
+        self.connect()
+        for command in iter(reader.gets, False):
+            holder = world.lease_holder_for(command)
+            super().send_packed_command([hiredis.pack_command(world.on_time(command))], False)
+            try:
+                self._answers.append(answer := super().read_response())
+            except redis.ResponseError as error:
+                self._answers.append(error)
+            else:
+                refused = type(answer) is int and answer > 0
+                ours = holder is None or holder.startswith(self.process.name)
+                world.require(refused or ours, "a worker committed without its lease")
+        if self.process.loses_answer():
+            self.disconnect()
+            raise redis.TimeoutError("the answer was lost")
+
+    def read_response(self, *arguments, **options):
+        if self._greeting:
+            return super().read_response(*arguments, **options)
+        if not self._answers:
+            raise redis.ConnectionError("the connection was closed")
+        if isinstance(answer := self._answers.popleft(), Exception):
+            raise answer
+        return answer
+
+
+class Process:
+    def __init__(self, world, kind):
+        self.world, self.kind, self.clock = world, kind, ProcessClock(world)
+        self.fault, self.calls_until_fault = None, 0
+        self.busy = self.dead = False
+        self.store = Store(world.primary.url, world.namespace, clock=self.clock)
+        pool = self.store._database.redis.connection_pool
+        pool.disconnect()
+        pool.reset()
+        pool.connection_class = type("Line", (Line,), {"process": self})
+        self.role = role = kind(
+            self.store, self.clock, Random(world.random.random()), world.settings
+        )
+        self.name = role.share._member.process.encode()
+        # Queries are left out, since the server itself times the ones that were abandoned.
+        loops = [role.project] if kind is Projector else [*role.loops(), *role.errands()[:2]]
+        self.due = dict.fromkeys([role.keep_leases, *loops], world.time)
+
+    def turn(self, loop):
+        self.busy = True
+        try:
+            wait = self.role.turn(loop)
+        except Killed:
+            return
+        finally:
+            self.busy = False
+        problem = self.role.health.problem()
+        self.world.require(not problem or "replicas" in problem, f"unhealthy: {problem}")
+        millis = int(1000 * wait.seconds)
+        self.due[loop] = self.world.time + (min(millis, 60) if wait.for_work else millis)
+
+    def before_call(self):
+        self.calls_until_fault -= 1
+        if self.calls_until_fault <= 0 and self.fault in ("kill", "freeze"):
+            fault, self.fault = self.fault, None
+            self.world.count(f"{fault} {self.role.name}")
+            self.dead = fault == "kill"
+            if fault == "freeze":  # The others go on, and this call is made when it thaws.
+                self.world.run_for(self.world.random.choice([300, 2000, 4000, 12_000]))
+        if self.dead:
+            raise Killed
+
+    def loses_answer(self):
+        if lost := self.calls_until_fault <= 0 and self.fault == "lose an answer":
+            self.fault = None
+            self.world.count("lose an answer")
+        return lost
+
+
+class World:
+    def __init__(self, seed, primary, replica, tables):
+        """With a replica, the installation runs with `--replicas 1`."""
+        self.random = Random(seed)
+        self.primary, self.replica = primary, replica
+        # So small a cache that matches are often loaded again.
+        self.settings = Settings(cache_matches=tables // 2)
+        self.namespace, self.time, self.epoch = "turnlog", START, 0
+        self.replicating = replica is not None
+        self.faults, self.recent, self._digest = Counter(), deque(maxlen=40), hashlib.sha256()
+        self.breaches, self.each_step = [], []
+        primary.redis.flushall()
+        self.store = self.open_store(partitions=PARTITIONS)
+        self.store.require_replicas(int(self.replicating))
+        self.keys, self.partitions = self.store._database.keys, self.store._database.partitions
+        self.keys_of = self.store._database.keys_of
+        kinds = (Worker, Worker, Effects, Effects, Projector, Projector)
+        self.processes = [Process(self, kind) for kind in kinds]
+
+    def open_store(self, **options):
+        return Store(self.primary.url, self.namespace, clock=ManualClock(self.time), **options)
+
+    def close(self):
+        for store in (self.store, *(each.store for each in self.processes)):
+            store.close()
+
+    def note(self, what):
+        line = f"{self.time - START:>8} {what}"
+        self.recent.append(line[:200])
+        self._digest.update(line.encode())
+
+    def count(self, fault):
+        self.faults[fault] += 1
+        self.note(f"FAULT {fault}")
+
+    def require(self, condition, breach):
+        """A role would take an exception for an error of its own, so breaches are collected."""
+        if not condition:
+            self.breaches.append(breach)
+
+    def digest(self):
+        return self._digest.hexdigest()
+
+    def run_for(self, millis):
+        end = self.time + millis
+        while self.time < end:
+            self.step()
+
+    def step(self):
+        """Move the clock on a little, and give each loop that is due a turn, in a drawn order."""
+        self.time += self.random.randint(20, 80)
+        for index, process in enumerate(self.processes):
+            if process.dead and not process.busy and self.random.random() < 0.03:
+                process.store.close()
+                self.processes[index] = Process(self, process.kind)
+        turns = [(p, loop) for p in self.processes for loop, at in p.due.items() if at <= self.time]
+        self.random.shuffle(turns)
+        for process, loop in turns:
+            if not (process.busy or process.dead):
+                process.turn(loop)
+        for action in self.each_step:
+            action()
+        assert not self.breaches, self.breaches[0]
+
+    def on_time(self, command):
+        """Queue commands at the simulated time, and let WAIT's answer not depend on the real
+        one."""
+        if command[0] == b"XADD" and command[1].endswith(b":commands"):
+            command[2] = b"%d-*" % self.time
+        elif command[0] == b"WAIT":
+            command[2] = b"4000" if self.replicating else b"1"
+        return tuple(command)
+
+    def lease_holder_for(self, command):
+        """If this is a commit, the token that its partition's lease has just now."""
+        if command[0] in (b"EVAL", b"EVALSHA") and b"sequence" in command:
+            state = command[command.index(b"sequence") - 3]
+            return self.primary.redis.get(state.replace(b":state", b":lease:worker")) or b""
+        return None
+
+    def restart_server(self):
+        self.primary.restart()
+        self.epoch += 1
+        if self.replicating:
+            self.attach_replica()
+
+    def attach_replica(self):
+        self.replica.redis.replicaof("NO", "ONE")
+        self.replica.redis.replicaof("127.0.0.1", self.primary.port)
+        until(self._replica_is_level)
+        self.replicating = True
+
+    def cut_replica_off(self):
+        until(self._replica_is_level)
+        self.replica.redis.replicaof("NO", "ONE")
+        until(lambda: not self.primary.redis.info("replication")["connected_slaves"])
+        self.replicating = False
+
+    def promote_replica(self):
+        self.primary, self.replica = self.replica, self.primary
+        self.epoch += 1
+        self.replica.redis.config_set("maxmemory", 0)
+        self.attach_replica()
+
+    def _replica_is_level(self):
+        pipeline = self.primary.redis.pipeline(transaction=False)
+        return pipeline.publish("level", "").wait(1, 50).execute()[1]
