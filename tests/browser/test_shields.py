@@ -245,7 +245,7 @@ def test_a_whole_history_leaves_the_trails_of_only_the_last_two_moves(phone):
 
 
 def test_an_attack_on_a_guardian_shows_both_totals_and_then_its_outcome(phone):
-    *_, table = played_through("guardian-holds", commands=4)
+    *_, table = played_through("guardian-holds", commands=3)
     phone.stage(table, 0, table.events)
     against = table.state.guardian(1).vitality + 2
     total = table.state.content.vitality(["Hill Giant", "Wildfire"])

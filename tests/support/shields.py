@@ -13,6 +13,7 @@ from turnlog_domain.games.shields import events
 from turnlog_domain.games.shields.board import SPACES
 from turnlog_domain.games.shields.commands import MoveShield, Pass, PickCreature
 from turnlog_domain.games.shields.content.pack import ShieldsContent
+from turnlog_domain.games.shields.versions import VERSIONS
 from turnlog_domain.kernel.content.scenario import Scenario
 
 GAME = catalog.game_named("shields")
@@ -66,6 +67,7 @@ PACK = {
     ],
 }
 CONTENT = ShieldsContent.load(PACK)
+ASKING = msgspec.structs.replace(VERSIONS[GAME.rules[-1]], skips_evident_answers=False)
 
 
 def stack(seat, space, creatures="M5", shield="Shield", **more):
@@ -77,10 +79,18 @@ def ground(seat, space, card="Plain", **more):
     return {"seat": seat, "space": space, "card": card, **more}
 
 
-def at(*stacks, first=None, second=None, options=None, dice=(), **position):
-    """A table with these stacks. `first` and `second` describe the two players."""
+def at(*stacks, first=None, second=None, options=None, dice=(), rules=None, **position):
+    """A table with these stacks. `first` and `second` describe the two players.
+
+    Unless a version of the `rules` is given, it has the newest but for S36, so that a test can stop
+    at any question.
+    """
     position |= {"stacks": list(stacks), "players": [first or {}, second or {}]}
-    return table_at("shields", as_json(position), options=options, dice=dice, content=CONTENT)
+    given = {"options": options, "dice": dice, "content": CONTENT, "rules": rules or 1}
+    table = table_at("shields", as_json(position), **given)
+    if rules is None:
+        table.state.rulings = ASKING
+    return table
 
 
 def fight(attackers, defenders, *others, hands=("", ""), commanders=(None, None), **position):

@@ -7,10 +7,10 @@ from turnlog_domain.kernel.contract.dice import ScriptedDice
 from turnlog_domain.kernel.match.seating import lay
 
 
-def table_at(name, position, *, options=None, seats=None, dice=(), content=None):
+def table_at(name, position, *, options=None, seats=None, dice=(), content=None, rules=None):
     """A table at a scenario position, with scripted dice."""
     game = catalog.game_named(name)
-    scenario = Scenario(name, position, options=options, seats=seats, dice=tuple(dice))
+    scenario = Scenario(name, position, options=options, seats=seats, rules=rules, dice=tuple(dice))
     return set_out(game, content or catalog.shipped_pack(game), scenario)
 
 

@@ -41,6 +41,7 @@ def organising_began(state: State, event: events.OrganisingBegan) -> None:
 @fold.on(events.CardsTakenBack)
 def cards_taken_back(state: State, event: events.CardsTakenBack) -> None:
     player = state.players[event.seat]
+    known(player.screen).taken_back += 1
     stack = player.stacks.pop(event.space)
     player.hand = sorted(player.hand + stack.creatures + ([stack.shield] if stack.shield else []))
 

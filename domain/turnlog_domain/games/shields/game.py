@@ -11,6 +11,7 @@ from turnlog_domain.games.shields.evolve_battle import fold
 from turnlog_domain.games.shields.rules import ending, flow, opening
 from turnlog_domain.games.shields.scenarios import position
 from turnlog_domain.games.shields.state import Player, State
+from turnlog_domain.games.shields.versions import VERSIONS
 from turnlog_domain.games.shields.view import View, view
 from turnlog_domain.kernel import Collection, Fault, Game, Listing
 from turnlog_domain.kernel.contract.game import Fielded, TrialSetup
@@ -19,6 +20,7 @@ from turnlog_domain.kernel.contract.game import Fielded, TrialSetup
 class Shields(Game[State]):
     name = "shields"
     summary = "Move hidden stacks of creatures under shields, and fight for six lands."
+    rules = tuple(VERSIONS)
     content_type = ShieldsContent
     options_type = Options
     seat_type = Seat
@@ -49,7 +51,8 @@ class Shields(Game[State]):
         return Collection("deck", tuple(listings), ready)
 
     def initial(self, setup: ShieldsSetup) -> State:
-        return State(setup.content, setup.options, [Player(), Player()], kernel=setup.kernel)
+        rulings, players = VERSIONS[setup.rules], [Player(), Player()]
+        return State(setup.content, setup.options, rulings, players, kernel=setup.kernel)
 
     def fielded(self, state: State, seat: int) -> Iterator[Fielded]:
         player = state.players[seat]

@@ -53,7 +53,7 @@ def _reorganise(state: State, seat: int, screen: Screen, guess: Guesser, dice: D
     """Redraw the sizes of the hand and the strongholds too: organising hides even those (S8)."""
     player, cards = state.players[seat], state.content.pack.cards
     shields = [None, *(card.name for card in cards if isinstance(card, Shield))]
-    screen.placing = dice.pick((False, True))
+    screen.placing, screen.taken_back = dice.pick((False, True)), dice.below(3)
     player.hand = sorted(guess.cards(dice.below(HAND_LIMIT + 1)))
     player.unseen += guess.cards(dice.below(3))
     for space in STRONGHOLDS[seat]:

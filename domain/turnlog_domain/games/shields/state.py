@@ -7,6 +7,7 @@ from msgspec import field
 from turnlog_domain.games.shields.board import LANDS, SEATS, STRONGHOLDS, Space, home_of
 from turnlog_domain.games.shields.content.cards import MAX_VITALITY, Guardian
 from turnlog_domain.games.shields.content.pack import Options, ShieldsContent
+from turnlog_domain.games.shields.versions import Rulings
 from turnlog_domain.kernel import Data, Record, illegal
 
 NO_ROOM = illegal("S7", f"Your creatures on one space total at most {MAX_VITALITY} vitality.")
@@ -49,8 +50,10 @@ class Screen(Record):
     unseen: int
     strongholds: tuple[Outline, ...]
     placing: bool = False
-    """Set once the seat has placed or discarded, after which it takes nothing back (S27)."""
+    """Set once the seat has placed or discarded a card."""
     done: bool = False
+    taken_back: int = 0
+    """How often the seat has picked up a stronghold in this phase (S27)."""
 
 
 class Player(Record):
@@ -129,6 +132,7 @@ class Verdict(Data, frozen=True):
 class State(Record):
     content: ShieldsContent
     options: Options
+    rulings: Rulings
     players: list[Player]
     grounds: dict[Space, Ground] = field(default_factory=dict)
     round: int = 1

@@ -4,7 +4,7 @@ from typing import Literal
 
 from turnlog_domain.games.shields.board import LANDS, SEATS, SPACES, STRONGHOLDS, Space, home_of
 from turnlog_domain.games.shields.content.faces import Face, GuardianFace
-from turnlog_domain.games.shields.rules import ending, matchup, movement
+from turnlog_domain.games.shields.rules import ending, matchup, movement, organise
 from turnlog_domain.games.shields.state import (
     Assault,
     Battle,
@@ -120,6 +120,8 @@ class View(Data, frozen=True):
     may_take_back: bool
     cards: dict[str, Face]
     """What is printed on each card that the rest of this view names."""
+    taken_back: int = 0
+    """How often the viewer has picked up a stronghold while organising this round (S27)."""
 
 
 def view(state: State, viewer: Viewer) -> View:
@@ -128,6 +130,7 @@ def view(state: State, viewer: Viewer) -> View:
     players = tuple(_player(state, seat, viewer) for seat in SEATS)
     battle = _battle(state, state.battle, viewer) if state.battle else None
     assault = _assault(state.assault) if state.assault else None
+    screen = own.screen if own else None
     hand = tuple(own.hand) if own else ()
     unseen = tuple(own.unseen) if own else ()
     named = {*hand, *unseen, *_named(board, players, battle, assault)}
@@ -146,8 +149,9 @@ def view(state: State, viewer: Viewer) -> View:
         assault=assault,
         hand=hand,
         unseen_discards=unseen,
-        may_take_back=bool(own and own.screen and not (own.screen.placing or own.screen.done)),
+        may_take_back=bool(screen and not (screen.done or organise.no_taking_back(state, screen))),
         cards={name: face for name, face in faces.items() if name in named},
+        taken_back=screen.taken_back if screen else 0,
     )
 
 

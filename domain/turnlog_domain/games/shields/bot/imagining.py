@@ -14,6 +14,7 @@ from turnlog_domain.games.shields.state import (
     Stack,
     State,
 )
+from turnlog_domain.games.shields.versions import VERSIONS
 from turnlog_domain.games.shields.view import AssaultView, BattleView, SideView, View
 from turnlog_domain.kernel import Dice
 
@@ -23,6 +24,7 @@ def imagine(setup: ShieldsSetup, view: View, seat: int, dice: Dice) -> State:
     state = State(
         setup.content,
         setup.options,
+        VERSIONS[setup.rules],
         [_player(view, each, guess) for each in SEATS],
         round=view.round,
         phase=view.phase,
@@ -74,6 +76,7 @@ def _raise_screens(state: State, view: View) -> None:
             state.outlines(seat),
             placing=seat == view.seat and not view.may_take_back,
             done=view.players[seat].organised,
+            taken_back=view.taken_back if seat == view.seat else 0,
         )
 
 

@@ -1,6 +1,6 @@
 """How the bots judge a position. Worths are in points of vitality under a shield."""
 
-from turnlog_domain.games.shields.board import CENTRES, LANDS, SEATS, Space
+from turnlog_domain.games.shields.board import CENTRES, LANDS, SEATS, STRONGHOLDS, Space
 from turnlog_domain.games.shields.bot.imagining import imagine
 from turnlog_domain.games.shields.content.cards import Creature, Shield, Terrain
 from turnlog_domain.games.shields.rules import matchup
@@ -30,6 +30,9 @@ SAFE_MARGIN = 8
 ROUT_ODDS = 1.6
 """How many times the enemy's vitality a combat hand needs to be sure of wiping it out."""
 
+DITHERING = -1000.0
+"""Picking up a fourth stronghold. It is worse than losing, so that a lost bot never stalls."""
+
 
 class ShieldsStrategy(Strategy[State]):
     horizon = 24
@@ -37,6 +40,9 @@ class ShieldsStrategy(Strategy[State]):
     imagine = staticmethod(imagine)
 
     def evaluate(self, state: State, seat: int) -> float:
+        screen = state.players[seat].screen
+        if screen and screen.taken_back > len(STRONGHOLDS[seat]):
+            return DITHERING
         lead = _holdings(state, seat) - _holdings(state, 1 - seat)
         lead += LAND * (2 * state.lands(seat) - len(LANDS))
         if battle := state.battle:

@@ -3,6 +3,7 @@
 from turnlog_domain.games.shields.rules import (
     assault,
     battle,
+    evident,
     matchup,
     movement,
     opening,
@@ -10,6 +11,7 @@ from turnlog_domain.games.shields.rules import (
     retreat,
     terrain,
 )
+from turnlog_domain.games.shields.rules.evident import ask_unless
 from turnlog_domain.games.shields.state import State
 from turnlog_domain.kernel import known
 from turnlog_domain.kernel.contract.procedure import GAME_OVER, Procedure, by_stage, first_due
@@ -18,7 +20,10 @@ ROUND: Procedure[State] = by_stage(
     lambda state: state.phase,
     {
         "redraw": first_due(
-            (opening.OfferRedraw(), lambda state: state.undecided),  # S3
+            (
+                ask_unless(evident.no_stones, opening.OfferRedraw()),
+                lambda state: state.undecided,
+            ),  # S3
             otherwise=opening.BeginRound(),
         ),
         "draw": opening.BeginRound(),  # S6
@@ -29,7 +34,10 @@ ROUND: Procedure[State] = by_stage(
             otherwise=terrain.BeginTerrain(),
         ),
         "terrain": first_due(
-            (terrain.SettleLands(), lambda state: any(state.bare)),  # S23
+            (
+                ask_unless(evident.nothing_to_lay, terrain.SettleLands()),  # S23
+                lambda state: any(state.bare),
+            ),
             otherwise=terrain.EndRound(),
         ),
     },
@@ -44,25 +52,37 @@ BATTLE: Procedure[State] = by_stage(
         ),
         "primary": first_due(
             (battle.EndPrimaries(), battle.a_combat_hand_is_empty),
-            (battle.PickPrimary(), battle.yet_to_pick),  # S15
+            (
+                ask_unless(evident.last_in_combat_hand, battle.PickPrimary()),
+                battle.yet_to_pick,
+            ),  # S15
             otherwise=battle.ShowPair(),
         ),
-        "window": first_due((matchup.Window(), matchup.is_open), otherwise=matchup.Settle()),  # S17
+        "window": first_due(
+            (ask_unless(evident.nothing_to_add, matchup.Window()), matchup.is_open),  # S17
+            otherwise=matchup.Settle(),
+        ),
         "secondary": first_due(
             (battle.Secondary(), battle.able_to_attack),  # S18
             otherwise=battle.ShowReserves(),
         ),
         "total": battle.AddUp(),  # S19
         "retreat": first_due(
-            (retreat.ChooseRefuge(), retreat.has_choice),  # S20
+            (ask_unless(evident.one_way_out, retreat.ChooseRefuge()), retreat.has_choice),  # S20
             otherwise=retreat.FallBack(),
         ),
     },
 )
 
 ASSAULT: Procedure[State] = first_due(  # S22
-    (assault.MeetCreature(), lambda state: known(state.assault).facing),
-    (assault.SendCreature(), lambda state: known(state.assault).waiting),
+    (
+        ask_unless(evident.no_stones, assault.MeetCreature()),
+        lambda state: known(state.assault).facing,
+    ),
+    (
+        ask_unless(evident.last_to_meet_guardian, assault.SendCreature()),
+        lambda state: known(state.assault).waiting,
+    ),
     otherwise=assault.JudgeAssault(),
 )
 

@@ -24,14 +24,14 @@ class Window(Question[State]):
 
     def options(self, state: State, seat: int) -> Sequence[Command]:
         options: list[Command] = [Pass()]
-        contested = _contested(state)
-        if contested:
+        is_contested = contested(state)
+        if is_contested:
             waiting = dict.fromkeys(known(state.battle).sides[seat].waiting)
             options += (AddRanged(c) for c in waiting if state.content.creatures[c].ranged)
         for name in dict.fromkeys(state.players[seat].hand):
             card = state.content.cards[name]
-            tempts = isinstance(card, Bribe) and _tempted(state, 1 - seat, card)
-            if tempts or (contested and isinstance(card, Spell)):
+            tempts = isinstance(card, Bribe) and card.taste in likes(state, 1 - seat)
+            if tempts or (is_contested and isinstance(card, Spell)):
                 options.append(PlayCard(name))
         return options
 
@@ -56,7 +56,7 @@ def settled(state: State) -> events.MatchUpSettled:
     """How the present match-up comes out if nothing more is added."""
     pair = [front(state, seat) for seat in SEATS]
     names = tuple(creature.name for creature in pair)
-    if not _contested(state):
+    if not contested(state):
         return events.MatchUpSettled("bribe", names, (0, 0), (False, False), (0, 0))
     effects = [_effects(state, seat) for seat in SEATS]
     strengths = tuple(_strength(state, seat, effects) for seat in SEATS)
@@ -79,12 +79,14 @@ def _standing(state: State, seat: int) -> bool:
     return side.line[side.front].fate == "standing"
 
 
-def _contested(state: State) -> bool:
+def contested(state: State) -> bool:
+    """Whether the pair will be compared, which it is not after a bribe (S31)."""
     return _standing(state, 0) and _standing(state, 1)
 
 
-def _tempted(state: State, seat: int, bribe: Bribe) -> bool:
-    return _standing(state, seat) and bribe.taste in front(state, seat).likes
+def likes(state: State, seat: int) -> Sequence[str]:
+    """The bribes that the seat's creature in the present pair would take."""
+    return front(state, seat).likes if _standing(state, seat) else ()
 
 
 def _effects(state: State, seat: int) -> list[Effect]:

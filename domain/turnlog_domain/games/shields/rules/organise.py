@@ -6,10 +6,12 @@ from turnlog_domain.games.shields import events
 from turnlog_domain.games.shields.board import SEATS, STRONGHOLDS, Space
 from turnlog_domain.games.shields.commands import DiscardCard, FinishOrganising, PlaceCard, TakeBack
 from turnlog_domain.games.shields.content.cards import Creature, Shield
-from turnlog_domain.games.shields.state import NO_ROOM, State
+from turnlog_domain.games.shields.state import NO_ROOM, Screen, State
 from turnlog_domain.kernel import Command, Question, Refusal, Table, illegal, known
 
 HAND_LIMIT = 7
+MAX_TAKEN_BACK = 50
+"""It bounds a match's log. Three are enough to reach any arrangement."""
 
 _NOT_HOME = illegal("S7", "Cards enter play only in your own strongholds.")
 _OCCUPIED = illegal("S8", "The enemy stands on that stronghold.")
@@ -18,12 +20,13 @@ _NO_CREATURE = illegal("S7", "A shield needs a creature under it, and a space ho
 _TOO_MANY = illegal("S8", f"You may keep at most {HAND_LIMIT} cards in hand.")
 _OUT_OF_REACH = illegal("S8", "Only cards in your own strongholds can be taken back.")
 _TOO_LATE = illegal("S27", "Cards are taken back before any is placed or discarded.")
+_TOO_OFTEN = illegal("S27", f"You may take cards back {MAX_TAKEN_BACK} times in one round.")
 _NO_SURPLUS = illegal("S27", f"You discard only while you hold more than {HAND_LIMIT} cards.")
 
 
 class Organise(Question[State]):
     rule = "S8"
-    prompt = "Take cards back first, then place creatures and shields, and keep at most 7 cards."
+    prompt = "Place creatures and shields, or take them back, and keep at most 7 cards."
 
     def asked(self, state: State) -> Sequence[int]:
         return [seat for seat in SEATS if not known(state.players[seat].screen).done]
@@ -40,7 +43,7 @@ class Organise(Question[State]):
             for space in STRONGHOLDS[seat]
             if _misplaced(state, seat, card, space) is None
         )
-        if not known(player.screen).placing:
+        if not no_taking_back(state, known(player.screen)):
             options += (TakeBack(space) for space in STRONGHOLDS[seat] if space in player.stacks)
         return options
 
@@ -50,8 +53,8 @@ class Organise(Question[State]):
         match command:
             case TakeBack(space) if space not in STRONGHOLDS[seat] or space not in player.stacks:
                 return _OUT_OF_REACH
-            case TakeBack() if known(player.screen).placing:
-                return _TOO_LATE
+            case TakeBack():
+                return no_taking_back(state, known(player.screen))
             case DiscardCard() if len(hand) <= HAND_LIMIT:
                 return _NO_SURPLUS
             case PlaceCard(card, space):
@@ -73,6 +76,13 @@ class Organise(Question[State]):
                 if not self.asked(table.state):
                     shown = tuple(table.state.outlines(each) for each in SEATS)
                     table.emit(events.StrongholdsShown(shown))
+
+
+def no_taking_back(state: State, screen: Screen) -> Refusal | None:
+    """Why a seat that is organising may take nothing more back, if that is so (S27)."""
+    if state.rulings.rearranges_freely:
+        return _TOO_OFTEN if screen.taken_back >= MAX_TAKEN_BACK else None
+    return _TOO_LATE if screen.placing else None
 
 
 def _misplaced(state: State, seat: int, name: str, space: Space) -> Refusal | None:

@@ -10,21 +10,38 @@ from turnlog_domain.games.shields.state import State
 from turnlog_domain.kernel import Automatic, Command, Question, Table, known
 
 
+def ways_out(state: State) -> list[Space]:
+    """Where anyone can see that the loser might go. `owner` already rules out enemy terrain."""
+    battle = known(state.battle)
+    seat = known(battle.loser)
+    near = NEIGHBOURS[battle.space]
+    if seat == battle.attacker:
+        near = (*battle.fallbacks, *(near if state.rulings.attacker_picks_refuge else ()))
+    return [
+        space
+        for space in dict.fromkeys(near)
+        if state.owner(space) == seat
+        and space not in state.players[1 - seat].stacks
+        and not state.shielded(seat, space)
+    ]
+
+
 def refuges(state: State) -> list[Space]:
-    """Where the loser may go. An attacker has no choice: it takes the first."""
+    """The ways out that have room for the loser's stack, which only the loser knows."""
     battle = known(state.battle)
     seat = known(battle.loser)
     stack = state.players[seat].stacks[battle.space]
     if not (stack.shield and stack.creatures):
         return []
-    near = battle.fallbacks if seat == battle.attacker else NEIGHBOURS[battle.space]
-    return [space for space in near if _shelters(state, seat, space, stack.creatures)]
+    vitality = state.content.vitality(stack.creatures)
+    return [space for space in ways_out(state) if state.has_room(seat, space, vitality)]
 
 
 def has_choice(state: State) -> bool:
-    """Whether the loser is asked. A defender is, even with one refuge, since room is hidden."""
+    """Whether the loser picks its refuge. If not, it takes the first."""
     battle = known(state.battle)
-    return battle.loser != battle.attacker and bool(refuges(state))
+    picks = battle.loser != battle.attacker or state.rulings.attacker_picks_refuge
+    return picks and bool(refuges(state))
 
 
 class ChooseRefuge(Question[State]):
@@ -68,13 +85,3 @@ def _end_battle(table: Table[State], refuge: Space | None) -> None:
     lose_if_empty(table, 1 - loser, battle.space)
     table.emit(events.BattleEnded())
     ending.count_trophies(table, on_a_tie=1 - battle.attacker)
-
-
-def _shelters(state: State, seat: int, space: Space, creatures: Sequence[str]) -> bool:
-    """Whether the stack may retreat to the space. `owner` already rules out enemy terrain."""
-    return (
-        state.owner(space) == seat
-        and space not in state.players[1 - seat].stacks
-        and not state.shielded(seat, space)
-        and state.has_room(seat, space, state.content.vitality(creatures))
-    )

@@ -12,6 +12,7 @@ from turnlog_domain.games.shields.content.pack import MAX_CARDS, ShieldsContent,
 from turnlog_domain.games.shields.evolve_battle import fold
 from turnlog_domain.games.shields.rules.ending import TROPHIES_TO_WIN
 from turnlog_domain.games.shields.state import Ground, Phase, Player, Stack, State
+from turnlog_domain.games.shields.versions import VERSIONS
 from turnlog_domain.kernel import Data, Fault, reject, unknown
 
 SeatNumber = Annotated[int, Meta(ge=0, le=1)]
@@ -74,6 +75,7 @@ def arrange(setup: ShieldsSetup, position: Position) -> State:
     state = State(
         setup.content,
         setup.options,
+        VERSIONS[setup.rules],
         players,
         grounds={
             each.space: Ground(each.seat, each.card, each.face_down) for each in position.terrain

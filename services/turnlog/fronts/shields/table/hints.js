@@ -5,7 +5,7 @@ import { html } from "../../toolkit.js";
 /** @import { Table } from "./view.js" */
 
 const HINTS = new Map([
-  ["TakeBack", "To rearrange a stronghold, click it before you place anything."],
+  ["TakeBack", "To rearrange a stronghold, click it to pick its cards up."],
   ["PlaceCard", "Click a card, then a stronghold: creatures first, then a shield."],
   ["DiscardCard", "To discard, click a card, then your discards."],
   ["MoveShield", "Click a shield, then where it should go."],

@@ -3,7 +3,6 @@ import pytest
 from tests.domain.games.playing import only, view
 from tests.support.shields import (
     A1,
-    B2,
     B3,
     B4,
     C4,
@@ -142,9 +141,9 @@ def test_s19_the_higher_total_left_wins_the_space():
 
 
 def test_s19_on_a_tie_the_attacker_retreats():
-    told = match_up(fight("M5", "M5"), "M5", "M5")
-    assert events.BattleResolved(B3, (5, 5), 1) in told
-    assert events.StackRetreated(0, B3, B2) in told
+    table = fight("M5", "M5")
+    assert events.BattleResolved(B3, (5, 5), 1) in match_up(table, "M5", "M5")
+    assert asking(table) == ("ChooseRefuge", [0])
 
 
 def test_s33_a_stack_never_counts_a_beaten_or_bribed_creature():

@@ -83,12 +83,29 @@ def test_s8_no_card_is_placed_where_the_enemy_stands_but_a_shield_may_attack_the
 
 
 @pytest.mark.parametrize("command", [PlaceCard("M5", B1), DiscardCard("M5")])
-def test_s27_taking_back_comes_first(command):
-    table = organising("M5 " * 8, stack(0, A1))
+def test_s27_in_version_1_taking_back_comes_first(command):
+    table = at(stack(0, A1), phase="organise", first={"hand": ["M5"] * 8}, rules=1)
     assert view(table, 0).may_take_back
     play(table, 0, command)
     assert broken_rule(table, 0, TakeBack(A1)) == "S27"
     assert not view(table, 0).may_take_back
+
+
+def test_s27_a_card_placed_this_round_can_be_taken_back_even_after_a_discard():
+    table = organising("M6 " + "Plain " * 8)
+    for command in (PlaceCard("M6", B1), DiscardCard("Plain"), TakeBack(B1), PlaceCard("M6", C1)):
+        play(table, 0, command)
+    assert (creatures(table, 0, B1), creatures(table, 0, C1)) == (None, ["M6"])
+    assert view(table, 0).may_take_back
+
+
+def test_s27_rearranging_has_an_end():
+    table = organising("", stack(0, A1, shield=None))
+    for _ in range(50):
+        play(table, 0, TakeBack(A1))
+        play(table, 0, PlaceCard("M5", A1))
+    assert broken_rule(table, 0, TakeBack(A1)) == "S27"
+    assert table.legal(0) == [FinishOrganising()]
 
 
 def test_s27_only_a_surplus_is_discarded():

@@ -5,6 +5,7 @@ from tests.support.shields import (
     A2,
     A3,
     A4,
+    B2,
     B3,
     B4,
     C1,
@@ -35,10 +36,11 @@ def defender_loses(*others, **position):
     return table, play(table, 0, Pass())
 
 
-def attacker_loses(*others, terrain=(A2,)):
+def attacker_loses(*others, rules=None):
     """Seat 0 has gone from A1 by way of A2, and tied on A3."""
-    grounds = [ground(0, space) for space in terrain]
-    table = at(stack(0, A1), stack(1, A3), *others, terrain=grounds)
+    table = at(
+        stack(0, A1), stack(1, A3), *others, terrain=[ground(0, A2), ground(0, B3)], rules=rules
+    )
     move(table, 0, A1, A2, A3)
     pick_no_commanders(table)
     return table, match_up(table, "M5", "M5")
@@ -74,19 +76,27 @@ def test_s20_a_retreating_shield_takes_up_its_own_creatures_and_is_not_turned():
     assert MoveShield(B4, ()) in table.legal(1)
 
 
-def test_s20_the_attacker_goes_back_to_the_space_that_it_came_from_still_turned():
-    table, told = attacker_loses()
+def test_s20_the_attacker_chooses_a_neighbour_that_it_owns_or_where_it_set_out():
+    table, _ = attacker_loses(SPARE)
+    assert table.legal(0) == [Retreat(A2), Retreat(A1), Retreat(B3)]
+    assert broken_rule(table, 0, Retreat(B2)) == "S20"
+    play(table, 0, Retreat(B3))
+    assert table.state.players[0].stacks[B3].turned
+
+
+def test_s20_in_version_1_the_attacker_goes_back_to_the_space_that_it_came_from():
+    _, told = attacker_loses(rules=1)
     assert events.StackRetreated(0, A3, A2) in told
-    assert table.state.players[0].stacks[A2].turned
 
 
-def test_s20_an_attacker_whose_way_back_is_taken_goes_to_where_its_move_began():
-    _, told = attacker_loses(stack(0, A2))
+def test_s20_in_version_1_an_attacker_whose_way_back_is_taken_goes_to_where_its_move_began():
+    _, told = attacker_loses(stack(0, A2), rules=1)
     assert events.StackRetreated(0, A3, A1) in told
 
 
-def test_s21_an_attacker_that_left_a_land_it_no_longer_owns_is_lost():
-    table = at(stack(0, A3), stack(1, B3))
+@pytest.mark.parametrize(("rules", "others"), [(1, []), (None, [stack(0, B2)])])
+def test_s21_an_attacker_with_no_space_to_fall_back_to_is_lost(rules, others):
+    table = at(stack(0, A3), stack(1, B3), *others, rules=rules)
     move(table, 0, A3, B3)
     pick_no_commanders(table)
     assert events.StackLost(0, B3, ("M5",), "Shield") in match_up(table, "M5", "M5")
