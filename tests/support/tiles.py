@@ -43,14 +43,13 @@ def on(cell, owner, sides=5, *abilities, **more):
     return {"cell": cell, "owner": owner, "card": card(sides, *abilities), **more}
 
 
-def at(*board, mode="3x4", dice=(), **position):
+def at(*board, mode="3x4", dice=(), rules=None, **position):
     """Unless hands are given, each seat has enough spare cards to let many turns go by."""
     if "hands" not in position:
         seats = GRIDS[mode].seats
         position |= {"hands": [[card(1)] * 3] * seats, "decks": [[card(1)] * 30] * seats}
-    return table_at(
-        "tiles", as_json({"board": board, **position}), options={"mode": mode}, dice=dice
-    )
+    position = as_json({"board": board, **position})
+    return table_at("tiles", position, options={"mode": mode}, dice=dice, rules=rules)
 
 
 def all_but(*cells, owner=1):

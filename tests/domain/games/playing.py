@@ -3,7 +3,7 @@
 import msgspec
 import pytest
 
-from tests.support.tables import of_type, play
+from tests.support.tables import of_type, opened, play
 from turnlog_domain.bots.choose import Bot
 from turnlog_domain.kernel import Dice, FaultsError, Setup
 
@@ -61,3 +61,24 @@ def faults_in(load, *args, **kwargs):
     with pytest.raises(FaultsError) as refused:
         load(*args, **kwargs)
     return [str(fault) for fault in refused.value.faults]
+
+
+def silent(table, seat):
+    """The plan of a seat that does nothing, as if its clock ran out at every question."""
+    return table.question(seat).default(table.state, seat)
+
+
+def played_against(plan, bot, name, seat, seed):
+    """A finished table, at which the bot had this seat and the other seat followed the plan."""
+    table = opened(name, key=seed.encode())
+    setup, dice = setup_of(table), Dice(seed.encode(), 1)
+    while not table.over:
+        asked = table.waiting[0]
+        if asked == seat:
+            command = bot.choose(
+                table.game, setup, seat, view(table, seat), table.legal(seat), dice
+            )
+        else:
+            command = plan(table, asked)
+        play(table, asked, command)
+    return table

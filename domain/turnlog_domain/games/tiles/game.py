@@ -13,6 +13,7 @@ from turnlog_domain.games.tiles.evolve import fold
 from turnlog_domain.games.tiles.rules import ending, flow, opening
 from turnlog_domain.games.tiles.scenarios import position
 from turnlog_domain.games.tiles.state import Player, State
+from turnlog_domain.games.tiles.versions import VERSIONS
 from turnlog_domain.games.tiles.view import View, view
 from turnlog_domain.kernel import Fault, Game, Table
 from turnlog_domain.kernel.contract.game import Fielded, TrialSetup
@@ -22,6 +23,7 @@ class Tiles(Game[State]):
     name = "tiles"
     summary = "Place cards on a grid and flip weaker neighbours."
     seats = (2, 4)
+    rules = tuple(VERSIONS)
     scale = ending.SCALE
     content_type = TilesContent
     options_type = Options
@@ -60,7 +62,8 @@ class Tiles(Game[State]):
 
     def initial(self, setup: TilesSetup) -> State:
         seats = list(range(setup.seats))
-        return State(setup.content, setup.options, [Player() for _ in seats], undecided=seats)
+        players = [Player() for _ in seats]
+        return State(setup.content, setup.options, VERSIONS[setup.rules], players, undecided=seats)
 
     def playing(self, state: State, seat: int) -> bool:
         return seat not in state.retired

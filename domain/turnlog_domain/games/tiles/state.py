@@ -5,6 +5,7 @@ from msgspec import field
 from turnlog_domain.games.tiles.board import GRIDS, SIDES, Cell, Edge, Grid, Sides
 from turnlog_domain.games.tiles.content.cards import Card, Kind
 from turnlog_domain.games.tiles.content.pack import Options, TilesContent
+from turnlog_domain.games.tiles.versions import Rulings
 from turnlog_domain.kernel import Record
 
 NO_GAINS: Sides = (0, 0, 0, 0)
@@ -62,6 +63,7 @@ class Player(Record):
 class State(Record):
     content: TilesContent
     options: Options
+    rulings: Rulings
     players: list[Player]
     undecided: list[int]
     """The seats that have yet to keep or change their opening hand."""

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.domain.games.playing import choice
+from tests.domain.games.playing import choice, played_against, result, silent
 from tests.support.tiles import (
     A1,
     B1,
@@ -17,7 +17,8 @@ from tests.support.tiles import (
     spy,
     traitor,
 )
-from turnlog_domain.games.tiles.commands import PlaceCard
+from turnlog_domain.bots.choose import Bot
+from turnlog_domain.games.tiles.commands import ExchangeCards, PlaceCard
 
 
 def worth(*board):
@@ -46,3 +47,27 @@ def test_a_counter_is_judged_by_whether_it_will_run_out_before_the_board_is_full
     assert worth(on(A1, 0, 5, phantom(2)), *rest) == plain
     assert worth(on(A1, 1, 5, traitor(1), played_by=0), *rest) == plain
     assert worth(on(A1, 1, 5, traitor(2), played_by=0), *rest) == lost
+
+
+def only_exchange(table, seat):
+    exchanges = (each for each in table.legal(seat) if isinstance(each, ExchangeCards))
+    return next(exchanges, None) or silent(table, seat)
+
+
+def strongest_first(table, seat):
+    """Lay the card with the highest sum on the first cell that takes it."""
+    hand = {each.id: sum(each.sides) for each in table.state.players[seat].hand}
+    places = (each for each in table.legal(seat) if isinstance(each, PlaceCard))
+    return max(places, key=lambda each: hand[each.card], default=None) or silent(table, seat)
+
+
+@pytest.mark.parametrize("plan", [silent, only_exchange, strongest_first])
+@pytest.mark.parametrize(
+    ("bot", "matches"),
+    [(Bot("greedy"), 10), pytest.param(Bot("search", 1000), 4, marks=pytest.mark.full)],
+)
+def test_a_bot_beats_a_seat_with_one_plan(bot, matches, plan):
+    tables = [played_against(plan, bot, "tiles", n % 2, str(n)) for n in range(matches)]
+    assert (
+        sum(result(each).ranks[1 - n % 2] == 2 for n, each in enumerate(tables)) >= 0.75 * matches
+    )

@@ -7,6 +7,7 @@ from turnlog_domain.games.tiles.content.faces import Face
 from turnlog_domain.games.tiles.content.pack import TilesSetup
 from turnlog_domain.games.tiles.rules import ending
 from turnlog_domain.games.tiles.state import Player, State, Tile
+from turnlog_domain.games.tiles.versions import VERSIONS
 from turnlog_domain.games.tiles.view import PlayerView, TileView, View
 from turnlog_domain.kernel import Dice, Strategy
 
@@ -22,12 +23,13 @@ class TilesStrategy(Strategy[State]):
     horizon = 2
     breadth = 50
     """Only a few replies do harm, so the search looks at many replies and not far ahead."""
-    budget = 2000
+    budget = 5000
 
     def imagine(self, setup: TilesSetup, view: View, seat: int, dice: Dice) -> State:
         state = State(
             setup.content,
             setup.options,
+            VERSIONS[setup.rules],
             [_player(each) for each in view.players],
             list(view.undecided),
             walls=view.walls,

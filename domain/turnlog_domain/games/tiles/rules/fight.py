@@ -53,7 +53,9 @@ def _reaches(state: State, cell: Cell, side: int, other: Cell) -> bool:
         return False
     if "Shadow" in defender.counters and "Renegade" not in attacker.powers:
         return False
-    walls = (edge(cell, other) in state.walls) + attacker.walls(side) + defender.walls(FACING[side])
+    own, theirs = attacker.walls(side), defender.walls(FACING[side])
+    on_cards = max(own, theirs) if state.rulings.mace_breaks_facing_walls else own + theirs
+    walls = (edge(cell, other) in state.walls) + on_cards
     pierces = "Mace" in attacker.powers and "Renegade" not in defender.powers
     return walls <= (1 if pierces else 0)
 

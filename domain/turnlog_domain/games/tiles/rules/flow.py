@@ -10,5 +10,6 @@ step: Procedure[State] = first_due(
     (counters.StartTurn(), lambda state: not state.turn_open),  # T14
     (counters.ResolveCounters(), counters.any_at_zero),  # T14
     (turn.SkipTurn(), lambda state: state.to_move in state.retired),  # T28
+    (turn.PassTurn(), turn.passes_unasked),  # T9
     otherwise=turn.Turn(),  # T6
 )

@@ -69,8 +69,20 @@ class Turn(Question[State]):
             table.emit(events.CardsExchanged(seat, cards))
             draw(table, seat, EXCHANGE)
         else:
-            quiet = not any(tile.counters for tile in table.state.board.values())
-            table.emit(events.SeatPassed(seat, counts=quiet))
+            PassTurn().run(table)
+
+
+class PassTurn(Automatic[State]):
+    def run(self, table: Table[State]) -> None:
+        quiet = not any(tile.counters for tile in table.state.board.values())
+        table.emit(events.SeatPassed(table.state.to_move, counts=quiet))
+
+
+def passes_unasked(state: State) -> bool:
+    """T9. A seat with cards that it cannot play is asked, since only it knows their levels."""
+    player = state.players[state.to_move]
+    # A scenario may leave out a hand. That seat has not run out, and the scenario stops at it.
+    return not player.hand and bool(player.discards) and state.rulings.passes_unasked
 
 
 class SkipTurn(Automatic[State]):

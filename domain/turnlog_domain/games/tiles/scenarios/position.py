@@ -8,6 +8,7 @@ from turnlog_domain.games.tiles.content.cards import Card, ability_faults
 from turnlog_domain.games.tiles.content.decks import PREFIXES, with_ids
 from turnlog_domain.games.tiles.content.pack import TilesSetup
 from turnlog_domain.games.tiles.state import Player, State, Tile
+from turnlog_domain.games.tiles.versions import VERSIONS
 from turnlog_domain.kernel import Data, Fault, reject
 
 
@@ -40,6 +41,7 @@ def arrange(setup: TilesSetup, position: Position) -> State:
     state = State(
         setup.content,
         setup.options,
+        VERSIONS[setup.rules],
         players,
         undecided=[],
         walls=tuple(sorted({edge(*wall) for wall in position.walls})),

@@ -77,7 +77,7 @@ def test_t26_the_match_ends_when_every_seat_has_passed_in_a_row(mode, seats):
     assert result(table).reason == "all_passed"
 
 
-@pytest.mark.parametrize("hand", [[card()], [card(level=4)] * 3], ids=["place", "exchange"])
+@pytest.mark.parametrize("hand", [[card()], [card(level=4)] * 4], ids=["place", "exchange"])
 def test_t26_any_other_move_breaks_the_row_of_passes(hand):
     table = at(hands=[[], hand])
     pass_turns(table, 1)
@@ -89,7 +89,7 @@ def test_t26_any_other_move_breaks_the_row_of_passes(hand):
 
 @pytest.mark.parametrize("ability", [shadow(), berserker(), spy(), traitor(), phantom()])
 def test_t26_a_pass_does_not_count_while_a_counter_is_on_the_board(ability):
-    table = at(on(A1, 1, 5, ability), hands=[])
+    table = at(on(A1, 1, 5, ability), hands=[], rules=1)  # Version 1 asks for every pass.
     pass_turns(table, 2)
     assert not table.over
     pass_turns(table, 1)

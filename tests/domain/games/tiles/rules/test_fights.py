@@ -116,16 +116,22 @@ def test_t13_t19_a_cards_wall_stops_its_own_attack():
         (True, [], [wall("top")], True),
         (True, [], [wall("left")], False),
         (True, [wall("right")], [], False),
-        (False, [wall("right")], [wall("left")], False),
+        (False, [wall("right")], [wall("left")], True),
+        (True, [wall("right")], [wall("left")], False),
         (False, [], [wall("left"), wall("top")], False),
         (False, [], [wall("top"), wall("left")], False),
         (False, [], [wall("left"), wall("left")], False),
         (True, [], [wall("top"), wall("bottom")], True),
     ],
 )
-def test_t18_a_mace_fights_through_one_wall_but_not_two(board_wall, attacker, defender, pierced):
+def test_t18_a_mace_fights_through_all_but_a_double_wall(board_wall, attacker, defender, pierced):
     table = at(on(B1, 1, 1, *defender), walls=[(A1, B1)] if board_wall else [])
     assert flips(place(table, A1, 9, MACE, *attacker)) == ({B1} if pierced else set())
+
+
+def test_t18_in_version_1_two_cards_walls_stop_a_mace():
+    table = at(on(B1, 1, 1, wall("left")), rules=1)
+    assert flips(place(table, A1, 9, MACE, wall("right"))) == set()
 
 
 def test_t18_a_mace_still_needs_the_higher_side():

@@ -130,3 +130,12 @@ def test_t9_a_seat_with_nothing_else_to_do_passes_and_draws_nothing():
     play(table, 0, Pass())
     assert held(table) == ["a", "b"]
     assert table.waiting == (1,)
+
+
+@pytest.mark.parametrize(("rules", "asked"), [(1, (0,)), (2, (1,))])
+def test_t9_a_seat_that_has_run_out_of_cards_passes_unasked_from_version_2(rules, asked):
+    table = at(hands=[named("a", "b", "c"), named("x", "y")], rules=rules)
+    play(table, 0, ExchangeCards(("a", "b", "c")))
+    told = play(table, 1, PlaceCard("x", A1))
+    assert table.waiting == asked
+    assert (events.SeatPassed(0, counts=True) in told) is (rules == 2)
