@@ -24,8 +24,8 @@ from turnlog_domain.kernel.match.seating import lay
 
 ROUNDS = 8
 """After every second round, the weaker half of the climbers is dropped."""
-FINALISTS = 4
-"""The last lists that the best climber stood at. They play off for one more round's matches."""
+PLAY_OFF = 2
+"""The rounds' worth of matches that pick among the best climber's lists, since it may overshoot."""
 PROPOSALS = 40
 """How many changes are weighed for each one that is made."""
 CHANGED = 0.25
@@ -176,7 +176,7 @@ def optimise(plan: Plan, effort: int, matches: int, advance: Callable[[int], Non
     """Search for about `effort` matches, then play `matches` more against each ready list."""
     workshop, random, seats = Workshop(plan), Random(plan.seed), len(plan.seats)
     rivals = [{workshop.field: name} for name in workshop.ready]
-    deals = max(1, effort // seats // (ROUNDS + 1))
+    deals = max(1, effort // seats // (ROUNDS + PLAY_OFF))
 
     def play(bouts: Sequence[Bout]) -> list[Counter[str]]:
         tallies = []
@@ -202,9 +202,10 @@ def optimise(plan: Plan, effort: int, matches: int, advance: Callable[[int], Non
         if stage % 2:
             climbers.sort(key=lambda climber: -statistics.fmean(climber.results))
             del climbers[math.ceil(len(climbers) / 2) :]
-    finalists, each = climbers[0].path[-FINALISTS:], math.ceil(deals / FINALISTS)
+    finalists = climbers[0].path[::2]
+    each = math.ceil(PLAY_OFF * deals / len(finalists))
     scores = results([build for build in finalists for _ in range(each)], ROUNDS)
-    best = max(range(FINALISTS), key=lambda at: (sum(scores[at * each : (at + 1) * each]), at))
+    _, best = max((sum(scores[at * each : (at + 1) * each]), at) for at in range(len(finalists)))
     seat, wins = workshop.seat(finalists[best]), []
     for name, rival in zip(workshop.ready, rivals, strict=True):
         seeds = [f"fresh {name} {deal}" for deal in range(math.ceil(matches / seats))]

@@ -2,6 +2,7 @@
 
 import json
 from collections import Counter
+from random import Random
 
 import pytest
 
@@ -53,17 +54,27 @@ def test_the_search_finds_a_planted_edge_and_measures_it_on_fresh_deals(monkeypa
     assert len(seeds) == len(set(seeds))
 
 
-@pytest.mark.parametrize(("name", "flags"), [("shields", ["--option", "rounds=1"]), ("duel", [])])
-def test_the_same_seed_finds_the_same_legal_list(capsys, name, flags):
+def test_the_same_seed_finds_the_same_legal_list(capsys):
     def found(seed):
         small = ["--effort", "1", "--matches", "2", "--bot", "random", "--json", "--seed", seed]
-        assert run(["simulate", name, "--optimise", *small, *flags]) == 0
+        assert run(["simulate", "duel", "--optimise", *small]) == 0
         return json.loads(capsys.readouterr().out)
 
     report = found("a")
     assert report == found("a") != found("b")
-    assert faults_of(catalog.game_named(name), report["seat"]) == []
+    assert faults_of(catalog.game_named("duel"), report["seat"]) == []
     assert {each["played"] for each in report["wins"]} == {2}
+
+
+def test_variations_are_legal_and_try_the_seats_other_fields_too():
+    game = catalog.game_named("shields")
+    pack = catalog.shipped_pack(game)
+    workshop = optimiser.Workshop(Plan("shields", pack.source, {}, [{}, {}], [], ""))
+    climber = optimiser.Climber(workshop, next(iter(workshop.ready.values())), Random(0))
+    seats = [workshop.seat(climber.variation()) for _ in range(8)]
+    assert [fault for seat in seats for fault in faults_of(game, seat)] == []
+    assert len({tuple(seat["deck"]) for seat in seats}) == 8
+    assert len({seat["guardian"] for seat in seats}) > 1
 
 
 @pytest.mark.parametrize(
