@@ -15,6 +15,7 @@ class World(Data, frozen=True):
 
     state: bytes
     dice_key: bytes
+    turn: int | None
 
 
 class Lookahead:
@@ -38,7 +39,8 @@ class Lookahead:
         return self.fork(state, self.dice)
 
     def fork(self, state: object, dice: Dice) -> World:
-        return World(self._codec.freeze(state), dice.below(1 << 32).to_bytes(4))
+        key = dice.below(1 << 32).to_bytes(4)
+        return World(self._codec.freeze(state), key, self.strategy.turn(state))
 
     def after(self, world: World, seat: int, command: Command) -> Table[Any]:
         self.steps += 1

@@ -1,9 +1,10 @@
 """The `search` bot: successive halving over play-outs in imagined worlds."""
 
 from collections.abc import Sequence
+from typing import Any
 
 from turnlog_domain.bots.lookahead import Lookahead, World
-from turnlog_domain.kernel import Command, Dice, known
+from turnlog_domain.kernel import Command, Dice, Table, known
 
 FINALISTS = 8
 
@@ -35,23 +36,34 @@ def _tried_once_more(ahead: Lookahead, candidates: list[Candidate], budget: int)
 
 
 def _play_out(ahead: Lookahead, world: World, first: Command) -> float:
-    """Play a few commands on, and give the mean worth, so that who moved last matters little."""
+    """The worth at the turn's end; or the mean of a few commands, so the last counts for little."""
+    strategy = ahead.strategy
     table = ahead.after(world, ahead.seat, first)
+    if world.turn is not None:
+        for depth in range(strategy.horizon):
+            if table.over or strategy.turn(table.state) != world.turn:
+                break
+            _play_on(ahead, table, Dice(world.dice_key, 1 + depth))
+        return ahead.worth(table, ahead.seat)
     worths = [ahead.worth(table, ahead.seat)]
-    for depth in range(ahead.strategy.horizon):
+    for depth in range(strategy.horizon):
         if not table.over:
-            bot_dice = Dice(world.dice_key, 1 + depth)
-            # An opponent that chooses at the same time goes first, so that our choice shows.
-            seat = min(table.waiting, key=lambda each: each == ahead.seat)
-            question = known(table.question(seat))
-            options = question.options(table.state, seat)
-            if len(options) > ahead.strategy.breadth:
-                options = [bot_dice.pick(options) for _ in range(ahead.strategy.breadth)]
-                options.append(question.default(table.state, seat))
-            if len(options) > 1:
-                options = ahead.by_worth(ahead.fork(table.state, bot_dice), seat, options)
-            ahead.steps += 1
-            table.play(seat, options[0])
-            table.settle()
+            _play_on(ahead, table, Dice(world.dice_key, 1 + depth))
         worths.append(ahead.worth(table, ahead.seat))
     return sum(worths) / len(worths)
+
+
+def _play_on(ahead: Lookahead, table: Table[Any], dice: Dice) -> None:
+    """Play one command, the best of a few."""
+    # An opponent that chooses at the same time goes first, so that our choice shows.
+    seat = min(table.waiting, key=lambda each: each == ahead.seat)
+    question = known(table.question(seat))
+    options = question.options(table.state, seat)
+    if len(options) > ahead.strategy.breadth:
+        options = [dice.pick(options) for _ in range(ahead.strategy.breadth)]
+        options.append(question.default(table.state, seat))
+    if len(options) > 1:
+        options = ahead.by_worth(ahead.fork(table.state, dice), seat, options)
+    ahead.steps += 1
+    table.play(seat, options[0])
+    table.settle()

@@ -57,6 +57,13 @@ class Strategy(ABC, Generic[S]):
     def evaluate(self, state: S, seat: int) -> float:
         """How well the seat stands: about 1 for a clear lead, 0 for level, -1 for far behind."""
 
+    def turn(self, state: S) -> int | None:
+        """The turn's number, in a game whose choices should be judged by how their turn ends.
+
+        `search` then stops each play-out at the end of the turn, if that is within the horizon.
+        """
+        return None
+
 
 class Game(ABC, Generic[S]):
     """A game over states of type S. Instances hold nothing."""

@@ -13,9 +13,13 @@ CLEAR_LEAD = 40
 SHIELD = 3.0
 CARD = 2.0
 """The worth of a card in the hand. One in play must be worth more, or the bots would hoard."""
-SECRET = 3.5
+SECRET = 2.5
+"""A little more than a card, so that a secret is set, and then sprung for any real gain."""
 TERRAIN = 2.0
 EQUIPMENT = 1.0
+SHORT_DECK = 6
+LAST_CARD = 2.5
+"""What it costs to draw each card of a short deck, since an empty one loses."""
 
 BODY = 4.0
 HP = 0.4
@@ -32,11 +36,16 @@ TAPPED = 0.2
 
 
 class DuelStrategy(Strategy[State]):
-    horizon = 8
+    horizon = 24
+    breadth = 24
+    budget = 500
     imagine = staticmethod(imagining.imagine)
 
     def __init__(self, game: Game[State]) -> None:
         self._game = game
+
+    def turn(self, state: State) -> int:
+        return state.turn
 
     def evaluate(self, state: State, seat: int) -> float:
         if state.pending:
@@ -61,6 +70,7 @@ def _standing(state: State, seat: int, stats: FieldStats) -> float:
     return (
         SHIELD * len(player.shields)
         + CARD * len(player.hand)
+        - LAST_CARD * max(0, SHORT_DECK - len(player.deck))
         + SECRET * len(player.secrets)
         + TERRAIN * (player.terrain is not None)
         + sum(_fighter(each, stats[each.id]) for each in player.field)
