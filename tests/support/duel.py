@@ -62,6 +62,7 @@ STOCK = [
     *(monster(name) for name in ["Pawn", *FILLERS]),
     monster("Chief", passive("always", boost("other_allies", "attack", 1)), kind="hero"),
     spell("Well", effect("draw"), types=TYPES, value=20),
+    spell("Spare", effect("draw"), value=0),
     spell("Zap", effect("damage", "enemy", 2)),
     secret("Parry", "attack", effect("cancel")),
     secret("Foil", "secret", effect("cancel")),
@@ -75,14 +76,15 @@ def pack(*cards):
     return {"types": TYPES, "cards": [*cards, *STOCK], "decks": [ready]}
 
 
-def duel(*cards, ours=(), theirs=(), dice=(), content=None, **position):
+def duel(*cards, ours=(), theirs=(), dice=(), content=None, rules=None, **position):
     """Seat 0 is to move. A side has a deck, five shields and 20 tapped energy unless told."""
     usual = {"deck": FILLERS[:10], "shields": FILLERS[:5], "tapped": ["Well"]}
+    usual["energy"] = ["Spare"]  # While it is untapped, the turn does not end by itself (D26).
     sides = [({} if content else usual) | dict(zones) for zones in (ours, theirs)]
     for side in sides:
         side["field"] = [{"card": f} if isinstance(f, str) else f for f in side.get("field", ())]
     content = content or DuelContent.load(pack(*cards))
-    return table_at("duel", {"sides": sides, **position}, dice=dice, content=content)
+    return table_at("duel", {"sides": sides, **position}, dice=dice, content=content, rules=rules)
 
 
 def side(table, seat):

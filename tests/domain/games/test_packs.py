@@ -76,7 +76,7 @@ def test_any_part_may_be_anything_without_a_crash(name):
             {'kind = "monster"': 'kind = "monstr"', "\nhp = ": "\nhp = -"},
             ["cards[0].hp", "cards[0].kind"],
         ),
-        ("duel", {"3x Reef Crab": "3x Reef Crabb"}, ["decks[1].cards.line 4"]),
+        ("duel", {"x Reef Crab": "x Reef Crabb"}, ["decks[1].cards.line 3"]),
         ("hexwar", {'role = "general"': 'role = "boss"'}, ["factions[0].profiles[8].role"]),
     ],
 )

@@ -18,6 +18,7 @@ from turnlog_domain.kernel.contract.game import Fielded
 class Duel(Game[State]):
     name = "duel"
     summary = "Summon monsters with typed energy, and break five shields."
+    rules = (1, 2)
     content_type = DuelContent
     seat_type = Seat
     position_type = position.Position
@@ -47,7 +48,7 @@ class Duel(Game[State]):
         return Collection("deck", listings, setup.content.decks)
 
     def initial(self, setup: DuelSetup) -> State:
-        return State(setup.content, [Player(), Player()], kernel=setup.kernel)
+        return State(setup.content, setup.rules, [Player(), Player()], kernel=setup.kernel)
 
     def first_mover(self, state: State) -> int:
         return state.to_move if state.turn % 2 else 1 - state.to_move

@@ -86,6 +86,7 @@ class Verdict(Data, frozen=True):
 
 class State(Record):
     content: DuelContent
+    rules: int
     players: list[Player]
     turn: int = 0
     to_move: int = 0

@@ -17,6 +17,7 @@ def imagine(setup: DuelSetup, view: View, seat: int, dice: Dice) -> State:
     numbers = [who.id for who in named] + [each.id for side in view.sides for each in side.field]
     return State(
         content,
+        setup.rules,
         players,
         turn=view.turn,
         to_move=view.to_move,

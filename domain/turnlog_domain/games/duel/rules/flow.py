@@ -4,9 +4,15 @@ from turnlog_domain.games.duel.rules import reaction, resolution, turn
 from turnlog_domain.games.duel.state import State
 from turnlog_domain.kernel.contract.procedure import GAME_OVER, Procedure, first_due
 
+# This is all that differs between the rules versions: in version 1, every turn waits for EndTurn.
+TURN: Procedure[State] = first_due(
+    (turn.EndSpentTurn(), lambda state: state.rules >= 2 and turn.is_spent(state)),  # D26
+    otherwise=turn.Turn(),
+)
+
 step: Procedure[State] = first_due(
     (GAME_OVER, lambda state: state.verdict),  # D3
-    (turn.Turn(), lambda state: not state.pending),  # D4
+    (TURN, lambda state: not state.pending),  # D4
     (reaction.React(), reaction.is_open),  # D17
     otherwise=resolution.Resolve(),
 )

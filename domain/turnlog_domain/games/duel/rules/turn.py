@@ -8,7 +8,7 @@ from turnlog_domain.games.duel.rules import energy, fighting, playing
 from turnlog_domain.games.duel.rules.cascade import cascade
 from turnlog_domain.games.duel.rules.effects import draw
 from turnlog_domain.games.duel.state import State
-from turnlog_domain.kernel import Command, Question, Refusal, Table
+from turnlog_domain.kernel import Automatic, Command, Question, Refusal, Table
 
 
 class Turn(Question[State]):
@@ -48,6 +48,25 @@ class Turn(Question[State]):
             fighting.answer(table, command)
         else:
             _end_turn(table, seat)
+
+
+def is_spent(state: State) -> bool:
+    """Whether anyone can see that the seat can only end its turn, whatever its hand holds (D26)."""
+    seat = state.to_move
+    player, content = state.players[seat], state.content
+    if player.energy or (player.hand and not state.energy_placed):
+        return False
+    if player.hand:
+        # A secret's cost is hidden, so it counts as the least that any card can cost.
+        paid = (1 if n in content.secrets else content.cards[n].cost for n in state.paid_for)
+        if sum(content.cards[name].value for name in player.tapped) > sum(paid):
+            return False
+    return not fighting.options(state, seat)
+
+
+class EndSpentTurn(Automatic[State]):
+    def run(self, table: Table[State]) -> None:
+        _end_turn(table, table.state.to_move)
 
 
 def begin(table: Table[State], seat: int) -> None:

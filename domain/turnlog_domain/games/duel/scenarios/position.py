@@ -57,7 +57,9 @@ def arrange(setup: DuelSetup, position: Position) -> State:
         for fault in _zone_faults(content, zones)
     )
     players = [_player(content, zones) for zones in position.sides]
-    state = State(content, players, position.turn, position.to_move, position.energy_placed)
+    state = State(
+        content, setup.rules, players, position.turn, position.to_move, position.energy_placed
+    )
     for seat, zones in enumerate(position.sides):
         for placed in zones.field:
             state.arrivals += 1

@@ -52,7 +52,7 @@ def test_d6_only_tapped_energy_pays():
 
 
 def test_d6_a_tapped_card_stays_tapped():
-    table = holding(energy=["Fire 1", "Water 2"])
+    table = holding("Fire 1", energy=["Fire 1", "Water 2"])
     play(table, 0, TapAllEnergy())
     assert side(table, 0).tapped == ("Fire 1", "Water 2")
     assert broken_rule(table, 0, TapEnergy("Fire 1")) == "D6"
@@ -60,7 +60,7 @@ def test_d6_a_tapped_card_stays_tapped():
 
 
 def test_d6_only_a_card_in_the_hand_can_be_played():
-    assert broken_rule(holding(tapped=["Fire 3"]), 0, Summon("Fire 1")) == "D6"
+    assert broken_rule(holding("Fire 2", tapped=["Fire 3"]), 0, Summon("Fire 1")) == "D6"
 
 
 def test_d7_a_fire_poison_3_pays_for_fire_and_poison_costing_3_in_all_and_for_nothing_else():

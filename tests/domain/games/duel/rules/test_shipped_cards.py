@@ -98,7 +98,9 @@ def test_every_ready_deck_can_destroy_every_monster_with_normal_attacks_alone(de
     fighters = [SHIPPED.fighters[name] for name in SHIPPED.decks[deck] if name in SHIPPED.fighters]
     strongest = max(fighters, key=lambda card: card.attack).name
     for prey in SHIPPED.fighters:
-        ours, theirs = ({"field": [name], "deck": PLENTY[:12]} for name in (strongest, prey))
+        ours, theirs = (
+            {"field": [name], "deck": PLENTY, "energy": PLENTY[:1]} for name in (strongest, prey)
+        )
         table = duel(ours=ours, theirs=theirs, content=SHIPPED)
         while fighter(table, 2):
             play(table, 0, Attack(1, 2))

@@ -1,10 +1,13 @@
-from tests.support.duel import duel, effect, end_turns, fighter, monster, move, side
+import pytest
+
+from tests.support.duel import duel, effect, end_turns, fighter, monster, move, secret, side
 from tests.support.tables import broken_rule, opened, play
 from turnlog_domain.games.duel.commands import (
     Attack,
     EndTurn,
     Pass,
     PlaceEnergy,
+    SetSecret,
     Summon,
     TapAllEnergy,
     UseMove,
@@ -16,8 +19,8 @@ def test_d4_a_turn_starts_with_one_draw_and_untaps_only_that_seats_cards():
     table = duel(ours=zones, theirs=zones)
     end_turns(table)
     ours, theirs = side(table, 0), side(table, 1)
-    assert (theirs.hand, theirs.energy, theirs.tapped) == (("Zap",), ("Well",), ())
-    assert (ours.hand, ours.energy, ours.tapped) == ((), (), ("Well",))
+    assert (theirs.hand, theirs.energy, theirs.tapped) == (("Zap",), ("Spare", "Well"), ())
+    assert (ours.hand, ours.energy, ours.tapped) == ((), ("Spare",), ("Well",))
     assert [fighter(table, number).tapped for number in (1, 2)] == [True, False]
 
 
@@ -50,3 +53,27 @@ def test_d4_a_silent_seat_ends_its_turn_and_has_nothing_to_pass_on():
     table = duel(ours={"field": ["Pawn"]})
     assert table.question(0).default(table.state, 0) == EndTurn()
     assert broken_rule(table, 0, Pass()) == "D4"
+
+
+@pytest.mark.parametrize(("rules", "to_move"), [(1, 0), (2, 1)])
+def test_d26_a_turn_with_nothing_left_in_it_ends_by_itself(rules, to_move):
+    table = duel(ours={"field": ["Pawn", "Pawn"], "energy": []}, rules=rules)
+    play(table, 0, Attack(1))
+    assert table.waiting == (0,)
+    play(table, 0, Attack(2))
+    assert table.waiting == (to_move,)
+
+
+@pytest.mark.parametrize(("tapped", "to_move"), [("Zap", 1), ("2x Zap", 0)])
+def test_d26_a_hand_keeps_the_turn_open_only_while_energy_is_left(tapped, to_move):
+    ours = {"hand": ["Parry", "Dear"], "energy": [], "tapped": [tapped]}
+    table = duel(monster("Dear", cost=9), ours=ours, energy_placed=True)
+    play(table, 0, SetSecret("Parry"))
+    assert table.waiting == (to_move,)
+
+
+def test_d26_the_end_of_a_turn_does_not_tell_what_a_secret_cost():
+    ours = {"hand": ["Trap", "Pawn"], "energy": [], "tapped": ["2x Zap"]}
+    table = duel(secret("Trap", "attack", effect("cancel"), cost=2), ours=ours, energy_placed=True)
+    play(table, 0, SetSecret("Trap"))
+    assert table.legal(0) == [EndTurn()]

@@ -30,7 +30,7 @@ from turnlog_domain.games.duel.commands import (
     Equip,
     SpringSecret,
     Summon,
-    TapAllEnergy,
+    TapEnergy,
     UseMove,
 )
 from turnlog_domain.games.duel.content import vocabulary
@@ -69,7 +69,7 @@ EFFECTS = [
     (
         effect("channel", amount=2),
         lambda t: (side(t, 0).energy, side(t, 0).deck_size),
-        (tuple(FILLERS[:2]), 8),
+        (("Spare", *FILLERS[:2]), 8),
         "Put 2 cards from the top of your deck into your energy zone.",
     ),
     (
@@ -231,8 +231,8 @@ def test_a_trigger_acts_at_its_own_moments_in_a_fighters_life(when, moments, say
     test = monster("Test", passive(when, effect("channel")), hp=6)
     table, acted = duel(test, ours={"hand": ["Test"]}, theirs=theirs), []
     for moment, seat, command in LIFE:
-        if isinstance(command, Summon) and side(table, seat).energy:
-            play(table, seat, TapAllEnergy())
+        if isinstance(command, Summon) and "Well" in side(table, seat).energy:
+            play(table, seat, TapEnergy("Well"))
         told = of_type(play(table, seat, command), events.EnergyChannelled)
         acted += [moment for each in told if each.seat == 0]
     assert acted == moments
