@@ -1,15 +1,18 @@
 """Checks a log's commitment and chain, from docs/audit.md and the standard library alone.
 
-    python examples/verify.py LOG [RECEIPT]
+    python examples/verify.py LOG [RECEIPT] [--key HEX]
 
-It does not know the rules, so it cannot tell whether the moves were legal.
+It also checks the seal, if `cryptography` is installed. It does not know the rules, so it cannot
+tell whether the moves were legal.
 """
 
+import argparse
 import hashlib
 import hmac
 import json
 import sys
 from collections.abc import Iterator
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
@@ -36,7 +39,19 @@ def draws(secret: bytes, entropy: list[str], stream: int, bounds: list[int]) -> 
     return [next(w for w in source if w < 2**32 - 2**32 % bound) % bound for bound in bounds]
 
 
-def fault_in(records: list[Any], receipt: str | None) -> str | None:
+def seal_holds(seal: dict[str, str], head: str) -> bool:
+    from cryptography.exceptions import InvalidSignature
+    from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PublicKey
+
+    key = Ed25519PublicKey.from_public_bytes(bytes.fromhex(seal["key"]))
+    try:
+        key.verify(bytes.fromhex(seal["signature"]), b"turnlog seal " + head.encode())
+    except InvalidSignature:
+        return False
+    return True
+
+
+def fault_in(records: list[Any], receipt: str | None, public_key: str | None = None) -> str | None:
     header, *commits = records
     if header["format"] != 1:
         return "this verifier reads format 1"
@@ -58,18 +73,33 @@ def fault_in(records: list[Any], receipt: str | None) -> str | None:
         return "the log stops before the match's end"
     if receipt is not None and receipt not in heads[1:]:
         return "the receipt is not in the chain"
+    seal = commits[-1].pop("seal", None)
+    if public_key is not None and (seal or {}).get("key") != public_key.lower():
+        return "the log is not sealed with that key"
+    unsealed_head = mac(key, heads[-2].encode() + canonical(commits[-1])).hex()
+    if seal and (public_key or find_spec("cryptography")) and not seal_holds(seal, unsealed_head):
+        return "the seal is broken"
     return None
 
 
 if __name__ == "__main__":
-    if len(sys.argv) not in (2, 3):
-        sys.exit("usage: verify.py LOG [RECEIPT]")
+    parser = argparse.ArgumentParser(usage="verify.py LOG [RECEIPT] [--key HEX]")
+    parser.add_argument("log", nargs="?")
+    parser.add_argument("receipt", nargs="?")
+    parser.add_argument("--key")
+    given = parser.parse_args()
+    if given.log is None:
+        sys.exit(parser.format_usage())
     try:
-        lines = Path(sys.argv[1]).read_bytes().splitlines()
-        fault = fault_in([json.loads(line) for line in lines if line.strip()], [*sys.argv, None][2])
+        lines = Path(given.log).read_bytes().splitlines()
+        fault = fault_in(
+            [json.loads(line) for line in lines if line.strip()], given.receipt, given.key
+        )
     except OSError as error:
-        sys.exit(f"{sys.argv[1]}: {error.strerror}")
+        sys.exit(f"{given.log}: {error.strerror}")
+    except ImportError:
+        sys.exit("--key needs the package `cryptography`")
     except (ValueError, LookupError, TypeError) as error:
-        sys.exit(f"{sys.argv[1]}: not a log in plain JSON Lines ({type(error).__name__}: {error})")
-    print(fault or "the commitment and the chain hold")
+        sys.exit(f"{given.log}: not a log in plain JSON Lines ({type(error).__name__}: {error})")
+    print(fault or f"the commitment and the chain hold{', and so does the seal' * bool(given.key)}")
     sys.exit(1 if fault else 0)

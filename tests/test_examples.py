@@ -1,14 +1,20 @@
+import contextlib
+import functools
 import json
+import random
 import re
 import shutil
+import signal
+import sqlite3
 import subprocess
 import sys
 
 import pytest
 
 from tests.support.games import ROOT
-from tests.support.servers import Server, environment
+from tests.support.servers import Process, Server, environment
 from tests.support.service import Service
+from tests.support.waiting import until
 from turnlog.roles.bots import Bots
 from turnlog.roles.worker import Worker
 from turnlog.runtime.binary import server_binary
@@ -28,6 +34,58 @@ def test_the_tournament_reads_its_results_through_a_consumer_group(service):
     assert sum(map(float, points.values())) == 6
     assert output(sys.executable, *command) == said
     assert service.redis.xinfo_groups(service.keys.results) == []
+
+
+def test_the_studio_runs_a_seasons_match_and_puts_it_right(service, gateway):
+    key, site = "k" * 32, str(gateway(signing_key="k" * 32).base_url)
+    command = [ROOT / "examples/studio.py", service.url, site, "--namespace", service.namespace]
+    said = output(sys.executable, *command, env=environment(TURNLOG_SIGNING_KEY=key, no_proxy="*"))
+    assert said.splitlines()[1:] == [
+        "A move in the pause: paused",
+        "The ladder: [(1, 'u-1002'), (2, 'u-1001')]",
+        "After the void: []",
+    ]
+
+
+def test_the_mirror_has_each_event_once_although_it_is_killed_at_random(service, tmp_path):
+    service.run(Bots)
+    database, whims = sqlite3.connect(tmp_path / "db", timeout=60), random.Random(1)
+    command = [sys.executable, ROOT / "examples/mirror.py", service.url, tmp_path / "db"]
+
+    def rows():
+        with contextlib.suppress(sqlite3.OperationalError):
+            return sorted(database.execute("SELECT match, version, type FROM events"))
+        return []
+
+    for number in range(4):
+        service.client.create(f"m{number}", "tiles", [{"bot": "random"}] * 2)
+        goal = len(rows()) + whims.randint(1, 20)
+        with Process(tmp_path / "log", "--namespace", service.namespace, command=command) as mirror:
+            until(lambda goal=goal: len(rows()) >= goal)
+            mirror.stop(signal.SIGKILL)
+    matches = [f"m{number}" for number in range(4)]
+    until(lambda: all(service.client.observe(match).result for match in matches))
+    seen = [(m, e) for m in matches for e in service.client.observe(m, since=0).events]
+    with Process(tmp_path / "log", "--namespace", service.namespace, command=command):
+        until(lambda: len(rows()) >= len(seen))
+    assert rows() == sorted((match, each["version"], each["type"]) for match, each in seen)
+
+
+@pytest.mark.full
+def test_a_projection_that_is_installed_from_a_wheel_starts_from_the_first_match(bare, tmp_path):
+    output(sys.executable, "-m", "build", "--wheel", "--outdir", tmp_path, ROOT / "examples/deeds")
+    [wheel] = tmp_path.glob("*.whl")
+    output(
+        sys.executable, "-m", "pip", "install", "--no-deps", "--target", tmp_path / "site", wheel
+    )
+    bare.run(Worker)
+    bare.quick_match("m", [{"player": "a"}, {"player": "b"}])
+    bare.spawn("projector", PYTHONPATH=str(tmp_path / "site"))
+    ask = functools.partial(bare.client.query, "GetProjection", name="deeds", key="a")
+    until(lambda: ask()["ready"])
+    events = bare.client.observe("m", since=0).events
+    flips = sum(each["type"] == "TileFlipped" and each["owner"] == 0 for each in events)
+    assert ask()["value"] == ({"TileFlipped": flips} if flips else None)
 
 
 @pytest.mark.full

@@ -1,10 +1,13 @@
 """Read models, as pure folds over what matches have recorded.
 
-To add one, write a `Projection` in a module of its own, and list it here.
+The names exported here are the public contract for writing one: see docs/events.md.
 """
 
 from turnlog_projections.matches import MatchList
-from turnlog_projections.projection import Projection
+from turnlog_projections.projection import Change, Projection, Writes
 from turnlog_projections.stats import Statistics
 
+__all__ = ["Change", "Projection", "Writes"]
+
 PROJECTIONS: dict[str, Projection] = {each.name: each for each in (MatchList(), Statistics())}
+"""The built-in ones."""

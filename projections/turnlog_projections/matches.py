@@ -7,10 +7,10 @@ import msgspec
 from msgspec import Struct
 
 from turnlog_domain.kernel.contract.outcome import Result
-from turnlog_domain.kernel.log.canonical import canonical
+from turnlog_domain.kernel.log.canonical import canonical, digest
 from turnlog_domain.kernel.match.aggregate import BareMatch
 from turnlog_domain.kernel.match.lifecycle import Status
-from turnlog_projections.projection import Projection, Writes
+from turnlog_projections.projection import BuiltIn, Change, Writes
 
 _encode = msgspec.json.Encoder().encode
 _RUNNING: tuple[Status, ...] = ("open", "playing", "resolving")
@@ -18,7 +18,7 @@ _BEFORE = {"open": (), **dict.fromkeys(get_args(Status)[1:], _RUNNING)}
 """The statuses that a match may have had before each one."""
 
 
-class Summary(Struct, frozen=True):
+class Summary(Struct, frozen=True, omit_defaults=True):
     match: str
     game: str
     status: Status
@@ -29,14 +29,19 @@ class Summary(Struct, frozen=True):
     bots: tuple[str | None, ...]
     labels: dict[str, str]
     result: Result | None
+    pool: str | None = None
+    private: bool = False
+    paused: bool = False
+    voided: bool = False
+    waiting: tuple[int, ...] = ()
 
 
-class MatchList(Projection):
+class MatchList(BuiltIn):
     name = "matches"
     tables = ("matches", "index", "games")
 
-    def apply(self, match: BareMatch, earlier: Status | None, writes: Writes) -> None:
-        summary = summary_of(match)
+    def apply(self, change: Change, writes: Writes) -> None:
+        summary, earlier = summary_of(change.aggregate), change.earlier
         writes.rows["matches"][summary.match] = _encode(summary)
         if earlier == summary.status != "open":  # Only an open match gains players.
             return
@@ -45,7 +50,13 @@ class MatchList(Projection):
             index |= dict.fromkeys(index_entries(summary, former), False)
         for status in (None, summary.status):
             index |= dict.fromkeys(index_entries(summary, status), True)
+        for label in summary.labels.items():
+            index[label_facet(*label) + position(summary)] = True
         writes.indexes["games"][summary.game.encode()] = True
+
+    def void(self, change: Change, writes: Writes) -> None:
+        summary = msgspec.structs.replace(summary_of(change.aggregate), voided=True)
+        writes.rows["matches"][summary.match] = _encode(summary)
 
 
 def summary_of(match: BareMatch) -> Summary:
@@ -61,6 +72,10 @@ def summary_of(match: BareMatch) -> Summary:
         bots=tuple(place.bot for place in lifecycle.places),
         labels=lifecycle.labels,
         result=lifecycle.result,
+        pool=lifecycle.pool,
+        private=lifecycle.private,
+        paused=lifecycle.paused,
+        waiting=lifecycle.waiting,
     )
 
 
@@ -84,8 +99,16 @@ def index_entries(summary: Summary, status: Status | None) -> list[bytes]:
     mixes: list[tuple[str | None, str | None]] = [(None, None)]
     if status:
         mixes += ((summary.game, player) for player in dict.fromkeys((None, *summary.players)))
-    newest_last = b"%013d %b" % (summary.created, summary.match.encode())
-    return [_facet(status, *mix) + newest_last for mix in mixes]
+    return [_facet(status, *mix) + position(summary) for mix in mixes]
+
+
+def position(summary: Summary) -> bytes:
+    """What every index entry ends with, so that the newest match sorts last."""
+    return b"%013d %b" % (summary.created, summary.match.encode())
+
+
+def label_facet(name: str, value: str) -> bytes:
+    return digest([name, value])[:16].encode()
 
 
 def _facet(status: str | None, game: str | None, player: str | None) -> bytes:

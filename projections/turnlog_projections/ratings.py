@@ -1,8 +1,8 @@
-"""Ratings by game, folded from results in the order of the results stream."""
+"""Ratings by game and pool, folded from results in the order of the results stream."""
 
 from collections.abc import Sequence
 
-from msgspec import Struct
+from msgspec import UNSET, Struct, UnsetType
 from openskill.models import BradleyTerryFull
 
 from turnlog_domain.kernel import known
@@ -20,15 +20,18 @@ class Rating(Struct, frozen=True):
     rating: float = 0
     """A cautious estimate of skill: three sigmas below mu."""
     matches: int = 0
+    pool: str | UnsetType = UNSET
+    rank: int | UnsetType = UNSET
+    """The place on its ladder, from 1. It is worked out for each answer, and not stored."""
 
     @property
-    def key(self) -> tuple[str, str]:
-        return self.game, self.player
+    def key(self) -> tuple[str, ...]:
+        return (self.game, self.player, self.pool) if self.pool else (self.game, self.player)
 
 
 def unrated(result: MatchResult) -> list[Rating]:
     """What the players of a rated match start from."""
-    return [Rating(result.game, known(player)) for player in result.players]
+    return [Rating(result.game, known(each), pool=result.pool or UNSET) for each in result.players]
 
 
 def rate(before: Sequence[Rating], result: MatchResult) -> list[Rating]:
@@ -36,6 +39,14 @@ def rate(before: Sequence[Rating], result: MatchResult) -> list[Rating]:
     teams = [[_MODEL.rating(each.mu, each.sigma)] for each in before]
     after = _MODEL.rate(teams, ranks=list(known(result.result.ranks)))
     return [
-        Rating(old.game, old.player, new.mu, new.sigma, new.mu - 3 * new.sigma, old.matches + 1)
+        Rating(
+            old.game,
+            old.player,
+            new.mu,
+            new.sigma,
+            new.mu - 3 * new.sigma,
+            old.matches + 1,
+            old.pool,
+        )
         for old, [new] in zip(before, after, strict=True)
     ]

@@ -8,7 +8,7 @@ from turnlog_domain.kernel.match.aggregate import BareMatch
 from turnlog_domain.kernel.match.lifecycle import Status
 
 
-class MatchResult(Struct, frozen=True):
+class MatchResult(Struct, frozen=True, omit_defaults=True):
     match: str
     game: str
     status: Status
@@ -19,6 +19,7 @@ class MatchResult(Struct, frozen=True):
     rated: bool
     version: int
     at: int
+    pool: str | None = None
 
 
 def result_of(match: BareMatch) -> MatchResult:
@@ -34,4 +35,5 @@ def result_of(match: BareMatch) -> MatchResult:
         rated=lifecycle.rated,
         version=lifecycle.version,
         at=lifecycle.at,
+        pool=lifecycle.pool,
     )

@@ -9,9 +9,8 @@ from msgspec import Struct, field
 
 from turnlog_domain.kernel import Game, Outcome, known
 from turnlog_domain.kernel.log.canonical import canonical
-from turnlog_domain.kernel.match.aggregate import BareMatch, Match
-from turnlog_domain.kernel.match.lifecycle import Status
-from turnlog_projections.projection import Projection, Writes
+from turnlog_domain.kernel.match.aggregate import Match
+from turnlog_projections.projection import BuiltIn, Change, Writes
 
 Tally = Counter[tuple[str, str, str]]
 """Counts by (what is counted, its name, what is counted of it)."""
@@ -39,15 +38,19 @@ class GameStats(Struct):
     cards: dict[str, Score] = field(default_factory=dict)
 
 
-class Statistics(Projection):
+class Statistics(BuiltIn):
     """An ending is a match's last change, so the checkpoint lets each be counted once."""
 
     name = "stats"
     tables = ("stats",)
 
-    def apply(self, match: BareMatch, earlier: Status | None, writes: Writes) -> None:
-        if match.lifecycle.outcome and isinstance(match, Match):
-            writes.counters["stats"].update(counters_of(match))
+    def apply(self, change: Change, writes: Writes) -> None:
+        if change.result and isinstance(change.aggregate, Match):
+            writes.counters["stats"].update(counters_of(change.aggregate))
+
+    def void(self, change: Change, writes: Writes) -> None:
+        if isinstance(change.aggregate, Match):
+            writes.counters["stats"].subtract(counters_of(change.aggregate))
 
 
 def tally(game: Game[Any], state: object, outcome: Outcome, commits: int) -> Tally:
@@ -76,7 +79,7 @@ def counters_of(match: Match[Any]) -> dict[bytes, int]:
 
 def by_game(counters: Mapping[bytes, int]) -> list[GameStats]:
     tallies: dict[str, Tally] = {}
-    for key, count in counters.items():
+    for key, count in (+Counter(counters)).items():  # A void can leave a counter at zero.
         game, kind, name, measure = msgspec.json.decode(key)
         tallies.setdefault(game, Counter())[kind, name, measure] += count
     return [report(game, counts) for game, counts in sorted(tallies.items())]

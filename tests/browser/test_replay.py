@@ -26,7 +26,7 @@ def golden(game):
 def choose_log(visitor, game):
     visitor.go("replay")
     visitor.page.locator("input[type=file]").set_input_files(golden(game))
-    visitor.page.get_by_text("Audit: verified").wait_for()
+    visitor.page.get_by_text("Audit: unproven").wait_for()
 
 
 def drop(visitor, content):
@@ -46,7 +46,7 @@ def test_a_log_file_is_replayed_through_any_eyes(visitor):
 def test_a_dropped_log_is_replayed_and_any_other_file_is_refused(visitor):
     visitor.go("replay")
     drop(visitor, gzip.decompress(golden("tiles").read_bytes()))
-    visitor.page.get_by_text("Audit: verified").wait_for()
+    visitor.page.get_by_text("Audit: unproven").wait_for()
     assert visitor.find(".tiles").count() == 1
     drop(visitor, b"a shopping list")
     visitor.page.locator(".notice:not(:empty)").wait_for()

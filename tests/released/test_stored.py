@@ -104,9 +104,10 @@ def test_its_matches_are_finished_rebuilt_archived_and_audited(upgraded, expecte
     assert read_models(upgraded) == live
     report = json.loads(turnlog("audit", "--all", "--json", *upgraded.flags).stdout)
     assert (report["ok"], report["verified"]) == (True, len(expected["matches"]) + 1)
+    assert report["unsealed"] == len(expected["matches"]) - len(running)
 
 
 def test_its_logs_archive_files_and_pack_are_read(unpacked):
     files = [*(unpacked / "logs").iterdir(), *unpacked.glob("data/archive/*/*")]
-    assert turnlog("audit", *files).stdout.count(": verified: ") == len(files) > 15
+    assert turnlog("audit", *files).stdout.count(": unproven: ") == len(files) > 15
     assert turnlog("pack", "check", unpacked / "house.toml").returncode == 0

@@ -5,7 +5,7 @@ from types import SimpleNamespace
 
 import msgspec
 
-from tests.simulation.players import CLOCKS
+from tests.simulation.players import AMPLE_CLOCKS
 from tests.support.projections import read_models
 from turnlog.roles.projector.rebuild import rebuild
 from turnlog_domain.kernel.match.aggregate import seen
@@ -19,12 +19,18 @@ def check(world, players):
     store, admin = world.open_store(), world.primary.redis
     logs = {match: store.events.log(match) for match in players.names}
     commits = {match: list(map(msgspec.json.decode, log.commits)) for match, log in logs.items()}
-    outcomes_are_in_the_logs(players, commits)
+    outcomes_are_in_the_logs(players, commits, store.voids.of(players.names))
+    while players.subscribe():
+        pass
+    assert players.subscribed == {m: log[-1]["head"] for m, log in commits.items()}, (
+        "a change was skipped"
+    )
+    keys = store.seal_keys.public()
     viewers_saw_only_their_own(players, logs)
     for match, log in logs.items():
-        assert (verdict := log.verify()).ok, f"{match} does not audit: {verdict.message}"
+        assert (verdict := log.verify((), keys)).proof == "seal", f"{match}: {verdict.message}"
         timed_out = any(each["command"]["type"] == "TimeOut" for each in commits[match])
-        assert not (timed_out and players.clocks[match] is CLOCKS[1]), f"{match} was forfeited"
+        assert not (timed_out and players.clocks[match] in AMPLE_CLOCKS), f"{match} was forfeited"
     assert not any(admin.zcard(keys.timers) for keys in world.partitions), "a timer is left over"
     results = (
         msgspec.json.decode(fields[b"body"]) for _, fields in admin.xrange(world.keys.results)
@@ -40,11 +46,13 @@ def check(world, players):
     store.close()
 
 
-def outcomes_are_in_the_logs(players, commits):
+def outcomes_are_in_the_logs(players, commits, voids):
     logged = defaultdict(list)
     for match, log in commits.items():
         for commit in log:
             logged[match, commit["id"]].append(commit["head"])
+    for match, void in voids.items():
+        logged[match, void.id].append(commits[match][-1]["head"])
     assert max(map(len, logged.values())) == 1, "a command was applied twice"
     for reply in players.replies:
         if players.requests[reply.id]["command"]["type"] != "Observe":

@@ -1,15 +1,21 @@
 """Simulated senders. They retry as the docs say to, and keep all that they are told."""
 
+import contextlib
+
 import msgspec
 import redis
 from msgspec import Raw
 
 from tests.released.make import GAMES
+from tests.support.waiting import until
+from turnlog.protocol.messages import ListChanges
+from turnlog.roles.projector import listings
 
 RESEND_MS = 2000
 AUDIENCES = ("spectator", "0", "1")
-CLOCKS = (None, {"move_seconds": 15}, {"move_seconds": 2, "on_timeout": "default_move"})
-"""Seats answer at once, so only an outage could cost one the second kind of clock."""
+AMPLE_CLOCKS = ({"move_seconds": 15}, {"bank_seconds": 15, "increment_seconds": 5})
+"""Seats answer at once, so only an outage could make one of these run out."""
+SHORT_CLOCK = {"move_seconds": 2, "on_timeout": "default_move"}
 
 
 class Told(msgspec.Struct, gc=False):
@@ -22,6 +28,7 @@ class Told(msgspec.Struct, gc=False):
     version: int
     head: str | None = None
     waiting: list[int] = []
+    paused: bool = False
     result: dict | None = None
     error: dict | None = None
     events: Raw = Raw(b"[]")
@@ -37,12 +44,13 @@ class Table:
 
     def __init__(self, players, name):
         self.players, self.name, self.random = players, name, players.world.random
-        self.clock = self.random.choice(CLOCKS)
+        self.clock = self.random.choice([None, SHORT_CLOCK, *AMPLE_CLOCKS])
         self.watched = self.random.random() < 0.2
         game = self.random.choice(list(GAMES))
         seats = [{"player": each} for each in self.random.sample("abcdef", 2)]
         self.moves_left = self.random.choice([5, 30, 120])
         setup = {"game": game, "seats": seats, "options": GAMES[game], "clock": self.clock}
+        setup["pool"] = self.random.choice([None, "season"])
         self.send(None, type="CreateMatch", **setup)
 
     def send(self, seat, expect=None, wait=0, **command):
@@ -51,13 +59,25 @@ class Table:
 
     def hear(self, reply):
         """Returns whether the match goes on."""
+        luck = self.random.random()
         if reply.result:
-            return False
-        if reply.legal and self.moves_left <= 0:
+            voids = luck < 0.1 and self.request["command"]["type"] != "VoidMatch"
+            if voids:
+                self.send(None, type="VoidMatch", reason="drawn")
+            return voids
+        if reply.paused:
+            self.send(None, wait=self.random.choice([0, 0, 20_000]), type="ResumeMatch")
+        elif luck < 0.01:
+            self.send(None, type="PauseMatch")
+        elif luck < 0.02 and self.clock:
+            self.send(None, type="AddTime", to=0, seconds=1)
+        elif luck < 0.023:
+            self.send(None, type="AdjudicateMatch", ranks=[2, 1], reason="drawn")
+        elif reply.legal and self.moves_left <= 0:
             self.send(reply.seat, type="Resign")
         elif reply.legal:
             self.moves_left -= 1
-            dawdles = self.clock is CLOCKS[2] and self.random.random() < 0.05
+            dawdles = self.clock is SHORT_CLOCK and self.random.random() < 0.05
             move = msgspec.json.decode(self.random.choice(reply.legal))
             self.send(reply.seat, reply.version, 2500 * dawdles, **move)
         else:
@@ -69,7 +89,7 @@ class Players:
     def __init__(self, world, tables):
         self.world, self.wanted, self.tables = world, tables, {}
         self.names, self.requests, self.replies, self.updates = [], {}, [], []
-        self.clocks = {}
+        self.clocks, self.subscribed, self.changes_cursor = {}, {}, None
         self._cursor, self._listener, self._epoch = b"0", None, None
 
     def envelope(self, match, seat, command, expect):
@@ -94,6 +114,8 @@ class Players:
     def step(self):
         self._listen()
         self._read_replies()
+        if self.world.random.random() < 0.1:
+            self.subscribe()
         while len(self.tables) < self.wanted:
             self.names.append(name := f"m{len(self.names)}")
             self.tables[name] = table = Table(self, name)
@@ -103,6 +125,18 @@ class Players:
         for table in due:
             table.send_at = self.world.time + RESEND_MS
         self.post(table.request for table in due)
+
+    def subscribe(self):
+        """Read a page of changes, which a projector would answer only if they are safe."""
+        if self.world.replica and not self.world.replicating:
+            return []
+        if self.world.replica:
+            until(self.world.replica_is_level)
+        with contextlib.closing(self.world.open_store()) as store:
+            page = listings.changes(store, ListChanges(self.changes_cursor, 50))
+        self.changes_cursor = page.next
+        self.subscribed.update((each.match, each.head) for each in page.changes)
+        return page.changes
 
     def _read_replies(self):
         stream = self.world.keys.replies("sim")

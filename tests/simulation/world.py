@@ -114,7 +114,7 @@ class Process:
         )
         self.name = role.share._member.process.encode()
         # Queries are left out, since the server itself times the ones that were abandoned.
-        loops = [role.project] if kind is Projector else [*role.loops(), *role.errands()[:2]]
+        loops = role.loops()[:3] if kind is Projector else [*role.loops(), *role.errands()[:2]]
         self.due = dict.fromkeys([role.keep_leases, *loops], world.time)
 
     def turn(self, loop):
@@ -237,11 +237,11 @@ class World:
     def attach_replica(self):
         self.replica.redis.replicaof("NO", "ONE")
         self.replica.redis.replicaof("127.0.0.1", self.primary.port)
-        until(self._replica_is_level)
+        until(self.replica_is_level)
         self.replicating = True
 
     def cut_replica_off(self):
-        until(self._replica_is_level)
+        until(self.replica_is_level)
         self.replica.redis.replicaof("NO", "ONE")
         until(lambda: not self.primary.redis.info("replication")["connected_slaves"])
         self.replicating = False
@@ -252,6 +252,6 @@ class World:
         self.replica.redis.config_set("maxmemory", 0)
         self.attach_replica()
 
-    def _replica_is_level(self):
+    def replica_is_level(self):
         pipeline = self.primary.redis.pipeline(transaction=False)
         return pipeline.publish("level", "").wait(1, 50).execute()[1]

@@ -5,7 +5,7 @@ def read_models(service):
     redis, found = service.redis, {}
     for keys in service.partitions:
         for table in map(keys.projections.table, ("matches", "stats")):
-            found[table] = redis.hgetall(table)
+            found[table] = {name: n for name, n in redis.hgetall(table).items() if n != b"0"}
         found[keys.projections.table("index")] = redis.zrange(
             keys.projections.table("index"), 0, -1
         )

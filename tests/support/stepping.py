@@ -1,6 +1,13 @@
 """Roles that are stepped by hand, on a clock that moves only when it is told to."""
 
+import json
+from random import Random
+
+from turnlog.roles.effects import Effects
+from turnlog.roles.projector import Projector
+from turnlog.roles.worker import Worker
 from turnlog.runtime.clock import ServerClock
+from turnlog.runtime.settings import Settings
 
 START = 4_102_444_800_000
 """The year 2100. It must be ahead of the real time, or the server would expire keys by itself."""
@@ -35,3 +42,36 @@ def bring_streams_to(time, database):
             database.redis.xdel(
                 keys.commands, database.redis.xadd(keys.commands, {"": ""}, id=time)
             )
+
+
+class Stepped:
+    """A worker, the effects role and a projector, and one match for them to serve."""
+
+    def __init__(self, store):
+        self.store, self.clock = store, store.clock
+        random = Random(1)
+        self.roles = [
+            kind(store, self.clock, random, Settings()) for kind in (Worker, Effects, Projector)
+        ]
+
+    def pass_time(self, millis):
+        """Give every loop a turn for each fifth of a second."""
+        for _ in range(millis // 200):
+            self.skip(200)
+            for role in self.roles:
+                for loop in (role.keep_leases, *role.loops()):
+                    loop()
+
+    def skip(self, millis):
+        """Move the clock on while no role runs."""
+        self.clock.time += millis
+        bring_streams_to(self.clock.time, self.store._database)
+
+    def send(self, name, seat, **command):
+        """The command is queued now, and decided a fifth of a second later."""
+        envelope = {"id": name, "match": "m", "seat": seat, "reply_to": "me", "observe": True}
+        self.store.commands.submit([("m", json.dumps(envelope | {"command": command}).encode())])
+        self.pass_time(200)
+        database = self.store._database
+        [(_, fields)] = database.redis.xrevrange(database.keys.replies("me"), count=1)
+        return json.loads(fields[b"body"])

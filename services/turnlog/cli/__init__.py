@@ -29,6 +29,10 @@ COMMANDS = {
     "status": "operate",
     "retry": "operate",
     "repartition": "repartition",
+    "show": "show",
+    **dict.fromkeys(
+        ("pause", "resume", "add-time", "adjudicate", "abort", "void", "send", "query"), "support"
+    ),
     "scenario": "scenario",
     "simulate": "simulate",
     "pack": "packs",
@@ -46,7 +50,7 @@ def application(first_word: str | None) -> App:
         result_action="return_value",
     )
     for name in [first_word] if first_word in COMMANDS else COMMANDS:
-        app.command(getattr(import_module(f"turnlog.cli.{COMMANDS[name]}"), name))
+        app.command(getattr(import_module(f"turnlog.cli.{COMMANDS[name]}"), name.replace("-", "_")))
     if first_word not in COMMANDS:
         from turnlog.fronts import front_for
         from turnlog.runtime import catalog

@@ -1,7 +1,6 @@
 """`turnlog audit`."""
 
 import functools
-import re
 from collections import Counter
 from collections.abc import Callable, Sequence
 from typing import Annotated
@@ -10,7 +9,7 @@ import msgspec
 from cyclopts import Parameter
 
 from turnlog.cli import complain
-from turnlog.cli.output import Input, emit, progress, say
+from turnlog.cli.output import Input, emit, hex_digits, progress, say
 from turnlog.errors import TurnlogError
 from turnlog.runtime.launch import reach
 from turnlog.runtime.settings import Location
@@ -28,10 +27,11 @@ def audit(
     match: str | None = None,
     everything: Annotated[bool, Parameter(name="--all")] = False,
     head: tuple[str, ...] = (),
+    key: tuple[str, ...] = (),
     json: bool = False,
     location: Location = HERE,
 ) -> int:
-    """Verify logs: the commitment, the chain, the rules and the dice.
+    """Verify logs: the commitment, the chain, the rules, the dice and the seal.
 
     Parameters
     ----------
@@ -43,62 +43,78 @@ def audit(
         Every stored match, on every core.
     head
         A receipt that must be in the chain. It may be given more than once.
+    key
+        The operator's public key: a log fails unless it is sealed with it. It may be given more
+        than once.
     json
         Print each verdict as a line of JSON.
     """
     if bool(files) + (match is not None) + everything != 1:
         raise TurnlogError("give log files, or --match ID, or --all")
-    receipts = [receipt.strip().lower() for receipt in head]
-    if not all(re.fullmatch("[0-9a-f]{64}", receipt) for receipt in receipts):
-        raise TurnlogError("--head takes the 64 hex digits of a reply's `head`")
+    receipts, keys = hex_digits("--head", head), hex_digits("--key", key)
     if files:
-        return max(_audit_file(str(file), receipts, json) for file in files)
+        return max(_audit_file(str(file), receipts, keys, json) for file in files)
     if match is None and receipts:
         raise TurnlogError("a receipt belongs to one match, so --head does not go with --all")
     with reach(location) as store:
         if match is None:
-            return _audit_all(store, json)
-        return _report(match, store.events.log(match).verify(receipts), json)
+            return _audit_all(store, keys, json)
+        verdict = store.events.log(match).verify(receipts, keys or store.seal_keys.public())
+        return _report(match, _demanding(keys, verdict), json)
 
 
-def _audit_file(file: str, receipts: Sequence[str], json: bool) -> int:
+def _audit_file(file: str, receipts: Sequence[str], keys: Sequence[str], json: bool) -> int:
     try:
         with open_text(file) as text:
-            _, verdict = audit_text(text, receipts)
+            _, verdict = audit_text(text, receipts, keys)
     except TurnlogError as error:
         complain(error)
         return 2
-    return _report(file, verdict, json)
+    return _report(file, _demanding(keys, verdict), json)
+
+
+def _demanding(keys: Sequence[str], verdict: Verdict) -> Verdict:
+    """Given keys, a log fails unless one of them sealed it."""
+    if not (keys and verdict.ok) or verdict.proof == "seal":
+        return verdict
+    found = f"sealed with {verdict.sealed_with}" if verdict.sealed_with else "unsealed"
+    message = (
+        f"commit {verdict.version}: the log is {found}, and not sealed with the operator's key"
+    )
+    return msgspec.structs.replace(verdict, status="failed", message=message, proof=None)
 
 
 def _report(source: str, verdict: Verdict, json: bool) -> int:
     if json:
         emit({"source": source, "ok": verdict.ok, **msgspec.structs.asdict(verdict)})
     else:
-        say(f"{source}: {verdict.status}: {verdict.message}")
+        say(f"{source}: {verdict.headline}: {verdict.message}")
     return int(not verdict.ok)
 
 
-def _audit_all(store: Store, json: bool) -> int:
+def _audit_all(store: Store, demanded: list[str], json: bool) -> int:
     names = list(store.events.matches())
     check: Callable[[str], Verdict | str] = functools.partial(
-        _audit_stored, store.url, store.namespace, store.events.archive
+        _audit_stored, store.url, store.namespace, store.events.archive, demanded
     )
     counts = Counter(dict.fromkeys(("verified", "running", "failed", "unreadable"), 0))
-    faults = []
+    faults, unsealed = [], 0
     with progress("Auditing", len(names)) as advance:
         for name, found in zip(names, in_parallel(check, names), strict=True):
             status = "unreadable" if isinstance(found, str) else found.status
             counts["running" if status == "incomplete" else status] += 1
+            unsealed += status == "verified" and not getattr(found, "sealed_with", None)
             if status in ("failed", "unreadable"):
                 faults.append({"match": name, "message": getattr(found, "message", found)})
             advance(1)
     if json:
-        emit({"ok": not faults, **counts, "faults": faults})
+        emit({"ok": not faults, **counts, "unsealed": unsealed, "faults": faults})
     else:
         for fault in faults:
             say(f"{fault['match']}: {fault['message']}")
         say(", ".join(f"{count} {status}" for status, count in counts.items()))
+        if unsealed:
+            say(f"Of those verified, {unsealed} are unsealed.")
     return 1 if counts["failed"] else 2 * bool(counts["unreadable"])
 
 
@@ -107,13 +123,16 @@ def _store(url: str, namespace: str, archive: str | None) -> Store:
     return Store(url, namespace, archive=archive)
 
 
-def _audit_stored(url: str, namespace: str, archive: str | None, name: str) -> Verdict | str:
+def _audit_stored(
+    url: str, namespace: str, archive: str | None, demanded: list[str], name: str
+) -> Verdict | str:
     """The stored head is read first, so that a log with its tail cut off cannot pass as running."""
     store = _store(url, namespace, archive)
-    head = store.events.head(name) or ""
+    head, keys = store.events.head(name) or "", demanded or store.seal_keys.public()
     try:
-        verdict = store.events.log(name).verify([head])
+        verdict = store.events.log(name).verify([head], keys)
     except TurnlogError as error:
         return str(error)
+    verdict = _demanding(keys if verdict.sealed_with else demanded, verdict)
     cut = verdict.status == "incomplete" and not verdict.tied_to
     return msgspec.structs.replace(verdict, status="failed") if cut else verdict

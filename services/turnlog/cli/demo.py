@@ -84,7 +84,7 @@ def demo(
                 drawn = update.view
                 time.sleep(pause)
             players.move(client, match, update)
-        verdict = store.events.log(match).verify([update.head or ""])
+        verdict = store.events.log(match).verify([update.head or ""], store.seal_keys.public())
     if json:
         emit(verdict)
     screen.print(plain(f"Audit of {verdict.version} commits: {verdict.status}; {verdict.message}."))

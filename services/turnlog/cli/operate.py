@@ -33,6 +33,8 @@ def status(*, json: bool = False, location: Location = HERE) -> int:
         table.add_row(str(each.partition), *owners, *map(str, counts))
     console().print(table)
     say(f"Queries waiting: {found.queries}. Dead letters: {found.dead_letters}.")
+    for name, lag in found.projections.items():
+        say(f"Projection {name}: {lag} changes behind.")
     for example in found.examples:
         label = "Not projected" if example.role == "projector" else f"Set aside by {example.role}"
         say(f"{label}: {example.match}: {example.cause}")
@@ -49,7 +51,7 @@ def rebuild(
     Parameters
     ----------
     name
-        One of views, matches, stats and ratings. By default, all.
+        One of views, matches, stats and ratings, or an installed one. By default, all.
     force
         Leave out archived matches that cannot be read, in place of stopping.
     json

@@ -1,8 +1,9 @@
-"""What the subcommands share in showing their results."""
+"""What the subcommands share in reading their arguments and showing their results."""
 
 import contextlib
+import re
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import Annotated
 
@@ -11,6 +12,7 @@ from cyclopts import Parameter
 from rich.console import Console
 from rich.progress import MofNCompleteColumn, Progress
 
+from turnlog.errors import TurnlogError
 from turnlog.text import printable
 
 Input = Annotated[Path, Parameter(allow_leading_hyphen=True)]
@@ -41,3 +43,12 @@ def progress(title: str, total: int | None) -> Iterator[Callable[[int], None]]:
     with Progress(*columns, console=Console(stderr=True), redirect_stdout=False) as bar:
         task = bar.add_task(title, total=total)
         yield lambda count: bar.advance(task, count)
+
+
+def hex_digits(flag: str, values: Iterable[str]) -> list[str]:
+    """Receipts or public keys, as they were typed."""
+    found = [value.strip().lower() for value in values]
+    if not all(re.fullmatch("[0-9a-f]{64}", value) for value in found):
+        what = "a reply's `head`" if flag == "--head" else "a public key"
+        raise TurnlogError(f"{flag} takes the 64 hex digits of {what}")
+    return found

@@ -2,7 +2,7 @@
 
 from turnlog.cli.output import progress, say
 from turnlog.roles.projector.subscription import PAGE, Subscription
-from turnlog.runtime import logs
+from turnlog.runtime import catalog, logs
 from turnlog.runtime.launch import reach
 from turnlog.runtime.settings import Location, Partitions, Settings
 from turnlog.store.store import Store
@@ -35,6 +35,8 @@ def _settle(store: Store, partition: int) -> None:
     """Do what the roles left undone: send the outbox, and bring the projections up to date."""
     store.leases.evict(partition)
     store.outbox.resend(partition, "", Settings.feed_entries)
-    subscription = Subscription(store, store.read_models.of(partition), PROJECTIONS)
+    models = store.read_models.of(partition)
+    installed = (each for each in catalog.projections().values() if each.id in models.installed())
+    subscription = Subscription(store, models, [*PROJECTIONS.values(), *installed])
     while changes := store.events.changes({partition: subscription.checkpoint}, PAGE)[0]:
         subscription.project(changes)

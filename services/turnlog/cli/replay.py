@@ -7,7 +7,7 @@ import msgspec
 from cyclopts import Parameter
 from rich.console import Console
 
-from turnlog.cli.output import Input, console
+from turnlog.cli.output import Input, console, hex_digits
 from turnlog.errors import TurnlogError
 from turnlog.fronts.front import plain
 from turnlog.runtime.settings import Positive
@@ -24,6 +24,8 @@ def replay(
     everything: Annotated[bool, Parameter(name="--open")] = False,
     at: int | None = None,
     count: Positive | None = None,
+    head: tuple[str, ...] = (),
+    trust: tuple[str, ...] = (),
     json: bool = False,
 ) -> int:
     """Step forwards and back through a match. Off a terminal, print every step.
@@ -42,13 +44,21 @@ def replay(
         Start at this version; off a terminal, print only that one.
     count
         Print only this many versions: from --at, or else the last ones.
+    head
+        A receipt that must be in the chain.
+    trust
+        A public key that is known to be the operator's. It may be given more than once.
     json
         Print the frames as JSON.
     """
     if (seat is not None) + spectator + everything > 1:
         raise TurnlogError("give one of --seat, --spectator and --open")
     with open_text(file) as text:
-        playback = Playback(*audit_text(text), seat, everything=seat is None and not spectator)
+        playback = Playback(
+            *audit_text(text, hex_digits("--head", head), hex_digits("--trust", trust)),
+            seat,
+            everything=seat is None and not spectator,
+        )
     length, verdict, screen = playback.length, playback.verdict, console()
     if at is not None and not 1 <= at <= length:
         raise TurnlogError(f"--at takes a version from 1 to {length}")
@@ -65,7 +75,7 @@ def replay(
     else:
         for frame in playback.frames(*span):
             _show(screen, playback, frame)
-    screen.print(plain(f"Audit: {verdict.status}; {verdict.message}."))
+    screen.print(plain(f"Audit: {verdict.headline}; {verdict.message}."))
     return int(not verdict.ok)
 
 

@@ -102,7 +102,10 @@ class Crew:
             self._start(role)
 
     def _start(self, role: str) -> None:
-        environment = dict(self._environment)
+        may_seal = role == "worker"
+        environment = {
+            k: v for k, v in self._environment.items() if may_seal or "_SEAL_KEY" not in k
+        }
         if self._counts:
             self._health_ports[role] = port = free_port()
             environment["TURNLOG_METRICS"] = f"127.0.0.1:{port}"

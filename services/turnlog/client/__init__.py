@@ -2,11 +2,12 @@
 
 from turnlog.client.asynchronous import Client
 from turnlog.client.blocking import BlockingClient
-from turnlog.client.messages import Error, OverloadedError, RefusedError, Reply, Result
+from turnlog.client.messages import Commit, Error, OverloadedError, RefusedError, Reply, Result
 
 __all__ = [
     "BlockingClient",
     "Client",
+    "Commit",
     "Error",
     "OverloadedError",
     "RefusedError",

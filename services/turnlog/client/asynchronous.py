@@ -2,13 +2,14 @@
 
 import itertools
 import secrets
-from collections.abc import AsyncGenerator, Mapping, Sequence
+from collections.abc import AsyncGenerator, Callable, Mapping, Sequence
 from typing import Annotated, Any, Self
 
 import msgspec
 
+from turnlog.client import subscription
 from turnlog.client.connection import Connection
-from turnlog.client.messages import Answer, Json, Reply
+from turnlog.client.messages import Answer, Commit, Json, Reply
 from turnlog.client.requests import Requests
 from turnlog.client.subscriber import Inbox, Subscriber
 from turnlog.protocol.messages import Audience
@@ -74,6 +75,7 @@ class Client:
         id: str | None = None,
         expect: int | None = None,
         observe: bool = False,
+        actor: str | None = None,
     ) -> Reply:
         """A refusal comes back as a reply whose `ok` is false."""
         id = next(self._ids) if id is None else id
@@ -91,6 +93,8 @@ class Client:
             envelope["expect"] = expect
         if observe:
             envelope["observe"] = True
+        if actor is not None:
+            envelope["actor"] = actor
         kind = command.get("type") if isinstance(command, Mapping) else type(command).__name__
         return await self._requests.ask(
             (match, seat, id), _encode(envelope), self._timeout, urgent=kind not in _CAN_WAIT
@@ -136,6 +140,16 @@ class Client:
             lines += page["lines"]
             cursor = page["next"]
         return msgspec.json.Encoder().encode_lines(lines)
+
+    def commits(
+        self, cursor: str | None = None, seen: Callable[[str], int] = lambda match: 0
+    ) -> AsyncGenerator[Commit, None]:
+        """Yield every match's commits, each match's in order, and then follow them live.
+
+        To go on where you stopped, store each commit's `cursor` and `version` with what you made
+        of it. `seen` gives a match's last stored version; without it, some commits come again.
+        """
+        return subscription.commits(self, cursor, seen)
 
     async def follow(
         self, match: str, seat: int | None = None, *, since: int = 0, views: bool = True

@@ -3,12 +3,12 @@
 import asyncio
 import contextlib
 import threading
-from collections.abc import Awaitable, Callable, Coroutine, Generator
+from collections.abc import AsyncGenerator, Awaitable, Callable, Coroutine, Generator
 from concurrent.futures import CancelledError, Future
 from typing import Any, Concatenate, ParamSpec, Self, TypeVar
 
 from turnlog.client.asynchronous import Client
-from turnlog.client.messages import Reply
+from turnlog.client.messages import Commit, Reply
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -63,7 +63,15 @@ class BlockingClient:
         self, match: str, seat: int | None = None, *, since: int = 0, views: bool = True
     ) -> Generator[Reply, None, None]:
         """See Client.follow."""
-        updates = self._client.follow(match, seat, since=since, views=views)
+        return self._each(self._client.follow(match, seat, since=since, views=views))
+
+    def commits(
+        self, cursor: str | None = None, seen: Callable[[str], int] = lambda match: 0
+    ) -> Generator[Commit, None, None]:
+        """See Client.commits. `seen` is called on another thread."""
+        return self._each(self._client.commits(cursor, seen))
+
+    def _each(self, updates: AsyncGenerator[T, None]) -> Generator[T, None, None]:
         try:
             while (update := self._wait(anext(updates, None))) is not None:
                 yield update

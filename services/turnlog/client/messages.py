@@ -42,6 +42,10 @@ class Reply(Struct):
     game: str | None = None
     seats: list[Json] | None = None
     """With a view: each seat's `player` and `bot`."""
+    private: bool = False
+    forced: bool = False
+    banks: list[int] | None = None
+    paused: bool = False
 
     def unwrap(self) -> "Reply":
         """The reply itself, unless it is a refusal."""
@@ -55,6 +59,18 @@ class Answer(Reply):
 
     data: Any = None
     prev: str | None = None
+
+
+class Commit(Struct):
+    """One commit of a match, as a spectator sees it."""
+
+    match: str
+    game: str
+    players: list[str | None]
+    version: int
+    events: list[Json]
+    cursor: str | None = None
+    """Where to subscribe from, once this commit has been dealt with."""
 
 
 class OverloadedError(TimeoutError):

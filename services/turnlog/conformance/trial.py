@@ -11,7 +11,8 @@ from turnlog_domain.kernel.log.canonical import canonical
 from turnlog_domain.kernel.log.chain import seeded_secret
 from turnlog_domain.kernel.match.aggregate import Match
 from turnlog_domain.kernel.match.commands import Clock, CreateMatch, ResolveEffect
-from turnlog_domain.kernel.match.decider import Accepted, Submission, decide
+from turnlog_domain.kernel.match.committing import Accepted, Submission
+from turnlog_domain.kernel.match.decider import decide
 
 MAX_COMMITS = 20_000
 

@@ -93,6 +93,14 @@ class Narrator:
                 return f"{self.names[seat]} runs out of time."
             case events.ClocksRestarted():
                 return "The service was away, so the clocks start afresh."
+            case events.MatchPaused():
+                return "The match is paused."
+            case events.MatchResumed():
+                return "The match goes on."
+            case events.TimeAdded(seat, seconds):
+                return f"{self.names[seat]} is given {seconds} more seconds."
+            case events.MatchAdjudicated(reason):
+                return f"The host decides the match: {reason}"
             case events.MatchEnded(outcome):
                 result = outcome.result()
                 return self.verdict(result.ranks, result.scores, result.reason)

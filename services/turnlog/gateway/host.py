@@ -18,9 +18,14 @@ from turnlog.gateway.messages import Created, Joining, Move, NewMatch, Seated
 from turnlog.gateway.settings import GatewaySettings
 from turnlog.gateway.tokens import Tokens
 from turnlog.store.gateway_state import COUNTED_SECONDS, GatewayState
+from turnlog_domain.kernel.match.aggregate import creation_in
+from turnlog_domain.kernel.match.commands import SUPPORT_COMMANDS
+from turnlog_domain.kernel.match.events import Place
 
-BACK_END_COMMANDS = ("CreateMatch", "JoinMatch", "AbortMatch")
+BACK_END_COMMANDS = ("CreateMatch", "JoinMatch", *(each.__name__ for each in SUPPORT_COMMANDS))
 CREATING_SECONDS = 30
+
+_PRIVATE = "This match is private: only its own seats may see it."
 
 
 class Host:
@@ -29,13 +34,13 @@ class Host:
         self.tokens = Tokens(settings.signing_key or secrets.token_hex(32))
         self._key_is_given = settings.signing_key is not None
         self.limits = Limits(settings)
-        self._state = state
+        self.state = state
         self._most_matches = settings.matches_per_address
 
     async def agree_on_key(self) -> None:
         """Unless a signing key was given, use the one in Redis, or else put ours there."""
         if not self._key_is_given:
-            self.tokens.key = await self._state.signing_key(self.tokens.key)
+            self.tokens.key = await self.state.signing_key(self.tokens.key)
 
     async def create(self, wanted: NewMatch, address: str) -> Created:
         """Every person joins by invitation, so that each brings entropy of their own."""
@@ -46,40 +51,57 @@ class Host:
             raise DeniedError("forbidden", "A match with other people cannot have a seed.")
         match = f"web-{secrets.token_hex(8)}"
         labels = {"title": wanted.title} if wanted.title else None
-        given = {name: getattr(wanted, name) for name in ("options", "clock", "seed", "pack")}
+        passed_on = ("options", "clock", "seed", "pack", "private", "rated")
+        given = {name: getattr(wanted, name) for name in passed_on}
         await self._count(match, address)
         try:
             reply = await self.client.create(
                 match, wanted.game, wanted.seats, labels=labels, join=True, **given
             )
         except (RefusedError, OverloadedError):
-            await self._state.discount(address, match)
+            await self.state.discount(address, match)
             raise
         invitations = [
             self.tokens.issue("invitation", match, seat) if is_person else None
             for seat, is_person in enumerate(people)
         ]
-        return Created(match, _first_event(reply)["commitment"], invitations)
+        host_token = self.tokens.issue("host", match, 0)
+        return Created(match, _first_event(reply)["commitment"], invitations, host_token)
 
-    async def join(self, match: str, joining: Joining) -> Seated:
-        seat = self.tokens.seat("invitation", joining.invitation, match)
-        player = self.tokens.player(joining.player_token) if joining.player_token else None
+    async def cancel(self, match: str, token: str) -> Reply:
+        self.tokens.seat("host", token, match)
+        return (await self.client.send(match, {"type": "CancelMatch"})).unwrap()
+
+    async def join(self, match: str, joining: Joining, address: str) -> Seated:
+        invitation, signed = joining.invitation, joining.player_token
+        if not (invitation or signed):
+            raise DeniedError("malformed", "Give an `invitation` or a `player_token`.")
+        seat = self.tokens.seat("invitation", invitation, match) if invitation else None
+        player = self.tokens.player(signed) if signed else None
         if "player" in joining.brings:
             raise DeniedError("forbidden", "A rated name comes only from a player token.")
         # The commitment is read first: it must be known before the entropy is given.
-        created = _first_event(await self.client.observe(match, since=0, until=1))
+        async with self.limits.reading(address) as charge:
+            now = await self.client.observe(match, since=0, until=1)
+            charge(now.version if now.result else 0)
+        players = [cast(Place, each).player for each in now.seats or ()]
+        if seat is None and player not in players:
+            raise DeniedError("forbidden", "No seat in this match is this player's.")
+        seat = players.index(player) if seat is None else seat
+        created = _first_event(now)
         if created["seats"][seat].get("player") not in (None, player):
             raise DeniedError("forbidden", "This seat is kept for a rated player.")
-        command = joining.brings | {
-            "type": "JoinMatch",
-            "player": player,
-            "entropy": joining.entropy,
-        }
+        is_theirs = player is not None and players[seat] == player
+        if now.status == "open" or not is_theirs:
+            now = await self._sit(match, seat, player, joining)
+            if not (is_theirs and now.error and now.error.code == "seat_taken"):
+                now.unwrap()
+        return Seated(seat, self.tokens.issue("seat", match, seat), created["commitment"], now.head)
+
+    async def _sit(self, match: str, seat: int, player: str | None, joining: Joining) -> Reply:
+        who = {"type": "JoinMatch", "player": player, "entropy": joining.entropy}
         attempt = hashlib.sha256((joining.attempt or secrets.token_hex()).encode()).hexdigest()
-        reply = (await self.client.send(match, command, seat=seat, id=f"join-{attempt}")).unwrap()
-        return Seated(
-            seat, self.tokens.issue("seat", match, seat), created["commitment"], reply.head
-        )
+        return await self.client.send(match, joining.brings | who, seat=seat, id=f"join-{attempt}")
 
     async def move(self, match: str, seat: int | None, move: Move, address: str) -> Reply:
         if seat is None:
@@ -97,28 +119,32 @@ class Host:
         """Observe a match, and charge for its history. An ended one may have to be read whole."""
         async with self.limits.reading(address) as charge:
             reply = await ask()
+            if reply.private and reply.seat is None:
+                raise DeniedError("forbidden", _PRIVATE)
             if reply.result:
                 charge(reply.version)
             elif isinstance(since, int | float):
                 charge(max(0, reply.version - int(since)))
         return reply
 
-    async def export(self, match: str, address: str) -> bytes:
+    async def export(self, match: str, seat: int | None, address: str) -> bytes:
         async with self.limits.reading(address) as charge:
             log = await self.client.export(match)
             charge(log.count(b"\n"))
+        if seat is None and creation_in(log.split(b"\n", 2)[1]).private:
+            raise DeniedError("forbidden", _PRIVATE)
         return log
 
     async def _count(self, match: str, address: str) -> None:
         """Count a new match against its creator, across every copy of the gateway."""
         now = time.time()
-        if await self._state.count_match(address, match, now) <= self._most_matches:
+        if await self.state.count_match(address, match, now) <= self._most_matches:
             return
-        held = await self._state.counted_matches(address)
+        held = await self.state.counted_matches(address)
         gone = await asyncio.gather(*(self._gone(name, now - at) for name, at in held.items()))
-        await self._state.discount(address, *itertools.compress(held, gone))
+        await self.state.discount(address, *itertools.compress(held, gone))
         if gone.count(False) > self._most_matches:
-            await self._state.discount(address, match)
+            await self.state.discount(address, match)
             message = f"You have {self._most_matches} unfinished matches: end one first."
             raise DeniedError("rate_limited", message)
 

@@ -22,6 +22,8 @@ class NewMatch(Data, frozen=True):
     seed: Label | None = None
     pack: Name | None = None
     title: Text | None = None
+    private: bool = False
+    rated: bool = True
 
 
 class Created(Struct):
@@ -29,10 +31,13 @@ class Created(Struct):
     commitment: str
     invitations: list[str | None]
     """By seat; a bot's has none."""
+    host_token: str
+    """Cancels the match while it is open."""
 
 
 class Joining(Data, frozen=True):
-    invitation: Token
+    invitation: Token | None = None
+    """Without one, `player_token` gets the seat that is kept for its player or held by them."""
     entropy: Label = ""
     brings: dict[str, Any] = field(default_factory=dict)
     player_token: Token | None = None
@@ -82,3 +87,10 @@ class Update(Struct, tag="update", omit_defaults=True):
 
 class Answered(Struct, tag="reply"):
     reply: Reply
+
+
+class Keys(Struct):
+    public_key: str | None
+    """The key that seals matches now, in hex. Null until a worker has run."""
+    public_keys: list[str]
+    """Every key that has done so."""

@@ -16,15 +16,21 @@ class Replayer:
         self._places = asyncio.Semaphore(AT_ONCE)
 
     async def frames(
-        self, log: bytes, eyes: int | None, everything: bool, span: dict[str, int | None]
+        self,
+        log: bytes,
+        eyes: int | None,
+        everything: bool,
+        span: dict[str, object],
+        keys: list[str],
     ) -> bytes:
-        """What `turnlog replay --json` prints. `span` has its `at` and its `count`."""
+        """What `turnlog replay --json` prints. `span` has its `at`, `count` and `head`."""
         if self._places.locked():
             raise DeniedError("rate_limited", f"Only {AT_ONCE} logs are replayed at a time.")
         flags = (
             ["--open"] if everything else ["--spectator"] if eyes is None else [f"--seat={eyes}"]
         )
         flags += [f"--{name}={value}" for name, value in span.items() if value]
+        flags += [f"--trust={key}" for key in keys]
         pipe = asyncio.subprocess.PIPE
         async with self._places:
             command = ("-P", "-m", "turnlog", "replay", "-", "--json", *flags)

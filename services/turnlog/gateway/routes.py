@@ -11,7 +11,7 @@ from litestar.params import HeaderParameter, JSONBody, PathParameter, QueryParam
 from turnlog.client import Reply
 from turnlog.gateway.guard import address_of
 from turnlog.gateway.host import Host
-from turnlog.gateway.messages import Created, Joining, Move, NewMatch, Seated
+from turnlog.gateway.messages import Created, Joining, Keys, Move, NewMatch, Seated
 from turnlog.gateway.replays import UPLOAD_LIMIT, Replayer
 from turnlog.gateway.sockets import Session
 from turnlog.protocol import answers
@@ -21,12 +21,21 @@ Hosting = NamedDependency[Host]
 MatchId = Annotated[str, PathParameter(pattern=r"^[A-Za-z0-9_.:-]{1,128}$")]
 Bearer = Annotated[str | None, HeaderParameter(name="Authorization", description="Bearer TOKEN")]
 Filter = Annotated[str | None, QueryParameter(max_length=200)]
+Cursor = Annotated[str | None, QueryParameter(max_length=8000)]
 Number = Annotated[int | None, QueryParameter(ge=0, le=2**31)]
 Flag = Annotated[bool, QueryParameter()]
 
 
+def _address(request: Request[Any, Any, Any]) -> str:
+    return address_of(request.scope)
+
+
+def _token(bearer: str | None) -> str:
+    return (bearer or "").split(" ")[-1]
+
+
 def _seat(host: Host, match: str, bearer: str | None) -> int | None:
-    return None if bearer is None else host.tokens.seat("seat", bearer.split(" ")[-1], match)
+    return None if bearer is None else host.tokens.seat("seat", _token(bearer), match)
 
 
 @get("/games", summary="List the games")
@@ -41,17 +50,40 @@ async def matches(
     game: Filter = None,
     player: Filter = None,
     cursor: Filter = None,
+    bearer: Bearer = None,
 ) -> answers.MatchPage:
-    page = await host.client.query(
-        "ListMatches", status=status, game=game, player=player, cursor=cursor
+    """Private matches are left out, except from a player's own list, asked for with their token."""
+    is_own = (
+        player is not None and bearer is not None and host.tokens.player(_token(bearer)) == player
     )
+    filters = {
+        "status": status,
+        "game": game,
+        "player": player,
+        "private": None if is_own else False,
+    }
+    page = await host.client.query("ListMatches", cursor=cursor, **filters)
     return msgspec.convert(page, answers.MatchPage)
 
 
 @get("/ratings", summary="List ratings, best first")
-async def ratings(host: Hosting, game: Filter = None, player: Filter = None) -> answers.Ratings:
-    found = await host.client.query("GetRatings", game=game, player=player)
+async def ratings(
+    host: Hosting,
+    game: Filter = None,
+    player: Filter = None,
+    pool: Filter = None,
+    cursor: Cursor = None,
+) -> answers.Ratings:
+    found = await host.client.query(
+        "GetRatings", game=game, player=player, pool=pool, cursor=cursor
+    )
     return msgspec.convert(found, answers.Ratings)
+
+
+@get("/keys", summary="List the public keys that seal this site's matches")
+async def keys(host: Hosting) -> Keys:
+    listed = await host.state.public_keys()
+    return Keys(listed[-1] if listed else None, listed)
 
 
 @post("/matches", summary="Create a match")
@@ -59,9 +91,14 @@ async def create(host: Hosting, address: Address, data: JSONBody[NewMatch]) -> C
     return await host.create(data, address)
 
 
-@post("/matches/{match:str}/join", summary="Take a seat by invitation", status_code=200)
-async def join(host: Hosting, match: MatchId, data: JSONBody[Joining]) -> Seated:
-    return await host.join(match, data)
+@post("/matches/{match:str}/join", summary="Take a seat, or get its token again", status_code=200)
+async def join(host: Hosting, address: Address, match: MatchId, data: JSONBody[Joining]) -> Seated:
+    return await host.join(match, data, address)
+
+
+@post("/matches/{match:str}/cancel", summary="Cancel an open match, as its host", status_code=200)
+async def cancel(host: Hosting, match: MatchId, bearer: Bearer = None) -> Reply:
+    return await host.cancel(match, _token(bearer))
 
 
 @post("/matches/{match:str}/commands", summary="Send a seat's command", status_code=200)
@@ -85,8 +122,10 @@ async def observe(
 
 
 @get("/matches/{match:str}/log", summary="Export an ended match", media_type="application/jsonl")
-async def export(host: Hosting, address: Address, match: MatchId) -> Response[bytes]:
-    log = await host.export(match, address)
+async def export(
+    host: Hosting, address: Address, match: MatchId, bearer: Bearer = None
+) -> Response[bytes]:
+    log = await host.export(match, _seat(host, match, bearer), address)
     saving = {"Content-Disposition": f'attachment; filename="{match}.jsonl"'}
     return Response(log, media_type="application/jsonl", headers=saving)
 
@@ -98,16 +137,18 @@ async def export(host: Hosting, address: Address, match: MatchId) -> Response[by
     request_max_body_size=UPLOAD_LIMIT,
 )
 async def replay(
+    host: Hosting,
     replayer: NamedDependency[Replayer],
     request: Request[Any, Any, Any],
     seat: Number = None,
     everything: Flag = False,
     at: Number = None,
     count: Number = None,
+    head: Annotated[str | None, QueryParameter(pattern="^[0-9a-f]{64}$")] = None,
 ) -> Response[bytes]:
-    frames = await replayer.frames(
-        await request.body(), seat, everything, {"at": at, "count": count}
-    )
+    span: dict[str, object] = {"at": at, "count": count, "head": head}
+    known = await host.state.public_keys()
+    frames = await replayer.frames(await request.body(), seat, everything, span, known)
     return Response(frames, media_type="application/json")
 
 
@@ -117,6 +158,19 @@ async def follow(host: Hosting, socket: WebSocket[Any, Any, Any]) -> None:
 
 
 def api() -> Router:
-    handlers = [games, matches, ratings, create, join, command, observe, export, replay, follow]
-    address = Provide(address_of, sync_to_thread=False)
+    handlers = [
+        games,
+        matches,
+        ratings,
+        keys,
+        create,
+        join,
+        cancel,
+        command,
+        observe,
+        export,
+        replay,
+        follow,
+    ]
+    address = Provide(_address, sync_to_thread=False)
     return Router("/api", route_handlers=handlers, dependencies={"address": address})

@@ -11,7 +11,7 @@ from turnlog_domain.kernel import Text
 
 T = TypeVar("T")
 
-Purpose = Literal["seat", "invitation"]
+Purpose = Literal["seat", "invitation", "host"]
 
 LEAST_KEY_LENGTH = 32
 LIFETIME_SECONDS = 90 * 24 * 3600

@@ -41,6 +41,7 @@ class ViewAt(Struct):
 
 class Ratings(Struct):
     ratings: list[Rating]
+    next: str | None = None
 
 
 class Stats(Struct):
@@ -52,3 +53,23 @@ class LogPage(Struct):
 
     lines: list[Any]
     next: int | None
+
+
+class MatchChange(Struct, omit_defaults=True):
+    match: str
+    version: int
+    head: str
+    voided: bool = False
+
+
+class ChangePage(Struct):
+    changes: list[MatchChange]
+    next: str
+
+
+class Projected(Struct):
+    value: Any
+    version: int
+    """Of the projection that gave it."""
+    ready: bool
+    """False while a new projection is still catching up."""

@@ -7,6 +7,7 @@ from msgspec import UNSET, Meta, Raw, Struct, UnsetType
 from turnlog_domain.kernel import Data, Refusal, Text
 from turnlog_domain.kernel.contract.data import Name
 from turnlog_domain.kernel.contract.outcome import Result
+from turnlog_domain.kernel.match.commands import Label, Labels
 from turnlog_domain.kernel.match.events import Place
 from turnlog_domain.kernel.match.lifecycle import Status
 
@@ -20,6 +21,7 @@ def backlog_limit(partitions: int) -> int:
 
 
 Count = Annotated[int, Meta(ge=0)]
+Cursor = Annotated[str, Meta(max_length=32_000)]
 Audience = int | Literal["spectator", "public"]
 """Whom an update is for. A seat and a spectator get their views, and `public` only events."""
 TimerKind = Literal["effect", "clock", "idle"]
@@ -35,6 +37,7 @@ class Envelope(Data, frozen=True, omit_defaults=True):
     reply_to: Name | None = None
     expect: Count | None = None
     observe: bool = False
+    actor: Label | None = None
 
 
 class Alarm(Data, frozen=True):
@@ -65,11 +68,16 @@ class Reply(Struct, omit_defaults=True, gc=False):
     game: str | None = None
     seats: list[Place] | None = None
     """With a view come the game's name and who sits where, so that it can be put into words."""
+    private: bool = False
+    forced: bool = False
+    """With `legal`: there is only one answer, so a client may give it if its player wishes."""
+    banks: tuple[int, ...] | None = None
+    paused: bool = False
     prev: str | None = None
     """In an update, the head before it."""
 
 
-class FeedEntry(Struct, gc=False):
+class FeedEntry(Struct, omit_defaults=True, gc=False):
     """One commit, as a spectator may see it."""
 
     match: str
@@ -83,6 +91,8 @@ class FeedEntry(Struct, gc=False):
     deadlines: tuple[int | None, ...]
     result: Result | None
     events: list[Any]
+    banks: tuple[int, ...] | None = None
+    paused: bool = False
 
 
 class DeadLetter(Struct):
@@ -110,6 +120,9 @@ class ListMatches(Query, frozen=True):
     player: Text | None = None
     limit: Annotated[int, Meta(ge=1, le=500)] = 50
     cursor: Annotated[str, Meta(pattern=r"^[0-9]{13} [!-~]{1,128}$")] | None = None
+    label: Labels | None = None
+    """The matches that have all of these."""
+    private: bool | None = None
 
 
 class GetView(Query, frozen=True):
@@ -123,6 +136,8 @@ class GetRatings(Query, frozen=True):
     game: Text | None = None
     player: Text | None = None
     limit: Annotated[int, Meta(ge=1, le=1000)] = 100
+    pool: Name | None = None
+    cursor: Cursor | None = None
 
 
 class GetStats(Query, frozen=True):
@@ -135,7 +150,28 @@ class ExportMatch(Query, frozen=True):
     cursor: Count | None = None
 
 
-AnyQuery = ListGames | ListMatches | GetView | GetRatings | GetStats | ExportMatch
+class ListChanges(Query, frozen=True):
+    """Each match's latest change, from the beginning or from the `next` of an earlier page."""
+
+    cursor: Cursor | None = None
+    limit: Annotated[int, Meta(ge=1, le=1000)] = 200
+
+
+class GetProjection(Query, frozen=True):
+    name: Text
+    key: Label
+
+
+AnyQuery = (
+    ListGames
+    | ListMatches
+    | GetView
+    | GetRatings
+    | GetStats
+    | ExportMatch
+    | ListChanges
+    | GetProjection
+)
 
 
 class QueryEnvelope(Data, frozen=True):

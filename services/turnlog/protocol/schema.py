@@ -23,6 +23,8 @@ ANSWERS = {
     "GetRatings": answers.Ratings,
     "GetStats": answers.Stats,
     "ExportMatch": answers.LogPage,
+    "ListChanges": answers.ChangePage,
+    "GetProjection": answers.Projected,
 }
 
 

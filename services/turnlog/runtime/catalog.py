@@ -1,7 +1,8 @@
-"""The installed games, found by entry point, and their packs."""
+"""The installed games and projections, found by entry point, and the games' packs."""
 
 import functools
 import inspect
+import re
 import tomllib
 import warnings
 from importlib import metadata
@@ -15,6 +16,7 @@ from turnlog.tools.files import blamed_on, read_toml
 from turnlog_domain.kernel import Content, Game, unknown
 from turnlog_domain.kernel.log.records import FORMAT, KERNEL, Header
 from turnlog_domain.kernel.match.codec import codec_of
+from turnlog_projections import PROJECTIONS, Projection
 
 NEWEST_KERNEL = f"@{KERNEL}"
 
@@ -31,6 +33,23 @@ def games() -> dict[str, Game[Any]]:
             found[entry.name] = game
         except Exception as error:
             warnings.warn(f"the game {entry.name} cannot be loaded: {error!r}", stacklevel=2)
+    return found
+
+
+@functools.cache
+def projections() -> dict[str, Projection]:
+    """Those that other packages install, by name. One that fails to import is left out."""
+    found: dict[str, Projection] = {}
+    for entry in metadata.entry_points(group="turnlog.projections"):
+        try:
+            projection = entry.load()()
+            fits = projection.name == entry.name and re.fullmatch(r"[\w.-]{1,64}", entry.name)
+            if not fits or entry.name in (*PROJECTIONS, "ratings", "views"):
+                raise ValueError("it needs the name of its entry point, and one that is free")
+            msgspec.convert(projection.version, int)
+            found[entry.name] = projection
+        except Exception as error:
+            warnings.warn(f"the projection {entry.name} cannot be loaded: {error!r}", stacklevel=2)
     return found
 
 

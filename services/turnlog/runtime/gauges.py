@@ -26,11 +26,12 @@ class StatusGauges(Collector):
                 f"turnlog_{name}", "See `turnlog status`", getattr(status, name)
             )
         unowned = {role: status.unowned(role) for role in ESSENTIAL_ROLES}
-        for name, counts in {
-            "unowned_partitions": unowned,
-            "matches_set_aside": status.set_aside,
-        }.items():
-            gauge = GaugeMetricFamily(f"turnlog_{name}", "By role", labels=["role"])
+        for name, label, counts in (
+            ("unowned_partitions", "role", unowned),
+            ("matches_set_aside", "role", status.set_aside),
+            ("installed_projection_lag", "projection", status.projections),
+        ):
+            gauge = GaugeMetricFamily(f"turnlog_{name}", f"By {label}", labels=[label])
             for role, count in counts.items():
                 gauge.add_metric([role], count)
             yield gauge

@@ -47,6 +47,10 @@ class Settings(Location):
     """A match in which no seat has acted for this long is aborted."""
     archive_after_seconds: Seconds = 3600
     """How long an ended match stays in Redis."""
+    seal_key: str | None = field(default=None, repr=False)
+    """The workers' private key for seals, as 64 hex digits. By default one is kept in Redis."""
+    seal_key_file: Path | None = None
+    """A file that holds that key."""
     metrics: str | None = None
     """HOST:PORT on which to serve /health and /metrics."""
     log_level: Literal["debug", "info", "warning", "error"] = "info"

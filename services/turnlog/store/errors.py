@@ -50,6 +50,11 @@ class ReplacedError(TurnlogError):
     """The server now holds another installation than the one that this process started on."""
 
 
+class RebuildError(TurnlogError):
+    def __init__(self) -> None:
+        super().__init__("another rebuild is running")
+
+
 class ReplicasAwayError(exceptions.ConnectionError):
     """Too few replicas hold a commit for it to be acknowledged."""
 

@@ -12,7 +12,7 @@ from turnlog.protocol.messages import Audience
 from turnlog.store.archive import Archive, ArchiveError
 from turnlog.store.outbox import Held, Outbox, is_refusal
 from turnlog.store.server.database import Database
-from turnlog.store.server.scripts import CHANGES, LAST_CHANGE, LISTENERS, LOAD, Transaction
+from turnlog.store.server.scripts import CHANGES, LAST_CHANGE, LISTENERS, LOAD, TIP, Transaction
 from turnlog.store.server.wire import Wire
 from turnlog.store.unit_of_work import UnitOfWork
 from turnlog.tools.logfile import Log
@@ -41,8 +41,21 @@ class StoredMatch(NamedTuple):
 class Change(NamedTuple):
     """A match's latest change. Within a partition, later changes have greater sequence numbers."""
 
+    kind: str
+    """`void` for a match's voiding, or else empty."""
     match: str
     sequence: int
+    head: str
+
+    @classmethod
+    def stored(cls, member: bytes, score: bytes, head: bytes | None) -> "Change":
+        *kind, name = member.decode().split("/", 1)
+        return cls("".join(kind), name, int(float(score)), (head or b"").decode())
+
+
+class Tip(NamedTuple):
+    version: int
+    """0 for a match that has been archived."""
     head: str
 
 
@@ -122,6 +135,12 @@ class EventStore:
         head: bytes | None = self._database.redis.hget(self._database.keys_of(match).heads, match)
         return head.decode() if head else None
 
+    def tips(self, matches: Sequence[str]) -> dict[str, Tip]:
+        """Where each match's log ends."""
+        keys = ((self._database.keys_of(match), match) for match in matches)
+        found = self._database.run_all([TIP([k.heads, k.log(match)], match) for k, match in keys])
+        return {m: Tip(at, head.decode()) for m, (at, head) in zip(matches, found, strict=True)}
+
     def pack(self, match: str, digest: str) -> bytes | None:
         """The pack that a match's header names."""
         source: bytes | None = self._database.redis.hget(
@@ -195,13 +214,7 @@ class EventStore:
         """For each partition, the matches whose latest change is after its checkpoint, in order."""
         partitions = [(self._database.partitions[n], after) for n, after in checkpoints.items()]
         calls = [CHANGES([keys.changes, keys.heads], after, limit) for keys, after in partitions]
-        return [
-            [
-                Change(name.decode(), int(float(at)), (head or b"").decode())
-                for name, at, head in page
-            ]
-            for page in self._database.run_all(calls)
-        ]
+        return [[Change.stored(*each) for each in page] for page in self._database.run_all(calls)]
 
     def last_changes(self, partitions: Iterable[int]) -> list[int]:
         """For each partition, the sequence number of its latest change."""

@@ -27,6 +27,11 @@ class GatewayState:
         stored = stored or await self._redis.set(name, proposed, nx=True, get=True)
         return stored.decode() if stored else proposed
 
+    async def public_keys(self) -> list[str]:
+        """Those that have sealed matches here. The last is the one in use."""
+        listed = await self._redis.hget(self._keys.meta, "public_keys")
+        return listed.decode().split(",") if listed else []
+
     async def count_match(self, address: str, match: str, now: float) -> int:
         """Count a match against an address, and return how many the address now has."""
         await self._redis.zadd(self._matches(address), {match: now})

@@ -71,6 +71,11 @@ class Leases:
         """Ask for a partition to be owned by a process that has this ability."""
         self._database.redis.hset(self._database.keys.needs(role), str(partition), ability)
 
+    def require_at_least(self, role: str, partition: int, ability: str) -> None:
+        """The same, unless the partition has a need already."""
+        (need := Transaction()).write("HSETNX", self._database.keys.needs(role), partition, ability)
+        self._database.apply(need)
+
     def hold(
         self, role: str, tokens: Mapping[int, str], new: Collection[int], presence: Presence | None
     ) -> dict[int, str]:

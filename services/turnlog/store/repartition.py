@@ -11,6 +11,7 @@ from typing import Any
 
 from turnlog.errors import TurnlogError
 from turnlog.protocol.intake import sender_of
+from turnlog.store.read_models import PartitionModels
 from turnlog.store.server.database import FORMAT, Database
 from turnlog.store.server.keys import PartitionKeys, partition_of
 from turnlog.store.server.scripts import Transaction
@@ -30,6 +31,7 @@ class Repartition:
         self._database = database
         self._redis = database.redis
         self._count = count
+        self._installed: list[str] = []
         # An earlier try may have moved matches to partitions that neither count has.
         tried = int(self._redis.hget(database.keys.meta, "span") or 0)
         span = max(count, tried, len(database.partitions))
@@ -50,7 +52,12 @@ class Repartition:
 
     def move(self, advance: Callable[[int], object]) -> None:
         """Move everything. Call it only once the outbox is empty and the projections are level."""
-        self._redis.hset(self._database.keys.meta, "moving", 1)
+        if not self.has_begun_moving():
+            self._redis.hset(
+                self._database.keys.meta, "moving", ",".join(self._level_projections())
+            )
+        self._installed = self._redis.hget(self._database.keys.meta, "moving").decode().split(",")
+        self._installed = list(filter(None, self._installed))
         for source in self._partitions:
             self._copy_to_all(source)
             for page in self._pages(self._redis.hscan_iter(source.heads, count=PAGE)):
@@ -65,6 +72,17 @@ class Repartition:
         (end := Transaction()).write("HDEL", self._database.keys.meta, "span", "moving")
         end.write("HSET", self._database.keys.meta, "partitions", self._count, "format", FORMAT)
         self._database.apply(end)
+
+    def _level_projections(self) -> list[str]:
+        """The installed projections that can be moved. One that is behind has to start again."""
+        numbers = range(len(self._database.partitions))
+        everywhere = [PartitionModels(self._database, number, False) for number in numbers]
+        reached = [(m.checkpoints(list(PROJECTIONS)), m.installed()) for m in everywhere]
+        names = {name for _, installed in reached for name in installed}
+        behind = {n for n in names for ours, at in reached if at.get(n, 0) < max(ours.values())}
+        for models, name in itertools.product(everywhere, behind):
+            models.drop(name)
+        return sorted(names - behind)
 
     def _refuse_if_in_use(self) -> None:
         now, members = self._database.clock.now(), self._database.keys.members
@@ -114,29 +132,38 @@ class Repartition:
         self._copy_then_remove(copies.values(), removal)
 
     def _move_collections(self, source: PartitionKeys) -> None:
-        hashes: list[KeyOf] = [lambda k: k.archived, lambda k: k.projections.table("matches")]
+        hashes: list[KeyOf] = [lambda k: k.archived, lambda k: k.voids]
+        tables = ["matches", *(f"{p}:{t}" for p in self._installed for t in ("rows", "progress"))]
+        hashes += (lambda k, table=table: k.projections.table(table) for table in tables)
         hashes += (lambda k, role=role: k.set_aside(role) for role in PARTITIONED_ROLES)
         for key_of in hashes:
             self._move(source, key_of, "H", self._redis.hscan_iter(key_of(source)))
-        sorted_sets: list[KeyOf] = [
-            lambda k: k.changes,
-            lambda k: k.ended,
-            lambda k: k.timers,
-            lambda k: k.projections.table("index"),
+        sorted_sets: list[tuple[KeyOf, Callable[[bytes], bytes]]] = [
+            (lambda k: k.changes, bytes),
+            (lambda k: k.ended, bytes),
+            (lambda k: k.timers, lambda timer: timer.partition(b"/")[2]),
+            (lambda k: k.projections.table("index"), lambda entry: entry.rpartition(b" ")[2]),
         ]
-        for key_of in sorted_sets:
+        for key_of, name_in in sorted_sets:
             scored = self._redis.zscan_iter(key_of(source), score_cast_func=lambda s: int(float(s)))
-            self._move(source, key_of, "Z", scored)
+            self._move(source, key_of, "Z", scored, name_in)
         turns = ((match, None) for match in self._redis.sscan_iter(source.bot_turns))
         self._move(source, lambda k: k.bot_turns, "S", turns)
 
-    def _move(self, source: PartitionKeys, key_of: KeyOf, kind: str, items: Iterable[Item]) -> None:
-        """Move a hash's, a sorted set's or a set's members. Each ends with its match's id."""
+    def _move(
+        self,
+        source: PartitionKeys,
+        key_of: KeyOf,
+        kind: str,
+        items: Iterable[Item],
+        name_in: Callable[[bytes], bytes] = bytes,
+    ) -> None:
+        """Move a hash's, a sorted set's or a set's members, each to the home of its name."""
         for page in self._pages(items):
             copies: dict[PartitionKeys, Transaction] = defaultdict(Transaction)
             removal = Transaction()
             for member, value in page:
-                home = self._home(member.rpartition(b" ")[2].rpartition(b"/")[2])
+                home = self._home(name_in(member))
                 if home is not source:
                     fields = {"H": (member, value), "Z": (value, member), "S": (member,)}[kind]
                     copies[home].write(
@@ -182,24 +209,27 @@ class Repartition:
         for keys in kept:
             marks = Transaction()
             marks.write("HSET", keys.state, "sequence", last, "resumed", self._database.clock.now())
-            for name in PROJECTIONS if last else ():
+            for name in (*PROJECTIONS, *self._installed) if last else ():
                 marks.write("HSET", keys.projections.checkpoints, name, last)
             self._database.apply(marks)
 
     def _absorb(self, gone: PartitionKeys) -> None:
-        """Add a dropped partition's counters to partition 0's, once, and remove what is left of
-        it."""
-        first, counters = self._partitions[0], gone.projections.table("stats")
-        if totals := self._redis.hgetall(counters):
-            self._redis.hsetnx(gone.state, "dropped", self._database.clock.now())
-            mark = b"%b %b" % (counters.encode(), self._redis.hget(gone.state, "dropped"))
-            addition = Transaction()
-            addition.require(0, "HEXISTS", first.state, mark)
-            addition.write("HSET", first.state, mark, 1)
-            for counter, count in totals.items():
-                addition.write("HINCRBY", first.projections.table("stats"), counter, count)
-            self._database.apply(addition)
-        tables = [
-            gone.projections.table(name) for name in ("stats", "games", "views", "checkpoints")
-        ]
-        self._redis.unlink(*tables, gone.state, gone.packs, gone.feed)
+        """Add a dropped partition's counters to partition 0's, and remove what is left of it."""
+        first, table = self._partitions[0], gone.projections.table
+        self._redis.hsetnx(gone.state, "dropped", self._database.clock.now())
+        stamp = self._redis.hget(gone.state, "dropped")
+        for name in ("stats", *(f"{each}:counters" for each in self._installed)):
+            if totals := self._redis.hgetall(table(name)):
+                # The mark keeps a second try from adding them again.
+                addition, mark = Transaction(), b"%b %b" % (table(name).encode(), stamp)
+                addition.require(0, "HEXISTS", first.state, mark)
+                addition.write("HSET", first.state, mark, 1)
+                for counter, count in totals.items():
+                    addition.write("HINCRBY", first.projections.table(name), counter, count)
+                    if name != "stats":
+                        names = first.projections.table(name.removesuffix("counters") + "names")
+                        addition.write("ZADD", names, 0, counter)
+                self._database.apply(addition)
+        tables = ["stats", "games", "views", "checkpoints"]
+        tables += (f"{each}:{name}" for each in self._installed for name in ("counters", "names"))
+        self._redis.unlink(*map(table, tables), gone.state, gone.packs, gone.feed)

@@ -2,7 +2,9 @@
 
 from msgspec import Struct
 
+from turnlog.runtime import catalog
 from turnlog.store.errors import ReplicasAwayError
+from turnlog.store.read_models import PartitionModels
 from turnlog.store.replication import Replication
 from turnlog.store.server.database import Database
 from turnlog.store.set_aside import Example, SetAside
@@ -44,6 +46,8 @@ class Status(Struct):
     set_aside: dict[str, int]
     """For each role, how many matches it has set aside."""
     examples: list[Example]
+    projections: dict[str, int]
+    """For each installed projection, as `name@version`, the changes that it has yet to take in."""
 
     def unowned(self, role: str) -> int:
         return sum(each.owners[role] is None for each in self.partitions)
@@ -62,16 +66,34 @@ def status_of(database: Database, set_aside: SetAside, replication: Replication)
         problems=[],
         set_aside=counts,
         examples=examples,
+        projections=_installed_lags(database),
     )
     for role in ESSENTIAL_ROLES:
         if count := status.unowned(role):
             status.problems.append(f"{count} of {len(partitions)} partitions have no {role}")
     status.problems += (f"{n} matches {FAILURES[role]}" for role, n in counts.items() if n)
+    if key := database.redis.get(database.keys.dissent):
+        status.problems.append(f"workers disagree about the seal key: one still has {key.decode()}")
     try:
         replication.check(range(len(partitions)))
     except ReplicasAwayError as error:
         status.problems.append(f"commands wait, because {error}")
     return status
+
+
+def _installed_lags(database: Database) -> dict[str, int]:
+    numbers = range(len(database.partitions))
+    reached = [PartitionModels(database, number, False).installed() for number in numbers]
+    names = {each.id for each in catalog.projections().values()}.union(*reached)
+    places = list(zip(database.partitions, reached, strict=True))
+    return {
+        name: sum(
+            database.ask_all(
+                [("ZCOUNT", k.changes, f"({at.get(name, 0)}", "+inf") for k, at in places]
+            )
+        )
+        for name in sorted(names)
+    }
 
 
 def _partition(database: Database, number: int, examples: list[Example]) -> PartitionStatus:

@@ -11,11 +11,13 @@ from turnlog.store.ratings import RatingStore
 from turnlog.store.read_models import ReadModels
 from turnlog.store.repartition import Repartition
 from turnlog.store.replication import Replication
+from turnlog.store.seal_keys import SealKeys
 from turnlog.store.server.database import Database
 from turnlog.store.server.keys import partition_of
 from turnlog.store.set_aside import SetAside
 from turnlog.store.status import Status, status_of
 from turnlog.store.timers import Timers
+from turnlog.store.voids import Voids
 from turnlog.store.wakeup import BotTurns
 
 
@@ -50,6 +52,8 @@ class Store:
         self.leases = Leases(database)
         self.read_models = ReadModels(database)
         self.ratings = RatingStore(database)
+        self.voids = Voids(database)
+        self.seal_keys = SealKeys(database)
         self.packs = Packs(database)
         self.set_aside = SetAside(database)
 

@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 
+import msgspec
+
 from turnlog.protocol.intake import Entry
 from turnlog.protocol.messages import Audience, TimerKind
 from turnlog.store.command_queue import Position
@@ -9,6 +11,7 @@ from turnlog.store.outbox import Messages
 from turnlog.store.server.database import Database
 from turnlog.store.server.scripts import Argument, Transaction
 from turnlog.store.timers import timer_name
+from turnlog.store.voids import Void
 from turnlog_domain.kernel import Content
 
 REFUSAL_MS = 10 * 60 * 1000
@@ -31,6 +34,7 @@ class UnitOfWork:
         self._expected_heads: list[str] = []
         self._heads: list[Argument] = []
         self._changes: list[Argument] = []
+        self._voids: list[str] = []
         self._timers: dict[str, int | None] = {}
         self._to_wake: set[str] = set()
 
@@ -64,6 +68,11 @@ class UnitOfWork:
         """Publish a match's result, and put the match in line for the archive."""
         self.messages.results[match] = result
         self.transaction.write("ZADD", self.keys.ended, at, match)
+
+    def void(self, match: str, void: Void) -> None:
+        """Projections hear of it as a change of its own, after the match's last."""
+        self.transaction.write("HSET", self.keys.voids, match, msgspec.json.encode(void))
+        self._voids.append(match)
 
     def remember_refusal(self, match: str, refusal: bytes) -> None:
         key = self.keys.refused(match)
@@ -114,6 +123,9 @@ class UnitOfWork:
             transaction.require(expected, "HMGET", keys.heads, *self._heads[::2])
             transaction.write("HSET", keys.heads, *self._heads)
             transaction.write("ZADD", keys.changes, *self._changes)
+        for match in self._voids:
+            self.sequence += 1
+            transaction.write("ZADD", keys.changes, self.sequence, f"void/{match}")
         if self._timers:
             cancelled = [name for name, due in self._timers.items() if due is None]
             due_times = [(due, name) for name, due in self._timers.items() if due is not None]

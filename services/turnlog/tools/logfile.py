@@ -54,11 +54,13 @@ class Log(NamedTuple):
         bare.read(self.commits)
         return bare
 
-    def verify(self, receipts: Collection[str] = ()) -> Verdict:
+    def verify(self, receipts: Collection[str] = (), keys: Collection[str] = ()) -> Verdict:
         """Raises UnsupportedError for a game or a rules version that is not installed."""
-        return self._audit(self.commits, receipts)
+        return self._audit(self.commits, receipts, keys)
 
-    def _audit(self, commits: Iterable[bytes], receipts: Collection[str]) -> Verdict:
+    def _audit(
+        self, commits: Iterable[bytes], receipts: Collection[str], keys: Collection[str]
+    ) -> Verdict:
         name = str(self.header.get("match"))[:128]
         if digest(self.content) != self.header.get("pack"):
             return failed(name, 0, f"expected the pack {self.header.get('pack')}, found another")
@@ -68,10 +70,12 @@ class Log(NamedTuple):
             raise
         except Exception as error:  # A forged pack can lead a game's code anywhere.
             return failed(name, 0, str(error))
-        return audit(match, commits, receipts)
+        return audit(match, commits, receipts, keys)
 
 
-def audit_text(file: TextIO, receipts: Collection[str] = ()) -> tuple[Log, Verdict]:
+def audit_text(
+    file: TextIO, receipts: Collection[str] = (), keys: Collection[str] = ()
+) -> tuple[Log, Verdict]:
     """Audit a log as it is read. Nothing after the first fault is read, or returned."""
     records = _records(file)
     commits: list[bytes] = []
@@ -82,7 +86,7 @@ def audit_text(file: TextIO, receipts: Collection[str] = ()) -> tuple[Log, Verdi
             yield record
 
     log = opened(next(records, b"null"), commits)
-    return log, log._audit(kept(), receipts)
+    return log, log._audit(kept(), receipts, keys)
 
 
 def opened(first_line: bytes, commits: Sequence[bytes]) -> Log:
@@ -127,7 +131,7 @@ class _Window:
         while self.skip(_GAP):
             end = self.text.find("\n", self.at, self.at + RECORD_LIMIT)
             line = self.text[self.at : max(end, 0)]
-            if line[-75:-66] != ',"head":"' or not line.startswith('{"asked":['):
+            if line[-75:-66] != ',"head":"' or not line.startswith(('{"asked":[', '{"actor":"')):
                 return
             if ".0" in line and _FLOAT.search(line):
                 return

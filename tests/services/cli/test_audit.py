@@ -57,7 +57,7 @@ def audit(tmp_path, capsys):
 
 def test_the_verdict_says_whether_it_had_a_receipt(audit):
     assert audit(TEXT)[0] == 0
-    assert "consistent, but not tied to a receipt" in audit(TEXT)[1]
+    assert "unproven: the log follows the rules, but anyone could have written it" in audit(TEXT)[1]
     assert "tied to the final receipt" in audit(TEXT, "--head", RECEIPT.upper())[1]
     assert "up to commit 3 of" in audit(TEXT, "--head", records()[3]["head"])[1]
     assert json.loads(audit(TEXT, "--json")[1])["status"] == "verified"

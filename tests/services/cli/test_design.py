@@ -167,7 +167,7 @@ def test_replay_steps_forwards_and_back_in_a_terminal():
         terminal.expect(f"Version {version} of")
         terminal.expect("q: quit > ")
         terminal.sendline(typed)
-    terminal.expect("Audit: verified")
+    terminal.expect("Audit: unproven")
 
 
 def test_a_scenario_answers_resigning_and_an_absent_seat_as_the_queue_does(cli):

@@ -11,7 +11,8 @@ from turnlog.runtime import catalog
 from turnlog_domain.kernel.log.records import KERNEL
 from turnlog_domain.kernel.match.aggregate import Match
 from turnlog_domain.kernel.match.commands import CreateMatch
-from turnlog_domain.kernel.match.decider import Submission, decide
+from turnlog_domain.kernel.match.committing import Submission
+from turnlog_domain.kernel.match.decider import decide
 from turnlog_domain.kernel.match.events import MatchCreated
 from turnlog_domain.kernel.match.seating import lay
 

@@ -28,6 +28,7 @@ class Tiles(Game[State]):
     content_type = TilesContent
     options_type = Options
     seat_type = Seat
+    overridden_by = (("level", "deck"),)
     position_type = position.Position
     view_type = View
     state_type = State

@@ -82,6 +82,8 @@ class Game(ABC, Generic[S]):
     options_type: ClassVar[type[Data]] = Nothing
     seat_type: ClassVar[type[Data]] = Nothing
     """What a seat may bring, such as a deck. Every field needs a default."""
+    overridden_by: ClassVar[Sequence[tuple[str, str]]] = ()
+    """Pairs of a seat's fields. If the host fixes the first, a guest may not bring the second."""
     position_type: ClassVar[type[Data] | None] = None
     view_type: ClassVar[type[Data]]
     commands: ClassVar[Sequence[type[Command]]]

@@ -24,6 +24,7 @@ Code = Literal[
     "not_your_turn",
     "illegal_move",
     "stale",
+    "paused",
     "match_over",
     "id_reused",
     "forbidden",

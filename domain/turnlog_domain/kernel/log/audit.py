@@ -11,8 +11,14 @@ from turnlog_domain.kernel.contract.refusal import Refusal, clipped
 from turnlog_domain.kernel.log.canonical import canonical
 from turnlog_domain.kernel.log.chain import commitment
 from turnlog_domain.kernel.log.decoding import documents
+from turnlog_domain.kernel.log.records import Seal
+from turnlog_domain.kernel.log.seal import holds
 from turnlog_domain.kernel.match.aggregate import Match
-from turnlog_domain.kernel.match.decider import Submission, decide
+from turnlog_domain.kernel.match.committing import Submission
+from turnlog_domain.kernel.match.decider import decide
+
+Proof = Literal["seal", "receipt", "consistency"]
+"""What a verified log rests on. Consistency alone proves nothing about who wrote it."""
 
 
 class Verdict(Data, frozen=True):
@@ -25,14 +31,41 @@ class Verdict(Data, frozen=True):
     result: Result | None = None
     tied_to: int = 0
     """The latest version that a receipt vouches for."""
+    proof: Proof | None = None
+    sealed_with: str | None = None
+    """The public key of the log's seal, whether or not it is a trusted one."""
 
     @property
     def ok(self) -> bool:
         return self.status == "verified"
 
+    @property
+    def headline(self) -> str:
+        return "unproven" if self.proof == "consistency" else self.status
 
-def audit(match: Match[Any], lines: Iterable[bytes], receipts: Collection[str] = ()) -> Verdict:
-    """Play a log's commits on a match that is at version 0. It reads no further than a fault."""
+
+class _LoggedSeal:
+    """A sealer that gives back the log's own seal, and notes whether it is a true one."""
+
+    def __init__(self, seal: Seal) -> None:
+        self.seal = seal
+        self.broken = False
+
+    def __call__(self, head: str) -> Seal:
+        self.broken = not holds(self.seal, head)
+        return self.seal
+
+
+def audit(
+    match: Match[Any],
+    lines: Iterable[bytes],
+    receipts: Collection[str] = (),
+    keys: Collection[str] = (),
+) -> Verdict:
+    """Play a log's commits on a match that is at version 0. It reads no further than a fault.
+
+    `keys` are the public keys that are known to be the operator's.
+    """
     header, lifecycle = match.header, match.lifecycle
     if commitment(bytes.fromhex(header.secret)) != header.commitment:
         return failed(header.match, 0, "the secret is not the one that was committed to")
@@ -49,6 +82,10 @@ def audit(match: Match[Any], lines: Iterable[bytes], receipts: Collection[str] =
         if lifecycle.head in unmet:
             unmet.remove(lifecycle.head)
             tied_to = version
+    logged = match.sealer if isinstance(match.sealer, _LoggedSeal) else None
+    if logged and logged.broken:
+        cause = "the seal is broken: this is not the log that its key signed"
+        return failed(header.match, lifecycle.version, cause)
     reached = (lifecycle.version, match.head, lifecycle.result, tied_to)
     if lifecycle.outcome is None:
         message = f"the log stops at commit {lifecycle.version}, before the match's end"
@@ -58,7 +95,10 @@ def audit(match: Match[Any], lines: Iterable[bytes], receipts: Collection[str] =
     if unmet:
         message = f"the receipt {min(unmet)} is not in the chain: this is not the match it is from"
         return Verdict(header.match, "failed", message, *reached)
-    return Verdict(header.match, "verified", _assurance(tied_to, lifecycle.version), *reached)
+    key = logged.seal.key if logged else None
+    proof: Proof = "seal" if key in keys else "receipt" if tied_to else "consistency"
+    message = _assurance(proof, key, tied_to, lifecycle.version)
+    return Verdict(header.match, "verified", message, *reached, proof, key)
 
 
 def failed(match: str, version: int, cause: str) -> Verdict:
@@ -74,12 +114,16 @@ def _is_cut_short(line: bytes) -> bool:
     return False
 
 
-def _assurance(tied_to: int, last: int) -> str:
-    if not tied_to:
-        return "the log is consistent, but not tied to a receipt"
-    if tied_to < last:
-        return f"the log is consistent, and tied to a receipt up to commit {tied_to} of {last}"
-    return "the log is consistent, and tied to the final receipt"
+def _assurance(proof: Proof, key: str | None, tied_to: int, last: int) -> str:
+    if proof == "consistency":
+        seal = f"sealed with the unknown key {key}" if key else "unsealed"
+        cause = f"it is {seal}, and not tied to a receipt"
+        return f"the log follows the rules, but anyone could have written it: {cause}"
+    tie = f"a receipt up to commit {tied_to} of {last}" if tied_to < last else "the final receipt"
+    if proof == "receipt":
+        return f"this is the match that you played: the log is tied to {tie}"
+    sealed = "this is the match that the operator recorded: the log is sealed with its key"
+    return f"{sealed}, and tied to {tie}" if tied_to else sealed
 
 
 def _replay(match: Match[Any], line: bytes, ids: set[tuple[int | None, str]]) -> str | None:
@@ -91,10 +135,11 @@ def _replay(match: Match[Any], line: bytes, ids: set[tuple[int | None, str]]) ->
         return f"expected a commit: {error}"
     if commit.version != version:
         return f"expected version {version}, found {commit.version}"
+    if commit.seal:
+        match.sealer = _LoggedSeal(commit.seal)
+    given = (commit.id, commit.seat, commit.command, commit.queued, commit.at)
     try:
-        again = decide(
-            match, Submission(commit.id, commit.seat, commit.command, commit.queued, commit.at)
-        )
+        again = decide(match, Submission(*given, None, commit.actor))
     except Exception as error:  # A forged log can lead the rules anywhere.
         again = Refusal("internal", repr(error))
     if (commit.seat, commit.id) in ids:

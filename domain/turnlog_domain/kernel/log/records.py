@@ -1,5 +1,6 @@
 """The records of a match's log. docs/audit.md specifies the format."""
 
+from collections.abc import Callable
 from typing import Annotated, Generic, TypeVar
 
 from msgspec import Meta
@@ -29,6 +30,16 @@ class Header(Data, frozen=True, omit_defaults=True):
     kernel: int = 1
 
 
+class Seal(Data, frozen=True):
+    key: str
+    """The public key, in hex, as is the signature."""
+    signature: str
+
+
+Sealer = Callable[[str], Seal]
+"""Gives the seal for the head that a match's last commit would have without one."""
+
+
 class Commit(Data, Generic[C, E], frozen=True, omit_defaults=True):
     """One accepted command, and all that followed from it."""
 
@@ -46,6 +57,10 @@ class Commit(Data, Generic[C, E], frozen=True, omit_defaults=True):
     """Those of the waiting seats whose question is new."""
     dice: int = 0
     """The number of the dice stream that it drew on, or 0."""
+    actor: str | None = None
+    """Who sent it, in the sender's own words."""
+    seal: Seal | None = None
+    """Only a match's last commit has one."""
     head: str = ""
 
 
@@ -58,9 +73,11 @@ class Logged(Data, Generic[C], frozen=True, forbid_unknown_fields=False):
     queued: int
     at: int
     command: C
+    actor: str | None = None
+    seal: Seal | None = None
 
 
-def sealed(body: bytes, head: str) -> bytes:
+def line_of(body: bytes, head: str) -> bytes:
     """A commit's line: the canonical JSON that was chained, with the resulting head put last."""
     return b'%b,"head":"%b"}' % (body[:-1], head.encode())
 

@@ -12,7 +12,7 @@ from turnlog_domain.kernel.contract.game import Game, Setup
 from turnlog_domain.kernel.contract.table import Table
 from turnlog_domain.kernel.log.canonical import canonical
 from turnlog_domain.kernel.log.chain import Chain, commitment, dice_key
-from turnlog_domain.kernel.log.records import FORMAT, KERNEL, Commit, Header, head_of
+from turnlog_domain.kernel.log.records import FORMAT, KERNEL, Commit, Header, Sealer, head_of
 from turnlog_domain.kernel.match import lifecycle
 from turnlog_domain.kernel.match.codec import codec_of, union
 from turnlog_domain.kernel.match.events import MatchCreated, MatchStarted
@@ -29,11 +29,13 @@ _common_event = msgspec.json.Decoder[Event](union(_common_handlers)).decode
 class BareMatch:
     """A match without its game: enough to list it, export it and abort it."""
 
-    __slots__ = ("_chain", "header", "lifecycle")
+    __slots__ = ("_chain", "header", "lifecycle", "sealer")
 
     def __init__(self, header: Header) -> None:
         self.header = header
         self.lifecycle = Lifecycle()
+        self.sealer: Sealer | None = None
+        """Whoever decides for the match sets this, or its log will be unsealed."""
         self._chain: Chain | None = None
 
     @property

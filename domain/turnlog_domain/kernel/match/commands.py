@@ -2,19 +2,34 @@
 
 from typing import Annotated, Any, Literal
 
-from msgspec import Meta
+from msgspec import UNSET, Meta, UnsetType
 
 from turnlog_domain.kernel.contract.data import Command, Data, Name, Text
 
+MAX_SECONDS = 7 * 24 * 3600
+
+Seconds = Annotated[int, Meta(ge=1, le=MAX_SECONDS)]
+Reason = Annotated[str, Meta(min_length=1, max_length=256)]
 Label = Annotated[str, Meta(max_length=256)]
 Labels = Annotated[dict[Text, Label], Meta(max_length=32)]
 
 
 class Clock(Data, frozen=True):
-    """The time allowed for each question, and what happens to a seat that overruns it."""
+    """The time that a seat is allowed, and what happens to one that overruns it."""
 
-    move_seconds: Annotated[int, Meta(ge=1, le=7 * 24 * 3600)]
+    move_seconds: Seconds | UnsetType = UNSET
+    """For each question."""
     on_timeout: Literal["forfeit", "default_move"] = "forfeit"
+    bank_seconds: Seconds | UnsetType = UNSET
+    """For the whole match."""
+    increment_seconds: Annotated[int, Meta(ge=0, le=MAX_SECONDS)] | UnsetType = UNSET
+    """Added to a seat's bank after each of its questions."""
+
+    def __post_init__(self) -> None:
+        if not self.bank_seconds and self.increment_seconds is not UNSET:
+            raise ValueError("`increment_seconds` needs `bank_seconds`")
+        if not (self.bank_seconds or self.move_seconds):
+            raise ValueError("A clock needs `move_seconds` or `bank_seconds`")
 
 
 class CreateMatch(Command, frozen=True, omit_defaults=True):
@@ -27,6 +42,9 @@ class CreateMatch(Command, frozen=True, omit_defaults=True):
     join: bool = False
     pack: Name | None = None
     rules: Annotated[int, Meta(ge=1)] | None = None
+    rated: bool = True
+    pool: Name | None = None
+    private: bool = False
 
 
 class JoinMatch(Command, frozen=True, omit_defaults=True):
@@ -47,8 +65,42 @@ class Resign(Command, frozen=True):
     pass
 
 
-class AbortMatch(Command, frozen=True):
+class SupportCommand(Command, frozen=True, omit_defaults=True):
+    """Given only by the back end, to a match that exists."""
+
+
+class AbortMatch(SupportCommand, frozen=True):
+    reason: Reason | None = None
+
+
+class CancelMatch(SupportCommand, frozen=True):
+    """Aborts a match, but only while it is still open."""
+
+
+class PauseMatch(SupportCommand, frozen=True):
     pass
+
+
+class ResumeMatch(SupportCommand, frozen=True):
+    pass
+
+
+class AddTime(SupportCommand, frozen=True):
+    to: Annotated[int, Meta(ge=0)]
+    seconds: Seconds
+
+
+class AdjudicateMatch(SupportCommand, frozen=True):
+    """Ends a match with these ranks, by seat."""
+
+    ranks: Annotated[tuple[Annotated[int, Meta(ge=1)], ...], Meta(max_length=64)]
+    reason: Reason
+
+
+class VoidMatch(SupportCommand, frozen=True):
+    """Takes an ended match out of the ratings and the statistics. It is kept beside the log."""
+
+    reason: Reason
 
 
 class TimerCommand(Command, frozen=True):
@@ -71,5 +123,14 @@ class ExpireMatch(TimerCommand, frozen=True):
     """Aborts a match that was left open or idle for too long."""
 
 
-COMMON_COMMANDS = (CreateMatch, Observe, Resign, AbortMatch)
+SUPPORT_COMMANDS = (
+    AbortMatch,
+    CancelMatch,
+    PauseMatch,
+    ResumeMatch,
+    AddTime,
+    AdjudicateMatch,
+    VoidMatch,
+)
+COMMON_COMMANDS = (CreateMatch, Observe, Resign, *SUPPORT_COMMANDS)
 TIMER_COMMANDS = (ResolveEffect, TimeOut, RestartClocks, ExpireMatch)

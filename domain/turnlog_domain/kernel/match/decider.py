@@ -9,73 +9,51 @@ from typing import Any
 
 import msgspec
 
-from turnlog_domain.kernel.contract.data import Command, Data, Event, known
+from turnlog_domain.kernel.contract.data import Event, known
 from turnlog_domain.kernel.contract.outcome import Outcome
 from turnlog_domain.kernel.contract.refusal import Refusal
 from turnlog_domain.kernel.contract.table import Table
-from turnlog_domain.kernel.log.canonical import canonical
-from turnlog_domain.kernel.log.records import Commit, sealed
-from turnlog_domain.kernel.match import leaving, seating
-from turnlog_domain.kernel.match.aggregate import BareMatch, Match
+from turnlog_domain.kernel.match import leaving, seating, support
+from turnlog_domain.kernel.match.aggregate import Match
 from turnlog_domain.kernel.match.commands import (
-    AbortMatch,
     CreateMatch,
     ExpireMatch,
     JoinMatch,
     Resign,
     ResolveEffect,
     RestartClocks,
+    SupportCommand,
     TimeOut,
     TimerCommand,
 )
+from turnlog_domain.kernel.match.committing import Accepted, Submission, commit, end
 from turnlog_domain.kernel.match.events import (
     ClocksRestarted,
-    MatchEnded,
     MatchStarted,
     SeatTimedOut,
 )
 
-
-class Submission(Data, frozen=True):
-    """A command, with who sent it and when. Time is an argument: the domain has no clock."""
-
-    id: str
-    seat: int | None
-    command: Command
-    queued: int = 0
-    at: int = 0
-    expect: int | None = None
-
-
-class Accepted(Data, frozen=True):
-    events: Sequence[Event]
-    line: bytes
-    """The commit as the log stores it."""
-    previous: str
-    """The head that it was linked to."""
-
-
-_OVER = Refusal("match_over", "The match is over.")
 _NOT_DUE = Refusal("stale", "Nothing of that kind is due.")
 
 
 def decide(match: Match[Any], submission: Submission) -> Accepted | Refusal:
     """Refuse the submission, or apply it to the match and chain its commit."""
     lifecycle, command, seat = match.lifecycle, submission.command, submission.seat
-    if seat is not None and seat in lifecycle.waiting and type(command) in match.codec.moves:
-        return _move(
-            match, submission, seat
-        )  # The usual case, which none of the checks below stops.
+    is_asked = seat in lifecycle.waiting and not lifecycle.paused
+    if is_asked and type(command) in match.codec.moves:  # The usual case, which no check stops.
+        return _move(match, submission, known(seat))
     if isinstance(command, CreateMatch):
         return _create(match, submission, command)
     if not lifecycle.version:
         return Refusal("unknown_match", "The match has not been created.")
     if refusal := no_such_seat(len(lifecycle.places), seat):
         return refusal
-    if isinstance(command, AbortMatch | ExpireMatch):
-        return abort(match, submission)
+    if isinstance(command, SupportCommand | ExpireMatch):
+        return support.decide(match, submission)
     if lifecycle.outcome:
-        return _OVER
+        return support.OVER
+    if lifecycle.paused and not isinstance(command, ResolveEffect):
+        return support.PAUSED
     if isinstance(command, JoinMatch):
         return _seat(match, submission, seating.join(match, seat, command))
     if isinstance(command, TimerCommand):
@@ -83,7 +61,7 @@ def decide(match: Match[Any], submission: Submission) -> Accepted | Refusal:
     if seat is None:
         return Refusal("forbidden", f"{type(command).__name__} needs a `seat`.")
     if not lifecycle.started:
-        return Refusal("not_started", "The match is waiting for its seats to join.")
+        return support.NOT_STARTED
     if isinstance(command, Resign):
         return _resign(match, submission, seat)
     return _move(match, submission, seat)
@@ -93,21 +71,6 @@ def no_such_seat(seats: int, seat: int | None) -> Refusal | None:
     if seat is None or 0 <= seat < seats:
         return None
     return Refusal("malformed", f"`seat` is {seat}, but this match has seats 0 to {seats - 1}.")
-
-
-def abort(match: BareMatch, submission: Submission) -> Accepted | Refusal:
-    """End a match without a result. This needs none of its game's rules."""
-    if submission.seat is not None:
-        return Refusal("forbidden", "Only the back end may abort a match.")
-    if match.lifecycle.outcome:
-        return _OVER
-    reason = "expired" if isinstance(submission.command, ExpireMatch) else "aborted"
-    return _commit(match, submission, [_end(match, Outcome(None, None, reason))])
-
-
-def ending(match: BareMatch, outcome: Outcome) -> MatchEnded:
-    entropy = tuple(each or "" for each in match.lifecycle.entropy)
-    return MatchEnded(outcome, match.header.secret, entropy)
 
 
 def _create(match: Match[Any], submission: Submission, command: CreateMatch) -> Accepted | Refusal:
@@ -127,7 +90,7 @@ def _seat(
     for event in events:
         match.evolve(event)
     if None in match.lifecycle.entropy:
-        return _commit(match, submission, events)
+        return commit(match, submission, events)
     match.evolve(started := MatchStarted())
     table = match.table()
     table.events += [*events, started]
@@ -166,9 +129,8 @@ def _keep_time(match: Match[Any], submission: Submission) -> Accepted | Refusal:
         case ResolveEffect() if not lifecycle.waiting:
             table.resolve()
             return _conclude(match, submission, table)
-        case RestartClocks() if overdue:
-            match.evolve(restarted := ClocksRestarted())
-            return _commit(match, submission, [restarted], lifecycle.waiting)
+        case RestartClocks() if overdue or (lifecycle.banks and lifecycle.waiting):
+            return support.note(match, submission, ClocksRestarted())
         case TimeOut() if overdue:
             table.events += map(SeatTimedOut, overdue)
             if known(lifecycle.clock).on_timeout == "forfeit":
@@ -208,47 +170,15 @@ def _conclude(
     A seat keeps its question, and with it its clock, while others answer the same step.
     """
     if outcome or table.over:
-        table.events.append(_end(match, outcome or match.game.outcome(table.state)))
+        table.events.append(end(match, outcome or match.game.outcome(table.state)))
     asked = waiting = () if outcome else tuple(table.waiting)
     if table.step is step_before and not table.steps_run:
         asked = _newly_asked(waiting, match.lifecycle.waiting, answered)
     stream = match.lifecycle.streams + 1 if table.dice.used else 0
-    return _commit(match, submission, table.events, waiting, asked, stream)
+    return commit(match, submission, table.events, waiting, asked, stream)
 
 
 def _newly_asked(
     waiting: Sequence[int], before: Sequence[int], answered: Sequence[int]
 ) -> tuple[int, ...]:
     return tuple([seat for seat in waiting if seat in answered or seat not in before])
-
-
-def _end(match: BareMatch, outcome: Outcome) -> Event:
-    match.evolve(ended := ending(match, outcome))
-    return ended
-
-
-def _commit(
-    match: BareMatch,
-    submission: Submission,
-    events: Sequence[Event],
-    waiting: tuple[int, ...] = (),
-    asked: tuple[int, ...] = (),
-    stream: int = 0,
-) -> Accepted:
-    lifecycle = match.lifecycle
-    commit = Commit(
-        lifecycle.version + 1,
-        submission.id,
-        submission.seat,
-        submission.queued,
-        max(submission.at, submission.queued, lifecycle.at),
-        submission.command,
-        tuple(events),
-        waiting,
-        asked,
-        stream,
-    )
-    body, previous = canonical(commit), match.head
-    head = match.chain.link(previous, body)
-    lifecycle.close(commit, head)
-    return Accepted(events, sealed(body, head), previous)

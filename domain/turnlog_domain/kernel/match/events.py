@@ -2,6 +2,8 @@
 
 from typing import Any, Literal
 
+from msgspec import UNSET, UnsetType
+
 from turnlog_domain.kernel.contract.data import Data, Event, Text, Viewer
 from turnlog_domain.kernel.contract.outcome import Outcome
 from turnlog_domain.kernel.match.commands import Clock
@@ -30,11 +32,15 @@ class MatchCreated(Event, frozen=True):
     clock: Clock | None
     seeded: bool
     labels: dict[str, str] | None = None
+    rated: bool | UnsetType = UNSET
+    pool: str | UnsetType = UNSET
+    private: bool | UnsetType = UNSET
 
     def seen_by(self, viewer: Viewer) -> Event:
         seats = tuple(place.public() for place in self.seats)
         public = (self.commitment, self.game, self.rules, self.pack, self.options)
-        return MatchCreated(*public, seats, self.clock, self.seeded)
+        hosting = (self.rated, self.pool, self.private)
+        return MatchCreated(*public, seats, self.clock, self.seeded, None, *hosting)
 
 
 class SeatJoined(Event, frozen=True, omit_defaults=True):
@@ -61,6 +67,23 @@ class SeatTimedOut(Event, frozen=True):
 
 class ClocksRestarted(Event, frozen=True):
     pass
+
+
+class MatchPaused(Event, frozen=True):
+    pass
+
+
+class MatchResumed(Event, frozen=True):
+    pass
+
+
+class TimeAdded(Event, frozen=True):
+    seat: int
+    seconds: int
+
+
+class MatchAdjudicated(Event, frozen=True):
+    reason: str
 
 
 class MatchEnded(Event, frozen=True):

@@ -8,16 +8,21 @@ from turnlog_domain.kernel.contract.data import Record
 from turnlog_domain.kernel.contract.fold import Fold
 from turnlog_domain.kernel.contract.outcome import Outcome, Result
 from turnlog_domain.kernel.log.records import Commit
-from turnlog_domain.kernel.match.commands import Clock
+from turnlog_domain.kernel.match.clocks import SeatClock
+from turnlog_domain.kernel.match.commands import Clock, ResumeMatch
 from turnlog_domain.kernel.match.events import (
     ClocksRestarted,
+    MatchAdjudicated,
     MatchCreated,
     MatchEnded,
+    MatchPaused,
+    MatchResumed,
     MatchStarted,
     Place,
     SeatJoined,
     SeatResigned,
     SeatTimedOut,
+    TimeAdded,
 )
 
 Status = Literal["open", "playing", "resolving", "finished", "aborted"]
@@ -31,15 +36,20 @@ class Lifecycle(Record):
     at: int = 0
     acted: int = 0
     """When a seat last sent a command that was accepted."""
+    resumed: int = 0
+    """When the last pause ended."""
     played: bool = False
-    """Whether any seat has done so since play started."""
+    """Whether any seat has acted since play started, or the match was adjudicated."""
     streams: int = 0
     """How many dice streams are spent. Commits that roll nothing cannot shift later dice."""
 
     options: dict[str, Any] = field(default_factory=dict)
     labels: dict[str, str] = field(default_factory=dict)
     clock: Clock | None = None
-    seeded: bool = False
+    friendly: bool = False
+    """Whether it was kept off the ladder, by its host or by having a seed."""
+    pool: str | None = None
+    private: bool = False
     places: list[Place] = field(default_factory=list)
     bots: frozenset[int] = frozenset()
     """The seats that bots play."""
@@ -50,6 +60,8 @@ class Lifecycle(Record):
     waiting: tuple[int, ...] = ()
     changed: list[int] = field(default_factory=list)
     """By seat, the version at which its question was last put, replaced or closed."""
+    paused: bool = False
+    clocks: list[SeatClock] = field(default_factory=list)
     deadlines: tuple[int | None, ...] = ()
     outcome: Outcome | None = None
 
@@ -72,7 +84,14 @@ class Lifecycle(Record):
     @property
     def rated(self) -> bool:
         contested = self.played and len(self.places) > 1 and self.status != "aborted"
-        return contested and not self.seeded and None not in self.players
+        return contested and not self.friendly and None not in self.players
+
+    @property
+    def banks(self) -> tuple[int, ...] | None:
+        """Each seat's milliseconds as of the last commit, in a match that has banks."""
+        if self.clock and self.clock.bank_seconds:
+            return tuple(clock.bank_at(self.at) for clock in self.clocks)
+        return None
 
     def overdue(self, now: int) -> list[int]:
         return [seat for seat, due in enumerate(self.deadlines) if due is not None and due <= now]
@@ -86,6 +105,8 @@ class Lifecycle(Record):
         if commit.seat is not None:
             self.acted = commit.at
             self.played = self.played or bool(self.waiting)
+        elif type(commit.command) is ResumeMatch:
+            self.resumed = commit.at
         if commit.dice:
             self.streams = commit.dice
         for seat in self.waiting:
@@ -93,16 +114,23 @@ class Lifecycle(Record):
                 self.changed[seat] = version
         for seat in commit.asked:
             self.changed[seat] = version
+        if self.clocks:
+            self._run_clocks(commit)
         self.waiting = commit.waiting
-        if self.clock:
-            self._set_clocks(commit.asked, commit.at + 1000 * self.clock.move_seconds)
 
-    def _set_clocks(self, asked: tuple[int, ...], fresh: int) -> None:
-        """A seat that still has its old question keeps its deadline."""
-        self.deadlines = tuple(
-            None if seat not in self.waiting else fresh if seat in asked or due is None else due
-            for seat, due in enumerate(self.deadlines)
-        )
+    def _run_clocks(self, commit: Commit[Any, Any]) -> None:
+        """A clock stops when a command is queued, and starts when its question is committed.
+
+        So no seat pays for our time. One that still has its old question keeps its deadline.
+        """
+        for seat, clock in enumerate(self.clocks):
+            if seat in self.waiting and (seat in commit.asked or seat not in commit.waiting):
+                clock.end_question(commit.queued)
+            if self.paused:
+                clock.stop(commit.queued)
+            elif seat in commit.waiting and clock.since is None:
+                clock.since = commit.at
+        self.deadlines = tuple(clock.deadline for clock in self.clocks)
 
 
 fold = Fold[Lifecycle]()
@@ -114,7 +142,10 @@ def match_created(lifecycle: Lifecycle, event: MatchCreated) -> None:
     lifecycle.options = event.options
     lifecycle.labels = event.labels or {}
     lifecycle.clock = event.clock
-    lifecycle.seeded = event.seeded
+    lifecycle.clocks = [SeatClock.under(event.clock) for _ in event.seats] if event.clock else []
+    lifecycle.friendly = event.seeded or event.rated is False
+    lifecycle.pool = event.pool or None
+    lifecycle.private = bool(event.private)
     lifecycle.places = list(event.seats)
     lifecycle.bots = frozenset([seat for seat, place in enumerate(event.seats) if place.bot])
     lifecycle.entropy = [None] * len(event.seats)
@@ -136,9 +167,30 @@ def match_started(lifecycle: Lifecycle, event: MatchStarted) -> None:
 
 @fold.on(ClocksRestarted)
 def clocks_restarted(lifecycle: Lifecycle, event: ClocksRestarted) -> None:
-    lifecycle.deadlines = (None,) * len(lifecycle.places)
+    for clock in lifecycle.clocks:
+        clock.restart()
+
+
+@fold.on(MatchPaused)
+def match_paused(lifecycle: Lifecycle, event: MatchPaused) -> None:
+    lifecycle.paused = True
+
+
+@fold.on(MatchResumed)
+def match_resumed(lifecycle: Lifecycle, event: MatchResumed) -> None:
+    lifecycle.paused = False
+
+
+@fold.on(TimeAdded)
+def time_added(lifecycle: Lifecycle, event: TimeAdded) -> None:
+    lifecycle.clocks[event.seat].add(1000 * event.seconds)
+
+
+@fold.on(MatchAdjudicated)
+def match_adjudicated(lifecycle: Lifecycle, event: MatchAdjudicated) -> None:
+    lifecycle.played = True
 
 
 @fold.on(MatchEnded)
 def match_ended(lifecycle: Lifecycle, event: MatchEnded) -> None:
-    lifecycle.outcome = event.outcome
+    lifecycle.outcome, lifecycle.paused = event.outcome, False

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 import msgspec
+from msgspec import UNSET
 
 from turnlog_domain.kernel.content.faults import Fault, FaultsError, parse, reject
 from turnlog_domain.kernel.contract.data import Event
@@ -35,7 +36,8 @@ def create(match: Match[Any], command: CreateMatch) -> list[Event] | Refusal:
     options = msgspec.json.decode(msgspec.json.encode(setup.options))
     public = (header.commitment, header.game, header.rules, header.pack, options)
     seeded = command.seed is not None
-    created = MatchCreated(*public, places, command.clock, seeded, command.labels)
+    hosting = (UNSET if command.rated else False, command.pool or UNSET, command.private or UNSET)
+    created = MatchCreated(*public, places, command.clock, seeded, command.labels, *hosting)
     present = [seat for seat, place in enumerate(places) if place.bot or not command.join]
     return [created, *(SeatJoined(seat, places[seat].player) for seat in present)]
 
@@ -44,6 +46,9 @@ def join(match: Match[Any], seat: int | None, command: JoinMatch) -> list[Event]
     """Take the given seat, or else the one kept for this player, or else the first free one."""
     lifecycle = match.lifecycle
     free = [each for each in _free_seats(lifecycle, command.player) if seat is None or seat == each]
+    strict = match.header.kernel > 1  # Version 1 let a guest take a kept seat, or change one.
+    if strict and seat is None:
+        free = [each for each in free if lifecycle.places[each].player in (None, command.player)]
     if not free:
         wanted = "No seat is" if seat is None else f"Seat {seat} is not"
         return Refusal("seat_taken", f"{wanted} free for this player.")
@@ -52,6 +57,7 @@ def join(match: Match[Any], seat: int | None, command: JoinMatch) -> list[Event]
     given = {key: given[key] for key in given.keys() - {"type", "player", "entropy"}}
     brings = dict(sorted(((place.brings or {}) | given).items()))
     try:
+        reject(_changes_to(place.brings or {}, given, match.game) if strict else ())
         reject(_brought_faults(match.game, match.setup(), brings))
     except FaultsError as error:
         return Refusal("invalid_setup", str(error))
@@ -73,6 +79,15 @@ def lay(
     setup = Setup(rules or game.rules[-1], content, parsed, count)
     reject(game.setup_faults(setup))
     return setup
+
+
+def _changes_to(fixed: dict[str, Any], given: dict[str, Any], game: Game[Any]) -> Iterator[Fault]:
+    for name, value in sorted(given.items()):
+        rivals = [name, *(first for first, second in game.overridden_by if second == name)]
+        if value != fixed.get(name) and (
+            settled := [r for r in rivals if fixed.get(r) is not None]
+        ):
+            yield Fault(name, f"the host has fixed this seat's {settled[0]}")
 
 
 def _free_seats(lifecycle: Lifecycle, player: str | None) -> list[int]:

@@ -80,7 +80,7 @@ interface Replay {
   game: string;
   names: string[];
   viewers: (number | null)[];
-  verdict: { match: string; status: string; message: string };
+  verdict: { match: string; status: string; message: string; proof: string | null };
   /** How many frames there are in all. `frames` holds a run of them. */
   length: number;
   frames: { version: number; waiting: number[]; views: Json[]; events: Json[][]; told: string[] }[];

@@ -85,11 +85,11 @@ class Players:
             self._client.follow(match, seat, since=NO_HISTORY)
         ) as updates:
             while seen := await asyncio.wait_for(anext(updates, None), IDLE_SECONDS):
-                if seen.legal and seen.version >= answered:
+                if seen.legal and not seen.paused and seen.version >= answered:
                     choosing = thinker.submit(self._choose, briefing, bot, seat, seen)
                     command = await asyncio.wrap_future(choosing)
                     reply = await self._client.send(match, command, seat=seat, expect=seen.version)
-                    if reply.error and reply.error.code not in ("stale", "match_over"):
+                    if reply.error and reply.error.code not in ("stale", "paused", "match_over"):
                         reply.unwrap()
                     answered = reply.version
                     metrics.BOT_MOVES.inc()

@@ -10,6 +10,7 @@ from msgspec import Raw
 
 from turnlog.errors import TurnlogError
 from turnlog.protocol import answers, messages
+from turnlog.roles.projector import listings
 from turnlog.roles.worker.loader import Loader
 from turnlog.runtime import catalog
 from turnlog.runtime.guard import guarded
@@ -18,15 +19,12 @@ from turnlog.store.store import Store
 from turnlog_domain.kernel import Game, Refusal, unknown
 from turnlog_domain.kernel.match.aggregate import Match
 from turnlog_domain.kernel.match.events import BotName
-from turnlog_projections import matches, stats
-from turnlog_projections.ratings import Rating
+from turnlog_projections import stats
 
 MAX_VIEWED = 256
 """Matches that are kept folded, each for as long as its head stays the same."""
 MAX_EXPORTED = 4
 """Logs that are kept between the pages of their exports."""
-
-_summary = msgspec.json.Decoder(matches.Summary).decode
 
 
 class Queries:
@@ -45,14 +43,18 @@ class Queries:
             case messages.ListGames():
                 return self._games()
             case messages.ListMatches():
-                return self._matches(query)
+                return listings.matches(self._store, query)
             case messages.GetRatings():
-                return self._ratings(query)
+                return listings.ratings(self._store, query)
             case messages.GetStats():
                 found = stats.by_game(self._store.read_models.totals("stats"))
                 return answers.Stats([each for each in found if game in (None, each.game)])
             case messages.GetView() | messages.ExportMatch():
                 return self._about_one_match(query)
+            case messages.ListChanges():
+                return listings.changes(self._store, query)
+            case messages.GetProjection():
+                return self._projected(query)
             case _:
                 assert_never(query)
 
@@ -65,24 +67,13 @@ class Queries:
                 log.error("a game cannot be listed", game=name, cause=whereabouts(error))
         return answers.Games(described)
 
-    def _matches(self, query: messages.ListMatches) -> answers.MatchPage:
-        models = self._store.read_models
-        games = set(catalog.games())
-        if query.player is not None:  # A player's matches may be of games that are not installed.
-            games.update(map(bytes.decode, models.last_entries("games", [b""])))
-        prefixes = matches.facets(query.status, query.game, query.player, games)
-        below = b"\xff" if query.cursor is None else query.cursor.encode()
-        found = models.last_entries("index", prefixes, below, query.limit + 1)
-        page = [key.decode() for key in found[: query.limit]]
-        rows = models.rows("matches", [key.partition(" ")[2] for key in page])
-        current = [s for s in map(_summary, filter(None, rows)) if query.status in (None, s.status)]
-        return answers.MatchPage(current, page[-1] if len(found) > query.limit else None)
-
-    def _ratings(self, query: messages.GetRatings) -> answers.Ratings:
-        ratings, games = self._store.ratings, [query.game] if query.game else catalog.games()
-        if query.player is not None:
-            return answers.Ratings(ratings.current([Rating(game, query.player) for game in games]))
-        return answers.Ratings([each for game in games for each in ratings.best(game, query.limit)])
+    def _projected(self, query: messages.GetProjection) -> answers.Projected | Refusal:
+        serving, ours = self._store.read_models.serving(query.name), catalog.projections()
+        if not serving and query.name not in ours:
+            return Refusal("malformed", f"name: {unknown('projection', query.name, ours)}")
+        version = serving or ours[query.name].version
+        value = self._store.read_models.value(f"{query.name}@{version}", query.key)
+        return answers.Projected(value, version, ready=bool(serving))
 
     def _about_one_match(self, query: messages.GetView | messages.ExportMatch) -> object | Refusal:
         if (head := self._store.events.head(query.match)) is None:

@@ -2,6 +2,7 @@
 
 import msgspec
 
+from turnlog.protocol.cursors import CursorError
 from turnlog.protocol.intake import Entry, admit, dead_letter, sender_of
 from turnlog.protocol.messages import QueryEnvelope, QueryReply
 from turnlog.roles.projector.queries import Queries
@@ -67,6 +68,8 @@ class QueryServer:
             data = self._queries.answer(envelope.query)
             if not isinstance(data, Refusal):
                 return msgspec.json.encode(QueryReply(envelope.id, ok=True, data=data))
+        except CursorError as error:
+            data = Refusal("malformed", str(error))
         except Exception as error:
             if not is_items_fault(error):
                 raise

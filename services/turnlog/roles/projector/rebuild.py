@@ -5,7 +5,9 @@ from collections.abc import Callable, Mapping, Sequence
 from turnlog.errors import TurnlogError
 from turnlog.roles.projector import ratings
 from turnlog.roles.projector.subscription import PAGE, Subscription
+from turnlog.runtime import catalog
 from turnlog.store import ratings as stored_ratings
+from turnlog.store.errors import RebuildError
 from turnlog.store.store import Store
 from turnlog_domain.kernel import unknown
 from turnlog_projections import PROJECTIONS
@@ -13,7 +15,8 @@ from turnlog_projections.projection import Projection
 
 VIEWS = "views"
 """Views are folded on demand. Rebuilding them drops the copies that Redis format 1 may hold."""
-NAMES = (VIEWS, *PROJECTIONS, stored_ratings.NAME)
+ALL = PROJECTIONS | catalog.projections()
+NAMES = (VIEWS, *ALL, stored_ratings.NAME)
 
 Advance = Callable[[int], object]
 """Is told of each number of matches or results that have been gone through."""
@@ -22,7 +25,7 @@ Advance = Callable[[int], object]
 def size(store: Store, names: Sequence[str]) -> int:
     """About how many matches and results a rebuild has to go through."""
     results = store.ratings.result_count() if stored_ratings.NAME in names else 0
-    return results + (store.events.count() if PROJECTIONS.keys() & names else 0)
+    return results + (store.events.count() if ALL.keys() & names else 0)
 
 
 def rebuild(
@@ -36,7 +39,7 @@ def rebuild(
     for name in names:
         if name not in NAMES:
             raise TurnlogError(unknown("projection", name, NAMES))
-    projections = {name: each for name, each in PROJECTIONS.items() if name in names}
+    projections = {name: each for name, each in ALL.items() if name in names}
     for partition in store.partitions:
         if VIEWS in names:
             store.read_models.of(partition).clear(VIEWS, [VIEWS])
@@ -44,10 +47,10 @@ def rebuild(
             _rebuild_partition(store, partition, projections, advance, force)
     if stored_ratings.NAME in names:
         rebuilt = store.ratings.next_generation()
-        rebuilt.clear(stored_ratings.NAME, stored_ratings.TABLES)
-        while count := ratings.advance(rebuilt):
+        rebuilt.start(store.voids.count())
+        while count := ratings.advance(store, rebuilt):
             advance(count)
-        rebuilt.go_live(stored_ratings.NAME, stored_ratings.TABLES, rebuilt.checkpoint())
+        rebuilt.go_live(stored_ratings.NAME, stored_ratings.TABLES, rebuilt.checkpoint().last)
 
 
 def _rebuild_partition(
@@ -58,10 +61,11 @@ def _rebuild_partition(
     force: bool,
 ) -> None:
     rebuilt = store.read_models.of(partition, rebuilding=True)
-    for name, projection in projections.items():
-        rebuilt.clear(name, projection.tables)
-    mended = rebuilt.set_aside() if projections == PROJECTIONS else set()
-    subscription = Subscription(store, rebuilt, projections, needs_archive=not force)
+    tables = {each.id: list(map(each.table, each.tables)) for each in projections.values()}
+    for name in tables:
+        rebuilt.clear(name, tables[name])
+    mended = rebuilt.set_aside() if projections == ALL else set()
+    subscription = Subscription(store, rebuilt, projections.values(), needs_archive=not force)
     # Stop at what had changed when we began, or a busy partition would never be caught up with.
     [goal] = store.events.last_changes([partition])
     while subscription.checkpoint < goal:
@@ -69,9 +73,9 @@ def _rebuild_partition(
         if not changes:
             break
         if not subscription.project(changes):
-            raise TurnlogError("another rebuild is running")
+            raise RebuildError
         mended -= subscription.set_aside.keys()
         advance(len(changes))
-    for name, projection in projections.items():
-        rebuilt.go_live(name, projection.tables, subscription.checkpoints[name])
+    for name in tables:
+        rebuilt.go_live(name, tables[name], subscription.checkpoints[name])
     rebuilt.forget_set_aside(mended)

@@ -1,12 +1,13 @@
 """A subscription to one partition's changes, which keeps its projections up to date."""
 
-from collections.abc import Callable, Mapping, Sequence
+import functools
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from cachetools import LRUCache
 
 from turnlog.errors import UnsupportedError
-from turnlog.roles.health import report
+from turnlog.roles.health import blame, report
 from turnlog.roles.worker.loader import Loader
 from turnlog.runtime import catalog, metrics
 from turnlog.runtime.guard import LOG_SECONDS, guarded
@@ -19,6 +20,7 @@ from turnlog_domain.kernel.log.canonical import canonical
 from turnlog_domain.kernel.log.records import head_of
 from turnlog_domain.kernel.match.aggregate import BareMatch, Match
 from turnlog_domain.kernel.match.lifecycle import Status
+from turnlog_projections.projection import Change as Projected
 from turnlog_projections.projection import Projection, Writes
 
 PAGE = 200
@@ -43,7 +45,7 @@ class Subscription:
         self,
         store: Store,
         models: PartitionModels,
-        projections: Mapping[str, Projection],
+        projections: Iterable[Projection],
         *,
         cache_size: int = 1,
         hand_over: Callable[[str], bool] = lambda need: False,
@@ -52,13 +54,13 @@ class Subscription:
         self._events = store.events
         self._loader = Loader(store.events)
         self._models = models
-        self._projections = projections
+        self._projections = {each.id: each for each in projections}
         self._cache = LRUCache[str, Folded](cache_size)
         self._hand_over = hand_over
         self._needs_archive = needs_archive
         self.set_aside: dict[str, str] = {}
         """The matches of the last page that could not be projected, each with the cause."""
-        self.checkpoints = models.checkpoints(list(projections))
+        self.checkpoints = models.checkpoints(list(self._projections))
 
     @property
     def checkpoint(self) -> int:
@@ -67,33 +69,65 @@ class Subscription:
     def in_step(self) -> bool:
         return self.checkpoints == self._models.checkpoints(list(self._projections))
 
-    def project(self, changes: Sequence[Change]) -> bool:
+    def project(self, page: Sequence[Change]) -> bool:
         """Take in the changes after the checkpoint. If this is False, throw the object away."""
         writes, self.set_aside = Writes(), {}
+        changes = [change for change in page if change.kind in ("", "void")]
         earlier = {change.match: self._cache.pop(change.match, None) for change in changes}
-        tails = self._events.tails({m: each.version if each else 0 for m, each in earlier.items()})
-        for change, lines in zip(changes, tails, strict=True):
-            if match := self._fold(change, earlier[change.match], lines):
-                self._apply(change, match, earlier[change.match], writes)
-        before, last = self.checkpoints, changes[-1].sequence
-        self.checkpoints = {name: max(at, last) for name, at in before.items()}
+        starts = {match: each.version if each else 0 for match, each in earlier.items()}
+        tails = dict(zip(starts, self._events.tails(starts), strict=True))
+        progress = {
+            name: self._models.progress(each.table("progress"), list(earlier))
+            for name, each in self._projections.items()
+            if "progress" in each.tables
+        }
+        for change in changes:
+            last = earlier.pop(change.match, None)  # A void may follow its match in one page.
+            if match := self._fold(change, last, tails.pop(change.match, [])):
+                self._apply(change, match, last, progress, writes)
+        before, reached = self.checkpoints, page[-1].sequence
+        self.checkpoints = {name: max(at, reached) for name, at in before.items()}
         metrics.PROJECTED.inc(len(changes))
         return self._models.write(writes, before, self.checkpoints, self.set_aside)
 
     def _apply(
-        self, change: Change, match: BareMatch, earlier: Folded | None, writes: Writes
+        self,
+        change: Change,
+        match: BareMatch,
+        earlier: Folded | None,
+        progress: Mapping[str, Mapping[str, int]],
+        writes: Writes,
     ) -> None:
+        lifecycle, status = match.lifecycle, earlier.status if earlier else None
+        lines = functools.partial(self._commits, change.match, lifecycle.version)
         for name, projection in self._projections.items():
-            if change.sequence > self.checkpoints[name]:
-                try:
-                    with guarded():
-                        projection.apply(match, earlier.status if earlier else None, writes)
-                except Exception as error:
-                    self._report(change.match, error)
-        if match.lifecycle.outcome is None and isinstance(match, Match):
-            self._cache[change.match] = Folded(
-                match, match.lifecycle.version, match.lifecycle.status
+            if change.sequence <= self.checkpoints[name]:
+                continue
+            after = 0 if change.kind else progress.get(name, {}).get(change.match, 0)
+            take_in, own = (
+                projection.void if change.kind else projection.apply,
+                Writes(change.match),
             )
+            try:
+                with guarded():
+                    take_in(Projected(match, status, after, lines), own)
+            except Exception as error:
+                if not is_items_fault(error):
+                    raise
+                self._report(change.match, error, name)
+                continue
+            if name in progress:
+                own.rows["progress"][change.match] = (
+                    None if lifecycle.outcome else b"%d" % lifecycle.version
+                )
+            writes.include(own, projection.table)
+        if lifecycle.outcome is None and isinstance(match, Match):
+            self._cache[change.match] = Folded(match, lifecycle.version, lifecycle.status)
+
+    def _commits(self, match: str, upto: int, after: int) -> Sequence[bytes]:
+        if after >= upto:
+            return []
+        return self._events.lines(match, after + 1, upto) or self._events.log(match).commits[after:]
 
     def _fold(self, change: Change, earlier: Folded | None, lines: list[bytes]) -> BareMatch | None:
         """The match as it was at this change.
@@ -109,7 +143,7 @@ class Subscription:
                     lines = [canonical(whole.header), *whole.commits]
                 match = self._loader.blank(lines[0])
             with guarded(LOG_SECONDS):
-                match.read(_up_to(change.head, lines[1:], match))
+                match.read(lines[1:] if change.kind else _up_to(change.head, lines[1:], match))
         except Exception as error:
             if not is_items_fault(error) or (self._needs_archive and type(error) is ArchiveError):
                 raise
@@ -130,9 +164,10 @@ class Subscription:
         self._report(name, error)
         return bare
 
-    def _report(self, match: str, error: Exception) -> None:
+    def _report(self, match: str, error: Exception, projection: str | None = None) -> None:
         metrics.UNFOLDED.inc()
-        self.set_aside[match] = report("projector", match, error)
+        cause = f"{projection}: {blame(error)}" if projection else error
+        self.set_aside[match] = report("projector", match, cause)
 
 
 def _up_to(head: str, lines: list[bytes], match: BareMatch) -> list[bytes]:

@@ -3,22 +3,25 @@
 import msgspec
 
 from turnlog.protocol.intake import Entry, dead_letter
-from turnlog.protocol.messages import Alarm, Envelope, FeedEntry, Reply
+from turnlog.protocol.messages import Alarm, Envelope, FeedEntry, Reply, TimerKind
 from turnlog.roles.health import report
 from turnlog.roles.worker import snapshots, timers
 from turnlog.roles.worker.cached_match import UNREMEMBERED, CachedMatch, Refused
 from turnlog.runtime.settings import Settings
 from turnlog.store.leases import Outages
 from turnlog.store.unit_of_work import UnitOfWork
+from turnlog.store.voids import Void
 from turnlog_domain.kernel import Refusal, known
 from turnlog_domain.kernel.log.canonical import canonical
 from turnlog_domain.kernel.match.aggregate import BareMatch, seen
-from turnlog_domain.kernel.match.decider import Accepted
+from turnlog_domain.kernel.match.committing import Accepted
 from turnlog_domain.kernel.match.lifecycle import Lifecycle, Status
 from turnlog_projections.results import result_of
 
 RETRY_MS = 10_000
 """After which a timer whose command failed is tried again."""
+NEVER = 2**52
+"""When a paused match's timer is due. It keeps one, since that marks a match as running."""
 
 encode = msgspec.json.Encoder().encode
 
@@ -28,7 +31,9 @@ class Touched(msgspec.Struct, gc=False):
 
     version: int
     head: str
-    status: Status
+    stage: tuple[Status, bool]
+    """Its status, and whether it was paused."""
+    timer: TimerKind | None
     alarmed: bool = False
     failed: bool = False
     """Whether the rules failed on a timer's command."""
@@ -49,6 +54,7 @@ class Batch:
         """For the metrics: `ok`, or each refusal's code."""
         self.failed: set[str] = set()
         """The matches that are known to be set aside."""
+        self.voids: dict[str, Void] = {}
         self.outages: Outages | None = None
         self._touched: dict[CachedMatch, Touched] = {}
 
@@ -57,7 +63,9 @@ class Batch:
         touched = self._touched.get(cached)
         if touched is None:
             lifecycle = known(cached.bare).lifecycle
-            touched = Touched(lifecycle.version, lifecycle.head, lifecycle.status)
+            touched = Touched(
+                lifecycle.version, lifecycle.head, _stage(lifecycle), timers.kind_for(lifecycle)
+            )
             self._touched[cached] = touched
         return touched
 
@@ -76,6 +84,8 @@ class Batch:
             lifecycle.deadlines,
             lifecycle.result,
             seen(accepted.events, None),
+            lifecycle.banks,
+            lifecycle.paused,
         )
         told = encode(entry)
         if lifecycle.outcome:
@@ -128,18 +138,24 @@ class Batch:
         if due and cached.match and (data := snapshots.take(cached.match, cached.accepted)):
             work.save_snapshot(cached.name, lifecycle.version, data)
         if lifecycle.bots:
-            work.await_bot(cached.name, not lifecycle.bots.isdisjoint(lifecycle.waiting))
+            is_asked = not lifecycle.bots.isdisjoint(lifecycle.waiting)
+            work.await_bot(cached.name, is_asked and not lifecycle.paused)
 
     def _set_timer(self, name: str, lifecycle: Lifecycle, before: Touched) -> None:
-        status = lifecycle.status
-        kind = timers.kind_for(status, lifecycle.clock)
+        kind = timers.kind_for(lifecycle)
         # An idle timer is not pushed back at every move: it goes off early, and is then set again.
-        if kind == "idle" and status == before.status and before.version and not before.alarmed:
+        is_set = before.version and before.stage == _stage(lifecycle)
+        if kind == "idle" and is_set and not before.alarmed:
             return
-        former = timers.kind_for(before.status, lifecycle.clock)
-        if before.version and former and former != kind:
-            self.work.cancel_timer(former, name)
+        if before.version and before.timer and before.timer != kind:
+            self.work.cancel_timer(before.timer, name)
         if kind and before.failed:
             self.work.set_timer(kind, name, self.now + RETRY_MS)
+        elif kind == "idle" and lifecycle.paused:
+            self.work.set_timer(kind, name, NEVER)
         elif kind:
             self.work.set_timer(kind, name, timers.due_at(kind, lifecycle, self._settings))
+
+
+def _stage(lifecycle: Lifecycle) -> tuple[Status, bool]:
+    return lifecycle.status, lifecycle.paused

@@ -15,6 +15,7 @@ from turnlog_domain.kernel.match.aggregate import BareMatch, Match
 
 UNREMEMBERED = frozenset({"malformed", "too_large", "wrong_partition", "unknown_match", "internal"})
 """The refusals that are not an id's one outcome: sent again, it may fare better."""
+REUSED = Refusal("id_reused", "This `id` was already used for another command.")
 
 
 def id_key(seat: int | None, command_id: str) -> str:

@@ -6,6 +6,7 @@ outcomes, pushing updates, and seeing that a game's fault changes nothing.
 
 from collections.abc import Sequence
 from random import Random
+from typing import cast
 
 import msgspec
 
@@ -13,8 +14,9 @@ from turnlog.errors import UnsupportedError
 from turnlog.protocol.intake import malformed
 from turnlog.protocol.messages import Envelope, Reply
 from turnlog.roles.health import blame
+from turnlog.roles.worker import voids
 from turnlog.roles.worker.batch import Batch, encode
-from turnlog.roles.worker.cached_match import UNREMEMBERED, CachedMatch, Refused, id_key
+from turnlog.roles.worker.cached_match import REUSED, UNREMEMBERED, CachedMatch, Refused, id_key
 from turnlog.roles.worker.loader import Loader, SlowReadError
 from turnlog.roles.worker.replies import add_view, encoded, reply_about, with_versions
 from turnlog.runtime import catalog
@@ -25,11 +27,11 @@ from turnlog_domain.kernel import Command, Event, Refusal, known
 from turnlog_domain.kernel.log.canonical import digest
 from turnlog_domain.kernel.log.chain import SECRET_BYTES, seeded_secret
 from turnlog_domain.kernel.log.decoding import Decoder
-from turnlog_domain.kernel.log.records import head_of
-from turnlog_domain.kernel.match import decider
+from turnlog_domain.kernel.log.records import Sealer, head_of
+from turnlog_domain.kernel.match import decider, support
 from turnlog_domain.kernel.match.aggregate import Match, seen
-from turnlog_domain.kernel.match.commands import AbortMatch, CreateMatch, Observe
-from turnlog_domain.kernel.match.decider import Accepted, Submission
+from turnlog_domain.kernel.match.commands import AbortMatch, CreateMatch, Observe, VoidMatch
+from turnlog_domain.kernel.match.committing import Accepted, Submission, ending
 
 MAX_HISTORY = 200
 """The most commits that an Observe reads in the loop that decides commands."""
@@ -44,13 +46,19 @@ class _Typed(msgspec.Struct):
 
 _type_of = msgspec.json.Decoder(_Typed).decode
 _sound_refusal = msgspec.json.Decoder(Refusal).decode
-_gameless = Decoder[Command](CreateMatch | AbortMatch)
-_REUSED = Refusal("id_reused", "This `id` was already used for another command.")
+_gameless = Decoder[Command](CreateMatch | AbortMatch | VoidMatch)
 
 
 class CommandHandler:
-    def __init__(self, store: Store, random: Random, max_history: float = MAX_HISTORY) -> None:
-        self._packs = store.packs
+    def __init__(
+        self,
+        store: Store,
+        random: Random,
+        sealer: Sealer | None = None,
+        max_history: float = MAX_HISTORY,
+    ) -> None:
+        self._store = store
+        self._sealer = sealer
         self._random = random
         self._max_history = max_history
         self.loader = Loader(store.events)
@@ -64,7 +72,8 @@ class CommandHandler:
         batch: Batch,
     ) -> Reply:
         """Raises SlowReadError, having changed nothing, if the command must be answered aside."""
-        if cached.archived:
+        is_void = isinstance(command, VoidMatch) and voids.applies(cached, envelope)
+        if cached.archived and not is_void:
             raise SlowReadError
         try:
             if isinstance(command, Refusal):
@@ -74,6 +83,9 @@ class CommandHandler:
             key, answered = id_key(envelope.seat, envelope.id), None
             if key in cached.accepted or key in cached.refused:
                 answered = self._again(cached, envelope, command, key, batch.now)
+            if is_void and not answered:
+                void = cast(VoidMatch, command)
+                answered = voids.answer(self._store, cached, envelope, void, batch), None
             reply, events = answered or self._first(cached, envelope, command, queued, batch)
         except Exception as error:
             if isinstance(error, SlowReadError) or not is_items_fault(error):
@@ -98,10 +110,11 @@ class CommandHandler:
         """
         bare, match = known(cached.bare), cached.match
         batch.touch(cached)
+        bare.sealer = self._sealer
         try:
             with guarded():
                 outcome = (
-                    decider.decide(match, submission) if match else decider.abort(bare, submission)
+                    decider.decide(match, submission) if match else support.decide(bare, submission)
                 )
                 if not isinstance(outcome, Accepted):
                     return _sound_refusal(encode(outcome))
@@ -122,7 +135,7 @@ class CommandHandler:
     ) -> Answered:
         """The outcome of an id that has none yet."""
         submission = Submission(
-            envelope.id, envelope.seat, command, queued, batch.now, envelope.expect
+            envelope.id, envelope.seat, command, queued, batch.now, envelope.expect, envelope.actor
         )
         if cached.bare is None:
             assert isinstance(command, CreateMatch)
@@ -150,7 +163,7 @@ class CommandHandler:
             return Refusal("unknown_game", f"game: {error}")
         if command.pack is None:
             content = catalog.shipped_pack(game)
-        elif source := self._packs.source(game.name, command.pack):
+        elif source := self._store.packs.source(game.name, command.pack):
             content = catalog.stored_pack(game, source)
         else:
             return Refusal("invalid_setup", f"pack: {game.name} has none of that name here")
@@ -171,13 +184,13 @@ class CommandHandler:
             [line] = self.loader.commits(cached, version - 1, version)
             first, events = _made_by(cached, line)
             if first != command:
-                return _reply(cached, envelope, _REUSED), None
+                return _reply(cached, envelope, REUSED), None
             reply = _reply(cached, envelope)
             reply.version, reply.head = version, head_of(line)
             return reply, events
         if refused := cached.refusal(key, now):
             if refused.command != digest(command):
-                return _reply(cached, envelope, _REUSED), None
+                return _reply(cached, envelope, REUSED), None
             reply = _reply(cached, envelope, refused.error)
             reply.version, reply.head = refused.version, refused.head
             return reply, None
@@ -205,6 +218,8 @@ def command_in(envelope: Envelope, cached: CachedMatch) -> Command | Refusal:
             absent = decider.no_such_seat(len(match.lifecycle.places), envelope.seat)
             return absent or match.codec.command(envelope.command)
         kind = _type_of(envelope.command).type
+        if kind == "VoidMatch" and (cached.archived or cached.bare):
+            return _gameless(envelope.command)
         if cached.fault is None and kind != "CreateMatch":
             return Refusal("unknown_match", f"There is no match {cached.name!r}.")
         if cached.fault and not (cached.bare and kind == "AbortMatch"):
@@ -238,10 +253,11 @@ def _made_by(cached: CachedMatch, line: bytes) -> tuple[Command | None, Sequence
     if match := cached.match:
         commit = match.codec.commit(line)
         return commit.command, commit.events
-    if msgspec.json.decode(line)["command"]["type"] != "AbortMatch":
+    command = msgspec.json.decode(line)["command"]
+    if command["type"] != "AbortMatch":
         return None, ()
     bare = known(cached.bare)
-    return AbortMatch(), [decider.ending(bare, known(bare.lifecycle.outcome))]
+    return AbortMatch(command.get("reason")), [ending(bare, known(bare.lifecycle.outcome))]
 
 
 def _reply(cached: CachedMatch, envelope: Envelope, error: Refusal | None = None) -> Reply:

@@ -18,10 +18,10 @@ from turnlog.runtime import catalog
 from turnlog.store.command_queue import MAX_BATCH, Position
 from turnlog.store.event_store import Unheard
 from turnlog.store.leases import Outages
-from turnlog_domain.kernel import Refusal
+from turnlog_domain.kernel import Refusal, known
 from turnlog_domain.kernel.log.decoding import Decoder
-from turnlog_domain.kernel.match.commands import AbortMatch, CreateMatch
-from turnlog_domain.kernel.match.decider import Submission
+from turnlog_domain.kernel.match.commands import AbortMatch, CreateMatch, Observe, RestartClocks
+from turnlog_domain.kernel.match.committing import Submission
 
 if TYPE_CHECKING:
     from turnlog.roles.worker.role import Worker
@@ -51,6 +51,8 @@ class Partition:
         self._kept_packs: set[str] = set()
         self._congested = min(MAX_BATCH, backlog_limit(len(store.partitions)) // 2)
         """A queue this long makes senders hold back, which must not cost a seat its time."""
+        worker.seal_key.publish()
+        store.leases.require_at_least("worker", number, catalog.NEWEST_KERNEL)
         store.outbox.resend(number, lease, worker.settings.feed_entries)
         for entry in store.commands.deferred(number):
             worker.archived_commands.add(Deferred(number, entry, _envelopes(entry.body or b"")))
@@ -170,6 +172,12 @@ class Partition:
         unknown = isinstance(command, CreateMatch) and command.game not in catalog.games()
         if unknown and share.hand_over(self.number, f"{cast(CreateMatch, command).game}@"):
             return False
+        if (
+            cached.bare
+            and cached.bare.lifecycle.banks
+            and not isinstance(command, Observe | Refusal)
+        ):
+            self._refund_outage(cached, batch)
         try:
             reply = self._worker.handler.answer(cached, message, command, entry.queued, batch)
         except SlowReadError:
@@ -179,6 +187,14 @@ class Partition:
             reply = Reply(message.id, message.match, message.seat, False, 0, error=_BUSY)
         batch.answer(entry, message.reply_to, reply)
         return True
+
+    def _refund_outage(self, cached: CachedMatch, batch: Batch) -> None:
+        """Before a command stops a bank, restart it if it has run through an outage."""
+        lifecycle = known(cached.bare).lifecycle
+        if cached.match and timers.ran_through(max(self._outages(cached, batch)), lifecycle):
+            name = f"@clock:{lifecycle.version}"
+            restart = Submission(name, None, RestartClocks(), batch.now, batch.now)
+            self._worker.handler.decide(cached, restart, batch)
 
     def _handle_timer(self, cached: CachedMatch, alarm: Alarm, queued: int, batch: Batch) -> None:
         """Do what is due, if anything is.

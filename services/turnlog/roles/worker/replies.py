@@ -34,6 +34,8 @@ def reply_about(
         lifecycle.deadlines,
         lifecycle.result,
         error=error,
+        banks=lifecycle.banks,
+        paused=lifecycle.paused,
     )
 
 
@@ -42,7 +44,11 @@ def add_view(reply: Reply, match: Match[Any]) -> None:
     prompt, legal = match.ask(reply.seat)
     shown = encoded(match.view(reply.seat)), encoded(legal), prompt and encoded(prompt)
     reply.view, reply.legal, reply.prompt = shown
-    reply.game = match.header.game
+    reply.game, reply.private, reply.forced = (
+        match.header.game,
+        match.lifecycle.private,
+        len(legal) == 1,
+    )
     reply.seats = [place.public() for place in match.lifecycle.places]
 
 

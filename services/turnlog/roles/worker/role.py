@@ -10,6 +10,7 @@ from turnlog.roles.worker.batch import Batch
 from turnlog.roles.worker.cached_match import CachedMatch, MatchCache
 from turnlog.roles.worker.command_handler import CommandHandler
 from turnlog.roles.worker.partition import Partition
+from turnlog.roles.worker.sealing import WorkerKey
 from turnlog.roles.worker.slow_commands import SlowCommands
 from turnlog.runtime import metrics
 from turnlog.runtime.clock import ServerClock
@@ -31,7 +32,8 @@ class Worker(Role):
         self, store: Store, clock: ServerClock, random: Random, settings: Settings
     ) -> None:
         super().__init__(store, clock, random, settings)
-        self.handler = CommandHandler(store, random)
+        self.seal_key = WorkerKey(store.seal_keys, settings, random)
+        self.handler = CommandHandler(store, random, self.seal_key)
         self.cache = MatchCache(settings.cache_matches)
         self.archived_commands = SlowCommands(self)
         self.history_commands = SlowCommands(self)
@@ -52,6 +54,7 @@ class Worker(Role):
         """Fails while senders' commands are refused. A full server still takes our own commits."""
         self.store.commands.probe(self.held)
         self.store.replication.check(self.held)
+        self.seal_key.compare()
         return Wait(PROBE_SECONDS)
 
 

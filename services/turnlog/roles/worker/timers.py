@@ -4,23 +4,22 @@ from turnlog.protocol.messages import TimerKind
 from turnlog.runtime.settings import Settings
 from turnlog.store.leases import Outages
 from turnlog_domain.kernel.match.commands import (
-    Clock,
     ExpireMatch,
     ResolveEffect,
     RestartClocks,
     TimeOut,
     TimerCommand,
 )
-from turnlog_domain.kernel.match.lifecycle import Lifecycle, Status
+from turnlog_domain.kernel.match.lifecycle import Lifecycle
 
 
-def kind_for(status: Status, clock: Clock | None) -> TimerKind | None:
+def kind_for(lifecycle: Lifecycle) -> TimerKind | None:
     """A match has one timer until it ends."""
-    if status == "playing":
-        return "clock" if clock else "idle"
-    if status == "resolving":
-        return "effect"
-    return "idle" if status == "open" else None
+    if lifecycle.outcome:
+        return None
+    if lifecycle.waiting:
+        return "clock" if lifecycle.clock and not lifecycle.paused else "idle"
+    return "effect" if lifecycle.started else "idle"
 
 
 def due_at(kind: TimerKind, lifecycle: Lifecycle, settings: Settings) -> int:
@@ -30,12 +29,19 @@ def due_at(kind: TimerKind, lifecycle: Lifecycle, settings: Settings) -> int:
         return min(due for due in lifecycle.deadlines if due is not None)
     if lifecycle.started:
         return lifecycle.at + int(1000 * settings.idle_seconds)
-    return lifecycle.created + int(1000 * settings.open_seconds)
+    return max(lifecycle.created, lifecycle.resumed) + int(1000 * settings.open_seconds)
 
 
 def is_due(kind: TimerKind, lifecycle: Lifecycle, now: int, settings: Settings) -> bool:
-    has_it = kind == kind_for(lifecycle.status, lifecycle.clock)
-    return has_it and due_at(kind, lifecycle, settings) <= now
+    is_stopped = lifecycle.paused and kind != "effect"
+    return (
+        kind == kind_for(lifecycle) and not is_stopped and due_at(kind, lifecycle, settings) <= now
+    )
+
+
+def ran_through(outage_end: int, lifecycle: Lifecycle) -> bool:
+    """Whether some clock has been running since before an outage ended."""
+    return any(each.since is not None and each.since < outage_end for each in lifecycle.clocks)
 
 
 def command_for(
@@ -47,12 +53,10 @@ def command_for(
     if kind == "idle" or lifecycle.clock is None:
         return ExpireMatch()
     # Default moves alone could keep a match that has no turn limit going for ever.
-    silent_for = lifecycle.at - (lifecycle.acted or lifecycle.created)
+    silent_for = lifecycle.at - max(lifecycle.acted, lifecycle.created, lifecycle.resumed)
     if silent_for > 1000 * settings.idle_seconds:
         return ExpireMatch()
     due = due_at(kind, lifecycle, settings)
-    asked_at = due - 1000 * lifecycle.clock.move_seconds
     near_its_end = due - outages.interrupted < 1000 * settings.outage_seconds
-    if asked_at < outages.resumed or (asked_at < outages.interrupted and near_its_end):
-        return RestartClocks()
-    return TimeOut()
+    outage_end = max(outages) if near_its_end or lifecycle.banks else outages.resumed
+    return RestartClocks() if ran_through(outage_end, lifecycle) else TimeOut()

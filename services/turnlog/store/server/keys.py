@@ -8,8 +8,9 @@ from turnlog.errors import TurnlogError
 from turnlog.protocol.messages import Audience
 
 
-def partition_of(match: str, partitions: int) -> int:
-    return zlib.crc32(match.encode()) % partitions
+def partition_of(name: str, partitions: int) -> int:
+    """`name` is a match's id, or a kind and an id such as `void/m1`, which goes by that id."""
+    return zlib.crc32(name.split("/", 1)[-1].encode()) % partitions
 
 
 class Keys:
@@ -29,6 +30,11 @@ class Keys:
         """The matches that are in the results stream. Its tag puts it in that stream's slot."""
         self.exposed = f"{namespace}:exposed"
         """Matches that were found in the archive while their logs had not ended."""
+        self.seal_key = f"{namespace}:seal-key"
+        """The private key that was made because the workers were given none."""
+        self.dissent = f"{namespace}:seal-dissent"
+        self.serving = f"{namespace}:projections"
+        """For each installed projection, the version that answers queries."""
         self.dramatiq = f"{namespace}:{{dramatiq}}"
         self.ratings = ProjectionKeys(f"{namespace}:{{ratings}}")
 
@@ -62,7 +68,7 @@ class PartitionKeys:
         """The cursor, the last batch's replies, and when each role was last there."""
         self.heads = f"{prefix}:heads"
         self.changes = f"{prefix}:changes"
-        """Every match, scored by when it last changed. Projections follow this."""
+        """Every match, scored by when it last changed, and each void. Projections follow this."""
         self.packs = f"{prefix}:packs"
         self.timers = f"{prefix}:timers"
         self.bot_turns = f"{prefix}:bot-turns"
@@ -71,6 +77,7 @@ class PartitionKeys:
         self.ended = f"{prefix}:ended"
         """Matches on their way to the archive."""
         self.archived = f"{prefix}:archived"
+        self.voids = f"{prefix}:voids"
         self.deferred = f"{prefix}:parked"
         """Commands that are slow to answer, until they have been."""
         self.projections = ProjectionKeys(prefix)

@@ -39,6 +39,7 @@ LISTENERS = Script("listeners")
 LOAD = Script("load")
 PROBE = Script("probe")
 SWAP = Script("swap")
+TIP = Script("tip")
 TRANSACT = Script("transact")
 
 

@@ -52,14 +52,8 @@ async function view(viewer, log, proof, notice) {
   const audit = html(
     "section",
     { class: "panel verdict" },
-    html("h2", {}, `${verdict.status === "verified" ? "✓" : "✗"} Audit: ${verdict.status}`),
-    html(
-      "p",
-      {},
-      proof && verdict.status === "verified"
-        ? "The log follows the rules and the dice."
-        : verdict.message,
-    ),
+    html("h2", {}, headline(verdict)),
+    html("p", {}, `${verdict.message[0]?.toUpperCase()}${verdict.message.slice(1)}.`),
     download(`${verdict.match}.jsonl`, log, "Download the log"),
   );
   const side = html(
@@ -77,6 +71,12 @@ async function view(viewer, log, proof, notice) {
   );
   fill(viewer, html("div", { class: "play" }, playback.element, side));
   playback.load(replay);
+}
+
+/** Only a log that is sealed with this site's key gets a tick. @param {Replay["verdict"]} verdict */
+function headline({ status, proof }) {
+  if (status !== "verified") return `✗ Audit: ${status}`;
+  return proof === "consistency" ? "? Audit: unproven" : "✓ Audit: verified";
 }
 
 /** A long log fits the limit on uploads only when it is gzipped. @param {Blob} log */

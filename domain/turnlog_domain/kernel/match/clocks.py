@@ -1,0 +1,64 @@
+"""One seat's clock. It runs only while the seat is asked and the match is not paused."""
+
+from turnlog_domain.kernel.contract.data import Record
+from turnlog_domain.kernel.match.commands import Clock
+
+LEAST_MS_BEFORE_A_DEFAULT = 1000
+"""Or a seat with an empty bank would have its moves played as fast as they can be committed."""
+
+
+class SeatClock(Record):
+    """Times are in milliseconds. What is left is as of when it last started or stopped."""
+
+    rules: Clock
+    bank: int | None
+    move: int | None = None
+    """What is left for this question, or the next."""
+    since: int | None = None
+    """When it started, if it is running."""
+
+    @classmethod
+    def under(cls, rules: Clock) -> "SeatClock":
+        clock = cls(rules, _millis(rules.bank_seconds or 0))
+        clock.restart()
+        return clock
+
+    @property
+    def deadline(self) -> int | None:
+        if self.since is None:
+            return None
+        left = min(each for each in (self.bank, self.move) if each is not None)
+        if self.bank is not None and self.rules.on_timeout == "default_move":
+            left = max(left, LEAST_MS_BEFORE_A_DEFAULT)
+        return self.since + left
+
+    def bank_at(self, now: int) -> int:
+        return max(0, (self.bank or 0) - self._spent(now))
+
+    def stop(self, now: int) -> None:
+        self.add(-self._spent(now))
+        self.since = None
+
+    def add(self, millis: int) -> None:
+        if self.bank is not None:
+            self.bank = max(0, self.bank + millis)
+        if self.move is not None:
+            self.move = max(0, self.move + millis)
+
+    def end_question(self, now: int) -> None:
+        self.stop(now)
+        self.move = _millis(self.rules.move_seconds or 0)
+        if self.bank is not None and (self.bank or self.rules.on_timeout == "default_move"):
+            self.bank += 1000 * (self.rules.increment_seconds or 0)
+
+    def restart(self) -> None:
+        """Give back all the time that has run since it started."""
+        self.since = None
+        self.move = max(self.move or 0, 1000 * (self.rules.move_seconds or 0)) or None
+
+    def _spent(self, now: int) -> int:
+        return 0 if self.since is None else max(0, now - self.since)
+
+
+def _millis(seconds: int) -> int | None:
+    return 1000 * seconds or None

@@ -1,0 +1,44 @@
+"""Keeps a SQLite table of every event, each exactly once, however often it is killed.
+
+python examples/mirror.py redis://127.0.0.1:6390 events.db
+"""
+
+import argparse
+import asyncio
+import json
+import sqlite3
+
+from turnlog.client import Client
+
+SCHEMA = """
+CREATE TABLE IF NOT EXISTS events (match TEXT, version INTEGER, type TEXT, body TEXT);
+CREATE TABLE IF NOT EXISTS versions (match TEXT PRIMARY KEY, version INTEGER);
+CREATE TABLE IF NOT EXISTS place (one INTEGER PRIMARY KEY, cursor TEXT);
+INSERT OR IGNORE INTO place VALUES (1, NULL);
+"""
+
+
+async def mirror(url: str, namespace: str, database: sqlite3.Connection) -> None:
+    def seen(match: str) -> int:
+        row = database.execute("SELECT version FROM versions WHERE match = ?", [match]).fetchone()
+        return row[0] if row else 0
+
+    database.executescript(SCHEMA)
+    [cursor] = database.execute("SELECT cursor FROM place").fetchone()
+    async with Client(url, namespace=namespace) as client:
+        async for commit in client.commits(cursor, seen):
+            key = (commit.match, commit.version)
+            with database:  # One transaction holds the data and how far it has come.
+                rows = [(*key, event["type"], json.dumps(event)) for event in commit.events]
+                database.executemany("INSERT INTO events VALUES (?, ?, ?, ?)", rows)
+                database.execute("REPLACE INTO versions VALUES (?, ?)", key)
+                database.execute("UPDATE place SET cursor = ?", [commit.cursor])
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("url")
+    parser.add_argument("file")
+    parser.add_argument("--namespace", default="turnlog")
+    given = parser.parse_args()
+    asyncio.run(mirror(given.url, given.namespace, sqlite3.connect(given.file)))

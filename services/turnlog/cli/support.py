@@ -1,0 +1,110 @@
+"""The support desk's verbs, and `send` and `query` for everything else on the queue."""
+
+import contextlib
+import getpass
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+from cyclopts import Parameter
+
+from turnlog.cli.output import emit, say
+from turnlog.client import BlockingClient
+from turnlog.errors import TurnlogError
+from turnlog.runtime.launch import running_url
+from turnlog.runtime.settings import Location
+from turnlog.store.errors import STORE_ERRORS
+from turnlog.store.urls import describe
+from turnlog_domain.kernel.log.decoding import documents
+
+
+@Parameter(name="*")
+@dataclass(frozen=True, kw_only=True)
+class Sender(Location):
+    actor: str | None = None
+    """Who you are, for the log. By default, your login name."""
+    id: str | None = None
+    """The command's id. Sent again under the same one, it applies once."""
+    json: bool = False
+    """Print the reply as JSON."""
+
+
+ME = Sender()
+HERE = Location()
+
+
+def pause(match: str, *, sender: Sender = ME) -> int:
+    """Stop a match's clocks and its seats."""
+    return _send(match, {"type": "PauseMatch"}, sender)
+
+
+def resume(match: str, *, sender: Sender = ME) -> int:
+    """Let a paused match go on from where it stood."""
+    return _send(match, {"type": "ResumeMatch"}, sender)
+
+
+def add_time(match: str, *, to: int, seconds: int, sender: Sender = ME) -> int:
+    """Give a seat more time."""
+    return _send(match, {"type": "AddTime", "to": to, "seconds": seconds}, sender)
+
+
+def adjudicate(match: str, *ranks: int, reason: str, sender: Sender = ME) -> int:
+    """End a match with these ranks, one for each seat: `2 1` makes seat 1 the winner."""
+    return _send(match, {"type": "AdjudicateMatch", "ranks": ranks, "reason": reason}, sender)
+
+
+def abort(match: str, *, reason: str | None = None, sender: Sender = ME) -> int:
+    """End a match with no result."""
+    return _send(match, {"type": "AbortMatch", "reason": reason}, sender)
+
+
+def void(match: str, *, reason: str, sender: Sender = ME) -> int:
+    """Take an ended match out of the ratings and the statistics."""
+    return _send(match, {"type": "VoidMatch", "reason": reason}, sender)
+
+
+def send(match: str, command: str, *, seat: int | None = None, sender: Sender = ME) -> int:
+    """Send any command, given as JSON, such as CreateMatch."""
+    return _send(match, _object(command), sender, seat)
+
+
+def query(query: str, *, location: Location = HERE) -> None:
+    """Ask any query, given as JSON, and print its data."""
+    with _client(location) as client:
+        emit(client.query(**_object(query)))
+
+
+def _object(text: str) -> dict[str, Any]:
+    try:
+        found = documents.decode(text)
+    except (ValueError, RecursionError) as error:
+        raise TurnlogError(f"that is not JSON: {error}") from None
+    if not isinstance(found, dict) or "type" not in found:
+        raise TurnlogError("give a JSON object that has a `type`")
+    return found
+
+
+@contextlib.contextmanager
+def _client(location: Location) -> Iterator[BlockingClient]:
+    url = running_url(location)
+    try:
+        with BlockingClient(url, namespace=location.namespace, name="cli") as client:
+            yield client
+    except TimeoutError as error:
+        raise TurnlogError(str(error)) from None
+    except STORE_ERRORS as error:
+        raise TurnlogError(describe(url, error)) from None
+
+
+def _send(match: str, command: dict[str, Any], sender: Sender, seat: int | None = None) -> int:
+    with _client(sender) as client:
+        actor = sender.actor or getpass.getuser()
+        reply = client.send(match, command, seat=seat, id=sender.id, actor=actor)
+    if sender.json:
+        emit(reply)
+    elif reply.error:
+        say(f"Refused ({reply.error.code}): {reply.error.message}")
+    else:
+        status = "paused" if reply.paused else reply.status
+        say(f"Done. {match} is {status}, at version {reply.version}.")
+    return int(not reply.ok)

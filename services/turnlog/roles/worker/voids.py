@@ -1,0 +1,44 @@
+"""Answering VoidMatch. An ended match's log is closed, so its void is recorded beside it."""
+
+from turnlog.protocol.messages import Envelope, Reply
+from turnlog.roles.worker.batch import Batch
+from turnlog.roles.worker.cached_match import REUSED, CachedMatch
+from turnlog.roles.worker.replies import reply_about
+from turnlog.store.store import Store
+from turnlog.store.voids import Void
+from turnlog_domain.kernel import Refusal
+from turnlog_domain.kernel.match.commands import VoidMatch
+
+_VOIDED = Refusal("stale", "The match has been voided already.")
+
+
+def applies(cached: CachedMatch, envelope: Envelope) -> bool:
+    """If not, the command is refused like any other."""
+    has_ended = cached.archived or bool(cached.bare and cached.bare.lifecycle.outcome)
+    return has_ended and envelope.seat is None
+
+
+def answer(
+    store: Store, cached: CachedMatch, envelope: Envelope, command: VoidMatch, batch: Batch
+) -> Reply:
+    """It needs neither the match's rules nor the archive."""
+    name, refusal = cached.name, None
+    first = batch.voids.get(name) or store.voids.of([name]).get(name)
+    if first is None:
+        batch.voids[name] = void = Void(envelope.id, batch.now, command.reason, envelope.actor)
+        batch.work.void(name, void)
+    elif first.id != envelope.id:
+        refusal = _VOIDED
+    elif first.reason != command.reason:
+        refusal = REUSED
+    reply = reply_about(cached.bare, envelope.id, name, None, refusal)
+    reply.ok = refusal is None
+    if cached.archived:
+        reply.head = store.events.head(name)
+        for summary in store.read_models.summaries([name]):
+            reply.version, reply.status, reply.result = (
+                summary.version,
+                summary.status,
+                summary.result,
+            )
+    return reply

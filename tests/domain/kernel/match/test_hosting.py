@@ -1,0 +1,119 @@
+"""Seating, banks and the support desk's commands, as the decider and the audit see them."""
+
+import msgspec
+import pytest
+
+from turnlog.runtime import catalog
+from turnlog.tools.logfile import Log
+from turnlog_domain.kernel import Refusal
+from turnlog_domain.kernel.log.canonical import canonical
+from turnlog_domain.kernel.match.aggregate import Match
+from turnlog_domain.kernel.match.commands import RestartClocks, TimeOut
+from turnlog_domain.kernel.match.committing import Submission
+from turnlog_domain.kernel.match.decider import decide
+
+BANK = {"bank_seconds": 60, "increment_seconds": 5}
+
+
+class Hosted:
+    def __init__(self, kernel=2, seats=({}, {}), **fields):
+        game = catalog.game_named("tiles")
+        self.match = Match.new("m", game, catalog.shipped_pack(game), b"s" * 32)
+        self.match.header = msgspec.structs.replace(self.match.header, kernel=kernel)
+        self.lifecycle, self.lines = self.match.lifecycle, []
+        self.send(0, "CreateMatch", game="tiles", seats=seats, **fields)
+
+    def send(self, second, command, seat=None, late=0, **fields):
+        """It is queued at that second, and decided `late` seconds after. Gives any refusal."""
+        if isinstance(command, str):
+            command = self.match.codec.command(msgspec.json.encode({"type": command, **fields}))
+        times = (1000 * (second + 1), 1000 * (second + late + 1))
+        outcome = decide(self.match, Submission(f"c{len(self.lines)}", seat, command, *times))
+        if isinstance(outcome, Refusal):
+            return outcome
+        self.lines.append(outcome.line)
+        return None
+
+    def seconds(self):
+        """The banks, and the deadlines."""
+        banks = [bank / 1000 for bank in self.lifecycle.banks or ()]
+        return banks, [due and due / 1000 - 1 for due in self.lifecycle.deadlines]
+
+    def audit(self):
+        lines = [canonical(self.match.header), *self.lines]
+        return Log.stored(lines, self.match.content.source).verify()
+
+
+@pytest.mark.parametrize(("kernel", "code"), [(1, None), (2, "seat_taken")])
+def test_a_kept_seat_goes_only_to_its_player(kernel, code):
+    hosted = Hosted(kernel, [{"player": "ann"}, {"player": "bob"}], join=True)
+    refusal = hosted.send(1, "JoinMatch")
+    assert (refusal and refusal.code) == code
+    assert hosted.send(1, "JoinMatch", player="bob") is None
+    hosted.send(2, "AbortMatch")
+    assert hosted.audit().ok
+
+
+def test_what_the_host_fixed_stays_fixed():
+    hosted, old = (Hosted(kernel, [{"level": 1}, {}], join=True) for kernel in (2, 1))
+    assert "level: the host has fixed" in hosted.send(1, "JoinMatch", 0, level=10).message
+    assert "deck: the host has fixed" in hosted.send(1, "JoinMatch", 0, deck=[]).message
+    assert hosted.send(1, "JoinMatch", 0, level=1) is None
+    assert hosted.send(1, "JoinMatch", 1, level=10) is None
+    assert old.send(1, "JoinMatch", 0, level=10) is None
+
+
+def test_banks_run_at_once_for_seats_that_are_asked_at_once_and_never_for_our_time():
+    hosted = Hosted(clock=BANK)
+    assert hosted.seconds() == ([60, 60], [60, 60])
+    hosted.send(10, "KeepHand", 0, late=3)
+    assert hosted.seconds() == ([55, 47], [None, 60])
+    hosted.send(20, "KeepHand", 1, late=2)
+    [mover] = hosted.lifecycle.waiting
+    banks, deadlines = hosted.seconds()
+    assert (banks, deadlines[mover], deadlines[1 - mover]) == ([55, 45], 22 + banks[mover], None)
+    assert hosted.send(21 + int(banks[mover]), TimeOut()).code == "stale"
+    assert hosted.send(22 + int(banks[mover]), TimeOut()) is None
+    assert hosted.lifecycle.banks[mover] == 0
+    assert hosted.audit().result.reason == "timeout"
+
+
+def test_a_pause_stops_both_limits_and_they_go_on_from_where_they_stood():
+    hosted = Hosted(clock=BANK | {"move_seconds": 30})
+    hosted.send(10, "PauseMatch")
+    assert hosted.seconds() == ([50, 50], [None, None])
+    refused = [hosted.send(99, *each) for each in [("KeepHand", 0), ("Resign", 0), (TimeOut(),)]]
+    assert {each.code for each in refused} == {"paused"}
+    hosted.send(100, "AddTime", to=1, seconds=7)
+    hosted.send(200, "ResumeMatch")
+    assert hosted.seconds() == ([50, 57], [220, 227])
+    hosted.send(205, RestartClocks())
+    assert hosted.seconds() == ([50, 57], [235, 235])
+    hosted.send(206, "AdjudicateMatch", ranks=[2, 1], reason="seat 0 was helped")
+    assert (hosted.audit().result.ranks, hosted.audit().result.reason) == ((2, 1), "adjudicated")
+
+
+def test_an_empty_bank_still_leaves_a_second_before_each_default_move():
+    hosted = Hosted(clock={"bank_seconds": 5, "on_timeout": "default_move"})
+    hosted.send(5, TimeOut())
+    assert hosted.seconds()[0] == [0, 0]
+    assert set(hosted.seconds()[1]) == {6, None}
+
+
+@pytest.mark.parametrize(
+    ("fields", "named"),
+    [
+        ({"command": "AdjudicateMatch", "ranks": [1], "reason": "r"}, "`ranks`"),
+        ({"command": "AdjudicateMatch", "ranks": [], "reason": "r"}, "`ranks`"),
+        ({"command": "AdjudicateMatch", "ranks": [2, 2], "reason": "r"}, "`ranks`"),
+        ({"command": "AddTime", "to": 2, "seconds": 1}, "`to`"),
+        ({"command": "VoidMatch", "reason": "r"}, "`match` is still running"),
+        ({"command": "CancelMatch"}, "has started"),
+        ({"command": "ResumeMatch"}, "not paused"),
+        ({"command": "PauseMatch", "seat": 0}, "Only the back end"),
+    ],
+)
+def test_a_bad_support_command_is_refused_with_its_cause(fields, named):
+    hosted = Hosted(clock=BANK)
+    assert named in hosted.send(1, **fields).message
+    assert hosted.lifecycle.version == 1
