@@ -4,6 +4,7 @@ import itertools
 import json
 
 import pytest
+from pyarrow import parquet
 
 from tests.support.projections import read_models
 from tests.support.servers import Server, turnlog
@@ -111,3 +112,10 @@ def test_its_logs_archive_files_and_pack_are_read(unpacked):
     files = [*(unpacked / "logs").iterdir(), *unpacked.glob("data/archive/*/*")]
     assert turnlog("audit", *files).stdout.count(": unproven: ") == len(files) > 15
     assert turnlog("pack", "check", unpacked / "house.toml").returncode == 0
+
+
+def test_every_ended_match_is_in_the_parquet_export(upgraded, expected, tmp_path):
+    ended = {m["match"] for m in expected["matches"] if m["status"] in ("finished", "aborted")}
+    done = turnlog("export", "--all", "--parquet", tmp_path / "out", *upgraded.flags)
+    assert done.returncode == 0, done.stderr
+    assert set(parquet.read_table(tmp_path / "out/matches.parquet")["match"].to_pylist()) >= ended

@@ -1,16 +1,30 @@
 """`turnlog export`."""
 
+import importlib.util
 import sys
+from pathlib import Path
+from typing import Annotated
 
+from cyclopts import Parameter
+
+from turnlog.cli.output import progress, say
 from turnlog.errors import TurnlogError
 from turnlog.runtime.launch import reach
 from turnlog.runtime.settings import Location
+from turnlog.text import printable
 
 HERE = Location()
 
 
-def export(match: str, *, unsafe_live: bool = False, location: Location = HERE) -> None:
-    """Write a match's log to standard output, as JSON Lines.
+def export(
+    match: str | None = None,
+    *,
+    unsafe_live: bool = False,
+    everything: Annotated[bool, Parameter(name="--all")] = False,
+    parquet: Path | None = None,
+    location: Location = HERE,
+) -> int:
+    """Write a match's log to standard output as JSON Lines, or every ended match as Parquet.
 
     Parameters
     ----------
@@ -18,7 +32,22 @@ def export(match: str, *, unsafe_live: bool = False, location: Location = HERE) 
         The match's id.
     unsafe_live
         Export a match that is still running, although its log holds its secrets.
+    everything
+        Every ended match, archived or not. It goes with --parquet.
+    parquet
+        The folder for matches.parquet and events.parquet. A later run adds what is new.
     """
+    if match is not None and not everything and parquet is None:
+        _export_log(match, unsafe_live, location)
+        return 0
+    if match is not None or not everything or parquet is None:
+        raise TurnlogError("give either a match's id, or --all with --parquet DIR")
+    if unsafe_live:
+        raise TurnlogError("--unsafe-live is for one match: --all exports only ended ones")
+    return _export_tables(parquet, location)
+
+
+def _export_log(match: str, unsafe_live: bool, location: Location) -> None:
     with reach(location) as store:
         log = store.events.log(match)
         if not unsafe_live:
@@ -27,3 +56,27 @@ def export(match: str, *, unsafe_live: bool = False, location: Location = HERE) 
         raise TurnlogError(f"{match} is running and its log holds its secrets: give --unsafe-live")
     sys.stdout.buffer.write(log.text())
     sys.stdout.buffer.flush()
+
+
+def _export_tables(path: Path, location: Location) -> int:
+    if importlib.util.find_spec("pyarrow") is None:
+        raise TurnlogError(
+            "--parquet needs pyarrow, from the extra `parquet`: pip install 'turnlog[parquet]'"
+        )
+    from turnlog.tools.parquet.export import Export
+    from turnlog.tools.parquet.folder import open_folder
+
+    def complain(match: str, cause: str) -> None:
+        print(printable(f"turnlog: {match} is left out: {cause}"), file=sys.stderr)
+
+    with (
+        reach(location) as store,
+        open_folder(path) as folder,
+        progress("Exporting", store.events.count()) as advance,
+    ):
+        counts = Export(store, folder, complain).run(advance)
+    say(
+        f"{counts.matches} matches and {counts.events} events added, "
+        f"{counts.voided} newly voided, {counts.left_out} left out"
+    )
+    return 2 if counts.left_out else 0

@@ -1,0 +1,174 @@
+"""The columns of the two tables, and the rows that one ended match adds to them."""
+
+from collections.abc import Iterator, Mapping
+from typing import Any, NamedTuple
+
+import msgspec
+import pyarrow as pa
+from msgspec import Raw
+
+from turnlog.errors import UnsupportedError
+from turnlog.runtime.guard import LOG_SECONDS, guarded
+from turnlog.store.voids import Void
+from turnlog.tools.logfile import Log
+from turnlog_domain.kernel import known
+from turnlog_domain.kernel.contract.game import Fielded
+from turnlog_domain.kernel.log.records import Commit
+from turnlog_domain.kernel.match.aggregate import BareMatch, Match
+
+FORMAT = 1
+"""Each file carries it. Raise it with any change of columns, since a folder's files must agree."""
+FORMAT_KEY = b"turnlog.format"
+
+Row = dict[str, Any]
+
+_TEXT, _WHOLE, _FLAG, _TIME = pa.string(), pa.int64(), pa.bool_(), pa.timestamp("ms", "UTC")
+
+
+def _schema(**columns: pa.DataType) -> pa.Schema:
+    return pa.schema(columns, {FORMAT_KEY: b"%d" % FORMAT})
+
+
+_SEAT = _schema(
+    seat=_WHOLE,
+    player=_TEXT,
+    bot=_TEXT,
+    rank=_WHOLE,
+    won=_FLAG,
+    score=pa.float64(),
+    deck=_TEXT,
+    faction=_TEXT,
+    cards=pa.list_(_TEXT),
+)
+MATCHES = _schema(
+    match=_TEXT,
+    game=_TEXT,
+    rules=_WHOLE,
+    pack=_TEXT,
+    status=_TEXT,
+    reason=_TEXT,
+    created_at=_TIME,
+    ended_at=_TIME,
+    version=_WHOLE,
+    head=_TEXT,
+    rated=_FLAG,
+    pool=_TEXT,
+    private=_FLAG,
+    voided=_FLAG,
+    void_reason=_TEXT,
+    first_mover=_WHOLE,
+    seats=pa.list_(pa.struct(list(_SEAT))),
+    options=pa.json_(),
+    clock=pa.json_(),
+    labels=pa.json_(),
+)
+EVENTS = _schema(
+    match=_TEXT,
+    game=_TEXT,
+    version=_WHOLE,
+    number=_WHOLE,
+    committed_at=_TIME,
+    command=_TEXT,
+    sender=_WHOLE,
+    actor=_TEXT,
+    type=_TEXT,
+    seat=_WHOLE,
+    data=pa.json_(),
+)
+
+
+class Rows(NamedTuple):
+    match: Row
+    """Without the columns of a void, which is not in the log."""
+    events: list[Row]
+
+
+class _Message(msgspec.Struct):
+    type: str
+    seat: object = None
+    """Most games' events name a seat in this way, but none has to."""
+
+
+_commit = msgspec.json.Decoder(Commit[_Message, Raw]).decode
+_message = msgspec.json.Decoder(_Message).decode
+
+
+def rows_of(log: Log) -> Rows | None:
+    """None if the match has not ended. Without its game, the columns that need rules are null."""
+    with guarded(LOG_SECONDS):
+        try:
+            match: BareMatch = log.match()
+            match.read(log.commits)
+        except UnsupportedError:
+            match = log.bare_match()
+        if match.lifecycle.outcome is None:
+            return None
+        return Rows(_match_row(match), list(_event_rows(match, log)))
+
+
+def with_void(row: Row, voids: Mapping[str, Void]) -> Row:
+    void = voids.get(row["match"])
+    return row | {"voided": void is not None, "void_reason": void and void.reason}
+
+
+def _match_row(match: BareMatch) -> Row:
+    header, lifecycle = match.header, match.lifecycle
+    first_mover = None
+    if isinstance(match, Match) and match.state is not None:
+        first_mover = msgspec.convert(match.game.first_mover(match.state), int | None)
+    return {
+        "match": header.match,
+        "game": header.game,
+        "rules": header.rules,
+        "pack": header.pack,
+        "status": lifecycle.status,
+        "reason": known(lifecycle.outcome).reason,
+        "created_at": lifecycle.created,
+        "ended_at": lifecycle.at,
+        "version": lifecycle.version,
+        "head": lifecycle.head,
+        "rated": lifecycle.rated,
+        "pool": lifecycle.pool,
+        "private": lifecycle.private,
+        "first_mover": first_mover,
+        "seats": [_seat(match, seat) for seat in range(len(lifecycle.places))],
+        "options": msgspec.json.encode(lifecycle.options),
+        "clock": lifecycle.clock and msgspec.json.encode(lifecycle.clock),
+        "labels": msgspec.json.encode(lifecycle.labels),
+    }
+
+
+def _seat(match: BareMatch, seat: int) -> Row:
+    """A win and a card count as they do in the statistics."""
+    place, result = match.lifecycle.places[seat], known(match.lifecycle.result)
+    row: Row = {"seat": seat, "player": place.player, "bot": place.bot}
+    if ranks := result.ranks:
+        row |= {"rank": ranks[seat], "won": ranks[seat] == 1 and ranks.count(1) == 1}
+    if result.scores:
+        row["score"] = float(result.scores[seat])
+    if isinstance(match, Match) and match.state is not None:
+        # A name that is not text would spoil the whole file.
+        fielded = msgspec.convert(list(match.game.fielded(match.state, seat)), list[Fielded])
+        row |= (sides := {kind: name for kind, name in fielded if kind in ("deck", "faction")})
+        row["cards"] = sorted({name for kind, name in fielded if kind not in sides})
+    return row
+
+
+def _event_rows(match: BareMatch, log: Log) -> Iterator[Row]:
+    events = ((commit, raw) for commit in map(_commit, log.commits) for raw in commit.events)
+    seats = range(len(match.lifecycle.places))
+    for number, (commit, raw) in enumerate(events, 1):
+        event = _message(raw)
+        yield {
+            "match": match.header.match,
+            "game": match.header.game,
+            "version": commit.version,
+            "number": number,
+            "committed_at": commit.at,
+            "command": commit.command.type,
+            "sender": commit.seat,
+            "actor": commit.actor,
+            "type": event.type,
+            "seat": event.seat if type(event.seat) is int and event.seat in seats else None,
+            "data": bytes(raw),
+        }
