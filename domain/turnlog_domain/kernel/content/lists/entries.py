@@ -11,18 +11,20 @@ NOT_A_COUNT = 50
 """From here up, a bare number after a name is its points or its collector's number."""
 
 _COUNT = r"(?P<count>\d{1,6})"
+_POINTS = r"\d[\d,.]{0,8} ?(?:pts?|points?)"
 _BEFORE = tuple(
     re.compile(pattern, re.IGNORECASE)
     for pattern in (
-        r"(?:[-+*–—>] |[•◦▪‣·●] ?|[-*](?!\d))+(?:\[[ x]\] )?",  # a bullet
+        r"(?:[-+*–—>.] |[•◦▪‣·●] ?|[-*](?!\d))+(?:\[[ x]\] )?",  # a bullet
         r"(?P<ordinal>\d{1,3})[.)] ",
         rf"(?:(?P<aside>{SIDEBOARD})|hero|general|commander): ?",
         r"[*_`]+",  # Markdown
         rf"{_COUNT}(?:\.0+)?(?: ?[x×*] | ?×| |(?=[-–—:] ))",
         r"[-–—:] ",
-        rf"(?:[x×] ?|[(\[]){_COUNT}x?[)\]]? ",
+        rf"[x×] ?{_COUNT} ",
+        rf"[(\[]{_COUNT}x?[)\]] ",
         rf"{_COUNT}x",
-        r"[(\[](?=[\w:#-]*[a-z])[\w:#-]{2,12}[)\]] ",  # a set code
+        rf"[(\[](?:(?=[\w:#-]*[a-z])[\w:#-]{{2,12}}|{_POINTS})[)\]] ",  # a set code, or points
         r"[*_`\"“\[]+",
     )
 )
@@ -33,7 +35,7 @@ _AFTER = re.compile(
       (?P<comment> (?:\#|//).* )
     | [(\[]? (?: [x×*]\ ?(?P<times>\d{1,6}) | (?P<copies>\d{1,6})\ ?(?:[x×]|cop(?:y|ies)) )
       (?!\w) [)\]]?
-    | [(\[]? \d[\d,.]{0,8}\ ?(?:pts?|points?)\b [)\]]?
+    | \d[\d,.]{0,8}\ ?(?:pts?|points?)\b
     | [(\[] (?P<bracketed>\d{1,6}) [)\]]
     | (?P<bare>\d{1,6}) (?!\w|\.\d)
     | (?: [(\[][\w-]{2,8}[)\]] | (?-i:[A-Z][A-Z0-9]{1,4}) ) [ -]        # a set code,

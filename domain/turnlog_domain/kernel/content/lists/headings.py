@@ -4,7 +4,9 @@ import re
 from collections.abc import Collection
 from typing import Literal
 
-SIDEBOARD = r"side ?(?:board|deck)?|sb|maybe ?(?:board)?|considering|wish ?(?:board|list)|tokens"
+SIDEBOARD = (
+    r"side ?(?:board|deck)?|sb|maybe ?(?:board)?|wish ?(?:board|list)|considering|companion|tokens"
+)
 
 Heading = Literal["sideboard", "main", "group", "summary"]
 """A `group` is a kind of card. A `summary`, such as a total, says nothing of what follows it."""
@@ -14,7 +16,7 @@ _MAIN = frozenset(["main", "mainboard", "maindeck", "deck", "decklist", "list", 
 _TOTALS = frozenset(["total", "subtotal", "sum", "size", "unique", "point", "pts", "pt", "x"])
 _LABELS = frozenset(["card", "unit", "squad", "count", "qty", "quantity", "name", "cost", "about"])
 _SUMMARY = _TOTALS | _LABELS | {"and", "in", "of"}
-_GROUPS = frozenset(["creature", "monster", "spell", "land", "troop", "other", "misc"])
+_GROUPS = frozenset(["creature", "monster", "spell", "land", "troop", "commander", "other", "misc"])
 
 
 def words_in(text: str) -> list[str]:

@@ -15,20 +15,21 @@ MAX_STRANGE_LINES = 50
 
 _COMMENT = re.compile(r"\"?(?:#(?!N/A\b|[A-Z/0]{3,5}[!?][,;\s])|//)")
 """A spreadsheet's error value, such as `#REF!`, does not begin a comment."""
-_HINT_OF_SIDEBOARD = re.compile(r"\b(?:side|maybe|sb\b)", re.IGNORECASE)
+_HINT_OF_SIDEBOARD = re.compile(r"\b(?:side|maybe|extra|wish|bench|spare|sb\b)", re.IGNORECASE)
 _RULE = re.compile(r"[-=_*~+|:;,.\"'` ]*")
 _NAMING = re.compile(
-    r"\W*(?:(?:deck |army |list )?(?:name|title)\b|(?:deck|army|list) ?:)",
+    r"\W*(?:(?:deck |army |list )?(?:name|title)\b|(?:deck|army|list|faction) ?:)",
     re.IGNORECASE,
 )
 _CREDIT = re.compile(
-    r"\W*(?:(?:author|player|format|game|faction|date|description|notes?) ?:|https?://"
+    r"\W*(?:(?:author|player|format|game|date|description|notes?) ?:|https?://"
     r"|(?:created|exported|generated|built|made) (?:with|by|from|on|using)\b)"
     r"|(?:```|~~~)\w*$|sep=.$",
     re.IGNORECASE,
 )
 _SET_OFF = re.compile(r"[^\d].*:|(?:==|--|\+\+|\*\*|__|\[).*(?:==|--|\+\+|\*\*|__|\])")
 _TALLIED = re.compile(r"\D+?(?: ?[(\[]|: ?| [-–—] )(\d{1,3})(?: cards?)?[)\]]?:?", re.IGNORECASE)
+_ARMY_SIZE = re.compile(r"\d[,. ]?\d{3} ?(?:pts?|points?)\b", re.IGNORECASE)
 _TITLE_PARTS = re.compile(r" [-–—] |[:|,()\[\]+=*#]")
 
 
@@ -115,6 +116,8 @@ class LineReader:
             return ready
         entry = unknown_entry(text)
         heading = heading_in(text, self._groups)
+        if heading == "summary":
+            return Line("gap")  # A total may mark the end of the deck.
         if heading and (heading != "group" or entry.copies is None or _TALLIED.fullmatch(text)):
             return Line(heading)
         self._strange += 1
@@ -134,7 +137,7 @@ class LineReader:
     def _is_title(self, text: str, entry: Entry) -> bool:
         if any(map(self._ready.matching, _TITLE_PARTS.split(text))):
             return True
-        return entry.copies is None and names_a_list(text)
+        return entry.copies is None and (names_a_list(text) or bool(_ARMY_SIZE.search(text)))
 
     def _unclear(self, entry: Entry) -> Line:
         if self._ready.matching(entry.name):
