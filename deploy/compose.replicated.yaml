@@ -56,6 +56,7 @@ services:
   effects: *role
   projector: *role
   bots: *role
+  matchmaker: *role
   archive: *role
   gateway:
     environment:

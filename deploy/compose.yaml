@@ -37,6 +37,7 @@ services:
   effects: { <<: *role, command: [effects] }
   projector: { <<: *role, command: [projector] }
   bots: { <<: *role, command: [bots] }
+  matchmaker: { <<: *role, command: [matchmaker] }
   archive: { <<: *role, command: [archive] }
   gateway:
     <<: *role

@@ -72,6 +72,25 @@ spec:
 ---
 apiVersion: apps/v1
 kind: Deployment
+metadata: { name: turnlog-matchmaker }
+spec:
+  replicas: 2
+  selector: { matchLabels: { app: turnlog, role: matchmaker } }
+  template:
+    metadata: { labels: { app: turnlog, role: matchmaker } }
+    spec:
+      containers:
+        - name: turnlog
+          args: [matchmaker]
+          env:
+            - name: TURNLOG_REDIS
+              valueFrom: { secretKeyRef: { name: turnlog, key: service-url } }
+          resources: { requests: { cpu: 100m, memory: 128Mi }, limits: { cpu: "1", memory: 512Mi } }
+          volumeMounts: [{ name: archive, mountPath: /archive, readOnly: true }]
+      volumes: [{ name: archive, persistentVolumeClaim: { claimName: turnlog-archive } }]
+---
+apiVersion: apps/v1
+kind: Deployment
 metadata: { name: turnlog-archive }
 spec:
   replicas: 1

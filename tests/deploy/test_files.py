@@ -37,7 +37,7 @@ def test_the_kubernetes_manifests_fit_their_schemas_and_every_role_has_probes_an
     for each in objects:
         kubernetes_validate.validate(each, kubernetes_validate.latest_version(), strict=True)
     pods = [each["spec"]["template"]["spec"] for each in objects if each["kind"] == "Deployment"]
-    assert len(pods) == 6
+    assert len(pods) == 7
     for pod in pods:
         [container] = pod["containers"]
         assert {"image", "args", "livenessProbe", "resources"} <= container.keys()

@@ -20,6 +20,7 @@ from turnlog_domain.kernel.contract.fold import Fold
 from turnlog_domain.kernel.contract.game import Game, Setup, Strategy
 from turnlog_domain.kernel.contract.hands import CardsDrawn, Private
 from turnlog_domain.kernel.contract.outcome import Outcome, ranked, score
+from turnlog_domain.kernel.contract.progression import Progression, Reward, Starter
 from turnlog_domain.kernel.contract.refusal import Refusal, illegal
 from turnlog_domain.kernel.contract.steps import Automatic, Question, Step, Timed
 from turnlog_domain.kernel.contract.table import Table
@@ -42,12 +43,15 @@ __all__ = [
     "Listing",
     "Outcome",
     "Private",
+    "Progression",
     "Question",
     "Reading",
     "Record",
     "Refusal",
     "Reveal",
+    "Reward",
     "Setup",
+    "Starter",
     "Step",
     "Strategy",
     "Table",

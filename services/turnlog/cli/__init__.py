@@ -19,6 +19,7 @@ COMMANDS = {
     "effects": "roles",
     "projector": "roles",
     "bots": "roles",
+    "matchmaker": "roles",
     "archive": "roles",
     "gateway": "gateway",
     "play": "play",
@@ -31,7 +32,8 @@ COMMANDS = {
     "repartition": "repartition",
     "show": "show",
     **dict.fromkeys(
-        ("pause", "resume", "add-time", "adjudicate", "abort", "void", "send", "query"), "support"
+        ("pause", "resume", "add-time", "adjudicate", "abort", "void", "send", "player", "query"),
+        "support",
     ),
     "scenario": "scenario",
     "simulate": "simulate",

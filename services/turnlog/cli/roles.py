@@ -34,6 +34,13 @@ def bots(*, settings: Settings = DEFAULTS) -> None:
     run_role(Bots, settings)
 
 
+def matchmaker(*, settings: Settings = DEFAULTS) -> None:
+    """Pair the players who seek opponents, and give them what they earn."""
+    from turnlog.roles.matchmaker import Matchmaker
+
+    run_role(Matchmaker, settings)
+
+
 def archive(*, once: bool = False, settings: Settings = DEFAULTS) -> int:
     """Move ended matches out of Redis, into compressed files.
 

@@ -26,7 +26,7 @@ from turnlog.store.errors import STORE_ERRORS
 from turnlog.store.store import Store
 from turnlog.store.urls import without_password
 
-ROLES = ("worker", "effects", "projector", "bots", "archive", "gateway")
+ROLES = ("worker", "effects", "projector", "bots", "matchmaker", "archive", "gateway")
 BAD_USAGE = 2
 
 

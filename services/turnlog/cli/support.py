@@ -1,4 +1,4 @@
-"""The support desk's verbs, and `send` and `query` for everything else on the queue."""
+"""The support desk's verbs, and `send`, `player` and `query` for everything else on the queue."""
 
 import contextlib
 import getpass
@@ -66,6 +66,14 @@ def void(match: str, *, reason: str, sender: Sender = ME) -> int:
 def send(match: str, command: str, *, seat: int | None = None, sender: Sender = ME) -> int:
     """Send any command, given as JSON, such as CreateMatch."""
     return _send(match, _object(command), sender, seat)
+
+
+def player(player: str, command: str = '{"type": "Observe"}', *, sender: Sender = ME) -> int:
+    """Send a player's command, given as JSON, and print the reply. By default, observe them."""
+    with _client(sender) as client:
+        actor = sender.actor or getpass.getuser()
+        emit(reply := client.send_player(player, _object(command), id=sender.id, actor=actor))
+    return int(not reply.ok)
 
 
 def query(query: str, *, location: Location = HERE) -> None:

@@ -1,8 +1,9 @@
 """The asynchronous client. It needs no more rights than an integrator has."""
 
+import functools
 import itertools
 import secrets
-from collections.abc import AsyncGenerator, Callable, Mapping, Sequence
+from collections.abc import AsyncGenerator, Awaitable, Callable, Mapping, Sequence
 from typing import Annotated, Any, Self
 
 import msgspec
@@ -12,7 +13,7 @@ from turnlog.client.connection import Connection
 from turnlog.client.messages import Answer, Commit, Json, Reply
 from turnlog.client.requests import Requests
 from turnlog.client.subscriber import Inbox, Subscriber
-from turnlog.protocol.messages import Audience
+from turnlog.protocol.messages import Audience, stream_of
 from turnlog.store.server.connection import connect_async
 from turnlog.store.server.database import partitions_in
 from turnlog.store.server.keys import Keys
@@ -100,6 +101,20 @@ class Client:
             (match, seat, id), _encode(envelope), self._timeout, urgent=kind not in _CAN_WAIT
         )
 
+    async def send_player(
+        self,
+        player: str,
+        command: Mapping[str, Any] | Command,
+        *,
+        id: str | None = None,
+        actor: str | None = None,
+    ) -> Reply:
+        """Send a player's command. The reply's `view` is the player's own."""
+        id = next(self._ids) if id is None else id
+        envelope = {"id": id, "player": player, "reply_to": self._requests.reply_to}
+        body = _encode(envelope | {"command": command, "actor": actor})
+        return await self._requests.ask((stream_of(player), None, id), body, self._timeout)
+
     async def create(
         self, /, match: str, game: str, seats: Sequence[Json] = ({}, {}), **fields: Any
     ) -> Reply:
@@ -151,7 +166,7 @@ class Client:
         """
         return subscription.commits(self, cursor, seen)
 
-    async def follow(
+    def follow(
         self, match: str, seat: int | None = None, *, since: int = 0, views: bool = True
     ) -> AsyncGenerator[Reply, None]:
         """Yield the match as it stands, then each change to it, until it has ended.
@@ -160,9 +175,26 @@ class Client:
         later updates hold only public events, which is cheaper.
         """
         audience: Audience = "public" if not views else "spectator" if seat is None else seat
-        inbox: Inbox = await self._subscriber.listen(match, audience)
+        return self._follow(match, audience, functools.partial(self.observe, match, seat), since)
+
+    def follow_player(self, player: str) -> AsyncGenerator[Reply, None]:
+        """Yield a player's view as it stands, and again after each change to it."""
+
+        async def observe(since: int) -> Reply:
+            return (await self.send_player(player, {"type": "Observe"})).unwrap()
+
+        return self._follow(stream_of(player), "owner", observe, 0)
+
+    async def _follow(
+        self,
+        stream: str,
+        audience: Audience,
+        observe: Callable[[int], Awaitable[Reply]],
+        since: int,
+    ) -> AsyncGenerator[Reply, None]:
+        inbox: Inbox = await self._subscriber.listen(stream, audience)
         try:
-            yield (last := await self.observe(match, seat, since))
+            yield (last := await observe(since))
             while last.result is None:
                 update = await inbox.take()
                 if update and update.prev == last.head:
@@ -171,8 +203,8 @@ class Client:
                 elif not (update and (update.version < last.version or update.head == last.head)):
                     if inbox.lost:
                         inbox.close()
-                        inbox = await self._subscriber.listen(match, audience)
-                    fresh = await self.observe(match, seat, last.version)
+                        inbox = await self._subscriber.listen(stream, audience)
+                    fresh = await observe(last.version)
                     if fresh.head != last.head:
                         yield (last := fresh)
         finally:

@@ -54,6 +54,7 @@ class BlockingClient:
             self._stop()
 
     send = _blocking(Client.send)
+    send_player = _blocking(Client.send_player)
     create = _blocking(Client.create)
     observe = _blocking(Client.observe)
     query = _blocking(Client.query)
@@ -64,6 +65,10 @@ class BlockingClient:
     ) -> Generator[Reply, None, None]:
         """See Client.follow."""
         return self._each(self._client.follow(match, seat, since=since, views=views))
+
+    def follow_player(self, player: str) -> Generator[Reply, None, None]:
+        """See Client.follow_player."""
+        return self._each(self._client.follow_player(player))
 
     def commits(
         self, cursor: str | None = None, seen: Callable[[str], int] = lambda match: 0

@@ -46,6 +46,7 @@ class Reply(Struct):
     forced: bool = False
     banks: list[int] | None = None
     paused: bool = False
+    player: str | None = None
 
     def unwrap(self) -> "Reply":
         """The reply itself, unless it is a refusal."""

@@ -11,7 +11,7 @@ from collections.abc import Callable
 from turnlog.client.backlog import Backlog, Request
 from turnlog.client.connection import LOST, RETRY_SECONDS, STALL_SECONDS, Connection
 from turnlog.client.messages import Answer, OverloadedError
-from turnlog.protocol.messages import backlog_limit
+from turnlog.protocol.messages import backlog_limit, stream_of
 from turnlog.store.server.keys import partition_of
 from turnlog.store.server.wire import Read
 
@@ -21,7 +21,7 @@ HELD_POLL_SECONDS = 0.02
 TRIM_BYTES = 1 << 20
 
 Key = tuple[str | None, int | None, str | None]
-"""The match, the seat and the id."""
+"""The match or the player's stream, the seat and the id."""
 
 
 class Requests:
@@ -136,7 +136,8 @@ class Requests:
                     continue
                 if answer.error and answer.error.code == "wrong_partition":
                     continue  # Our count is out of date. The request is resent once it is not.
-                request = self._open.get((answer.match, answer.seat, answer.id))
+                stream_name = stream_of(answer.player) if answer.player else answer.match
+                request = self._open.get((stream_name, answer.seat, answer.id))
                 if request and not request.answer.done():
                     request.answer.set_result(answer)
 

@@ -31,15 +31,17 @@ _PRIVATE = "This match is private: only its own seats may see it."
 class Host:
     def __init__(self, client: Client, state: GatewayState, settings: GatewaySettings) -> None:
         self.client = client
-        self.tokens = Tokens(settings.signing_key or secrets.token_hex(32))
-        self._key_is_given = settings.signing_key is not None
+        self.tokens = Tokens(
+            settings.signing_key or secrets.token_hex(32), guests=bool(settings.guests_per_address)
+        )
+        self.settings = settings
         self.limits = Limits(settings)
         self.state = state
         self._most_matches = settings.matches_per_address
 
     async def agree_on_key(self) -> None:
         """Unless a signing key was given, use the one in Redis, or else put ours there."""
-        if not self._key_is_given:
+        if self.settings.signing_key is None:
             self.tokens.key = await self.state.signing_key(self.tokens.key)
 
     async def create(self, wanted: NewMatch, address: str) -> Created:

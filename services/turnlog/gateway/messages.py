@@ -73,6 +73,12 @@ class Follow(Data, frozen=True, tag="follow"):
     """Without views, updates carry only public events."""
 
 
+class FollowMe(Data, frozen=True, tag="follow_me"):
+    """In place of `follow`: the socket then has an update for each change to the token's player."""
+
+    token: Token
+
+
 class Update(Struct, tag="update", omit_defaults=True):
     state: Reply
     game: str | None = None

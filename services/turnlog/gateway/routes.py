@@ -6,20 +6,19 @@ from typing import Annotated, Any
 import msgspec
 from litestar import Request, Response, Router, WebSocket, get, post, websocket
 from litestar.di import NamedDependency, Provide
-from litestar.params import HeaderParameter, JSONBody, PathParameter, QueryParameter
+from litestar.params import JSONBody, PathParameter, QueryParameter
 
 from turnlog.client import Reply
+from turnlog.gateway import players
 from turnlog.gateway.guard import address_of
 from turnlog.gateway.host import Host
 from turnlog.gateway.messages import Created, Joining, Keys, Move, NewMatch, Seated
+from turnlog.gateway.parameters import Address, Bearer, Hosting, token_in
 from turnlog.gateway.replays import UPLOAD_LIMIT, Replayer
 from turnlog.gateway.sockets import Session
 from turnlog.protocol import answers
 
-Address = NamedDependency[str]
-Hosting = NamedDependency[Host]
 MatchId = Annotated[str, PathParameter(pattern=r"^[A-Za-z0-9_.:-]{1,128}$")]
-Bearer = Annotated[str | None, HeaderParameter(name="Authorization", description="Bearer TOKEN")]
 Filter = Annotated[str | None, QueryParameter(max_length=200)]
 Cursor = Annotated[str | None, QueryParameter(max_length=8000)]
 Number = Annotated[int | None, QueryParameter(ge=0, le=2**31)]
@@ -30,12 +29,8 @@ def _address(request: Request[Any, Any, Any]) -> str:
     return address_of(request.scope)
 
 
-def _token(bearer: str | None) -> str:
-    return (bearer or "").split(" ")[-1]
-
-
 def _seat(host: Host, match: str, bearer: str | None) -> int | None:
-    return None if bearer is None else host.tokens.seat("seat", _token(bearer), match)
+    return None if bearer is None else host.tokens.seat("seat", token_in(bearer), match)
 
 
 @get("/games", summary="List the games")
@@ -54,7 +49,7 @@ async def matches(
 ) -> answers.MatchPage:
     """Private matches are left out, except from a player's own list, asked for with their token."""
     is_own = (
-        player is not None and bearer is not None and host.tokens.player(_token(bearer)) == player
+        player is not None and bearer is not None and host.tokens.player(token_in(bearer)) == player
     )
     filters = {
         "status": status,
@@ -98,7 +93,7 @@ async def join(host: Hosting, address: Address, match: MatchId, data: JSONBody[J
 
 @post("/matches/{match:str}/cancel", summary="Cancel an open match, as its host", status_code=200)
 async def cancel(host: Hosting, match: MatchId, bearer: Bearer = None) -> Reply:
-    return await host.cancel(match, _token(bearer))
+    return await host.cancel(match, token_in(bearer))
 
 
 @post("/matches/{match:str}/commands", summary="Send a seat's command", status_code=200)
@@ -173,4 +168,6 @@ def api() -> Router:
         follow,
     ]
     address = Provide(_address, sync_to_thread=False)
-    return Router("/api", route_handlers=handlers, dependencies={"address": address})
+    return Router(
+        "/api", route_handlers=[*handlers, *players.HANDLERS], dependencies={"address": address}
+    )

@@ -1,8 +1,9 @@
 """The gateway's settings and limits."""
 
 from dataclasses import dataclass, field
+from typing import Annotated
 
-from cyclopts import Parameter
+from cyclopts import Parameter, validators
 
 from turnlog.runtime.metrics import host_and_port
 from turnlog.runtime.settings import Positive
@@ -25,6 +26,8 @@ class GatewaySettings:
     """Requests and socket commands from one address. Bursts of four seconds' worth are allowed."""
     matches_per_address: Positive = 20
     """Unfinished matches that one address may have created."""
+    guests_per_address: Annotated[int, Parameter(validator=validators.Number(gte=0))] = 20
+    """Guest players that one address may make in a day. 0 turns guests off."""
     sockets_per_address: Positive = 50
     """Open sockets from one address."""
     sockets: Positive = 5000

@@ -1,4 +1,4 @@
-"""A WebSocket that follows one match at a time, and takes its seat's commands."""
+"""A WebSocket that follows a player, or one match at a time and takes its seat's commands."""
 
 import asyncio
 import contextlib
@@ -13,7 +13,7 @@ from turnlog.client import OverloadedError, RefusedError, Reply
 from turnlog.gateway.denial import DeniedError, overloaded
 from turnlog.gateway.guard import address_of
 from turnlog.gateway.host import Host
-from turnlog.gateway.messages import Answered, Follow, SocketMove
+from turnlog.gateway.messages import Answered, Follow, FollowMe, SocketMove
 from turnlog.gateway.relay import Relayed
 from turnlog.protocol.intake import admit
 from turnlog_domain.kernel import Refusal
@@ -26,7 +26,7 @@ REFUSED = 1008
 TRY_AGAIN = 1013
 
 _encode = msgspec.json.Encoder().encode
-_messages = Decoder[Follow | SocketMove](Follow | SocketMove)
+_messages = Decoder[Follow | FollowMe | SocketMove](Follow | FollowMe | SocketMove)
 
 
 class Session:
@@ -60,6 +60,10 @@ class Session:
     async def _converse(self, tasks: asyncio.TaskGroup) -> None:
         async with asyncio.timeout(GREETING_SECONDS):
             message = await self._receive()
+        if isinstance(message, FollowMe):
+            tasks.create_task(self._follow_player(self._host.tokens.player(message.token)))
+            await self._receive()
+            raise DeniedError("malformed", "A socket that follows a player takes no messages.")
         if not isinstance(message, Follow):
             cause = message.message if isinstance(message, Refusal) else "Send `follow` first."
             raise DeniedError("malformed", cause)
@@ -72,11 +76,15 @@ class Session:
                 await self._send(Answered(await self._answer(message, match, seat)))
             following.cancel()
 
-    async def _answer(self, move: SocketMove | Refusal, match: str, seat: int | None) -> Reply:
+    async def _answer(
+        self, move: SocketMove | FollowMe | Refusal, match: str, seat: int | None
+    ) -> Reply:
         try:
             self._host.limits.spend(self._address)
             if isinstance(move, Refusal):
                 raise DeniedError(move.code, move.message)
+            if isinstance(move, FollowMe):
+                raise DeniedError("malformed", "`follow_me` needs a socket of its own.")
             return await self._host.move(match, seat, move, self._address)
         except (DeniedError, OverloadedError) as error:
             denial = error if isinstance(error, DeniedError) else overloaded()
@@ -92,13 +100,18 @@ class Session:
             async for update in following:
                 await self._show(update, wanted.views)
 
+    async def _follow_player(self, player: str) -> None:
+        async with contextlib.aclosing(self._host.client.follow_player(player)) as following:
+            async for update in following:
+                await self._show(update, in_words=False)
+
     async def _show(self, update: Reply, in_words: bool) -> None:
         assert isinstance(update, Relayed)
         if len(update.events) > LONG_HISTORY_BYTES:  # Other sockets should not wait for its words.
             await asyncio.to_thread(update.message, in_words)
         await self._send_text(update.message(in_words))
 
-    async def _receive(self) -> Follow | SocketMove | Refusal:
+    async def _receive(self) -> Follow | FollowMe | SocketMove | Refusal:
         frame: Any = await self._socket.receive()
         if frame["type"] == "websocket.disconnect":
             raise WebSocketDisconnect(detail="the caller left")

@@ -15,6 +15,8 @@ Purpose = Literal["seat", "invitation", "host"]
 
 LEAST_KEY_LENGTH = 32
 LIFETIME_SECONDS = 90 * 24 * 3600
+GUEST_LIFETIME_SECONDS = 400 * 24 * 3600
+GUEST_PREFIX = "turnlog-guest:"
 LEEWAY_SECONDS = 30
 """How far the clock of whoever signed a token may be from ours."""
 
@@ -38,8 +40,9 @@ class _Player(msgspec.Struct):
 
 
 class Tokens:
-    def __init__(self, key: str) -> None:
+    def __init__(self, key: str, guests: bool = True) -> None:
         self.key = key
+        self._guests = guests
 
     def issue(self, purpose: Purpose, match: str, seat: int) -> str:
         expires = int(time.time()) + LIFETIME_SECONDS
@@ -53,8 +56,19 @@ class Tokens:
         return place.seat
 
     def player(self, token: str) -> str:
-        """The rated name that the operator's back end vouches for. We never issue these."""
-        return self._read(token, "player", _Player).sub
+        """The player whom the operator's back end vouches for, or else a guest of ours."""
+        player = self._read(token, "player", _Player).sub
+        if player.startswith(GUEST_PREFIX) and not self._guests:
+            raise DeniedError("unauthorized", "This site has no guests: sign in.")
+        return player
+
+    def issue_guest(self, player: str) -> str:
+        """We sign for no other kind of player, so a guest never passes for one who signed in."""
+        assert player.startswith(GUEST_PREFIX)
+        expires = int(time.time()) + GUEST_LIFETIME_SECONDS
+        return jwt.encode(
+            {"aud": "turnlog:player", "sub": player, "exp": expires}, self.key, "HS256"
+        )
 
     def _read(self, token: str, purpose: str, kind: type[T]) -> T:
         required: Any = {"require": ["exp", "aud"]}

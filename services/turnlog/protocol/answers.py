@@ -56,10 +56,16 @@ class LogPage(Struct):
 
 
 class MatchChange(Struct, omit_defaults=True):
-    match: str
+    match: str | None
     version: int
     head: str
+    player: str | None = None
     voided: bool = False
+
+
+class Names(Struct):
+    names: dict[str, str]
+    """Of those players who have one."""
 
 
 class ChangePage(Struct):

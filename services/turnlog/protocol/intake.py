@@ -7,7 +7,7 @@ from typing import Annotated, Any, NamedTuple, TypeVar
 import msgspec
 from msgspec import Meta
 
-from turnlog.protocol.messages import BODY_LIMIT, DeadLetter
+from turnlog.protocol.messages import BODY_LIMIT, DeadLetter, stream_of
 from turnlog.tools.files import MAX_NESTING
 from turnlog_domain.kernel import Refusal
 from turnlog_domain.kernel.contract.data import Name
@@ -45,6 +45,11 @@ class Sender(NamedTuple):
     match: str | None = None
     seat: int | None = None
     reply_to: str | None = None
+    player: str | None = None
+
+    @property
+    def stream(self) -> str:
+        return self.match or (stream_of(self.player) if self.player else "")
 
 
 def admit(body: bytes | None, decode: Decoder[T]) -> T | Refusal:
@@ -85,7 +90,11 @@ def sender_of(body: bytes | None) -> Sender:
             return None
 
     return Sender(
-        field("id", _Echo), field("match", _Echo), field("seat", _Seat), field("reply_to", Name)
+        field("id", _Echo),
+        field("match", _Echo),
+        field("seat", _Seat),
+        field("reply_to", Name),
+        field("player", _Echo),
     )
 
 

@@ -1,6 +1,6 @@
 """The queue protocol's messages. docs/protocol.md explains them."""
 
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, ClassVar, Literal
 
 from msgspec import UNSET, Meta, Raw, Struct, UnsetType
 
@@ -13,6 +13,7 @@ from turnlog_domain.kernel.match.lifecycle import Status
 
 BODY_LIMIT = 64 * 1024
 ALL_BACKLOG = 4096
+PLAYER = "player/"
 
 
 def backlog_limit(partitions: int) -> int:
@@ -20,10 +21,15 @@ def backlog_limit(partitions: int) -> int:
     return max(256, ALL_BACKLOG // partitions)
 
 
+def stream_of(player: str) -> str:
+    """The name of a player's log. A match's is its id, which cannot have a slash."""
+    return PLAYER + player
+
+
 Count = Annotated[int, Meta(ge=0)]
 Cursor = Annotated[str, Meta(max_length=32_000)]
-Audience = int | Literal["spectator", "public"]
-"""Whom an update is for. A seat and a spectator get their views, and `public` only events."""
+Audience = int | Literal["spectator", "public", "owner"]
+"""Whom an update is for. `public` gets no view, and `owner` is a player's own."""
 TimerKind = Literal["effect", "clock", "idle"]
 
 
@@ -39,12 +45,37 @@ class Envelope(Data, frozen=True, omit_defaults=True):
     observe: bool = False
     actor: Label | None = None
 
+    @property
+    def stream(self) -> str:
+        return self.match
+
+
+class PlayerEnvelope(Data, frozen=True, omit_defaults=True):
+    """A command on its way to a player."""
+
+    id: Name
+    player: Text
+    command: Raw
+    reply_to: Name | None = None
+    actor: Label | None = None
+    observe: bool = False
+    """It changes nothing: a player's reply always has the view."""
+    seat: ClassVar[None] = None
+
+    @property
+    def stream(self) -> str:
+        return stream_of(self.player)
+
 
 class Alarm(Data, frozen=True):
     """Tells a worker to look at one of a match's timers. It does nothing unless that is due."""
 
     timer: TimerKind
     match: Name
+
+    @property
+    def stream(self) -> str:
+        return self.match
 
 
 class Reply(Struct, omit_defaults=True, gc=False):
@@ -73,6 +104,8 @@ class Reply(Struct, omit_defaults=True, gc=False):
     """With `legal`: there is only one answer, so a client may give it if its player wishes."""
     banks: tuple[int, ...] | None = None
     paused: bool = False
+    player: str | None = None
+    """In place of `match` and `seat`, for a player's command."""
     prev: str | None = None
     """In an update, the head before it."""
 
@@ -155,6 +188,11 @@ class ListChanges(Query, frozen=True):
 
     cursor: Cursor | None = None
     limit: Annotated[int, Meta(ge=1, le=1000)] = 200
+    of: Literal["matches", "players"] = "matches"
+
+
+class GetNames(Query, frozen=True):
+    players: Annotated[tuple[Text, ...], Meta(max_length=200)]
 
 
 class GetProjection(Query, frozen=True):
@@ -171,6 +209,7 @@ AnyQuery = (
     | ExportMatch
     | ListChanges
     | GetProjection
+    | GetNames
 )
 
 

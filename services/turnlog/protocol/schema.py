@@ -25,6 +25,7 @@ ANSWERS = {
     "ExportMatch": answers.LogPage,
     "ListChanges": answers.ChangePage,
     "GetProjection": answers.Projected,
+    "GetNames": answers.Names,
 }
 
 

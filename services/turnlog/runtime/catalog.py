@@ -44,7 +44,7 @@ def projections() -> dict[str, Projection]:
         try:
             projection = entry.load()()
             fits = projection.name == entry.name and re.fullmatch(r"[\w.-]{1,64}", entry.name)
-            if not fits or entry.name in (*PROJECTIONS, "ratings", "views"):
+            if not fits or entry.name in (*PROJECTIONS, "ratings", "views", "players"):
                 raise ValueError("it needs the name of its entry point, and one that is free")
             msgspec.convert(projection.version, int)
             found[entry.name] = projection

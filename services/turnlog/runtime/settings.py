@@ -45,6 +45,10 @@ class Settings(Location):
     """A match whose seats have not all joined by then is aborted."""
     idle_seconds: Seconds = 14 * 24 * 3600
     """A match in which no seat has acted for this long is aborted."""
+    seek_seconds: Seconds = 60
+    """A seek lapses unless it is renewed within this time."""
+    sit_seconds: Seconds = 30
+    """A match that pairing has made is aborted if its players have not all joined by then."""
     archive_after_seconds: Seconds = 3600
     """How long an ended match stays in Redis."""
     seal_key: str | None = field(default=None, repr=False)

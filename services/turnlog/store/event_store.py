@@ -1,4 +1,4 @@
-"""The event store: each match's log, kept in Redis until the match moves to the archive."""
+"""The event store: each player's log, and each match's until it moves to the archive."""
 
 import itertools
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -25,8 +25,8 @@ class UnknownMatchError(TurnlogError):
     pass
 
 
-class StoredMatch(NamedTuple):
-    """All that is stored of a match, as read at one instant. With no head, there is no match."""
+class StoredLog(NamedTuple):
+    """All that is stored of a match or a player, at one instant. With no head, there is none."""
 
     head: bytes | None
     place: bytes | None
@@ -36,13 +36,15 @@ class StoredMatch(NamedTuple):
     snapshot: bytes | None
     lines: list[bytes]
     """Every commit, or with a snapshot, the commit that it was taken at and those that follow."""
+    name: bytes | None = None
+    """A player's."""
 
 
 class Change(NamedTuple):
     """A match's latest change. Within a partition, later changes have greater sequence numbers."""
 
     kind: str
-    """`void` for a match's voiding, or else empty."""
+    """`void` for a match's voiding, `player` if `match` is a player's id, or else empty."""
     match: str
     sequence: int
     head: str
@@ -101,13 +103,13 @@ class EventStore:
         unit.transaction.write("HDEL", unit.keys.deferred, entry.id)
         self._database.apply(unit.transaction)
 
-    def load(self, matches: Sequence[str], *, snapshots: bool = True) -> list[StoredMatch]:
+    def load(self, matches: Sequence[str], *, snapshots: bool = True) -> list[StoredLog]:
         calls = []
         for match in matches:
             keys = self._database.keys_of(match)
-            own = [keys.log(match), keys.snapshot(match), keys.refused(match)]
+            own = [keys.log(match), keys.snapshot(match), keys.refused(match), keys.names]
             calls.append(LOAD([keys.heads, keys.archived, *own], match, int(snapshots)))
-        return [StoredMatch(*found) for found in self._database.run_all(calls)]
+        return [StoredLog(*found) for found in self._database.run_all(calls)]
 
     def listening(self, partition: int, asked: Sequence[tuple[str, Audience]]) -> list[bool]:
         """For each match and audience, whether anyone is listening for its updates."""
@@ -205,10 +207,13 @@ class EventStore:
         """The id of every match, archived or not."""
         for keys in self._database.partitions:
             found = self._database.redis.hscan_iter(keys.heads, count=1000)
-            yield from {match.decode(): None for match, _ in found}
+            yield from {name.decode(): None for name, _ in found if b"/" not in name}
 
     def count(self) -> int:
-        return sum(self._database.ask_all([("HLEN", k.heads) for k in self._database.partitions]))
+        sizes = self._database.ask_all(
+            [("HLEN", key) for k in self._database.partitions for key in (k.heads, k.names)]
+        )
+        return int(sum(sizes[::2]) - sum(sizes[1::2]))
 
     def changes(self, checkpoints: Mapping[int, int], limit: int) -> list[list[Change]]:
         """For each partition, the matches whose latest change is after its checkpoint, in order."""

@@ -1,4 +1,4 @@
-"""What all copies of the gateway share: the signing key, and each address's unfinished matches."""
+"""What all copies of the gateway share: the signing key, and what each address has made."""
 
 from typing import Any, Self
 
@@ -37,6 +37,13 @@ class GatewayState:
         await self._redis.zadd(self._matches(address), {match: now})
         await self._redis.expire(self._matches(address), COUNTED_SECONDS)
         return int(await self._redis.zcard(self._matches(address)))
+
+    async def count_guest(self, address: str, now: float) -> int:
+        """Count a guest against an address, and return how many it has asked for today."""
+        key = self._keys.gateway(f"guests:{int(now // COUNTED_SECONDS)}:{address}")
+        count = int(await self._redis.incr(key))
+        await self._redis.expire(key, COUNTED_SECONDS)
+        return count
 
     async def counted_matches(self, address: str) -> dict[str, float]:
         """Each with the time at which it was counted."""

@@ -11,10 +11,12 @@ from typing import Any
 
 import msgspec
 
+from turnlog.protocol.intake import Entry
 from turnlog.store.replication import Replication
 from turnlog.store.server.database import Database
 from turnlog.store.server.keys import Keys
 from turnlog.store.server.scripts import Argument, Transaction
+from turnlog.store.server.wire import Wire
 
 MAX_REPLIES = 50_000
 REPLY_MS = 3600 * 1000
@@ -66,6 +68,14 @@ class Outbox:
             self._post(transaction := Transaction(), stream, bodies)
             calls.append(transaction.call())
         self._database.run_all(calls)
+
+    def replies(self, reply_to: str, after: bytes, wait_seconds: float = 0) -> list[Entry]:
+        """For a role that sends commands of its own."""
+        stream = self._database.keys.replies(reply_to)
+        with Wire(self._database.redis) as wire:
+            return wire.read({stream: after}, 1000, int(1000 * wait_seconds) or None).get(
+                stream, []
+            )
 
     def attach(self, transaction: Transaction, partition: int, messages: Messages) -> bool:
         """Make a commit carry its messages. If this is True, they must be released after it."""

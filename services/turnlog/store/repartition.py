@@ -11,6 +11,8 @@ from typing import Any
 
 from turnlog.errors import TurnlogError
 from turnlog.protocol.intake import sender_of
+from turnlog.protocol.messages import PLAYER, stream_of
+from turnlog.store.players import waiting_in
 from turnlog.store.read_models import PartitionModels
 from turnlog.store.server.database import FORMAT, Database
 from turnlog.store.server.keys import PartitionKeys, partition_of
@@ -106,7 +108,7 @@ class Repartition:
                 self._redis.zadd(keys.projections.table("games"), games)
 
     def _move_matches(self, source: PartitionKeys, heads: Sequence[Item]) -> None:
-        """A match's head goes last, with its log. Its snapshot is only a cache, and is dropped."""
+        """Players too. A head goes last, with its log. A snapshot is only a cache, and goes."""
         leaving = [(name.decode(), head) for name, head in heads if self._home(name) is not source]
         reads: list[Any] = []
         for match, _ in leaving:
@@ -128,11 +130,18 @@ class Repartition:
             copy.write("HSET", home.heads, match, head)
             for key in (source.log(match), source.refused(match), source.snapshot(match)):
                 removal.write("UNLINK", key)
+            if match.startswith(PLAYER):
+                removal.write("REQUEUE", source.commands, removal.key(source.held(match)))
             removal.write("HDEL", source.heads, match)
         self._copy_then_remove(copies.values(), removal)
 
     def _move_collections(self, source: PartitionKeys) -> None:
-        hashes: list[KeyOf] = [lambda k: k.archived, lambda k: k.voids]
+        hashes: list[KeyOf] = [
+            lambda k: k.archived,
+            lambda k: k.voids,
+            lambda k: k.names,
+            lambda k: k.pairings,
+        ]
         tables = ["matches", *(f"{p}:{t}" for p in self._installed for t in ("rows", "progress"))]
         hashes += (lambda k, table=table: k.projections.table(table) for table in tables)
         hashes += (lambda k, role=role: k.set_aside(role) for role in PARTITIONED_ROLES)
@@ -141,6 +150,9 @@ class Repartition:
         sorted_sets: list[tuple[KeyOf, Callable[[bytes], bytes]]] = [
             (lambda k: k.changes, bytes),
             (lambda k: k.ended, bytes),
+            (lambda k: k.tasks("pairing"), bytes),
+            (lambda k: k.tasks("settling"), bytes),
+            (lambda k: k.seeks, lambda seek: stream_of(waiting_in(seek).player).encode()),
             (lambda k: k.timers, lambda timer: timer.partition(b"/")[2]),
             (lambda k: k.projections.table("index"), lambda entry: entry.rpartition(b" ")[2]),
         ]
@@ -184,7 +196,7 @@ class Repartition:
                 copies: dict[PartitionKeys, Transaction] = defaultdict(Transaction)
                 removal = Transaction()
                 for entry_id, body in page:
-                    home = self._home((sender_of(body).match or "").encode())
+                    home = self._home(sender_of(body).stream.encode())
                     if home is not source:
                         copies[home].write("XADD", home.commands, "*", "body", body or b"")
                         removal.write(remove, key, entry_id)

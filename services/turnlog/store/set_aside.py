@@ -7,7 +7,7 @@ from msgspec import Struct
 from turnlog.store.server.database import Database
 from turnlog.store.server.scripts import Transaction
 
-PARTITIONED_ROLES = ("worker", "projector", "bots", "archive")
+PARTITIONED_ROLES = ("worker", "projector", "bots", "archive", "matchmaker")
 MAX_EXAMPLES = 20
 """For each role and partition."""
 
@@ -51,7 +51,7 @@ class SetAside:
         return counts, examples
 
     def take_back(self) -> None:
-        """Have the worker, the bots and the archiver try their matches again.
+        """Have the roles but the projector try their matches again.
 
         Their seats could not move meanwhile, so this counts as the end of an outage.
         """
@@ -62,6 +62,8 @@ class SetAside:
                 transaction.write("HSET", keys.state, "resumed", self._database.clock.now())
             for match in redis.hkeys(keys.set_aside("archive")):
                 transaction.write("ZADD", keys.ended, "XX", 0, match)
-            for role in ("worker", "bots", "archive"):
+            for task in redis.hkeys(keys.set_aside("matchmaker")):
+                transaction.write("ZADD", keys.tasks("settling"), 0, task)
+            for role in ("worker", "bots", "archive", "matchmaker"):
                 transaction.write("UNLINK", keys.set_aside(role))
             self._database.apply(transaction)

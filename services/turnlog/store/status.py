@@ -10,7 +10,7 @@ from turnlog.store.server.database import Database
 from turnlog.store.set_aside import Example, SetAside
 from turnlog_projections import PROJECTIONS
 
-LEASED_ROLES = ("worker", "effects", "projector", "bots", "archive")
+LEASED_ROLES = ("worker", "effects", "projector", "bots", "archive", "matchmaker")
 ESSENTIAL_ROLES = LEASED_ROLES[:3]
 OVERDUE_MS = 1000
 FAILURES = {
@@ -18,6 +18,7 @@ FAILURES = {
     "projector": "could not be projected",
     "bots": "had a bot that could not move",
     "archive": "could not be archived",
+    "matchmaker": "could not be settled with their players",
     "ratings": "could not be rated",
 }
 
@@ -99,9 +100,10 @@ def _installed_lags(database: Database) -> dict[str, int]:
 def _partition(database: Database, number: int, examples: list[Example]) -> PartitionStatus:
     keys = database.partitions[number]
     checkpoints = database.redis.hmget(keys.projections.checkpoints, list(PROJECTIONS))
-    matches, backlog, lag, overdue, *tokens = database.ask_all(
+    streams, players, backlog, lag, overdue, *tokens = database.ask_all(
         [
             ("HLEN", keys.heads),
+            ("HLEN", keys.names),
             ("XLEN", keys.commands),
             ("ZCOUNT", keys.changes, f"({min(int(each or 0) for each in checkpoints)}", "+inf"),
             ("ZCOUNT", keys.timers, "-inf", database.clock.now() - OVERDUE_MS),
@@ -117,4 +119,4 @@ def _partition(database: Database, number: int, examples: list[Example]) -> Part
         for each in examples
         if each.role == "projector" and database.keys_of(each.match) is keys
     }
-    return PartitionStatus(number, owners, matches, backlog, lag, overdue, unfolded)
+    return PartitionStatus(number, owners, streams - players, backlog, lag, overdue, unfolded)

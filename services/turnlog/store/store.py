@@ -6,6 +6,7 @@ from turnlog.store.event_store import EventStore
 from turnlog.store.leases import Leases
 from turnlog.store.outbox import Outbox
 from turnlog.store.packs import Packs
+from turnlog.store.players import Players
 from turnlog.store.query_queue import QueryQueue
 from turnlog.store.ratings import RatingStore
 from turnlog.store.read_models import ReadModels
@@ -54,6 +55,7 @@ class Store:
         self.ratings = RatingStore(database)
         self.voids = Voids(database)
         self.seal_keys = SealKeys(database)
+        self.players = Players(database)
         self.packs = Packs(database)
         self.set_aside = SetAside(database)
 

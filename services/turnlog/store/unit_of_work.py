@@ -1,6 +1,6 @@
 """All that one batch of commands changes in its partition, to be committed as one transaction."""
 
-from collections.abc import Sequence
+from collections.abc import Sequence, Set
 
 import msgspec
 
@@ -8,6 +8,7 @@ from turnlog.protocol.intake import Entry
 from turnlog.protocol.messages import Audience, TimerKind
 from turnlog.store.command_queue import Position
 from turnlog.store.outbox import Messages
+from turnlog.store.players import Task
 from turnlog.store.server.database import Database
 from turnlog.store.server.scripts import Argument, Transaction
 from turnlog.store.timers import timer_name
@@ -73,6 +74,29 @@ class UnitOfWork:
         """Projections hear of it as a change of its own, after the match's last."""
         self.transaction.write("HSET", self.keys.voids, match, msgspec.json.encode(void))
         self._voids.append(match)
+        self.settle(match, void=True)
+
+    def settle(self, match: str, *, void: bool = False) -> None:
+        """Have the matchmaker tell a match's players of its ending, or of its void."""
+        task = Task("void" if void else "end", match)
+        self.transaction.write("ZADD", self.keys.tasks("settling"), 0, task.name)
+
+    def set_name(self, stream: str, name: str | None) -> None:
+        self.transaction.write("HSET", self.keys.names, stream, name or "")
+
+    def replace_seeks(self, old: Set[bytes], new: Set[bytes]) -> None:
+        self.transaction.write_all("ZREM", self.keys.seeks, sorted(old - new))
+        for seek in sorted(new - old):
+            self.sequence += 1
+            self.transaction.write("ZADD", self.keys.seeks, self.sequence, seek)
+
+    def hold(self, stream: str, entry: Entry) -> None:
+        """Keep a command unanswered until `requeue_held`."""
+        self.transaction.write("RPUSH", self.keys.held(stream), entry.body or b"")
+
+    def requeue_held(self, stream: str) -> None:
+        held = self.transaction.key(self.keys.held(stream))
+        self.transaction.write("REQUEUE", self.keys.commands, held)
 
     def remember_refusal(self, match: str, refusal: bytes) -> None:
         key = self.keys.refused(match)
@@ -109,8 +133,10 @@ class UnitOfWork:
         """Record that senders may have been held back until this time."""
         self.transaction.write("HSET", self.keys.state, "interrupted", at)
 
-    def tidy(self) -> None:
-        """Drop the feed's old entries."""
+    def tidy(self, seek_ms: int) -> None:
+        """Drop the feed's old entries, and the seeks that have lapsed."""
+        lapsed = 1000 * (self._database.clock.now() - seek_ms)
+        self.transaction.write("ZREMRANGEBYSCORE", self.keys.seeks, 0, lapsed)
         self.transaction.write(
             "XTRIM", self.keys.feed, "MINID", self._database.clock.now() - FEED_MS
         )

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from turnlog_domain.games.tiles import hidden
 from turnlog_domain.games.tiles.board import GRIDS
 from turnlog_domain.games.tiles.bot.strategy import TilesStrategy
+from turnlog_domain.games.tiles.career import Career
 from turnlog_domain.games.tiles.commands import COMMANDS
 from turnlog_domain.games.tiles.content import decks
 from turnlog_domain.games.tiles.content.pack import Options, Seat, TilesContent, TilesSetup
@@ -35,6 +36,7 @@ class Tiles(Game[State]):
     commands = COMMANDS
     fold = fold
     strategy = TilesStrategy()
+    progression = Career()
     start = staticmethod(opening.deal)
     step = staticmethod(flow.step)
     points = staticmethod(ending.half_points)

@@ -11,6 +11,7 @@ from turnlog_domain.kernel.contract.data import Command, Data, Viewer
 from turnlog_domain.kernel.contract.dice import Dice
 from turnlog_domain.kernel.contract.fold import Fold
 from turnlog_domain.kernel.contract.outcome import Outcome
+from turnlog_domain.kernel.contract.progression import Progression
 from turnlog_domain.kernel.contract.steps import Step
 from turnlog_domain.kernel.contract.table import Table
 from turnlog_domain.kernel.log.records import KERNEL
@@ -90,6 +91,7 @@ class Game(ABC, Generic[S]):
     state_type: type[S]
     fold: Fold[S]
     strategy: Strategy[S] | None = None
+    progression: Progression[S] | None = None
 
     def usual_seats(self, options: Any) -> int:
         """How many seats to lay when a tool is not told."""

@@ -1,7 +1,7 @@
 """The records of a match's log. docs/audit.md specifies the format."""
 
 from collections.abc import Callable
-from typing import Annotated, Generic, TypeVar
+from typing import Annotated, Any, Generic, TypeVar
 
 from msgspec import Meta
 
@@ -15,6 +15,8 @@ C = TypeVar("C")
 E = TypeVar("E")
 
 Hash = Annotated[str, Meta(pattern=r"^[0-9a-f]{64}$(?!\n)")]
+Equipped = dict[str, dict[str, Any]]
+"""For each registered player who sits down, what their seat brings from their collection."""
 
 
 class Header(Data, frozen=True, omit_defaults=True):
@@ -59,6 +61,7 @@ class Commit(Data, Generic[C, E], frozen=True, omit_defaults=True):
     """The number of the dice stream that it drew on, or 0."""
     actor: str | None = None
     """Who sent it, in the sender's own words."""
+    equipped: Equipped | None = None
     seal: Seal | None = None
     """Only a match's last commit has one."""
     head: str = ""
@@ -74,6 +77,7 @@ class Logged(Data, Generic[C], frozen=True, forbid_unknown_fields=False):
     at: int
     command: C
     actor: str | None = None
+    equipped: Equipped | None = None
     seal: Seal | None = None
 
 

@@ -7,7 +7,7 @@ from msgspec import structs
 from turnlog_domain.kernel.contract.data import Command, Data, Event
 from turnlog_domain.kernel.contract.outcome import Outcome
 from turnlog_domain.kernel.log.canonical import canonical
-from turnlog_domain.kernel.log.records import Commit, line_of
+from turnlog_domain.kernel.log.records import Commit, Equipped, line_of
 from turnlog_domain.kernel.match.aggregate import BareMatch
 from turnlog_domain.kernel.match.events import MatchEnded
 
@@ -22,6 +22,7 @@ class Submission(Data, frozen=True):
     at: int = 0
     expect: int | None = None
     actor: str | None = None
+    equipped: Equipped | None = None
 
 
 class Accepted(Data, frozen=True):
@@ -64,6 +65,7 @@ def commit(
         asked,
         stream,
         submission.actor,
+        submission.equipped,
     )
     head = match.chain.link(previous, body := canonical(record))
     if lifecycle.outcome and match.sealer:

@@ -55,7 +55,9 @@ def decide(match: Match[Any], submission: Submission) -> Accepted | Refusal:
     if lifecycle.paused and not isinstance(command, ResolveEffect):
         return support.PAUSED
     if isinstance(command, JoinMatch):
-        return _seat(match, submission, seating.join(match, seat, command))
+        return _seat(
+            match, submission, seating.join(match, seat, command, submission.equipped or {})
+        )
     if isinstance(command, TimerCommand):
         return _keep_time(match, submission) if seat is None and lifecycle.started else _NOT_DUE
     if seat is None:
@@ -78,7 +80,7 @@ def _create(match: Match[Any], submission: Submission, command: CreateMatch) -> 
         return Refusal("forbidden", "Only the back end may create a match: leave `seat` out.")
     if match.lifecycle.version:
         return Refusal("match_exists", "A match with this id exists already.")
-    return _seat(match, submission, seating.create(match, command))
+    return _seat(match, submission, seating.create(match, command, submission.equipped or {}))
 
 
 def _seat(

@@ -46,13 +46,16 @@ class Lifecycle(Record):
     options: dict[str, Any] = field(default_factory=dict)
     labels: dict[str, str] = field(default_factory=dict)
     clock: Clock | None = None
+    seeded: bool = False
     friendly: bool = False
-    """Whether it was kept off the ladder, by its host or by having a seed."""
+    """Whether its host kept it off the ladder."""
     pool: str | None = None
     private: bool = False
     places: list[Place] = field(default_factory=list)
     bots: frozenset[int] = frozenset()
     """The seats that bots play."""
+    collectors: frozenset[str] = frozenset()
+    """The players who had registered when they sat down, in a game that has collections."""
     entropy: list[str | None] = field(default_factory=list)
     """By seat; None until it has joined."""
 
@@ -84,7 +87,7 @@ class Lifecycle(Record):
     @property
     def rated(self) -> bool:
         contested = self.played and len(self.places) > 1 and self.status != "aborted"
-        return contested and not self.friendly and None not in self.players
+        return contested and not (self.seeded or self.friendly) and None not in self.players
 
     @property
     def banks(self) -> tuple[int, ...] | None:
@@ -107,6 +110,8 @@ class Lifecycle(Record):
             self.played = self.played or bool(self.waiting)
         elif type(commit.command) is ResumeMatch:
             self.resumed = commit.at
+        if commit.equipped:
+            self.collectors = self.collectors.union(commit.equipped)
         if commit.dice:
             self.streams = commit.dice
         for seat in self.waiting:
@@ -143,7 +148,7 @@ def match_created(lifecycle: Lifecycle, event: MatchCreated) -> None:
     lifecycle.labels = event.labels or {}
     lifecycle.clock = event.clock
     lifecycle.clocks = [SeatClock.under(event.clock) for _ in event.seats] if event.clock else []
-    lifecycle.friendly = event.seeded or event.rated is False
+    lifecycle.seeded, lifecycle.friendly = event.seeded, event.rated is False
     lifecycle.pool = event.pool or None
     lifecycle.private = bool(event.private)
     lifecycle.places = list(event.seats)

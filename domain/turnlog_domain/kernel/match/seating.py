@@ -11,6 +11,7 @@ from turnlog_domain.kernel.contract.data import Event
 from turnlog_domain.kernel.contract.game import Game, Setup
 from turnlog_domain.kernel.contract.refusal import Refusal
 from turnlog_domain.kernel.log.chain import seeded_secret
+from turnlog_domain.kernel.log.records import Equipped
 from turnlog_domain.kernel.match.aggregate import Match
 from turnlog_domain.kernel.match.commands import CreateMatch, JoinMatch
 from turnlog_domain.kernel.match.events import MatchCreated, Place, SeatJoined
@@ -19,7 +20,7 @@ from turnlog_domain.kernel.match.lifecycle import Lifecycle
 _WHO = ("player", "bot")
 
 
-def create(match: Match[Any], command: CreateMatch) -> list[Event] | Refusal:
+def create(match: Match[Any], command: CreateMatch, equipped: Equipped) -> list[Event] | Refusal:
     header = match.header
     if command.game != header.game:
         return Refusal("invalid_setup", f"game: this match is one of {header.game}.")
@@ -39,10 +40,20 @@ def create(match: Match[Any], command: CreateMatch) -> list[Event] | Refusal:
     hosting = (UNSET if command.rated else False, command.pool or UNSET, command.private or UNSET)
     created = MatchCreated(*public, places, command.clock, seeded, command.labels, *hosting)
     present = [seat for seat, place in enumerate(places) if place.bot or not command.join]
-    return [created, *(SeatJoined(seat, places[seat].player) for seat in present)]
+    joined: list[Event] = []
+    for seat in present:
+        player = places[seat].player
+        joined.append(
+            SeatJoined(
+                seat, player, _own_deck(match.game, setup, places[seat], equipped.get(player or ""))
+            )
+        )
+    return [created, *joined]
 
 
-def join(match: Match[Any], seat: int | None, command: JoinMatch) -> list[Event] | Refusal:
+def join(
+    match: Match[Any], seat: int | None, command: JoinMatch, equipped: Equipped
+) -> list[Event] | Refusal:
     """Take the given seat, or else the one kept for this player, or else the first free one."""
     lifecycle = match.lifecycle
     free = [each for each in _free_seats(lifecycle, command.player) if seat is None or seat == each]
@@ -53,15 +64,21 @@ def join(match: Match[Any], seat: int | None, command: JoinMatch) -> list[Event]
         wanted = "No seat is" if seat is None else f"Seat {seat} is not"
         return Refusal("seat_taken", f"{wanted} free for this player.")
     place = lifecycle.places[free[0]]
+    player = command.player or place.player
+    fixed = (
+        _own_deck(match.game, match.setup(), place, equipped.get(player or ""))
+        or place.brings
+        or {}
+    )
     given = msgspec.json.decode(msgspec.json.encode(command))
     given = {key: given[key] for key in given.keys() - {"type", "player", "entropy"}}
-    brings = dict(sorted(((place.brings or {}) | given).items()))
+    brings = dict(sorted((fixed | given).items()))
     try:
-        reject(_changes_to(place.brings or {}, given, match.game) if strict else ())
+        reject(_changes_to(fixed, given, match.game) if strict else ())
         reject(_brought_faults(match.game, match.setup(), brings))
     except FaultsError as error:
         return Refusal("invalid_setup", str(error))
-    return [SeatJoined(free[0], command.player or place.player, brings or None, command.entropy)]
+    return [SeatJoined(free[0], player, brings or None, command.entropy)]
 
 
 def lay(
@@ -79,6 +96,13 @@ def lay(
     setup = Setup(rules or game.rules[-1], content, parsed, count)
     reject(game.setup_faults(setup))
     return setup
+
+
+def _own_deck(
+    game: Game[Any], setup: Setup[Any, Any], place: Place, own: dict[str, Any] | None
+) -> dict[str, Any] | None:
+    """A player's own deck is used unless the host gave the seat something, or the pack bars it."""
+    return None if not own or place.brings or any(_brought_faults(game, setup, own)) else own
 
 
 def _changes_to(fixed: dict[str, Any], given: dict[str, Any], game: Game[Any]) -> Iterator[Fault]:

@@ -81,12 +81,22 @@ def changes(store: Store, query: messages.ListChanges) -> answers.ChangePage:
     merged = sorted((each.sequence, number, each) for number, p in enumerate(pages) for each in p)
     # Equal numbers in one partition go in one page, since the cursor cannot point between them.
     last = merged[: query.limit][-1][:2] if merged else ()
-    taken = [change for sequence, number, change in merged if (sequence, number) <= last]
-    for change in taken:
-        places[store.partition_of(change.match)] = change.sequence
-    wanted = [change for change in taken if change.kind in ("", "void")]
-    tips = _tips(store, [change.match for change in wanted])
-    found = [answers.MatchChange(c.match, *tips[c.match], voided=bool(c.kind)) for c in wanted]
+    taken = []
+    for sequence, number, change in merged:
+        if (sequence, number) <= last:
+            places[number] = sequence
+            taken.append(change)
+    kinds = ("player",) if query.of == "players" else ("", "void")
+    wanted = [change for change in taken if change.kind in kinds]
+    if query.of == "players":
+        tips = store.events.tips([messages.stream_of(change.match) for change in wanted])
+        found = [
+            answers.MatchChange(None, *tip, c.match)
+            for c, tip in zip(wanted, tips.values(), strict=True)
+        ]
+    else:
+        tips = _tips(store, [change.match for change in wanted])
+        found = [answers.MatchChange(c.match, *tips[c.match], voided=bool(c.kind)) for c in wanted]
     return answers.ChangePage(found, cursors.encode(places))
 
 

@@ -55,6 +55,8 @@ class Queries:
                 return listings.changes(self._store, query)
             case messages.GetProjection():
                 return self._projected(query)
+            case messages.GetNames():
+                return answers.Names(self._store.players.names(query.players))
             case _:
                 assert_never(query)
 

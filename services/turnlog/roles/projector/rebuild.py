@@ -3,8 +3,10 @@
 from collections.abc import Callable, Mapping, Sequence
 
 from turnlog.errors import TurnlogError
+from turnlog.protocol.messages import stream_of
 from turnlog.roles.projector import ratings
 from turnlog.roles.projector.subscription import PAGE, Subscription
+from turnlog.roles.worker.loader import Loader
 from turnlog.runtime import catalog
 from turnlog.store import ratings as stored_ratings
 from turnlog.store.errors import RebuildError
@@ -15,8 +17,10 @@ from turnlog_projections.projection import Projection
 
 VIEWS = "views"
 """Views are folded on demand. Rebuilding them drops the copies that Redis format 1 may hold."""
+PLAYERS = "players"
+"""A player is folded from their log. Rebuilding drops the snapshots, and folds each again."""
 ALL = PROJECTIONS | catalog.projections()
-NAMES = (VIEWS, *ALL, stored_ratings.NAME)
+NAMES = (VIEWS, *ALL, stored_ratings.NAME, PLAYERS)
 
 Advance = Callable[[int], object]
 """Is told of each number of matches or results that have been gone through."""
@@ -45,6 +49,11 @@ def rebuild(
             store.read_models.of(partition).clear(VIEWS, [VIEWS])
         if projections:
             _rebuild_partition(store, partition, projections, advance, force)
+    for player in store.players.ids() if PLAYERS in names else ():
+        store.players.drop_snapshot(player)
+        [cached] = Loader(store.events).load([stream_of(player)])
+        if cached.fault:
+            store.set_aside.add("worker", cached.name, cached.fault)
     if stored_ratings.NAME in names:
         rebuilt = store.ratings.next_generation()
         rebuilt.start(store.voids.count())

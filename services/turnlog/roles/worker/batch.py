@@ -1,12 +1,14 @@
 """One batch of a partition's commands, and what must be written once they are decided."""
 
+from collections.abc import Iterable
+
 import msgspec
 
 from turnlog.protocol.intake import Entry, dead_letter
-from turnlog.protocol.messages import Alarm, Envelope, FeedEntry, Reply, TimerKind
+from turnlog.protocol.messages import Alarm, Envelope, FeedEntry, PlayerEnvelope, Reply, TimerKind
 from turnlog.roles.health import report
 from turnlog.roles.worker import snapshots, timers
-from turnlog.roles.worker.cached_match import UNREMEMBERED, CachedMatch, Refused
+from turnlog.roles.worker.cache import UNREMEMBERED, Cached, CachedMatch, CachedPlayer, Refused
 from turnlog.runtime.settings import Settings
 from turnlog.store.leases import Outages
 from turnlog.store.unit_of_work import UnitOfWork
@@ -16,12 +18,15 @@ from turnlog_domain.kernel.log.canonical import canonical
 from turnlog_domain.kernel.match.aggregate import BareMatch, seen
 from turnlog_domain.kernel.match.committing import Accepted
 from turnlog_domain.kernel.match.lifecycle import Lifecycle, Status
+from turnlog_domain.players.pairing import MATCH_PREFIX
 from turnlog_projections.results import result_of
 
 RETRY_MS = 10_000
 """After which a timer whose command failed is tried again."""
 NEVER = 2**52
 """When a paused match's timer is due. It keeps one, since that marks a match as running."""
+
+Message = Envelope | PlayerEnvelope | Alarm
 
 encode = msgspec.json.Encoder().encode
 
@@ -45,10 +50,10 @@ class Batch:
         self.work = work
         self.now = now
         self._settings = settings
-        self.entries: list[tuple[Entry, Envelope | Alarm | Refusal]] = []
-        self.matches: dict[str, CachedMatch] = {}
+        self.entries: list[tuple[Entry, Message | Refusal]] = []
+        self.cached: dict[str, Cached] = {}
         self.missing: list[str] = []
-        """The matches that were not in the cache."""
+        """The streams that were not in the cache."""
         self.deferred: list[tuple[Entry, Envelope]] = []
         self.outcomes: list[str] = []
         """For the metrics: `ok`, or each refusal's code."""
@@ -57,6 +62,8 @@ class Batch:
         self.voids: dict[str, Void] = {}
         self.outages: Outages | None = None
         self._touched: dict[CachedMatch, Touched] = {}
+        self._players: dict[CachedPlayer, tuple[int, str]] = {}
+        """Each with the version and the head that it had before this batch."""
 
     def touch(self, cached: CachedMatch) -> Touched:
         """Call before deciding anything for a match."""
@@ -68,6 +75,14 @@ class Batch:
             )
             self._touched[cached] = touched
         return touched
+
+    def touch_player(self, cached: CachedPlayer) -> None:
+        self._players.setdefault(cached, (cached.version, cached.player.head))
+
+    def matches(self, names: Iterable[str]) -> list[CachedMatch]:
+        """Those of these streams that are matches."""
+        found = map(self.cached.__getitem__, dict.fromkeys(names))
+        return [each for each in found if isinstance(each, CachedMatch)]
 
     def record(self, cached: CachedMatch, match: BareMatch, accepted: Accepted) -> None:
         """Add a commit, with its entry in the feed. If this raises, it has added nothing."""
@@ -90,6 +105,8 @@ class Batch:
         told = encode(entry)
         if lifecycle.outcome:
             self.work.end(cached.name, lifecycle.at, encode(result_of(match)))
+            if lifecycle.collectors or cached.name.startswith(MATCH_PREFIX):
+                self.work.settle(cached.name)
         self.work.messages.feed.append(told)
         cached.tail.append(accepted.line)
 
@@ -106,11 +123,11 @@ class Batch:
         self.work.defer(entry)
         self.deferred.append((entry, envelope))
 
-    def refuse(self, cached: CachedMatch, refused: Refused) -> None:
+    def refuse(self, cached: Cached, refused: Refused) -> None:
         cached.remember(refused)
         self.work.remember_refusal(cached.name, encode(refused))
 
-    def set_aside(self, cached: CachedMatch, error: Exception | str) -> None:
+    def set_aside(self, cached: Cached, error: Exception | str) -> None:
         self.failed.add(cached.name)
         self.work.set_aside(cached.name, report("worker", cached.name, error))
 
@@ -121,6 +138,9 @@ class Batch:
                 self._set_timer(cached.name, cached.bare.lifecycle, before)
                 if cached.tail:
                     self._append(cached, cached.bare, before, kept_packs)
+        for cached_player, (version, head) in self._players.items():
+            if cached_player.tail:
+                self._append_to_player(cached_player, version, head)
         self.work.close(self._settings.feed_entries)
 
     def _append(
@@ -134,12 +154,21 @@ class Batch:
                 kept_packs.add(match.header.pack)
                 work.keep_pack(known(cached.content))
         work.append(cached.name, lines, before.head, lifecycle.head)
-        due = lifecycle.version // snapshots.EVERY > before.version // snapshots.EVERY
+        due = snapshots.is_due(before.version, lifecycle.version)
         if due and cached.match and (data := snapshots.take(cached.match, cached.accepted)):
             work.save_snapshot(cached.name, lifecycle.version, data)
         if lifecycle.bots:
             is_asked = not lifecycle.bots.isdisjoint(lifecycle.waiting)
             work.await_bot(cached.name, is_asked and not lifecycle.paused)
+
+    def _append_to_player(self, cached: CachedPlayer, version: int, head: str) -> None:
+        player, lines, cached.tail = cached.player, cached.tail, []
+        self.work.append(
+            cached.name, lines if version else [player.header(), *lines], head, player.head
+        )
+        if snapshots.is_due(version, player.version):
+            data = snapshots.take_player(player, cached.accepted)
+            self.work.save_snapshot(cached.name, player.version, data)
 
     def _set_timer(self, name: str, lifecycle: Lifecycle, before: Touched) -> None:
         kind = timers.kind_for(lifecycle)

@@ -1,7 +1,7 @@
-"""The command handler: it answers one command for one match, and gives each id one outcome.
+"""The command handler: it answers one command for one match.
 
-The match's own decider says whether a command is allowed. This adds what a host must: remembering
-outcomes, pushing updates, and seeing that a game's fault changes nothing.
+The match's own decider says whether a command is allowed. This adds what a host must: one outcome
+for each id, pushing updates, and seeing that a game's fault changes nothing.
 """
 
 from collections.abc import Sequence
@@ -16,7 +16,9 @@ from turnlog.protocol.messages import Envelope, Reply
 from turnlog.roles.health import blame
 from turnlog.roles.worker import voids
 from turnlog.roles.worker.batch import Batch, encode
-from turnlog.roles.worker.cached_match import REUSED, UNREMEMBERED, CachedMatch, Refused, id_key
+from turnlog.roles.worker.cache import CachedMatch, id_key
+from turnlog.roles.worker.equipping import equip
+from turnlog.roles.worker.idempotency import IdempotentHandler
 from turnlog.roles.worker.loader import Loader, SlowReadError
 from turnlog.roles.worker.replies import add_view, encoded, reply_about, with_versions
 from turnlog.runtime import catalog
@@ -24,20 +26,22 @@ from turnlog.runtime.guard import LOG_SECONDS, OverrunError, guarded
 from turnlog.store.errors import is_items_fault
 from turnlog.store.store import Store
 from turnlog_domain.kernel import Command, Event, Refusal, known
-from turnlog_domain.kernel.log.canonical import digest
 from turnlog_domain.kernel.log.chain import SECRET_BYTES, seeded_secret
 from turnlog_domain.kernel.log.decoding import Decoder
-from turnlog_domain.kernel.log.records import Sealer, head_of
+from turnlog_domain.kernel.log.records import Sealer
 from turnlog_domain.kernel.match import decider, support
 from turnlog_domain.kernel.match.aggregate import Match, seen
-from turnlog_domain.kernel.match.commands import AbortMatch, CreateMatch, Observe, VoidMatch
+from turnlog_domain.kernel.match.commands import (
+    AbortMatch,
+    CreateMatch,
+    JoinMatch,
+    Observe,
+    VoidMatch,
+)
 from turnlog_domain.kernel.match.committing import Accepted, Submission, ending
 
 MAX_HISTORY = 200
 """The most commits that an Observe reads in the loop that decides commands."""
-
-Answered = tuple[Reply, Sequence[Event] | None]
-"""A reply so far, and the events of the command's commit if it has one."""
 
 
 class _Typed(msgspec.Struct):
@@ -49,7 +53,7 @@ _sound_refusal = msgspec.json.Decoder(Refusal).decode
 _gameless = Decoder[Command](CreateMatch | AbortMatch | VoidMatch)
 
 
-class CommandHandler:
+class CommandHandler(IdempotentHandler[CachedMatch, Envelope]):
     def __init__(
         self,
         store: Store,
@@ -77,20 +81,18 @@ class CommandHandler:
             raise SlowReadError
         try:
             if isinstance(command, Refusal):
-                return _reply(cached, envelope, command)
+                return self._reply(cached, envelope, command)
             if isinstance(command, Observe):
                 return self._observe(cached, envelope, command)
-            key, answered = id_key(envelope.seat, envelope.id), None
-            if key in cached.accepted or key in cached.refused:
-                answered = self._again(cached, envelope, command, key, batch.now)
-            if is_void and not answered:
+            if is_void and not self._again(cached, envelope, command, batch.now):
                 void = cast(VoidMatch, command)
-                answered = voids.answer(self._store, cached, envelope, void, batch), None
-            reply, events = answered or self._first(cached, envelope, command, queued, batch)
+                reply, events = voids.answer(self._store, cached, envelope, void, batch), None
+            else:
+                reply, events = self._once(cached, envelope, command, queued, batch)
         except Exception as error:
             if isinstance(error, SlowReadError) or not is_items_fault(error):
                 raise
-            return _reply(cached, envelope, _internal(cached, error, batch))
+            return self._reply(cached, envelope, _internal(cached, error, batch))
         try:
             with guarded():
                 if events is not None:
@@ -130,10 +132,14 @@ class CommandHandler:
             _push(cached, outcome, batch)
         return outcome
 
+    def _reply(
+        self, cached: CachedMatch, envelope: Envelope, error: Refusal | None = None
+    ) -> Reply:
+        return reply_about(cached.bare, envelope.id, envelope.match, envelope.seat, error)
+
     def _first(
         self, cached: CachedMatch, envelope: Envelope, command: Command, queued: int, batch: Batch
-    ) -> Answered:
-        """The outcome of an id that has none yet."""
+    ) -> Sequence[Event] | Refusal:
         submission = Submission(
             envelope.id, envelope.seat, command, queued, batch.now, envelope.expect, envelope.actor
         )
@@ -142,17 +148,11 @@ class CommandHandler:
             outcome = self._create(cached, command, submission, batch)
         elif isinstance(command, CreateMatch):
             outcome = Refusal("match_exists", "A match with this id exists already.")
+        elif isinstance(command, JoinMatch) and cached.match:
+            outcome = self.decide(cached, equip(self.loader, cached.match, submission), batch)
         else:
             outcome = self.decide(cached, submission, batch)
-        if isinstance(outcome, Accepted):
-            return _reply(cached, envelope), outcome.events
-        reply = _reply(cached, envelope, outcome)
-        if outcome.code not in UNREMEMBERED:
-            key = id_key(envelope.seat, envelope.id)
-            batch.refuse(
-                cached, Refused(key, digest(command), outcome, reply.version, reply.head, batch.now)
-            )
-        return reply, None
+        return outcome.events if isinstance(outcome, Accepted) else outcome
 
     def _create(
         self, cached: CachedMatch, command: CreateMatch, submission: Submission, batch: Batch
@@ -169,35 +169,29 @@ class CommandHandler:
             return Refusal("invalid_setup", f"pack: {game.name} has none of that name here")
         seed = command.seed
         secret = self._random.randbytes(SECRET_BYTES) if seed is None else seeded_secret(seed)
-        cached.hold(Match.new(cached.name, game, content, secret, command.rules))
+        match = Match.new(cached.name, game, content, secret, command.rules)
+        submission = equip(self.loader, match, submission)
+        cached.hold(match)
         outcome = self.decide(cached, submission, batch)
         if isinstance(outcome, Refusal):
             cached.hold(None)
             cached.fault = None
         return outcome
 
-    def _again(
-        self, cached: CachedMatch, envelope: Envelope, command: Command, key: str, now: int
-    ) -> Answered | None:
-        """The first outcome of an id that has been seen before, unless it has been forgotten."""
-        if version := cached.accepted.get(key):
-            [line] = self.loader.commits(cached, version - 1, version)
-            first, events = _made_by(cached, line)
-            if first != command:
-                return _reply(cached, envelope, REUSED), None
-            reply = _reply(cached, envelope)
-            reply.version, reply.head = version, head_of(line)
-            return reply, events
-        if refused := cached.refusal(key, now):
-            if refused.command != digest(command):
-                return _reply(cached, envelope, REUSED), None
-            reply = _reply(cached, envelope, refused.error)
-            reply.version, reply.head = refused.version, refused.head
-            return reply, None
-        return None
+    def _made_by(
+        self, cached: CachedMatch, line: bytes, command: Command
+    ) -> Sequence[Event] | None:
+        """Of a match that cannot be loaded, only an abort is known."""
+        if match := cached.match:
+            commit = match.codec.commit(line)
+            return commit.events if commit.command == command else None
+        if msgspec.json.decode(line)["command"] != msgspec.to_builtins(command):
+            return None
+        bare = known(cached.bare)
+        return [ending(bare, known(bare.lifecycle.outcome))]
 
     def _observe(self, cached: CachedMatch, envelope: Envelope, command: Observe) -> Reply:
-        match, reply = known(cached.match), _reply(cached, envelope)
+        match, reply = known(cached.match), self._reply(cached, envelope)
         after = reply.version if command.since is None else command.since
         upto = reply.version if command.until is None else min(command.until, reply.version)
         if upto - after > self._max_history:
@@ -246,22 +240,6 @@ def _push(cached: CachedMatch, accepted: Accepted, batch: Batch) -> None:
             _internal(cached, error, batch)
             update.prev = None
         batch.work.push(cached.name, audience, encode(update))
-
-
-def _made_by(cached: CachedMatch, line: bytes) -> tuple[Command | None, Sequence[Event]]:
-    """A commit's command and events. Of a match that cannot be loaded, only an abort is known."""
-    if match := cached.match:
-        commit = match.codec.commit(line)
-        return commit.command, commit.events
-    command = msgspec.json.decode(line)["command"]
-    if command["type"] != "AbortMatch":
-        return None, ()
-    bare = known(cached.bare)
-    return AbortMatch(command.get("reason")), [ending(bare, known(bare.lifecycle.outcome))]
-
-
-def _reply(cached: CachedMatch, envelope: Envelope, error: Refusal | None = None) -> Reply:
-    return reply_about(cached.bare, envelope.id, envelope.match, envelope.seat, error)
 
 
 def _internal(cached: CachedMatch, error: Exception, batch: Batch) -> Refusal:

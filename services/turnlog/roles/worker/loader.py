@@ -1,4 +1,4 @@
-"""Bringing matches into memory: from a snapshot and the commits after it, or from the whole log."""
+"""Loading aggregates: from a snapshot and the commits after it, or from the whole log."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -6,17 +6,19 @@ from typing import Any
 import msgspec
 
 from turnlog.errors import TurnlogError, UnsupportedError
+from turnlog.protocol.messages import PLAYER
 from turnlog.roles.health import blame
 from turnlog.roles.worker import snapshots
-from turnlog.roles.worker.cached_match import CachedMatch, id_key
+from turnlog.roles.worker.cache import Cached, CachedMatch, CachedPlayer, id_key
 from turnlog.runtime import catalog
 from turnlog.runtime.guard import LOG_SECONDS, guarded
 from turnlog.store.errors import is_items_fault
-from turnlog.store.event_store import EventStore, StoredMatch
+from turnlog.store.event_store import EventStore, StoredLog
 from turnlog_domain.kernel import Content, known
 from turnlog_domain.kernel.log.canonical import canonical
 from turnlog_domain.kernel.log.records import Header, Logged
 from turnlog_domain.kernel.match.aggregate import BareMatch, Match
+from turnlog_domain.players.aggregate import commit_in
 
 _header = msgspec.json.Decoder(Header).decode
 _logged = msgspec.json.Decoder(Logged[msgspec.Raw]).decode
@@ -31,14 +33,16 @@ class Loader:
         self._events = events
         self._packs: dict[tuple[str, str], Content] = {}
 
-    def load(self, names: Sequence[str]) -> list[CachedMatch]:
+    def load(self, names: Sequence[str]) -> list[Cached]:
         """An archived match is only marked as such: `fetch` gets it."""
-        stored = self._events.load(names)
-        return [self._fold_stored(name, each) for name, each in zip(names, stored, strict=True)]
+        return [
+            (self._fold_player if name.startswith(PLAYER) else self._fold_stored)(name, stored)
+            for name, stored in zip(names, self._events.load(names), strict=True)
+        ]
 
     def fetch(self, name: str) -> CachedMatch:
         """A match, wherever it is. An archived one has its whole log in its `tail`."""
-        [cached] = self.load([name])
+        cached = self._fold_stored(name, *self._events.load([name]))
         if cached.archived:
             log = self._events.log(name)
             _fold(cached, log.match(), log.commits)
@@ -64,9 +68,9 @@ class Loader:
         except Exception as error:
             _salvage(cached, canonical(match.header), lines, error)
 
-    def commits(self, cached: CachedMatch, after: int, upto: int) -> list[bytes]:
+    def commits(self, cached: Cached, after: int, upto: int) -> list[bytes]:
         """The commits after one version, up to another."""
-        first_held = known(cached.bare).lifecycle.version - len(cached.tail) + 1
+        first_held = cached.version - len(cached.tail) + 1
         held = cached.tail[max(0, after + 1 - first_held) : max(0, upto + 1 - first_held)]
         last_stored = min(upto, first_held - 1)
         if after >= last_stored:
@@ -76,7 +80,33 @@ class Loader:
             raise SlowReadError  # It has been archived since it was loaded.
         return stored + held
 
-    def _fold_stored(self, name: str, stored: StoredMatch) -> CachedMatch:
+    def _fold_player(self, name: str, stored: StoredLog) -> CachedPlayer:
+        cached, lines = CachedPlayer(name, stored.refusals), stored.lines
+        if stored.head is None:
+            return cached
+        try:
+            if stored.header != cached.player.header():
+                raise TurnlogError("its log is damaged, or has a format that this version lacks")
+            if stored.snapshot:
+                snapshot = snapshots.restore_player(stored.snapshot, lines[0])
+                cached.player, cached.accepted, lines = (
+                    snapshot.player,
+                    snapshot.accepted,
+                    lines[1:],
+                )
+            cached.player.apply(commits := list(map(commit_in, lines)))
+            if cached.player.head != stored.head.decode():
+                raise TurnlogError("the log does not end with the player's head")
+        except Exception as error:
+            if stored.snapshot:
+                return self._fold_player(name, *self._events.load([name], snapshots=False))
+            cached.fault = blame(error)
+            return cached
+        cached.accepted.update((id_key(None, each.id), each.version) for each in commits)
+        cached.shown_name = stored.name.decode() if stored.name else None
+        return cached
+
+    def _fold_stored(self, name: str, stored: StoredLog) -> CachedMatch:
         cached = CachedMatch(name, stored.refusals)
         cached.archived = stored.place is not None
         if cached.archived or stored.head is None:

@@ -1,26 +1,32 @@
-"""One partition under lease: it routes each entry of a batch to its match."""
+"""One partition under lease: it routes each entry of a batch to its match or its player."""
 
 from __future__ import annotations
 
 import itertools
 from collections.abc import Mapping, Sequence
-from typing import TYPE_CHECKING, cast
+from typing import TYPE_CHECKING, Any, cast
 
 from turnlog.protocol.intake import Entry, admit, sender_of
-from turnlog.protocol.messages import Alarm, Audience, Envelope, Reply, backlog_limit
-from turnlog.roles.worker import timers
-from turnlog.roles.worker.batch import Batch
-from turnlog.roles.worker.cached_match import CachedMatch
+from turnlog.protocol.messages import (
+    PLAYER,
+    Alarm,
+    Envelope,
+    PlayerEnvelope,
+    Reply,
+    backlog_limit,
+)
+from turnlog.roles.worker.batch import Batch, Message
+from turnlog.roles.worker.cache import Cached, CachedMatch
 from turnlog.roles.worker.command_handler import command_in
 from turnlog.roles.worker.loader import SlowReadError
 from turnlog.roles.worker.slow_commands import Deferred
+from turnlog.roles.worker.timekeeper import Timekeeper
 from turnlog.runtime import catalog
 from turnlog.store.command_queue import MAX_BATCH, Position
 from turnlog.store.event_store import Unheard
-from turnlog.store.leases import Outages
-from turnlog_domain.kernel import Refusal, known
+from turnlog_domain.kernel import Refusal
 from turnlog_domain.kernel.log.decoding import Decoder
-from turnlog_domain.kernel.match.commands import AbortMatch, CreateMatch, Observe, RestartClocks
+from turnlog_domain.kernel.match.commands import AbortMatch, CreateMatch, Observe
 from turnlog_domain.kernel.match.committing import Submission
 
 if TYPE_CHECKING:
@@ -31,6 +37,7 @@ TIDY_SECONDS = 60
 MAX_WAIT_MS = 2000
 
 _envelopes = Decoder[Envelope](Envelope)
+_player_envelopes = Decoder[PlayerEnvelope](PlayerEnvelope)
 _alarms = Decoder[Alarm](Alarm)
 _BUSY = Refusal("internal", "Nothing changed: too many commands are waiting for old events.")
 
@@ -47,7 +54,7 @@ class Partition:
         self._identity = object()
         """What its matches are cached under, so that none outlives a failed commit."""
         self._tidy_at = 0.0
-        self._interrupted = 0
+        self._timekeeper = Timekeeper(worker)
         self._kept_packs: set[str] = set()
         self._congested = min(MAX_BATCH, backlog_limit(len(store.partitions)) // 2)
         """A queue this long makes senders hold back, which must not cost a seat its time."""
@@ -63,29 +70,29 @@ class Partition:
         work.fence(self.lease, self.position)
         batch = Batch(self.number, work, self._worker.clock.now(), self._worker.settings)
         batch.entries = [(entry, self._admit(entry)) for entry in entries]
-        names = {each.match: None for _, each in batch.entries if not isinstance(each, Refusal)}
-        batch.matches = self._worker.cache.get(self._identity, names)
-        if faulty := [name for name, each in batch.matches.items() if each.fault]:
+        names = {each.stream: None for _, each in batch.entries if not isinstance(each, Refusal)}
+        batch.cached = self._worker.cache.get(self._identity, names)
+        if faulty := [name for name, each in batch.cached.items() if each.fault]:
             for name in set(faulty) - self._store.set_aside.among("worker", faulty):
-                del batch.matches[name]  # The operator has asked for it to be tried again.
-        batch.missing = [name for name in names if name not in batch.matches]
+                del batch.cached[name]  # The operator has asked for it to be tried again.
+        batch.missing = [name for name in names if name not in batch.cached]
         return batch
 
-    def handle(self, batch: Batch, loaded: Mapping[str, CachedMatch]) -> Batch:
+    def handle(self, batch: Batch, loaded: Mapping[str, Cached]) -> Batch:
         """Decide a batch in memory. If its commit fails, this object must be thrown away."""
         for name in batch.missing:
-            batch.matches[name] = cached = loaded[name]
+            batch.cached[name] = cached = loaded[name]
             if cached.fault:
                 batch.set_aside(cached, cached.fault)
         self._find_listeners(batch)
         self._close_reopened(batch)
         if self._is_behind(batch):
-            self._interrupted = batch.now
-            batch.work.note_interruption(batch.now)
+            self._timekeeper.note_interruption(batch)
         for entry, message in batch.entries:
             if isinstance(message, Refusal):
                 sender = sender_of(entry.body)
                 reply = Reply(sender.id, sender.match, sender.seat, False, 0, error=message)
+                reply.player = None if sender.match else sender.player
                 batch.answer(entry, sender.reply_to, reply)
             elif not self._serve(entry, message, batch):
                 self.paused_until = self._worker.clock.elapsed() + HAND_OVER_SECONDS
@@ -93,32 +100,34 @@ class Partition:
             batch.work.cursor = entry.id
         if self.is_untidy():
             self._tidy_at = self._worker.clock.elapsed() + TIDY_SECONDS
-            batch.work.tidy()
+            batch.work.tidy(int(1000 * self._worker.settings.seek_seconds))
         batch.close(self._kept_packs)
         return batch
 
     def committed(self, batch: Batch, unheard: Unheard) -> None:
         self.position = Position(batch.work.cursor, batch.work.sequence)
         for name, audience in unheard:
-            batch.matches[name].audiences.discard(audience)
-        self._worker.cache.put(
-            self._identity, {name: batch.matches[name] for name in batch.missing}
-        )
+            batch.cached[name].audiences.discard(audience)
+        self._worker.cache.put(self._identity, {name: batch.cached[name] for name in batch.missing})
         for entry, envelope in batch.deferred:
-            slow_commands = self._worker.slow_commands_for(batch.matches[envelope.match])
+            slow_commands = self._worker.slow_commands_for(*batch.matches([envelope.match]))
             slow_commands.add(Deferred(self.number, entry, envelope))
 
     def is_untidy(self) -> bool:
         return self._worker.clock.elapsed() >= self._tidy_at
 
-    def _admit(self, entry: Entry) -> Envelope | Alarm | Refusal:
+    def _admit(self, entry: Entry) -> Message | Refusal:
         is_alarm = entry.body is not None and entry.body.startswith(b'{"timer":')
+        message: Message | Refusal
         message = admit(entry.body, _alarms) if is_alarm else admit(entry.body, _envelopes)
+        if isinstance(message, Refusal) and sender_of(entry.body).stream.startswith(PLAYER):
+            message = admit(entry.body, _player_envelopes)
         if isinstance(message, Refusal):
             return message
-        if (home := self._store.partition_of(message.match)) != self.number:
+        if (home := self._store.partition_of(message.stream)) != self.number:
+            whom = "player" if isinstance(message, PlayerEnvelope) else "match"
             stream = self._store.commands.stream(home)
-            return Refusal("wrong_partition", f"Commands for this match go to {stream}.")
+            return Refusal("wrong_partition", f"Commands for this {whom} go to {stream}.")
         return message
 
     def _is_behind(self, batch: Batch) -> bool:
@@ -130,43 +139,49 @@ class Partition:
     def _close_reopened(self, batch: Batch) -> None:
         """Abort any match whose ending was made public and then lost, since its secret is out."""
         alarmed = (m.match for _, m in batch.entries if type(m) is Alarm and m.timer == "idle")
-        running = [
-            name
-            for name in dict.fromkeys([*batch.missing, *alarmed])
-            if (match := batch.matches[name].bare) and not match.lifecycle.outcome
-        ]
-        for name in sorted(self._store.events.known_ended(running)):
+        running = {
+            cached.name: cached
+            for cached in batch.matches([*batch.missing, *alarmed])
+            if cached.bare and not cached.bare.lifecycle.outcome
+        }
+        for name in sorted(self._store.events.known_ended(list(running))):
             abort = Submission("@reopened", None, AbortMatch(), batch.now, batch.now)
-            self._worker.handler.decide(batch.matches[name], abort, batch)
+            self._worker.handler.decide(running[name], abort, batch)
 
     def _find_listeners(self, batch: Batch) -> None:
-        """Ask who is listening for updates. A follower subscribes and then sends Observe, so it is
-        enough to ask about the matches that are observed, and those that are new to the cache."""
+        """Ask who is listening for updates.
+
+        A follower subscribes and then sends Observe, so it is enough to ask about the streams that
+        are observed, and those that are new to the cache.
+        """
         observed = (
-            message.match
+            message.stream
             for _, message in batch.entries
-            if type(message) is Envelope and b"Observe" in bytes(message.command)
+            if isinstance(message, Envelope | PlayerEnvelope)
+            and b"Observe" in bytes(message.command)
         )
-        asked: list[tuple[str, Audience]] = []
-        for name in dict.fromkeys([*batch.missing, *observed]):
-            if (match := batch.matches[name].bare) and not match.lifecycle.outcome:
-                audiences: list[Audience] = [
-                    "public",
-                    "spectator",
-                    *range(len(match.lifecycle.places)),
-                ]
-                asked += ((name, each) for each in audiences)
+        names = dict.fromkeys([*batch.missing, *observed])
+        asked = [(name, each) for name in names for each in batch.cached[name].possible_audiences()]
         heard = self._store.events.listening(self.number, asked) if asked else ()
         for name, audience in itertools.compress(asked, heard):
-            batch.matches[name].audiences.add(audience)
+            batch.cached[name].audiences.add(audience)
 
-    def _serve(self, entry: Entry, message: Envelope | Alarm, batch: Batch) -> bool:
+    def _serve(self, entry: Entry, message: Message, batch: Batch) -> bool:
         """False if the entry is left for another worker, which has its game."""
-        cached, share = batch.matches[message.match], self._worker.share
+        cached: Any = batch.cached[message.stream]
+        if isinstance(message, PlayerEnvelope):
+            self._worker.player_handler.serve(cached, entry, message, batch)
+            return True
+        return self._serve_match(cached, entry, message, batch)
+
+    def _serve_match(
+        self, cached: CachedMatch, entry: Entry, message: Envelope | Alarm, batch: Batch
+    ) -> bool:
+        share = self._worker.share
         if cached.need and share.hand_over(self.number, cached.need):
             return False
         if isinstance(message, Alarm):
-            self._handle_timer(cached, message, entry.queued, batch)
+            self._timekeeper.handle_alarm(cached, message, entry.queued, batch)
             return True
         command = command_in(message, cached)
         unknown = isinstance(command, CreateMatch) and command.game not in catalog.games()
@@ -174,10 +189,10 @@ class Partition:
             return False
         if (
             cached.bare
-            and cached.bare.lifecycle.banks
+            and cached.bare.lifecycle.clocks
             and not isinstance(command, Observe | Refusal)
         ):
-            self._refund_outage(cached, batch)
+            self._timekeeper.refund_outage(cached, batch)
         try:
             reply = self._worker.handler.answer(cached, message, command, entry.queued, batch)
         except SlowReadError:
@@ -187,46 +202,3 @@ class Partition:
             reply = Reply(message.id, message.match, message.seat, False, 0, error=_BUSY)
         batch.answer(entry, message.reply_to, reply)
         return True
-
-    def _refund_outage(self, cached: CachedMatch, batch: Batch) -> None:
-        """Before a command stops a bank, restart it if it has run through an outage."""
-        lifecycle = known(cached.bare).lifecycle
-        if cached.match and timers.ran_through(max(self._outages(cached, batch)), lifecycle):
-            name = f"@clock:{lifecycle.version}"
-            restart = Submission(name, None, RestartClocks(), batch.now, batch.now)
-            self._worker.handler.decide(cached, restart, batch)
-
-    def _handle_timer(self, cached: CachedMatch, alarm: Alarm, queued: int, batch: Batch) -> None:
-        """Do what is due, if anything is.
-
-        An alarm that is early, late or repeated changes nothing.
-        """
-        if cached.fault:
-            return  # The timer stays until a worker can load the match, or it is aborted.
-        batch.work.cancel_timer(alarm.timer, cached.name)
-        if cached.bare is None:
-            return
-        lifecycle, settings = cached.bare.lifecycle, self._worker.settings
-        touched = batch.touch(cached)
-        touched.alarmed = True
-        if not timers.is_due(alarm.timer, lifecycle, queued, settings):
-            return
-        outages = self._outages(cached, batch) if alarm.timer == "clock" else Outages()
-        command = timers.command_for(alarm.timer, lifecycle, outages, settings)
-        # No client can take this id: `@` is not among the characters that ids may have.
-        name = f"@{alarm.timer}:{lifecycle.version}"
-        outcome = self._worker.handler.decide(
-            cached, Submission(name, None, command, queued, batch.now), batch
-        )
-        touched.failed = isinstance(outcome, Refusal)
-
-    def _outages(self, cached: CachedMatch, batch: Batch) -> Outages:
-        """For a match that is set aside, the outage is still going on."""
-        if batch.outages is None:
-            stored = self._store.leases.outages(self.number)
-            interrupted = max(
-                stored.interrupted, self._interrupted, self._worker.health.interrupted
-            )
-            batch.outages = Outages(stored.resumed, interrupted)
-            batch.failed |= self._store.set_aside.among("worker", list(batch.matches))
-        return Outages(batch.now, batch.now) if cached.name in batch.failed else batch.outages

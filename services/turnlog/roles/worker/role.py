@@ -7,9 +7,10 @@ from random import Random
 from turnlog.protocol.intake import Entry
 from turnlog.roles.role import Loop, Role, Wait
 from turnlog.roles.worker.batch import Batch
-from turnlog.roles.worker.cached_match import CachedMatch, MatchCache
+from turnlog.roles.worker.cache import Cache, Cached, CachedMatch
 from turnlog.roles.worker.command_handler import CommandHandler
 from turnlog.roles.worker.partition import Partition
+from turnlog.roles.worker.player_handler import PlayerHandler
 from turnlog.roles.worker.sealing import WorkerKey
 from turnlog.roles.worker.slow_commands import SlowCommands
 from turnlog.runtime import metrics
@@ -34,7 +35,8 @@ class Worker(Role):
         super().__init__(store, clock, random, settings)
         self.seal_key = WorkerKey(store.seal_keys, settings, random)
         self.handler = CommandHandler(store, random, self.seal_key)
-        self.cache = MatchCache(settings.cache_matches)
+        self.player_handler = PlayerHandler(self.handler.loader, settings)
+        self.cache = Cache[Cached](settings.cache_matches)
         self.archived_commands = SlowCommands(self)
         self.history_commands = SlowCommands(self)
         self.lanes = [Lane(self, partitions) for partitions in store.commands.lanes()]

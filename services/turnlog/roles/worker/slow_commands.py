@@ -13,7 +13,7 @@ from turnlog.protocol.intake import Entry
 from turnlog.protocol.messages import Envelope
 from turnlog.roles.role import Role, Wait
 from turnlog.roles.worker.batch import Batch
-from turnlog.roles.worker.cached_match import CachedMatch, MatchCache
+from turnlog.roles.worker.cache import Cache, CachedMatch
 from turnlog.roles.worker.command_handler import CommandHandler, command_in
 from turnlog.roles.worker.loader import SlowReadError
 from turnlog.roles.worker.replies import reply_about
@@ -37,7 +37,7 @@ class SlowCommands:
     def __init__(self, role: Role) -> None:
         self._role = role
         self._handler = CommandHandler(role.store, role.random, max_history=math.inf)
-        self._archived = MatchCache(MAX_CACHED)
+        self._archived = Cache[CachedMatch](MAX_CACHED)
         self._waiting: deque[Deferred] = deque()
         self._arrived = threading.Event()
 

@@ -1,14 +1,17 @@
-"""Snapshots of long matches. One is only a cache: if anything is wrong with it, it is dropped."""
+"""Snapshots of long logs. One is only a cache: if anything is wrong with it, it is dropped."""
 
+import functools
 import zlib
 from typing import Any
 
 import msgspec
 
 from turnlog_domain.kernel import Data
+from turnlog_domain.kernel.log.canonical import digest
 from turnlog_domain.kernel.log.records import head_of
 from turnlog_domain.kernel.match.aggregate import Match
 from turnlog_domain.kernel.match.lifecycle import Lifecycle
+from turnlog_domain.players.aggregate import Player
 
 EVERY = 250
 """Commits between snapshots."""
@@ -21,6 +24,16 @@ class Snapshot(Data, frozen=True):
     accepted: dict[str, int]
 
 
+class PlayerSnapshot(Data, frozen=True):
+    shape: str
+    player: Player
+    accepted: dict[str, int]
+
+
+def is_due(before: int, after: int) -> bool:
+    return after // EVERY > before // EVERY
+
+
 def take(match: Match[Any], accepted: dict[str, int]) -> bytes | None:
     """None for a game whose state is not plain data: its matches are folded from the start."""
     codec = match.codec
@@ -28,8 +41,7 @@ def take(match: Match[Any], accepted: dict[str, int]) -> bytes | None:
         snapshot = Snapshot(codec.shape, match.lifecycle, codec.freeze(match.state), accepted)
     except Exception:
         return None
-    # zlib's checksum is what shows a snapshot to be cut short or changed.
-    return zlib.compress(msgspec.msgpack.encode(snapshot), 1)
+    return _packed(snapshot)
 
 
 def restore(match: Match[Any], data: bytes, commit: bytes) -> dict[str, int] | None:
@@ -43,3 +55,25 @@ def restore(match: Match[Any], data: bytes, commit: bytes) -> dict[str, int] | N
         return None
     match.lifecycle = snapshot.lifecycle
     return snapshot.accepted
+
+
+def take_player(player: Player, accepted: dict[str, int]) -> bytes:
+    return _packed(PlayerSnapshot(_player_shape(), player, accepted))
+
+
+def restore_player(data: bytes, commit: bytes) -> PlayerSnapshot:
+    """Raises unless the snapshot is sound, and of this commit."""
+    snapshot = msgspec.msgpack.decode(zlib.decompress(data), type=PlayerSnapshot)
+    if (snapshot.shape, snapshot.player.head) != (_player_shape(), head_of(commit)):
+        raise ValueError("the snapshot is out of date")
+    return snapshot
+
+
+@functools.cache
+def _player_shape() -> str:
+    return digest(msgspec.json.schema(Player))[:16]
+
+
+def _packed(snapshot: Data) -> bytes:
+    """zlib's checksum is what shows a snapshot to be cut short or changed."""
+    return zlib.compress(msgspec.msgpack.encode(snapshot), 1)

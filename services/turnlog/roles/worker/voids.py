@@ -2,7 +2,7 @@
 
 from turnlog.protocol.messages import Envelope, Reply
 from turnlog.roles.worker.batch import Batch
-from turnlog.roles.worker.cached_match import REUSED, CachedMatch
+from turnlog.roles.worker.cache import REUSED, CachedMatch
 from turnlog.roles.worker.replies import reply_about
 from turnlog.store.store import Store
 from turnlog.store.voids import Void

@@ -78,6 +78,12 @@ class PartitionKeys:
         """Matches on their way to the archive."""
         self.archived = f"{prefix}:archived"
         self.voids = f"{prefix}:voids"
+        self.names = f"{prefix}:names"
+        """Every player's stream, with their name or else nothing."""
+        self.seeks = f"{prefix}:seeks"
+        """Those that wait to be paired, scored like changes."""
+        self.pairings = f"{prefix}:pairings"
+        """Those that a matchmaker has begun and not finished."""
         self.deferred = f"{prefix}:parked"
         """Commands that are slow to answer, until they have been."""
         self.projections = ProjectionKeys(prefix)
@@ -105,6 +111,14 @@ class PartitionKeys:
 
     def snapshot(self, match: str) -> str:
         return f"{self._prefix}:snapshot:{match}"
+
+    def tasks(self, queue: str) -> str:
+        """The matchmaker's, scored by when they are due."""
+        return f"{self._prefix}:tasks:{queue}"
+
+    def held(self, stream: str) -> str:
+        """A player's commands that wait for a pairing to succeed or fail."""
+        return f"{self._prefix}:held:{stream}"
 
     def refused(self, match: str) -> str:
         return f"{self._prefix}:refused:{match}"

@@ -41,11 +41,19 @@ class PlayerLevel(Data, frozen=True):
     gifted: Share
 
 
+class Career(Data, frozen=True):
+    experience: Annotated[int, Meta(ge=0)]
+    winners_experience: Annotated[int, Meta(ge=0)]
+    thresholds: tuple[Annotated[int, Meta(ge=1)], ...]
+    bot_matches_a_day: Annotated[int, Meta(ge=0)]
+
+
 class Pack(Data, frozen=True):
     bands: tuple[Band, Band, Band, Band, Band]
     usual_player_level: Annotated[int, Meta(ge=1)]
     rounds: dict[Counted, Annotated[tuple[Share, ...], Meta(min_length=1, max_length=MAX_ROUNDS)]]
     player_levels: tuple[PlayerLevel, ...]
+    career: Career | None = None
 
 
 class TilesContent(Content):
@@ -71,6 +79,9 @@ class TilesContent(Content):
                 yield Fault(f"bands[{index}]", "a band runs upwards (T2)")
         if pack.usual_player_level > len(pack.player_levels):
             yield Fault("usual_player_level", "there is no such entry in `player_levels`")
+        steps = list(pack.career.thresholds) if pack.career else []
+        if steps != sorted(set(steps)) or len(steps) >= max(1, len(pack.player_levels)):
+            yield Fault("career.thresholds", "they rise, one for each player level after the first")
         odds = {str(kind): weights for kind, weights in pack.rounds.items()}
         for kind in COUNTED:
             if not any(odds.get(kind, ())):

@@ -1,6 +1,7 @@
 #!lua flags=no-writes
--- Reads all that a worker needs of one match, at one instant.
--- KEYS: heads, archived, the log, the snapshot, the refusals. ARGV: the match, "1" to use a snapshot.
+-- Reads all that a worker needs of one match or player, at one instant.
+-- KEYS: heads, archived, the log, the snapshot, the refusals, the names.
+-- ARGV: the match, "1" to use a snapshot.
 local head = redis.call("HGET", KEYS[1], ARGV[1])
 local refused, kind = redis.pcall("LRANGE", KEYS[5], 0, -1), redis.call("TYPE", KEYS[3]).ok
 -- With a head and no header, a match counts as damaged.
@@ -17,4 +18,5 @@ end
 local place = redis.call("HGET", KEYS[2], ARGV[1])
 if kind ~= "list" then return {head, place, refused, false, false, {}} end
 local header = redis.call("LINDEX", KEYS[3], 0)
-return {head, place, refused, header, snapshot, redis.call("LRANGE", KEYS[3], first, -1)}
+local lines = redis.call("LRANGE", KEYS[3], first, -1)
+return {head, place, refused, header, snapshot, lines, redis.call("HGET", KEYS[6], ARGV[1])}

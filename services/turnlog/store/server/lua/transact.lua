@@ -18,7 +18,7 @@ local function post(first, last)
   end
 end
 
--- Three writes are our own. Each has a check of the rights that it needs, and the write itself.
+-- Four writes are our own. Each has a check of the rights that it needs, and the write itself.
 local own = {
   -- A stream, about the most entries that it keeps, the milliseconds that it keeps them or 0, then a
   -- body for each new entry. A key that is no stream fails nobody else.
@@ -41,6 +41,18 @@ local own = {
         if call("SADD", args[first + 1], args[index]) == 1 then
           call("XADD", args[first], "*", "body", args[index + 1])
         end
+      end
+    end,
+  },
+  -- A stream, and a list of bodies that move onto it.
+  REQUEUE = {
+    function(first)
+      permit("XADD", args[first], "*", "body", "")
+      permit("LPOP", args[first + 1])
+    end,
+    function(first, last)
+      for body in function() return call("LPOP", args[last]) or nil end do
+        call("XADD", args[first], "*", "body", body)
       end
     end,
   },

@@ -1,0 +1,156 @@
+"""A player: the fold of their log. `decider` decides what is added to it."""
+
+import hashlib
+from collections.abc import Iterable, Sequence
+
+import msgspec
+from msgspec import field
+
+from turnlog_domain.kernel import Data, Event, Fold, Record
+from turnlog_domain.kernel.contract.progression import OwnedCard
+from turnlog_domain.kernel.log.canonical import canonical
+from turnlog_domain.kernel.log.records import line_of
+from turnlog_domain.kernel.match.codec import union
+from turnlog_domain.players import events
+from turnlog_domain.players.events import Terms
+
+FORMAT = 1
+"""Of a player's log, whose first line records it."""
+
+
+class OpenSeek(Record):
+    terms: Terms
+    since: int
+    until: int
+    claimed: str | None = None
+    """The match that it is held for, while the other seeks are being claimed."""
+
+
+class Cards(Record):
+    """A player's collection in one game."""
+
+    owned: dict[str, OwnedCard]
+    decks: dict[str, tuple[str, ...]]
+    experience: int = 0
+
+
+class Player(Record):
+    id: str
+    version: int = 0
+    head: str = ""
+    named_at: int = 0
+    """The version that gave the present name, or 0 if there is none."""
+    seeks: dict[int, OpenSeek] = field(default_factory=dict)
+    seeks_opened: int = 0
+    matches: dict[str, events.MatchFound] = field(default_factory=dict)
+    """Those that pairing has made, until they end."""
+    collections: dict[str, Cards] = field(default_factory=dict)
+    rewards: dict[str, events.RewardGranted | None] = field(default_factory=dict)
+    """By match, oldest first. None for a match that was voided."""
+
+    def header(self) -> bytes:
+        return canonical({"format": FORMAT, "player": self.id})
+
+    def commit(
+        self, id: str, at: int, command: str, happened: Sequence[Event], actor: str | None
+    ) -> bytes:
+        """Apply some events, and return their line of the log. `command` identifies the cause."""
+        record = PlayerCommit(self.version + 1, id, at, command, tuple(happened), actor)
+        body = canonical(record)
+        line = line_of(body, hashlib.sha256(self.head.encode() + body).hexdigest())
+        self.apply([commit_in(line)])  # What cannot be read back changes nothing.
+        return line
+
+    def apply(self, commits: Iterable["PlayerCommit"]) -> None:
+        for commit in commits:
+            self.version, self.head = commit.version, commit.head
+            for event in commit.events:
+                fold(self, event)
+
+
+fold = Fold[Player]()
+
+
+@fold.on(events.PlayerNamed)
+def player_named(player: Player, event: events.PlayerNamed) -> None:
+    player.named_at = player.version
+
+
+@fold.on(events.PlayerErased)
+def player_erased(player: Player, event: events.PlayerErased) -> None:
+    player.named_at = 0
+
+
+@fold.on(events.SeekOpened)
+def seek_opened(player: Player, event: events.SeekOpened) -> None:
+    player.seeks[event.seek] = OpenSeek(event.terms, event.since, event.until)
+    player.seeks_opened = event.seek
+
+
+@fold.on(events.SeekRenewed)
+def seek_renewed(player: Player, event: events.SeekRenewed) -> None:
+    player.seeks[event.seek].until = event.until
+
+
+@fold.on(events.SeekClaimed)
+def seek_claimed(player: Player, event: events.SeekClaimed) -> None:
+    player.seeks[event.seek].claimed = event.match
+
+
+@fold.on(events.SeekClosed)
+def seek_closed(player: Player, event: events.SeekClosed) -> None:
+    del player.seeks[event.seek]
+
+
+@fold.on(events.MatchFound)
+def match_found(player: Player, event: events.MatchFound) -> None:
+    player.matches[event.match] = event
+
+
+@fold.on(events.MatchLeft)
+def match_left(player: Player, event: events.MatchLeft) -> None:
+    del player.matches[event.match]
+
+
+@fold.on(events.CollectionStarted)
+def collection_started(player: Player, event: events.CollectionStarted) -> None:
+    owned = {card["id"]: card for card in event.starter.cards}
+    player.collections[event.game] = Cards(owned, dict(event.starter.decks))
+
+
+@fold.on(events.DeckChanged)
+def deck_changed(player: Player, event: events.DeckChanged) -> None:
+    player.collections[event.game].decks[event.mode] = event.cards
+
+
+@fold.on(events.RewardGranted)
+def reward_granted(player: Player, event: events.RewardGranted) -> None:
+    player.rewards[event.match], cards = event, player.collections[event.game]
+    cards.experience += event.reward.experience
+    cards.owned.update((card["id"], card) for card in event.reward.cards)
+
+
+@fold.on(events.RewardRevoked)
+def reward_revoked(player: Player, event: events.RewardRevoked) -> None:
+    if granted := player.rewards.get(event.match):
+        cards = player.collections[granted.game]
+        cards.experience -= granted.reward.experience
+        for card in granted.reward.cards:
+            del cards.owned[card["id"]]
+    player.rewards[event.match] = None
+
+
+AnyEvent = union(fold.handlers)
+
+
+class PlayerCommit(Data, frozen=True, omit_defaults=True):
+    version: int
+    id: str
+    at: int
+    command: str
+    events: tuple[AnyEvent, ...]  # type: ignore[valid-type]
+    actor: str | None = None
+    head: str = ""
+
+
+commit_in = msgspec.json.Decoder(PlayerCommit).decode

@@ -1,0 +1,35 @@
+"""What a player sees of themself."""
+
+from typing import Any
+
+from msgspec import structs
+
+from turnlog_domain.players import collecting, seeking
+from turnlog_domain.players.aggregate import Player
+from turnlog_domain.players.decider import Host
+
+
+def view(player: Player, name: str | None, now: int, host: Host) -> dict[str, Any]:
+    """Each collection is under its game's name."""
+    shown: dict[str, Any] = {}
+    for game in host.games.values():
+        if game.progression and (cards := player.collections.get(game.name)):
+            content = host.pack_of(game)
+            level = collecting.level(player, game, content)
+            granted = (each for each in reversed(player.rewards.values()) if each)
+            last = next((each for each in granted if each.game == game.name), None)
+            shown[game.name] = {
+                "level": level,
+                "experience": cards.experience,
+                "next_level_at": next(
+                    iter(game.progression.thresholds(content)[level - 1 :]), None
+                ),
+                "cards": list(cards.owned.values()),
+                "decks": cards.decks,
+                "last_reward": last and {"match": last.match, **structs.asdict(last.reward)},
+            }
+    seeks = [
+        structs.asdict(each.terms) | {"since": each.since, "until": each.until}
+        for each in seeking.live(player, now).values()
+    ]
+    return shown | {"name": name, "matches": list(player.matches), "seeks": seeks}

@@ -1,0 +1,79 @@
+"""The routes for players. A token gives its own player's view and commands, and nobody else's."""
+
+import secrets
+import time
+from typing import Annotated, Any
+
+import msgspec
+from litestar import get, post
+from litestar.params import JSONBody, QueryParameter
+from msgspec import Meta, Struct
+
+from turnlog.client import Reply
+from turnlog.gateway.denial import DeniedError
+from turnlog.gateway.parameters import Address, Bearer, Hosting, token_in
+from turnlog.gateway.tokens import GUEST_PREFIX
+from turnlog.protocol import answers
+from turnlog_domain.kernel import Data
+from turnlog_domain.players.commands import OWN_COMMANDS, RegisterPlayer
+
+ALLOWED = tuple(each.__name__ for each in OWN_COMMANDS)
+
+
+class NewGuest(Data, frozen=True):
+    name: Annotated[str, Meta(max_length=256)]
+
+
+class Guest(Struct):
+    player: str
+    token: str
+    """It serves wherever a player's token does."""
+
+
+class PlayerCommand(Data, frozen=True):
+    command: dict[str, Any]
+    id: Annotated[str, Meta(pattern=r"^[A-Za-z0-9_.:-]{1,100}$(?!\n)")] | None = None
+
+
+@post("/guests", summary="Become a guest player")
+async def guest(host: Hosting, address: Address, data: JSONBody[NewGuest]) -> Guest:
+    if not (most := host.settings.guests_per_address):
+        raise DeniedError("forbidden", "This site has no guests: sign in.")
+    try:
+        registration = RegisterPlayer(data.name)
+    except ValueError as error:
+        raise DeniedError("malformed", f"{error}.") from None
+    if await host.state.count_guest(address, time.time()) > most:
+        raise DeniedError(
+            "rate_limited", f"The limit is {most} guests a day from one address.", seconds=3600
+        )
+    player = GUEST_PREFIX + secrets.token_hex(12)
+    (await host.client.send_player(player, registration)).unwrap()
+    return Guest(player, host.tokens.issue_guest(player))
+
+
+@get("/me", summary="Observe your own player")
+async def me(host: Hosting, bearer: Bearer = None) -> Reply:
+    player = host.tokens.player(token_in(bearer))
+    return (await host.client.send_player(player, {"type": "Observe"})).unwrap()
+
+
+@post("/me/commands", summary="Send a command as your own player", status_code=200)
+async def my_command(host: Hosting, data: JSONBody[PlayerCommand], bearer: Bearer = None) -> Reply:
+    player = host.tokens.player(token_in(bearer))
+    if data.command.get("type") not in ALLOWED:
+        raise DeniedError("forbidden", f"A player may send only {', '.join(ALLOWED)}.")
+    if player.startswith(GUEST_PREFIX) and data.command.get("pool") is not None:
+        raise DeniedError("forbidden", "A guest cannot play in a pool: sign in.")
+    # The prefix keeps a player from using up an id that the matchmaker will need.
+    return await host.client.send_player(player, data.command, id=data.id and f"web.{data.id}")
+
+
+@get("/names", summary="Look up players' names")
+async def names(
+    host: Hosting, player: Annotated[list[str], QueryParameter(max_items=200)]
+) -> answers.Names:
+    return msgspec.convert(await host.client.query("GetNames", players=player), answers.Names)
+
+
+HANDLERS = (guest, me, my_command, names)

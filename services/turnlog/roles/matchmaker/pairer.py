@@ -1,0 +1,80 @@
+"""Choosing pairings. Seeks with the same terms are one queue, which belongs to one partition."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+
+from msgspec import UNSET
+
+from turnlog.roles.role import Role, Wait
+from turnlog.store.players import PAGE
+from turnlog_domain.kernel.log.canonical import digest
+from turnlog_domain.players.pairing import Pairing, Waiting, pair, strength
+from turnlog_projections.ratings import Rating
+
+POLL_SECONDS = 0.1
+WIDEN_SECONDS = 1.0
+RELOAD_SECONDS = 20.0
+
+
+class Pairer:
+    """What it holds is only a copy of the stored seeks. A claim on a stale one is refused."""
+
+    def __init__(self, role: Role) -> None:
+        self._role = role
+        self._store = role.store
+        self._queues: dict[str, dict[str, tuple[float, Waiting]]] = defaultdict(dict)
+        """By a digest of their terms, and then by player."""
+        self._after: dict[int, int] = {}
+        self._held: set[int] = set()
+        self._reload_at = self._widen_at = 0.0
+
+    def turn(self) -> Wait:
+        now, reload_at = self._role.clock.elapsed(), self._reload_at
+        if now >= reload_at or self._held != self._role.held.keys():
+            self._held, reload_at = set(self._role.held), now + RELOAD_SECONDS
+            self._after = dict.fromkeys(self._store.partitions if self._held else (), 0)
+            self._queues.clear()
+        self._reload_at = 0  # In case this turn fails halfway.
+        arrived = self._store.players.new_seeks(self._after)
+        changed = self._take_in(arrived)
+        if now >= self._widen_at:
+            changed, self._widen_at = list(self._queues), now + WIDEN_SECONDS
+        self._begin([pairing for queue in changed for pairing in self._choose(queue)])
+        self._reload_at = reload_at
+        return Wait(0 if len(arrived) >= PAGE else POLL_SECONDS)
+
+    def _take_in(self, arrived: Sequence[Waiting]) -> list[str]:
+        """Returns the queues that have changed."""
+        queued = ((digest(seek.terms), seek) for seek in arrived)
+        ours = [(queue, s) for queue, s in queued if self._store.partition_of(queue) in self._held]
+        fresh = [Rating(s.terms.game, s.player, pool=s.terms.pool or UNSET) for _, s in ours]
+        rated = {each.key: each for each in self._store.ratings.current(fresh)}
+        for (queue, seek), unrated in zip(ours, fresh, strict=True):
+            self._queues[queue][seek.player] = (
+                strength(rated.get(unrated.key, unrated).mu, seek),
+                seek,
+            )
+        return list(dict(ours))
+
+    def _choose(self, queue: str) -> list[Pairing]:
+        now = self._role.clock.now()
+        waiting = {
+            name: each for name, each in self._queues.pop(queue).items() if each[1].until > now
+        }
+        if not waiting:
+            return []
+        self._queues[queue] = waiting
+        return pair(waiting.values(), next(iter(waiting.values()))[1].terms.seats, now)
+
+    def _begin(self, pairings: Sequence[Pairing]) -> None:
+        seeks = [seek for pairing in pairings for seek in pairing.seeks]
+        answers = iter(self._store.players.still_waiting(seeks))
+        sound = []
+        for pairing in pairings:
+            gone = [seek for seek in pairing.seeks if not next(answers)]
+            sound += [] if gone else [pairing]
+            for seek in gone or pairing.seeks:
+                del self._queues[digest(seek.terms)][seek.player]
+            if gone:  # Those who are left need not wait for the next widening.
+                self._widen_at = 0
+        self._store.players.begin(sound)

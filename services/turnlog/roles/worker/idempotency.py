@@ -1,0 +1,71 @@
+"""One outcome for each command id, whichever kind of aggregate the command is for."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from typing import Generic, TypeVar
+
+from turnlog.protocol.messages import Envelope, PlayerEnvelope, Reply
+from turnlog.roles.worker.batch import Batch
+from turnlog.roles.worker.cache import REUSED, UNREMEMBERED, Cached, Refused, id_key
+from turnlog.roles.worker.loader import Loader
+from turnlog_domain.kernel import Command, Event, Refusal
+from turnlog_domain.kernel.log.canonical import digest
+from turnlog_domain.kernel.log.records import head_of
+
+C = TypeVar("C", bound=Cached)
+E = TypeVar("E", Envelope, PlayerEnvelope)
+
+Answered = tuple[Reply, Sequence[Event] | None]
+"""A reply so far, and the events of the command's commit if it has one."""
+
+
+class IdempotentHandler(ABC, Generic[C, E]):
+    loader: Loader
+
+    @abstractmethod
+    def _reply(self, cached: C, envelope: E, error: Refusal | None = None) -> Reply:
+        """A reply that says how the aggregate stands."""
+
+    @abstractmethod
+    def _first(
+        self, cached: C, envelope: E, command: Command, queued: int, batch: Batch
+    ) -> Sequence[Event] | Refusal:
+        """Decide a command whose id has no outcome yet."""
+
+    @abstractmethod
+    def _made_by(self, cached: C, line: bytes, command: Command) -> Sequence[Event] | None:
+        """A commit's events, if this command is the one that made it."""
+
+    def _once(
+        self, cached: C, envelope: E, command: Command, queued: int, batch: Batch
+    ) -> Answered:
+        key = id_key(envelope.seat, envelope.id)
+        is_known = key in cached.accepted or key in cached.refused
+        if is_known and (first := self._again(cached, envelope, command, batch.now)):
+            return first
+        outcome = self._first(cached, envelope, command, queued, batch)
+        if not isinstance(outcome, Refusal):
+            return self._reply(cached, envelope), outcome
+        reply = self._reply(cached, envelope, outcome)
+        if outcome.code not in UNREMEMBERED:
+            refused = Refused(key, digest(command), outcome, reply.version, reply.head, batch.now)
+            batch.refuse(cached, refused)
+        return reply, None
+
+    def _again(self, cached: C, envelope: E, command: Command, now: int) -> Answered | None:
+        """The first outcome of an id that has been seen before, unless it has been forgotten."""
+        key = id_key(envelope.seat, envelope.id)
+        if version := cached.accepted.get(key):
+            [line] = self.loader.commits(cached, version - 1, version)
+            if (events := self._made_by(cached, line, command)) is None:
+                return self._reply(cached, envelope, REUSED), None
+            reply = self._reply(cached, envelope)
+            reply.version, reply.head = version, head_of(line)
+            return reply, events
+        if refused := cached.refusal(key, now):
+            if refused.command != digest(command):
+                return self._reply(cached, envelope, REUSED), None
+            reply = self._reply(cached, envelope, refused.error)
+            reply.version, reply.head = refused.version, refused.head
+            return reply, None
+        return None

@@ -1,0 +1,68 @@
+"""Acting on one partition's timers, and keeping outages from costing any seat its time."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from turnlog.protocol.messages import Alarm
+from turnlog.roles.worker import timers
+from turnlog.roles.worker.batch import Batch
+from turnlog.roles.worker.cache import CachedMatch
+from turnlog.store.leases import Outages
+from turnlog_domain.kernel import Refusal, known
+from turnlog_domain.kernel.match.commands import RestartClocks
+from turnlog_domain.kernel.match.committing import Submission
+
+if TYPE_CHECKING:
+    from turnlog.roles.worker.role import Worker
+
+
+class Timekeeper:
+    def __init__(self, worker: Worker) -> None:
+        self._worker = worker
+        self._interrupted = 0
+
+    def note_interruption(self, batch: Batch) -> None:
+        self._interrupted = batch.now
+        batch.work.note_interruption(batch.now)
+
+    def refund_outage(self, cached: CachedMatch, batch: Batch) -> None:
+        """Before a command stops a bank, restart it if it has run through an outage."""
+        lifecycle = known(cached.bare).lifecycle
+        has_banks = cached.match and lifecycle.banks
+        if has_banks and timers.ran_through(max(self._outages(cached, batch)), lifecycle):
+            name = f"@clock:{lifecycle.version}"
+            restart = Submission(name, None, RestartClocks(), batch.now, batch.now)
+            self._worker.handler.decide(cached, restart, batch)
+
+    def handle_alarm(self, cached: CachedMatch, alarm: Alarm, queued: int, batch: Batch) -> None:
+        """Do what is due. An alarm that is early, late or repeated changes nothing."""
+        if cached.fault:
+            return  # The timer stays until a worker can load the match, or it is aborted.
+        batch.work.cancel_timer(alarm.timer, cached.name)
+        if cached.bare is None:
+            return
+        lifecycle, settings = cached.bare.lifecycle, self._worker.settings
+        touched = batch.touch(cached)
+        touched.alarmed = True
+        if not timers.is_due(alarm.timer, lifecycle, queued, settings):
+            return
+        outages = self._outages(cached, batch) if alarm.timer == "clock" else Outages()
+        command = timers.command_for(alarm.timer, lifecycle, outages, settings)
+        # No client can take this id: `@` is not among the characters that ids may have.
+        name = f"@{alarm.timer}:{lifecycle.version}"
+        outcome = self._worker.handler.decide(
+            cached, Submission(name, None, command, queued, batch.now), batch
+        )
+        touched.failed = isinstance(outcome, Refusal)
+
+    def _outages(self, cached: CachedMatch, batch: Batch) -> Outages:
+        """For a match that is set aside, the outage is still going on."""
+        if batch.outages is None:
+            stored = self._worker.store.leases.outages(batch.partition)
+            interrupted = max(
+                stored.interrupted, self._interrupted, self._worker.health.interrupted
+            )
+            batch.outages = Outages(stored.resumed, interrupted)
+            batch.failed |= self._worker.store.set_aside.among("worker", list(batch.cached))
+        return Outages(batch.now, batch.now) if cached.name in batch.failed else batch.outages

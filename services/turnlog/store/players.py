@@ -1,0 +1,104 @@
+"""What is kept beside players' logs: their names, their open seeks, and the matchmaker's work."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import Literal, NamedTuple
+
+import msgspec
+
+from turnlog.protocol.messages import PLAYER, stream_of
+from turnlog.store.server.database import Database
+from turnlog.store.server.scripts import CHANGES, Transaction
+from turnlog_domain.kernel.log.canonical import canonical
+from turnlog_domain.players.pairing import Pairing, Waiting
+
+PAGE = 500
+
+TaskQueue = Literal["pairing", "settling"]
+"""Settling may have to wait for the archive, so it is kept apart."""
+
+waiting_in = msgspec.json.Decoder(Waiting).decode
+_pairing = msgspec.json.Decoder(Pairing).decode
+
+
+class Task(NamedTuple):
+    """Something that the matchmaker has to do for a match."""
+
+    kind: str
+    match: str
+
+    @property
+    def name(self) -> str:
+        return f"{self.kind}/{self.match}"
+
+
+class Later(NamedTuple):
+    kind: str
+    at: int
+
+
+class Players:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    def ids(self) -> Iterator[str]:
+        for keys in self._database.partitions:
+            found = self._database.redis.hscan_iter(keys.names, count=1000)
+            yield from {stream.decode().removeprefix(PLAYER): None for stream, _ in found}
+
+    def names(self, players: Sequence[str]) -> dict[str, str]:
+        reads = [("HGET", self._database.keys_of(s).names, s) for s in map(stream_of, players)]
+        found = zip(players, self._database.ask_all(reads), strict=True)
+        return {player: name.decode() for player, name in found if name}
+
+    def drop_snapshot(self, player: str) -> None:
+        self._database.redis.unlink(
+            self._database.keys_of(name := stream_of(player)).snapshot(name)
+        )
+
+    def new_seeks(self, after: dict[int, int]) -> list[Waiting]:
+        """A page of each partition's seeks that came or were renewed. It moves `after` on."""
+        partitions = ((self._database.partitions[number], at) for number, at in after.items())
+        calls = [CHANGES([keys.seeks, keys.heads], at, PAGE) for keys, at in partitions]
+        found: list[Waiting] = []
+        for number, page in zip(list(after), self._database.run_all(calls), strict=True):
+            found += (waiting_in(record) for record, *_ in page)
+            after[number] = int(float(page[-1][1])) if page else after[number]
+        return found
+
+    def still_waiting(self, seeks: Sequence[Waiting]) -> list[bool]:
+        keys = (self._database.keys_of(stream_of(each.player)).seeks for each in seeks)
+        reads = [("ZSCORE", key, canonical(each)) for key, each in zip(keys, seeks, strict=True)]
+        return [score is not None for score in self._database.ask_all(reads)]
+
+    def begin(self, pairings: Iterable[Pairing]) -> None:
+        """Record pairings before anything is sent for them, so that a successor finishes them."""
+        calls = []
+        for pairing in pairings:
+            note, keys = Transaction(), self._database.keys_of(pairing.match)
+            note.write("HSETNX", keys.pairings, pairing.match, canonical(pairing))
+            note.write("ZADD", keys.tasks("pairing"), 0, Task("create", pairing.match).name)
+            calls.append(note.call())
+        self._database.run_all(calls)
+
+    def pairing(self, match: str) -> Pairing | None:
+        record = self._database.redis.hget(self._database.keys_of(match).pairings, match)
+        return _pairing(record) if record else None
+
+    def due(self, queue: TaskQueue, partitions: Iterable[int], limit: int) -> list[Task]:
+        """Up to `limit` from each partition. A task stays due until it is finished."""
+        keys = (self._database.partitions[number].tasks(queue) for number in partitions)
+        bounds = (0, self._database.clock.now(), "BYSCORE", "LIMIT", 0, limit)
+        pages = self._database.ask_all([("ZRANGE", key, *bounds) for key in keys])
+        return [Task(*name.decode().split("/")) for page in pages for name in page or ()]
+
+    def finish(self, queue: TaskQueue, done: Mapping[Task, Later | None]) -> None:
+        """Remove tasks, each together with adding the one that follows from it."""
+        calls = []
+        for task, later in done.items():
+            change, keys = Transaction(), self._database.keys_of(task.match)
+            change.write("ZREM", keys.tasks(queue), task.name)
+            change.write_all("HDEL", keys.pairings, [task.match] * (task.kind == "create"))
+            if later:
+                change.write("ZADD", keys.tasks(queue), later.at, Task(later.kind, task.match).name)
+            calls.append(change.call())
+        self._database.run_all(calls)

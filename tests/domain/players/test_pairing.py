@@ -1,0 +1,35 @@
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from turnlog_domain.players.events import Terms
+from turnlog_domain.players.pairing import Waiting, pair, strength
+
+TERMS = Terms("tiles", None, {}, 2, None)
+
+
+def waiting(player, mu, level=1, since=0):
+    seek = Waiting(player, 1, TERMS, since, 10**9, level)
+    return strength(mu, seek), seek
+
+
+def groups(candidates, seats=2, now=0):
+    return [{seek.player for seek in each.seeks} for each in pair(candidates, seats, now)]
+
+
+def test_the_closest_are_paired_first():
+    candidates = [waiting("a", 20), waiting("b", 24), waiting("c", 25), waiting("d", 40)]
+    assert groups(candidates) == [{"b", "c"}]
+
+
+def test_a_gap_in_rating_or_in_level_is_bridged_by_waiting():
+    for other in (waiting("b", 40), waiting("b", 25, level=6)):
+        assert groups([waiting("a", 25), other], now=8000) == []
+        assert groups([waiting("a", 25), other], now=9000) == [{"a", "b"}]
+
+
+@settings(max_examples=100, derandomize=True, deadline=None, database=None)
+@given(st.lists(st.integers(0, 50), max_size=20), st.integers(2, 4), st.integers(0, 60_000))
+def test_every_group_is_full_and_no_seek_is_in_two(ratings, seats, now):
+    found = groups([waiting(f"p{n}", mu) for n, mu in enumerate(ratings)], seats, now)
+    assert all(len(each) == seats for each in found)
+    assert len(set().union(*found)) == seats * len(found)
