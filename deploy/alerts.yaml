@@ -37,3 +37,13 @@ groups:
         expr: sum(increase(turnlog_commands_total{outcome=~"malformed|too_large|wrong_partition"}[10m])) > 100
         labels: { severity: ticket }
         annotations: { summary: A sender is producing bad commands. Look in the dead letters. }
+      - alert: TurnlogSlowCommands
+        expr: histogram_quantile(0.99, sum by (le) (rate(turnlog_queue_wait_seconds_bucket[5m]))) > 1
+        for: 5m
+        labels: { severity: page }
+        annotations: { summary: Commands wait over a second for a worker. }
+      - alert: TurnlogSheddingLoad
+        expr: sum(rate(turnlog_shed_total{code="overloaded"}[5m])) > 0
+        for: 5m
+        labels: { severity: page }
+        annotations: { summary: Gateways are turning players away because the workers are behind. }

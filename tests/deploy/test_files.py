@@ -43,13 +43,18 @@ def test_the_kubernetes_manifests_fit_their_schemas_and_every_role_has_probes_an
         assert {"image", "args", "livenessProbe", "resources"} <= container.keys()
 
 
-def test_the_alert_rules_are_valid_and_name_only_metrics_that_exist(bare):
-    assert "SUCCESS" in output("promtool", "check", "rules", DEPLOY / "alerts.yaml")
+def test_the_alerts_and_the_dashboard_are_valid_and_name_only_metrics_that_exist(bare, tmp_path):
+    panels = json.loads((DEPLOY / "dashboard.json").read_text())["panels"]
+    rules = [{"record": "r", "expr": each["expr"]} for panel in panels for each in panel["targets"]]
+    (tmp_path / "panels.yaml").write_text(yaml.dump({"groups": [{"name": "g", "rules": rules}]}))
+    files = (DEPLOY / "alerts.yaml", tmp_path / "panels.yaml")
+    assert output("promtool", "check", "rules", "--lint=none", *files).count("SUCCESS") == 2
     address = f"127.0.0.1:{free_port()}"
     bare.spawn("projector", "--metrics", address)
     until(lambda: all(bare.owners("projector")))
     served = httpx.get(f"http://{address}/metrics", trust_env=False).text
-    named = set(re.findall(r"turnlog_\w+", (DEPLOY / "alerts.yaml").read_text()))
+    found = (re.findall(r"turnlog_\w+", file.read_text()) for file in files)
+    named = {name.removesuffix("_bucket") for names in found for name in names}
     assert {name for name in named if f"# TYPE {name} " not in served} == {"turnlog_backlog_total"}
 
 

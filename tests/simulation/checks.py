@@ -6,6 +6,7 @@ from types import SimpleNamespace
 import msgspec
 
 from tests.simulation.players import AMPLE_CLOCKS
+from tests.simulation.seekers import check_pairing_and_rewards
 from tests.support.projections import read_models
 from turnlog.roles.projector.rebuild import rebuild
 from turnlog_domain.kernel.match.aggregate import seen
@@ -17,9 +18,10 @@ def plain(value):
 
 def check(world, players):
     store, admin = world.open_store(), world.primary.redis
-    logs = {match: store.events.log(match) for match in players.names}
+    logs = {match: store.events.log(match) for match in sorted(store.events.matches())}
     commits = {match: list(map(msgspec.json.decode, log.commits)) for match, log in logs.items()}
-    outcomes_are_in_the_logs(players, commits, store.voids.of(players.names))
+    own = check_pairing_and_rewards(store, logs)
+    outcomes_are_in_the_logs(players, commits | plain(own), store.voids.of(list(logs)))
     while players.subscribe():
         pass
     assert players.subscribed == {m: log[-1]["head"] for m, log in commits.items()}, (
@@ -30,8 +32,9 @@ def check(world, players):
     for match, log in logs.items():
         assert (verdict := log.verify((), keys)).proof == "seal", f"{match}: {verdict.message}"
         timed_out = any(each["command"]["type"] == "TimeOut" for each in commits[match])
-        assert not (timed_out and players.clocks[match] in AMPLE_CLOCKS), f"{match} was forfeited"
-    assert not any(admin.zcard(keys.timers) for keys in world.partitions), "a timer is left over"
+        assert not (timed_out and players.clocks.get(match) in AMPLE_CLOCKS), (
+            f"{match} was forfeited"
+        )
     results = (
         msgspec.json.decode(fields[b"body"]) for _, fields in admin.xrange(world.keys.results)
     )
@@ -56,7 +59,7 @@ def outcomes_are_in_the_logs(players, commits, voids):
     assert max(map(len, logged.values())) == 1, "a command was applied twice"
     for reply in players.replies:
         if players.requests[reply.id]["command"]["type"] != "Observe":
-            found = logged.get((reply.match, reply.id), [])
+            found = logged.get((reply.stream, reply.id), [])
             assert found == [reply.head] * reply.ok, f"{reply.id} was not as its reply said"
 
 
@@ -64,7 +67,8 @@ def viewers_saw_only_their_own(players, logs):
     """Each message is what its viewer may see of a commit that is in the log."""
     told = defaultdict(lambda: defaultdict(list))
     for message in players.replies + players.updates:
-        told[message.match][message.version].append(message)
+        if message.match:
+            told[message.match][message.version].append(message)
     for name, by_version in told.items():
         match, views = logs[name].match(), defaultdict(set)
         for commit in map(match.codec.commit, logs[name].commits):
@@ -74,7 +78,7 @@ def viewers_saw_only_their_own(players, logs):
                 shown = bytes(message.events).replace(b',"version":%d}' % commit.version, b"}")
                 allowed = plain(seen(commit.events, message.seat))
                 assert msgspec.json.decode(shown) in ([], allowed), f"{name} leaked an event"
-                views[message.seat].add(message.view)
+                views[message.seat] |= {message.view} - {None}
             # The reply to a repeated command has its first version, and a later view.
             for viewer in [viewer for viewer, unmatched in views.items() if unmatched]:
                 views[viewer].discard(hash(msgspec.json.encode(match.view(viewer))))

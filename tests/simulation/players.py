@@ -7,9 +7,11 @@ import redis
 from msgspec import Raw
 
 from tests.released.make import GAMES
+from tests.simulation.seekers import NAMES, Seeker
 from tests.support.waiting import until
-from turnlog.protocol.messages import ListChanges
+from turnlog.protocol.messages import ListChanges, stream_of
 from turnlog.roles.projector import listings
+from turnlog_domain.players.seeking import BEING_PAIRED
 
 RESEND_MS = 2000
 AUDIENCES = ("spectator", "0", "1")
@@ -22,11 +24,13 @@ class Told(msgspec.Struct, gc=False):
     """A reply or an update."""
 
     id: str | None
-    match: str
+    match: str | None
     seat: int | None
     ok: bool
     version: int
     head: str | None = None
+    player: str | None = None
+    status: str | None = None
     waiting: list[int] = []
     paused: bool = False
     result: dict | None = None
@@ -35,6 +39,10 @@ class Told(msgspec.Struct, gc=False):
     view: Raw = Raw(b"null")
     legal: list[Raw] = []
 
+    @property
+    def stream(self):
+        return self.match or stream_of(self.player)
+
 
 told = msgspec.json.Decoder(Told).decode
 
@@ -42,19 +50,22 @@ told = msgspec.json.Decoder(Told).decode
 class Table:
     """One match, played by both its seats, with one request open at a time."""
 
-    def __init__(self, players, name):
+    def __init__(self, players, name, paired=False):
         self.players, self.name, self.random = players, name, players.world.random
-        self.clock = self.random.choice([None, SHORT_CLOCK, *AMPLE_CLOCKS])
+        self.clock = None if paired else self.random.choice([None, SHORT_CLOCK, *AMPLE_CLOCKS])
         self.watched = self.random.random() < 0.2
         game = self.random.choice(list(GAMES))
-        seats = [{"player": each} for each in self.random.sample("abcdef", 2)]
+        seats = [{"player": each} for each in self.random.sample(NAMES, 2)]
         self.moves_left = self.random.choice([5, 30, 120])
         setup = {"game": game, "seats": seats, "options": GAMES[game], "clock": self.clock}
         setup["pool"] = self.random.choice([None, "season"])
-        self.send(None, type="CreateMatch", **setup)
+        self.to_join = [seat for seat in (0, 1) if self.random.random() < 0.9]
+        self.send(None, **{"type": "Observe"} if paired else {"type": "CreateMatch", **setup})
 
     def send(self, seat, expect=None, wait=0, **command):
-        self.request = self.players.envelope(self.name, seat, command, expect)
+        self.request = self.players.envelope(
+            {"match": self.name, "seat": seat, "expect": expect}, command
+        )
         self.send_at = self.players.world.time + wait
 
     def hear(self, reply):
@@ -65,7 +76,11 @@ class Table:
             if voids:
                 self.send(None, type="VoidMatch", reason="drawn")
             return voids
-        if reply.paused:
+        if reply.status == "open" and self.to_join:
+            self.send(self.to_join.pop(), type="JoinMatch")
+        elif reply.status == "open":
+            self.send(None, wait=5000, type="Observe")
+        elif reply.paused:
             self.send(None, wait=self.random.choice([0, 0, 20_000]), type="ResumeMatch")
         elif luck < 0.01:
             self.send(None, type="PauseMatch")
@@ -87,40 +102,46 @@ class Table:
 
 class Players:
     def __init__(self, world, tables):
-        self.world, self.wanted, self.tables = world, tables, {}
-        self.names, self.requests, self.replies, self.updates = [], {}, [], []
+        self.world, self.wanted = world, tables
+        self.requests, self.replies, self.updates = {}, [], []
         self.clocks, self.subscribed, self.changes_cursor = {}, {}, None
         self._cursor, self._listener, self._epoch = b"0", None, None
+        self.tables = {each.name: each for each in (Seeker(self, name) for name in NAMES)}
 
-    def envelope(self, match, seat, command, expect):
+    def adopt(self, match, paired=True):
+        if match not in self.clocks:
+            self.tables[match] = table = Table(self, match, paired)
+            self.clocks[match] = table.clock
+            self._subscribe([table])
+
+    def envelope(self, whom, command):
         name = f"c{len(self.requests)}"
-        envelope = {"id": name, "match": match, "seat": seat, "reply_to": "sim", "observe": True}
-        self.requests[name] = envelope = envelope | {"expect": expect, "command": command}
+        envelope = {"id": name, "reply_to": "sim", "observe": True}
+        self.requests[name] = envelope = envelope | whom | {"command": command}
         return envelope
 
     def post(self, messages):
         """A full server refuses them, and they are resent like any that go unanswered."""
         pipeline = self.world.primary.redis.pipeline(transaction=False)
         for message in messages:
-            stream = self.world.keys_of(message["match"]).commands
+            stream = self.world.keys_of(
+                message.get("match") or stream_of(message["player"])
+            ).commands
             pipeline.xadd(stream, {"body": msgspec.json.encode(message)}, f"{self.world.time}-*")
         pipeline.execute(raise_on_error=False)
 
     def repeat_something(self):
         for request in self.world.random.sample(list(self.requests.values()), 5):
             timer = self.world.random.choice(["effect", "clock", "idle"])
-            self.post([request, {"timer": timer, "match": request["match"]}])
+            self.post([request, {"timer": timer, "match": request.get("match", "m0")}])
 
     def step(self):
         self._listen()
         self._read_replies()
         if self.world.random.random() < 0.1:
             self.subscribe()
-        while len(self.tables) < self.wanted:
-            self.names.append(name := f"m{len(self.names)}")
-            self.tables[name] = table = Table(self, name)
-            self.clocks[name] = table.clock
-            self._subscribe([table])
+        while self.wanted and len(self.tables) < self.wanted + len(NAMES):
+            self.adopt(f"m{len(self.clocks)}", paired=False)
         due = [table for table in self.tables.values() if table.send_at <= self.world.time]
         for table in due:
             table.send_at = self.world.time + RESEND_MS
@@ -143,10 +164,12 @@ class Players:
         for entry, fields in self.world.primary.redis.xrange(stream, b"(" + self._cursor):
             self._cursor, reply = entry, told(fields[b"body"])
             outcome = reply.ok or reply.error["code"]
-            self.world.note(f"{reply.match} {reply.id} {outcome} {reply.version} {reply.head}")
+            self.world.note(f"{reply.stream} {reply.id} {outcome} {reply.version} {reply.head}")
+            if reply.error and reply.error["message"] == BEING_PAIRED.message:
+                continue
             expected = outcome in (True, "stale", "match_over")
             self.world.require(expected, f"a sender was told {reply.error}")
-            table = self.tables.get(reply.match)
+            table = self.tables.get(reply.stream)
             if table and table.request["id"] == reply.id and not table.hear(reply):
                 del self.tables[table.name]
             self.replies.append(compact(reply))
@@ -184,9 +207,6 @@ class Players:
 
 def compact(message):
     """Keep only what the checks need of it."""
-    message.view, message.events, message.legal = (
-        hash(bytes(message.view)),
-        message.events.copy(),
-        [],
-    )
+    message.view = None if bytes(message.view) == b"null" else hash(bytes(message.view))
+    message.events, message.legal = message.events.copy(), []
     return message

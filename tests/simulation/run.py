@@ -29,14 +29,15 @@ class Faults:
         kinds = [(blow, role) for blow in ("kill", "freeze", "lose an answer") for role in roles]
         others = ["expire a lease", "skew a clock", "repeat", "fill the server", "flush scripts"]
         others += ["restart"] + ["fail over"] * world.replicating
-        self.kinds = only or kinds + [(name,) for name in others] * 3
+        self.kinds = only or kinds + [(name,) for name in others] * 3 + [("repartition",)]
 
     def step(self):
         for name, (at, end) in list(self.endings.items()):
             if at <= self.world.time:
                 del self.endings[name]
                 end()
-        if len(self.players.requests) > 50 and self.random.random() < self.per_step:
+        is_playing = len(self.players.requests) > 50 and not self.world.is_stopped
+        if is_playing and self.random.random() < self.per_step:
             name, *role = self.random.choice(self.kinds)
             if role:
                 self.strike(name, *role)
@@ -73,6 +74,18 @@ class Faults:
     def restart(self):
         self.world.restart_server()
 
+    def repartition(self):
+        """An operator stops every role, and waits until all else is well."""
+
+        def once_all_is_quiet():
+            if self.endings or any(process.busy for process in self.world.processes):
+                self.endings["repartition"] = self.world.time + 100, once_all_is_quiet
+            else:
+                self.world.repartition()
+
+        self.world.stop_every_role()
+        self.endings["repartition"] = self.world.time + 7000, once_all_is_quiet
+
     def fail_over(self):
         """The replica stops following, and only later takes the primary's place."""
         self.world.cut_replica_off()
@@ -105,6 +118,12 @@ def simulate(seed, servers, commands=1500, tables=16, faults_per_step=0.04, only
         while any(process.dead for process in world.processes):
             world.step()
         world.run_for(8000)
+        while any(
+            world.primary.redis.exists(k.timers, k.tasks("settling")) for k in world.partitions
+        ):
+            assert world.time < deadline, "a timer or a reward is left over"
+            world.run_for(2000)
+        world.run_for(2000)
         check(world, players)
     except AssertionError as breach:
         breach.add_note("\n".join([f"Seed {seed}. Its last steps:", *world.recent]))

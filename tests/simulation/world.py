@@ -3,22 +3,30 @@
 Every call that a role makes to the server passes through `Line`, which is where faults strike.
 """
 
+import contextlib
 import hashlib
 from collections import Counter, deque
 from random import Random
+from types import SimpleNamespace
 
+import fsspec
 import hiredis
 import redis
 
-from tests.support.stepping import START, ManualClock
+from tests.support.stepping import START, ManualClock, bring_streams_to
 from tests.support.waiting import until
+from turnlog.cli.repartition import change_count
+from turnlog.roles.archiver import Archiver
 from turnlog.roles.effects import Effects
+from turnlog.roles.matchmaker import Matchmaker
 from turnlog.roles.projector import Projector
 from turnlog.roles.worker import Worker
 from turnlog.runtime.settings import Settings
 from turnlog.store.store import Store
 
 PARTITIONS = 3
+MAX_PARTITIONS = 5
+ARCHIVE = "memory://simulation"
 
 
 class Killed(BaseException):
@@ -154,18 +162,56 @@ class World:
         self.random = Random(seed)
         self.primary, self.replica = primary, replica
         # So small a cache that matches are often loaded again.
-        self.settings = Settings(cache_matches=tables // 2)
+        self.settings = Settings(
+            cache_matches=tables // 2, archive=ARCHIVE, archive_after_seconds=2, sit_seconds=10
+        )
+        fsspec.filesystem("memory").store.clear()
+        self.is_stopped = False
         self.namespace, self.time, self.epoch = "turnlog", START, 0
         self.replicating = replica is not None
         self.faults, self.recent, self._digest = Counter(), deque(maxlen=40), hashlib.sha256()
         self.breaches, self.each_step = [], []
         primary.redis.flushall()
-        self.store = self.open_store(partitions=PARTITIONS)
+        self.store = None
+        self._lay_out()
         self.store.require_replicas(int(self.replicating))
-        self.keys, self.partitions = self.store._database.keys, self.store._database.partitions
-        self.keys_of = self.store._database.keys_of
-        kinds = (Worker, Worker, Effects, Effects, Projector, Projector)
+        kinds = (
+            Worker,
+            Worker,
+            Effects,
+            Effects,
+            Projector,
+            Projector,
+            Matchmaker,
+            Matchmaker,
+            Archiver,
+        )
         self.processes = [Process(self, kind) for kind in kinds]
+
+    def _lay_out(self):
+        if self.store:
+            self.store.close()
+        self.store = self.open_store(partitions=PARTITIONS)
+        database = self.store._database
+        self.keys, self.partitions, self.keys_of = (
+            database.keys,
+            database.partitions,
+            database.keys_of,
+        )
+
+    def stop_every_role(self):
+        self.is_stopped = True
+        for process in self.processes:
+            process.dead = True
+
+    def repartition(self):
+        with contextlib.closing(self.open_store(half_moved=True)) as store:
+            # Commands that are moved must be queued at the simulated time too.
+            every = [self.keys.partition(number) for number in range(MAX_PARTITIONS)]
+            bring_streams_to(self.time, SimpleNamespace(redis=self.primary.redis, partitions=every))
+            change_count(store, self.random.randint(1, MAX_PARTITIONS), int)
+        self._lay_out()
+        self.is_stopped, self.epoch = False, self.epoch + 1
 
     def open_store(self, **options):
         return Store(self.primary.url, self.namespace, clock=ManualClock(self.time), **options)
@@ -200,7 +246,11 @@ class World:
         """Move the clock on a little, and give each loop that is due a turn, in a drawn order."""
         self.time += self.random.randint(20, 80)
         for index, process in enumerate(self.processes):
-            if process.dead and not process.busy and self.random.random() < 0.03:
+            if (
+                process.dead
+                and not (process.busy or self.is_stopped)
+                and self.random.random() < 0.03
+            ):
                 process.store.close()
                 self.processes[index] = Process(self, process.kind)
         turns = [(p, loop) for p in self.processes for loop, at in p.due.items() if at <= self.time]

@@ -6,7 +6,7 @@ import uvloop
 
 from turnlog.gateway.app import Gateway
 from turnlog.gateway.settings import GatewaySettings
-from turnlog.runtime import logs, metrics
+from turnlog.runtime import logs, metrics, tracing
 from turnlog.runtime.launch import running_url, stop_signal
 from turnlog.runtime.settings import Settings
 
@@ -17,6 +17,7 @@ WEB_DEFAULTS = GatewaySettings()
 def gateway(*, settings: Settings = DEFAULTS, web: GatewaySettings = WEB_DEFAULTS) -> None:
     """Serve the web app, and HTTP and WebSocket for browsers."""
     logs.configure(settings.log_level)
+    tracing.configure(settings.traces, "gateway")
     soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
     wanted = web.sockets + 1024
     if soft < wanted:

@@ -1,5 +1,7 @@
 """`turnlog repartition`."""
 
+from collections.abc import Callable
+
 from turnlog.cli.output import progress, say
 from turnlog.roles.projector.subscription import PAGE, Subscription
 from turnlog.runtime import catalog, logs
@@ -20,15 +22,18 @@ def repartition(count: Partitions, *, location: Location = HERE) -> None:
         The new number.
     """
     logs.configure("error")
-    with reach(location, half_moved=True) as store:
-        change = store.repartition(count)
-        change.begin()
-        if not change.has_begun_moving():
-            for partition in store.partitions:
-                _settle(store, partition)
-        with progress("Moving", None) as advance:
-            change.move(advance)
+    with reach(location, half_moved=True) as store, progress("Moving", None) as advance:
+        change_count(store, count, advance)
     say(f"There are now {count} partitions.")
+
+
+def change_count(store: Store, count: int, advance: Callable[[int], object]) -> None:
+    change = store.repartition(count)
+    change.begin()
+    if not change.has_begun_moving():
+        for partition in store.partitions:
+            _settle(store, partition)
+    change.move(advance)
 
 
 def _settle(store: Store, partition: int) -> None:

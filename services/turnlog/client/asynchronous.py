@@ -14,6 +14,7 @@ from turnlog.client.messages import Answer, Commit, Json, Reply
 from turnlog.client.requests import Requests
 from turnlog.client.subscriber import Inbox, Subscriber
 from turnlog.protocol.messages import Audience, stream_of
+from turnlog.runtime import tracing
 from turnlog.store.server.connection import connect_async
 from turnlog.store.server.database import partitions_in
 from turnlog.store.server.keys import Keys
@@ -77,6 +78,7 @@ class Client:
         expect: int | None = None,
         observe: bool = False,
         actor: str | None = None,
+        traceparent: str | None = None,
     ) -> Reply:
         """A refusal comes back as a reply whose `ok` is false."""
         id = next(self._ids) if id is None else id
@@ -96,6 +98,8 @@ class Client:
             envelope["observe"] = True
         if actor is not None:
             envelope["actor"] = actor
+        if traceparent := traceparent or tracing.current.get():
+            envelope["traceparent"] = traceparent
         kind = command.get("type") if isinstance(command, Mapping) else type(command).__name__
         return await self._requests.ask(
             (match, seat, id), _encode(envelope), self._timeout, urgent=kind not in _CAN_WAIT
@@ -112,7 +116,9 @@ class Client:
         """Send a player's command. The reply's `view` is the player's own."""
         id = next(self._ids) if id is None else id
         envelope = {"id": id, "player": player, "reply_to": self._requests.reply_to}
-        body = _encode(envelope | {"command": command, "actor": actor})
+        body = _encode(
+            envelope | {"command": command, "actor": actor, "traceparent": tracing.current.get()}
+        )
         return await self._requests.ask((stream_of(player), None, id), body, self._timeout)
 
     async def create(

@@ -27,6 +27,7 @@ from turnlog.gateway.routes import api
 from turnlog.gateway.settings import GatewaySettings
 from turnlog.gateway.site import site
 from turnlog.gateway.tokens import LEAST_KEY_LENGTH
+from turnlog.gateway.traced import traced
 from turnlog.protocol.messages import BODY_LIMIT
 from turnlog.roles.health import STALLED_SECONDS
 from turnlog.runtime.launch import is_worth_waiting, tune_collector
@@ -173,7 +174,7 @@ class Gateway:
 
     def _config(self, host: Host) -> uvicorn.Config:
         return uvicorn.Config(
-            application(host, self._settings),
+            traced(application(host, self._settings)),
             lifespan="off",
             access_log=False,
             log_level="error",

@@ -3,6 +3,7 @@
 import math
 
 from turnlog.client import Error
+from turnlog.runtime import metrics
 from turnlog_domain.kernel.contract.refusal import clipped
 
 STATUSES = {
@@ -30,6 +31,8 @@ class DeniedError(Exception):
         super().__init__(message)
         self.error = Error(code, clipped(message), rule)
         self.status = STATUSES.get(code, CONFLICT)
+        if code in ("overloaded", "rate_limited"):
+            metrics.SHED.labels(code).inc()
         self.headers = {"retry-after": str(math.ceil(seconds))} if self.status in (429, 503) else {}
 
     @property

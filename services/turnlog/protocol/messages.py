@@ -44,6 +44,7 @@ class Envelope(Data, frozen=True, omit_defaults=True):
     expect: Count | None = None
     observe: bool = False
     actor: Label | None = None
+    traceparent: Label | None = None
 
     @property
     def stream(self) -> str:
@@ -60,6 +61,7 @@ class PlayerEnvelope(Data, frozen=True, omit_defaults=True):
     actor: Label | None = None
     observe: bool = False
     """It changes nothing: a player's reply always has the view."""
+    traceparent: Label | None = None
     seat: ClassVar[None] = None
 
     @property
@@ -67,11 +69,12 @@ class PlayerEnvelope(Data, frozen=True, omit_defaults=True):
         return stream_of(self.player)
 
 
-class Alarm(Data, frozen=True):
+class Alarm(Data, frozen=True, omit_defaults=True):
     """Tells a worker to look at one of a match's timers. It does nothing unless that is due."""
 
     timer: TimerKind
     match: Name
+    traceparent: Label | None = None
 
     @property
     def stream(self) -> str:

@@ -13,7 +13,7 @@ import msgspec
 
 from turnlog.protocol.messages import Alarm, TimerKind
 from turnlog.roles.role import Loop, Role, Wait
-from turnlog.runtime import metrics
+from turnlog.runtime import metrics, tracing
 from turnlog.runtime.clock import ServerClock
 from turnlog.runtime.settings import Settings
 from turnlog.store.store import Store
@@ -84,6 +84,15 @@ class Effects(Role):
 
     def _declare_actor(self, kind: TimerKind) -> None:
         def raise_alarms(*matches: str) -> None:
-            self.store.commands.submit((m, msgspec.json.encode(Alarm(kind, m))) for m in matches)
+            traced = (
+                self.store.events.traces(matches) if kind == "effect" and tracing.is_on() else {}
+            )
+            spans = {
+                m: tracing.Span("timed effect", parent, stream=m) for m, parent in traced.items()
+            }
+            alarms = (Alarm(kind, m, spans[m].traceparent if m in spans else None) for m in matches)
+            self.store.commands.submit((each.match, msgspec.json.encode(each)) for each in alarms)
+            for span in spans.values():
+                span.end()
 
         dramatiq.actor(actor_name=ACTORS[kind], queue_name=QUEUE, broker=self._broker)(raise_alarms)

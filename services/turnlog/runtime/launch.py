@@ -13,7 +13,7 @@ from prometheus_client import REGISTRY
 from turnlog.errors import TurnlogError
 from turnlog.roles.health import RETRY_SECONDS
 from turnlog.roles.role import Role
-from turnlog.runtime import logs, metrics
+from turnlog.runtime import logs, metrics, tracing
 from turnlog.runtime.embedded import embedded, running_in
 from turnlog.runtime.gauges import StatusGauges
 from turnlog.runtime.logs import log
@@ -116,6 +116,7 @@ def in_threads(
 def run_role(kind: type[Role], settings: Settings) -> None:
     """Until SIGTERM or Ctrl-C."""
     logs.configure(settings.log_level)
+    tracing.configure(settings.traces, kind.name)
     stop, url = stop_signal(), running_url(settings)
     roles: list[Role] = []
     with (

@@ -18,7 +18,10 @@ from prometheus_client import (
 from turnlog.errors import TurnlogError
 
 COMMANDS = Counter("turnlog_commands", "Commands handled, by `ok` or error code", ["outcome"])
-QUEUE_WAIT = Histogram("turnlog_queue_wait_seconds", "From queueing a batch until its commit")
+QUEUE_WAIT = Histogram("turnlog_queue_wait_seconds", "From queueing a batch until it is read")
+COMMIT_TIME = Histogram("turnlog_commit_seconds", "From reading a batch until it is committed")
+TIMER_LATENESS = Histogram("turnlog_timer_lateness_seconds", "From due until acted on", ["kind"])
+SHED = Counter("turnlog_shed", "Requests that a gateway turned away, by error code", ["code"])
 TIMERS = Counter("turnlog_timers_sent", "Due timers handed to dramatiq")
 PROJECTED = Counter("turnlog_projected", "Changes to matches that were projected")
 UNFOLDED = Counter("turnlog_unfolded", "Changes to matches that could not be folded")

@@ -57,5 +57,7 @@ class Settings(Location):
     """A file that holds that key."""
     metrics: str | None = None
     """HOST:PORT on which to serve /health and /metrics."""
+    traces: str | None = field(default=None, repr=False)
+    """The URL of an OpenTelemetry collector's OTLP/HTTP endpoint for traces."""
     log_level: Literal["debug", "info", "warning", "error"] = "info"
     """The least severe level that is logged."""

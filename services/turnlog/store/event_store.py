@@ -143,6 +143,18 @@ class EventStore:
         found = self._database.run_all([TIP([k.heads, k.log(match)], match) for k, match in keys])
         return {m: Tip(at, head.decode()) for m, (at, head) in zip(matches, found, strict=True)}
 
+    def traces(self, matches: Sequence[str]) -> dict[str, str]:
+        """The `traceparent` of each of these matches' last commit, if that was traced."""
+        notes = self._database.ask_all(
+            [("GET", self._database.keys_of(m).trace(m)) for m in matches]
+        )
+        noted = {
+            m: note.decode().split(" ", 1) for m, note in zip(matches, notes, strict=True) if note
+        }
+        return {
+            m: noted[m][1] for m, tip in self.tips(list(noted)).items() if tip.head == noted[m][0]
+        }
+
     def pack(self, match: str, digest: str) -> bytes | None:
         """The pack that a match's header names."""
         source: bytes | None = self._database.redis.hget(

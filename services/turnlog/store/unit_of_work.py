@@ -17,6 +17,7 @@ from turnlog_domain.kernel import Content
 
 REFUSAL_MS = 10 * 60 * 1000
 MAX_REFUSALS = 1000
+TRACE_MS = 60_000
 FEED_MS = 24 * 3600 * 1000
 
 
@@ -128,6 +129,11 @@ class UnitOfWork:
 
     def set_aside(self, match: str, cause: str) -> None:
         self.transaction.write("HSET", self.keys.set_aside("worker"), match, cause)
+
+    def note_trace(self, stream: str, head: str, traceparent: str) -> None:
+        self.transaction.write(
+            "SET", self.keys.trace(stream), f"{head} {traceparent}", "PX", TRACE_MS
+        )
 
     def note_interruption(self, at: int) -> None:
         """Record that senders may have been held back until this time."""

@@ -9,7 +9,7 @@ from cachetools import LRUCache
 from turnlog.errors import UnsupportedError
 from turnlog.roles.health import blame, report
 from turnlog.roles.worker.loader import Loader
-from turnlog.runtime import catalog, metrics
+from turnlog.runtime import catalog, metrics, tracing
 from turnlog.runtime.guard import LOG_SECONDS, guarded
 from turnlog.store.archive import ArchiveError
 from turnlog.store.errors import is_items_fault
@@ -73,6 +73,8 @@ class Subscription:
         """Take in the changes after the checkpoint. If this is False, throw the object away."""
         writes, self.set_aside = Writes(), {}
         changes = [change for change in page if change.kind in ("", "void")]
+        traced = self._events.traces([each.match for each in changes]) if tracing.is_on() else {}
+        spans = [tracing.Span("projection", parent, stream=m) for m, parent in traced.items()]
         earlier = {change.match: self._cache.pop(change.match, None) for change in changes}
         starts = {match: each.version if each else 0 for match, each in earlier.items()}
         tails = dict(zip(starts, self._events.tails(starts), strict=True))
@@ -88,7 +90,10 @@ class Subscription:
         before, reached = self.checkpoints, page[-1].sequence
         self.checkpoints = {name: max(at, reached) for name, at in before.items()}
         metrics.PROJECTED.inc(len(changes))
-        return self._models.write(writes, before, self.checkpoints, self.set_aside)
+        written = self._models.write(writes, before, self.checkpoints, self.set_aside)
+        for span in spans:
+            span.end()
+        return written
 
     def _apply(
         self,

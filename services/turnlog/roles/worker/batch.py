@@ -10,6 +10,7 @@ from turnlog.roles.health import report
 from turnlog.roles.worker import snapshots, timers
 from turnlog.roles.worker.cache import UNREMEMBERED, Cached, CachedMatch, CachedPlayer, Refused
 from turnlog.runtime.settings import Settings
+from turnlog.runtime.tracing import Span
 from turnlog.store.leases import Outages
 from turnlog.store.unit_of_work import UnitOfWork
 from turnlog.store.voids import Void
@@ -59,6 +60,7 @@ class Batch:
         """For the metrics: `ok`, or each refusal's code."""
         self.failed: set[str] = set()
         """The matches that are known to be set aside."""
+        self.spans: list[Span] = []
         self.voids: dict[str, Void] = {}
         self.outages: Outages | None = None
         self._touched: dict[CachedMatch, Touched] = {}

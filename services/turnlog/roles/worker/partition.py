@@ -21,11 +21,12 @@ from turnlog.roles.worker.command_handler import command_in
 from turnlog.roles.worker.loader import SlowReadError
 from turnlog.roles.worker.slow_commands import Deferred
 from turnlog.roles.worker.timekeeper import Timekeeper
-from turnlog.runtime import catalog
+from turnlog.runtime import catalog, tracing
 from turnlog.store.command_queue import MAX_BATCH, Position
 from turnlog.store.event_store import Unheard
 from turnlog_domain.kernel import Refusal
 from turnlog_domain.kernel.log.decoding import Decoder
+from turnlog_domain.kernel.log.records import head_of
 from turnlog_domain.kernel.match.commands import AbortMatch, CreateMatch, Observe
 from turnlog_domain.kernel.match.committing import Submission
 
@@ -94,7 +95,9 @@ class Partition:
                 reply = Reply(sender.id, sender.match, sender.seat, False, 0, error=message)
                 reply.player = None if sender.match else sender.player
                 batch.answer(entry, sender.reply_to, reply)
-            elif not self._serve(entry, message, batch):
+            elif not (self._serve_traced if message.traceparent else self._serve)(
+                entry, message, batch
+            ):
                 self.paused_until = self._worker.clock.elapsed() + HAND_OVER_SECONDS
                 break
             batch.work.cursor = entry.id
@@ -106,6 +109,8 @@ class Partition:
 
     def committed(self, batch: Batch, unheard: Unheard) -> None:
         self.position = Position(batch.work.cursor, batch.work.sequence)
+        for span in batch.spans:
+            span.end()
         for name, audience in unheard:
             batch.cached[name].audiences.discard(audience)
         self._worker.cache.put(self._identity, {name: batch.cached[name] for name in batch.missing})
@@ -165,6 +170,21 @@ class Partition:
         heard = self._store.events.listening(self.number, asked) if asked else ()
         for name, audience in itertools.compress(asked, heard):
             batch.cached[name].audiences.add(audience)
+
+    def _serve_traced(self, entry: Entry, message: Message, batch: Batch) -> bool:
+        """The span lasts from the queueing until the commit, which notes it for later roles."""
+        if not tracing.is_on():
+            return self._serve(entry, message, batch)
+        cached, answered = batch.cached[message.stream], len(batch.outcomes)
+        kind, before = "alarm" if isinstance(message, Alarm) else "command", cached.version
+        batch.spans.append(span := tracing.Span(kind, message.traceparent or "", entry.queued))
+        served = self._serve(entry, message, batch)
+        span.note(
+            stream=cached.name, version=cached.version, outcome="".join(batch.outcomes[answered:])
+        )
+        if cached.version > before:
+            batch.work.note_trace(cached.name, head_of(cached.tail[-1]), span.traceparent)
+        return served
 
     def _serve(self, entry: Entry, message: Message, batch: Batch) -> bool:
         """False if the entry is left for another worker, which has its game."""

@@ -77,7 +77,11 @@ class Lane:
         try:
             if (cursors := self._ready()) != self._cursors or arrived is None:
                 arrived = self._store.commands.read(cursors) if cursors else {}
-            self._commit(self._decide(arrived) if arrived else self._tidy())
+            if arrived:
+                with metrics.COMMIT_TIME.time():
+                    self._commit(self._decide(arrived))
+            else:
+                self._commit(self._tidy())
             self._cursors = self._ready()
         except BaseException:
             self._open.clear()  # What is in memory may be ahead of what was committed.

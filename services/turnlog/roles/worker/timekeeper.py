@@ -8,6 +8,7 @@ from turnlog.protocol.messages import Alarm
 from turnlog.roles.worker import timers
 from turnlog.roles.worker.batch import Batch
 from turnlog.roles.worker.cache import CachedMatch
+from turnlog.runtime import metrics
 from turnlog.store.leases import Outages
 from turnlog_domain.kernel import Refusal, known
 from turnlog_domain.kernel.match.commands import RestartClocks
@@ -47,6 +48,8 @@ class Timekeeper:
         touched.alarmed = True
         if not timers.is_due(alarm.timer, lifecycle, queued, settings):
             return
+        due = timers.due_at(alarm.timer, lifecycle, settings) or lifecycle.at
+        metrics.TIMER_LATENESS.labels(alarm.timer).observe(max(0, batch.now - due) / 1000)
         outages = self._outages(cached, batch) if alarm.timer == "clock" else Outages()
         command = timers.command_for(alarm.timer, lifecycle, outages, settings)
         # No client can take this id: `@` is not among the characters that ids may have.

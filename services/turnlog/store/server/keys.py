@@ -116,6 +116,9 @@ class PartitionKeys:
         """The matchmaker's, scored by when they are due."""
         return f"{self._prefix}:tasks:{queue}"
 
+    def trace(self, stream: str) -> str:
+        return f"{self._prefix}:trace:{stream}"
+
     def held(self, stream: str) -> str:
         """A player's commands that wait for a pairing to succeed or fail."""
         return f"{self._prefix}:held:{stream}"

@@ -1,0 +1,80 @@
+"""Simulated players who seek opponents, cancel at bad moments, and sometimes never sit down."""
+
+from collections import Counter
+
+import msgspec
+
+from turnlog.protocol.messages import stream_of
+from turnlog.roles.worker.loader import Loader
+from turnlog_domain.players.aggregate import commit_in
+from turnlog_domain.players.collecting import reward_for
+
+NAMES = "abcdef"
+SEEK = {"game": "tiles", "options": {"abilities": False}}
+
+
+class Seeker:
+    """It has one request open at a time, like a table."""
+
+    watched = False
+
+    def __init__(self, players, player):
+        self.players, self.player, self.random = players, player, players.world.random
+        self.name = stream_of(player)
+        self.send(type="RegisterPlayer", name=player.upper())
+
+    def send(self, wait=0, **command):
+        self.request = self.players.envelope({"player": self.player}, command)
+        self.send_at = self.players.world.time + wait
+
+    def hear(self, reply):
+        """Returns whether it goes on."""
+        view = msgspec.json.decode(reply.view)
+        for match in view["matches"]:
+            self.players.adopt(match)
+        if not self.players.wanted and not (view["seeks"] or view["matches"]):
+            return False
+        if view["seeks"] and (not self.players.wanted or self.random.random() < 0.3):
+            self.send(type="CancelSeek", game="tiles")
+        elif self.players.wanted and not (view["seeks"] or view["matches"]):
+            self.send(type="Seek", **SEEK)
+        else:
+            self.send(self.random.choice([100, 1000]), type="Observe")
+        return True
+
+
+def check_pairing_and_rewards(store, logs):
+    """Returns each player's commits."""
+    loader, commits, seats = Loader(store.events), {}, Counter()
+    voids = store.voids.of(list(logs))
+    earning = {
+        id: log.match()
+        for id, log in logs.items()
+        if log.header["game"] == "tiles" and id not in voids
+    }
+    for id, match in earning.items():
+        match.read(logs[id].commits)
+    for name in NAMES:
+        [cached] = loader.load([stream_of(name)])
+        player, commits[cached.name] = (
+            cached.player,
+            list(map(commit_in, store.events.lines(cached.name, 1))),
+        )
+        events = [event for commit in commits[cached.name] for event in commit.events]
+        of_type = lambda kind, events=events: [e for e in events if type(e).__name__ == kind]  # noqa: E731
+        claims = {each.seek: each.match for each in of_type("SeekClaimed")}
+        assert len(claims) == len(of_type("SeekClaimed")), f"a seek of {name} was claimed twice"
+        for closed in of_type("SeekClosed"):
+            has_match = claims.get(closed.seek) in logs
+            assert has_match == (closed.reason == "paired"), f"{name} has a wrong {closed}"
+            seats[claims.get(closed.seek)] += has_match
+        held = [each.claimed for each in player.seeks.values() if each.claimed]
+        assert [*player.matches, *held] == [], f"{name} is stuck"
+        sat = {id: match for id, match in earning.items() if name in match.lifecycle.players}
+        earned = {id: reward_for(m, m.lifecycle.players.index(name)) for id, m in sat.items()}
+        granted = {match: each.reward for match, each in player.rewards.items() if each}
+        assert granted == {m: r for m, r in earned.items() if r}, f"{name} has the wrong rewards"
+        assert player.collections["tiles"].experience == sum(r.experience for r in granted.values())
+    paired = {match: 2 for match in logs if match.startswith("paired-")}
+    assert +seats == paired, "a match was made without two seeks"
+    return commits
