@@ -32,11 +32,12 @@ lint: .venv/.dev node_modules view-types
 	$(BIN)/lint-imports
 	npm run --silent lint
 
-# The types that tsc checks each browser table against. They are generated, and never committed.
+# The types that tsc checks the browser tables and the Node example against. They are not committed.
 view-types: .venv/.dev
 	for game in $(patsubst services/turnlog/fronts/%/table,%,$(wildcard services/turnlog/fronts/*/table)); do \
 		$(VIEW_TYPES) $$game > services/turnlog/fronts/$$game/table/view.d.ts || exit 1; done
 	cd examples/liars && $(VIEW_TYPES) turnlog_liars:Liars > turnlog_liars/table/view.d.ts
+	$(BIN)/turnlog schema --typescript > examples/turnlog.d.ts
 
 fault-sim: .venv/.test
 	@$(BIN)/python -u -m tests.simulation.run --seed $(SEED) --runs $(RUNS)

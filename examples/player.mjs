@@ -1,56 +1,126 @@
 // Plays any game at random against a bot, with nothing but a stock Redis client.
 //
-//   npm install --no-save redis && node examples/player.mjs redis://127.0.0.1:6390 [GAME] [NAMESPACE]
+//   npm install --no-save redis
+//   node examples/player.mjs redis://127.0.0.1:6390 [GAME] [NAMESPACE] [MATCH]
+//
+// Given the id of a match that it began, it goes on with that one. To check its types:
+//
+//   turnlog schema --typescript > examples/turnlog.d.ts && npx tsc --project examples
+
+/** @import { Command, Envelope, Feed, Reply } from "./turnlog.js" */
 
 import { randomInt, randomUUID } from "node:crypto";
+import { setTimeout as sleep } from "node:timers/promises";
 import { crc32 } from "node:zlib";
 import { createClient } from "redis";
 
-const [url, game = "tiles", namespace = "turnlog"] = process.argv.slice(2);
-const redis = await createClient({ url, RESP: 2 }).connect();
+const FIRST_WAIT_MS = 2000;
+const LAST_WAIT_MS = 30_000;
 
-const match = `node-${randomUUID()}`;
-const partition = crc32(match) % Number(await redis.hGet(`${namespace}:meta`, "partitions"));
-const commands = `${namespace}:{${partition}}:commands`;
-const feed = `${namespace}:{${partition}}:feed`;
-const replies = `${namespace}:replies:${match}`;
-const cursors = { [replies]: "0", [feed]: "0" };
+const me = `node-${randomUUID()}`;
+const [url, game = "tiles", namespace = "turnlog", match = me] = process.argv.slice(2);
+const redis = await createClient({ url, RESP: 2, disableOfflineQueue: true }).connect();
+redis.on("error", complain); // With a listener, the client reconnects by itself.
 
-/** The first new entry that is wanted, or nothing once two seconds have passed. */
-async function next(key, wanted) {
-  const until = Date.now() + 2000;
-  while (Date.now() < until) {
-    const found = await redis.xRead({ key, id: cursors[key] }, { BLOCK: 500, COUNT: 500 });
-    for (const { id, message } of found?.[0].messages ?? []) {
-      cursors[key] = id;
-      const body = JSON.parse(message.body);
-      if (wanted(body)) return body;
+const partitions = Number(await redis.hGet(`${namespace}:meta`, "partitions"));
+if (!partitions) throw new Error(`turnlog has never run in the namespace ${namespace}`);
+const partition = `${namespace}:{${crc32(match) % partitions}}`;
+const backlogLimit = Math.max(256, Math.floor(4096 / partitions));
+
+/** @type {Reader<Reply>} */
+const nextReply = reader(`${namespace}:replies:${me}`);
+/** @type {Reader<Feed>} */
+const nextCommit = reader(`${partition}:feed`);
+
+/** @param {Error} error */
+function complain(error) {
+  console.error(`redis: ${error.message}`);
+}
+
+/**
+ * Gives a stream's first new entry that is wanted, or nothing once the time has passed.
+ * @template T
+ * @typedef {(wanted: (body: T) => boolean, ms: number) => Promise<T | undefined>} Reader
+ */
+
+/**
+ * It keeps its place, so after a lost connection it reads on from there.
+ * @template T
+ * @param {string} key
+ * @returns {Reader<T>}
+ */
+function reader(key) {
+  let cursor = "0";
+  return async (wanted, ms) => {
+    for (const until = Date.now() + ms; Date.now() < until; ) {
+      const found = await redis
+        .xRead({ key, id: cursor }, { BLOCK: 500, COUNT: 500 })
+        .catch((error) => sleep(500, complain(error)));
+      for (const { id, message } of found?.[0].messages ?? []) {
+        cursor = id;
+        const body = JSON.parse(message.body);
+        if (wanted(body)) return body;
+      }
     }
-  }
+  };
 }
 
-/** Resends under the same id until the reply comes, so the command applies once. */
-async function send(command, more = {}) {
-  const id = randomUUID();
-  const body = JSON.stringify({ id, match, reply_to: match, command, ...more });
-  for (;;) {
-    await redis.xAdd(commands, "*", { body });
-    const reply = await next(replies, (each) => each.id === id);
-    if (reply?.error && reply.error.code !== "stale") throw new Error(reply.error.message);
-    if (reply) return reply;
-  }
+/**
+ * Holds back while the stream is long, since more would only keep it so.
+ * @param {Envelope} envelope
+ */
+async function post(envelope) {
+  if ((await redis.xLen(`${partition}:commands`)) < backlogLimit / 2)
+    await redis.xAdd(`${partition}:commands`, "*", { body: JSON.stringify(envelope) });
 }
 
-await send({ type: "CreateMatch", game, seats: [{}, { bot: "random" }] });
-let seen = await send({ type: "Observe" }, { seat: 0 });
+/**
+ * Resends under the same id until a reply settles it, so the command applies once.
+ * @param {Command} command
+ * @param {Pick<Partial<Envelope>, "id" | "seat" | "expect">} more
+ */
+async function send(command, more) {
+  // Each member of the union `Envelope` takes one game's commands, and this plays any game.
+  const envelope = /** @type {Envelope} */ ({
+    id: randomUUID(),
+    match,
+    reply_to: me,
+    command,
+    ...more,
+  });
+  /** @param {Reply} reply */
+  const settles = (reply) => reply.id === envelope.id && reply.error?.code !== "internal";
+  for (let wait = FIRST_WAIT_MS; wait <= LAST_WAIT_MS; wait *= 1.5) {
+    await post(envelope).catch(complain);
+    const reply = await nextReply(settles, wait + randomInt(500));
+    if (!reply) continue;
+    // After one of these, the match has moved on: observe it and choose again.
+    const movedOn = ["stale", "not_your_turn", "paused", "match_over"];
+    if (reply.error && !movedOn.includes(reply.error.code)) throw new Error(reply.error.message);
+    return reply;
+  }
+  throw new Error(`${command.type} got no answer; run this again with the match ${match}`);
+}
+
+/**
+ * Asking from the last version seen gives each event once, whatever was missed meanwhile.
+ * @param {number} since
+ */
+async function observe(since) {
+  const seen = await send({ type: "Observe", since }, { seat: 0 });
+  for (const event of seen.events ?? []) console.error(`${event.version} ${event.type}`);
+  return seen;
+}
+
+// The id is fixed, so a second run gets the first one's outcome and creates nothing.
+await send({ type: "CreateMatch", game, seats: [{}, { bot: "random" }] }, { id: "create" });
+let seen = await observe(0);
 while (!seen.result) {
-  if (seen.legal.length) {
-    const choice = seen.legal[randomInt(seen.legal.length)];
-    seen = await send(choice, { seat: 0, expect: seen.version, observe: true });
-  } else {
-    await next(feed, (entry) => entry.match === match && entry.version > seen.version);
-    seen = await send({ type: "Observe" }, { seat: 0 });
-  }
+  const { legal, paused, version } = seen;
+  if (legal?.length && !paused)
+    await send(legal[randomInt(legal.length)], { seat: 0, expect: version });
+  else await nextCommit((entry) => entry.match === match && entry.version > version, FIRST_WAIT_MS);
+  seen = await observe(version);
 }
 console.log(JSON.stringify({ match, receipt: seen.head, result: seen.result }));
 await redis.close();

@@ -16,6 +16,7 @@ from tests.support.servers import Process, Server, environment
 from tests.support.service import Service
 from tests.support.waiting import until
 from turnlog.roles.bots import Bots
+from turnlog.roles.effects import Effects
 from turnlog.roles.worker import Worker
 from turnlog.runtime.binary import server_binary
 
@@ -95,6 +96,30 @@ def test_the_node_player_finishes_a_match(service):
         output("node", ROOT / "examples/player.mjs", service.url, "tiles", service.namespace)
     )
     assert service.log(report["match"]).verify([report["receipt"]]).ok
+
+
+@pytest.mark.full
+def test_the_node_player_resends_reconnects_and_goes_on_after_a_kill(tmp_path):
+    with (
+        Server(tmp_path / "server") as server,
+        Service(server.url, tmp_path, namespace="turnlog") as service,
+    ):
+        node = ["node", ROOT / "examples/player.mjs"]
+        arguments = [server.url_for("integrator"), "tiles", "turnlog", "m"]
+        with Process(tmp_path / "first", *arguments, command=node) as first:
+            until(lambda: len(service.bodies(service.keys_of("m").commands)) > 1)
+            service.run(Worker, Effects)
+            until(lambda: "HandKept" in first.said() or "HandReturned" in first.said())
+            first.stop(signal.SIGKILL)
+        with Process(tmp_path / "second", *arguments, command=node) as second:
+            until(lambda: "MatchCreated" in second.said())
+            assert server.redis.client_kill_filter(user="integrator")
+            service.run(Bots)
+            report = second.announcement()
+        assert service.log("m").verify([report["receipt"]]).ok
+        told = [line for line in second.said().splitlines() if not line.startswith("redis:")]
+        events = service.client.observe("m", 0, since=0).events
+        assert told == [f"{each['version']} {each['type']}" for each in events]
 
 
 @pytest.mark.parametrize(

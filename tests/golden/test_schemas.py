@@ -8,6 +8,7 @@ import pytest
 
 from tests.support.games import ROOT, SHIPPED
 from tests.support.servers import turnlog
+from tests.support.traffic import traffic_of
 from turnlog.protocol import schema
 
 RELEASED = json.loads(gzip.decompress(Path(__file__).with_name("schemas.json.gz").read_bytes()))
@@ -19,6 +20,8 @@ def breaks(old, new, place="$"):
     if isinstance(old, dict) and isinstance(new, dict):
         named = place.endswith((".properties", ".$defs"))
         for key, value in old.items():
+            if (key, value) == ("items", False) and new.get("maxItems") == len(old["prefixItems"]):
+                continue  # No item can follow a tuple's own, whatever `items` says.
             if key not in new and (named or key not in PROSE):
                 yield f"{place}.{key}"
             elif named or key not in PROSE:
@@ -27,6 +30,9 @@ def breaks(old, new, place="$"):
         yield from (
             f"{place}: {each}" for each in old if all(any(breaks(each, other)) for other in new)
         )
+    elif place.endswith(".prefixItems") and len(old) == len(new):
+        for number, pair in enumerate(zip(old, new, strict=True)):
+            yield from breaks(*pair, f"{place}.{number}")
     elif old != new:
         yield place
 
@@ -57,30 +63,27 @@ def validator(document, part):
 @pytest.mark.parametrize("game", SHIPPED)
 def test_real_traffic_fits_the_schemas(service, game):
     document = schema.all_schemas()["games"][game]
-    service.client.create("m", game, seed="s", clock={"move_seconds": 600})
-    for _ in zip(range(25), service.turns("m"), strict=False):
-        pass
-    sent = [{"type": "Observe", "since": 0}, {"type": "Resign"}, {"type": "Resign"}]
-    for number, command in enumerate(sent):
-        envelope = {
-            "id": f"{number}",
-            "match": "m",
-            "seat": 0,
-            "reply_to": "me",
-            "observe": True,
-            "command": command,
-        }
-        validator(document, "envelope").validate(envelope)
-        service.post(envelope)
-    for reply in service.replies("me", 3):
-        validator(document, "reply").validate(reply)
-    for entry in service.bodies(service.keys_of("m").feed):
-        validator(document, "feed").validate(entry)
-    for commit in service.commits("m"):
-        if not commit["id"].startswith("@"):
-            validator(document, "command").validate(commit["command"])
+    traffic = traffic_of(service, game)
+    for part, messages in traffic.items():
+        for message in messages:
+            validator(document, part).validate(message)
+    reply, envelope = traffic["reply"][0], traffic["envelope"][0]
     assert not validator(document, "reply").is_valid(reply | {"events": [{"type": "Nonsense"}]})
     assert not validator(document, "envelope").is_valid(envelope | {"unknown": 1})
+
+
+@pytest.mark.parametrize(
+    ("kind", "fitting", "misfits"),
+    [
+        (tuple[int, int], [1, 2], [[1], [1, 2, 3], [1, "2"]]),
+        (tuple[str, int], ["a", 1], [[1, "a"], ["a", 1, 1]]),
+    ],
+)
+def test_a_tuple_is_exact_and_a_tool_without_prefix_items_accepts_it(kind, fitting, misfits):
+    described = schema.document(schema.Parts({"it": kind}, {}))["properties"]["it"]
+    fits = jsonschema.Draft202012Validator(described).is_valid
+    assert list(filter(fits, [fitting, *misfits])) == [fitting]
+    jsonschema.Draft7Validator(described).validate(fitting)
 
 
 def test_real_answers_and_results_fit_the_schemas(service):

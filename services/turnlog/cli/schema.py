@@ -4,32 +4,44 @@ import sys
 
 import msgspec
 
+from turnlog.errors import TurnlogError
 from turnlog.protocol import schema as schemas
 from turnlog.runtime import catalog
+from turnlog.tools.message_types import message_types
 
 
 def schema(
     game: str | None = None,
     *,
     asyncapi: bool = False,
+    typescript: bool = False,
     json: bool = False,
     namespace: str = "turnlog",
 ) -> None:
-    """Print JSON Schema for every command, event, view and reply, or an AsyncAPI 3 document.
+    """Print every command, event, view and reply as JSON Schema, AsyncAPI 3 or TypeScript.
 
     Parameters
     ----------
     game
-        Only this game's schema.
+        Only this game's schema, or with `common`, the one for queries and their answers.
     asyncapi
         Print the AsyncAPI document, which covers every game.
+    typescript
+        Print a TypeScript module, with a namespace for each game.
     json
         Print it on one line.
     namespace
         The prefix of the streams' names in the AsyncAPI document.
     """
+    if typescript:
+        if game or asyncapi or json:
+            raise TurnlogError("--typescript covers every game, and takes no --asyncapi or --json")
+        sys.stdout.buffer.write(message_types().encode())
+        return
     if asyncapi:
         document = schemas.asyncapi(namespace)
+    elif game == "common":
+        document = schemas.common_schema()
     else:
         document = schemas.game_schema(catalog.game_named(game)) if game else schemas.all_schemas()
     text = msgspec.json.encode(document)

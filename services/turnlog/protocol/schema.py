@@ -1,11 +1,13 @@
 """JSON Schema and AsyncAPI for everything on the queue, generated from the structs."""
 
+import functools
 import re
-from collections.abc import Iterable
 from importlib import metadata
-from typing import Any, get_args
+from types import GenericAlias
+from typing import Any, NamedTuple, get_args
 
 import msgspec
+from msgspec import UNSET, Struct, UnsetType, structs
 
 from turnlog.protocol import answers, messages
 from turnlog.runtime import catalog
@@ -29,34 +31,82 @@ ANSWERS = {
 }
 
 
+class Parts(NamedTuple):
+    """Types by the names of their parts in a schema."""
+
+    sent: Json
+    """What turnlog is sent. It may have no unknown field."""
+    received: Json
+    """What turnlog sends. It may gain fields."""
+
+
+def game_parts(game: Game[Any]) -> Parts:
+    codec, many = codec_of(game), functools.partial(GenericAlias, list)
+    command = union(codec.commands)
+    # An event has its commit's version when it answers `since`.
+    event = union(refined(each, version=int | UnsetType) for each in codec.events)
+    seen: Json = {"view": game.view_type | None, "legal": many(codec.move_type)}
+    sent = {
+        "command": command,
+        "options": game.options_type,
+        "seat": game.seat_type,
+        "envelope": refined(messages.Envelope, command=command),
+    }
+    received = {
+        "event": event,
+        "view": game.view_type,
+        "legal": codec.move_type,
+        "reply": refined(messages.Reply, events=many(event), **seen),
+        "feed": refined(messages.FeedEntry, events=many(event)),
+    }
+    return Parts(sent, received)
+
+
+def common_parts() -> Parts:
+    """What belongs to no game, apart from the `ANSWERS`."""
+    received = {"answer": messages.QueryReply, "result": MatchResult, "dead": messages.DeadLetter}
+    return Parts({"query": messages.QueryEnvelope}, received)
+
+
+def refined(struct: type[Struct], /, **kinds: Any) -> type[Struct]:
+    """The struct with these types for some of its fields. A field that it lacks is optional."""
+    required = {field.name for field in structs.fields(struct) if field.required}
+    fields: list[Any] = [
+        (name, kind) if name in required else (name, kind, UNSET) for name, kind in kinds.items()
+    ]
+    return msgspec.defstruct(
+        struct.__name__,
+        fields,
+        bases=(struct,),
+        tag=struct.__struct_config__.tag,
+        module=__name__,
+        namespace={"__doc__": struct.__doc__},
+    )
+
+
 def game_schema(game: Game[Any]) -> Json:
     """Its `properties` are the schemas of a command, an event, a view and so on."""
-    codec = codec_of(game)
-    sent = {"command": union(codec.commands), "options": game.options_type, "seat": game.seat_type}
-    received = {"event": codec.event_type, "view": game.view_type, "legal": codec.move_type}
-    wrappers = {"envelope": messages.Envelope, "reply": messages.Reply, "feed": messages.FeedEntry}
-    document = _document(sent | received | wrappers, strict=[*sent, "envelope"])
-    parts, named = document["properties"], document["$defs"]
-    events = {"type": "array", "items": parts["event"]}
-    _struct(parts["envelope"], named)["command"] = parts["command"]
-    _struct(parts["feed"], named)["events"] = events
-    _struct(parts["reply"], named).update(
-        events=events,
-        view={"anyOf": [parts["view"], {"type": "null"}]},
-        legal={"type": "array", "items": parts["legal"]},
-    )
-    return document
+    return document(game_parts(game))
 
 
 def common_schema() -> Json:
-    kinds: Json = {
-        "query": messages.QueryEnvelope,
-        "answer": messages.QueryReply,
-        "result": MatchResult,
-        "dead": messages.DeadLetter,
-    }
     assert set(ANSWERS) == {kind.__name__ for kind in get_args(messages.AnyQuery)}
-    return _document(kinds | ANSWERS, strict=["query"])
+    sent, received = common_parts()
+    return document(Parts(sent, received | ANSWERS))
+
+
+def document(parts: Parts) -> Json:
+    """A JSON Schema that has each part as one of its `properties`."""
+    kinds = parts.sent | parts.received
+    roots, named = msgspec.json.schema_components(kinds.values())
+    properties = dict(zip(kinds, roots, strict=True))
+    closed: set[str] = set()
+    _reach([properties[name] for name in parts.sent], named, closed)
+    for name, schema in named.items():
+        if name not in closed:
+            schema.pop("additionalProperties", None)
+    portable: Json = _portable({"properties": properties, "$defs": named})
+    return {"$schema": DIALECT, **portable}
 
 
 def all_schemas() -> Json:
@@ -116,19 +166,6 @@ def _channel(address: str, payloads: Json) -> Json:
     return channel | {"messages": {name: {"payload": each} for name, each in payloads.items()}}
 
 
-def _document(kinds: Json, strict: Iterable[str]) -> Json:
-    """What we are sent may have no unknown field. What we send may gain fields."""
-    roots, named = msgspec.json.schema_components(kinds.values())
-    parts = dict(zip(kinds, roots, strict=True))
-    closed: set[str] = set()
-    _reach([parts[name] for name in strict], named, closed)
-    for name, schema in named.items():
-        if name not in closed:
-            schema.pop("additionalProperties", None)
-    document: Json = _without_discriminators({"properties": parts, "$defs": named})
-    return {"$schema": DIALECT, **document}
-
-
 def _reach(value: object, named: Json, found: set[str]) -> None:
     if isinstance(value, list):
         for item in value:
@@ -141,16 +178,24 @@ def _reach(value: object, named: Json, found: set[str]) -> None:
         _reach(list(value.values()), named, found)
 
 
-def _struct(reference: Json, named: Json) -> Json:
-    fields: Json = named[reference["$ref"].rpartition("/")[2]]["properties"]
-    return fields
-
-
-def _without_discriminators(value: Any) -> Any:
-    """They are OpenAPI's, and the AsyncAPI parser refuses them."""
-    if isinstance(value, dict):
-        return {k: _without_discriminators(v) for k, v in value.items() if k != "discriminator"}
-    return [_without_discriminators(item) for item in value] if isinstance(value, list) else value
+def _portable(value: Any) -> Any:
+    """A schema that accepts the same values, in words that code generators also understand."""
+    if isinstance(value, list):
+        return list(map(_portable, value))
+    if not isinstance(value, dict):
+        return value
+    schema = {key: _portable(item) for key, item in value.items()}
+    if "anyOf" in schema:  # A discriminator is OpenAPI's, and the AsyncAPI parser refuses it.
+        schema.pop("discriminator", None)
+    if schema.get("items") is False:
+        # A tool that does not know `prefixItems` would allow no item. `maxItems` bounds the tuple.
+        items = schema["prefixItems"]
+        kinds = [kind for at, kind in enumerate(items) if kind not in items[:at]]
+        schema["items"] = kinds[0] if len(kinds) == 1 else {"anyOf": kinds}
+    match schema.get("enum"):
+        case [only]:  # A tag then becomes a literal, and not an enumeration of its own.
+            schema["const"] = only
+    return schema
 
 
 def _draft_7(value: Any, prefix: str) -> Any:

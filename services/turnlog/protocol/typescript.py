@@ -1,10 +1,11 @@
 """TypeScript declarations for msgspec types, as they appear in JSON."""
 
 import json
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
+from types import MappingProxyType
 from typing import Any
 
-from msgspec import inspect
+from msgspec import NODEFAULT, inspect
 
 _SCALARS: dict[type[inspect.Type], str] = {
     inspect.NoneType: "null",
@@ -16,27 +17,33 @@ _SCALARS: dict[type[inspect.Type], str] = {
 }
 
 
-def declarations(aliases: Mapping[str, Any], *, sent: bool = False) -> str:
+def declarations(
+    received: Mapping[str, Any], *, sent: Mapping[str, Any] = MappingProxyType({})
+) -> str:
     """A module that exports each of these types under its given name, and each struct in them.
 
-    By default it describes what turnlog writes, where a field with a default is always present
-    unless its struct omits defaults. With `sent`, it describes what turnlog accepts, where any
-    field with a default may be left out.
+    In what is `received` from turnlog, a field with a default is always present unless its struct
+    omits defaults. In what is `sent` to it, any field with a default may be left out, and that
+    also holds for a struct that is in both.
     """
-    module = _Module(aliases, sent)
-    for name, kind in zip(aliases, inspect.multi_type_info(aliases.values()), strict=True):
-        if isinstance(kind, inspect.StructType) and kind.cls not in module.structs:
-            module.declare(kind, name)
-        else:
-            module.bodies[name] = module.spell(kind)
+    module = _Module({**sent, **received})
+    for aliases in (sent, received):
+        module.sent = aliases is sent
+        for name, kind in zip(aliases, inspect.multi_type_info(aliases.values()), strict=True):
+            module.alias(name, kind)
     return "\n".join(f"export type {name} = {body};\n" for name, body in module.bodies.items())
 
 
 class _Module:
-    def __init__(self, reserved: Iterable[str], sent: bool) -> None:
-        self._sent = sent
-        self.bodies = dict.fromkeys(reserved, "")
+    def __init__(self, aliases: Mapping[str, Any]) -> None:
+        self.sent = False
+        self.bodies = dict.fromkeys(aliases, "")
+        self._given = {kind: name for name, kind in aliases.items() if isinstance(kind, type)}
         self.structs: dict[type, str] = {}
+
+    def alias(self, name: str, kind: inspect.Type) -> None:
+        if (spelt := self.spell(kind)) != name:
+            self.bodies[name] = spelt
 
     def spell(self, kind: inspect.Type) -> str:
         """The type as a TypeScript expression. One that has no equivalent is `unknown`."""
@@ -65,10 +72,10 @@ class _Module:
     def declare(self, struct: inspect.StructType, name: str) -> str:
         # The name is taken before the fields are spelt, since a struct may contain itself.
         self.structs[struct.cls], self.bodies[name] = name, ""
-        sparse = self._sent or struct.cls.__struct_config__.omit_defaults
+        sparse = self.sent or struct.cls.__struct_config__.omit_defaults
         fields = [(struct.tag_field, "", json.dumps(struct.tag))] if struct.tag_field else []
         fields += [
-            (each.encode_name, "?" if sparse and not each.required else "", self.spell(each.type))
+            (each.encode_name, "?" if _may_be_absent(each, sparse) else "", self.spell(each.type))
             for each in struct.fields
         ]
         if struct.array_like:
@@ -80,8 +87,16 @@ class _Module:
         return name
 
     def _free_name(self, struct: type) -> str:
-        """The class's name, followed by underscores if another type already has that name."""
+        """The name given for it, or else its own, with underscores added if that is taken."""
+        if struct in self._given:
+            return self._given[struct]
         name = struct.__name__
         while name in self.bodies:
             name += "_"
         return name
+
+
+def _may_be_absent(field: inspect.Field, sparse: bool) -> bool:
+    """A field that needs no value and has no default is one that can be unset."""
+    can_be_unset = field.default is NODEFAULT and field.default_factory is NODEFAULT
+    return not field.required and (sparse or can_be_unset)

@@ -5,7 +5,7 @@ import subprocess
 from typing import Annotated, Any, Literal
 
 import pytest
-from msgspec import Meta, Struct, defstruct
+from msgspec import UNSET, Meta, Struct, UnsetType, defstruct
 
 from tests.support.games import ROOT, SHIPPED, Liars
 from turnlog.fronts.view_types import view_types
@@ -28,8 +28,12 @@ class Row(Struct, array_like=True):
     size: int = 0
 
 
-def flat(aliases, **how):
-    return " ".join(declarations(aliases, **how).split())
+class Mark(Struct):
+    note: str | UnsetType = UNSET
+
+
+def flat(aliases, *, sent=False):
+    return " ".join((declarations({}, sent=aliases) if sent else declarations(aliases)).split())
 
 
 @pytest.mark.parametrize(
@@ -44,6 +48,7 @@ def flat(aliases, **how):
         (dict[str, Any], "{ [key: string]: unknown }"),
         (dict[Literal["a", "b"], int], '{ [key in "a" | "b"]?: number }'),
         (Tree, '{ "branches"?: Array<It>; }'),
+        (Mark, '{ "note"?: string; }'),
         (Row, "[string, number]"),
     ],
 )

@@ -1,0 +1,85 @@
+"""Real messages of a game, by the names of their parts in its schema."""
+
+import gzip
+import json
+import random
+
+import msgspec
+
+from tests.support.games import ROOT
+from tests.support.waiting import until
+from turnlog.tools.logfile import opened
+from turnlog_domain.kernel.match.aggregate import seen
+
+MOVES = 15
+
+
+def traffic_of(service, game):
+    """The envelopes, replies and feed of a short match, and what the golden logs show each viewer.
+
+    Only the messages that have something new in their shape are kept.
+    """
+    found = _on_the_queue(service, game) | _in_golden_logs(game)
+    assert all(found.values())
+    return {part: list(_novel(messages)) for part, messages in found.items()}
+
+
+def _on_the_queue(service, game):
+    envelopes, replies, whims = [], [], random.Random(0)
+
+    def send(command, **fields):
+        name = f"{game}-{len(envelopes)}"
+        envelope = {"id": name, "match": game, "reply_to": name, "command": command, **fields}
+        service.post(envelope, game)
+        envelopes.append(envelope)
+        replies.append(service.replies(name)[0])
+        return replies[-1]
+
+    clock = {"move_seconds": 600, "bank_seconds": 600}
+    send({"type": "CreateMatch", "game": game, "seats": [{}, {}], "seed": "s", "clock": clock})
+    for _ in range(MOVES):
+        now = until(lambda: (n := service.client.observe(game)).status != "resolving" and n)
+        if now.result:
+            break
+        asked = send({"type": "Observe"}, seat=now.waiting[0])
+        send(whims.choice(asked["legal"]), seat=asked["seat"], expect=now.version, observe=True)
+    send({"type": "Resign"}, seat=0)
+    assert not send({"type": "Resign"}, seat=0)["ok"]
+    send({"type": "Observe", "since": 0}, seat=1)
+    feed = [each for each in service.bodies(service.keys_of(game).feed) if each["match"] == game]
+    return {"envelope": envelopes, "reply": replies, "feed": feed}
+
+
+def _in_golden_logs(game):
+    found = {"command": [], "event": [], "view": [], "legal": []}
+    for path in (ROOT / "tests/golden").glob(f"{game}-*.jsonl.gz"):
+        header, *lines = gzip.decompress(path.read_bytes()).splitlines()
+        match = opened(header, lines).match()
+        for commit in map(match.codec.commit, lines):
+            match.apply([commit])
+            found["command"] += [commit.command] * (commit.seat is not None)
+            for viewer in (None, *range(len(match.lifecycle.places))):
+                found["event"] += seen(commit.events, viewer)
+            if commit.waiting and commit.version % 5 == 0:
+                found["view"] += [match.view(None), match.view(commit.waiting[0])]
+                found["legal"] += match.ask(commit.waiting[0])[1]
+    return json.loads(msgspec.json.encode(found))
+
+
+def _novel(messages):
+    known = set()
+    for message in messages:
+        if not (shape := set(_leaves(message, ()))) <= known:
+            known |= shape
+            yield message
+
+
+def _leaves(value, path):
+    yield path, type(value)
+    if isinstance(value, dict):
+        path += (str(value.get("type")),)
+        for key, item in value.items():
+            yield from _leaves(item, (*path, key))
+    elif isinstance(value, list):
+        for item in value:
+            yield from _leaves(item, path)
