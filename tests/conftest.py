@@ -5,6 +5,7 @@ import threading
 import httpx
 import pytest
 
+from tests.support.openapi import check_against_document
 from tests.support.service import Service
 from tests.support.topologies import TOPOLOGIES
 from tests.support.waiting import until
@@ -54,7 +55,12 @@ def gateway(service, monkeypatch):
         service.exits.callback(thread.join)
         service.exits.callback(stop.set)
         http = service.exits.enter_context(
-            httpx.Client(base_url=f"http://{address}", trust_env=False, timeout=60)
+            httpx.Client(
+                base_url=f"http://{address}",
+                trust_env=False,
+                timeout=60,
+                event_hooks={"response": [check_against_document]},
+            )
         )
 
         def listening():

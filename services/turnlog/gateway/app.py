@@ -5,19 +5,17 @@ import contextlib
 import socket
 import threading
 import time
-from importlib import metadata
 from typing import Any
 
 import uvicorn
 from litestar import Litestar, Response
 from litestar.di import Provide
 from litestar.exceptions import HTTPException
-from litestar.openapi import OpenAPIConfig
-from litestar.openapi.plugins import JsonRenderPlugin
 
 from turnlog.client import OverloadedError, RefusedError
 from turnlog.client.connection import LOST
 from turnlog.errors import TurnlogError
+from turnlog.gateway import openapi
 from turnlog.gateway.denial import STATUSES, DeniedError, overloaded
 from turnlog.gateway.guard import Guard
 from turnlog.gateway.host import Host
@@ -40,25 +38,22 @@ CHECK_SECONDS = 1.0
 
 
 def application(host: Host, settings: GatewaySettings) -> Guard:
+    return Guard(routed(host), settings, host.limits)
+
+
+def routed(host: Host) -> Litestar:
     replayer = Replayer()
-    described = OpenAPIConfig(
-        "turnlog",
-        metadata.version("turnlog"),
-        path="/api/schema",
-        render_plugins=[JsonRenderPlugin()],
-    )
-    app = Litestar(
+    return Litestar(
         [api(), site()],
         dependencies={
             "host": Provide(lambda: host, sync_to_thread=False),
             "replayer": Provide(lambda: replayer, sync_to_thread=False),
         },
         exception_handlers={Exception: _refuse},
-        openapi_config=described,
+        openapi_config=openapi.config(),
         request_max_body_size=BODY_LIMIT,
         logging_config=None,
     )
-    return Guard(app, settings, host.limits)
 
 
 def _refuse(request: object, error: Exception) -> Response[Any]:

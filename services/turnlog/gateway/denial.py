@@ -1,6 +1,9 @@
 """How the gateway says no: with an HTTP status, and an error shaped like the queue's."""
 
 import math
+from typing import Literal
+
+from msgspec import Struct
 
 from turnlog.client import Error
 from turnlog.runtime import metrics
@@ -21,6 +24,14 @@ STATUSES = {
     "overloaded": 503,
 }
 CONFLICT = 409
+WORTH_RETRYING = (429, 503)
+
+
+class Denial(Struct):
+    """The body of every answer whose status is not a success."""
+
+    ok: Literal[False]
+    error: Error
 
 
 class DeniedError(Exception):
@@ -33,11 +44,12 @@ class DeniedError(Exception):
         self.status = STATUSES.get(code, CONFLICT)
         if code in ("overloaded", "rate_limited"):
             metrics.SHED.labels(code).inc()
-        self.headers = {"retry-after": str(math.ceil(seconds))} if self.status in (429, 503) else {}
+        waits = self.status in WORTH_RETRYING
+        self.headers = {"retry-after": str(math.ceil(seconds))} if waits else {}
 
     @property
-    def body(self) -> dict[str, object]:
-        return {"ok": False, "error": self.error}
+    def body(self) -> Denial:
+        return Denial(False, self.error)
 
 
 def overloaded() -> DeniedError:

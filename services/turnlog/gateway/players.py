@@ -11,6 +11,7 @@ from msgspec import Meta, Struct
 
 from turnlog.client import Reply
 from turnlog.gateway.denial import DeniedError
+from turnlog.gateway.openapi import needs
 from turnlog.gateway.parameters import Address, Bearer, Hosting, token_in
 from turnlog.gateway.tokens import GUEST_PREFIX
 from turnlog.protocol import answers
@@ -52,13 +53,18 @@ async def guest(host: Hosting, address: Address, data: JSONBody[NewGuest]) -> Gu
     return Guest(player, host.tokens.issue_guest(player))
 
 
-@get("/me", summary="Observe your own player")
+@get("/me", summary="Observe your own player", security=needs("player"))
 async def me(host: Hosting, bearer: Bearer = None) -> Reply:
     player = host.tokens.player(token_in(bearer))
     return (await host.client.send_player(player, {"type": "Observe"})).unwrap()
 
 
-@post("/me/commands", summary="Send a command as your own player", status_code=200)
+@post(
+    "/me/commands",
+    summary="Send a command as your own player",
+    status_code=200,
+    security=needs("player"),
+)
 async def my_command(host: Hosting, data: JSONBody[PlayerCommand], bearer: Bearer = None) -> Reply:
     player = host.tokens.player(token_in(bearer))
     if data.command.get("type") not in ALLOWED:

@@ -6,17 +6,19 @@ from typing import Annotated, Any
 import msgspec
 from litestar import Request, Response, Router, WebSocket, get, post, websocket
 from litestar.di import NamedDependency, Provide
-from litestar.params import JSONBody, PathParameter, QueryParameter
+from litestar.params import JSONBody, PathParameter, QueryParameter, RawBody
 
 from turnlog.client import Reply
 from turnlog.gateway import players
 from turnlog.gateway.guard import address_of
 from turnlog.gateway.host import Host
 from turnlog.gateway.messages import Created, Joining, Keys, Move, NewMatch, Seated
+from turnlog.gateway.openapi import needs, takes
 from turnlog.gateway.parameters import Address, Bearer, Hosting, token_in
 from turnlog.gateway.replays import UPLOAD_LIMIT, Replayer
 from turnlog.gateway.sockets import Session
 from turnlog.protocol import answers
+from turnlog.tools.replay import Replay
 
 MatchId = Annotated[str, PathParameter(pattern=r"^[A-Za-z0-9_.:-]{1,128}$")]
 Filter = Annotated[str | None, QueryParameter(max_length=200)]
@@ -38,7 +40,7 @@ async def games(host: Hosting) -> answers.Games:
     return msgspec.convert(await host.client.query("ListGames"), answers.Games)
 
 
-@get("/matches", summary="List matches, newest first")
+@get("/matches", summary="List matches, newest first", security=takes("player"))
 async def matches(
     host: Hosting,
     status: Filter = None,
@@ -86,24 +88,45 @@ async def create(host: Hosting, address: Address, data: JSONBody[NewMatch]) -> C
     return await host.create(data, address)
 
 
-@post("/matches/{match:str}/join", summary="Take a seat, or get its token again", status_code=200)
+@post(
+    "/matches/{match:str}/join",
+    summary="Take a seat, or get its token again",
+    status_code=200,
+    refuses=(401, 409),
+)
 async def join(host: Hosting, address: Address, match: MatchId, data: JSONBody[Joining]) -> Seated:
     return await host.join(match, data, address)
 
 
-@post("/matches/{match:str}/cancel", summary="Cancel an open match, as its host", status_code=200)
+@post(
+    "/matches/{match:str}/cancel",
+    summary="Cancel an open match, as its host",
+    status_code=200,
+    security=needs("host"),
+    refuses=(409,),
+)
 async def cancel(host: Hosting, match: MatchId, bearer: Bearer = None) -> Reply:
     return await host.cancel(match, token_in(bearer))
 
 
-@post("/matches/{match:str}/commands", summary="Send a seat's command", status_code=200)
+@post(
+    "/matches/{match:str}/commands",
+    summary="Send a seat's command",
+    status_code=200,
+    security=needs("seat"),
+)
 async def command(
     host: Hosting, address: Address, match: MatchId, data: JSONBody[Move], bearer: Bearer = None
 ) -> Reply:
+    """A command that the match refuses also has the status 200, with `ok` false."""
     return await host.move(match, _seat(host, match, bearer), data, address)
 
 
-@get("/matches/{match:str}", summary="Observe as a seat, or with no token as a spectator")
+@get(
+    "/matches/{match:str}",
+    summary="Observe as a seat, or with no token as a spectator",
+    security=takes("seat"),
+)
 async def observe(
     host: Hosting,
     address: Address,
@@ -116,7 +139,12 @@ async def observe(
     return await host.read(ask, since, address)
 
 
-@get("/matches/{match:str}/log", summary="Export an ended match", media_type="application/jsonl")
+@get(
+    "/matches/{match:str}/log",
+    summary="Export an ended match",
+    media_type="application/jsonl",
+    security=takes("seat"),
+)
 async def export(
     host: Hosting, address: Address, match: MatchId, bearer: Bearer = None
 ) -> Response[bytes]:
@@ -130,11 +158,12 @@ async def export(
     summary="Audit and replay a log",
     status_code=200,
     request_max_body_size=UPLOAD_LIMIT,
+    returns=Replay,
 )
 async def replay(
     host: Hosting,
     replayer: NamedDependency[Replayer],
-    request: Request[Any, Any, Any],
+    body: RawBody,
     seat: Number = None,
     everything: Flag = False,
     at: Number = None,
@@ -143,7 +172,7 @@ async def replay(
 ) -> Response[bytes]:
     span: dict[str, object] = {"at": at, "count": count, "head": head}
     known = await host.state.public_keys()
-    frames = await replayer.frames(await request.body(), seat, everything, span, known)
+    frames = await replayer.frames(body, seat, everything, span, known)
     return Response(frames, media_type="application/json")
 
 

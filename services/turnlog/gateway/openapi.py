@@ -1,0 +1,166 @@
+"""The gateway's OpenAPI document.
+
+The framework lists the routes and their parameters. The bodies are described here, by the library
+that reads and writes them, and each route's statuses follow from its signature. A route declares
+only what that cannot show:
+
+- `security=needs(…)` or `takes(…)`: the token that its `Authorization` header carries;
+- `refuses=(…)`: further statuses;
+- `returns=`: the type of a body that it hands over already encoded.
+"""
+
+import http
+from collections.abc import Iterator
+from importlib import metadata
+from typing import Any, Literal
+
+import msgspec
+from litestar import Litestar, Request
+from litestar.handlers import HTTPRouteHandler
+from litestar.openapi import OpenAPIConfig
+from litestar.openapi.plugins import JsonRenderPlugin
+from litestar.openapi.spec import SecurityRequirement
+from litestar.routes import HTTPRoute
+from litestar.typing import FieldDefinition
+
+from turnlog.gateway.denial import STATUSES, WORTH_RETRYING, Denial
+from turnlog.protocol import schema
+from turnlog.protocol.schema import Json
+
+Token = Literal["seat", "host", "player"]
+TOKENS: dict[Token, str] = {
+    "seat": "The `token` that joining a match gives. It is good for one seat of that match.",
+    "host": "The `host_token` that creating a match gives.",
+    "player": "A guest's `token`, or one that the operator's back end signs for a player.",
+}
+JSON, LOG = "application/json", "application/jsonl"
+
+_ANY_EVENT = {"type": "object", "properties": {"type": {"type": "string"}}, "required": ["type"]}
+_BYTES = {"schema": {"type": "string", "format": "binary"}}
+_RETRY_AFTER = {"description": "Seconds to wait.", "required": True, "schema": {"type": "integer"}}
+
+
+def needs(token: Token) -> list[SecurityRequirement]:
+    return [{token: []}]
+
+
+def takes(token: Token) -> list[SecurityRequirement]:
+    """The route also answers without one."""
+    return [{}, *needs(token)]
+
+
+def config() -> OpenAPIConfig:
+    return OpenAPIConfig(
+        "turnlog",
+        metadata.version("turnlog"),
+        description="`turnlog schema` describes each game's commands, events and views.",
+        path="/api/schema",
+        render_plugins=[_Renderer()],
+        use_handler_docstrings=True,
+    )
+
+
+class _Renderer(JsonRenderPlugin):
+    _rendered = b""
+
+    def render(self, request: Request[Any, Any, Any], openapi_schema: Json) -> bytes:
+        self._rendered = self._rendered or msgspec.json.encode(document(request.app))
+        return self._rendered
+
+
+def document(app: Litestar) -> Json:
+    described = app.openapi_schema.to_schema()
+    routes = {each["operationId"]: (each, handler) for each, handler in _routes(app, described)}
+    sent, received = {}, {"denial": Denial}
+    for name, (_, handler) in routes.items():
+        signature = handler.parsed_fn_signature
+        if data := signature.parameters.get("data"):
+            sent[f"{name} request"] = data.annotation
+        if handler.media_type != LOG:
+            received[name] = handler.opt.get("returns", signature.return_type.annotation)
+    bodies = _as_components(schema.document(schema.Parts(sent, received)))
+    for operation, handler in routes.values():
+        _describe(operation, handler, bodies["properties"])
+    described["components"] = {
+        # `Event` is only the base of each game's own.
+        "schemas": bodies["$defs"] | {"Event": _ANY_EVENT},
+        "securitySchemes": {
+            name: {"type": "http", "scheme": "bearer", "bearerFormat": "JWT", "description": text}
+            for name, text in TOKENS.items()
+        },
+    }
+    return described
+
+
+def _routes(app: Litestar, described: Json) -> Iterator[tuple[Json, HTTPRouteHandler]]:
+    for route in app.routes:
+        if isinstance(route, HTTPRoute):
+            operations = described["paths"].get(route.path_format, {})
+            for method, (handler, _) in route.route_handler_map.items():
+                if operation := operations.get(method.lower()):
+                    yield operation, handler
+
+
+def _describe(operation: Json, handler: HTTPRouteHandler, bodies: Json) -> None:
+    name, arguments = operation["operationId"], handler.parsed_fn_signature.parameters
+    if "data" in arguments:
+        operation["requestBody"] = {"required": True, **_content(bodies[f"{name} request"])}
+    elif "body" in arguments:
+        operation["requestBody"] = {
+            "required": True,
+            "content": {"application/octet-stream": _BYTES},
+        }
+    for parameter in operation.get("parameters", ()):
+        _mend(parameter, arguments.get(parameter["name"]))
+    success = {"description": http.HTTPStatus(handler.status_code).phrase}
+    operation["responses"] = {str(handler.status_code): success | _content(bodies.get(name))} | {
+        str(status): _refusal(status) | _content(bodies["denial"])
+        for status in sorted({*_statuses(operation, handler), *handler.opt.get("refuses", ())})
+    }
+
+
+def _statuses(operation: Json, handler: HTTPRouteHandler) -> Iterator[int]:
+    places = {parameter["in"] for parameter in operation.get("parameters", ())}
+    possible = {
+        "malformed": bool(places) or "requestBody" in operation,
+        "unauthorized": "security" in operation,
+        "not_found": "path" in places,
+        "too_large": "requestBody" in operation,
+        "unavailable": "host" in handler.parsed_fn_signature.parameters,
+    }
+    codes = ["forbidden", "rate_limited", "internal", *filter(possible.get, possible)]
+    return (STATUSES[code] for code in codes)
+
+
+def _refusal(status: int) -> Json:
+    codes = ", ".join(f"`{code}`" for code, each in STATUSES.items() if each == status)
+    others = "any other of the queue's, such as `seat_taken`"
+    refusal: Json = {"description": f"Error codes: {codes or others}."}
+    if status in WORTH_RETRYING:
+        refusal["headers"] = {"Retry-After": _RETRY_AFTER}
+    return refusal
+
+
+def _content(body: Json | None) -> Json:
+    """With no schema, it is an exported log."""
+    return {"content": {LOG: _BYTES} if body is None else {JSON: {"schema": body}}}
+
+
+def _mend(parameter: Json, argument: FieldDefinition | None) -> None:
+    """The framework leaves out a minimum of 0, and allows null, which no address can say."""
+    described = parameter["schema"]
+    if kinds := [kind for kind in described.pop("oneOf", ()) if kind != {"type": "null"}]:
+        described |= kinds[0] if len(kinds) == 1 else {"anyOf": kinds}
+    if (least := getattr(argument and argument.kwarg_definition, "ge", None)) is not None:
+        described["minimum"] = least
+
+
+def _as_components(bodies: Json) -> Any:
+    """Point each reference at the place where OpenAPI keeps its schemas.
+
+    Types that share a name have their modules' before it, and a dot would trouble generators.
+    """
+    text = msgspec.json.encode(bodies).decode()
+    for name in bodies["$defs"]:
+        text = text.replace(f'{name}"', f'{name.replace(".", "_")}"')
+    return msgspec.json.decode(text.replace('"#/$defs/', '"#/components/schemas/'))

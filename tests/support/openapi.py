@@ -1,0 +1,37 @@
+"""Every answer that a test gets from the gateway must be one that its OpenAPI document allows."""
+
+import functools
+import re
+
+import jsonschema
+
+from turnlog.gateway import openapi
+from turnlog.gateway.app import routed
+
+
+@functools.cache
+def document():
+    return openapi.document(routed(host=None))
+
+
+def operation_of(request):
+    for path, operations in document()["paths"].items():
+        if re.fullmatch(re.sub(r"{\w+}", "[^/]+", path), request.url.path):
+            return operations.get(request.method.lower())
+    return None
+
+
+def check_against_document(response):
+    if (operation := operation_of(response.request)) is None:
+        return
+    described = operation["responses"].get(str(response.status_code))
+    assert described, f"{operation['operationId']} does not declare {response.status_code}"
+    assert all(header in response.headers for header in described.get("headers", ()))
+    [(media_type, content)] = described["content"].items()
+    assert response.headers["content-type"].partition(";")[0] == media_type
+    if media_type == openapi.JSON:
+        response.read()
+        schema = content["schema"] | {"components": document()["components"]}
+        jsonschema.Draft202012Validator(schema).validate(response.json())
+    if response.is_success and "authorization" not in response.request.headers:
+        assert {} in operation.get("security", [{}])
