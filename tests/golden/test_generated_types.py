@@ -10,13 +10,14 @@ import pytest
 from tests.support.games import ROOT, SHIPPED, example, installed_elsewhere
 from tests.support.servers import turnlog
 from tests.support.service import Service
-from tests.support.traffic import traffic_of
+from tests.support.traffic import traffic_of, traffic_of_a_player
 from turnlog.roles.effects import Effects
 from turnlog.roles.projector import Projector
 from turnlog.roles.worker import Worker
 
 pytestmark = pytest.mark.full
 
+SCHEMAS = (*SHIPPED, "players", "common")
 NODE_TOOLS = ROOT / "node_modules/.bin"
 MISUSE = """
 export const row = (move: Command): number => (move.type === "PlaceCard" ? move.cell[0] : 0);
@@ -36,6 +37,7 @@ def traffic(server, tmp_path_factory):
     with Service(server.url, tmp_path_factory.mktemp("traffic")) as service:
         service.run(Worker, Effects, Projector)
         found = {game: traffic_of(service, game) for game in SHIPPED}
+        found["players"] = traffic_of_a_player(service)
         service.projected()
         common = {each["type"]: [service.client.query(**each)] for each in QUERIES}
         common["query"] = [{"id": "q", "reply_to": "me", "query": each} for each in QUERIES]
@@ -46,7 +48,7 @@ def traffic(server, tmp_path_factory):
 @pytest.fixture(scope="module")
 def schemas(tmp_path_factory):
     folder = tmp_path_factory.mktemp("schemas")
-    for name in (*SHIPPED, "common"):
+    for name in SCHEMAS:
         (folder / f"{name}.json").write_text(turnlog("schema", name).stdout)
     return folder
 
@@ -71,9 +73,9 @@ def test_our_own_module(traffic, tmp_path):
     sixth = installed_elsewhere(tmp_path / "site", "tests.support.games:Liars")
     (tmp_path / "turnlog.ts").write_text(turnlog("schema", "--typescript", **sixth).stdout)
     typed = {
-        f"T.{game.title()}.{part.title()}": messages
-        for game in SHIPPED
-        for part, messages in traffic[game].items()
+        f"T.{name.title()}.{part.title()}": messages
+        for name in (*SHIPPED, "players")
+        for part, messages in traffic[name].items()
     }
     typed |= {f'T.Answers["{each["type"]}"]': traffic["common"][each["type"]] for each in QUERIES}
     typed |= {
@@ -98,7 +100,7 @@ def test_json_schema_to_typescript(traffic, schemas, tmp_path):
     compiles(tmp_path)
 
 
-@pytest.mark.parametrize("name", [*SHIPPED, "common"])
+@pytest.mark.parametrize("name", SCHEMAS)
 def test_datamodel_code_generator(traffic, schemas, tmp_path, name):
     generator = [sys.executable, "-m", "datamodel_code_generator", "--formatters", "builtin"]
     files = ["--input", schemas / f"{name}.json", "--output", tmp_path / "models.py"]

@@ -8,7 +8,7 @@ import pytest
 
 from tests.support.games import ROOT, SHIPPED
 from tests.support.servers import turnlog
-from tests.support.traffic import traffic_of
+from tests.support.traffic import traffic_of, traffic_of_a_player
 from turnlog.protocol import schema
 
 RELEASED = json.loads(gzip.decompress(Path(__file__).with_name("schemas.json.gz").read_bytes()))
@@ -84,6 +84,14 @@ def test_a_tuple_is_exact_and_a_tool_without_prefix_items_accepts_it(kind, fitti
     fits = jsonschema.Draft202012Validator(described).is_valid
     assert list(filter(fits, [fitting, *misfits])) == [fitting]
     jsonschema.Draft7Validator(described).validate(fitting)
+
+
+def test_a_players_traffic_fits_the_schemas(service):
+    document = schema.all_schemas()["players"]
+    for part, messages in traffic_of_a_player(service).items():
+        for message in messages:
+            validator(document, part).validate(message)
+    assert not validator(document, "reply").is_valid(message | {"view": {"name": 1}})
 
 
 def test_real_answers_and_results_fit_the_schemas(service):

@@ -24,17 +24,42 @@ def traffic_of(service, game):
     return {part: list(_novel(messages)) for part, messages in found.items()}
 
 
+def traffic_of_a_player(service):
+    """One who has a collection, a reward and an open seek."""
+    sender = _Sender(service, player="p")
+    sender.send({"type": "RegisterPlayer", "name": "名前"})
+    reward = {"experience": 5, "cards": []}
+    assert sender.send({"type": "SettleMatch", "match": "m", "game": "tiles", "reward": reward})[
+        "ok"
+    ]
+    sender.send({"type": "Seek", "game": "duel", "clock": {"move_seconds": 60}})
+    assert not sender.send({"type": "Seek", "game": "nonsense"})["ok"]
+    view = sender.send({"type": "Observe", "since": 0})["view"]
+    assert view["seeks"]
+    assert view["tiles"]["last_reward"]
+    return {"envelope": sender.envelopes, "reply": sender.replies}
+
+
+class _Sender:
+    """Sends raw envelopes to one match or player, and keeps them and their replies."""
+
+    def __init__(self, service, **address):
+        self._service, self._address = service, address
+        self.envelopes, self.replies = [], []
+
+    def send(self, command, **fields):
+        [owner] = self._address.values()
+        name = f"{owner}-{len(self.envelopes)}"
+        envelope = {"id": name, "reply_to": name, "command": command} | self._address | fields
+        self._service.post(envelope, owner)
+        self.envelopes.append(envelope)
+        self.replies += self._service.replies(name)
+        return self.replies[-1]
+
+
 def _on_the_queue(service, game):
-    envelopes, replies, whims = [], [], random.Random(0)
-
-    def send(command, **fields):
-        name = f"{game}-{len(envelopes)}"
-        envelope = {"id": name, "match": game, "reply_to": name, "command": command, **fields}
-        service.post(envelope, game)
-        envelopes.append(envelope)
-        replies.append(service.replies(name)[0])
-        return replies[-1]
-
+    sender, whims = _Sender(service, match=game), random.Random(0)
+    send = sender.send
     clock = {"move_seconds": 600, "bank_seconds": 600}
     send({"type": "CreateMatch", "game": game, "seats": [{}, {}], "seed": "s", "clock": clock})
     for _ in range(MOVES):
@@ -47,7 +72,7 @@ def _on_the_queue(service, game):
     assert not send({"type": "Resign"}, seat=0)["ok"]
     send({"type": "Observe", "since": 0}, seat=1)
     feed = [each for each in service.bodies(service.keys_of(game).feed) if each["match"] == game]
-    return {"envelope": envelopes, "reply": replies, "feed": feed}
+    return {"envelope": sender.envelopes, "reply": sender.replies, "feed": feed}
 
 
 def _in_golden_logs(game):

@@ -2,6 +2,7 @@
 
 import functools
 import re
+from collections.abc import Iterable
 from importlib import metadata
 from types import GenericAlias
 from typing import Any, NamedTuple, get_args
@@ -9,10 +10,13 @@ from typing import Any, NamedTuple, get_args
 import msgspec
 from msgspec import UNSET, Struct, UnsetType, structs
 
-from turnlog.protocol import answers, messages
+from turnlog.protocol import answers, messages, player_view
 from turnlog.runtime import catalog
-from turnlog_domain.kernel import Game
+from turnlog_domain.kernel import Event, Game
 from turnlog_domain.kernel.match.codec import codec_of, union
+from turnlog_domain.kernel.match.commands import Observe
+from turnlog_domain.players.aggregate import fold as player_fold
+from turnlog_domain.players.commands import COMMANDS
 from turnlog_projections.results import MatchResult
 
 Json = dict[str, Any]
@@ -43,8 +47,7 @@ class Parts(NamedTuple):
 def game_parts(game: Game[Any]) -> Parts:
     codec, many = codec_of(game), functools.partial(GenericAlias, list)
     command = union(codec.commands)
-    # An event has its commit's version when it answers `since`.
-    event = union(refined(each, version=int | UnsetType) for each in codec.events)
+    event = _any_of(codec.events)
     seen: Json = {"view": game.view_type | None, "legal": many(codec.move_type)}
     sent = {
         "command": command,
@@ -60,6 +63,19 @@ def game_parts(game: Game[Any]) -> Parts:
         "feed": refined(messages.FeedEntry, events=many(event)),
     }
     return Parts(sent, received)
+
+
+def player_parts() -> Parts:
+    command, event = union((Observe, *COMMANDS)), _any_of(player_fold.handlers)
+    view = player_view.view_type(catalog.games().values())
+    reply = refined(messages.Reply, events=GenericAlias(list, event), view=view)
+    sent = {"command": command, "envelope": refined(messages.PlayerEnvelope, command=command)}
+    return Parts(sent, {"event": event, "view": view, "reply": reply})
+
+
+def _any_of(events: Iterable[type[Event]]) -> Any:
+    """An event also has its commit's version when it answers `since`."""
+    return union(refined(each, version=int | UnsetType) for each in events)
 
 
 def common_parts() -> Parts:
@@ -89,6 +105,10 @@ def game_schema(game: Game[Any]) -> Json:
     return document(game_parts(game))
 
 
+def player_schema() -> Json:
+    return document(player_parts())
+
+
 def common_schema() -> Json:
     assert set(ANSWERS) == {kind.__name__ for kind in get_args(messages.AnyQuery)}
     sent, received = common_parts()
@@ -111,27 +131,28 @@ def document(parts: Parts) -> Json:
 
 def all_schemas() -> Json:
     games = {name: game_schema(game) for name, game in catalog.games().items()}
-    return {"common": common_schema(), "games": games}
+    return {"common": common_schema(), "players": player_schema(), "games": games}
 
 
 def asyncapi(namespace: str) -> Json:
     schemas: Json = {}
     parts: dict[str, Json] = {}
     everything = all_schemas()
-    for owner, document in {"common": everything["common"], **everything["games"]}.items():
-        moved = _draft_7(document, f"#/components/schemas/{owner}.")
+    games = everything.pop("games")
+    for owner, described in (everything | games).items():
+        moved = _draft_7(described, f"#/components/schemas/{owner}.")
         schemas |= {f"{owner}.{name}": schema for name, schema in moved["$defs"].items()}
         parts[owner] = moved["properties"]
     common = parts.pop("common")
 
-    def of_games(part: str) -> Json:
-        return {f"{game}.{part}": each[part] for game, each in parts.items()}
+    def of_all(part: str) -> Json:
+        return {f"{owner}.{part}": each[part] for owner, each in parts.items() if part in each}
 
     streams = {
-        "commands": ("{partition}:commands", "receive", of_games("envelope")),
+        "commands": ("{partition}:commands", "receive", of_all("envelope")),
         "queries": ("queries", "receive", {"query": common["query"]}),
-        "replies": ("replies:{name}", "send", of_games("reply") | {"answer": common["answer"]}),
-        "feed": ("{partition}:feed", "send", of_games("feed")),
+        "replies": ("replies:{name}", "send", of_all("reply") | {"answer": common["answer"]}),
+        "feed": ("{partition}:feed", "send", of_all("feed")),
         "results": ("results", "send", {"result": common["result"]}),
         "dead": ("dead", "send", {"dead": common["dead"]}),
     }
@@ -157,7 +178,7 @@ def asyncapi(namespace: str) -> Json:
 
 def _channel(address: str, payloads: Json) -> Json:
     meanings = {
-        "partition": "CRC-32 of the match id modulo `partitions`, within literal braces: {7}.",
+        "partition": "CRC-32 of the match's or player's id modulo `partitions`, in braces: {7}.",
         "name": "The sender's `reply_to`.",
     }
     channel: Json = {"address": address}
