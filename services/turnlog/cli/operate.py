@@ -8,7 +8,7 @@ from turnlog.roles.projector import rebuild as rebuilding
 from turnlog.runtime import logs
 from turnlog.runtime.launch import reach
 from turnlog.runtime.settings import Location
-from turnlog.store.status import ESSENTIAL_ROLES
+from turnlog.store.operations.status import ESSENTIAL_ROLES
 
 HERE = Location()
 

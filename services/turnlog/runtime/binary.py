@@ -11,7 +11,7 @@ from pathlib import Path
 import platformdirs
 
 from turnlog.errors import TurnlogError
-from turnlog.store.health import OLDEST
+from turnlog.store.operations.health import OLDEST
 
 VALKEY = "valkey-server 9.0.*"
 

@@ -11,7 +11,7 @@ from pathlib import Path
 from turnlog.errors import TurnlogError
 from turnlog.runtime import children
 from turnlog.runtime.binary import server_binary
-from turnlog.store.health import is_serving
+from turnlog.store.operations.health import is_serving
 
 USUAL_PORT = 6390
 SETTINGS = {

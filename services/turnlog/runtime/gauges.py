@@ -6,7 +6,7 @@ from prometheus_client.core import GaugeMetricFamily
 from prometheus_client.registry import Collector
 
 from turnlog.store.errors import STORE_ERRORS
-from turnlog.store.status import ESSENTIAL_ROLES
+from turnlog.store.operations.status import ESSENTIAL_ROLES
 from turnlog.store.store import Store
 
 

@@ -20,7 +20,7 @@ from turnlog.runtime.logs import log
 from turnlog.runtime.runner import running
 from turnlog.runtime.settings import Location, Settings
 from turnlog.store.errors import STORE_ERRORS, cause_of, is_transient
-from turnlog.store.health import inspect_server
+from turnlog.store.operations.health import inspect_server
 from turnlog.store.store import Store
 from turnlog.store.urls import describe, has_raw_at_sign, without_password
 

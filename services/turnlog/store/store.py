@@ -4,19 +4,19 @@ from turnlog.runtime.clock import ServerClock
 from turnlog.store.command_queue import CommandQueue
 from turnlog.store.event_store import EventStore
 from turnlog.store.leases import Leases
+from turnlog.store.operations.repartition import Repartition
+from turnlog.store.operations.set_aside import SetAside
+from turnlog.store.operations.status import Status, status_of
 from turnlog.store.outbox import Outbox
 from turnlog.store.packs import Packs
 from turnlog.store.players import Players
-from turnlog.store.query_queue import QueryQueue
-from turnlog.store.ratings import RatingStore
-from turnlog.store.read_models import ReadModels
-from turnlog.store.repartition import Repartition
+from turnlog.store.reads.query_queue import QueryQueue
+from turnlog.store.reads.ratings import RatingStore
+from turnlog.store.reads.read_models import ReadModels
 from turnlog.store.replication import Replication
 from turnlog.store.seal_keys import SealKeys
 from turnlog.store.server.database import Database
 from turnlog.store.server.keys import partition_of
-from turnlog.store.set_aside import SetAside
-from turnlog.store.status import Status, status_of
 from turnlog.store.timers import Timers
 from turnlog.store.voids import Voids
 from turnlog.store.wakeup import BotTurns

@@ -22,7 +22,7 @@ from turnlog.roles import health
 from turnlog.roles.worker import Worker
 from turnlog.runtime import binary
 from turnlog.runtime.embedded import free_port
-from turnlog.store.health import judge
+from turnlog.store.operations.health import judge
 
 
 def test_the_demo_shows_a_spy_revealed_and_audits_the_match(tmp_path):

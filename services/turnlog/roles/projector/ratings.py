@@ -6,7 +6,7 @@ import msgspec
 
 from turnlog.roles.health import report
 from turnlog.store.errors import RebuildError
-from turnlog.store.ratings import NAME, TABLES, RatingStore
+from turnlog.store.reads.ratings import NAME, TABLES, RatingStore
 from turnlog.store.store import Store
 from turnlog_projections.ratings import rate, unrated
 from turnlog_projections.results import MatchResult

@@ -8,8 +8,8 @@ from turnlog.roles.projector import ratings
 from turnlog.roles.projector.subscription import PAGE, Subscription
 from turnlog.roles.worker.loader import Loader
 from turnlog.runtime import catalog
-from turnlog.store import ratings as stored_ratings
 from turnlog.store.errors import RebuildError
+from turnlog.store.reads import ratings as stored_ratings
 from turnlog.store.store import Store
 from turnlog_domain.kernel import unknown
 from turnlog_projections import PROJECTIONS

@@ -14,7 +14,7 @@ from turnlog.runtime.guard import LOG_SECONDS, guarded
 from turnlog.store.archive import ArchiveError
 from turnlog.store.errors import is_items_fault
 from turnlog.store.event_store import Change
-from turnlog.store.read_models import PartitionModels
+from turnlog.store.reads.read_models import PartitionModels
 from turnlog.store.store import Store
 from turnlog_domain.kernel.log.canonical import canonical
 from turnlog_domain.kernel.log.records import head_of

@@ -12,13 +12,13 @@ from typing import Any
 from turnlog.errors import TurnlogError
 from turnlog.protocol.intake import sender_of
 from turnlog.protocol.messages import PLAYER, stream_of
+from turnlog.store.operations.set_aside import PARTITIONED_ROLES
+from turnlog.store.operations.status import LEASED_ROLES
 from turnlog.store.players import waiting_in
-from turnlog.store.read_models import PartitionModels
+from turnlog.store.reads.read_models import PartitionModels
 from turnlog.store.server.database import FORMAT, Database
 from turnlog.store.server.keys import PartitionKeys, partition_of
 from turnlog.store.server.scripts import Transaction
-from turnlog.store.set_aside import PARTITIONED_ROLES
-from turnlog.store.status import LEASED_ROLES
 from turnlog_projections import PROJECTIONS
 
 PAGE = 200

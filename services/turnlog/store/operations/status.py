@@ -4,10 +4,10 @@ from msgspec import Struct
 
 from turnlog.runtime import catalog
 from turnlog.store.errors import ReplicasAwayError
-from turnlog.store.read_models import PartitionModels
+from turnlog.store.operations.set_aside import Example, SetAside
+from turnlog.store.reads.read_models import PartitionModels
 from turnlog.store.replication import Replication
 from turnlog.store.server.database import Database
-from turnlog.store.set_aside import Example, SetAside
 from turnlog_projections import PROJECTIONS
 
 LEASED_ROLES = ("worker", "effects", "projector", "bots", "archive", "matchmaker")

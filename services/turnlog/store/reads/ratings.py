@@ -7,7 +7,7 @@ import msgspec
 from msgspec.structs import replace
 
 from turnlog.protocol.intake import Entry
-from turnlog.store.read_models import Generation
+from turnlog.store.reads.read_models import Generation
 from turnlog.store.server.database import Database
 from turnlog.store.server.scripts import Transaction
 from turnlog.store.server.wire import Wire

@@ -1,0 +1,1 @@
+"""What an operator looks at and does: health, status, set-aside matches and repartitioning."""

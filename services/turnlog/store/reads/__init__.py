@@ -1,0 +1,1 @@
+"""The read side: the read models, and the queries that are answered from them."""
