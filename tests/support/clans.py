@@ -7,9 +7,11 @@ from turnlog.runtime import catalog
 from turnlog_domain.games.clans import events
 from turnlog_domain.games.clans.commands import EndPhase, Guard, MoveGroup
 from turnlog_domain.games.clans.content.pack import ClansContent
+from turnlog_domain.games.clans.versions import VERSIONS
 
 GAME = catalog.game_named("clans")
 SHIPPED = catalog.shipped_pack(GAME)
+ASKING = msgspec.structs.replace(VERSIONS[GAME.rules[-1]], ends_idle_phases=False)
 
 # Faces of the die of finds, under the shipped odds.
 EMPTY, DEPOSIT, FOUNDATION, EVENT = 1, 13, 16, 19
@@ -40,15 +42,33 @@ def trait(stat, amount, soldier=None):
     return {"stat": stat, "amount": amount, "soldier": soldier}
 
 
-def at(drawing, *groups, dice=(), seats=2, options=None, content=None, gold=None, **position):
-    """A table at a drawn map. Unless `clans` is given, their sure foundations are behind them."""
+def at(
+    drawing,
+    *groups,
+    dice=(),
+    seats=2,
+    options=None,
+    content=None,
+    gold=None,
+    rules=None,
+    **position,
+):
+    """A table at a drawn map. Unless `clans` is given, their sure foundations are behind them.
+
+    Unless a version of the `rules` is given, it has the newest but for C32, so that a test can stop
+    in any phase.
+    """
     position = {
         "map": drawing.strip().splitlines(),
         "groups": list(groups),
         "clans": [{"gold": gold, "reveals": 4}] * seats,
         **position,
     }
-    return table_at("clans", position, options=options, seats=seats, dice=dice, content=content)
+    given = {"options": options, "seats": seats, "dice": dice, "content": content}
+    table = table_at("clans", position, rules=rules or 1, **given)
+    if rules is None:
+        table.state.rulings = ASKING
+    return table
 
 
 def army_at(drawing, *groups, **more):

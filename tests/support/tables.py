@@ -14,10 +14,10 @@ def table_at(name, position, *, options=None, seats=None, dice=(), content=None,
     return set_out(game, content or catalog.shipped_pack(game), scenario)
 
 
-def opened(name, seats=({}, {}), *, options=None, dice=(), key=b"", content=None):
+def opened(name, seats=({}, {}), *, options=None, dice=(), key=b"", content=None, rules=None):
     """A table just after the opening deal."""
     game = catalog.game_named(name)
-    setup = lay(game, content or catalog.shipped_pack(game), options, len(seats))
+    setup = lay(game, content or catalog.shipped_pack(game), options, len(seats), rules)
     table = Table(game, game.initial(setup), ScriptedDice(dice, key))
     game.start(table, [parse(seat, game.seat_type) for seat in seats])
     table.advance()

@@ -48,6 +48,8 @@ CORNERS: dict[int, tuple[Cell, ...]] = {
     4: ((0, 0), (0, _LAST), (_LAST, _LAST), (_LAST, 0)),
 }
 """Where the fortresses stand, by the number of clans and then by seat."""
+MIDDLE = CORNERS[3][1]
+"""Of three clans' corners, the one that is nearest to both of the others."""
 
 NEIGHBOURS: dict[Cell, tuple[Cell, ...]] = {
     (row, column): tuple(

@@ -10,6 +10,7 @@ from turnlog_domain.games.clans.evolve import fold
 from turnlog_domain.games.clans.rules import elimination, ending, flow, opening
 from turnlog_domain.games.clans.scenarios import position
 from turnlog_domain.games.clans.state import State
+from turnlog_domain.games.clans.versions import VERSIONS
 from turnlog_domain.games.clans.view import View, view
 from turnlog_domain.kernel import Game
 from turnlog_domain.kernel.contract.game import Fielded
@@ -19,6 +20,7 @@ class Clans(Game[State]):
     name = "clans"
     summary = "Uncover a hidden map, dig for gold, and march on your rivals' fortresses."
     seats = (2, 3, 4)
+    rules = tuple(VERSIONS)
     content_type = ClansContent
     options_type = Options
     seat_type = Seat
@@ -38,7 +40,7 @@ class Clans(Game[State]):
     arrange = staticmethod(position.arrange)
 
     def initial(self, setup: ClansSetup) -> State:
-        return State(setup.content, setup.options)
+        return State(setup.content, setup.options, VERSIONS[setup.rules])
 
     def playing(self, state: State, seat: int) -> bool:
         return seat not in state.out

@@ -8,6 +8,7 @@ from msgspec import field
 from turnlog_domain.games.clans.board import Cell, Tile
 from turnlog_domain.games.clans.content.pack import ClansContent, Options
 from turnlog_domain.games.clans.content.shape import Kind, Trait
+from turnlog_domain.games.clans.versions import Rulings
 from turnlog_domain.kernel import Data, Record
 
 Phase = Literal["miners", "buildings", "army"]
@@ -77,6 +78,7 @@ class Clan(Record):
 class State(Record):
     content: ClansContent
     options: Options
+    rulings: Rulings
     clans: list[Clan] = field(default_factory=list)
     tiles: dict[Cell, Tile] = field(default_factory=dict)
     groups: dict[int, Group] = field(default_factory=dict)

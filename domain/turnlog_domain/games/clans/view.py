@@ -67,6 +67,7 @@ class OwnView(Data, frozen=True):
 
     traits: tuple[Trait, ...]
     advantages: tuple[str, ...]
+    """Those of its faction, and then any that it has as the middle clan (C31)."""
     drawbacks: tuple[str, ...]
     income: int
     build_costs: dict[Building, int]
@@ -159,9 +160,9 @@ def _battle(fight: Battle) -> BattleView:
 
 
 def _own(state: State, seat: int) -> OwnView:
-    traits = state.clans[seat].traits
+    traits = factions.traits_of(state, seat)
     return OwnView(
-        traits=traits,
+        traits=state.clans[seat].traits,
         advantages=tuple(faces.trait_text(trait) for trait in traits if trait.helps),
         drawbacks=tuple(faces.trait_text(trait) for trait in traits if not trait.helps),
         income=0 if seat in state.out else turn.income(state, seat),

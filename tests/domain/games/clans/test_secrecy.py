@@ -19,8 +19,8 @@ def test_c3_a_seat_is_told_its_own_advantages_and_drawbacks():
     table = opened("clans", [{"gender": "female"}, {}])
     own = view(table, 0).own
     assert own.advantages == ("+1 HP for each soldier",)
-    assert own.drawbacks == ("+2 gold to upgrade",)
-    assert own.upgrade_costs["inn"] == 8
+    assert own.drawbacks == ("+1 gold to build",)
+    assert own.build_costs["inn"] == 5
     assert seen(table.events, 0)[0].traits == own.traits
 
 

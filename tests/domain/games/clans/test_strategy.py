@@ -1,6 +1,6 @@
 import pytest
 
-from tests.domain.games.playing import choice, view
+from tests.domain.games.playing import choice, played_against, result, silent, view
 from tests.support.clans import (
     GAME,
     SHIPPED,
@@ -17,7 +17,8 @@ from tests.support.tables import of_type, table_at
 from turnlog_domain.bots.choose import Bot
 from turnlog_domain.bots.selfplay import play_out
 from turnlog_domain.games.clans import events
-from turnlog_domain.games.clans.commands import Build, FoundMine, MoveGroup, Retreat
+from turnlog_domain.games.clans.board import distance
+from turnlog_domain.games.clans.commands import Build, FoundMine, MoveGroup, Recruit, Retreat
 from turnlog_domain.games.clans.content.pack import Seat
 from turnlog_domain.kernel import Dice
 from turnlog_domain.kernel.match.seating import lay
@@ -56,3 +57,41 @@ def test_greedy_clans_meet_and_fight():
     assert of_type(table.events, events.BattleResolved)
     assert ("card", "warrior") in GAME.fielded(table.state, 0)
     assert ("faction", table.state.clans[0].faction) in GAME.fielded(table.state, 0)
+
+
+def test_greedy_takes_a_fortress_however_far_it_has_marched():
+    army = [squad(0, (0, column), *["warrior"] * 6) for column in range(1, 5)]
+    table = army_at("#0 . . . . #1", *army, team(1, (0, 5)))
+    assert choice(table).to == (0, 5)
+
+
+def test_greedy_goes_home_when_its_fortress_is_about_to_fall():
+    rows = "#0 . . _1\n. ? ? ?\n. ? ? ?\n. ? ? ?"
+    table = army_at(rows, squad(0, (0, 2), "warrior", "warrior"), squad(1, (3, 0)))
+    assert choice(table).to in {(0, 0), (1, 0)}
+
+
+def rush(table, seat):
+    """Build a Barracks and an Inn, recruit, and send every group straight at the enemy."""
+    state, legal = table.state, table.legal(seat)
+    goal, built = (
+        state.clans[1 - seat].fortress,
+        {t.kind for t in state.tiles.values() if t.owner == seat},
+    )
+    builds = [c for c in of_type(legal, Build) if c.building in {"barracks", "inn"} - built]
+    moves = [
+        each
+        for each in sorted(of_type(legal, MoveGroup), key=lambda each: distance(each.to, goal))
+        if distance(each.to, goal) < distance(state.groups[each.group].cell, goal)
+    ]
+    return next(iter(builds + of_type(legal, Recruit) + moves), None) or silent(table, seat)
+
+
+@pytest.mark.parametrize("plan", [silent, rush])
+@pytest.mark.parametrize(
+    ("bot", "matches"), [(GREEDY, 4), pytest.param(Bot("search"), 4, marks=pytest.mark.full)]
+)
+def test_a_bot_conquers_a_clan_with_one_plan(bot, matches, plan):
+    results = [result(played_against(plan, bot, "clans", n % 2, str(n))) for n in range(matches)]
+    won = [each.reason for n, each in enumerate(results) if each.ranks[n % 2] == 1]
+    assert won.count("last_clan") >= 0.75 * matches

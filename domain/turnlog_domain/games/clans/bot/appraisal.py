@@ -2,6 +2,7 @@
 
 import functools
 import math
+from collections.abc import Sequence
 
 from turnlog_domain.games.clans.board import NEIGHBOURS, SIZE, Cell, distance
 from turnlog_domain.games.clans.bot.forecast import Force, Forecast
@@ -19,7 +20,8 @@ RECRUITS_IN_SIGHT = 4
 UNLOCKED = 1.5
 """The worth of each type of soldier that the clan may recruit."""
 STRENGTH = 0.5
-CONQUEST = 40.0
+CONQUEST = 100.0
+"""More than an army can lose by having to start its march afresh, towards the next rival."""
 WORKING_GOLD = 12
 WORKING_COIN = 0.35
 """Added for each of the first coins, which have better uses than scoring."""
@@ -30,6 +32,9 @@ TOWARDS_RIVAL = 0.7
 MARCH = 0.08
 ALARM = 7
 """An enemy squad this close to the fortress calls the army back."""
+WARNING = 5
+"""How many turns ahead a clan looks for squads that could reach its fortress."""
+PERIL = 25.0
 FAR = 2 * SIZE
 """More than the distance between any two cells."""
 
@@ -42,25 +47,52 @@ def lead(state: State, seat: int) -> float:
     seats = len(state.clans)
     others = [(seat + offset) % seats for offset in range(1, seats)]
     rivals = [other for other in others if other not in ahead.out]
-    total = _holdings(state, ahead, seat) + _purse(state, ahead.gold[seat])
-    total -= sum(_holdings(state, ahead, rival) for rival in rivals) / len(others)
+    turns = _turns_ahead(state, seat)
+    total = _holdings(state, ahead, seat, turns) + _purse(state, ahead.gold[seat], turns)
+    total -= sum(_holdings(state, ahead, rival, turns) for rival in rivals) / len(others)
     total += CONQUEST * (len(others) - len(rivals))
-    if rivals:
-        home = state.clans[seat].fortress
-        goal = min(
-            (state.clans[rival].fortress for rival in rivals), key=lambda at: distance(home, at)
-        )
+    # A fortress that is about to fall stays the goal, or taking it would forfeit the march to it.
+    if goals := [state.clans[other].fortress for other in others if other not in state.out]:
+        goal = _nearest(state, seat, goals)
         total += _exploration(state, ahead, seat, goal) + _march(state, ahead, seat, goal)
-    return total
+    return total - _peril(state, ahead, seat)
 
 
-def _holdings(state: State, ahead: Forecast, seat: int) -> float:
+def _nearest(state: State, seat: int, goals: Sequence[Cell]) -> Cell:
+    """The fortress nearest to home and, of two, the one that its groups have made for."""
+    home, cells = state.clans[seat].fortress, [group.cell for group in state.groups_of(seat)]
+    return min(goals, key=lambda at: (distance(home, at), sum(distance(c, at) for c in cells)))
+
+
+def _peril(state: State, ahead: Forecast, seat: int) -> float:
+    """The cost of having fewer defenders in reach of the fortress than there are attackers."""
+    home, steps = state.clans[seat].fortress, state.content.numbers.steps
+    roads = _roads(frozenset(state.tiles), home)
+    attack, defence = [0.0] * WARNING, [0.0] * WARNING
+    for force in ahead.forces.values():
+        if force.team or force.seat in ahead.out:
+            continue
+        if force.seat == seat:
+            side, first = defence, math.ceil(roads.get(force.cell, FAR) / steps)
+        else:
+            # A rival may yet open a shorter road, and it moves before this clan does again.
+            side, first = attack, max(0, math.ceil(distance(home, force.cell) / steps) - 1)
+        for turn in range(first, WARNING):
+            side[turn] = math.hypot(side[turn], force.strength)
+    return PERIL * sum(
+        (1 - defence[turn] / attack[turn]) / (1 + turn)
+        for turn in range(WARNING)
+        if attack[turn] > defence[turn]
+    )
+
+
+def _holdings(state: State, ahead: Forecast, seat: int, turns: int) -> float:
     points, estate = state.content.pack.points, Estate(ahead.tiles, seat)
     squads = _forces(ahead, seat, team=False)
     soldiers = sum(squad.size for squad in squads)
     wanted = soldiers + RECRUITS_IN_SIGHT
     return (
-        estate.count("mine") * (points.mine + MINE_TURN * _turns_ahead(state))
+        estate.count("mine") * (points.mine + MINE_TURN * turns)
         + estate.building_levels * points.building_level
         + estate.count("foundation") * FOUNDATION
         + (min(wanted, estate.room("barracks")) + min(wanted, estate.room("inn"))) * ROOM
@@ -70,8 +102,8 @@ def _holdings(state: State, ahead: Forecast, seat: int) -> float:
     )
 
 
-def _purse(state: State, gold: int) -> float:
-    working = min(gold, WORKING_GOLD) * WORKING_COIN * _turns_ahead(state) / LONG_RUN
+def _purse(state: State, gold: int, turns: int) -> float:
+    working = min(gold, WORKING_GOLD) * WORKING_COIN * turns / LONG_RUN
     return gold / state.content.pack.points.gold_per_point + working
 
 
@@ -110,9 +142,11 @@ def _forces(ahead: Forecast, seat: int, team: bool) -> list[Force]:
     return [force for force in ahead.forces.values() if force.seat == seat and force.team == team]
 
 
-def _turns_ahead(state: State) -> int:
-    turns = state.options.turns
-    return LONG_RUN if turns is None else min(LONG_RUN, turns - state.turn)
+def _turns_ahead(state: State, seat: int) -> int:
+    """Those that the clan has yet to begin, so that ending a turn does not change their number."""
+    turns, seats = state.options.turns, len(state.clans)
+    waits = (seat - state.first) % seats > (state.to_move - state.first) % seats
+    return LONG_RUN if turns is None else min(LONG_RUN, turns - state.turn + waits)
 
 
 @functools.lru_cache(maxsize=64)

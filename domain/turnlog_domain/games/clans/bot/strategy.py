@@ -6,6 +6,7 @@ from turnlog_domain.games.clans.board import Tile
 from turnlog_domain.games.clans.bot import appraisal
 from turnlog_domain.games.clans.content.pack import ClansSetup
 from turnlog_domain.games.clans.state import Battle, Clan, Group, State
+from turnlog_domain.games.clans.versions import VERSIONS
 from turnlog_domain.games.clans.view import View
 from turnlog_domain.kernel import Dice, Strategy, known
 
@@ -14,6 +15,7 @@ CLEAR_LEAD = 100
 
 class ClansStrategy(Strategy[State]):
     horizon = 1
+    budget = 120
 
     def imagine(self, setup: ClansSetup, view: View, seat: int, dice: Dice) -> State:
         """A bot does not look a rival's faction up in the pack: it draws the traits by lot."""
@@ -34,6 +36,7 @@ class ClansStrategy(Strategy[State]):
         return State(
             setup.content,
             setup.options,
+            VERSIONS[setup.rules],
             clans,
             tiles={tile.cell: Tile(tile.kind, tile.owner, tile.level) for tile in view.board},
             groups={group.id: convert(group, Group, from_attributes=True) for group in view.groups},

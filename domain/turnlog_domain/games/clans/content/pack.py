@@ -1,6 +1,6 @@
 """The checked pack, the match's options and what a seat brings."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import Annotated, Literal, get_args
 
@@ -8,7 +8,7 @@ from msgspec import Meta
 
 from turnlog_domain.games.clans.board import BUILDINGS, FINDS
 from turnlog_domain.games.clans.content import faces
-from turnlog_domain.games.clans.content.shape import KINDS, Faction, MapEvent, Pack
+from turnlog_domain.games.clans.content.shape import KINDS, Faction, MapEvent, Pack, Trait
 from turnlog_domain.kernel import Content, Data, Fault, Setup, repeated
 
 PlayerName = Annotated[str, Meta(max_length=32)]
@@ -33,6 +33,10 @@ class ClansContent(Content):
         self.odds = [pack.odds.get(find, 0) for find in FINDS]
         self.event_odds = [event.weight for event in pack.events]
         self.factions = {each.name: each for each in (*pack.factions, pack.female_faction)}
+        self.advantages = tuple(
+            trait for each in self.factions.values() for trait in each.traits if trait.helps
+        )
+        """Those of all the factions together. What they could not buy, no clan can (C32)."""
 
     @cached_property
     def catalogue(self) -> faces.Catalogue:
@@ -60,13 +64,18 @@ class ClansContent(Content):
         yield from _faction_faults("female_faction", pack.female_faction)
         for index, faction in enumerate(pack.factions):
             yield from _faction_faults(f"factions[{index}]", faction)
+        yield from _trait_faults("middle_clan", pack.middle_clan)
 
 
 def _faction_faults(place: str, faction: Faction) -> Iterator[Fault]:
     if len({trait.helps for trait in faction.traits if trait.amount}) < 2:
         yield Fault(f"{place}.traits", "a faction needs an advantage and a drawback (C3)")
-    for index, trait in enumerate(faction.traits):
-        at = f"{place}.traits[{index}]"
+    yield from _trait_faults(f"{place}.traits", faction.traits)
+
+
+def _trait_faults(place: str, traits: Sequence[Trait]) -> Iterator[Fault]:
+    for index, trait in enumerate(traits):
+        at = f"{place}[{index}]"
         if not trait.amount:
             yield Fault(f"{at}.amount", "0 changes nothing")
         if trait.soldier == "miner":

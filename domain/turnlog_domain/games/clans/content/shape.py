@@ -31,6 +31,7 @@ class Numbers(Data, frozen=True):
     rage: Amount
     splash: Amount
     priest_healing: Positive
+    second_clan_gold: Amount = 0
 
 
 class Points(Data, frozen=True):
@@ -95,3 +96,5 @@ class Pack(Data, frozen=True):
     female_faction: Faction
     factions: Annotated[tuple[Faction, ...], Meta(min_length=4, max_length=1000)]
     """Enough for four male clans to draw with no repeats."""
+    middle_clan: tuple[Trait, ...] = ()
+    """What the middle one of three clans has on top of its faction's traits (C31)."""

@@ -1,6 +1,6 @@
 """The Army phase: squads recruit and march, and then hold what they stand on (C12, C17, C22)."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator
 
 from turnlog_domain.games.clans import events
 from turnlog_domain.games.clans.commands import EndPhase, MoveGroup, Recruit
@@ -13,8 +13,9 @@ from turnlog_domain.kernel import Command, Refusal, Table, known
 class ArmyPhase(turn.PhaseQuestion):
     prompt = "Army phase: recruit a soldier, move your squads, and end your turn."
 
-    def options(self, state: State, seat: int) -> Sequence[Command]:
-        return [*recruiting.options(state, seat), *movement.options(state, seat), EndPhase()]
+    def actions(self, state: State, seat: int) -> Iterator[Command]:
+        yield from recruiting.options(state, seat)
+        yield from movement.options(state, seat)
 
     def objection(self, state: State, seat: int, command: Command) -> Refusal | None:
         match command:

@@ -1,10 +1,10 @@
 """The Buildings phase: one building or one upgrade (C13, C16)."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator
 
 from turnlog_domain.games.clans import events
 from turnlog_domain.games.clans.board import BUILDINGS, EMPTY, Building, Cell, Tile
-from turnlog_domain.games.clans.commands import Build, EndPhase, Upgrade
+from turnlog_domain.games.clans.commands import Build, Upgrade
 from turnlog_domain.games.clans.content.faces import building_name
 from turnlog_domain.games.clans.rules import factions, healing, turn
 from turnlog_domain.games.clans.rules.estate import TOP_LEVEL, Estate, refitting
@@ -15,21 +15,17 @@ ONE_TO_A_CLAN: tuple[Building, ...] = ("forge", "infirmary")
 
 
 class BuildingsPhase(turn.PhaseQuestion):
-    """Even a clan that can afford nothing is asked, or its secret prices would show."""
-
     prompt = "Buildings phase: build on a foundation of yours, upgrade a building, or do nothing."
 
-    def options(self, state: State, seat: int) -> Sequence[Command]:
+    def actions(self, state: State, seat: int) -> Iterator[Command]:
         estate, gold = Estate(state.tiles, seat), state.clans[seat].gold
         sites = estate.held("foundation")
-        found: list[Command] = []
         for kind in BUILDINGS:
             if sites and _may_add(estate, kind) and factions.build_cost(state, seat, kind) <= gold:
-                found += (Build(cell, kind) for cell in sites)
+                yield from (Build(cell, kind) for cell in sites)
             low = [cell for cell, level in estate.held(kind).items() if level < TOP_LEVEL]
             if low and factions.upgrade_cost(state, seat, kind) <= gold:
-                found += map(Upgrade, low)
-        return [*found, EndPhase()]
+                yield from map(Upgrade, low)
 
     def objection(self, state: State, seat: int, command: Command) -> Refusal | None:
         match command:

@@ -8,9 +8,9 @@ from turnlog_domain.kernel.contract.procedure import GAME_OVER, Procedure, by_st
 TURN: Procedure[State] = by_stage(  # C5
     lambda state: state.phase,
     {
-        "miners": miners.MinersPhase(),
-        "buildings": buildings.BuildingsPhase(),
-        "army": army.ArmyPhase(),
+        "miners": turn.unless_idle(miners.MinersPhase()),
+        "buildings": turn.unless_idle(buildings.BuildingsPhase()),
+        "army": turn.unless_idle(army.ArmyPhase()),
         None: turn.PassTurn(),
     },
 )

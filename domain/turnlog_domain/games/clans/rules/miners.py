@@ -1,6 +1,6 @@
 """The Miners phase: teams explore and work deposits (C8, C10)."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator
 
 from turnlog_domain.games.clans import events
 from turnlog_domain.games.clans.commands import EndPhase, FoundMine, MoveGroup, TakeGold
@@ -14,13 +14,12 @@ DEPOSIT_GOLD = 4
 class MinersPhase(turn.PhaseQuestion):
     prompt = "Miners phase: move your teams, work any deposit, and end the phase."
 
-    def options(self, state: State, seat: int) -> Sequence[Command]:
-        work: list[Command] = []
+    def actions(self, state: State, seat: int) -> Iterator[Command]:
         for team in on_deposits(state, seat):
-            work.append(TakeGold(team.id))
+            yield TakeGold(team.id)
             if not team.took_gold:
-                work.append(FoundMine(team.id))
-        return [*work, *movement.options(state, seat), EndPhase()]
+                yield FoundMine(team.id)
+        yield from movement.options(state, seat)
 
     def objection(self, state: State, seat: int, command: Command) -> Refusal | None:
         match command:

@@ -1,5 +1,7 @@
 """Moving a team or a squad (C8, C9, C19)."""
 
+from collections.abc import Iterator
+
 from turnlog_domain.games.clans import events
 from turnlog_domain.games.clans.board import NEIGHBOURS, SIZE, Path
 from turnlog_domain.games.clans.commands import MoveGroup
@@ -9,13 +11,13 @@ from turnlog_domain.games.clans.state import Group, State
 from turnlog_domain.kernel import Command, Refusal, Table, illegal
 
 
-def options(state: State, seat: int) -> list[Command]:
-    return [
+def options(state: State, seat: int) -> Iterator[Command]:
+    return (
         MoveGroup(group.id, cell)
         for group in state.groups_of(seat)
         if group.steps
         for cell in Routes(state, group).destinations()
-    ]
+    )
 
 
 def objection(state: State, seat: int, command: MoveGroup) -> Refusal | None:

@@ -1,4 +1,4 @@
-"""Setting up: fortresses, factions, teams and the first clan (C1, C3 to C5)."""
+"""Setting up: fortresses, factions, teams and the first clan (C1, C3 to C5, C33)."""
 
 from collections.abc import Sequence
 
@@ -20,4 +20,7 @@ def settle(table: Table[State], seats: Sequence[Seat]) -> None:
         turn.muster_teams(table, seat)
     first = table.dice.below(len(seats))
     table.emit(events.FirstClanDrawn(first))
+    gold = pack.numbers.second_clan_gold
+    if gold and len(seats) == 2 and table.state.rulings.pays_the_second_clan:
+        table.emit(events.GoldChanged(1 - first, gold))
     turn.begin(table, first, 1)

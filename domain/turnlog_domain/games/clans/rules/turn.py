@@ -1,12 +1,14 @@
 """The order of turns, their start, and what the three phases share (C2, C5, C6)."""
 
-from collections.abc import Sequence
+from abc import abstractmethod
+from collections.abc import Iterator, Sequence
 
 from turnlog_domain.games.clans import commands, events
 from turnlog_domain.games.clans.rules import factions
 from turnlog_domain.games.clans.rules.estate import MINE_INCOME, Estate
 from turnlog_domain.games.clans.state import Phase, State
 from turnlog_domain.kernel import Automatic, Command, Question, Refusal, Table, illegal
+from turnlog_domain.kernel.contract.procedure import Procedure, first_due
 
 TEAMS = 2
 
@@ -32,6 +34,13 @@ class PhaseQuestion(Question[State]):
     def asked(self, state: State) -> Sequence[int]:
         return (state.to_move,)
 
+    @abstractmethod
+    def actions(self, state: State, seat: int) -> Iterator[Command]:
+        """What it may do besides ending the phase. Yield them: `unless_idle` needs only one."""
+
+    def options(self, state: State, seat: int) -> Sequence[Command]:
+        return [*self.actions(state, seat), commands.EndPhase()]
+
     def default(self, state: State, seat: int) -> Command:
         return commands.EndPhase()
 
@@ -40,6 +49,26 @@ class PhaseQuestion(Question[State]):
         if isinstance(command, commands.EndPhase):
             return None
         return _OUT_OF_PHASE.get(type(command), _NO_BATTLE)
+
+
+class EndIdlePhase(Automatic[State]):
+    def __init__(self, phase: PhaseQuestion) -> None:
+        self._phase = phase
+
+    def run(self, table: Table[State]) -> None:
+        self._phase.answer(table, table.state.to_move, commands.EndPhase())
+
+
+def unless_idle(phase: PhaseQuestion) -> Procedure[State]:
+    """End the phase unasked if the clan could do nothing in it, whatever its faction is (C32)."""
+
+    def is_idle(state: State) -> bool:
+        seat = state.to_move
+        return state.rulings.ends_idle_phases and not any(
+            phase.actions(factions.with_every_advantage(state, seat), seat)
+        )
+
+    return first_due((EndIdlePhase(phase), is_idle), otherwise=phase)
 
 
 class PassTurn(Automatic[State]):

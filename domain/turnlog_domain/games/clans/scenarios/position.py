@@ -11,6 +11,7 @@ from turnlog_domain.games.clans.content.shape import Kind, Positive
 from turnlog_domain.games.clans.rules.estate import ROOM, TOP_LEVEL, Estate, max_hp
 from turnlog_domain.games.clans.scenarios import sketch
 from turnlog_domain.games.clans.state import Clan, Group, Phase, Soldier, State
+from turnlog_domain.games.clans.versions import VERSIONS
 from turnlog_domain.kernel import Data, Fault, reject, unknown
 
 Count = Annotated[int, Meta(ge=0, le=1_000_000)]
@@ -57,6 +58,7 @@ def arrange(setup: ClansSetup, position: Position) -> State:
     state = State(
         setup.content,
         setup.options,
+        VERSIONS[setup.rules],
         tiles=tiles,
         first=position.first,
         turn=position.turn,

@@ -131,3 +131,18 @@ def test_c16_a_loss_of_maximum_hp_only_caps_the_present_hp():
     table = army_at("#0 F1+ .", squad(0, (0, 1)), squad(1, (0, 2), "warrior", hurt("warrior", 2)))
     end_phases(table)
     assert [(each.hp, each.max_hp) for each in table.state.soldiers(1)] == [(10, 10), (2, 10)]
+
+
+@pytest.mark.parametrize(
+    ("rules", "drawing", "gold", "phase"),
+    [
+        (2, "#0 .", 20, "miners"),
+        (2, "#0 _0", 2, "miners"),
+        (2, "#0 _0", 3, "buildings"),
+        (1, "#0 .", 20, "buildings"),
+    ],
+)
+def test_c32_a_phase_ends_unasked_only_if_no_faction_could_act_in_it(rules, drawing, gold, phase):
+    table = at(drawing, phase="buildings", gold=gold, rules=rules)
+    assert table.state.phase == phase
+    assert phase == "miners" or table.legal(0) == [EndPhase()]

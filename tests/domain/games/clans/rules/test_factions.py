@@ -2,7 +2,8 @@
 
 import pytest
 
-from tests.support.clans import act, at, end_phases, fight, gold_of, hps, pack, team, trait
+from tests.domain.games.playing import view
+from tests.support.clans import act, at, end_phases, fight, gold_of, hps, pack, squad, team, trait
 from turnlog_domain.games.clans.commands import Build, Recruit, Strike, Upgrade
 
 
@@ -52,3 +53,13 @@ def test_c3_c25_a_faction_changes_damage_but_not_below_one(change, damage):
 def test_c26_neither_faction_nor_infirmary_helps_a_miner_team():
     table = at("#0 H0", team(0, (0, 0)), **gifted(trait("hp", 5)))
     assert hps(table, 1) == [4]
+
+
+@pytest.mark.parametrize(
+    ("rules", "seats", "seat", "hp"), [(2, 3, 1, 15), (2, 3, 2, 10), (2, 4, 1, 10), (1, 3, 1, 10)]
+)
+def test_c31_only_the_middle_one_of_three_clans_is_helped(rules, seats, seat, hp):
+    content = pack(middle_clan=[trait("hp", 5)])
+    table = at("#0\n.", squad(seat, (1, 0)), seats=seats, rules=rules, content=content)
+    assert hps(table, 1) == [hp]
+    assert bool(view(table, seat).own.advantages) == (hp > 10)

@@ -48,7 +48,7 @@ def test_c1_the_map_ends_after_fourteen_tiles():
 @pytest.mark.parametrize(("options", "turns"), [({}, 30), ({"turns": 50}, 50)])
 def test_c2_a_match_ends_when_every_clan_has_had_its_last_turn(options, turns):
     table = opened("clans", options=options, dice=[2])
-    end_phases(table, 6 * turns - 1)
+    end_phases(table, 2 * turns - 1)  # Only the Miners phase has a choice in it (C32).
     assert not table.over
     end_phases(table)
     assert (result(table).reason, table.state.turn) == ("turn_limit", turns)
@@ -56,7 +56,7 @@ def test_c2_a_match_ends_when_every_clan_has_had_its_last_turn(options, turns):
 
 def test_c2_with_no_limit_play_goes_on():
     table = opened("clans", options={"turns": None})
-    end_phases(table, 6 * 60)
+    end_phases(table, 2 * 60)
     assert (table.over, table.state.turn) == (False, 61)
 
 
@@ -94,18 +94,16 @@ def test_c4_a_name_has_at_most_32_characters():
 
 def test_c5_the_first_clan_is_drawn_and_each_plays_three_phases_in_order():
     table = opened("clans", [{}] * 3, dice=[2])
-    played = []
-    for _ in range(10):
-        played.append((table.state.turn, *table.waiting, table.state.phase))
-        end_phases(table)
-    phases = ("miners", "buildings", "army")
-    assert played == [*((1, seat, each) for seat in (1, 2, 0) for each in phases), (2, 1, "miners")]
+    told = of_type([*table.events, *end_phases(table, 3)], events.PhaseBegan)
+    turn = [(seat, phase) for seat in (1, 2, 0) for phase in ("miners", "buildings", "army")]
+    assert [(each.seat, each.phase) for each in told] == [*turn, (1, "miners")]
+    assert table.state.turn == 2
 
 
 def test_c5_the_turn_is_still_counted_when_the_first_clan_is_out():
     table = opened("clans", [{}] * 3, dice=[1])
     retire(table, 0)
-    end_phases(table, 6)
+    end_phases(table, 2)
     assert (table.state.turn, table.waiting) == (2, (1,))
 
 
@@ -147,3 +145,9 @@ def test_c25_a_faction_takes_no_income_below_nothing():
     table = at("#0 M1", phase="army", clans=clans, content=content)
     end_phases(table)
     assert gold_of(table)[1] == 2
+
+
+@pytest.mark.parametrize(("rules", "seats", "gold"), [(2, 2, 13), (2, 3, 10), (1, 2, 10)])
+def test_c33_the_second_of_two_clans_starts_richer(rules, seats, gold):
+    table = opened("clans", [{}] * seats, dice=[2], rules=rules)
+    assert (table.state.first, table.state.clans[0].gold) == (1, gold)
