@@ -78,7 +78,7 @@ def pack_data():
     return json.loads(SHIPPED.source)
 
 
-def battle(*squads, phase="movement", terrain=None, dice=(), options=None, **position):
+def battle(*squads, phase="movement", terrain=None, dice=(), options=None, rules=None, **position):
     profiles = [profile | {"name": f"Unit {n}"} for n, (profile, _) in enumerate(squads)]
     position = {
         "squads": [placing | {"profile": f"Unit {n}"} for n, (_, placing) in enumerate(squads)],
@@ -86,7 +86,8 @@ def battle(*squads, phase="movement", terrain=None, dice=(), options=None, **pos
         "phase": phase,
         "command_points": [0, 0],
     } | position
-    return table_at("hexwar", position, options=options, dice=dice, content=pack_of(profiles))
+    content = pack_of(profiles)
+    return table_at("hexwar", position, options=options, dice=dice, content=content, rules=rules)
 
 
 def moving(*squads, **given):

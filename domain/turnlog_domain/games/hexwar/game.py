@@ -9,6 +9,7 @@ from turnlog_domain.games.hexwar.evolve import fold
 from turnlog_domain.games.hexwar.rules import ending, flow, opening
 from turnlog_domain.games.hexwar.scenarios import position
 from turnlog_domain.games.hexwar.state import State
+from turnlog_domain.games.hexwar.versions import VERSIONS
 from turnlog_domain.games.hexwar.view import View, view
 from turnlog_domain.kernel import Collection, Dice, Fault, Game, Listing, Viewer
 from turnlog_domain.kernel.contract.game import Fielded, TrialSetup
@@ -17,6 +18,7 @@ from turnlog_domain.kernel.contract.game import Fielded, TrialSetup
 class Hexwar(Game[State]):
     name = "hexwar"
     summary = "Build an army for points, and fight it out on hexes with dice."
+    rules = tuple(VERSIONS)
     content_type = HexwarContent
     options_type = Options
     seat_type = Seat
@@ -53,8 +55,8 @@ class Hexwar(Game[State]):
         return Collection("army", listings, ready)
 
     def initial(self, setup: HexwarSetup) -> State:
-        ground = position.OPEN_GROUND
-        return State(setup.content, setup.options, ground, [], [], kernel=setup.kernel)
+        rulings, ground = VERSIONS[setup.rules], position.OPEN_GROUND
+        return State(setup.content, setup.options, rulings, ground, [], [], kernel=setup.kernel)
 
     def redeal(self, state: State, viewer: Viewer, dice: Dice) -> None:
         """Nothing in a battle is hidden, so there is nothing to change."""

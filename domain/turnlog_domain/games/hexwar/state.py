@@ -8,6 +8,7 @@ from turnlog_domain.games.hexwar.board.terrain import Field, Map, field_of
 from turnlog_domain.games.hexwar.content.pack import HexwarContent, Options
 from turnlog_domain.games.hexwar.content.profiles import Charm, Profile
 from turnlog_domain.games.hexwar.tasks import Dying, Gait, Task
+from turnlog_domain.games.hexwar.versions import Rulings
 from turnlog_domain.kernel import Record
 
 T = TypeVar("T", bound=Task)
@@ -53,6 +54,7 @@ class Army(Record):
 class State(Record):
     content: HexwarContent
     options: Options
+    rulings: Rulings
     map: Map
     armies: list[Army]
     squads: list[Squad]

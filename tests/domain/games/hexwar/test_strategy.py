@@ -1,8 +1,19 @@
-from tests.domain.games.playing import choice, random_play, setup_of, view
+import pytest
+
+from tests.domain.games.playing import (
+    choice,
+    played_against,
+    random_play,
+    result,
+    setup_of,
+    silent,
+    view,
+)
 from tests.support.hexwar import BOW, GAME, battle, moving, ours, theirs
-from tests.support.tables import opened
+from tests.support.tables import of_type, opened
+from turnlog_domain.bots.choose import Bot
 from turnlog_domain.games.hexwar.board.hexes import distance
-from turnlog_domain.games.hexwar.commands import Charge, Shoot
+from turnlog_domain.games.hexwar.commands import Charge, Fight, SelectSquad, Shoot, Walk
 from turnlog_domain.kernel import Dice
 
 
@@ -28,3 +39,21 @@ def test_greedy_shoots_at_the_dearer_target():
     archers = ours("C5", shot=BOW | {"attacks": 12})
     table = battle(archers, theirs("F5"), theirs("F7", points=200), phase="shooting")
     assert choice(table) == Shoot(0, 2)
+
+
+def advance(table, seat):
+    """Walk every squad at the nearest enemy, and attack whenever it can."""
+    legal = table.legal(seat)
+    enemies = [squad.lead for squad in table.state.on_field(1 - seat)]
+    walks = sorted(of_type(legal, Walk), key=lambda w: min(distance(w.to, at) for at in enemies))
+    wanted = of_type(legal, Charge | Shoot | Fight | SelectSquad) + walks
+    return next(iter(wanted), None) or silent(table, seat)
+
+
+@pytest.mark.full
+@pytest.mark.parametrize("plan", [silent, advance])
+@pytest.mark.parametrize(("bot", "matches"), [(Bot("greedy"), 8), (Bot("search"), 2)])
+def test_a_bot_outscores_a_seat_with_one_plan(bot, matches, plan):
+    results = [result(played_against(plan, bot, "hexwar", n % 2, str(n))) for n in range(matches)]
+    assert sum(each.scores[n % 2] - each.scores[1 - n % 2] for n, each in enumerate(results)) > 0
+    assert sum(each.ranks[1 - n % 2] == 2 for n, each in enumerate(results)) >= matches / 2

@@ -86,12 +86,14 @@ def _prospect(field: Field, own: Stance, enemy: Stance) -> Prospect:
     onset = _capped(rates.blow * min(own.pieces, 2 * profile.stack), enemy)
     weapons = [(1, onset)]
     if own.engaged:
-        blow = _exchange(own, enemy) if distance == 1 else 0
+        blow = _exchange(own, enemy) if distance <= profile.melee.range else 0
     else:
         blow = THREAT * onset if distance <= own.move + 1 else 0
+        if 1 < distance <= profile.melee.range:
+            blow = max(blow, _exchange(own, enemy))
     if profile.shot:
         weapons.append((profile.shot.range, _capped(rates.shot["clear"] * own.pieces, enemy)))
-        if distance <= profile.shot.range and not (own.engaged or enemy.engaged):
+        if distance <= profile.shot.range and not own.engaged:
             lines = [aim(field, (each,), enemy.hexes, profile.shot.range) for each in own.hexes]
             volley = sum([rates.shot[line] for line in lines]) * own.pieces / len(lines)
             blow = max(blow, _capped(volley, enemy) * (1 if "shooting" in own.phases else LATER))

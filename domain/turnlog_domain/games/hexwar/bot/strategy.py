@@ -15,6 +15,7 @@ from turnlog_domain.games.hexwar.rules.attacks import Combatant
 from turnlog_domain.games.hexwar.rules.morale import morale_need
 from turnlog_domain.games.hexwar.rules.turn import PHASES, is_barred
 from turnlog_domain.games.hexwar.state import CONDUCT_AFTER, Army, Conduct, Squad, State, TurnPhase
+from turnlog_domain.games.hexwar.versions import VERSIONS
 from turnlog_domain.games.hexwar.view import View
 from turnlog_domain.kernel import Dice, Strategy
 
@@ -29,13 +30,14 @@ CLEAR_LEAD = 0.3
 
 class HexwarStrategy(Strategy[State]):
     horizon = 1
-    budget = 400
+    budget = 200
 
     def imagine(self, setup: HexwarSetup, view: View, seat: int, dice: Dice) -> State:
         armies = convert(view.armies, list[Army], from_attributes=True)
         squads = convert(view.squads, list[Squad], from_attributes=True)
         progress = (view.first, view.round, view.active, view.phase, view.task, view.dying)
-        return State(setup.content, setup.options, view.map, armies, squads, *progress, view.ending)
+        fixed = (setup.content, setup.options, VERSIONS[setup.rules], view.map)
+        return State(*fixed, armies, squads, *progress, view.ending, setup.kernel)
 
     def evaluate(self, state: State, seat: int) -> float:
         lead = sum([_loss(state, s) * (-1 if s.seat == seat else 1) for s in state.squads])

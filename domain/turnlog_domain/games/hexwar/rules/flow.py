@@ -35,7 +35,10 @@ TASKS: Procedure[State] = by_stage(
     lambda state: type(state.task),
     {
         tasks.Deploying: deployment.PlaceSquad(),  # H5
-        tasks.Moving: movement.ChooseDestination(),  # H24
+        tasks.Moving: first_due(
+            (movement.HoldUnasked(), movement.is_stuck),  # H34
+            otherwise=movement.ChooseDestination(),  # H24
+        ),
         tasks.Turning: arrival.ChooseFacing(),  # H2
         tasks.Landing: arrival.OfferEngagement(),  # H8
         tasks.Charging: first_due(

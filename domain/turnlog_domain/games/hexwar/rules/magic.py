@@ -78,7 +78,7 @@ def dispellers(state: State) -> list[Squad]:
         squad
         for squad in state.on_field(1 - caster.seat)
         if (reach := state.profile(squad).dispel)
-        and not squad.acted
+        and (state.rulings.dispels_every_spell or not squad.acted)
         and gap(squad.hexes, caster.hexes) <= reach
     ]
 

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from turnlog_domain.games.hexwar import events
 from turnlog_domain.games.hexwar.board.areas import hexes_in
+from turnlog_domain.games.hexwar.board.hexes import gap
 from turnlog_domain.games.hexwar.commands import Fight, Hold, StepTo
 from turnlog_domain.games.hexwar.rules import arrival, attacks, turn
 from turnlog_domain.games.hexwar.rules.contact import foes, posts_within
@@ -19,7 +20,7 @@ class MeleePhase(turn.PhaseQuestion):
 
     def actions(self, state: State) -> Iterator[Command]:
         for squad in turn.ready(state):
-            for foe in foes(state, squad):
+            for foe in _targets(state, squad):
                 yield Fight(squad.id, foe.id)
 
     def objection(self, state: State, seat: int, command: Command) -> Refusal | None:
@@ -27,8 +28,8 @@ class MeleePhase(turn.PhaseQuestion):
             return None
         if refusal := turn.unready(state, command.squad) or turn.no_enemy(state, command.target):
             return refusal
-        if state.squads[command.target] not in foes(state, state.squads[command.squad]):
-            return illegal("H8", f"Squads {command.squad} and {command.target} are not engaged.")
+        if state.squads[command.target] not in _targets(state, state.squads[command.squad]):
+            return illegal("H8", f"Squad {command.squad} cannot reach squad {command.target}.")
         return None
 
     def act(self, table: Table[State], command: Command) -> None:
@@ -68,6 +69,15 @@ class SkipStep(Automatic[State]):
 def may_step(state: State) -> bool:
     squad = state.squads[state.doing(Stepping).squad]
     return bool(squad.hexes and steps(state, squad).leads)
+
+
+def _targets(state: State, squad: Squad) -> list[Squad]:
+    """Its foes, and the enemies that a long weapon reaches without touching them."""
+    engaged, reach = foes(state, squad), state.profile(squad).melee.range
+    if reach == 1 or not state.rulings.fights_at_range:
+        return engaged
+    enemies = state.on_field(1 - squad.seat)
+    return engaged + [each for each in enemies if 1 < gap(squad.hexes, each.hexes) <= reach]
 
 
 def _attack(

@@ -11,7 +11,7 @@ from turnlog_domain.games.hexwar.rules.contact import foes
 from turnlog_domain.games.hexwar.rules.reach import Hindrance, beside, reach
 from turnlog_domain.games.hexwar.state import Squad, State
 from turnlog_domain.games.hexwar.tasks import Gait, Moving
-from turnlog_domain.kernel import Command, Refusal, Table, illegal
+from turnlog_domain.kernel import Automatic, Command, Refusal, Table, illegal
 
 WITHDRAWAL_TEST = 4
 
@@ -72,7 +72,7 @@ class ChooseDestination(turn.OwnQuestion):
         near = reach(state, squad, allowance)
         walks: list[Command] = [Walk(each) for each in hexes_in(near.leads)]
         if _is_leaving(squad):
-            return walks or [Hold()]
+            return [Hold(), *walks] if state.rulings.may_stay_engaged else walks or [Hold()]
         charges = [
             Charge(each, enemy.id)
             for enemy in state.on_field(1 - seat)
@@ -84,7 +84,8 @@ class ChooseDestination(turn.OwnQuestion):
     def objection(self, state: State, seat: int, command: Command) -> Refusal | None:
         squad, allowance = _mover(state)
         leaving = _is_leaving(squad)
-        if isinstance(command, Hold) and leaving and reach(state, squad, allowance).leads:
+        must_leave = leaving and not state.rulings.may_stay_engaged
+        if isinstance(command, Hold) and must_leave and reach(state, squad, allowance).leads:
             return illegal("H9", "A squad that has tested to withdraw must leave.")
         if not isinstance(command, Walk | Run | Charge):
             return None
@@ -104,6 +105,20 @@ class ChooseDestination(turn.OwnQuestion):
             arrival.head_for(table, squad, _GAITS[type(command)], command.to, facings, target)
         else:
             table.emit(events.SquadHeld(squad.id))
+
+
+def is_stuck(state: State) -> bool:
+    """Whether the squad that is to move can only hold, so that nobody need be asked (H34)."""
+    squad, allowance = _mover(state)
+    furthest = allowance if _is_leaving(squad) else 2 * allowance
+    return state.rulings.holds_unasked and not (
+        reach(state, squad, allowance).leads or reach(state, squad, furthest).leads
+    )
+
+
+class HoldUnasked(Automatic[State]):
+    def run(self, table: Table[State]) -> None:
+        table.emit(events.SquadHeld(table.state.doing(Moving).squad))
 
 
 def _mover(state: State) -> tuple[Squad, int]:

@@ -34,7 +34,7 @@ class ShootingPhase(turn.PhaseQuestion):
             if (weapon := state.profile(squad).shot) and not foes(state, squad):
                 for enemy in state.on_field(1 - squad.seat):
                     line = aim(field, squad.hexes, enemy.hexes, weapon.range)
-                    if line != "blocked" and not foes(state, enemy):
+                    if line != "blocked" and not _is_screened(state, enemy):
                         yield Shoot(squad.id, enemy.id)
 
     def objection(self, state: State, seat: int, command: Command) -> Refusal | None:
@@ -46,8 +46,10 @@ class ShootingPhase(turn.PhaseQuestion):
         weapon = state.profile(squad).shot
         if weapon is None:
             return illegal("H14", f"Squad {squad.id} has nothing to shoot with.")
-        if foes(state, squad) or foes(state, target):
-            return illegal("H8", "An engaged squad cannot shoot or be shot at.")
+        if foes(state, squad):
+            return illegal("H8", "An engaged squad cannot shoot.")
+        if _is_screened(state, target):
+            return illegal("H8", "An engaged squad cannot be shot at.")
         if gap(squad.hexes, target.hexes) > weapon.range:
             return illegal("H6", f"Squad {target.id} is beyond the range of {weapon.range}.")
         if aim(state.field, squad.hexes, target.hexes, weapon.range) == "blocked":
@@ -67,6 +69,10 @@ class ShootingPhase(turn.PhaseQuestion):
             if pieces
         )
         strike(table, target, *volleys)
+
+
+def _is_screened(state: State, target: Squad) -> bool:
+    return not state.rulings.shoots_into_melee and bool(foes(state, target))
 
 
 def _pieces_by_line(state: State, squad: Squad, target: Squad) -> dict[Sight, int]:

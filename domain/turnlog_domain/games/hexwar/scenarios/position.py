@@ -14,6 +14,7 @@ from turnlog_domain.games.hexwar.rules.arrival import no_footing
 from turnlog_domain.games.hexwar.rules.opening import command_points
 from turnlog_domain.games.hexwar.rules.reach import footing
 from turnlog_domain.games.hexwar.state import SEATS, Army, Conduct, Squad, State, TurnPhase
+from turnlog_domain.games.hexwar.versions import VERSIONS
 from turnlog_domain.kernel import Data, Fault, FaultsError, Text, known, ready_name, reject, unknown
 
 SeatNumber = Literal[0, 1]
@@ -56,6 +57,7 @@ def arrange(setup: HexwarSetup, position: Position) -> State:
     state = State(
         content,
         setup.options,
+        VERSIONS[setup.rules],
         drawn,
         armies=[],
         squads=[_squad(content, number, each) for number, each in enumerate(position.squads)],

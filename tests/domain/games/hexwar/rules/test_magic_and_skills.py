@@ -61,11 +61,13 @@ def test_h12_nobody_dispels_a_failed_cast_or_from_out_of_range():
     assert of_type(play(table, 0, BOLT), SpellTookEffect)
 
 
-def test_h33_a_squad_tries_one_dispel_a_phase():
-    table = magic(MAGE, theirs("F5", dispel=9), SECOND_MAGE, dice=[3, 4, 6, 6, 3, 4])
+@pytest.mark.parametrize(("rules", "asked_again"), [(2, True), (1, False)])
+def test_h33_a_squad_may_try_to_dispel_every_spell(rules, asked_again):
+    table = magic(MAGE, theirs("F5", dispel=9), SECOND_MAGE, dice=[3, 4, 6, 6, 3, 4], rules=rules)
     play(table, 0, BOLT)
     play(table, 1, Dispel(1))
-    assert of_type(play(table, 0, Cast(2, "Bolt", 1)), SpellTookEffect)
+    play(table, 0, Cast(2, "Bolt", 1))
+    assert (Dispel(1) in table.legal(1)) == asked_again
 
 
 def test_h33_a_spell_needs_range_but_no_line_and_ignores_engagement():

@@ -122,3 +122,16 @@ def test_h28_the_captain_fights_with_its_own_attacks_from_the_lead_hex(enemy, di
     squad = ours("E5", pieces=4, stack=2, captain=CAPTAIN)
     _, events = fight(squad, theirs(enemy), dice=MISSES)
     assert stages(events)[0] == [("hit", 4, (1,) * dice)]
+
+
+@pytest.mark.parametrize(("rules", "targets"), [(2, {1, 2}), (1, {1})])
+def test_h11_a_long_weapon_reaches_an_enemy_that_it_does_not_touch(rules, targets):
+    pikes = ours("E5", melee={"hit": 4, "range": 2})
+    table = battle(pikes, theirs("D5"), theirs("G5"), theirs("H5"), phase="melee", rules=rules)
+    assert {each.target for each in of_type(table.legal(0), Fight)} == targets
+
+
+def test_h11_an_enemy_with_a_shorter_weapon_cannot_strike_back():
+    pikes = ours("E5", melee={"hit": 4, "range": 2})
+    table = battle(pikes, theirs("G5"), phase="melee", dice=[1])
+    assert len(stages(play(table, 0, Fight(0, 1)))) == 1

@@ -157,8 +157,10 @@ def test_h31_an_enemy_engages_an_avoiding_flier_by_moving_into_contact():
     assert shown(table, 0).engaged == (1,)
 
 
-def withdrawing(die, *others, move=7):
-    table = battle(ours("I5", move=move, **ALL_ARMS), theirs("J5"), *others, dice=[die])
+def withdrawing(die, *others, move=7, rules=None):
+    table = battle(
+        ours("I5", move=move, **ALL_ARMS), theirs("J5"), *others, dice=[die], rules=rules
+    )
     play(table, 0, Withdraw(0))
     return table
 
@@ -176,10 +178,16 @@ def test_h9_a_failure_costs_a_third_of_the_movement_rounded_up(die, move, length
 
 
 @pytest.mark.parametrize("die", [3, 4])
-def test_h9_a_withdrawing_squad_must_leave_and_cannot_run_or_charge(die):
+def test_h9_a_withdrawing_squad_may_stay_but_cannot_run_or_charge(die):
     table = withdrawing(die, theirs("E5"))
-    for command in (Hold(), Walk("I4"), Run("I13"), Charge("F5", 2)):
+    for command in (Walk("I4"), Run("I13"), Charge("F5", 2)):
         assert broken_rule(table, 0, command) == "H9"
+    play(table, 0, Hold())
+    assert (table.state.squads[0].lead, table.state.phase) == (
+        "I5",
+        "melee" if die == 4 else "magic",
+    )
+    assert broken_rule(withdrawing(die, rules=1), 0, Hold()) == "H9"
 
 
 @pytest.mark.parametrize(("die", "phases"), [(4, ("shooting", "melee")), (3, ("magic", "magic"))])
@@ -195,8 +203,9 @@ def test_h31_a_squad_with_no_way_out_cannot_withdraw():
     assert broken_rule(table, 0, Withdraw(0)) == "H31"
 
 
-def test_h31_a_squad_that_a_failure_leaves_with_no_way_out_stays():
-    assert list(withdrawing(1, move=1).legal(0)) == [Hold()]
+def test_h34_a_squad_that_a_failure_leaves_with_no_way_out_stays_unasked():
+    assert withdrawing(1, move=1).state.phase == "magic"
+    assert list(withdrawing(1, move=1, rules=1).legal(0)) == [Hold()]
 
 
 @pytest.mark.parametrize(
