@@ -1,11 +1,18 @@
 import pytest
 
-from tests.domain.games.playing import choice, view
+from tests.domain.games.playing import choice, played_against, silent, view
 from tests.support.duel import GAME, SHIPPED, duel, monster, move
-from tests.support.tables import play
+from tests.support.tables import of_type, play
 from turnlog_domain.bots.choose import Bot
 from turnlog_domain.bots.selfplay import play_out
-from turnlog_domain.games.duel.commands import Attack, SpringSecret, UseMove
+from turnlog_domain.games.duel.commands import (
+    Attack,
+    PlaceEnergy,
+    SpringSecret,
+    Summon,
+    TapAllEnergy,
+    UseMove,
+)
 from turnlog_domain.games.duel.content.pack import Seat
 from turnlog_domain.games.duel.state import Verdict
 from turnlog_domain.kernel import Dice
@@ -44,3 +51,33 @@ def test_greedy_beats_random_by_a_direct_attack(seat, seed):
     bots = [Bot("greedy" if each == seat else "random") for each in (0, 1)]
     table, _ = play_out(GAME, SETUP, [Seat(), Seat()], bots, seed)
     assert table.state.verdict == Verdict(seat, "direct_attack")
+
+
+def swarm(table, seat):
+    """Make energy until there are four cards of it, summon what can be paid for, and attack."""
+    player = table.state.players[seat]
+    kinds = [PlaceEnergy] * (len(player.energy + player.tapped) < 4) + [
+        TapAllEnergy,
+        Summon,
+        Attack,
+    ]
+    wanted = (each for kind in kinds for each in of_type(table.legal(seat), kind))
+    return next(wanted, None) or silent(table, seat)
+
+
+@pytest.mark.parametrize("plan", [silent, swarm])
+@pytest.mark.parametrize(
+    ("bot", "matches"),
+    [(Bot("greedy"), 12), pytest.param(Bot("search"), 2, marks=pytest.mark.full)],
+)
+def test_a_bot_beats_a_seat_with_one_plan_by_a_direct_attack(bot, matches, plan):
+    tables = [played_against(plan, bot, "duel", n % 2, str(n)) for n in range(matches)]
+    won = [table.state.verdict == Verdict(n % 2, "direct_attack") for n, table in enumerate(tables)]
+    assert sum(won) >= 0.75 * matches
+
+
+def test_search_spends_its_energy_on_two_cards_that_outweigh_the_one_that_greedy_picks():
+    cards = [monster("Giant", cost=3, hp=14), monster("Twin", cost=2)]
+    ours = {"hand": ["Giant", "2x Twin"], "tapped": ["4x Zap"]}
+    table = duel(*cards, ours=ours, theirs={"field": ["Pawn"]}, energy_placed=True)
+    assert (choice(table), choice(table, bot="search")) == (Summon("Giant"), Summon("Twin"))
