@@ -36,8 +36,9 @@ class HexwarStrategy(Strategy[State]):
         armies = convert(view.armies, list[Army], from_attributes=True)
         squads = convert(view.squads, list[Squad], from_attributes=True)
         progress = (view.first, view.round, view.active, view.phase, view.task, view.dying)
-        fixed = (setup.content, setup.options, VERSIONS[setup.rules], view.map)
-        return State(*fixed, armies, squads, *progress, view.ending, setup.kernel)
+        content, options, rulings = setup.content, setup.options, VERSIONS[setup.rules]
+        ending, kernel = view.ending, setup.kernel
+        return State(content, options, rulings, view.map, armies, squads, *progress, ending, kernel)
 
     def evaluate(self, state: State, seat: int) -> float:
         lead = sum([_loss(state, s) * (-1 if s.seat == seat else 1) for s in state.squads])
