@@ -4,7 +4,7 @@ import statistics
 import time
 
 from benchmarks.rig import in_ms, show
-from benchmarks.workload import Script, plain_tiles, rate
+from benchmarks.workload import KEY, Script, plain_tiles, rate
 from tests.support.logs import verdict_on
 from turnlog.conformance.trial import Trial
 from turnlog.runtime import catalog
@@ -13,6 +13,7 @@ from turnlog_domain.bots.selfplay import play_out
 from turnlog_domain.kernel import Dice, Table
 from turnlog_domain.kernel.log.canonical import canonical
 from turnlog_domain.kernel.log.chain import dice_key
+from turnlog_domain.kernel.log.seal import holds
 from turnlog_domain.kernel.match.aggregate import Match
 from turnlog_domain.kernel.match.seating import lay
 
@@ -98,6 +99,15 @@ def parts(scripts: list[Script]) -> dict[str, float]:
             live.chain.link(commit.head, canonical(commit))
         return 1
 
+    def seal(script: Script) -> int:
+        last = commits[id(script)][-1]
+        live.chain.link(KEY(last.head).key, canonical(last))
+        return 1
+
+    def check_seal(script: Script) -> int:
+        holds((last := commits[id(script)][-1]).seal, last.head)
+        return 1
+
     moves = statistics.fmean(len(each.moves) for each in scripts)
     events = statistics.fmean(sum(len(c.events) for c in each) for each in commits.values())
     matches_a_second = {
@@ -106,6 +116,8 @@ def parts(scripts: list[Script]) -> dict[str, float]:
         "audit": lambda: audited_a_second(scripts, 0.1) / moves,
         "its_rules": lambda: moves_a_second(scripts, 0.1) / moves,
         "its_encoding_and_mac": lambda: rate(chain, scripts, 0.1),
+        "its_seal": lambda: rate(check_seal, scripts, 0.1),
+        "sealing": lambda: rate(seal, scripts, 0.1),
     }
     rounds = [{name: each() for name, each in matches_a_second.items()} for _ in range(10)]
     return {name: 1e6 / max(each[name] for each in rounds) for name in matches_a_second}

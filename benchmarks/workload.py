@@ -7,8 +7,10 @@ from typing import Any, NamedTuple
 
 from turnlog.conformance.trial import Trial
 from turnlog.runtime import catalog
+from turnlog_domain.kernel.log.seal import SealKey
 
 PLAIN_TILES = {"mode": "3x4", "abilities": False}
+KEY = SealKey(bytes(32))
 
 
 class Script(NamedTuple):
@@ -28,6 +30,7 @@ def script_of(trial: Trial, opening: int = 0) -> Script:
 def placing(seed: str, options: dict[str, Any] = PLAIN_TILES) -> Trial:
     """Both seats keep their hands, then place cards at random while they can."""
     trial = Trial(catalog.game_named("tiles"), options, 2, seed)
+    trial.match.sealer = KEY
     for seat in trial.questions():
         legal = trial.match.ask(seat)[1]
         places = [each for each in legal if type(each).__name__ == "PlaceCard"]

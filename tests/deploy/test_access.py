@@ -72,6 +72,8 @@ def test_an_integrator_can_play_follow_and_read_results(secured):
         "HSET turnlog:meta partitions 1",
         "XTRIM turnlog:{0}:commands MAXLEN 0",
         "EVAL return 0",
+        "GET turnlog:seal-key",
+        "HGETALL turnlog:{0}:names",
         "SCAN 0",
         "KEYS *",
     ],
@@ -91,6 +93,9 @@ def test_the_gateway_works_under_its_own_user(secured, tmp_path):
             )
         )
         assert created.status_code == 201
+        with httpx.Client(base_url=f"http://{http}", trust_env=False) as site:
+            assert site.post("/api/guests", json={"name": "Guest"}).status_code == 201
+            assert site.get("/api/keys").json()["public_key"]
     assert "s3cret" not in gateway.said()
     with pytest.raises(redis.exceptions.NoPermissionError):
         secured.server.login("integrator").get("turnlog:gateway:key")

@@ -268,7 +268,7 @@ class World:
         if command[0] == b"XADD" and command[1].endswith(b":commands"):
             command[2] = b"%d-*" % self.time
         elif command[0] == b"WAIT":
-            command[2] = b"4000" if self.replicating else b"1"
+            command[1:] = (command[1] if self.replicating else b"0"), b"4000"
         return tuple(command)
 
     def lease_holder_for(self, command):

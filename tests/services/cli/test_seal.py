@@ -5,7 +5,6 @@ import subprocess
 import sys
 
 import pytest
-import redis
 
 from tests.services.cli.test_audit import audit, chained_again  # noqa: F401
 from tests.support.games import ROOT
@@ -122,14 +121,9 @@ def test_a_key_is_made_kept_and_replaced_and_workers_that_disagree_say_so(bare, 
     assert (refused.returncode, "hunter2" in refused.stderr) == (2, False)
 
 
-def test_the_gateway_serves_its_keys_and_tells_a_forgery_from_the_true_log(
-    server, service, gateway
-):
+def test_the_gateway_serves_its_keys_and_tells_a_forgery_from_the_true_log(service, gateway):
     http, key = gateway(), ended(service, "m")
     assert http.get("/api/keys").json() == {"public_key": key, "public_keys": [key]}
     logs = (service.client.export("m"), TRUE)
     verdicts = [http.post("/api/replays", content=log).json()["verdict"] for log in logs]
     assert [each["proof"] for each in verdicts] == ["seal", "consistency"]
-    for user in ("integrator", "gateway"):
-        with pytest.raises(redis.exceptions.NoPermissionError):
-            server.login(user).get("turnlog:seal-key")

@@ -3,7 +3,11 @@
 To add an ability, name it in `Kind` (in `Counted` if it has a counter, with odds under `rounds` in
 pack.toml) and give its text in `faces`. Then act on it in `rules.turn` (as it is placed),
 `rules.fight` (in a fight) or `rules.counters` (as a turn starts). Generated decks deal every kind,
-so a new one changes the deal, and needs a new rules version.
+so a new one changes the deal, and needs a new rules version. Stored packs have no odds for it, and
+must still load, so `pack.py` may not demand those.
+
+If it makes something new happen, add an event to `events.py`, fold it in `evolve.py`, and tell it
+in the front's `telling.py`. The browser draws it from the front's `table/icons.js`.
 """
 
 from collections.abc import Iterator
