@@ -49,6 +49,15 @@ def test_a_counter_is_judged_by_whether_it_will_run_out_before_the_board_is_full
     assert worth(on(A1, 1, 5, traitor(2), played_by=0), *rest) == lost
 
 
+def test_the_move_is_worth_having_only_if_it_brings_one_more_of_the_empty_cells():
+    def edge(*empty):
+        mine, theirs = (at(*all_but(*empty), to_move=seat).state for seat in (0, 1))
+        return GAME.strategy.evaluate(mine, 0) - GAME.strategy.evaluate(theirs, 0)
+
+    assert edge(A1, B1, C1) > 0
+    assert edge(A1, B1) == pytest.approx(0)
+
+
 def only_exchange(table, seat):
     exchanges = (each for each in table.legal(seat) if isinstance(each, ExchangeCards))
     return next(exchanges, None) or silent(table, seat)

@@ -15,6 +15,8 @@ CLEAR_LEAD = 4.0
 """The lead that counts as clear. It is in points, as are the weights below."""
 PIP_IN_HAND = 0.02
 """What one more on a side of a held card is worth."""
+TURN_TO_COME = 0.5
+"""What each cell that a seat has yet to fill is worth, if nobody sacrifices or exchanges again."""
 THREAT = 0.6
 """The chance of losing a card through an open side of value 0."""
 
@@ -23,7 +25,7 @@ class TilesStrategy(Strategy[State]):
     horizon = 2
     breadth = 50
     """Only a few replies do harm, so the search looks at many replies and not far ahead."""
-    budget = 5000
+    budget = 2000
 
     def imagine(self, setup: TilesSetup, view: View, seat: int, dice: Dice) -> State:
         state = State(
@@ -79,6 +81,8 @@ def _prospects(state: State) -> list[float]:
     empty = len(state.grid.cells) - len(state.board)
     prospects = [player.bonus / ending.SCALE for player in state.players]
     for seat, player in enumerate(state.players):
+        wait = (seat - state.to_move) % seats
+        prospects[seat] += TURN_TO_COME * len(range(wait, empty, seats))
         pips = sum(sum(card.sides) for card in player.hand)
         prospects[seat] += PIP_IN_HAND * pips * empty / len(state.grid.cells)
     for cell, tile in state.board.items():
