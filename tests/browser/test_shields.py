@@ -162,7 +162,8 @@ def asked_alone(visitor):
 
 
 def test_a_match_against_a_bot_is_played_by_clicking(visitor):
-    visitor.start("shields", seed="3")
+    # `greedy` would beat random clicks before they met every kind of question.
+    visitor.start("shields", ({}, {"bot": "random"}), seed="3")
     wanted, met = {"redraw", "organise", "move", "battle", "terrain"}, set()
     while met < wanted and asked_alone(visitor):
         view = visitor.state["view"]
