@@ -43,7 +43,8 @@ def check(world, players):
     tables = SimpleNamespace(redis=admin, keys=world.keys, partitions=world.partitions)
     live = read_models(tables)
     rebuild(store)
-    assert read_models(tables) == live, "the projections differ from a rebuild"
+    differing = [name for name, rebuilt in read_models(tables).items() if rebuilt != live[name]]
+    assert not differing, f"these differ from a rebuild: {differing}"
     world.note(sorted(ended))
     world.note(live["ladder"])
     store.close()

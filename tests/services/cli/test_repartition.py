@@ -65,8 +65,7 @@ def all_is_there(stocked, count):
         live = read_models(after)
         rebuild(after.store)
         assert answers(client) == before
-        rebuilt = read_models(after)
-        assert [key for key in live if live[key] != rebuilt[key] and "stats" not in key] == []
+        assert read_models(after) == live
         assert (
             json.loads(turnlog("audit", "--all", "--json", *after.flags).stdout)["verified"] == 24
         )
