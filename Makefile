@@ -20,8 +20,8 @@ test: .venv/.test
 	$(PYTEST) -m "not full"
 
 # Needs Node and Chromium, and promtool, kubectl and docker-compose for the files in deploy/.
-test-all: .venv/.dev node_modules
-	$(PYTEST)
+test-all: .venv/.dev node_modules test
+	$(PYTEST) -m full
 	for topology in valkey sentinel cluster; do \
 		$(PYTEST) -m "not full" --topology $$topology $(SERVICE_TESTS) || exit 1; done
 

@@ -15,7 +15,7 @@ from benchmarks.rig import serving
 from benchmarks.workload import plain_tiles
 from turnlog.runtime.embedded import free_port
 
-ROUNDS = 5
+ROUNDS = 3
 SECONDS = 5
 COSTS = ("worker", "projector", "gateway", "redis", "load")
 HOME = platformdirs.user_cache_path("turnlog-peers")
