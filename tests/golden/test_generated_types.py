@@ -83,6 +83,7 @@ def test_our_own_module(traffic, tmp_path):
         "T.MatchResult": traffic["common"]["result"],
         "T.Command": [traffic["hexwar"]["command"][0], {"type": "Bid", "count": 1, "face": 2}],
         "T.Gateway.Follow": [{"type": "follow", "match": "m"}],
+        "T.Gateway.NewGuest": [{"name": "a"}],
     }
     imports = 'import type * as T from "./turnlog.js";\ntype Command = T.Tiles.Command;\n'
     (tmp_path / "use.ts").write_text(imports + constants(typed) + MISUSE)

@@ -1,5 +1,7 @@
 """One TypeScript module of every message, for all installed games."""
 
+import importlib
+import pkgutil
 import re
 import textwrap
 from collections.abc import Mapping
@@ -7,8 +9,8 @@ from typing import Any
 
 from msgspec import Struct, defstruct
 
-from turnlog.gateway import denial, players, site
-from turnlog.gateway import messages as gateway_messages
+from turnlog import gateway
+from turnlog.gateway.relay import Relayed
 from turnlog.protocol import messages, schema
 from turnlog.protocol.typescript import declarations
 from turnlog.runtime import catalog
@@ -57,11 +59,13 @@ def _players() -> str:
 
 def _gateway() -> str:
     """Of its own messages, those that it is sent are the ones that refuse unknown fields."""
+    found = pkgutil.iter_modules(gateway.__path__, f"{gateway.__name__}.")
     own = {
         name: kind
-        for module in (gateway_messages, denial, players, site)
+        for module in (importlib.import_module(each.name) for each in found)
         for name, kind in vars(module).items()
         if isinstance(kind, type(Struct)) and kind.__module__ == module.__name__
+        if not name.startswith("_") and kind is not Relayed
     }
     sent = {name: kind for name, kind in own.items() if issubclass(kind, Data)}
     return declarations({name: kind for name, kind in own.items() if name not in sent}, sent=sent)
