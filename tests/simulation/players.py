@@ -11,9 +11,11 @@ from tests.simulation.seekers import NAMES, Seeker
 from tests.support.waiting import until
 from turnlog.protocol.messages import ListChanges, stream_of
 from turnlog.roles.projector import listings
+from turnlog.roles.worker.voids import NOT_PROJECTED
 from turnlog_domain.players.seeking import BEING_PAIRED
 
 RESEND_MS = 2000
+TRY_AGAIN = (BEING_PAIRED.message, NOT_PROJECTED.message)
 AUDIENCES = ("spectator", "0", "1")
 AMPLE_CLOCKS = ({"move_seconds": 15}, {"bank_seconds": 15, "increment_seconds": 5})
 """Seats answer at once, so only an outage could make one of these run out."""
@@ -165,7 +167,7 @@ class Players:
             self._cursor, reply = entry, told(fields[b"body"])
             outcome = reply.ok or reply.error["code"]
             self.world.note(f"{reply.stream} {reply.id} {outcome} {reply.version} {reply.head}")
-            if reply.error and reply.error["message"] == BEING_PAIRED.message:
+            if reply.error and reply.error["message"] in TRY_AGAIN:
                 continue
             expected = outcome in (True, "stale", "match_over")
             self.world.require(expected, f"a sender was told {reply.error}")

@@ -105,6 +105,17 @@ def test_a_voided_match_is_as_if_never_played_and_its_log_stays(bare, archived):
     assert [each["match"] for each in service.bodies(service.keys.results)].count("bad") == 1
 
 
+def test_a_void_waits_for_an_archived_matchs_ending_to_be_projected(bare):
+    with bare.run(Worker, Archiver, archive_after_seconds=0):
+        won(bare.client, "m", "a", "b")
+        until(lambda: bare.redis.hexists(bare.keys_of("m").archived, "m"))
+    bare.run(Worker)
+    assert bare.client.send("m", VOID, id="v").error.code == "internal"
+    bare.run(Projector)
+    bare.projected()
+    assert bare.client.send("m", VOID, id="v").unwrap().version == 2
+
+
 @pytest.mark.parametrize(
     ("command", "field"),
     [

@@ -9,6 +9,7 @@ from turnlog.store.voids import Void
 from turnlog_domain.kernel import Refusal
 from turnlog_domain.kernel.match.commands import VoidMatch
 
+NOT_PROJECTED = Refusal("internal", "Nothing changed: the projector has yet to list this match.")
 _VOIDED = Refusal("stale", "The match has been voided already.")
 
 
@@ -21,24 +22,20 @@ def applies(cached: CachedMatch, envelope: Envelope) -> bool:
 def answer(
     store: Store, cached: CachedMatch, envelope: Envelope, command: VoidMatch, batch: Batch
 ) -> Reply:
-    """It needs neither the match's rules nor the archive."""
-    name, refusal = cached.name, None
+    """So as not to wait for the archive, it describes an archived match from its summary."""
+    name = cached.name
+    reply = reply_about(cached.bare, envelope.id, name, None)
+    if cached.archived:
+        summary = next(iter(store.read_models.summaries([name])), None)
+        if summary is None or summary.result is None:
+            return reply_about(None, envelope.id, name, None, NOT_PROJECTED)
+        reply.version, reply.status, reply.result = summary.version, summary.status, summary.result
+        reply.head = store.events.head(name)
     first = batch.voids.get(name) or store.voids.of([name]).get(name)
     if first is None:
         batch.voids[name] = void = Void(envelope.id, batch.now, command.reason, envelope.actor)
         batch.work.void(name, void)
-    elif first.id != envelope.id:
-        refusal = _VOIDED
-    elif first.reason != command.reason:
-        refusal = REUSED
-    reply = reply_about(cached.bare, envelope.id, name, None, refusal)
-    reply.ok = refusal is None
-    if cached.archived:
-        reply.head = store.events.head(name)
-        for summary in store.read_models.summaries([name]):
-            reply.version, reply.status, reply.result = (
-                summary.version,
-                summary.status,
-                summary.result,
-            )
+    elif (first.id, first.reason) != (envelope.id, command.reason):
+        reply.error = REUSED if first.id == envelope.id else _VOIDED
+    reply.ok = reply.error is None
     return reply
