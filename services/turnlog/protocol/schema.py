@@ -125,8 +125,8 @@ def document(parts: Parts) -> Json:
     for name, schema in named.items():
         if name not in closed:
             schema.pop("additionalProperties", None)
-    portable: Json = _portable({"properties": properties, "$defs": named})
-    return {"$schema": DIALECT, **portable}
+    described: Json = portable({"properties": properties, "$defs": named})
+    return {"$schema": DIALECT, **described}
 
 
 def all_schemas() -> Json:
@@ -199,13 +199,13 @@ def _reach(value: object, named: Json, found: set[str]) -> None:
         _reach(list(value.values()), named, found)
 
 
-def _portable(value: Any) -> Any:
+def portable(value: Any) -> Any:
     """A schema that accepts the same values, in words that code generators also understand."""
     if isinstance(value, list):
-        return list(map(_portable, value))
+        return list(map(portable, value))
     if not isinstance(value, dict):
         return value
-    schema = {key: _portable(item) for key, item in value.items()}
+    schema = {key: portable(item) for key, item in value.items()}
     if "anyOf" in schema:  # A discriminator is OpenAPI's, and the AsyncAPI parser refuses it.
         schema.pop("discriminator", None)
     if schema.get("items") is False:

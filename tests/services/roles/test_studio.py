@@ -153,6 +153,16 @@ def test_a_bank_does_not_run_through_an_outage(stepped):
     assert stepped.store.events.log("m").verify().status == "incomplete"
 
 
+def test_a_pause_just_after_an_outage_does_not_keep_the_time_that_it_took(stepped):
+    stepped.send(
+        "c", None, type="CreateMatch", game="tiles", seats=[{}, {}], clock={"move_seconds": 60}
+    )
+    stepped.skip(55_000)
+    stepped.send("p", None, type="PauseMatch")
+    deadlines = stepped.send("r", None, type="ResumeMatch")["deadlines"]
+    assert deadlines == [stepped.clock.now() + 60_000] * 2
+
+
 def test_a_paused_match_does_not_expire_until_long_after_it_has_resumed(stepped):
     stepped.send("c", None, type="CreateMatch", game="tiles", seats=[{}, {}], join=True)
     assert stepped.send("p", None, type="PauseMatch")["paused"]

@@ -116,7 +116,7 @@ class TimeOut(TimerCommand, frozen=True):
 
 
 class RestartClocks(TimerCommand, frozen=True):
-    """Takes the place of a time-out after an outage."""
+    """Gives each waiting seat back the time that its clock has run, after an outage."""
 
 
 class ExpireMatch(TimerCommand, frozen=True):

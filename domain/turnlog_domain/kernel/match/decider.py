@@ -131,7 +131,7 @@ def _keep_time(match: Match[Any], submission: Submission) -> Accepted | Refusal:
         case ResolveEffect() if not lifecycle.waiting:
             table.resolve()
             return _conclude(match, submission, table)
-        case RestartClocks() if overdue or (lifecycle.banks and lifecycle.waiting):
+        case RestartClocks() if lifecycle.clocks and lifecycle.waiting:
             return support.note(match, submission, ClocksRestarted())
         case TimeOut() if overdue:
             table.events += map(SeatTimedOut, overdue)

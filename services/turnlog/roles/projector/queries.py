@@ -10,6 +10,7 @@ from msgspec import Raw
 
 from turnlog.errors import TurnlogError
 from turnlog.protocol import answers, messages
+from turnlog.protocol.schema import portable
 from turnlog.roles.projector import listings
 from turnlog.roles.worker.loader import Loader
 from turnlog.runtime import catalog
@@ -109,8 +110,8 @@ def describe(game: Game[Any], packs: Sequence[str]) -> answers.GameInfo:
         rules=game.rules[-1],
         bots=list(get_args(BotName)) if game.strategy else ["random"],
         packs=list(packs),
-        options=msgspec.json.schema(game.options_type),
-        seat=msgspec.json.schema(game.seat_type),
+        options=portable(msgspec.json.schema(game.options_type)),
+        seat=portable(msgspec.json.schema(game.seat_type)),
         ready=catalog.shipped_pack(game).ready(),
     )
     return msgspec.json.decode(msgspec.json.encode(info), type=answers.GameInfo)

@@ -27,7 +27,7 @@ from turnlog.store.event_store import Unheard
 from turnlog_domain.kernel import Refusal
 from turnlog_domain.kernel.log.decoding import Decoder
 from turnlog_domain.kernel.log.records import head_of
-from turnlog_domain.kernel.match.commands import AbortMatch, CreateMatch, Observe
+from turnlog_domain.kernel.match.commands import AbortMatch, CreateMatch
 from turnlog_domain.kernel.match.committing import Submission
 
 if TYPE_CHECKING:
@@ -207,12 +207,8 @@ class Partition:
         unknown = isinstance(command, CreateMatch) and command.game not in catalog.games()
         if unknown and share.hand_over(self.number, f"{cast(CreateMatch, command).game}@"):
             return False
-        if (
-            cached.bare
-            and cached.bare.lifecycle.clocks
-            and not isinstance(command, Observe | Refusal)
-        ):
-            self._timekeeper.refund_outage(cached, batch)
+        if cached.bare and cached.bare.lifecycle.clocks:
+            self._timekeeper.refund_outage(cached, command, batch)
         try:
             reply = self._worker.handler.answer(cached, message, command, entry.queued, batch)
         except SlowReadError:

@@ -11,7 +11,7 @@ from turnlog.roles.worker.cache import CachedMatch
 from turnlog.runtime import metrics
 from turnlog.store.leases import Outages
 from turnlog_domain.kernel import Refusal, known
-from turnlog_domain.kernel.match.commands import RestartClocks
+from turnlog_domain.kernel.match.commands import Observe, PauseMatch, RestartClocks
 from turnlog_domain.kernel.match.committing import Submission
 
 if TYPE_CHECKING:
@@ -27,11 +27,17 @@ class Timekeeper:
         self._interrupted = batch.now
         batch.work.note_interruption(batch.now)
 
-    def refund_outage(self, cached: CachedMatch, batch: Batch) -> None:
-        """Before a command stops a bank, restart it if it has run through an outage."""
+    def refund_outage(self, cached: CachedMatch, command: object, batch: Batch) -> None:
+        """Before a command can charge a seat for its time, restart clocks that ran in an outage."""
         lifecycle = known(cached.bare).lifecycle
-        has_banks = cached.match and lifecycle.banks
-        if has_banks and timers.ran_through(max(self._outages(cached, batch)), lifecycle):
+        can_charge = isinstance(command, PauseMatch) or (
+            lifecycle.banks and not isinstance(command, Observe | Refusal)
+        )
+        if (
+            can_charge
+            and cached.match
+            and timers.ran_through(max(self._outages(cached, batch)), lifecycle)
+        ):
             name = f"@clock:{lifecycle.version}"
             restart = Submission(name, None, RestartClocks(), batch.now, batch.now)
             self._worker.handler.decide(cached, restart, batch)
