@@ -52,7 +52,7 @@ def decide(match: Match[Any], submission: Submission) -> Accepted | Refusal:
         return support.decide(match, submission)
     if lifecycle.outcome:
         return support.OVER
-    if lifecycle.paused and not isinstance(command, ResolveEffect):
+    if lifecycle.paused and not isinstance(command, ResolveEffect | RestartClocks):
         return support.PAUSED
     if isinstance(command, JoinMatch):
         return _seat(
@@ -127,11 +127,12 @@ def _resign(match: Match[Any], submission: Submission, seat: int) -> Accepted | 
 def _keep_time(match: Match[Any], submission: Submission) -> Accepted | Refusal:
     lifecycle, table = match.lifecycle, match.table()
     overdue = lifecycle.overdue(submission.queued)
+    keeps_time = lifecycle.banks or (lifecycle.clocks and lifecycle.paused)
     match submission.command:
         case ResolveEffect() if not lifecycle.waiting:
             table.resolve()
             return _conclude(match, submission, table)
-        case RestartClocks() if lifecycle.clocks and lifecycle.waiting:
+        case RestartClocks() if overdue or (lifecycle.waiting and keeps_time):
             return support.note(match, submission, ClocksRestarted())
         case TimeOut() if overdue:
             table.events += map(SeatTimedOut, overdue)

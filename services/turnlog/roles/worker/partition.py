@@ -24,7 +24,7 @@ from turnlog.roles.worker.timekeeper import Timekeeper
 from turnlog.runtime import catalog, tracing
 from turnlog.store.command_queue import MAX_BATCH, Position
 from turnlog.store.event_store import Unheard
-from turnlog_domain.kernel import Refusal
+from turnlog_domain.kernel import Command, Refusal
 from turnlog_domain.kernel.log.decoding import Decoder
 from turnlog_domain.kernel.log.records import head_of
 from turnlog_domain.kernel.match.commands import AbortMatch, CreateMatch
@@ -208,13 +208,25 @@ class Partition:
         if unknown and share.hand_over(self.number, f"{cast(CreateMatch, command).game}@"):
             return False
         if cached.bare and cached.bare.lifecycle.clocks:
-            self._timekeeper.refund_outage(cached, command, batch)
+            with self._timekeeper.refunding(cached, command, batch):
+                self._answer(cached, entry, message, command, batch)
+        else:
+            self._answer(cached, entry, message, command, batch)
+        return True
+
+    def _answer(
+        self,
+        cached: CachedMatch,
+        entry: Entry,
+        message: Envelope,
+        command: Command | Refusal,
+        batch: Batch,
+    ) -> None:
         try:
             reply = self._worker.handler.answer(cached, message, command, entry.queued, batch)
         except SlowReadError:
             if not self._worker.slow_commands_for(cached).full:
                 batch.defer(entry, message)
-                return True
+                return
             reply = Reply(message.id, message.match, message.seat, False, 0, error=_BUSY)
         batch.answer(entry, message.reply_to, reply)
-        return True

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import contextlib
+from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from turnlog.protocol.messages import Alarm
@@ -27,20 +29,29 @@ class Timekeeper:
         self._interrupted = batch.now
         batch.work.note_interruption(batch.now)
 
-    def refund_outage(self, cached: CachedMatch, command: object, batch: Batch) -> None:
-        """Before a command can charge a seat for its time, restart clocks that ran in an outage."""
+    @contextlib.contextmanager
+    def refunding(self, cached: CachedMatch, command: object, batch: Batch) -> Iterator[None]:
+        """Around a command for a clocked match: restart the clocks if they ran through an outage.
+
+        A bank is restarted before the command can charge it. Any other clock would be restarted
+        when it ran out, so it needs this only if a pause has stopped it first.
+        """
         lifecycle = known(cached.bare).lifecycle
-        can_charge = isinstance(command, PauseMatch) or (
-            lifecycle.banks and not isinstance(command, Observe | Refusal)
+        is_read = isinstance(command, Observe | Refusal)
+        matters = (
+            cached.match and not is_read and (lifecycle.banks or isinstance(command, PauseMatch))
         )
-        if (
-            can_charge
-            and cached.match
-            and timers.ran_through(max(self._outages(cached, batch)), lifecycle)
-        ):
-            name = f"@clock:{lifecycle.version}"
-            restart = Submission(name, None, RestartClocks(), batch.now, batch.now)
-            self._worker.handler.decide(cached, restart, batch)
+        is_owed = matters and timers.ran_through(max(self._outages(cached, batch)), lifecycle)
+        if is_owed and lifecycle.banks:
+            self._restart(cached, batch)
+        yield
+        if is_owed and lifecycle.paused and not lifecycle.banks:
+            self._restart(cached, batch)
+
+    def _restart(self, cached: CachedMatch, batch: Batch) -> None:
+        name = f"@clock:{cached.version}"
+        restart = Submission(name, None, RestartClocks(), batch.now, batch.now)
+        self._worker.handler.decide(cached, restart, batch)
 
     def handle_alarm(self, cached: CachedMatch, alarm: Alarm, queued: int, batch: Batch) -> None:
         """Do what is due. An alarm that is early, late or repeated changes nothing."""
