@@ -1,7 +1,7 @@
 """The plain front end, which suits any game and which a game's own extends."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any, ClassVar, Generic, ParamSpec, TypeVar, cast
 
 import msgspec
@@ -44,6 +44,15 @@ def printably(write: Callable[P, W]) -> Callable[P, W]:
     return wrapped
 
 
+class Entry(Data, frozen=True):
+    """A card, a unit or anything else that a player may look up."""
+
+    name: str
+    text: str
+    tags: tuple[str, ...] = ()
+    cost: int | None = None
+
+
 class Front(Generic[V]):
     """Presents a game to people: it draws views, and puts events and commands into words.
 
@@ -82,6 +91,13 @@ class Front(Generic[V]):
     def labels(self, legal: Sequence[Command], view: V) -> list[str]:
         """Each command's `label`. Override it if they can be worded more quickly together."""
         return [self.label(command, view) for command in legal]
+
+    def reference(self, content: Any) -> Iterable[Entry]:
+        """What a player may look up in a pack.
+
+        Give a card of the game's `collection` by its name and text alone: it has its tags there.
+        """
+        return ()
 
 
 def _spelt_out(message: Command | Event) -> str:

@@ -21,8 +21,10 @@ HEADERS = [
     (b"content-security-policy", POLICY.encode()),
     (b"x-content-type-options", b"nosniff"),
     (b"referrer-policy", b"no-referrer"),
-    (b"cache-control", b"no-store"),
 ]
+NEVER_STORED = (b"cache-control", b"no-store")
+REVALIDATED = (b"cache-control", b"no-cache")
+NOT_MODIFIED = 304
 
 
 def address_of(scope: Any) -> str:
@@ -37,6 +39,28 @@ def address_of(scope: Any) -> str:
     return str(address.ipv4_mapped or IPv6Network((int(address), 64), strict=False))
 
 
+def _with_headers(scope: Any, send: Any) -> Any:
+    """Adds our headers. A browser may keep a static file, and is told when its copy is current."""
+    held = dict(scope["headers"]).get(b"if-none-match", b"")
+    held_tags = {tag.strip().removeprefix(b"W/") for tag in held.split(b",")}
+    is_static = not scope["path"].startswith("/api/")
+    is_current = False
+
+    async def sending(message: Any) -> None:
+        nonlocal is_current
+        if message["type"] == "http.response.start":
+            tag = dict(message["headers"]).get(b"etag") if is_static else None
+            if is_current := tag in held_tags:
+                message |= {"status": NOT_MODIFIED, "headers": [(b"etag", tag)]}
+            caching = REVALIDATED if tag else NEVER_STORED
+            message["headers"] = [*message["headers"], *HEADERS, caching]
+        elif is_current:
+            message["body"] = b""
+        await send(message)
+
+    return sending
+
+
 class Guard:
     def __init__(self, app: ASGIApp, settings: GatewaySettings, limits: Limits) -> None:
         self._app = app
@@ -45,17 +69,12 @@ class Guard:
         self._hosts = {*LOOPBACK, settings.address()[0], *named} - {"", "0.0.0.0", "::"}
 
     async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
-        async def send_with_headers(message: Any) -> None:
-            if message["type"] == "http.response.start":
-                message["headers"] = [*message["headers"], *HEADERS]
-            await send(message)
-
         is_socket = scope["type"] == "websocket"
         try:
             self._check(scope)
         except DeniedError as denial:
             prefix = "websocket.http" if is_socket else "http"
-            headers = [(b"content-type", b"application/json"), *HEADERS]
+            headers = [(b"content-type", b"application/json"), *HEADERS, NEVER_STORED]
             headers += ((name.encode(), value.encode()) for name, value in denial.headers.items())
             await send(
                 {"type": f"{prefix}.response.start", "status": denial.status, "headers": headers}
@@ -64,7 +83,7 @@ class Guard:
                 {"type": f"{prefix}.response.body", "body": msgspec.json.encode(denial.body)}
             )
         else:
-            await self._app(scope, receive, send if is_socket else send_with_headers)
+            await self._app(scope, receive, send if is_socket else _with_headers(scope, send))
 
     def _check(self, scope: Any) -> None:
         headers = {name: value.decode("latin-1").lower() for name, value in scope["headers"]}

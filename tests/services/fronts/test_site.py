@@ -47,3 +47,15 @@ def test_no_path_leads_out_of_a_table(gateway):
     ways_out = ("../words.py", "%2e%2e/words.py", "..%2fwords.py", "styles/../../words.py", "")
     for path in (*(f"tiles/{each}" for each in ways_out), f"tiles/{__file__}", "../app.py"):
         assert status(path) == 404, path
+
+
+def test_static_files_are_revalidated_and_answers_are_never_stored(gateway):
+    http = gateway()
+    for path in ("/", "/app.js", "/tables/tiles/table.css"):
+        sent = http.get(path)
+        assert sent.headers["cache-control"] == "no-cache"
+        again = http.get(path, headers={"If-None-Match": f'"old", W/{sent.headers["etag"]}'})
+        assert (again.status_code, again.content) == (304, b"")
+        assert http.get(path, headers={"If-None-Match": '"old"'}).content == sent.content
+    for path in ("/api/games", "/missing.js"):
+        assert http.get(path).headers["cache-control"] == "no-store"

@@ -95,6 +95,13 @@ def _hand(view: View, hand: Sequence[str]) -> Panel:
     return Panel(Group(*entries), title="Your hand", title_align="left")
 
 
+def in_full(face: Face) -> str:
+    """All that is printed on a card but its name and its cost."""
+    stats = face.stats
+    numbers = [f"HP {stats['hp']}  EG {stats['eg']}  {_stats(stats)}"] if stats else []
+    return "\n".join([*_abilities(face), *numbers, f"Worth {face.value} as energy."])
+
+
 def _stats(stats: Stats) -> str:
     return "  ".join(f"{STAT_NAMES[stat]} {stats[stat]}" for stat in _COMBAT_STATS)
 

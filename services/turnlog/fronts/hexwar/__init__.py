@@ -1,9 +1,13 @@
 """The front of hexwar: its terminal drawing, its words, and its browser table in `table/`."""
 
-from turnlog.fronts.front import Front, printably
+from collections.abc import Iterator
+
+from turnlog.fronts.front import Entry, Front, printably
 from turnlog.fronts.hexwar import drawing, labels, telling
 from turnlog.fronts.hexwar.odds import odds
+from turnlog_domain.games.hexwar.content.pack import HexwarContent
 from turnlog_domain.games.hexwar.view import View
+from turnlog_domain.kernel.contract.prose import counted
 
 
 class HexwarFront(Front[View]):
@@ -11,3 +15,11 @@ class HexwarFront(Front[View]):
     draw = staticmethod(drawing.draw)
     tell = staticmethod(printably(telling.tell))
     label = staticmethod(printably(labels.label))
+
+    def reference(self, content: HexwarContent) -> Iterator[Entry]:
+        for name, profile in content.profile_faces.items():
+            yield Entry(name, f"{counted(profile.profile.pieces, 'piece')}. {profile.text}")
+        for name, spell in content.spell_faces.items():
+            yield Entry(name, spell.text, ("spell",))
+        for name, skill in content.skill_faces.items():
+            yield Entry(name, skill.text, ("skill",))

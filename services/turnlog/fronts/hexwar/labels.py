@@ -1,5 +1,6 @@
-"""Each legal command in plain words."""
+"""Each legal command in plain words, with the odds of an attack."""
 
+from turnlog.fronts.hexwar import prospect
 from turnlog.fronts.hexwar.words import called
 from turnlog_domain.games.hexwar import commands, tasks
 from turnlog_domain.games.hexwar.view import View
@@ -22,7 +23,11 @@ def label(command: Command, view: View) -> str:
         case commands.Run(to):
             return f"Run to {to}"
         case commands.Charge(to, target):
-            return f"Charge {called(view, target)}, ending at {to}"
+            squads = view.squads[known(view.task).squad], view.squads[target]
+            odds = prospect.in_words(prospect.charge_by_one_piece(view, *squads))
+            return (
+                f"Charge {called(view, target)}, ending at {to} (each piece that strikes: {odds})"
+            )
         case commands.Face(facing):
             return f"Face {facing}, on {' '.join(view.footprints.get(facing, ()))}"
         case commands.Hold():
@@ -32,9 +37,11 @@ def label(command: Command, view: View) -> str:
         case commands.CounterCharge():
             return "Test the counter-charge"
         case commands.Shoot(squad, target):
-            return f"Shoot with {called(view, squad)} at {called(view, target)}"
+            odds = prospect.in_words(*prospect.shot(view, view.squads[squad], view.squads[target]))
+            return f"Shoot with {called(view, squad)} at {called(view, target)} ({odds})"
         case commands.Fight(squad, target):
-            return f"Fight with {called(view, squad)} against {called(view, target)}"
+            odds = prospect.in_words(prospect.melee(view, view.squads[squad], view.squads[target]))
+            return f"Fight with {called(view, squad)} against {called(view, target)} ({odds})"
         case commands.StepTo(to, facing):
             return f"Step to {to}, facing {facing}"
         case commands.Heal():

@@ -1,7 +1,12 @@
 """The front of tiles: its terminal drawing, its words, and its browser table in `table/`."""
 
-from turnlog.fronts.front import Front, printably
+from collections.abc import Iterator
+
+from turnlog.fronts.front import Entry, Front, printably
 from turnlog.fronts.tiles import drawing, labels, telling
+from turnlog_domain.games.tiles.content.cards import COUNTED, KINDS, Ability
+from turnlog_domain.games.tiles.content.faces import describe
+from turnlog_domain.games.tiles.content.pack import TilesContent
 from turnlog_domain.games.tiles.events import SpyRevealed
 from turnlog_domain.games.tiles.view import View
 
@@ -12,3 +17,9 @@ class TilesFront(Front[View]):
     tell = staticmethod(printably(telling.tell))
     label = staticmethod(labels.label)
     labels = staticmethod(labels.labels)
+
+    def reference(self, content: TilesContent) -> Iterator[Entry]:
+        """Cards are generated for each match, so this has an example of each ability."""
+        for kind in KINDS:
+            example = Ability(kind, 2 if kind in COUNTED else None, ("top",))
+            yield Entry(kind, f"For example, {describe(example)}", ("ability",))

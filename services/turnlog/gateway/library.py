@@ -1,0 +1,110 @@
+"""The routes from which people learn a game, and build a deck or an army for it."""
+
+import functools
+from typing import Annotated, Any
+
+from litestar import Router, get, post
+from litestar.params import JSONBody, PathParameter
+from markdown_it import MarkdownIt
+from msgspec import Struct, field
+
+from turnlog.fronts import Entry, front_for
+from turnlog.gateway.denial import DeniedError
+from turnlog.runtime import catalog
+from turnlog_domain.kernel import Collection, Data, Game, ListReader, Setup, unknown
+from turnlog_domain.kernel.content.faults import FaultsError, parse, reject
+from turnlog_domain.kernel.match.seating import lay
+
+GameName = Annotated[str, PathParameter()]
+
+_markdown = MarkdownIt("js-default", {"html": False})
+
+
+class GameDetails(Struct):
+    rules: str | None
+    """The rulebook in Markdown, or null if the game ships none."""
+    rules_html: str | None
+    field: str | None
+    """The field of a seat that takes a list of `cards`, such as `deck`."""
+    cards: list[Entry]
+    """All that a deck or an army may hold."""
+    glossary: list[Entry]
+    """Whatever else there is to look up, such as spells or buildings."""
+
+
+class Draft(Data, frozen=True):
+    brings: dict[str, Any] = field(default_factory=dict)
+    options: dict[str, Any] | None = None
+
+
+class Checked(Struct):
+    faults: list[str]
+    """Empty if a seat could bring this."""
+    cards: tuple[str, ...]
+    """What its list was read as, with one name for each copy."""
+    ready: dict[str, tuple[str, ...]]
+    """The ready lists that suit the options."""
+
+
+@get("/{name:str}", summary="Read a game's rulebook and cards", sync_to_thread=True)
+def game_details(name: GameName) -> GameDetails:
+    return _details(_game_named(name))
+
+
+@post("/{name:str}/check", summary="Check a deck or an army", status_code=200, sync_to_thread=True)
+def check(name: GameName, data: JSONBody[Draft]) -> Checked:
+    game = _game_named(name)
+    checked = Checked([], (), {})
+    try:
+        setup = _setup(game, data.options)
+        collection = game.collection(setup)
+        checked.ready = dict(collection.ready) if collection else {}
+        brings = parse(data.brings, game.seat_type)
+        if collection and (listed := getattr(brings, collection.field)) is not None:
+            checked.cards = _reader(setup, collection).read(listed, setup.kernel).cards
+        reject(game.seat_faults(setup, brings))
+    except FaultsError as error:
+        checked.faults = [str(fault) for fault in error.faults]
+    return checked
+
+
+def _game_named(name: str) -> Game[Any]:
+    games = catalog.games()
+    if name not in games:
+        raise DeniedError("unknown_game", unknown("game", name, games))
+    return games[name]
+
+
+def _setup(game: Game[Any], options: dict[str, Any] | None) -> Setup[Any, Any]:
+    return lay(game, catalog.shipped_pack(game), options, None)
+
+
+def _reader(setup: Setup[Any, Any], collection: Collection) -> ListReader:
+    """The pack's own reader, which the deal uses, or else one that knows the same names."""
+    own = getattr(setup.content, "lists", None)
+    names = [listing.name for listing in collection.listings]
+    return own if isinstance(own, ListReader) else ListReader(names, collection.ready)
+
+
+@functools.cache
+def _details(game: Game[Any]) -> GameDetails:
+    rules, setup = catalog.rulebook(game), _setup(game, None)
+    collection = game.collection(setup)
+    entries = list(front_for(game.name).reference(setup.content))
+    texts = {entry.name: entry.text for entry in entries if not entry.tags}
+    cards = [
+        Entry(each.name, texts.get(each.name, ""), each.tags, each.cost)
+        for each in (collection.listings if collection else ())
+    ]
+    listed = {card.name for card in cards}
+    return GameDetails(
+        rules=rules,
+        rules_html=rules and _markdown.render(rules),
+        field=collection.field if collection else None,
+        cards=cards,
+        glossary=[entry for entry in entries if entry.tags or entry.name not in listed],
+    )
+
+
+def library() -> Router:
+    return Router("/api/games", route_handlers=[game_details, check])

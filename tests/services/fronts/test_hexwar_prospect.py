@@ -1,0 +1,39 @@
+"""The odds that a label gives are those of the attack that the rules then roll."""
+
+import random
+
+from tests.support.hexwar import BOW, GAME, battle, ours, theirs
+from tests.support.tables import opened, play
+from turnlog.fronts import front_for
+from turnlog.fronts.hexwar import prospect
+from turnlog_domain.games.hexwar.commands import Charge, EndPhase, Fight, Shoot
+from turnlog_domain.games.hexwar.rules.sequence import Attack
+
+
+def test_two_dice_that_hit_and_wound_on_fours():
+    table = battle(ours("E5", shot=BOW | {"attacks": 2}), theirs("E9"), phase="shooting")
+    label = front_for("hexwar").label(Shoot(0, 1), GAME.view(table.state, 0))
+    assert label.endswith("(0.5 damage on average, 44% to deal any)")
+
+
+def test_every_shot_and_melee_of_some_battles_is_the_one_foretold(monkeypatch):
+    rolled, roll = [], Attack.roll
+    monkeypatch.setattr(Attack, "roll", lambda self, dice: rolled.append(self) or roll(self, dice))
+    whims, checked = random.Random(0), {Shoot: 0, Fight: 0}
+    for key in (b"a", b"b", b"c"):
+        table = opened("hexwar", key=key, options={"rounds": 20})
+        while table.waiting:
+            seat = table.waiting[0]
+            legal, view = table.legal(seat), GAME.view(table.state, seat)
+            eager = [each for each in legal if isinstance(each, Shoot | Fight | Charge)]
+            moves = [each for each in legal if not isinstance(each, EndPhase)]
+            command = whims.choice(eager or moves or legal)
+            rolled.clear()
+            play(table, seat, command)
+            if isinstance(command, Shoot | Fight):
+                sides = view, view.squads[command.squad], view.squads[command.target]
+                is_shot = isinstance(command, Shoot)
+                foretold = prospect.shot(*sides) if is_shot else (prospect.melee(*sides),)
+                assert tuple(rolled[: len(foretold)]) == foretold
+                checked[type(command)] += 1
+    assert min(checked.values()) >= 5

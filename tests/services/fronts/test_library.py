@@ -1,0 +1,62 @@
+"""The routes that explain a game and check a list."""
+
+import pytest
+
+from tests.support.games import SHIPPED
+from turnlog.gateway import library
+from turnlog.runtime import catalog
+
+BUILT = {"shields": "deck", "duel": "deck", "hexwar": "army"}
+
+
+def check(http, game, **body):
+    return http.post(f"/api/games/{game}/check", json=body).raise_for_status().json()
+
+
+def test_each_game_has_a_reference_and_a_rendered_rulebook(gateway):
+    http = gateway()
+    for game in SHIPPED:
+        details = http.get(f"/api/games/{game}").json()
+        assert details["rules_html"].startswith(f"<h1>{game.title()}</h1>")
+        assert details["field"] == BUILT.get(game)
+        assert bool(details["cards"]) == (game in BUILT)
+        assert any(each["text"] for each in details["cards"] or details["glossary"])
+
+
+def test_markup_in_a_rulebook_stays_text(gateway, monkeypatch):
+    monkeypatch.setattr(catalog, "rulebook", lambda game: "<img src=x> [go](javascript:go())")
+    monkeypatch.setattr(library, "_details", library._details.__wrapped__)
+    book = gateway().get("/api/games/tiles").json()["rules_html"]
+    assert book == "<p>&lt;img src=x&gt; [go](javascript:go())</p>\n"
+
+
+@pytest.mark.parametrize(("game", "field"), BUILT.items())
+def test_a_ready_list_is_legal_and_holds_only_listed_cards(gateway, game, field):
+    http = gateway()
+    listed = {card["name"] for card in http.get(f"/api/games/{game}").json()["cards"]}
+    ready = check(http, game, brings={})["ready"]
+    assert ready
+    for cards in ready.values():
+        checked = check(http, game, brings={field: "\n".join(cards)})
+        assert (checked["faults"], checked["cards"]) == ([], cards)
+        assert set(cards) <= listed
+
+
+def test_an_army_is_judged_by_the_options(gateway):
+    http, large = gateway(), {"points": 3500}
+    army = next(iter(check(http, "hexwar", options=large)["ready"].values()))
+    assert check(http, "hexwar", brings={"army": army}, options=large)["faults"] == []
+    assert "1250" in " ".join(check(http, "hexwar", brings={"army": army})["faults"])
+
+
+@pytest.mark.parametrize(
+    ("body", "fault"),
+    [
+        ({"brings": {"deck": "2x Nonsense"}}, "deck.line 1: "),
+        ({"brings": {"deck": 7}}, "deck: Expected"),
+        ({"brings": {"dek": ""}}, "unknown field 'dek'; did you mean 'deck'?"),
+        ({"options": {"rounds": 0}}, "options.rounds: "),
+    ],
+)
+def test_a_fault_names_its_place(gateway, body, fault):
+    assert check(gateway(), "shields", **body)["faults"][0].startswith(fault)
