@@ -2,7 +2,7 @@ import shutil
 
 import pytest
 
-from tests.support.browser import LAPTOP, PHONE, Visitor, serve
+from tests.support.browser import HASTY, LAPTOP, PHONE, Visitor, serve
 
 
 @pytest.fixture(scope="session")
@@ -25,8 +25,8 @@ def visit(browser, site):
     """Opens a fresh browser profile. Any error in its pages fails the test."""
     visitors = []
 
-    def arrive(viewport=LAPTOP):
-        visitors.append(Visitor(browser, site["http"], viewport))
+    def arrive(viewport=LAPTOP, **preferences):
+        visitors.append(Visitor(browser, site["http"], viewport, HASTY | preferences))
         return visitors[-1]
 
     yield arrive

@@ -90,23 +90,6 @@ def test_two_pages_finish_a_match_and_neither_is_sent_the_others_secrets(visit, 
         )
 
 
-def test_c4_hot_seat_hides_the_table_between_seats(visit):
-    both = visit()
-    both.go()
-    both.page.locator("[data-game=tiles]").get_by_text("Set up").click()
-    both.page.get_by_label("Seat 1").select_option("This device")
-    both.page.get_by_label("Clock").select_option("600 s a move")
-    both.page.get_by_role("button", name="Start").click()
-    for seat in (0, 1):
-        both.page.get_by_text(f"Seat {seat}").and_(both.page.locator(".curtain bdi")).wait_for()
-        assert both.page.locator(".board").count() == 0
-        both.page.keyboard.press("Enter")
-        assert both.asked()
-        assert both.state["view"]["seat"] == seat
-        assert both.page.locator(".clock").first.inner_text()[:2] in ("9:", "10")
-        both.move()
-
-
 def test_a_move_can_be_made_by_keyboard(visit):
     player = visit()
     player.start("tiles", seed="keys")

@@ -75,7 +75,7 @@ def advance(visitor):
     for command in legal:
         match command:
             case {"type": "TakeGold", "group": group}:
-                visitor.page.get_by_role("button", name=f"gold with team {group}").click()
+                visitor.press(visitor.button(f"gold with team {group}"))
             case {"type": "MoveGroup", "to": to} if to not in revealed:
                 move(visitor, command)
                 return "Explore"
@@ -90,7 +90,7 @@ def advance(visitor):
             case _:
                 continue
         return command["type"]
-    visitor.page.locator(".actions .ready button").last.click()
+    visitor.press(visitor.page.locator(".actions .ready button").last)
     return "EndPhase"
 
 
@@ -107,8 +107,7 @@ def test_a_clan_explores_builds_recruits_and_marches_by_clicking(visitor):
     assert visitor.asked()
     assert visitor.refusals() == []
 
-    visitor.page.on("dialog", lambda dialog: dialog.accept())
-    visitor.page.get_by_role("button", name="Resign").click()
+    visitor.resign()
     visitor.page.locator('.page[data-status="finished"]').wait_for()
     assert_drawn(visitor, visitor.state["view"])
     assert visitor.lit("[data-pick]") == set()

@@ -123,7 +123,7 @@ def make_headway(player):
             player.click(f"fighter:{fighter}")
             player.click(f"fighter:{target}" if target else "zone:1:shields")
         case {"type": kind}:
-            player.page.locator(".actions .ready button", has_text=buttons[kind]).click()
+            player.press(player.page.locator(".actions .ready button", has_text=buttons[kind]))
     player.page.locator(f'.page:not([data-version="{state["version"]}"])').wait_for()
     return command["type"]
 

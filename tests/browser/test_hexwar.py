@@ -149,6 +149,7 @@ def test_a_shooter_lights_what_it_can_see_and_shoots_by_keyboard(visit):
     visitor.page.locator('[data-pick="squad:0"]').press("Enter")
     assert visitor.lit() == {"squad:1"}
     assert visitor.attributes(".sight", "data-aim") == ["0 1"]
+    assert "damage on average" in visitor.page.locator(".hint").inner_text()
     visitor.page.keyboard.press("Enter")
     assert visitor.sent == plain([commands.Shoot(0, 1)])
 

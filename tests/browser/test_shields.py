@@ -266,3 +266,10 @@ def test_cards_and_terrain_are_explained_and_names_stay_text(phone):
     phone.page.locator('[data-space="B2"]').hover()
     assert cards["Moor"]["text"] in help_.inner_text()
     assert phone.page.locator(".player.seat-0 bdi").inner_text() == names[0]
+
+
+def test_the_outcome_of_a_fight_outlasts_the_updates_that_follow(phone):
+    *_, table = played_through("guardian-holds")
+    phone.stage(table, 0, table.events)
+    phone.show(table, 0, [])
+    assert "The Grey Abbot holds" in phone.page.locator(".news").inner_text()

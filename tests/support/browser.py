@@ -2,18 +2,26 @@
 
 import json
 import random
+import time
 
+import jwt
 import msgspec
 
+from tests.support.games import ROOT
 from tests.support.servers import Process
+from tests.support.waiting import until
 from turnlog.fronts import front_for
 from turnlog_domain.kernel.match.aggregate import seen
 
-PHONE = {"width": 390, "height": 800}
+PHONE = {"width": 390, "height": 720}
 LAPTOP = {"width": 1280, "height": 860}
+SIGNING_KEY = "a key for tests, and for nothing else"
 BOT = {"bot": "greedy"}
 MARKS = "●▲■◆"
 NAMES = ("North", "South", "East", "West")
+
+HASTY = {"pace": 0, "warnsOfWaste": False}
+"""The preferences of a visitor who only wants to get through a match."""
 
 READY = '.page[data-asked="true"], .page[data-status="finished"], .page[data-status="aborted"]'
 
@@ -21,7 +29,8 @@ STAGE = """async (game) => {
     const { Stage, tableFor } = await import("/stage.js");
     window.sent = [];
     window.stage = new Stage(await tableFor(game), (command) => sent.push(command));
-    document.querySelector("main").replaceChildren(stage.actions, stage.board, stage.help);
+    const { actions, board, hint, help } = stage;
+    document.querySelector("main").replaceChildren(actions, board, hint, help);
 }"""
 
 
@@ -29,7 +38,9 @@ def serve(folder, **variables):
     """`turnlog serve` on a free port, with limits that a fast test cannot reach."""
     limits = ["--requests-per-second", 1000, "--matches-per-address", 1000]
     flags = ["--json", "--data", folder, "--http", "127.0.0.1:0", "--partitions", 2, *limits]
-    return Process(folder / "serve.log", "serve", *flags, **variables)
+    return Process(
+        folder / "serve.log", "serve", *flags, TURNLOG_SIGNING_KEY=SIGNING_KEY, **variables
+    )
 
 
 def plain(value):
@@ -40,11 +51,15 @@ def plain(value):
 class Visitor:
     """One person's browser. It records page errors, and all that crosses its sockets."""
 
-    def __init__(self, browser, address, viewport):
+    def __init__(self, browser, address, viewport, preferences):
         self.address = address
-        self.context = browser.new_context(viewport=viewport)
+        self.context = browser.new_context(viewport=viewport, has_touch=viewport == PHONE)
+        stored = json.dumps(json.dumps(preferences))
+        self.context.add_init_script(
+            f"if (origin !== 'null') localStorage['turnlog:preferences'] ??= {stored}"
+        )
         self.page = self.context.new_page()
-        self.page.set_default_timeout(60_000)
+        self.page.set_default_timeout(20_000)
         self.errors, self.frames, self.urls = [], [], []
         self.whims = random.Random(0)
         self.page.on("pageerror", lambda error: self.errors.append(error.stack))
@@ -62,22 +77,28 @@ class Visitor:
     def go(self, route=""):
         self.page.goto(f"{self.address}/#/{route}")
 
-    def start(self, game, seats=({}, BOT), **fields):
-        """Create a match as the lobby would, take every person's seat, and open it."""
+    def sign_in(self, player):
+        claims = {"sub": player, "aud": "turnlog:player", "exp": time.time() + 3600}
+        self.go(f"player/{jwt.encode(claims, SIGNING_KEY, 'HS256')}")
+        self.page.locator(".games").wait_for()
+
+    def start(self, game, seats=({}, BOT), taking=None, **fields):
+        """Create a match as the lobby would, take these seats or every person's, and open it."""
         self.go()
         self.match = self.page.evaluate(
-            """async (wanted) => {
+            """async ([wanted, taking]) => {
                 const { call } = await import("/api.js");
                 const { join } = await import("/seats.js");
                 const { match, invitations } = await call("matches", wanted);
                 // Random entropy would undo a seed.
                 const random = crypto.getRandomValues;
                 if (wanted.seed) crypto.getRandomValues = (bytes) => bytes;
-                for (const each of invitations) if (each) await join(match, each);
+                for (const [seat, each] of invitations.entries())
+                    if (each && (taking?.includes(seat) ?? true)) await join(match, each);
                 crypto.getRandomValues = random;
                 return match;
             }""",
-            {"game": game, "seats": list(seats), **fields},
+            [{"game": game, "seats": list(seats), **fields}, taking],
         )
         self.go(f"match/{self.match}")
 
@@ -130,12 +151,36 @@ class Visitor:
 
     def click(self, *keys):
         for key in keys:
-            self.find(f"[data-pick={json.dumps(key)}]").first.click()
+            self.press(self.find(f"[data-pick={json.dumps(key)}]").first)
+
+    def press(self, target):
+        """Click with a mouse that comes from afar, so that two clicks are never a double click."""
+        self.page.mouse.move(0, 0)
+        target.click()
+
+    def button(self, name):
+        return self.page.get_by_role("button", name=name)
+
+    def resign(self):
+        self.press(self.button("Resign"))
+        self.press(self.page.locator("dialog .primary"))
+
+    def flaws(self):
+        """What axe-core finds serious on the page as it stands."""
+        if not self.page.evaluate("'axe' in window"):
+            self.page.evaluate((ROOT / "node_modules/axe-core/axe.min.js").read_text())
+        found = self.page.evaluate("axe.run({ resultTypes: ['violations'], preload: false })")
+        return [
+            (each["id"], node["html"][:160], node["failureSummary"][:240])
+            for each in found["violations"]
+            if each["impact"] in ("serious", "critical")
+            for node in each["nodes"]
+        ]
 
     def move(self):
         """Make a random move by clicking. Returns how many clicks were on the table itself."""
         page, on_table = self.page, 0
-        replies = sum(each["type"] == "reply" for each in self.frames)
+        replies = len(self.replies)
         for _ in range(20):
             if page.locator('.page[data-asked="false"]').count() or self._replied(replies):
                 return on_table
@@ -148,12 +193,20 @@ class Visitor:
                 return on_table
             assert total, "nothing on the table leads to a legal command"
             index = self.whims.randrange(total)
-            (pieces.nth(index) if index < count else buttons.nth(index - count)).click()
+            self.press(pieces.nth(index) if index < count else buttons.nth(index - count))
             on_table += index < count
         raise AssertionError("twenty clicks made no move")
 
     def _replied(self, before):
-        return sum(each["type"] == "reply" for each in self.frames) > before
+        return len(self.replies) > before
+
+    @property
+    def replies(self):
+        return [each["reply"] for each in self.frames if each["type"] == "reply"]
+
+    def until_replied(self, count):
+        """Playwright hands frames over only during a call to it."""
+        until(lambda: self.page.title() and len(self.replies) >= count)
 
     def play(self, moves):
         """Make up to this many moves. Returns how many clicks were on the table itself."""
@@ -166,11 +219,7 @@ class Visitor:
         return clicks
 
     def refusals(self):
-        return [
-            f["reply"]["error"]
-            for f in self.frames
-            if f["type"] == "reply" and not f["reply"]["ok"]
-        ]
+        return [reply["error"] for reply in self.replies if not reply["ok"]]
 
     def unreachable(self, game):
         """Legal commands that have paths, none of which starts at something on the table."""

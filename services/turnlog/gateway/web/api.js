@@ -1,22 +1,48 @@
-/** Calls to the gateway. Tokens travel in bodies and socket messages, never in a URL. */
+/** Calls to the gateway. Tokens travel in headers, bodies and socket messages, never in a URL. */
 
-/** @param {Refusal} error */
-export function explained(error) {
-  return error.rule ? `${error.message} (rule ${error.rule})` : error.message;
+/** The gateway's answer when it says no. */
+export class Refused extends Error {
+  /** @param {Refusal} refusal */
+  constructor({ code, message }) {
+    super(message);
+    this.code = code;
+  }
 }
 
-/** @param {string} path @param {RequestInit} [options] */
-export async function request(path, options) {
-  const response = await fetch(`api/${path}`, options);
-  if (!response.ok) throw new Error(explained((await response.json()).error));
-  return response;
+/** @param {unknown} error @param {string[]} codes */
+export function isRefusal(error, ...codes) {
+  return error instanceof Refused && codes.includes(error.code);
 }
 
-/** @param {string} path @param {Json} [body] @returns {Promise<Json>} */
-export async function call(path, body) {
+/** @param {string} path @param {RequestInit & {token?: string | null}} [options] */
+export async function request(path, { token, ...options } = {}) {
+  const headers = { ...options.headers, ...(token && { Authorization: `Bearer ${token}` }) };
+  const response = await fetch(`api/${path}`, { ...options, headers }).catch(() => null);
+  if (response?.ok) return response;
+  const unreachable = { code: "unavailable", message: "The site cannot be reached. Try again." };
+  throw new Refused((await response?.json().catch(() => null))?.error ?? unreachable);
+}
+
+/** Posts the body if there is one, and otherwise gets.
+ * @param {string} path @param {Json} [body] @param {string | null} [token] @returns {Promise<Json>} */
+export async function call(path, body, token) {
   const headers = { "Content-Type": "application/json" };
   const options = body && { method: "POST", headers, body: JSON.stringify(body) };
-  return (await request(path, options)).json();
+  return (await request(path, { ...options, token })).json();
+}
+
+/** A path with a query string, in which empty values are left out.
+ * @param {string} path @param {Record<string, string | null | undefined>} values */
+export function filtered(path, values) {
+  const given = Object.entries(values).flatMap(([name, value]) => (value ? [[name, value]] : []));
+  return `${path}?${new URLSearchParams(given)}`;
+}
+
+/** What `/api/games` says of one game. @param {string} name @returns {Promise<GameInfo>} */
+export async function gameNamed(name) {
+  const game = (await call("games")).games.find((/** @type {Json} */ each) => each.name === name);
+  if (!game) throw new Error(`This site has no game called ${name}.`);
+  return game;
 }
 
 /** @param {Uint8Array} bytes */
@@ -26,85 +52,4 @@ export function hex(bytes) {
 
 export function randomHex() {
   return hex(crypto.getRandomValues(new Uint8Array(16)));
-}
-
-const REFUSED = 1008;
-
-/** A socket that comes back by itself, resumes from its version and resends an unanswered move. */
-export class Line {
-  /**
-   * @param {string} match
-   * @param {string | null} token
-   * @param {{update(update: Update): void, reply(reply: Json): void, trouble(text: string): void}} to
-   */
-  constructor(match, token, to) {
-    this.match = match;
-    this.token = token;
-    this.to = to;
-    this.version = 0;
-    this.delay = 250;
-    this.closed = false;
-    /** @type {Json} */
-    this.pending = null;
-    this.socket = this.connect();
-  }
-
-  connect() {
-    const url = new URL("api/socket", location.href);
-    url.protocol = url.protocol.replace("http", "ws");
-    const socket = new WebSocket(url);
-    socket.onopen = () => {
-      const { match, token, version } = this;
-      socket.send(JSON.stringify({ type: "follow", match, token, since: version }));
-      this.sendPending();
-    };
-    socket.onmessage = (event) => this.closed || this.receive(JSON.parse(event.data));
-    socket.onclose = (event) => {
-      if (this.closed || event.code === REFUSED) return;
-      this.to.trouble("The connection was lost. Reconnecting…");
-      this.backOff(() => {
-        this.socket = this.connect();
-      });
-    };
-    return socket;
-  }
-
-  /** Tries again after a growing, partly random wait. @param {() => void} retry */
-  backOff(retry) {
-    setTimeout(() => this.closed || retry(), this.delay * (0.5 + Math.random()));
-    this.delay = Math.min(5000, this.delay * 2);
-  }
-
-  sendPending() {
-    const open = this.socket.readyState === WebSocket.OPEN;
-    if (this.pending && open) this.socket.send(JSON.stringify(this.pending));
-  }
-
-  /** @param {Json} message */
-  receive(message) {
-    if (message.type === "update") {
-      this.version = message.state.version;
-      this.delay = 250;
-      this.to.update(message);
-    } else if (["overloaded", "rate_limited"].includes(message.reply?.error?.code)) {
-      this.to.trouble("The service is busy. Your move will be sent again…");
-      this.backOff(() => this.sendPending());
-    } else if (message.type === "reply") {
-      if (message.reply.id === this.pending?.id) this.pending = null;
-      this.to.reply(message.reply);
-    } else {
-      this.to.trouble(explained(message.error));
-    }
-  }
-
-  /** @param {Json} command */
-  send(command) {
-    this.pending = { type: "move", id: randomHex(), command, expect: this.version };
-    this.sendPending();
-  }
-
-  close() {
-    this.closed = true;
-    this.socket.close();
-  }
 }

@@ -1,11 +1,16 @@
 /** The router. Invitations and player tokens ride in the fragment, which no server sees. */
 
 import { fill, html } from "./dom.js";
+import { watchGestures } from "./gestures.js";
+import { matchPage } from "./match/page.js";
+import { builderPage } from "./pages/builder.js";
 import { invitationPage } from "./pages/invitation.js";
+import { ladderPage } from "./pages/ladder.js";
+import { learnPage } from "./pages/learn.js";
 import { lobbyPage } from "./pages/lobby.js";
-import { matchPage } from "./pages/match.js";
-import { replayPage } from "./pages/replay.js";
-import { rememberPlayer } from "./seats.js";
+import { rememberPlayer } from "./player.js";
+import { replayPage } from "./replay/page.js";
+import { entitle, messageOf, noticeBoard } from "./widgets.js";
 
 const main = /** @type {HTMLElement} */ (document.getElementById("page"));
 let leaving = new AbortController();
@@ -13,23 +18,28 @@ let leaving = new AbortController();
 async function route() {
   leaving.abort();
   leaving = new AbortController();
-  const [name, first, second] = location.hash.slice(2).split("/");
-  const match = /^[\w.:-]+$/.test(first ?? "") ? first : null;
+  const [name, first, second, third] = location.hash.slice(2).split("/");
+  const id = /^[\w.:-]+$/.test(first ?? "") ? first : null;
   const page = html("div", { class: "page" });
   fill(main, page);
+  entitle();
+  scrollTo(0, 0);
   try {
     if (name === "player" && first) {
       rememberPlayer(first);
       location.replace("#/");
-    } else if (name === "match" && match) matchPage(page, match, leaving.signal);
-    else if (name === "join" && match) await invitationPage(page, match, second);
-    else if (name === "replay") await replayPage(page, match);
-    else await lobbyPage(page);
+    } else if (name === "match" && id) await matchPage(page, id, leaving.signal);
+    else if (name === "join" && id) await invitationPage(page, id, second || null, third);
+    else if (name === "learn" && id) await learnPage(page, id, decodeURIComponent(second ?? ""));
+    else if (name === "build" && id) await builderPage(page, id);
+    else if (name === "ladder") await ladderPage(page);
+    else if (name === "replay") await replayPage(page, id);
+    else await lobbyPage(page, leaving.signal);
   } catch (error) {
-    const message = error instanceof Error ? error.message : `${error}`;
-    page.prepend(html("p", { class: "notice", role: "alert" }, message));
+    page.prepend(fill(noticeBoard(), messageOf(error)));
   }
 }
 
+watchGestures();
 addEventListener("hashchange", route);
 route();

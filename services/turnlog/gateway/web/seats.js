@@ -1,27 +1,42 @@
-/** What this browser keeps: its seats' tokens, and the proof that it needs for an audit. */
+/** Creating matches and taking seats, and what this browser keeps of them: tokens and proof. */
 
-import { call, randomHex } from "./api.js";
+import { call, isRefusal, randomHex } from "./api.js";
+import { forgetPlayer, player } from "./player.js";
+import { amend, stored } from "./storage.js";
 
 const PREFIX = "turnlog:match:";
-const PLAYER = "turnlog:player";
 const MAX_RECEIPTS = 50;
 
-/** @param {string} match @returns {Kept} */
+/** @returns {Kept} */
+function blank() {
+  return { commitment: "", seats: {}, invitations: {}, receipts: {}, names: {} };
+}
+
+/** @param {string} match */
 export function kept(match) {
-  const blank = { commitment: "", seats: {}, invitations: {}, receipts: {} };
-  return { ...blank, ...JSON.parse(localStorage.getItem(PREFIX + match) ?? "{}") };
+  return stored(`match:${match}`, blank());
 }
 
 /** @param {string} match @param {(kept: Kept) => void} change */
 export function keep(match, change) {
-  const record = kept(match);
-  change(record);
-  localStorage.setItem(PREFIX + match, JSON.stringify(record));
+  amend(`match:${match}`, blank(), change);
 }
 
 /** @param {string} match */
 export function mySeats(match) {
   return Object.keys(kept(match).seats).map(Number);
+}
+
+/** The token of any one of our seats, which is what opens a private match. @param {string} match */
+export function anyToken(match) {
+  return Object.values(kept(match).seats).at(0)?.token;
+}
+
+/** The matches in which this browser has a seat, or that it created. */
+export function keptMatches() {
+  return Object.keys(localStorage)
+    .flatMap((key) => (key.startsWith(PREFIX) ? [key.slice(PREFIX.length)] : []))
+    .filter((match) => anyToken(match) || kept(match).host);
 }
 
 /** Keeps the log's hash at a version. Each hash covers all before it, so only the latest are kept.
@@ -33,29 +48,74 @@ export function keepReceipt(match, version, head) {
   });
 }
 
-/** @param {string} token */
-export function rememberPlayer(token) {
-  localStorage.setItem(PLAYER, token);
+/** A match's MatchCreated event, or null if the match is private. @param {string} match */
+export async function creationOf(match) {
+  try {
+    return (await call(`matches/${match}?since=0&until=1`)).events[0];
+  } catch (error) {
+    if (isRefusal(error, "forbidden")) return null;
+    throw error;
+  }
 }
 
 /**
- * Takes a seat. The commitment is kept before our entropy is sent, which is what makes it binding.
- * @param {string} match @param {string} invitation @param {{brings?: Json, rated?: boolean}} how
+ * Takes a seat: the invitation's, or else the one that is this player's. The commitment is kept
+ * before our entropy is sent, which is what makes it binding. A private match shows it only after.
+ * @param {string} match @param {string | null} invitation
+ * @param {{brings?: Json, rated?: boolean}} how
  */
 export async function join(match, invitation, { brings = {}, rated = true } = {}) {
-  const [created] = (await call(`matches/${match}?since=0&until=1`)).events;
-  const key = `turnlog:joining:${invitation}`;
+  const created = await creationOf(match);
+  const key = `turnlog:joining:${invitation ?? match}`;
   const fresh = { entropy: randomHex(), attempt: randomHex() };
   const secrets = JSON.parse(sessionStorage.getItem(key) ?? JSON.stringify(fresh));
   sessionStorage.setItem(key, JSON.stringify(secrets));
-  keep(match, (record) => (record.commitment = created.commitment));
-  const player_token = rated ? localStorage.getItem(PLAYER) : null;
+  if (created) keep(match, (record) => (record.commitment ||= created.commitment));
   try {
-    const body = { invitation, brings, player_token, ...secrets };
-    const { seat, token } = await call(`matches/${match}/join`, body);
-    keep(match, (record) => (record.seats[seat] = { token, entropy: secrets.entropy }));
+    const body = { invitation, brings, player_token: rated ? player()?.token : null, ...secrets };
+    const { seat, token, commitment } = await call(`matches/${match}/join`, body);
+    keep(match, (record) => {
+      record.seats[seat] = { token, entropy: secrets.entropy, brings, byName: !invitation };
+      record.commitment ||= commitment;
+      record.at = Date.now();
+    });
   } catch (error) {
-    if (`${error}`.includes("player token")) localStorage.removeItem(PLAYER);
+    // An id has one outcome, so the next try, perhaps with another deck, needs a new one.
+    if (!isRefusal(error, "unavailable")) sessionStorage.removeItem(key);
+    if (`${error}`.includes("player token")) forgetPlayer();
     throw error;
   }
+}
+
+/** Creates a match, takes the seats that are on this device, and opens it. @param {Plan} plan */
+export async function start(plan) {
+  const seats = plan.seats.map(({ who, brings }) =>
+    who === "here" || who === "friend" ? brings : { ...brings, bot: who },
+  );
+  const { match, invitations, host_token, commitment } = await call("matches", { ...plan, seats });
+  keep(match, (record) =>
+    Object.assign(record, { plan, commitment, host: host_token, at: Date.now() }),
+  );
+  const alone = plan.seats.filter(({ who }) => who === "here").length === 1;
+  for (const [seat, { who, name }] of plan.seats.entries()) {
+    if (name) keep(match, (record) => (record.names[seat] = name));
+    if (who === "friend") keep(match, (record) => (record.invitations[seat] = invitations[seat]));
+    if (who === "here") await join(match, invitations[seat], { rated: alone });
+  }
+  location.hash = `#/match/${match}`;
+}
+
+/** The smallest match of a game, with this device in the first seat.
+ * @param {GameInfo} game @param {"bot" | "friend"} against @param {Json} [brings] @returns {Plan} */
+export function quickPlan(game, against, brings = {}) {
+  const bot = game.bots.includes("greedy") ? "greedy" : "random";
+  const other = { who: against === "bot" ? bot : against, brings: {} };
+  const others = Array(game.seats[0] - 1).fill(other);
+  return { game: game.name, seats: [{ who: "here", brings }, ...others] };
+}
+
+/** The name that was typed here for a seat, in place of the gateway's "Seat 1".
+ * @param {string} text @param {Kept["names"]} names */
+export function named(text, names) {
+  return text.replace(/\bSeat (\d)\b/g, (whole, seat) => names[seat] ?? whole);
 }

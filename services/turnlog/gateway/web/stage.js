@@ -1,9 +1,12 @@
 /** Hosts a game's table, and turns clicks on it into one of the legal commands. */
 
+import { announce, goTo, redraw, refocus } from "./board.js";
 import { fill, html } from "./dom.js";
+import { isPress, steer } from "./gestures.js";
 import * as plainTable from "./plain-table.js";
 
 /** @typedef {Pick<Table, "view" | "seat" | "names" | "waiting" | "legal" | "events" | "jumped">} Position */
+/** @typedef {{command: Json, label: string, paths: string[][]}} Option */
 
 /** @type {Map<string, Promise<TableModule>>} */
 const modules = new Map();
@@ -29,33 +32,27 @@ function begins(path, start) {
   return start.every((key, index) => path[index] === key);
 }
 
-/** Replaces the drawing, and scrolls its boxes as the last one's were.
- * @param {Element} board @param {Element} drawing */
-function redraw(board, drawing) {
-  const scrolls = [...board.querySelectorAll("[data-scroll]")].map((box) => ({
-    name: box.getAttribute("data-scroll"),
-    left: box.scrollLeft,
-    top: box.scrollTop,
-  }));
-  fill(board, drawing);
-  for (const { name, ...place } of scrolls)
-    board.querySelector(`[data-scroll="${name}"]`)?.scrollTo(place);
-}
-
 export class Stage {
-  /** @param {TableModule} module @param {(command: Json) => void} send */
+  /** @param {TableModule} module @param {(command: Json, label: string) => void} send */
   constructor(module, send) {
     this.module = module;
     this.send = send;
     this.board = html("div", {
       class: "board",
-      onkeydown: (/** @type {KeyboardEvent} */ e) => e.key === "Escape" && this.choose([]),
+      tabindex: -1,
+      onkeydown: (/** @type {KeyboardEvent} */ event) => {
+        if (event.key === "Escape") return this.choose([]);
+        const next = this.chosen.length ? ".target, .chosen" : "[data-pick]";
+        steer(event, [...this.board.querySelectorAll(next)]);
+      },
     });
     this.actions = html("div", { class: "actions" });
     this.help = html("p", { class: "help" });
+    /** Why a click did nothing, or what the table has to say of the choice in hand. */
+    this.hint = html("p", { class: "hint", role: "status" });
     /** @type {string[]} */
     this.chosen = [];
-    /** @type {{command: Json, label: string, paths: string[][]}[]} */
+    /** @type {Option[]} */
     this.options = [];
     /** @type {Position | null} */
     this.position = null;
@@ -68,6 +65,7 @@ export class Stage {
    * @param {Position} position @param {string[]} labels */
   show(position, labels = []) {
     if (JSON.stringify(position.legal) !== JSON.stringify(this.position?.legal)) this.chosen = [];
+    if (position.events !== this.drawn) fill(this.help);
     this.position = position;
     this.options = position.legal.map((command, index) => ({
       command,
@@ -75,6 +73,13 @@ export class Stage {
       paths: this.module.paths(command, position.view),
     }));
     this.draw();
+  }
+
+  /** Drops what the last viewer was reading or choosing. */
+  forget() {
+    this.chosen = [];
+    fill(this.help);
+    fill(this.hint);
   }
 
   /** The options that these clicks still allow. @param {string[]} chosen */
@@ -89,15 +94,17 @@ export class Stage {
     const complete = only?.paths.some(
       (path) => path.length === chosen.length && begins(path, chosen),
     );
-    if (complete && !others.length) return this.give(only.command);
+    if (complete && !others.length) return this.give(only);
     this.chosen = chosen;
     this.draw();
+    goTo([...this.board.querySelectorAll(".target")]);
   }
 
-  /** @param {Json} command */
-  give(command) {
-    this.chosen = [];
-    this.send(command);
+  /** The focus goes to the board, where a second Enter does nothing. @param {Option} option */
+  give({ command, label }) {
+    this.forget();
+    this.board.focus({ preventScroll: true });
+    this.send(command, label);
   }
 
   draw() {
@@ -115,17 +122,22 @@ export class Stage {
       if (!chosen.length) element.setAttribute("tabindex", "0");
       return this.explain(element, text);
     };
+    fill(this.hint);
     const table = this.module.render({
       ...this.position,
       fresh: this.drawn !== this.position.events,
       memory: this.memory,
       chosen,
       candidates: fitting.map((option) => option.command),
+      labels: fitting.map((option) => option.label),
+      hint: (text) => void fill(this.hint, text),
       pick: (element, key, label) => {
         if (targets.has(key)) return this.arm(element, key, label, "target", [...chosen, key]);
         if (chosen.includes(key))
           return this.arm(element, key, label, "chosen", chosen.slice(0, chosen.indexOf(key)));
-        return starts.has(key) ? this.arm(element, key, label, "can", [key]) : element;
+        if (starts.has(key)) return this.arm(element, key, label, "can", [key]);
+        element.addEventListener("click", () => this.excuse(key, label));
+        return element;
       },
       explain: (element, text) => this.explain(element, text),
       readable,
@@ -139,7 +151,24 @@ export class Stage {
     redraw(this.board, table);
     this.board.classList.toggle("choosing", chosen.length > 0);
     this.offer(fitting);
-    if (hadFocus) this.refocus(focused?.getAttribute("data-pick"));
+    if (hadFocus && focused && !focused.isConnected) refocus(focused, this.board, this.actions);
+  }
+
+  /** Says why a click on something that is not lit did nothing.
+   * @param {string} key @param {string} label */
+  excuse(key, label) {
+    const { position, chosen, options } = this;
+    if (!position || position.seat === null) return;
+    const comesLater = options.some(({ paths }) => paths.flat().includes(key));
+    const usual = chosen.length
+      ? "it does not go with what you have picked. Pick something dashed, or cancel."
+      : comesLater
+        ? "first pick something that is ringed."
+        : "it is no answer to this question. The answers are ringed, or are buttons.";
+    const why = options.length
+      ? (this.module.obstacle?.(key, { ...position, chosen }) ?? usual)
+      : "you are not being asked anything just now.";
+    fill(this.hint, `${label.split(/[:.\n]/)[0]}: ${why}`);
   }
 
   /**
@@ -150,17 +179,17 @@ export class Stage {
    */
   arm(element, key, label, kind, next) {
     element.classList.add(kind);
+    announce(element, label);
     const attributes = {
       role: "button",
       tabindex: "0",
-      "aria-label": label,
       "data-pick": key,
       "aria-pressed": `${kind === "chosen"}`,
     };
     for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, value);
     /** @param {Event} event */
     const act = (event) => {
-      if (event instanceof KeyboardEvent && !["Enter", " "].includes(event.key)) return;
+      if (event instanceof KeyboardEvent && !isPress(event)) return;
       event.preventDefault();
       event.stopPropagation();
       this.choose(next);
@@ -171,18 +200,17 @@ export class Stage {
 
   /** @template {Element} E @param {E} element @param {string} text */
   explain(element, text) {
-    for (const type of ["pointerenter", "focus"])
+    for (const type of ["pointerenter", "pointerdown", "focus"])
       element.addEventListener(type, () => fill(this.help, text));
     return element;
   }
 
   /** Shows a button for each command that needs no more clicks, and a list of every choice.
-   * @param {Stage["options"]} fitting */
+   * @param {Option[]} fitting */
   offer(fitting) {
     const { chosen } = this;
-    /** @param {Stage["options"][number]} option */
-    const button = ({ command, label }) =>
-      html("button", { onclick: () => this.give(command) }, label);
+    /** @param {Option} option */
+    const button = (option) => html("button", { onclick: () => this.give(option) }, option.label);
     const ready = fitting.filter(({ paths }) =>
       chosen.length
         ? paths.some((path) => path.length === chosen.length && begins(path, chosen))
@@ -203,18 +231,5 @@ export class Stage {
         html("button", { class: "cancel", onclick: () => this.choose([]) }, "Cancel"),
       ready.length < this.options.length && all,
     );
-  }
-
-  /** Puts the keyboard focus back after a redraw, on a target if there is one.
-   * @param {string | null | undefined} key */
-  refocus(key) {
-    const picks = [...this.board.querySelectorAll("[data-pick]")];
-    const next =
-      this.board.querySelector(".target") ??
-      picks.find((each) => each.getAttribute("data-pick") === key) ??
-      picks[0] ??
-      this.actions.querySelector("button");
-    this.board.tabIndex = -1;
-    /** @type {HTMLElement} */ (next ?? this.board).focus({ preventScroll: true });
   }
 }

@@ -23,6 +23,10 @@ interface Table<View = Json, Memory = Json> {
   chosen: string[];
   /** The legal commands that those clicks still allow. */
   candidates: Json[];
+  /** Each of the candidates in words. */
+  labels: string[];
+  /** Shows this text, always in sight, until the next drawing. */
+  hint(text: string): void;
   /**
    * Ties an element to a key of `paths`. When a click on it leads somewhere it gets the class
    * `can` (starts a command), `target` (continues one) or `chosen`, and works by keyboard.
@@ -47,6 +51,16 @@ interface TableModule {
   paths(command: Json, view: Json): string[][];
   /** A few short sentences that let a newcomer start. */
   primer: string[];
+  /** If this command is plainly a waste, the question to ask before it is sent. */
+  caution?(command: Json, asked: Pick<Table, "view" | "legal">): string | undefined;
+  /** Why this key cannot be clicked now, if the view shows it, as in "it is tapped." */
+  obstacle?(key: string, table: Pick<Table, "view" | "chosen">): string | undefined;
+}
+
+interface Result {
+  ranks: number[] | null;
+  scores: number[] | null;
+  reason: string;
 }
 
 interface Refusal {
@@ -67,7 +81,11 @@ interface Update {
     status: string;
     waiting: number[];
     deadlines: (number | null)[];
-    result: { ranks: number[] | null; scores: number[] | null; reason: string } | null;
+    result: Result | null;
+    banks?: number[];
+    paused?: boolean;
+    private?: boolean;
+    forced?: boolean;
     events: Json[];
     view: Json;
     prompt: string | null;
@@ -89,7 +107,77 @@ interface Replay {
 /** What this browser keeps of a match that it plays in. */
 interface Kept {
   commitment: string;
-  seats: Record<string, { token: string; entropy: string }>;
+  seats: Record<string, { token: string; entropy: string; brings?: Json; byName?: boolean }>;
   invitations: Record<string, string>;
   receipts: Record<string, string>;
+  /** The names that were typed for the seats on this device. */
+  names: Record<string, string>;
+  /** When it was created or joined here, in epoch milliseconds. */
+  at?: number;
+  /** If it was created here: what was asked for, and the token that cancels it. */
+  plan?: Plan;
+  host?: string;
+  /** Its last line in the lobby. That of an ended match is never asked for again. */
+  summary?: Summary;
+}
+
+/** A match to create. `who` is "here", "friend" or a bot's name. */
+interface Plan {
+  game: string;
+  seats: { who: string; brings: Json; name?: string }[];
+  options?: Json;
+  clock?: Json;
+  pack?: string | null;
+  private?: boolean;
+}
+
+/** A match in a list. */
+interface Summary {
+  match: string;
+  game: string;
+  status: string;
+  players: (string | null)[];
+  bots: (string | null)[];
+  result: Result | null;
+  waiting?: number[];
+  labels?: Record<string, string>;
+  created?: number;
+  pool?: string;
+  private?: boolean;
+  paused?: boolean;
+  voided?: boolean;
+}
+
+/** One of `GET /api/games`. `options` and `seat` are JSON Schemas. */
+interface GameInfo {
+  name: string;
+  summary: string;
+  seats: number[];
+  bots: string[];
+  packs: string[];
+  options: Json;
+  seat: Json;
+  ready: Record<string, string[] | undefined>;
+}
+
+/** A card, a unit or anything else in a game's reference. */
+interface Entry {
+  name: string;
+  text: string;
+  tags: string[];
+  cost: number | null;
+}
+
+/** `GET /api/games/NAME`. */
+interface GameDetails {
+  rules_html: string | null;
+  field: string | null;
+  cards: Entry[];
+  glossary: Entry[];
+}
+
+/** A deck or an army, with the options that it was built for. */
+interface SavedList {
+  brings: Json;
+  options: Json;
 }

@@ -8,6 +8,7 @@ import { orders } from "./orders.js";
 import { standings } from "./standings.js";
 import { track } from "./track.js";
 
+export { caution, obstacle } from "./advice.js";
 export { paths } from "./paths.js";
 
 /** @import { Table } from "./view.js" */

@@ -5,6 +5,7 @@ import { centre } from "./centre.js";
 import { hand } from "./hand.js";
 import { side } from "./side.js";
 
+export { caution, obstacle } from "./advice.js";
 export { paths } from "./paths.js";
 
 /** @import { Table } from "./view.js" */
@@ -15,7 +16,7 @@ export const primer = [
   "Tap energy of a card's type, then click the card and its place.",
   "To attack, click a fighter or one of its moves, and then a target.",
   "A secret waits face down, and can answer what your opponent does.",
-  "Point at a card to read it in full.",
+  "Tap or point at a card to read it in full.",
 ];
 
 /** @param {Table} table */

@@ -8,6 +8,7 @@ export const keys = {
   facing: (/** @type {Facing} */ facing) => `facing:${facing}`,
   skill: (/** @type {string} */ name) => `skill:${name}`,
   spell: (/** @type {string} */ name) => `spell:${name}`,
+  ground: "ground",
 };
 
 /**

@@ -1,6 +1,7 @@
 /** The table of hexwar: the field between the two armies, with a profile and the dice beside it. */
 
 import { html } from "../../toolkit.js";
+import { foretell } from "./advice.js";
 import { army } from "./army.js";
 import { profileCard } from "./card.js";
 import { diceTray } from "./dice.js";
@@ -9,6 +10,7 @@ import { legend } from "./legend.js";
 import { inHand } from "./paths.js";
 import { track } from "./track.js";
 
+export { caution, obstacle } from "./advice.js";
 export { paths } from "./paths.js";
 
 /** @import { Table } from "./view.js" */
@@ -25,6 +27,7 @@ export function render(table) {
   // Seat 1 holds the south, so a spectator who sits behind it has north at the top.
   const near = table.seat ?? 1;
   const card = profileCard(table, inHand(table));
+  foretell(table);
   return html(
     "div",
     { class: "hexwar" },

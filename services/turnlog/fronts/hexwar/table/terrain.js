@@ -2,6 +2,7 @@
 
 import { svg, titled } from "../../toolkit.js";
 import { at, hexagon, located, named, RADIUS } from "./geometry.js";
+import { keys } from "./paths.js";
 
 /** @import { Grid } from "./geometry.js" */
 /** @import { Table, Terrain, View } from "./view.js" */
@@ -48,7 +49,10 @@ export function ground(table, grid) {
     [...symbols].map((_, column) => {
       const hex = named(column, row);
       const placed = { transform: at(grid.centre(hex)), "data-hex": hex };
-      return table.explain(svg("g", placed, tile(terrainAt(view, hex))), aboutHex(view, hex));
+      const element = svg("g", placed, tile(terrainAt(view, hex)));
+      // No path has this key, so a click that reaches the ground is told why it does nothing.
+      if (view.task) table.pick(element, keys.ground, hex);
+      return table.explain(element, aboutHex(view, hex));
     }),
   );
   return svg("g", { class: "ground" }, hexes);

@@ -7,6 +7,9 @@ import { at } from "./words.js";
 
 /** @typedef {{seat: number, from: Space, to: Space}} Step */
 
+const OPENERS = ["BattleBegan", "GuardianAttacked", "InitiativeWon"];
+const MAX_LINES = 3;
+
 /** @param {Table} table */
 export function latestSteps({ events }) {
   return lately(events, "ShieldMoved").flatMap(stepsOf);
@@ -22,10 +25,19 @@ function stepsOf({ type, seat, origin, path }) {
   }));
 }
 
-/** @param {Table} table */
+/** How the latest fight went. It stays until the next one begins, or the next round does.
+ * @param {Table<{outcomes: Json[]}>} table */
 export function news(table) {
-  const latest = table.events.map((event) => headline(table, event)).findLast(Boolean);
-  return latest && html("p", { class: "news" }, latest);
+  const { events, fresh, jumped, memory } = table;
+  if (fresh) {
+    const all = [...((!jumped && memory.outcomes) || []), ...events];
+    const start = all.findLastIndex(({ type }) => OPENERS.includes(type));
+    memory.outcomes = all.slice(Math.max(start, 0)).filter((event) => headline(table, event));
+  }
+  const lines = (memory.outcomes ?? [])
+    .slice(-MAX_LINES)
+    .map((event) => html("div", {}, headline(table, event)));
+  return lines.length > 0 && html("div", { class: "news" }, lines);
 }
 
 /** @param {Table} table @param {Json} event @returns {Child} */

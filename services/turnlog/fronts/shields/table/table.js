@@ -11,6 +11,7 @@ import { news } from "./news.js";
 import { player } from "./player.js";
 import { sides } from "./reading.js";
 
+export { caution } from "./advice.js";
 export { paths } from "./paths.js";
 
 /** @import { Table } from "./view.js" */
@@ -20,7 +21,7 @@ export const primer = [
   "Each round, put creatures in your strongholds, with a shield on top so that they can move.",
   "Move onto a land to take it, and keep terrain in hand to hold it.",
   "Move onto an enemy to fight. Creatures meet in pairs, and the side with more vitality left wins.",
-  "Click something with a gold ring, then a green target. Point at anything to read it.",
+  "Click something with a gold ring, then a green target. Tap or point at anything to read it.",
 ];
 
 /** @param {Table} table */

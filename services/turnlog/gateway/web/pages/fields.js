@@ -1,11 +1,13 @@
 /** Form fields made from what the gateway says of a game, so that a new game needs none written. */
 
 import { html } from "../dom.js";
+import { savedLists } from "../storage.js";
 import { titled } from "../text.js";
 
-/** @typedef {{element: Element, read(): Json}} Field */
+/** @typedef {{element: HTMLElement, read(): Json}} Field */
 
-/** @param {string} label @param {[string, Json][]} choices @param {Json} [usual] @returns {Field} */
+/** @param {string} label @param {Json[][]} choices Pairs of words and a value.
+ * @param {Json} [usual] @returns {Field} */
 export function choice(label, choices, usual) {
   const options = choices.map(([text, value]) =>
     html("option", { selected: value === usual }, text),
@@ -15,68 +17,100 @@ export function choice(label, choices, usual) {
   return { element, read: () => choices[select.selectedIndex][1] };
 }
 
-/** @param {Record<string, Field>} fields @returns {Field} */
+/** @param {string} label @param {boolean} checked @returns {Field} */
+export function toggle(label, checked) {
+  const input = html("input", { type: "checkbox", checked });
+  return { element: html("label", { class: "toggle" }, input, label), read: () => input.checked };
+}
+
+/** A line of text or a number, which reads as undefined while it is empty.
+ * @param {string} label @param {Record<string, Json>} [attributes] @returns {Field} */
+export function typed(label, attributes = {}) {
+  const input = html("input", attributes);
+  const value = () => (input.type === "number" ? input.valueAsNumber : input.value.trim());
+  const read = () => (input.value.trim() ? value() : undefined);
+  return { element: html("label", {}, html("span", {}, label), input), read };
+}
+
+/** @param {[string, Field][]} fields @returns {Field} */
 function group(fields) {
-  const entries = Object.entries(fields);
-  const values = () => entries.map(([name, field]) => [name, field.read()]);
+  const values = () => fields.map(([name, field]) => [name, field.read()]);
   return {
     element: html(
       "div",
       { class: "fields" },
-      entries.map(([, field]) => field.element),
+      fields.map(([, field]) => field.element),
     ),
     read: () => Object.fromEntries(values().filter(([, value]) => value !== undefined)),
   };
 }
 
-/** @param {string} name @param {Json} schema @returns {Field} */
-function option(name, schema) {
+/** @param {Json} schema @returns {[string, Json][]} */
+function propertiesOf(schema) {
+  return Object.entries(schema.$defs[schema.$ref.split("/").pop()].properties);
+}
+
+/** The alternatives that a property allows. @param {Json} schema @returns {Json[]} */
+function kindsOf(schema) {
+  return schema.anyOf ?? [schema];
+}
+
+/** @param {Json} schema @param {string} type */
+function allows(schema, type) {
+  return kindsOf(schema).some((kind) => kind.type === type);
+}
+
+/** @param {string} name @param {Json} schema @param {Json} given @returns {Field} */
+function option(name, schema, given) {
   const label = titled(name);
-  /** @type {Json[]} */
-  const kinds = schema.anyOf ?? [schema];
-  if (schema.type === "boolean")
-    return choice(
-      label,
-      [
-        ["Yes", true],
-        ["No", false],
-      ],
-      schema.default,
-    );
+  const usual = given === undefined ? schema.default : given;
+  const kinds = kindsOf(schema);
+  if (schema.type === "boolean") return toggle(label, usual);
   if (kinds.every((kind) => kind.enum || kind.type === "null")) {
     const values = kinds.flatMap((kind) => kind.enum ?? [null]);
-    return choice(
-      label,
-      values.map((value) => [`${value ?? "None"}`, value]),
-      schema.default,
-    );
+    const choices = values.map((value) => [`${value ?? "None"}`, value]);
+    return choice(label, choices, usual);
   }
-  const numeric = kinds.some((kind) => kind.type === "integer");
-  const placeholder = `${schema.default ?? "Usual"}`;
-  const input = html("input", { type: numeric ? "number" : "text", placeholder });
-  const read = () => (input.value === "" ? undefined : numeric ? Number(input.value) : input.value);
-  return { element: html("label", {}, html("span", {}, label), input), read };
+  const type = allows(schema, "integer") ? "number" : "text";
+  return typed(label, { type, value: given, placeholder: `${schema.default ?? "Usual"}` });
 }
 
-/** @param {Json} game */
-export function optionFields(game) {
-  const schema = game.options.$defs[game.options.$ref.split("/").pop()];
-  const properties = Object.entries(schema.properties);
-  return group(Object.fromEntries(properties.map(([name, each]) => [name, option(name, each)])));
+/** @param {GameInfo} game @param {Json} [given] */
+export function optionFields(game, given = {}) {
+  return group(
+    propertiesOf(game.options).map(([key, each]) => [key, option(key, each, given[key])]),
+  );
 }
 
-/** What a seat brings: a ready deck or army, or anything else that the game asks. @param {Json} game */
+/** The field of a seat that takes a list as text, such as `deck`, if any. @param {GameInfo} game */
+export function buildable(game) {
+  const isList = (/** @type {Json} */ each) => allows(each, "string") && allows(each, "array");
+  return propertiesOf(game.seat).find(([, each]) => isList(each))?.[0];
+}
+
+/** All that a seat brings but its list. @param {GameInfo} game @param {Json} [given] */
+export function extraFields(game, given = {}) {
+  const extras = propertiesOf(game.seat).filter(([, each]) => !allows(each, "array"));
+  return group(
+    extras.map(([name, schema]) => {
+      const ready = game.ready[name]?.map((value) => [value, value]);
+      const chosen = ready && choice(titled(name), [["Usual", undefined], ...ready], given[name]);
+      return [name, chosen ?? option(name, schema, given[name])];
+    }),
+  );
+}
+
+/** What a seat brings: a ready or a saved list, and anything else that the game asks.
+ * @param {GameInfo} game @returns {Field} */
 export function seatFields(game) {
-  const schema = game.seat.$defs[game.seat.$ref.split("/").pop()];
-  /** @type {Record<string, Field>} */
-  const fields = {};
-  for (const [name, each] of Object.entries(schema.properties)) {
-    /** @type {Json[]} */
-    const kinds = each.anyOf ?? [each];
-    /** @type {[string, Json][] | undefined} */
-    const ready = game.ready[name]?.map((/** @type {string} */ value) => [value, value]);
-    if (ready) fields[name] = choice(titled(name), [["Any", undefined], ...ready]);
-    else if (kinds.every((kind) => kind.type !== "array")) fields[name] = option(name, each);
-  }
-  return group(fields);
+  const extras = extraFields(game);
+  const field = buildable(game);
+  if (!field) return extras;
+  const list = choice(titled(field), [
+    ["Any", {}],
+    ...[...savedLists(game.name)].map(([name, { brings }]) => [`Mine: ${name}`, brings]),
+    ...(game.ready[field] ?? []).map((name) => [name, { [field]: name }]),
+  ]);
+  extras.element.prepend(list.element);
+  return { element: extras.element, read: () => ({ ...list.read(), ...extras.read() }) };
 }

@@ -1,8 +1,8 @@
 /** Steps through a replay's frames, with one stage for each viewer whose view is shown. */
 
 import { badge, fill, html } from "../dom.js";
+import { choice } from "../pages/fields.js";
 import { Stage } from "../stage.js";
-import { choice } from "./fields.js";
 
 /** How many frames are asked for at a time. */
 export const WINDOW = 400;
@@ -32,8 +32,8 @@ export class Playback {
     });
     this.place = html("output");
     this.tables = html("div");
-    this.story = html("ol", { class: "story" });
-    this.help = html("div");
+    this.story = html("ol", { class: "story", tabindex: 0, "aria-label": "What happened" });
+    this.help = html("div", { class: "dock" });
     const controls = html(
       "div",
       { class: "asking fields" },

@@ -2,14 +2,17 @@
 
 import { request } from "../api.js";
 import { fill, html } from "../dom.js";
+import { anyToken, kept, named } from "../seats.js";
 import { tableFor } from "../stage.js";
+import { entitle, noticeBoard } from "../widgets.js";
 import { Playback, WINDOW } from "./playback.js";
 import { download, proofPanel } from "./proof.js";
 
 /** @param {HTMLElement} page @param {string | null} match */
 export async function replayPage(page, match) {
   const viewer = html("div");
-  const notice = html("p", { class: "notice", role: "alert" });
+  const notice = noticeBoard();
+  entitle("Replay");
   /** @param {Blob | undefined} log @param {Child} [proof] */
   const open = async (log, proof) => {
     if (!log) return;
@@ -21,7 +24,7 @@ export async function replayPage(page, match) {
   };
   if (match) {
     fill(page, notice, viewer);
-    const log = await (await request(`matches/${match}/log`)).blob();
+    const log = await (await request(`matches/${match}/log`, { token: anyToken(match) })).blob();
     return open(log, await proofPanel(match, log));
   }
   const file = html("input", { type: "file", onchange: () => open(file.files?.[0]) });
@@ -42,8 +45,15 @@ export async function replayPage(page, match) {
 async function view(viewer, log, proof, notice) {
   const body = await compressed(log);
   /** @param {string} query @returns {Promise<Replay>} */
-  const fetchReplay = async (query) =>
-    (await request(`replays?count=${WINDOW}&${query}`, { method: "POST", body })).json();
+  const fetchReplay = async (query) => {
+    const answer = await request(`replays?count=${WINDOW}&${query}`, { method: "POST", body });
+    /** @type {Replay} */
+    const replay = await answer.json();
+    const { names } = kept(replay.verdict.match);
+    const rename = (/** @type {string} */ text) => named(text, names);
+    const frames = replay.frames.map((frame) => ({ ...frame, told: frame.told.map(rename) }));
+    return { ...replay, frames, names: replay.names.map(rename) };
+  };
   const replay = await fetchReplay("");
   const { verdict } = replay;
   const playback = new Playback(await tableFor(replay.game), replay, (query) =>
@@ -53,7 +63,12 @@ async function view(viewer, log, proof, notice) {
     "section",
     { class: "panel verdict" },
     html("h2", {}, headline(verdict)),
-    html("p", {}, `${verdict.message[0]?.toUpperCase()}${verdict.message.slice(1)}.`),
+    html("p", {}, meaning(verdict)),
+    html(
+      "p",
+      { class: "quiet" },
+      `${verdict.message[0]?.toUpperCase()}${verdict.message.slice(1)}.`,
+    ),
     download(`${verdict.match}.jsonl`, log, "Download the log"),
   );
   const side = html(
@@ -77,6 +92,17 @@ async function view(viewer, log, proof, notice) {
 function headline({ status, proof }) {
   if (status !== "verified") return `✗ Audit: ${status}`;
   return proof === "consistency" ? "? Audit: unproven" : "✓ Audit: verified";
+}
+
+/** @param {Replay["verdict"]} verdict */
+function meaning({ status, proof }) {
+  if (status === "incomplete")
+    return "The log is sound as far as it goes, but stops before the end.";
+  if (status !== "verified") return "Do not trust this log: it was changed, or breaks the rules.";
+  const sound = "Every move follows the rules, and the dice were fixed before play began.";
+  return proof === "consistency"
+    ? `${sound} But this site did not sign it, so anyone could have written it.`
+    : `${sound} This site signed it, so it is the match that was played here.`;
 }
 
 /** A long log fits the limit on uploads only when it is gzipped. @param {Blob} log */

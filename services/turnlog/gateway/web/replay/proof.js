@@ -41,6 +41,9 @@ export async function proofPanel(match, log) {
       Object.entries(receipts).every(([at, head]) => commits[Number(at) - 1]?.head === head),
     ],
   ];
+  const elsewhere =
+    Object.entries(seats).some(([seat, own]) => own.byName && used[seat] !== own.entropy) &&
+    html("p", {}, "If you first took this seat on another device, your entropy came from there.");
   const proof = JSON.stringify({ match, commitment, entropy, receipts }, null, 2);
   return html(
     "section",
@@ -51,6 +54,7 @@ export async function proofPanel(match, log) {
       {},
       checks.map(([claim, holds]) => html("li", {}, `${holds ? "✓" : "✗ NOT SO:"} ${claim}`)),
     ),
+    elsewhere,
     download(`${match}.receipts.json`, new Blob([proof]), "Download your receipts"),
     html("p", {}, "To check the chain, the rules and the dice without trusting this site:"),
     html("code", {}, `turnlog audit ${match}.jsonl --head ${Object.values(receipts).at(-1)}`),

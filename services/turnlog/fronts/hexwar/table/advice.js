@@ -1,0 +1,41 @@
+/** What the page says before an attack or a wasted phase, and of what cannot be clicked. */
+
+import { keys } from "./paths.js";
+
+/** @import { Table, View } from "./view.js" */
+
+const ATTACKS = ["Shoot", "Fight", "Charge"];
+const ATTACKING_PHASES = ["shooting", "melee", "magic"];
+
+/** Once an attack is begun, shows its odds against each target. @param {Table} table */
+export function foretell({ chosen, candidates, labels, hint }) {
+  const odds = candidates.flatMap(({ type }, index) =>
+    ATTACKS.includes(type) ? [labels[index].replace(/, ending at \w+/, "")] : [],
+  );
+  if (chosen.length) hint([...new Set(odds)].join("\n"));
+}
+
+/** Holding a line is a plan, so only a phase of attacks counts as wasted, or the first march.
+ * @param {Json} command @param {{view: View, legal: Json[]}} asked */
+export function caution({ type }, { view, legal }) {
+  const matters =
+    ATTACKING_PHASES.includes(view.phase) || (view.phase === "movement" && view.round === 1);
+  const isUnused = !view.squads.some(({ seat, acted }) => seat === view.seat && acted);
+  if (type === "EndPhase" && matters && isUnused && legal.length > 1)
+    return `None of your squads has acted in the ${view.phase} phase.`;
+}
+
+/** @param {string} key @param {{view: View, chosen: string[]}} table */
+export function obstacle(key, { view, chosen }) {
+  const squad = view.squads.find(({ id }) => keys.squad(id) === key);
+  if (!squad) return key === keys.ground ? "the squad cannot go there now." : undefined;
+  if (squad.seat !== view.seat) {
+    if (view.phase !== "shooting" || !chosen.length) return undefined;
+    return squad.engaged.length ? "it is engaged." : "it is out of range or out of sight.";
+  }
+  if (view.task || chosen.length) return undefined;
+  if (squad.acted) return "it has acted in this phase.";
+  if (view.phase === "shooting" && squad.engaged.length) return "it is engaged.";
+  if (view.phase === "melee" && !squad.engaged.length) return "it is not engaged.";
+  if (squad.conduct) return `it ${squad.conduct} this turn.`;
+}

@@ -1,0 +1,237 @@
+/** One viewer's screen of a match: the question, the table and the story, kept in step. */
+
+import { fill, html } from "../dom.js";
+import { keepReceipt, kept, named } from "../seats.js";
+import { Stage, tableFor } from "../stage.js";
+import { preferences } from "../storage.js";
+import { titled } from "../text.js";
+import { confirmed, panel, ruleLink } from "../widgets.js";
+import { headline } from "./headline.js";
+import { Line } from "./line.js";
+import { clocks, primer, roster, settings } from "./margin.js";
+import { Pacer } from "./pacer.js";
+import { Story } from "./story.js";
+
+const STALE = "The match had moved on, so that move was not made. This is how it stands now.";
+
+export class Sitting {
+  /**
+   * It follows the match from the start, but draws nothing until `sit`.
+   * @param {{page: HTMLElement, match: string, notice: HTMLElement, changed(): void}} room
+   * @param {number | null} seat
+   */
+  constructor(room, seat) {
+    this.room = room;
+    this.seat = seat;
+    /** The last update that arrived, and the one on the table. @type {Update | null} */
+    this.newest = null;
+    /** @type {Update | null} */
+    this.shown = null;
+    /** The earlier moment that the player has opened. @type {Update | null} */
+    this.past = null;
+    /** The version that our last move made. Questions from before it are answered. */
+    this.answered = 0;
+    this.isAsking = false;
+    this.skew = 0;
+    /** @type {Stage | null} */
+    this.stage = null;
+    this.story = new Story((update) => this.lookBack(update));
+    this.banner = html("div", { role: "status" });
+    this.clocks = html("div", { class: "clocks" });
+    this.roster = html("div");
+    this.skip = html("button", { hidden: true, onclick: () => this.pacer.skip() }, "Skip");
+    this.winder = html(
+      "div",
+      { class: "winder", hidden: true },
+      html("button", { onclick: () => this.story.step(this.past, -1) }, "Earlier"),
+      html("button", { onclick: () => this.story.step(this.past, 1) }, "Later"),
+      html("button", { class: "primary", onclick: () => this.lookBack(null) }, "Back to the match"),
+    );
+    this.element = html("div", { class: "play" });
+    this.pacer = new Pacer({
+      show: (update) => this.show(update),
+      settled: () => this.settled(),
+      msLeft: () => (this.newest?.state.deadlines[seat ?? -1] ?? Infinity) - this.now(),
+    });
+    const token = seat === null ? null : kept(room.match).seats[seat].token;
+    this.line = new Line(room.match, seat, token, {
+      update: (update) => this.hear(update),
+      reply: (reply) => this.answer(reply),
+      trouble: (text) => this.warn(text, true),
+    });
+    this.isTroubled = false;
+    this.ticker = setInterval(() => this.drawClocks(), 500);
+  }
+
+  now() {
+    return Date.now() + this.skew;
+  }
+
+  /** Whether all that has arrived has been shown, and has had its time to be read. */
+  get isSettled() {
+    return this.shown === this.newest && !this.pacer.running && !this.past && !this.line.pending;
+  }
+
+  sit() {
+    fill(this.room.page, this.element);
+    this.element.querySelector(".asking")?.append(this.room.notice);
+    this.pacer.resume();
+  }
+
+  /** Stops drawing. What arrives meanwhile is played at the next `sit`. */
+  rise() {
+    this.pacer.hold();
+    this.element.remove();
+    this.stage?.forget();
+  }
+
+  leave() {
+    this.pacer.hold();
+    this.line.close();
+    clearInterval(this.ticker);
+  }
+
+  /** @param {Child} words @param {boolean} [passing] Whether the next update ends the trouble. */
+  warn(words, passing = false) {
+    this.isTroubled = passing;
+    fill(this.room.notice, words);
+  }
+
+  /** @param {Update} sent */
+  async hear(sent) {
+    const { match } = this.room;
+    const rename = (/** @type {string} */ text) => named(text, kept(match).names);
+    const update = { ...sent, names: sent.names.map(rename), told: (sent.told ?? []).map(rename) };
+    if (this.seat !== null) keepReceipt(match, update.state.version, update.state.head);
+    this.skew = update.now - Date.now();
+    const module = await tableFor(update.game);
+    if (this.line.closed) return;
+    if (this.isTroubled) this.warn(null);
+    this.stage ??= this.layOut(module, update.game);
+    // Neither an open question nor the story so far is worth making the player wait for.
+    if (this.isAsking || this.shown?.state.events[0]?.type === "MatchCreated") this.pacer.wake();
+    this.newest = update;
+    this.pacer.add(update);
+    this.skip.hidden = !this.pacer.queue.length || this.past !== null;
+    this.room.changed();
+  }
+
+  /** @param {Update} update */
+  show(update) {
+    this.shown = update;
+    this.story.add(update);
+    this.draw();
+  }
+
+  settled() {
+    const state = this.shown?.state;
+    if (this.isAsking && state?.forced && preferences().answersForced)
+      this.send(state.legal[0], state.version);
+    this.room.changed();
+  }
+
+  /** @param {Json} command @param {string} label */
+  async give(command, label) {
+    const { state } = /** @type {Update} */ (this.shown);
+    const waste = preferences().warnsOfWaste && this.stage?.module.caution?.(command, state);
+    if (waste && !(await confirmed(waste, label))) return this.draw();
+    this.send(command, state.version);
+  }
+
+  async resign() {
+    if (await confirmed("Resign this match?", "Resign")) this.send({ type: "Resign" }, null);
+  }
+
+  /** @param {Json} command @param {number | null} expect */
+  send(command, expect) {
+    if (this.line.pending) return this.warn("Your last move is still on its way.", true);
+    this.warn(null);
+    this.line.send(command, expect);
+    this.pacer.wake();
+    this.draw();
+  }
+
+  /** @param {{ok: boolean, version: number, error: Refusal}} reply */
+  answer({ ok, version, error }) {
+    if (ok) this.answered = version;
+    else if (error.code === "stale") this.warn(STALE);
+    else {
+      const rule = error.rule && this.newest && ruleLink(this.newest.game, error.rule);
+      this.warn([error.message, rule && [" See ", rule, "."]]);
+    }
+    if (this.pacer.held) return;
+    this.draw();
+    if (ok) this.pacer.run();
+  }
+
+  /** Opens an earlier moment, or with null comes back to the present. @param {Update | null} past */
+  lookBack(past) {
+    const wasAway = this.past !== null;
+    this.past = past;
+    if (past) this.pacer.hold();
+    this.draw(true);
+    if (!past) this.pacer.resume();
+    if (!past) this.stage?.board.focus();
+    else if (!wasAway) this.winder.querySelector("button")?.focus();
+    scrollTo(0, 0);
+  }
+
+  /** @param {boolean} [jumped] */
+  draw(jumped = false) {
+    const { past, stage, seat, room } = this;
+    const update = past ?? this.shown;
+    if (!update || !stage) return;
+    const { state, names, labels } = update;
+    const isBehind = this.pacer.queue.length > 0;
+    const isSending = Boolean(this.line.pending) || state.version < this.answered;
+    const excuse = past
+      ? `Looking back. ${past.told.slice(-8).join(" ")}`
+      : state.legal.length > 0 &&
+        (isBehind ? "Showing what has happened…" : isSending && "Sending your move…");
+    const legal = excuse || state.paused ? [] : state.legal;
+    this.isAsking = legal.length > 0;
+    const { version, status } = state;
+    Object.assign(room.page.dataset, { version, status, asked: this.isAsking });
+    fill(this.banner, excuse || headline(room.match, update, room.notice));
+    this.skip.hidden = !isBehind || past !== null;
+    this.winder.hidden = !past;
+    stage.actions.hidden = Boolean(past || state.result || !state.view);
+    fill(this.roster, roster(update, seat));
+    this.drawClocks();
+    if (state.view) stage.show({ ...state, legal, names, seat, jumped }, labels);
+  }
+
+  drawClocks() {
+    if (this.newest) fill(this.clocks, clocks(this.newest, this.now()));
+  }
+
+  /** @param {TableModule} module @param {string} game */
+  layOut(module, game) {
+    const stage = new Stage(module, (command, label) => this.give(command, label));
+    const { story } = this;
+    const banner = html("div", { class: "banner" }, this.banner, this.clocks, this.skip);
+    const side = html(
+      "aside",
+      {},
+      html(
+        "section",
+        { class: "panel" },
+        html("h1", {}, titled(game)),
+        this.roster,
+        html("div", { class: "dock" }, stage.hint, stage.help, story.caption),
+      ),
+      panel(
+        "What happened",
+        story.element,
+        html("button", { onclick: () => story.step(this.past, -1) }, "Look back"),
+      ),
+      primer(game, module),
+      settings(() => this.pacer.run()),
+      this.seat !== null &&
+        html("button", { class: "resign", onclick: () => this.resign() }, "Resign"),
+    );
+    const asking = html("div", { class: "asking" }, banner, stage.actions, this.winder);
+    fill(this.element, html("div", {}, asking, stage.board), side);
+    return stage;
+  }
+}

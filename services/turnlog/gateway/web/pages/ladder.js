@@ -1,0 +1,57 @@
+/** The ladders: one for each game and pool. */
+
+import { call, filtered } from "../api.js";
+import { fill, html } from "../dom.js";
+import { player } from "../player.js";
+import { titled } from "../text.js";
+import { entitle, noticeBoard, once } from "../widgets.js";
+import { choice, typed } from "./fields.js";
+
+/** @param {HTMLElement} page */
+export async function ladderPage(page) {
+  entitle("Ladders");
+  const [{ games }, { matches }] = await Promise.all([call("games"), call("matches")]);
+  const game = choice("Game", [
+    ["Every game", null],
+    ...games.map((/** @type {GameInfo} */ { name }) => [titled(name), name]),
+  ]);
+  const pool = typed("Pool", { list: "pools", placeholder: "The open ladder" });
+  const pools = new Set(matches.flatMap((/** @type {Summary} */ each) => each.pool ?? []));
+  const known = [...pools].map((value) => html("option", { value }));
+  const [ladder, notice] = [html("div"), noticeBoard()];
+  /** @param {Record<string, string>} which @param {Json[]} above @param {string | null} cursor */
+  const show = async (which, above, cursor) => {
+    const { ratings, next } = await call(filtered("ratings", { ...which, cursor }));
+    const all = [...above, ...ratings];
+    const more = once(notice, () => show(which, all, next));
+    fill(ladder, ratingTable(all), next && html("button", { onclick: more }, "Show more"));
+  };
+  const onsubmit = once(notice, () => show({ game: game.read(), pool: pool.read() }, [], null));
+  const fields = [game.element, pool.element, html("datalist", { id: "pools" }, known)];
+  const form = html("form", { class: "fields", onsubmit }, fields, html("button", {}, "Show"));
+  await show({}, [], null);
+  fill(
+    page,
+    html("section", { class: "panel narrow" }, html("h1", {}, "Ladders"), form, notice, ladder),
+  );
+}
+
+/** @param {Json[]} ratings */
+export function ratingTable(ratings) {
+  if (!ratings.length) return html("p", {}, "No rated match has been played here.");
+  /** @param {"th" | "td"} tag @param {Child[]} cells */
+  const row = (tag, cells) =>
+    html(
+      "tr",
+      {},
+      cells.map((cell) => html(tag, {}, cell)),
+    );
+  const rows = ratings.map(({ game, rank, player: id, rating, matches }) => {
+    const who = [
+      html("bdi", {}, id),
+      id === player()?.id && [" ", html("b", { class: "tag" }, "you")],
+    ];
+    return row("td", [titled(game), rank, who, rating.toFixed(1), matches]);
+  });
+  return html("table", {}, row("th", ["Game", "Rank", "Player", "Rating", "Matches"]), rows);
+}

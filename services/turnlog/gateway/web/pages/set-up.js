@@ -1,0 +1,95 @@
+/** The form for a match with any seats, options and clock. */
+
+import { html } from "../dom.js";
+import { start } from "../seats.js";
+import { titled } from "../text.js";
+import { noticeBoard, once } from "../widgets.js";
+import { choice, optionFields, seatFields, toggle, typed } from "./fields.js";
+
+/** @type {[string, Json][]} */
+const CLOCKS = [
+  ["None", null],
+  ["30 s a move", { move_seconds: 30 }],
+  ["120 s a move", { move_seconds: 120 }],
+  ["600 s a move", { move_seconds: 600 }],
+  ["5 min, and 5 s a move", { bank_seconds: 300, increment_seconds: 5 }],
+  ["20 min, and 10 s a move", { bank_seconds: 1200, increment_seconds: 10 }],
+];
+
+/** @param {GameInfo} game */
+export function setUp(game) {
+  const count = choice(
+    "Seats",
+    game.seats.map((number) => [`${number}`, number]),
+  );
+  const options = optionFields(game);
+  const clock = choice("Clock", CLOCKS);
+  const late = choice("Out of time", [
+    ["A default move", "default_move"],
+    ["Forfeit", "forfeit"],
+  ]);
+  const pack = choice("Pack", [["Shipped", null], ...game.packs.map((name) => [name, name])]);
+  const hidden = toggle("Private: only its own seats can see it", false);
+  const seats = Array.from({ length: Math.max(...game.seats) }, (_, seat) => seatRow(game, seat));
+  const taken = () => seats.slice(0, count.read());
+  const arrange = () => {
+    const here = taken().filter(({ who }) => who.read() === "here");
+    for (const seat of seats) {
+      seat.element.hidden = !taken().includes(seat);
+      seat.name.element.hidden = here.length < 2 || !here.includes(seat);
+    }
+  };
+  arrange();
+  const notice = noticeBoard();
+  const onsubmit = once(notice, () =>
+    start({
+      game: game.name,
+      seats: taken().map(({ read }) => read()),
+      options: options.read(),
+      clock: clock.read() && { ...clock.read(), on_timeout: late.read() },
+      pack: pack.read(),
+      private: hidden.read(),
+    }),
+  );
+  const general = [count, options, clock, late, ...(game.packs.length ? [pack] : []), hidden];
+  return html(
+    "form",
+    { class: "panel set-up", onchange: arrange, onsubmit },
+    html("h2", {}, `Set up ${game.name}`),
+    html(
+      "div",
+      { class: "fields" },
+      general.map(({ element }) => element),
+    ),
+    seats.map(({ element }) => element),
+    html(
+      "p",
+      { class: "quiet" },
+      "With several seats on this device, a hand-over screen comes between them.",
+    ),
+    html("button", { class: "primary" }, "Start"),
+    notice,
+  );
+}
+
+/** @param {GameInfo} game @param {number} seat */
+function seatRow(game, seat) {
+  const who = choice(
+    `Seat ${seat}`,
+    [
+      ["This device", "here"],
+      ["A friend, by link", "friend"],
+      ...game.bots.map((bot) => [`${titled(bot)} bot`, bot]),
+    ],
+    seat ? (game.bots[1] ?? "random") : "here",
+  );
+  const name = typed("Player's name", { maxlength: 40 });
+  const brings = seatFields(game);
+  const element = html("div", { class: "fields" }, who.element, name.element, brings.element);
+  const read = () => ({
+    who: who.read(),
+    brings: brings.read(),
+    name: name.element.hidden ? undefined : name.read(),
+  });
+  return { element, read, who, name };
+}
