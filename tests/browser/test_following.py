@@ -62,9 +62,10 @@ def test_a_click_that_does_nothing_says_why(visitor):
     visitor.stage(tiles.at(hands=[[tiles.card(id="a")]]))
     visitor.press(visitor.find(".cell").first)
     assert "first pick something that is ringed" in visitor.page.locator(".hint").inner_text()
-    visitor.stage(hexwar.battle(hexwar.ours("E5"), hexwar.theirs("H5"), phase="melee"))
+    squads = hexwar.ours("B2"), hexwar.ours("E5"), hexwar.theirs("F5")
+    visitor.stage(hexwar.battle(*squads, phase="melee"))
     visitor.press(visitor.find('[data-squad="0"]'))
-    assert "it is not engaged" in visitor.page.locator(".hint").inner_text()
+    assert "no enemy is in its reach" in visitor.page.locator(".hint").inner_text()
 
 
 def test_banks_a_pause_and_an_adjudication_are_shown(site, phone):

@@ -161,6 +161,20 @@ def asked_alone(visitor):
     return False
 
 
+def make_headway(visitor):
+    """Send a creature out under a shield if that can be done, so that it comes to a battle."""
+    view, legal = visitor.state["view"], visitor.state["legal"]
+    placings = [each for each in legal if each["type"] == "PlaceCard"]
+    if placings:
+        placing = max(placings, key=lambda each: view["cards"][each["card"]]["kind"] == "shield")
+        row, column = placing["space"]
+        visitor.click(f"hand:{placing['card']}", f"space:{'ABC'[column]}{row + 1}")
+    elif {"type": "FinishOrganising"} in legal:
+        visitor.press(visitor.button("Finish organising"))
+    else:
+        visitor.move()
+
+
 def test_a_match_against_a_bot_is_played_by_clicking(visitor):
     # `greedy` would beat random clicks before they met every kind of question.
     visitor.start("shields", ({}, {"bot": "random"}), seed="3")
@@ -170,7 +184,7 @@ def test_a_match_against_a_bot_is_played_by_clicking(visitor):
         assert visitor.page.evaluate(DRAWN) == expected(view)
         assert visitor.unreachable("shields") == []
         met.add("battle" if view["battle"] else view["phase"])
-        visitor.move()
+        make_headway(visitor)
     assert met == wanted
     assert visitor.refusals() == []
     visitor.page.set_viewport_size(PHONE)

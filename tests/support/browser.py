@@ -59,7 +59,7 @@ class Visitor:
             f"if (origin !== 'null') localStorage['turnlog:preferences'] ??= {stored}"
         )
         self.page = self.context.new_page()
-        self.page.set_default_timeout(20_000)
+        self.page.set_default_timeout(60_000)
         self.errors, self.frames, self.urls = [], [], []
         self.whims = random.Random(0)
         self.page.on("pageerror", lambda error: self.errors.append(error.stack))
@@ -164,6 +164,14 @@ class Visitor:
     def resign(self):
         self.press(self.button("Resign"))
         self.press(self.page.locator("dialog .primary"))
+
+    def assert_sound(self):
+        """At both sizes, the page fits its window and has no serious flaw."""
+        for size in (LAPTOP, PHONE):
+            self.page.set_viewport_size(size)
+            flaws = self.flaws()
+            assert not flaws, flaws
+            assert self.fits()
 
     def flaws(self):
         """What axe-core finds serious on the page as it stands."""

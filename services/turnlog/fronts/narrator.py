@@ -1,7 +1,7 @@
 """Putting what a viewer receives into words, for the terminal and for the browser."""
 
 import contextlib
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 import msgspec
@@ -19,7 +19,14 @@ from turnlog_domain.kernel.match.codec import codec_of
 class Narrator:
     """It takes views, events and commands as plain data, the way that replies carry them."""
 
-    def __init__(self, game: Game[Any], places: Sequence[events.Place]) -> None:
+    def __init__(
+        self,
+        game: Game[Any],
+        places: Sequence[events.Place],
+        called: Mapping[str, str] | None = None,
+    ) -> None:
+        """`called` has the names that players have chosen, by their ids."""
+        self._called = called or {}
         self.game = game.name
         self._codec = codec_of(game)
         self._front = front_for(game.name)
@@ -43,7 +50,9 @@ class Narrator:
     @property
     def players(self) -> list[str]:
         return [
-            place.player or (f"{place.bot.title()} bot {seat}" if place.bot else f"Seat {seat}")
+            self._called.get(place.player or "")
+            or place.player
+            or (f"{place.bot.title()} bot {seat}" if place.bot else f"Seat {seat}")
             for seat, place in enumerate(self._places)
         ]
 

@@ -1,6 +1,7 @@
 """The gateway's client. It leaves views and events undecoded, since it mostly passes them on."""
 
 import time
+from collections.abc import Mapping
 from typing import Any
 
 import msgspec
@@ -28,18 +29,18 @@ class Relayed(Answer, dict=True):
     legal: Raw = Raw(b"[]")  # type: ignore[assignment]
     seats: list[Place] | None = None  # type: ignore[assignment]
 
-    def message(self, in_words: bool) -> str:
+    def message(self, in_words: bool, called: Mapping[str, str]) -> str:
         """The socket message, with or without the events and choices in words. It is made once."""
         made: str | None = self.__dict__.get("text")
         if made is None:
-            made = _encode(self._in_words() if in_words else Update(self)).decode()
+            made = _encode(self._in_words(called) if in_words else Update(self)).decode()
             self.__dict__["text"] = made
         return made
 
-    def _in_words(self) -> Update:
+    def _in_words(self, called: Mapping[str, str]) -> Update:
         """If the game's front fails, the choices are shown as they are sent."""
         try:
-            narrator = Narrator(catalog.game_named(self.game or ""), self.seats or ())
+            narrator = Narrator(catalog.game_named(self.game or ""), self.seats or (), called)
         except UnsupportedError:
             return Update(self)
         words: Any

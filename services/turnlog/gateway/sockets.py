@@ -10,6 +10,7 @@ from litestar import WebSocket
 from litestar.exceptions import WebSocketDisconnect
 
 from turnlog.client import OverloadedError, RefusedError, Reply
+from turnlog.client.connection import LOST
 from turnlog.gateway.denial import DeniedError, overloaded
 from turnlog.gateway.guard import address_of
 from turnlog.gateway.host import Host
@@ -21,6 +22,7 @@ from turnlog_domain.kernel.log.decoding import Decoder
 
 GREETING_SECONDS = 10
 SLOW_READER_SECONDS = 10
+NAMING_SECONDS = 1
 LONG_HISTORY_BYTES = 20_000
 REFUSED = 1008
 TRY_AGAIN = 1013
@@ -35,6 +37,7 @@ class Session:
         self._socket = socket
         self._address = address_of(socket.scope)
         self._sending_since: dict[object, float] = {}
+        self._called: dict[str, str] = {}
 
     async def serve(self) -> None:
         """Until the caller leaves. On a failure it is told why, and may resume from its version."""
@@ -107,9 +110,21 @@ class Session:
 
     async def _show(self, update: Reply, in_words: bool) -> None:
         assert isinstance(update, Relayed)
+        if in_words:
+            await self._learn_names(update)
         if len(update.events) > LONG_HISTORY_BYTES:  # Other sockets should not wait for its words.
-            await asyncio.to_thread(update.message, in_words)
-        await self._send_text(update.message(in_words))
+            await asyncio.to_thread(update.message, in_words, self._called)
+        await self._send_text(update.message(in_words, self._called))
+
+    async def _learn_names(self, update: Relayed) -> None:
+        """Ask once for each player's name. Play does not wait on a slow answer: the id will do."""
+        ids = [p.player for p in update.seats or () if p.player and p.player not in self._called]
+        if not ids:
+            return
+        self._called |= dict.fromkeys(ids, "")
+        with contextlib.suppress(RefusedError, OverloadedError, TimeoutError, *LOST):
+            async with asyncio.timeout(NAMING_SECONDS):
+                self._called |= (await self._host.client.query("GetNames", players=ids))["names"]
 
     async def _receive(self) -> Follow | FollowMe | SocketMove | Refusal:
         frame: Any = await self._socket.receive()

@@ -45,6 +45,12 @@ export async function gameNamed(name) {
   return game;
 }
 
+export function openSocket() {
+  const url = new URL("api/socket", location.href);
+  url.protocol = url.protocol.replace("http", "ws");
+  return new WebSocket(url);
+}
+
 /** @param {Uint8Array} bytes */
 export function hex(bytes) {
   return [...bytes].map((byte) => byte.toString(16).padStart(2, "0")).join("");

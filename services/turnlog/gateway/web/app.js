@@ -8,7 +8,10 @@ import { invitationPage } from "./pages/invitation.js";
 import { ladderPage } from "./pages/ladder.js";
 import { learnPage } from "./pages/learn.js";
 import { lobbyPage } from "./pages/lobby.js";
-import { rememberPlayer } from "./player.js";
+import { collectionPage } from "./player/collection.js";
+import { rememberPlayer } from "./player/identity.js";
+import { profilePage } from "./player/profile.js";
+import { seekPage } from "./player/seek.js";
 import { replayPage } from "./replay/page.js";
 import { entitle, messageOf, noticeBoard } from "./widgets.js";
 
@@ -32,6 +35,9 @@ async function route() {
     else if (name === "join" && id) await invitationPage(page, id, second || null, third);
     else if (name === "learn" && id) await learnPage(page, id, decodeURIComponent(second ?? ""));
     else if (name === "build" && id) await builderPage(page, id);
+    else if (name === "seek" && id) await seekPage(page, id, second, leaving.signal);
+    else if (name === "collection" && id) await collectionPage(page, id);
+    else if (name === "me") await profilePage(page, leaving.signal);
     else if (name === "ladder") await ladderPage(page);
     else if (name === "replay") await replayPage(page, id);
     else await lobbyPage(page, leaving.signal);

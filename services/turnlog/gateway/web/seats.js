@@ -1,7 +1,7 @@
 /** Creating matches and taking seats, and what this browser keeps of them: tokens and proof. */
 
 import { call, isRefusal, randomHex } from "./api.js";
-import { forgetPlayer, player } from "./player.js";
+import { forgetPlayer, player } from "./player/identity.js";
 import { amend, stored } from "./storage.js";
 
 const PREFIX = "turnlog:match:";

@@ -47,7 +47,7 @@ export class Stage {
       },
     });
     this.actions = html("div", { class: "actions" });
-    this.help = html("p", { class: "help" });
+    this.help = html("p", { class: "help", tabindex: 0 });
     /** Why a click did nothing, or what the table has to say of the choice in hand. */
     this.hint = html("p", { class: "hint", role: "status" });
     /** @type {string[]} */

@@ -55,6 +55,8 @@ interface TableModule {
   caution?(command: Json, asked: Pick<Table, "view" | "legal">): string | undefined;
   /** Why this key cannot be clicked now, if the view shows it, as in "it is tapped." */
   obstacle?(key: string, table: Pick<Table, "view" | "chosen">): string | undefined;
+  /** A card of a player's collection, in a game that has them, drawn and in a few words. */
+  collectible?(card: Json): { picture: Child; text: string };
 }
 
 interface Result {
@@ -86,6 +88,7 @@ interface Update {
     paused?: boolean;
     private?: boolean;
     forced?: boolean;
+    seats: { player?: string | null }[];
     events: Json[];
     view: Json;
     prompt: string | null;
@@ -180,4 +183,21 @@ interface GameDetails {
 interface SavedList {
   brings: Json;
   options: Json;
+}
+
+/** What a player sees of themself. Each `Collection` is under its game's name. */
+interface OwnView {
+  name: string | null;
+  matches: string[];
+  seeks: { game: string; pool: string | null }[];
+  [game: string]: Json;
+}
+
+interface Collection {
+  level: number;
+  experience: number;
+  next_level_at: number | null;
+  cards: Json[];
+  decks: Record<string, string[]>;
+  last_reward: { match: string; experience: number; cards: Json[] } | null;
 }

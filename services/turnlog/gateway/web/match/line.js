@@ -1,6 +1,6 @@
 /** A socket that comes back by itself, resumes from its version and resends an unanswered move. */
 
-import { randomHex } from "../api.js";
+import { openSocket, randomHex } from "../api.js";
 
 const REFUSED = 1008;
 /** A socket that leaves a move unanswered for this long is taken for dead. */
@@ -29,9 +29,7 @@ export class Line {
   }
 
   connect() {
-    const url = new URL("api/socket", location.href);
-    url.protocol = url.protocol.replace("http", "ws");
-    const socket = new WebSocket(url);
+    const socket = openSocket();
     socket.onopen = () => {
       const { match, token, version } = this;
       socket.send(JSON.stringify({ type: "follow", match, token, since: version }));

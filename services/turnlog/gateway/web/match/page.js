@@ -2,7 +2,7 @@
 
 import { call, isRefusal } from "../api.js";
 import { badge, fill, html } from "../dom.js";
-import { player } from "../player.js";
+import { player } from "../player/identity.js";
 import { join, mySeats } from "../seats.js";
 import { titled } from "../text.js";
 import { entitle, noticeBoard } from "../widgets.js";

@@ -1,6 +1,8 @@
 /** One viewer's screen of a match: the question, the table and the story, kept in step. */
 
 import { fill, html } from "../dom.js";
+import { earnings } from "../player/collection.js";
+import { player } from "../player/identity.js";
 import { keepReceipt, kept, named } from "../seats.js";
 import { Stage, tableFor } from "../stage.js";
 import { preferences } from "../storage.js";
@@ -39,6 +41,7 @@ export class Sitting {
     this.banner = html("div", { role: "status" });
     this.clocks = html("div", { class: "clocks" });
     this.roster = html("div");
+    this.earnings = html("div", { class: "earnings", role: "status" });
     this.skip = html("button", { hidden: true, onclick: () => this.pacer.skip() }, "Skip");
     this.winder = html(
       "div",
@@ -121,6 +124,13 @@ export class Sitting {
     this.shown = update;
     this.story.add(update);
     this.draw();
+    const { result, seats } = update.state;
+    // A reward that cannot be fetched now is still in the player's collection.
+    if (result && seats.some((seat) => seat.player && seat.player === player()?.id))
+      earnings(this.room.match, update.game).then(
+        (words) => fill(this.earnings, words),
+        () => {},
+      );
   }
 
   settled() {
@@ -231,7 +241,7 @@ export class Sitting {
         html("button", { class: "resign", onclick: () => this.resign() }, "Resign"),
     );
     const asking = html("div", { class: "asking" }, banner, stage.actions, this.winder);
-    fill(this.element, html("div", {}, asking, stage.board), side);
+    fill(this.element, html("div", {}, asking, this.earnings, stage.board), side);
     return stage;
   }
 }

@@ -2,7 +2,7 @@
 
 import { call, filtered } from "../api.js";
 import { fill, html } from "../dom.js";
-import { player } from "../player.js";
+import { isGuest, namesOf, player } from "../player/identity.js";
 import { titled } from "../text.js";
 import { entitle, noticeBoard, once } from "../widgets.js";
 import { choice, typed } from "./fields.js";
@@ -24,7 +24,15 @@ export async function ladderPage(page) {
     const { ratings, next } = await call(filtered("ratings", { ...which, cursor }));
     const all = [...above, ...ratings];
     const more = once(notice, () => show(which, all, next));
-    fill(ladder, ratingTable(all), next && html("button", { onclick: more }, "Show more"));
+    const mayEnter = which.game && which.pool && player() && !isGuest();
+    const href = `#/seek/${which.game}/${which.pool}`;
+    const onward = html(
+      "div",
+      { class: "fields" },
+      next && html("button", { onclick: more }, "Show more"),
+      mayEnter && html("a", { class: "button", href }, "Find an opponent in this pool"),
+    );
+    fill(ladder, await ratingTable(all), onward);
   };
   const onsubmit = once(notice, () => show({ game: game.read(), pool: pool.read() }, [], null));
   const fields = [game.element, pool.element, html("datalist", { id: "pools" }, known)];
@@ -37,8 +45,8 @@ export async function ladderPage(page) {
 }
 
 /** @param {Json[]} ratings */
-export function ratingTable(ratings) {
-  if (!ratings.length) return html("p", {}, "No rated match has been played here.");
+export async function ratingTable(ratings) {
+  if (!ratings.length) return html("p", {}, "No rated match has been played yet.");
   /** @param {"th" | "td"} tag @param {Child[]} cells */
   const row = (tag, cells) =>
     html(
@@ -46,12 +54,13 @@ export function ratingTable(ratings) {
       {},
       cells.map((cell) => html(tag, {}, cell)),
     );
-  const rows = ratings.map(({ game, rank, player: id, rating, matches }) => {
+  const called = await namesOf(ratings.map((each) => each.player));
+  const rows = ratings.map(({ game, pool, rank, player: id, rating, matches }) => {
     const who = [
-      html("bdi", {}, id),
+      html("bdi", {}, called.get(id) ?? id),
       id === player()?.id && [" ", html("b", { class: "tag" }, "you")],
     ];
-    return row("td", [titled(game), rank, who, rating.toFixed(1), matches]);
+    return row("td", [[titled(game), pool && `, ${pool}`], rank, who, rating.toFixed(1), matches]);
   });
   return html("table", {}, row("th", ["Game", "Rank", "Player", "Rating", "Matches"]), rows);
 }

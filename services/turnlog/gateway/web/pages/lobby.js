@@ -35,6 +35,7 @@ export async function lobbyPage(page, leaving) {
         "div",
         { class: "ways" },
         html("button", { class: "primary", onclick: quick("bot") }, "Play a bot"),
+        html("a", { class: "button", href: `#/seek/${game.name}` }, "Find an opponent"),
         html("button", { onclick: quick("friend") }, "Invite a friend"),
         html("button", { onclick: customise }, "Set up…"),
       ),
@@ -48,6 +49,6 @@ export async function lobbyPage(page, leaving) {
     html("h1", {}, "Choose a game"),
     html("div", { class: "games" }, games.map(card)),
     form,
-    others.length > 0 && panel("Other people's matches", matchRows(others)),
+    others.length > 0 && panel("Other people's matches", await matchRows(others)),
   );
 }

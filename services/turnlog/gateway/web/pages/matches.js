@@ -2,13 +2,13 @@
 
 import { call, filtered, isRefusal } from "../api.js";
 import { badge, fill, html } from "../dom.js";
-import { player } from "../player.js";
+import { handsOff } from "../gestures.js";
+import { callAsPlayer, namesOf, player } from "../player/identity.js";
 import { anyToken, keep, kept, keptMatches, mySeats, named } from "../seats.js";
 import { titled } from "../text.js";
-import { entitle, list, messageOf, noticeBoard } from "../widgets.js";
+import { list, messageOf, noticeBoard } from "../widgets.js";
 
 const REFRESH_MS = 5000;
-const ENDED_IN_SIGHT = 3;
 
 /** @param {Summary} summary */
 function seatsOf({ match, players }) {
@@ -52,12 +52,14 @@ function standing(summary) {
   return html("bdi", { class: "quiet" }, notes.filter(Boolean).join(" · "));
 }
 
-/** @param {Summary} summary */
-function row(summary) {
+/** @param {Summary} summary @param {Map<string, string>} called */
+function row(summary, called) {
   const { match, game, players, bots, result } = summary;
   const names = players.map(
     (id, seat) =>
-      id ?? (bots[seat] ? `${bots[seat]} bot` : named(`Seat ${seat}`, kept(match).names)),
+      called.get(id ?? "") ??
+      id ??
+      (bots[seat] ? `${bots[seat]} bot` : named(`Seat ${seat}`, kept(match).names)),
   );
   const isOurs = isOwn(summary);
   const verb = isOurs ? (result ? "Review" : "Return to") : result ? "Replay" : "Watch";
@@ -75,8 +77,12 @@ function row(summary) {
 }
 
 /** @param {Summary[]} summaries */
-export function matchRows(summaries) {
-  return list(summaries.map(row), "rows");
+export async function matchRows(summaries) {
+  const called = await namesOf(summaries.flatMap((each) => each.players));
+  return list(
+    summaries.map((each) => row(each, called)),
+    "rows",
+  );
 }
 
 /** How a match of this device stands. If the site does not say, how it last stood.
@@ -108,7 +114,7 @@ async function namedSummaries(status) {
   let cursor = null;
   do {
     const path = filtered("matches", { player: me.id, status, cursor });
-    const { matches, next } = await call(path, null, me.token);
+    const { matches, next } = await callAsPlayer(path);
     found.push(...matches);
     cursor = status && next;
   } while (cursor);
@@ -134,12 +140,13 @@ async function gather(notice) {
 }
 
 /** The player's own list, which keeps itself and the tab's title up to date.
- * @param {AbortSignal} leaving */
-export async function ownMatches(leaving) {
+ * @param {AbortSignal} leaving @param {number} [ended] How many ended matches are in sight. */
+export async function ownMatches(leaving, ended = 3) {
   const [recent, older, notice] = [html("div"), html("div"), noticeBoard()];
   const more = html("details", {}, html("summary", {}, "Earlier matches"), older);
   const heading = html("h2", {}, "Your matches");
   const element = html("section", { class: "panel own" }, heading, recent, more, notice);
+  const { title } = document;
   let drawn = "";
   const refresh = async () => {
     const all = await gather(notice);
@@ -148,12 +155,17 @@ export async function ownMatches(leaving) {
     element.hidden = !all.length && !notice.textContent;
     if (drawn === JSON.stringify(all)) return;
     drawn = JSON.stringify(all);
-    const inSight = all.filter(({ result }) => !result).length + ENDED_IN_SIGHT;
-    fill(recent, matchRows(all.slice(0, inSight)));
-    fill(older, matchRows(all.slice(inSight)));
+    const inSight = all.filter(({ result }) => !result).length + ended;
+    const [first, rest] = await Promise.all(
+      [all.slice(0, inSight), all.slice(inSight)].map(matchRows),
+    );
+    await handsOff();
+    if (leaving.aborted) return;
+    fill(recent, first);
+    fill(older, rest);
     more.hidden = all.length <= inSight;
     const due = all.filter(waitsForMe).length;
-    entitle(due > 0 && `● Your move (${due})`);
+    document.title = due ? `● Your move (${due}) · ${title}` : title;
   };
   await refresh();
   return element;

@@ -1,7 +1,8 @@
 /** The replay page, for an ended match or a log file: its audit, beside its playback. */
 
-import { request } from "../api.js";
+import { call, request } from "../api.js";
 import { fill, html } from "../dom.js";
+import { namesOf } from "../player/identity.js";
 import { anyToken, kept, named } from "../seats.js";
 import { tableFor } from "../stage.js";
 import { entitle, noticeBoard } from "../widgets.js";
@@ -44,13 +45,14 @@ export async function replayPage(page, match) {
 /** @param {HTMLElement} viewer @param {Blob} log @param {Child} proof @param {HTMLElement} notice */
 async function view(viewer, log, proof, notice) {
   const body = await compressed(log);
+  /** @type {(text: string) => string} */
+  let rename;
   /** @param {string} query @returns {Promise<Replay>} */
   const fetchReplay = async (query) => {
     const answer = await request(`replays?count=${WINDOW}&${query}`, { method: "POST", body });
     /** @type {Replay} */
     const replay = await answer.json();
-    const { names } = kept(replay.verdict.match);
-    const rename = (/** @type {string} */ text) => named(text, names);
+    rename ??= await renamer(replay.verdict.match);
     const frames = replay.frames.map((frame) => ({ ...frame, told: frame.told.map(rename) }));
     return { ...replay, frames, names: replay.names.map(rename) };
   };
@@ -86,6 +88,21 @@ async function view(viewer, log, proof, notice) {
   );
   fill(viewer, html("div", { class: "play" }, playback.element, side));
   playback.load(replay);
+}
+
+/**
+ * A log knows its players only by their ids. This puts in their names, if the match is this site's.
+ * An id that is a plain word or a number stays, since a sentence could hold it by chance.
+ * @param {string} match @returns {Promise<(text: string) => string>}
+ */
+async function renamer(match) {
+  const here = call(`matches/${encodeURIComponent(match)}`, null, anyToken(match));
+  const { seats = [] } = await here.catch(() => ({}));
+  const called = await namesOf(seats.map((/** @type {Json} */ seat) => seat.player ?? null));
+  const { names } = kept(match);
+  const isPlain = (/** @type {string} */ word) => /^(\p{L}+|\d+)$/u.test(word);
+  return (text) =>
+    named(text, names).replace(/\w+([:.@-]\w+)*/g, (id) => (!isPlain(id) && called.get(id)) || id);
 }
 
 /** Only a log that is sealed with this site's key gets a tick. @param {Replay["verdict"]} verdict */
