@@ -29,7 +29,7 @@ def choice_in(game):
 def test_the_keyboard_reads_what_it_cannot_pick_except_during_a_choice(visitor, game):
     table, key = choice_in(game)
     visitor.stage(table)
-    only_readable = visitor.find("[tabindex]:not([data-pick])")
+    only_readable = visitor.find("[tabindex]:not([data-pick], [data-scroll])")
     only_readable.first.focus()
     assert visitor.page.locator(".help").text_content()
     visitor.click(key)

@@ -29,7 +29,7 @@ def assert_drawn(visitor, view):
     page = visitor.page
     assert page.locator(".cell").count() == view["rows"] * view["columns"]
     assert page.locator(".cell > .card").evaluate_all(READ_BOARD) == {
-        cell_name(tile["cell"]): {
+        cell_name(tuple(tile["cell"])): {
             "owner": MARKS[tile["owner"]],
             "values": tile["values"] or [],
             "shifts": tile["shifts"] or [],
@@ -37,7 +37,7 @@ def assert_drawn(visitor, view):
         }
         for tile in view["board"]
     }
-    walls = [" ".join(map(cell_name, wall)) for wall in view["walls"]]
+    walls = [" ".join(cell_name(tuple(cell)) for cell in wall) for wall in view["walls"]]
     assert visitor.attributes(".wall", "data-between") == walls
     held = [str(side) for each in view["hand"] for side in each["sides"]]
     assert page.locator(".held .value").all_text_contents() == held

@@ -60,7 +60,18 @@ export async function ratingTable(ratings) {
       html("bdi", {}, called.get(id) ?? id),
       id === player()?.id && [" ", html("b", { class: "tag" }, "you")],
     ];
-    return row("td", [[titled(game), pool && `, ${pool}`], rank, who, rating.toFixed(1), matches]);
+    return row("td", [
+      [titled(game), pool && [", ", html("bdi", {}, pool)]],
+      rank,
+      who,
+      rating.toFixed(1),
+      matches,
+    ]);
   });
-  return html("table", {}, row("th", ["Game", "Rank", "Player", "Rating", "Matches"]), rows);
+  return html(
+    "table",
+    { class: "ratings" },
+    row("th", ["Game", "Rank", "Player", "Rating", "Matches"]),
+    rows,
+  );
 }
