@@ -4,6 +4,7 @@ import threading
 
 import httpx
 import pytest
+import structlog
 
 from tests.support.openapi import check_against_document
 from tests.support.service import Service
@@ -21,6 +22,12 @@ def pytest_addoption(parser):
     parser.addoption(
         "--topology", choices=TOPOLOGIES, default="redis", help="what the services run on"
     )
+
+
+@pytest.fixture(autouse=True)
+def default_logging():
+    """A command that is run in this process sets its level of logging."""
+    structlog.reset_defaults()
 
 
 @pytest.fixture(scope="session")

@@ -1,10 +1,10 @@
 """What every game shares. The names exported here are the public contract for writing a game."""
 
-from turnlog_domain.kernel.content.collection import Collection, Listing
 from turnlog_domain.kernel.content.decklist import DeckList, lines_of, read_deck, ready_name
 from turnlog_domain.kernel.content.faults import Fault, FaultsError, parse, reject, unknown
 from turnlog_domain.kernel.content.lists.reader import ListReader, Reading
 from turnlog_domain.kernel.content.packs import Content, repeated
+from turnlog_domain.kernel.content.roster import Listing, Roster
 from turnlog_domain.kernel.contract.data import (
     Command,
     Data,
@@ -28,7 +28,6 @@ from turnlog_domain.kernel.contract.table import Table
 __all__ = [
     "Automatic",
     "CardsDrawn",
-    "Collection",
     "Command",
     "Content",
     "Data",
@@ -50,6 +49,7 @@ __all__ = [
     "Refusal",
     "Reveal",
     "Reward",
+    "Roster",
     "Setup",
     "Starter",
     "Step",

@@ -62,6 +62,8 @@ class Subscriber:
     async def listen(self, match: str, audience: Audience) -> Inbox:
         """From its return on, the inbox gets each update, unless it says that it is lost."""
         connection, node = self._connection, None
+        if connection.closed:
+            raise ConnectionError("the client is closed")
         channel = connection.keys_of(match).updates(audience, match)
         if connection.cluster:
             with contextlib.suppress(*LOST):

@@ -95,7 +95,7 @@ class Front(Generic[V]):
     def reference(self, content: Any) -> Iterable[Entry]:
         """What a player may look up in a pack.
 
-        Give a card of the game's `collection` by its name and text alone: it has its tags there.
+        Give a card of the game's `roster` by its name and text alone: it has its tags there.
         """
         return ()
 

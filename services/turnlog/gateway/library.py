@@ -11,7 +11,7 @@ from msgspec import Struct, field
 from turnlog.fronts import Entry, front_for
 from turnlog.gateway.denial import DeniedError
 from turnlog.runtime import catalog
-from turnlog_domain.kernel import Collection, Data, Game, ListReader, Setup, unknown
+from turnlog_domain.kernel import Data, Game, ListReader, Roster, Setup, unknown
 from turnlog_domain.kernel.content.faults import FaultsError, parse, reject
 from turnlog_domain.kernel.match.seating import lay
 
@@ -57,11 +57,11 @@ def check(name: GameName, data: JSONBody[Draft]) -> Checked:
     checked = Checked([], (), {})
     try:
         setup = _setup(game, data.options)
-        collection = game.collection(setup)
-        checked.ready = dict(collection.ready) if collection else {}
+        roster = game.roster(setup)
+        checked.ready = dict(roster.ready) if roster else {}
         brings = parse(data.brings, game.seat_type)
-        if collection and (listed := getattr(brings, collection.field)) is not None:
-            checked.cards = _reader(setup, collection).read(listed, setup.kernel).cards
+        if roster and (listed := getattr(brings, roster.field)) is not None:
+            checked.cards = _reader(setup, roster).read(listed, setup.kernel).cards
         reject(game.seat_faults(setup, brings))
     except FaultsError as error:
         checked.faults = [str(fault) for fault in error.faults]
@@ -79,28 +79,28 @@ def _setup(game: Game[Any], options: dict[str, Any] | None) -> Setup[Any, Any]:
     return lay(game, catalog.shipped_pack(game), options, None)
 
 
-def _reader(setup: Setup[Any, Any], collection: Collection) -> ListReader:
+def _reader(setup: Setup[Any, Any], roster: Roster) -> ListReader:
     """The pack's own reader, which the deal uses, or else one that knows the same names."""
     own = getattr(setup.content, "lists", None)
-    names = [listing.name for listing in collection.listings]
-    return own if isinstance(own, ListReader) else ListReader(names, collection.ready)
+    names = [listing.name for listing in roster.listings]
+    return own if isinstance(own, ListReader) else ListReader(names, roster.ready)
 
 
 @functools.cache
 def _details(game: Game[Any]) -> GameDetails:
     rules, setup = catalog.rulebook(game), _setup(game, None)
-    collection = game.collection(setup)
+    roster = game.roster(setup)
     entries = list(front_for(game.name).reference(setup.content))
     texts = {entry.name: entry.text for entry in entries if not entry.tags}
     cards = [
         Entry(each.name, texts.get(each.name, ""), each.tags, each.cost)
-        for each in (collection.listings if collection else ())
+        for each in (roster.listings if roster else ())
     ]
     listed = {card.name for card in cards}
     return GameDetails(
         rules=rules,
         rules_html=rules and _markdown.render(rules),
-        field=collection.field if collection else None,
+        field=roster.field if roster else None,
         cards=cards,
         glossary=[entry for entry in entries if entry.tags or entry.name not in listed],
     )

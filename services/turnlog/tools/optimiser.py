@@ -62,15 +62,15 @@ class Workshop:
         self.game = catalog.game_named(plan.game)
         content = catalog.stored_pack(self.game, plan.pack)
         self.setup = lay(self.game, content, plan.options, len(plan.seats))
-        collection = self.game.collection(self.setup)
-        if collection is None:
+        roster = self.game.roster(self.setup)
+        if roster is None:
             raise TurnlogError(f"{plan.game} declares no decks or armies to optimise")
-        if not collection.ready:
+        if not roster.ready:
             raise TurnlogError("the pack has no ready list for these options to play against")
-        self.field, self.ready = collection.field, collection.ready
+        self.field, self.ready = roster.field, roster.ready
         self.choices = {name: each for name, each in content.ready().items() if name != self.field}
         self.size = statistics.fmean(map(len, self.ready.values()))
-        usual_cost = statistics.fmean(each.cost for each in collection.listings) or 1
+        usual_cost = statistics.fmean(each.cost for each in roster.listings) or 1
         self.traits_of = {
             each.name: {
                 f"name {each.name}": 1.0,
@@ -78,7 +78,7 @@ class Workshop:
                 "size": 1.0,
                 **{f"tag {tag}": 1.0 for tag in each.tags},
             }
-            for each in collection.listings
+            for each in roster.listings
         }
 
     def seat(self, build: Build) -> dict[str, Any]:

@@ -51,7 +51,7 @@ def test_serve_keeps_its_matches_and_leaves_no_process_behind(tmp_path):
             *_, last = client.follow("m")
         assert "in use" in turnlog("serve", "--data", data).stderr
         family = [child.pid for child in psutil.Process(serve.pid).children()]
-        assert len(family) == 7
+        assert len(family) == 8
         assert serve.stop(signal.SIGINT) == 0
     for pid in family:
         with pytest.raises(ProcessLookupError):

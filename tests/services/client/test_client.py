@@ -5,6 +5,7 @@ import pytest
 
 from tests.support.servers import Server
 from tests.support.service import Service
+from tests.support.waiting import until
 from turnlog.client import BlockingClient, Client, requests, subscriber
 from turnlog.errors import TurnlogError
 from turnlog.roles.worker import Worker
@@ -60,11 +61,13 @@ def test_the_client_and_the_worker_carry_on_after_a_restart(tmp_path, capsys):
         service.client.create("m", "tiles")
         updates = service.client.follow("m")
         assert next(updates).version == 1
-        server.restart()
+        server.kill()
+        until(lambda: "waiting for the server" in "".join(capsys.readouterr()))
+        server.start()
         assert service.client.send("m", KEEP, seat=0).version == 2
         assert next(updates).version == 2
         updates.close()
-    assert "".join(capsys.readouterr()).count("waiting for the server") == 1
+    assert "waiting for the server" not in "".join(capsys.readouterr())
 
 
 def test_closing_a_blocking_client_releases_the_threads_that_wait_on_it(service):

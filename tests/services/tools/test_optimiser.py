@@ -28,11 +28,11 @@ def faults_of(game, seat):
 @pytest.mark.parametrize("name", ["shields", "duel", "hexwar"])
 def test_a_collection_holds_its_ready_lists_and_they_are_legal(name):
     game = catalog.game_named(name)
-    collection = game.collection(lay(game, catalog.shipped_pack(game), {}, 2))
-    assert len(collection.ready) >= 2
-    for names in collection.ready.values():
-        assert set(names) <= {each.name for each in collection.listings}
-        assert faults_of(game, {collection.field: names}) == []
+    roster = game.roster(lay(game, catalog.shipped_pack(game), {}, 2))
+    assert len(roster.ready) >= 2
+    for names in roster.ready.values():
+        assert set(names) <= {each.name for each in roster.listings}
+        assert faults_of(game, {roster.field: names}) == []
 
 
 def test_the_search_finds_a_planted_edge_and_measures_it_on_fresh_deals(monkeypatch):

@@ -11,7 +11,7 @@ from turnlog_domain.games.duel.rules import ending, flow, opening
 from turnlog_domain.games.duel.scenarios import position
 from turnlog_domain.games.duel.state import Player, State
 from turnlog_domain.games.duel.view import View, view
-from turnlog_domain.kernel import Collection, Fault, Game, Listing
+from turnlog_domain.kernel import Fault, Game, Listing, Roster
 from turnlog_domain.kernel.contract.game import Fielded
 
 
@@ -42,10 +42,10 @@ class Duel(Game[State]):
             reading = setup.content.lists.read(brings.deck, setup.kernel)
             yield from (fault.under("deck") for fault in reading.faults(setup.content.deck_faults))
 
-    def collection(self, setup: DuelSetup) -> Collection:
+    def roster(self, setup: DuelSetup) -> Roster:
         cards = setup.content.cards.values()
         listings = tuple(Listing(card.name, card.cost, (card.kind, *card.types)) for card in cards)
-        return Collection("deck", listings, setup.content.decks)
+        return Roster("deck", listings, setup.content.decks)
 
     def initial(self, setup: DuelSetup) -> State:
         return State(setup.content, setup.rules, [Player(), Player()], kernel=setup.kernel)

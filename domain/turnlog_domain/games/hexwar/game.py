@@ -11,7 +11,7 @@ from turnlog_domain.games.hexwar.scenarios import position
 from turnlog_domain.games.hexwar.state import State
 from turnlog_domain.games.hexwar.versions import VERSIONS
 from turnlog_domain.games.hexwar.view import View, view
-from turnlog_domain.kernel import Collection, Dice, Fault, Game, Listing, Viewer
+from turnlog_domain.kernel import Dice, Fault, Game, Listing, Roster, Viewer
 from turnlog_domain.kernel.contract.game import Fielded, TrialSetup
 
 
@@ -44,7 +44,7 @@ class Hexwar(Game[State]):
     def seat_faults(self, setup: HexwarSetup, brings: Seat) -> Iterator[Fault]:
         return setup.content.seat_faults(brings, setup.options.points, setup.kernel)
 
-    def collection(self, setup: HexwarSetup) -> Collection:
+    def roster(self, setup: HexwarSetup) -> Roster:
         content = setup.content
         listings = tuple(
             Listing(name, each.cost, (content.faction_of[name].name, *each.tags))
@@ -52,7 +52,7 @@ class Hexwar(Game[State]):
         )
         names = content.ready_for(setup.options.points)
         ready = {name: content.lists.read(name).cards for name in names}
-        return Collection("army", listings, ready)
+        return Roster("army", listings, ready)
 
     def initial(self, setup: HexwarSetup) -> State:
         rulings, ground = VERSIONS[setup.rules], position.OPEN_GROUND

@@ -13,7 +13,7 @@ from turnlog_domain.games.shields.scenarios import position
 from turnlog_domain.games.shields.state import Player, State
 from turnlog_domain.games.shields.versions import VERSIONS
 from turnlog_domain.games.shields.view import View, view
-from turnlog_domain.kernel import Collection, Fault, Game, Listing
+from turnlog_domain.kernel import Fault, Game, Listing, Roster
 from turnlog_domain.kernel.contract.game import Fielded, TrialSetup
 
 
@@ -44,11 +44,11 @@ class Shields(Game[State]):
     def seat_faults(self, setup: ShieldsSetup, brings: Seat) -> Iterator[Fault]:
         return setup.content.seat_faults(brings, setup.kernel)
 
-    def collection(self, setup: ShieldsSetup) -> Collection:
+    def roster(self, setup: ShieldsSetup) -> Roster:
         content = setup.content
         listings = (Listing(card.name, card.number, tags_of(card)) for card in content.pack.cards)
         ready = {name: content.lists.read(name).cards for name in content.decks}
-        return Collection("deck", tuple(listings), ready)
+        return Roster("deck", tuple(listings), ready)
 
     def initial(self, setup: ShieldsSetup) -> State:
         rulings, players = VERSIONS[setup.rules], [Player(), Player()]

@@ -4,9 +4,9 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterable, Sequence
 from typing import Any, ClassVar, Generic, TypeVar
 
-from turnlog_domain.kernel.content.collection import Collection
 from turnlog_domain.kernel.content.faults import Fault
 from turnlog_domain.kernel.content.packs import Content
+from turnlog_domain.kernel.content.roster import Roster
 from turnlog_domain.kernel.contract.data import Command, Data, Viewer
 from turnlog_domain.kernel.contract.dice import Dice
 from turnlog_domain.kernel.contract.fold import Fold
@@ -109,7 +109,7 @@ class Game(ABC, Generic[S]):
         """Every limit that a seat's deck or army breaks."""
         return ()
 
-    def collection(self, setup: Setup[Any, Any]) -> Collection | None:
+    def roster(self, setup: Setup[Any, Any]) -> Roster | None:
         """What a seat's deck or army may be built from, in a game whose seats bring lists."""
         return None
 

@@ -39,7 +39,7 @@ def test_a_bad_pack_is_refused_with_the_place_and_the_cause(change, fault):
 @pytest.mark.parametrize("cards", [[20, 0, 0, 0, 0], [1, 0, 0, 0, 19], [0, 0, 0, 0, 20]])
 def test_an_extreme_pack_plays_to_the_end(cards):
     levels = {"usual_player_level": 1, "player_levels": [{"cards": cards, "gifted": 20}]}
-    setup = lay(GAME, TilesContent.load(PACK | levels), {}, 2)
+    setup = lay(GAME, TilesContent.load(PACK | levels | {"career": None}), {}, 2)
     table, _ = play_out(GAME, setup, [Seat()] * 2, [Bot("random")] * 2, "extreme")
     assert result(table).reason == ("board_full" if cards[0] == 20 else "all_passed")
 

@@ -15,7 +15,7 @@ class Listing(Data, frozen=True):
     """What it has in common with others, such as its kind, its colours or its faction."""
 
 
-class Collection(Data, frozen=True):
+class Roster(Data, frozen=True):
     """All that a list may hold. `Game.seat_faults` judges whether a given list is legal."""
 
     field: str
