@@ -38,7 +38,8 @@ def test_the_demo_shows_a_spy_revealed_and_audits_the_match(tmp_path):
 @pytest.mark.parametrize("game", SHIPPED[1:])
 def test_every_game_has_a_demo(game):
     done = turnlog("demo", game, "--seed", "1")
-    assert (done.returncode, "verified" in done.stdout.splitlines()[-1]) == (0, True)
+    assert done.returncode == 0
+    assert re.search(r"Audit of \d+ commits: verified", done.stdout)
 
 
 def test_serve_keeps_its_matches_and_leaves_no_process_behind(tmp_path):

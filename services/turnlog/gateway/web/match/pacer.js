@@ -71,9 +71,9 @@ export class Pacer {
       });
   }
 
-  /** @param {Update} update */
-  readingTime({ told }) {
-    if (!told.length) return 0;
+  /** The story so far, with which a page opens, is given none. @param {Update} update */
+  readingTime({ told, state }) {
+    if (!told.length || state.events[0]?.type === "MatchCreated") return 0;
     const usual = Math.min(LONGEST_MS, GLANCE_MS + MS_A_LETTER * told.join(" ").length);
     const affordable = (this.to.msLeft() * SHARE_OF_CLOCK) / (this.queue.length + 1);
     return Math.min(usual * preferences().pace, affordable);

@@ -111,8 +111,8 @@ export class Sitting {
     if (this.line.closed) return;
     if (this.isTroubled) this.warn(null);
     this.stage ??= this.layOut(module, update.game);
-    // Neither an open question nor the story so far is worth making the player wait for.
-    if (this.isAsking || this.shown?.state.events[0]?.type === "MatchCreated") this.pacer.wake();
+    // A question that has been overtaken is not worth making the player wait for.
+    if (this.isAsking) this.pacer.wake();
     this.newest = update;
     this.pacer.add(update);
     this.skip.hidden = !this.pacer.queue.length || this.past !== null;
