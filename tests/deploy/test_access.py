@@ -39,7 +39,7 @@ def test_an_optional_user_does_not_exist_without_its_password(tmp_path, user):
         assert until(lambda: answers(server.login("turnlog").ping))
         for password in ("", VARIABLES[user], PASSWORDS[user]):
             with pytest.raises(redis.AuthenticationError):
-                redis.Redis(port=server.port, username=user, password=password).ping()
+                redis.Redis(port=server.port, username=user, password=password, retry=None).ping()
 
 
 def test_an_integrator_can_play_follow_and_read_results(secured):

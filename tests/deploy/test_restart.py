@@ -52,7 +52,7 @@ def test_nobody_gets_in_without_a_password(tmp_path, binary):
     with Server(tmp_path, binary=binary) as server:
         for login in ({}, {"password": "x"}, {"username": "default", "password": "x"}):
             with pytest.raises(redis.AuthenticationError):
-                redis.Redis(port=server.port, protocol=2, **login).get("turnlog:meta")
+                redis.Redis(port=server.port, protocol=2, retry=None, **login).get("turnlog:meta")
         # RESET turns a connection back to the default user, which has every right.
         line = server.login("integrator").connection_pool.get_connection()
         line.send_command("RESET")

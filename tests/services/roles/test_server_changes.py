@@ -97,22 +97,25 @@ class OneAddress(contextlib.AbstractContextManager):
 class TestBehindOneAddress:
     @pytest.fixture
     def bare(self, server, tmp_path):
-        with OneAddress(server) as address, Service(address.url, tmp_path) as service:
-            service.address = address
+        with (
+            replica_of(server, tmp_path / "replica") as replica,
+            OneAddress(server) as address,
+            Service(address.url, tmp_path) as service,
+        ):
+            service.address, service.replica = address, replica
             yield service
 
-    def test_every_connection_follows_a_failover(self, server, service, gateway, tmp_path):
+    def test_every_connection_follows_a_failover(self, server, service, gateway):
         http = gateway()
         assert http.post("/api/matches", json=TILES).status_code == 201
-        with replica_of(server, tmp_path / "replica") as replica:
-            server.redis.execute_command("FAILOVER")
-            until(lambda: server.redis.info()["role"] == "slave")
-            until(lambda: server.redis.info()["master_failover_state"] == "no-failover")
-            service.address.primary = replica
-            assert http.post("/api/matches", json=TILES).status_code == 201
-            service.client.create("m", "tiles", clock={"move_seconds": 1})
-            until(lambda: service.client.observe("m").result)
-            until(lambda: service.client.query("GetStats")["games"])
+        server.redis.execute_command("FAILOVER")
+        until(lambda: server.redis.info()["role"] == "slave")
+        until(lambda: server.redis.info()["master_failover_state"] == "no-failover")
+        service.address.primary = service.replica
+        assert http.post("/api/matches", json=TILES).status_code == 201
+        service.client.create("m", "tiles", clock={"move_seconds": 1})
+        until(lambda: service.client.observe("m").result)
+        until(lambda: service.client.query("GetStats")["games"])
 
 
 @pytest.mark.parametrize("right", ["xread", "evalsha", "zadd", "xadd"])
