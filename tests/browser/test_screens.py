@@ -55,3 +55,23 @@ def test_the_screens_around_a_match(phone):
     phone.page.get_by_text("Replay, audit and download").click()
     phone.page.locator(".verdict").wait_for()
     phone.assert_sound()
+
+
+STYLED = """(names) => {
+    const look = (name) => {
+        const probe = Object.assign(document.createElement("div"), { className: name });
+        document.querySelector(".board > *").append(probe);
+        const style = getComputedStyle(probe);
+        const values = [...style].map((property) => style.getPropertyValue(property)).join();
+        probe.remove();
+        return values;
+    };
+    return names.filter((name) => look(name) !== look(""));
+}"""
+
+
+def test_a_table_gets_no_style_from_the_pages_or_from_another_table(visitor):
+    for game in ("shields", "tiles"):
+        visitor.start(game)
+        assert visitor.asked()
+    assert visitor.page.evaluate(STYLED, ["shields", "shelf", "banner", "quiet"]) == ["quiet"]

@@ -107,10 +107,12 @@ def _optimise(plan: Plan, effort: int, matches: int, json: bool) -> None:
     if json:
         emit(found)
         return
-    say(f"The strongest {workshop.field} that was found:")
-    for field, value in found.seat.items():
-        for line in value if field == workshop.field else [f"# {field}: {value}"]:
-            say(line)
+    say(f"The strongest {workshop.field} that was found, as a file for --deck:")
+    lines = found.seat[workshop.field]
+    if len(found.seat) > 1:  # A list has no place for a seat's other fields.
+        lines = msgspec.json.format(msgspec.json.encode(found.seat)).decode().splitlines()
+    for line in lines:
+        say(line)
     _draw_shares(found.wins)
 
 

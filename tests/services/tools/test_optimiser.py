@@ -1,4 +1,4 @@
-"""`turnlog simulate --optimise`, and the collections that it draws on."""
+"""`turnlog simulate --optimise`, and the rosters that it draws on."""
 
 import json
 from collections import Counter
@@ -7,6 +7,7 @@ from random import Random
 import pytest
 
 from turnlog.cli import run
+from turnlog.cli.setups import seats_from
 from turnlog.runtime import catalog
 from turnlog.tools import optimiser, parallel
 from turnlog.tools.simulation import Plan
@@ -64,6 +65,19 @@ def test_the_same_seed_finds_the_same_legal_list(capsys):
     assert report == found("a") != found("b")
     assert faults_of(catalog.game_named("duel"), report["seat"]) == []
     assert {each["played"] for each in report["wins"]} == {2}
+
+
+def test_what_it_prints_can_be_played_with_its_guardian(capsys, tmp_path):
+    small = ["--effort", "1", "--matches", "2", "--bot", "random"]
+    assert run(["simulate", "shields", "--optimise", *small, "--json"]) == 0
+    seat = json.loads(capsys.readouterr().out)["seat"]
+    assert run(["simulate", "shields", "--optimise", *small]) == 0
+    printed = capsys.readouterr().out
+    (file := tmp_path / "best").write_text(printed[printed.index("{") : printed.index("}") + 1])
+    game = catalog.game_named("shields")
+    setup = lay(game, catalog.shipped_pack(game), {}, 2)
+    assert "guardian" in seat
+    assert seats_from(game, setup, [str(file)])[0] == seat
 
 
 def test_variations_are_legal_and_try_the_seats_other_fields_too():

@@ -11,16 +11,22 @@ import * as plainTable from "./plain-table.js";
 /** @type {Map<string, Promise<TableModule>>} */
 const modules = new Map();
 
-/** The game's own table, with its style sheet, or else the plain one. @param {string} game */
+/** The game's own table, or else the plain one. Its style sheet replaces any other table's.
+ * @param {string} game */
 export function tableFor(game) {
+  for (const link of document.querySelectorAll("link[data-table]"))
+    link.setAttribute("media", link.getAttribute("data-table") === game ? "all" : "not all");
   const load = async () => {
     const folder = `./tables/${encodeURIComponent(game)}`;
-    const module = await import(`${folder}/table.js`);
-    const link = html("link", { rel: "stylesheet", href: `${folder}/table.css` });
-    await new Promise((done) =>
+    const link = html("link", {
+      rel: "stylesheet",
+      href: `${folder}/table.css`,
+      "data-table": game,
+    });
+    const styled = new Promise((done) =>
       document.head.append(Object.assign(link, { onload: done, onerror: done })),
     );
-    return module;
+    return (await Promise.all([import(`${folder}/table.js`), styled]))[0];
   };
   const module = modules.get(game) ?? load().catch(() => plainTable);
   modules.set(game, module);

@@ -27,6 +27,7 @@ function shown(module, card) {
 /** What an ended match has earned the player, if anything.
  * @param {string} match @param {string} game @returns {Promise<Child>} */
 export async function earnings(match, game) {
+  const module = await tableFor(game);
   for (const wait of LOOKS_MS) {
     await new Promise((resolve) => setTimeout(resolve, wait));
     /** @type {Collection | undefined} */
@@ -34,7 +35,6 @@ export async function earnings(match, game) {
     if (!collection) return null;
     if (collection.last_reward?.match !== match) continue;
     const { experience, cards } = collection.last_reward;
-    const module = await tableFor(game);
     const won = cards.map((card) => shown(module, card));
     const also = won.map(({ text }) => ` and a new card: ${text}`).join("");
     const link = html("a", { href: `#/collection/${game}` }, "Swap it into your deck");
