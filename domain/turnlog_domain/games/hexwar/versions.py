@@ -14,6 +14,8 @@ class Rulings(Data, frozen=True):
     """H33. Otherwise a dispeller tries once a phase."""
     holds_unasked: bool = True
     """H34. Otherwise a squad with nowhere to go waits to be told to hold."""
+    gives_head_start: bool = True
+    """H35. Otherwise both seats start with no points."""
 
 
-VERSIONS = {1: Rulings(False, False, False, False, False), 2: Rulings()}
+VERSIONS = {1: Rulings(False, False, False, False, False, False), 2: Rulings()}

@@ -1,4 +1,4 @@
-"""The three formats, and the limits that they put on a list (H3, H4, H25)."""
+"""The three formats, and the limits that they put on a list (H3, H4, H25, H35)."""
 
 from collections.abc import Iterator, Sequence
 from typing import Literal
@@ -18,6 +18,7 @@ class Format(Data, frozen=True):
     max_behemoths: int
     min_line: int
     command_points: dict[CommandScale, int]
+    head_start: int
 
     def faults(self, squads: Sequence[Profile]) -> Iterator[Fault]:
         """Every limit that the list breaks."""
@@ -33,7 +34,7 @@ class Format(Data, frozen=True):
 
 
 FORMATS: dict[Size, Format] = {
-    1250: Format(1250, 1, 2, 500, {"default": 3, "table": 3}),
-    2500: Format(2500, 2, 3, 900, {"default": 4, "table": 5}),
-    3500: Format(3500, 3, 5, 1600, {"default": 5, "table": 7}),
+    1250: Format(1250, 1, 2, 500, {"default": 3, "table": 3}, 0),
+    2500: Format(2500, 2, 3, 900, {"default": 4, "table": 5}, 50),
+    3500: Format(3500, 3, 5, 1600, {"default": 5, "table": 7}, 150),
 }

@@ -1,6 +1,7 @@
 """How a battle ends, and who has won it (H23)."""
 
 from turnlog_domain.games.hexwar import events
+from turnlog_domain.games.hexwar.content.army import FORMATS
 from turnlog_domain.games.hexwar.state import SEATS, State
 from turnlog_domain.kernel import Automatic, Outcome, Table, known, ranked
 
@@ -32,8 +33,10 @@ def close_turn(table: Table[State]) -> None:
 
 
 def points(state: State) -> tuple[int, ...]:
-    """What each seat has destroyed or routed."""
+    """What each seat has destroyed or routed, and the head start of the one that began (H35)."""
     taken = [0, 0]
+    if state.rulings.gives_head_start:
+        taken[state.first] = FORMATS[state.options.points].head_start
     for squad in state.squads:
         profile = state.profile(squad)
         taken[1 - squad.seat] += profile.cost - profile.worth(squad.pieces)

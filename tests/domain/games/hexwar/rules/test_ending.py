@@ -13,6 +13,17 @@ def test_h23_a_seat_with_no_pieces_loses_at_once_whatever_the_points():
     assert result(table) == Result((1, 2), (10, 30), "wiped_out")
 
 
+@pytest.mark.parametrize(
+    ("points", "rules", "head_start"), [(1250, 2, 0), (2500, 2, 50), (3500, 2, 150), (3500, 1, 0)]
+)
+def test_h35_the_seat_with_the_initiative_has_a_head_start(points, rules, head_start):
+    options = {"points": points, "rounds": 1}
+    table = battle(ours("E5"), theirs("K5"), options=options, rules=rules, first=1, active=1)
+    while not table.over:
+        skip_turn(table)
+    assert result(table).scores == (0, head_start)
+
+
 def test_h23_both_armies_gone_is_a_draw():
     broken = {"pieces": 2, "left": 1, "lost": 1}
     squads = ours("E5", **broken), theirs("K5", points=99, **broken)
