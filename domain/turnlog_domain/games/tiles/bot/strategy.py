@@ -22,10 +22,10 @@ THREAT = 0.6
 
 
 class TilesStrategy(Strategy[State]):
-    horizon = 2
-    breadth = 50
+    horizon = 3
+    breadth = 20
     """Only a few replies do harm, so the search looks at many replies and not far ahead."""
-    budget = 2000
+    budget = 4000
 
     def imagine(self, setup: TilesSetup, view: View, seat: int, dice: Dice) -> State:
         state = State(
