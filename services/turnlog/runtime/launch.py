@@ -52,7 +52,7 @@ def reach(location: Location, *, half_moved: bool = False) -> Iterator[Store]:
     with contextlib.ExitStack() as exits:
         url = location.redis or running_in(location.data)
         if url is None:
-            if not (location.data / "address").exists():
+            if not any(location.data.glob("appendonly*")):
                 raise TurnlogError(
                     f"no matches are in {location.data}: give --data DIR or --redis URL"
                 )

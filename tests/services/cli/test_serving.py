@@ -57,6 +57,7 @@ def test_serve_keeps_its_matches_and_leaves_no_process_behind(tmp_path):
     for pid in family:
         with pytest.raises(ProcessLookupError):
             os.kill(pid, 0)
+    (data / "address").unlink()  # A folder that is restored from a backup has none.
     assert turnlog("audit", "--match", "m", "--head", last.head, "--data", data).returncode == 0
 
 
