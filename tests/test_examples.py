@@ -27,6 +27,7 @@ def output(*command, **options):
     return done.stdout
 
 
+@pytest.mark.full
 def test_the_tournament_reads_its_results_through_a_consumer_group(service):
     service.run(Bots)
     command = [ROOT / "examples/tournament.py", service.url, "--namespace", service.namespace]

@@ -48,6 +48,7 @@ def change_one_value(value, data):
     return data.draw(st.sampled_from([0, [0], "x"]))
 
 
+@pytest.mark.full
 @pytest.mark.parametrize("name", LOGS)
 @settings(max_examples=40, derandomize=True, deadline=None, database=None)
 @given(data=st.data())

@@ -60,6 +60,7 @@ def validator(document, part):
     )
 
 
+@pytest.mark.full
 @pytest.mark.parametrize("game", SHIPPED)
 def test_real_traffic_fits_the_schemas(service, game):
     document = schema.all_schemas()["games"][game]

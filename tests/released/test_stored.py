@@ -85,6 +85,7 @@ def test_every_match_and_query_answers_as_it_did(upgraded, expected, unpacked, r
         assert client.export(file.stem) == file.read_bytes()
 
 
+@pytest.mark.full
 def test_its_matches_are_finished_rebuilt_archived_and_audited(upgraded, expected):
     client, running = upgraded.client, [m for m in expected["matches"] if not m["result"]]
     rebuild(upgraded.store)  # As docs/operating.md says to after an upgrade.

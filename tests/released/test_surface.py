@@ -91,6 +91,7 @@ def test_the_released_verifier_verifies_new_logs(unpacked, service, game):
     assert subprocess.run(command, capture_output=True).stdout.startswith(b"the commitment and")
 
 
+@pytest.mark.full
 def test_the_released_tournament_runs(unpacked, service):
     service.run(Bots)
     command = [unpacked / "tournament.py", service.url, "--namespace", service.namespace]

@@ -16,8 +16,14 @@ def servers(tmp_path_factory):
         yield pair
 
 
-@pytest.mark.parametrize("seed", [2, pytest.param(1, marks=pytest.mark.full)])
-def test_every_promise_holds_and_a_seed_repeats_its_run(servers, seed):
+def test_every_promise_holds(servers):
+    _, _, faults = simulate(2, servers, 300, 8, 0.1)
+    assert faults.total() > 0
+
+
+@pytest.mark.full
+@pytest.mark.parametrize("seed", [1, 2])
+def test_a_seed_repeats_its_run(servers, seed):
     digest, _, faults = simulate(seed, servers, 300, 8, 0.1)
     assert faults.total() > 0
     assert simulate(seed, servers, 300, 8, 0.1)[0] == digest != simulate(seed + 2, servers, 9, 2)[0]

@@ -201,6 +201,7 @@ def test_a_match_keeps_its_rules_version(bare, monkeypatch):
         assert (bare.log(match).header["rules"], bare.log(match).verify([head]).ok) == (rules, True)
 
 
+@pytest.mark.full
 def test_a_match_keeps_its_pack(service, tmp_path):
     text = turnlog("pack", "show", "tiles").stdout
     for match, level in (("old", 1), ("new", 10)):

@@ -71,7 +71,9 @@ def all_is_there(stocked, count):
         )
 
 
-@pytest.mark.parametrize("counts", [[7], [1], [9, 2]])
+@pytest.mark.parametrize(
+    "counts", [[9, 2], *(pytest.param([n], marks=pytest.mark.full) for n in (7, 1))]
+)
 def test_everything_moves_and_an_old_client_follows(stocked, counts):
     for count in counts:
         assert turnlog("repartition", count, *stocked.flags).returncode == 0

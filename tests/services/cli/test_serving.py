@@ -189,7 +189,7 @@ def test_serve_reports_the_metrics_and_the_health_of_all_its_roles(tmp_path):
 
 
 @pytest.mark.parametrize("password", ["hush#hush", "hush/hush", "1/hush", "hush?hush", "hush@hush"])
-@pytest.mark.parametrize("command", ["worker", "status"])
+@pytest.mark.parametrize("command", ["worker", pytest.param("status", marks=pytest.mark.full)])
 def test_a_password_that_needs_encoding_gets_a_hint_and_is_not_shown(command, password):
     url = f"redis://turnlog:{password}@127.0.0.1:{free_port()}"
     done = turnlog(command, "--redis", url)

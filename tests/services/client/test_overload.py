@@ -27,6 +27,7 @@ async def length_reaches(service, length):
 
 
 async def test_reads_wait_before_moves_do_and_all_that_was_taken_is_answered(bare, monkeypatch):
+    monkeypatch.setattr(backlog, "MAX_HELD_SECONDS", float("inf"))
     with bare.run(Worker):
         bare.client.create("m", "tiles")
     other = next(n for n in map(str, range(99)) if bare.keys_of(n) is bare.keys_of("m"))

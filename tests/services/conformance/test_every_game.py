@@ -3,9 +3,14 @@ import pytest
 from turnlog import conformance
 from turnlog.runtime import catalog
 
+LONG = ("clans", "hexwar")
+
 
 @pytest.mark.parametrize("check", conformance.CHECKS)
-@pytest.mark.parametrize("game", catalog.games())
+@pytest.mark.parametrize(
+    "game",
+    [pytest.param(name, marks=[pytest.mark.full] * (name in LONG)) for name in catalog.games()],
+)
 def test_a_game_conforms(game, check):
     check(game)
 

@@ -35,6 +35,7 @@ def start(name, seats, options, seed):
     return opened(name, [brings] * seats, options=options, key=seed)
 
 
+@pytest.mark.full
 @pytest.mark.parametrize(
     ("name", "seats", "options", "seed"),
     [

@@ -44,6 +44,7 @@ def small_means():
     resource.setrlimit(resource.RLIMIT_CPU, (5, 5))
 
 
+@pytest.mark.full
 @pytest.mark.parametrize("name", CASES)
 def test_it_gets_a_short_refusal_that_names_the_cause(tmp_path, name):
     command, make, cause = CASES[name]

@@ -55,6 +55,7 @@ def test_the_search_finds_a_planted_edge_and_measures_it_on_fresh_deals(monkeypa
     assert len(seeds) == len(set(seeds))
 
 
+@pytest.mark.full
 def test_the_same_seed_finds_the_same_legal_list(capsys):
     def found(seed):
         small = ["--effort", "1", "--matches", "2", "--bot", "random", "--json", "--seed", seed]

@@ -18,6 +18,7 @@ def game():
     return game
 
 
+@pytest.mark.full
 @pytest.mark.parametrize("check", conformance.CHECKS)
 def test_crowded_matches_conform(game, check):
     check(game)
