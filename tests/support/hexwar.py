@@ -7,12 +7,15 @@ from tests.support.tables import of_type, play, table_at
 from turnlog.runtime import catalog
 from turnlog_domain.games.hexwar.board.hexes import named
 from turnlog_domain.games.hexwar.commands import EndPhase, Face, SelectSquad
+from turnlog_domain.games.hexwar.content.army import FORMATS
 from turnlog_domain.games.hexwar.content.pack import HexwarContent
 from turnlog_domain.games.hexwar.events import AttackRolled
 from turnlog_domain.games.hexwar.scenarios.position import Placed
 
 GAME = catalog.game_named("hexwar")
 SHIPPED = catalog.shipped_pack(GAME)
+HEAD_START = FORMATS[1250].head_start
+"""What seat 0, which begins, has before it takes anything (H35)."""
 
 PLAIN = {
     "role": "line",

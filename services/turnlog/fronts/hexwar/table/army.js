@@ -21,7 +21,7 @@ export function army(table, seat, side, inspect) {
     html("div", { class: "who" }, badge(seat, names), html("small", {}, faction)),
     table.readable(
       figure("score", view.scores[seat], "won"),
-      "The points of the enemy pieces that this army has killed or routed.",
+      "The points of the enemy pieces killed or routed, and a head start for the army that began.",
     ),
     table.readable(
       figure("command", command_points, "command"),

@@ -19,7 +19,7 @@ export const primer = [
   "Click a squad, then a lit hex or a target. Each dot is a piece.",
   "To charge, click your squad, the enemy, and then a hex.",
   "End each phase with its button.",
-  "Wipe the enemy out, or take more points than you lose.",
+  "Wipe the enemy out, or end with more points than it.",
 ];
 
 /** @param {Table} table */

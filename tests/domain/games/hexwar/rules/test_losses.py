@@ -1,6 +1,6 @@
 import pytest
 
-from tests.support.hexwar import CAPTAIN, GAME, battle, ours, shown, theirs
+from tests.support.hexwar import CAPTAIN, GAME, HEAD_START, battle, ours, shown, theirs
 from tests.support.tables import of_type, play
 from turnlog_domain.games.hexwar.commands import Decline, EndPhase, Fight, Heal, Shoot
 from turnlog_domain.games.hexwar.events import (
@@ -47,7 +47,7 @@ def test_h16_damage_goes_to_one_piece_until_it_dies_the_wounded_first(
 def test_h16_the_captain_dies_last():
     table, _ = hit_for(3, theirs("F5", pieces=3, captain=CAPTAIN))
     assert (shown(table, 1).pieces, shown(table, 1).health) == (1, 1)
-    assert GAME.points(table.state) == (20, 0)
+    assert GAME.points(table.state) == (HEAD_START + 20, 0)
 
 
 def test_h16_damage_left_over_reaches_no_other_squad():
@@ -117,7 +117,7 @@ def test_h13_pieces_killed_this_turn_bring_a_test():
 def test_h13_the_captain_flees_last_and_h28_a_wounded_piece_first():
     squad = ours("E5", pieces=3, left=2, lost=1, health=3, wounds=1, captain=CAPTAIN)
     table, _ = morale(squad, RESERVE, dice=[1, 1])
-    assert (shown(table, 0).health, GAME.points(table.state)) == (2, (0, 20))
+    assert (shown(table, 0).health, GAME.points(table.state)) == (2, (HEAD_START, 20))
 
 
 def test_h6_a_turn_has_six_phases_and_a_round_is_a_turn_of_each_seat():

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.support.hexwar import GAME, PLAIN, SHIPPED, pack_of, rows
+from tests.support.hexwar import GAME, HEAD_START, PLAIN, SHIPPED, pack_of, rows
 from tests.support.tables import broken_rule, of_type, opened, play
 from turnlog_domain.games.hexwar.commands import Deploy, Face
 from turnlog_domain.games.hexwar.content.pack import Seat
@@ -152,4 +152,4 @@ def test_h26_a_full_zone_deepens_and_a_squad_with_no_room_counts_as_routed():
     depths = [event.depth for event in of_type(events, SquadCalled) if event.squad < 11]
     assert depths == [1] * 5 + [2] * 5
     assert of_type(events, SquadLeftOut) == [SquadLeftOut(10)]
-    assert GAME.points(table.state) == (0, 100)
+    assert GAME.points(table.state) == (HEAD_START, 100)
