@@ -1,6 +1,6 @@
 """Trying commands out on states imagined from a seat's view."""
 
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from typing import Any
 
 from turnlog_domain.kernel import Command, Data, Dice, Game, Setup, Table, known
@@ -15,7 +15,7 @@ class World(Data, frozen=True):
 
     state: bytes
     dice_key: bytes
-    turn: int | None
+    turn: Hashable
 
 
 class Lookahead:

@@ -1,7 +1,7 @@
 """The contract between a game and the kernel. docs/adding-a-game.md walks through it."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Sequence
+from collections.abc import Hashable, Iterable, Sequence
 from typing import Any, ClassVar, Generic, TypeVar
 
 from turnlog_domain.kernel.content.faults import Fault
@@ -58,10 +58,10 @@ class Strategy(ABC, Generic[S]):
     def evaluate(self, state: S, seat: int) -> float:
         """How well the seat stands: about 1 for a clear lead, 0 for level, -1 for far behind."""
 
-    def turn(self, state: S) -> int | None:
-        """The turn's number, in a game whose choices should be judged by how their turn ends.
+    def turn(self, state: S) -> Hashable:
+        """What names the turn or the phase, in a game whose choices are judged by how it ends.
 
-        `search` then stops each play-out at the end of the turn, if that is within the horizon.
+        `search` then stops each play-out when this changes, if that is within the horizon.
         """
         return None
 

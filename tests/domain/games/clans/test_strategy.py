@@ -18,7 +18,14 @@ from turnlog_domain.bots.choose import Bot
 from turnlog_domain.bots.selfplay import play_out
 from turnlog_domain.games.clans import events
 from turnlog_domain.games.clans.board import distance
-from turnlog_domain.games.clans.commands import Build, FoundMine, MoveGroup, Recruit, Retreat
+from turnlog_domain.games.clans.commands import (
+    Build,
+    FoundMine,
+    MoveGroup,
+    Recruit,
+    Retreat,
+    Upgrade,
+)
 from turnlog_domain.games.clans.content.pack import Seat
 from turnlog_domain.kernel import Dice
 from turnlog_domain.kernel.match.seating import lay
@@ -69,6 +76,12 @@ def test_greedy_goes_home_when_its_fortress_is_about_to_fall():
     rows = "#0 . . _1\n. ? ? ?\n. ? ? ?\n. ? ? ?"
     table = army_at(rows, squad(0, (0, 2), "warrior", "warrior"), squad(1, (3, 0)))
     assert choice(table).to in {(0, 0), (1, 0)}
+
+
+def test_search_does_not_pass_up_a_building_to_reach_the_next_phase_sooner():
+    army = squad(0, (0, 0), *["warrior"] * 3)
+    table = at("#0 B0 I0\n. . .", army, phase="buildings", gold=8)
+    assert choice(table, bot="search") == Upgrade((0, 2))
 
 
 def rush(table, seat):

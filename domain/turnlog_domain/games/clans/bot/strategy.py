@@ -1,5 +1,7 @@
 """What the `greedy` and `search` bots need: a state from a view, and its worth."""
 
+from collections.abc import Hashable
+
 from msgspec import convert
 
 from turnlog_domain.games.clans.board import Tile
@@ -14,8 +16,8 @@ CLEAR_LEAD = 100
 
 
 class ClansStrategy(Strategy[State]):
-    horizon = 1
-    budget = 120
+    horizon = 4
+    budget = 200
 
     def imagine(self, setup: ClansSetup, view: View, seat: int, dice: Dice) -> State:
         """A bot does not look a rival's faction up in the pack: it draws the traits by lot."""
@@ -50,6 +52,10 @@ class ClansStrategy(Strategy[State]):
             battle=convert(view.battle, Battle, from_attributes=True) if view.battle else None,
             out=list(view.out),
         )
+
+    def turn(self, state: State) -> Hashable:
+        """The phase. If play-outs ran into the next, ending one early would look like a gain."""
+        return state.turn, state.to_move, state.phase
 
     def evaluate(self, state: State, seat: int) -> float:
         lead = appraisal.lead(state, seat) / CLEAR_LEAD

@@ -30,7 +30,7 @@ CLEAR_LEAD = 0.3
 
 class HexwarStrategy(Strategy[State]):
     horizon = 1
-    budget = 200
+    budget = 500
 
     def imagine(self, setup: HexwarSetup, view: View, seat: int, dice: Dice) -> State:
         armies = convert(view.armies, list[Army], from_attributes=True)
