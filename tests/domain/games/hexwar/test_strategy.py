@@ -52,9 +52,7 @@ def advance(table, seat):
 
 @pytest.mark.full
 @pytest.mark.parametrize("plan", [silent, advance])
-@pytest.mark.parametrize(
-    ("bot", "matches"), [(Bot("greedy"), 8), pytest.param(Bot("search"), 2, marks=pytest.mark.full)]
-)
+@pytest.mark.parametrize(("bot", "matches"), [(Bot("greedy"), 8), (Bot("search"), 2)])
 def test_a_bot_outscores_a_seat_with_one_plan(bot, matches, plan):
     results = [result(played_against(plan, bot, "hexwar", n % 2, str(n))) for n in range(matches)]
     assert sum(each.scores[n % 2] - each.scores[1 - n % 2] for n, each in enumerate(results)) > 0
