@@ -29,6 +29,7 @@ ROWS = (
     ("moves a second by WebSocket, events only", "socket", "boardgame.io server"),
     ("the same with views, `legal` and words", "views", "boardgame.io server"),
     ("median ms a move, one match", "lone", "boardgame.io, one match"),
+    ("ms for the floor's lone command, redis-py", "lone floor", "boardgame.io, one match"),
     ("rules alone, moves a second", "rules", "boardgame.io reducer"),
     ("the same without the deal", "dealt", "boardgame.io reducer"),
     ("full audit, moves a second", "audit", "boardgame.io replay"),
@@ -81,6 +82,7 @@ def one_round() -> dict[str, float]:
     found["boardgame.io, one match"] = peer("boardgame-server.cjs", free_port(), 1, 2)["median_ms"]
     with serving() as rig:
         found["lone"] = queues.load(rig, scripts, matches=1, seconds=2)["median_ms"]
+    found["lone floor"] = 1000 / round_trip.round_trips(round_trip.through_redis_py, 2, 1)
     found["boardgame.io reducer"] = peer("boardgame-reducer.cjs", "--seconds=1")["moves_per_s"]
     found["rules"] = rules.moves_a_second(scripts, 1)
     found["dealt"] = rules.dealt_moves_a_second(scripts, 0.5)

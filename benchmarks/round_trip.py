@@ -12,7 +12,6 @@ import redis
 from benchmarks.rig import redis_server
 from tests.support.servers import PASSWORDS
 
-IN_FLIGHT = 200
 COMMIT = """
 for i = 1, #ARGV do
   redis.call('XADD', 'events', '*', 'body', ARGV[i])
@@ -64,7 +63,7 @@ def work(connect: Callable[[int], Exchange], port: int) -> None:
         commit = [("EVALSHA", script, 0, *(fields[1] for _, fields in found[0][1]))]
 
 
-def round_trips(connect: Callable[[int], Exchange], seconds: float) -> float:
+def round_trips(connect: Callable[[int], Exchange], seconds: float, in_flight: int = 200) -> float:
     """Commands a second, in a closed loop."""
     with redis_server() as server:
         worker = multiprocessing.get_context("spawn").Process(
@@ -73,7 +72,7 @@ def round_trips(connect: Callable[[int], Exchange], seconds: float) -> float:
         worker.start()
         exchange, add = connect(server.port), ("XADD", "commands", "*", "body", b"x" * 64)
         cursor = exchange([add, read("replies", b"0")])[0][1][-1][0]
-        ready, done, start = IN_FLIGHT, 0, time.perf_counter()
+        ready, done, start = in_flight, 0, time.perf_counter()
         while (spent := time.perf_counter() - start) < seconds:
             entries = exchange([*[add] * ready, read("replies", cursor)])[0][1]
             cursor, ready, done = entries[-1][0], len(entries), done + len(entries)

@@ -22,6 +22,7 @@ from turnlog.roles.matchmaker import Matchmaker
 from turnlog.roles.projector import Projector
 from turnlog.roles.worker import Worker
 from turnlog.runtime.settings import Settings
+from turnlog.store.server import wire
 from turnlog.store.store import Store
 
 PARTITIONS = 3
@@ -116,6 +117,7 @@ class Process:
         pool = self.store._database.redis.connection_pool
         pool.disconnect()
         pool.reset()
+        wire._spare_lines.pop(pool, None)
         pool.connection_class = type("Line", (Line,), {"process": self})
         self.role = role = kind(
             self.store, self.clock, Random(world.random.random()), world.settings

@@ -37,6 +37,7 @@ class Connection:
         self.problems: dict[str, str] = {}
         """For each kind of call that is being refused for good, what the server says."""
         self.closed = False
+        self._spare_lines: list[Any] = []
         self._tasks: set[asyncio.Task[None]] = set()
         self.spawn(self._confirm())
 
@@ -90,8 +91,11 @@ class Connection:
             for command in commands:
                 pipeline.execute_command(*command)
             return list(await pipeline.execute(raise_on_error=False))
-        line, answers = await self.redis.connection_pool.get_connection(), []
-        try:  # The commands are packed in C: see store.server.wire.
+        # For why connections are kept, and commands packed in C, see store.server.wire.
+        pool, answers = self.redis.connection_pool, []
+        line = self._spare_lines.pop() if self._spare_lines else await pool.get_connection()
+        try:
+            await pool.ensure_connection(line)
             await line.send_packed_command(b"".join(map(pack, commands)), False)
             for _ in commands:
                 try:
@@ -102,7 +106,7 @@ class Connection:
             await line.disconnect(nowait=True)
             raise
         finally:
-            await self.redis.connection_pool.release(line)
+            self._spare_lines.append(line)
         return answers
 
     async def _confirm(self) -> None:

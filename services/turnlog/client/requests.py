@@ -36,6 +36,8 @@ class Requests:
         self._active: dict[Backlog, None] = {}
         """The backlogs that have something to send or to measure."""
         self._posted = asyncio.Event()
+        self._expecting = asyncio.Event()
+        """Clear for a moment once all is answered, so that callers go on before we read again."""
         self._lay_out()
         connection.on_change.append(self._lay_out)
         for loop in (self._send(), self._receive(), self._watch()):
@@ -102,6 +104,7 @@ class Requests:
         commands += [("XLEN", backlog.stream) for backlog in measured]
         if not commands:
             return
+        self._expecting.set()
         answers = await self._connection.attempt("send", self._connection.exchange(commands))
         answers, now = answers or [None] * len(commands), time.monotonic()
         for (_, request), answer in zip(sent, answers, strict=False):
@@ -140,6 +143,9 @@ class Requests:
                 request = self._open.get((stream_name, answer.seat, answer.id))
                 if request and not request.answer.done():
                     request.answer.set_result(answer)
+            if found and all(each.answer.done() for each in self._open.values()):
+                self._expecting.clear()
+                await self._expecting.wait()
 
     async def _trim(self, stream: str, cursor: bytes) -> None:
         """Free the replies that we have read. A user that may not do so leaves it to the cap."""
@@ -154,6 +160,7 @@ class Requests:
         """
         while not self._connection.closed:
             await asyncio.sleep(0.1)
+            self._expecting.set()
             now = time.monotonic()
             for request in self._open.values():
                 if now >= request.give_up_at and not request.answer.done():

@@ -29,9 +29,11 @@ class Narrator:
         self._called = called or {}
         self.game = game.name
         self._codec = codec_of(game)
+        self._games_own = game.fold.handlers
         self._front = front_for(game.name)
         self._places = list(places)
         self._view: Any = None
+        self._name_seats()
 
     @classmethod
     def opening(cls, created: dict[str, Any]) -> "Narrator":
@@ -41,20 +43,19 @@ class Narrator:
             msgspec.convert(created["seats"], list[events.Place]),
         )
 
-    @property
-    def names(self) -> list[str]:
-        """As of the last view that was told of."""
-        given = self.players
-        return given if self._view is None else list(self._front.names(self._view, given))
-
-    @property
-    def players(self) -> list[str]:
-        return [
+    def _name_seats(self) -> None:
+        self.players = [
             self._called.get(place.player or "")
             or place.player
             or (f"{place.bot.title()} bot {seat}" if place.bot else f"Seat {seat}")
             for seat, place in enumerate(self._places)
         ]
+        self._look_at(self._view)
+
+    def _look_at(self, view: Any) -> None:
+        """A game may have names of its own for the seats, which its views give."""
+        self._view, given = view, self.players
+        self.names = given if view is None else list(self._front.names(view, given))
 
     def marked(self, seat: int) -> str:
         return f"{mark(seat)} {self.names[seat]}"
@@ -70,7 +71,8 @@ class Narrator:
 
     def tell(self, happened: Iterable[dict[str, Any]], view: Any) -> list[str]:
         """`view` is typed. Events that this installation does not know are passed over."""
-        told, self._view = [], view
+        self._look_at(view)
+        told = []
         for fields in happened:
             with contextlib.suppress(msgspec.ValidationError):
                 told.append(self._sentence(self._codec.typed_event(fields), view))
@@ -81,7 +83,7 @@ class Narrator:
     ) -> tuple[list[str], list[str]]:
         """What `tell` and `labels` give, straight from an update's JSON."""
         codec = self._codec
-        self._view = shown = codec.view(view)
+        self._look_at(shown := codec.view(view))
         try:
             typed = codec.events_in(bytes(events).replace(b',"version":%d}' % version, b"}"))
             told = [sentence for event in typed if (sentence := self._sentence(event, shown))]
@@ -90,12 +92,13 @@ class Narrator:
         return told, self._front.labels(codec.moves_in(legal), shown)
 
     def _sentence(self, event: Event, view: Any) -> str | None:
+        if type(event) in self._games_own:  # Most are, and `match` would try every case on them.
+            return self._front.tell(event, view, self.names)
         match event:
             case events.SeatJoined(seat, player):
                 self._places[seat] = events.Place(player, self._places[seat].bot)
+                self._name_seats()
                 return f"{self.players[seat]} sits down."
-            case events.MatchCreated() | events.MatchStarted():
-                return None
             case events.SeatResigned(seat):
                 return f"{self.names[seat]} resigns."
             case events.SeatTimedOut(seat):
@@ -113,7 +116,7 @@ class Narrator:
             case events.MatchEnded(outcome):
                 result = outcome.result()
                 return self.verdict(result.ranks, result.scores, result.reason)
-        return self._front.tell(event, view, self.names)
+        return None
 
     def verdict(self, ranks: Sequence[int] | None, scores: Sequence[float] | None, why: str) -> str:
         why = why.replace("_", " ")

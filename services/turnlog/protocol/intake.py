@@ -9,7 +9,7 @@ from msgspec import Meta
 
 from turnlog.protocol.messages import BODY_LIMIT, DeadLetter, stream_of
 from turnlog.tools.files import MAX_NESTING
-from turnlog_domain.kernel import Refusal
+from turnlog_domain.kernel import Refusal, known
 from turnlog_domain.kernel.contract.data import Name
 from turnlog_domain.kernel.log.decoding import Decoder, whole
 
@@ -50,6 +50,16 @@ class Sender(NamedTuple):
     @property
     def stream(self) -> str:
         return self.match or (stream_of(self.player) if self.player else "")
+
+
+def is_alarm(entry: Entry) -> bool:
+    """Only the effects role writes alarms, and it puts `timer` first."""
+    return entry.body is not None and entry.body.startswith(b'{"timer":')
+
+
+def is_time_out(entry: Entry) -> bool:
+    """Whether it is an alarm for a clock or for an idle match."""
+    return is_alarm(entry) and not known(entry.body).startswith(b'{"timer":"effect"')
 
 
 def admit(body: bytes | None, decode: Decoder[T]) -> T | Refusal:

@@ -20,7 +20,7 @@ from turnlog.store.store import Store
 from turnlog.store.timers import QUEUE, Timer
 
 POLL_SECONDS = 0.2
-BUSY_POLL_SECONDS = 0.02
+BUSY_POLL_SECONDS = 0.04
 MAX_BACKLOG = 1000
 """The most dramatiq messages that a timed effect is sent behind. Other timers wait for none."""
 

@@ -32,6 +32,8 @@ class Role(ABC):
     name: ClassVar[str]
     absence_is_outage: ClassVar[bool] = False
     """Whether move clocks must start afresh after this role has been away."""
+    niceness: ClassVar[int] = 0
+    """Above 0 if no move waits for this role, so that it gives way on a busy machine."""
 
     def __init__(
         self, store: Store, clock: ServerClock, random: Random, settings: Settings

@@ -2,6 +2,7 @@
 
 import contextlib
 import gc
+import os
 import random
 import signal
 import threading
@@ -117,6 +118,7 @@ def run_role(kind: type[Role], settings: Settings) -> None:
     """Until SIGTERM or Ctrl-C."""
     logs.configure(settings.log_level)
     tracing.configure(settings.traces, kind.name)
+    os.nice(kind.niceness)
     stop, url = stop_signal(), running_url(settings)
     roles: list[Role] = []
     with (

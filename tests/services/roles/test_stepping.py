@@ -6,7 +6,11 @@ import secrets
 import threading
 import time
 
+import pytest
+
 from tests.support.stepping import ManualClock, Stepped
+from turnlog.roles.worker.cache import Cache
+from turnlog.roles.worker.role import MAX_TIME_OUT_BATCHES
 from turnlog.store.store import Store
 
 
@@ -47,3 +51,49 @@ def test_a_clocked_match_is_played_timed_out_and_projected_by_hand(server, monke
     assert [each.player for _, each in ratings] == ["a", "b"]
     assert json.loads(row)["status"] == "finished"
     assert clocked_match(server.url)[0] == log
+
+
+@pytest.fixture
+def stepped(server):
+    namespace = f"turnlog:{secrets.token_hex(4)}"
+    with contextlib.closing(Store(server.url, namespace, clock=ManualClock(), partitions=8)) as s:
+        (roles := Stepped(s)).pass_time(200)
+        yield roles
+
+
+def queue(store, match, **body):
+    store.commands.submit(
+        [(match, json.dumps(body | {"match": match}, separators=(",", ":")).encode())]
+    )
+
+
+def test_a_turn_takes_a_timed_effect_and_only_the_oldest_time_outs(stepped):
+    store = stepped.store
+    by_partition = {store.partition_of(f"m{n}"): f"m{n}" for n in range(99)}
+    for number in reversed(range(8)):
+        stepped.skip(1)
+        queue(store, by_partition[number], timer="clock")
+    queue(store, by_partition[0], timer="effect")
+
+    def waiting():
+        cursors = {n: store.commands.position(n).cursor for n in range(8)}
+        return sorted(store.commands.read(cursors))
+
+    [lane] = stepped.roles[0].lanes
+    lane.serve()
+    assert waiting() == list(range(1, 8 - MAX_TIME_OUT_BATCHES))
+    for _ in range(8):
+        lane.serve()
+    assert waiting() == []
+
+
+def test_a_match_that_is_loaded_only_to_time_out_evicts_no_other(stepped):
+    store, worker = stepped.store, stepped.roles[0]
+    create = {"type": "CreateMatch", "game": "tiles", "seats": [{}, {}]}
+    queue(store, "timed", id="c", command=create | {"clock": {"move_seconds": 1}})
+    stepped.pass_time(200)
+    worker.cache = Cache(1)
+    queue(store, "running", id="c", command=create)
+    stepped.pass_time(3000)
+    assert store.events.log("timed").verify().result.reason == "timeout"
+    assert list(worker.cache._held) == ["running"]

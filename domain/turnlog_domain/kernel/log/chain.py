@@ -1,8 +1,10 @@
 """A match's secret and what is derived from it: the commitment, the chain and the dice key."""
 
 import hashlib
-import hmac
 from collections.abc import Sequence
+
+from cryptography.hazmat.primitives.hashes import SHA256
+from cryptography.hazmat.primitives.hmac import HMAC
 
 from turnlog_domain.kernel.log.canonical import canonical
 
@@ -18,7 +20,13 @@ def commitment(secret: bytes) -> str:
 
 
 def dice_key(secret: bytes, entropy: Sequence[str]) -> bytes:
-    return hmac.digest(secret, b"turnlog dice " + canonical(entropy), "sha256")
+    return _derive(secret, b"turnlog dice " + canonical(entropy))
+
+
+def _derive(secret: bytes, label: bytes) -> bytes:
+    mac = HMAC(secret, SHA256())
+    mac.update(label)
+    return mac.finalize()
 
 
 class Chain:
@@ -30,10 +38,10 @@ class Chain:
     __slots__ = ("_keyed",)
 
     def __init__(self, secret: bytes) -> None:
-        self._keyed = hmac.new(hmac.digest(secret, b"turnlog chain", "sha256"), None, "sha256")
+        self._keyed = HMAC(_derive(secret, b"turnlog chain"), SHA256())
 
     def link(self, head: str, body: bytes) -> str:
         """The head that follows `head` once the canonical `body` is added."""
         mac = self._keyed.copy()
         mac.update(head.encode() + body)
-        return mac.hexdigest()
+        return mac.finalize().hex()

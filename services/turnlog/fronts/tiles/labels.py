@@ -1,5 +1,6 @@
 """Each legal command in plain words."""
 
+import functools
 from collections.abc import Sequence
 
 from turnlog.fronts.tiles.words import cell_name, summary
@@ -25,10 +26,15 @@ def labels(legal: Sequence[Command], view: View) -> list[str]:
                 return f"Sacrifice {cell_name(command.cell)} for {cards[command.card]}"
             return f"Place {cards[command.card]} on {cell_name(command.cell)}"
         if type(command) is ExchangeCards:
-            return f"Exchange cards {listed(map(numbers.__getitem__, command.cards))}"
+            return _exchange(*map(numbers.__getitem__, command.cards))
         return _PLAIN.get(type(command), "Pass")
 
     return list(map(label, legal))
+
+
+@functools.lru_cache(64)
+def _exchange(*numbers: str) -> str:
+    return f"Exchange cards {listed(numbers)}"
 
 
 def label(command: Command, view: View) -> str:

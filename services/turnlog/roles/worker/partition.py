@@ -6,7 +6,7 @@ import itertools
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any, cast
 
-from turnlog.protocol.intake import Entry, admit, sender_of
+from turnlog.protocol.intake import Entry, admit, is_alarm, sender_of
 from turnlog.protocol.messages import (
     PLAYER,
     Alarm,
@@ -79,8 +79,8 @@ class Partition:
         batch.missing = [name for name in names if name not in batch.cached]
         return batch
 
-    def handle(self, batch: Batch, loaded: Mapping[str, Cached]) -> Batch:
-        """Decide a batch in memory. If its commit fails, this object must be thrown away."""
+    def prepare(self, batch: Batch, loaded: Mapping[str, Cached]) -> None:
+        """Read what deciding will need. Later, a read would wait for other partitions' commits."""
         for name in batch.missing:
             batch.cached[name] = cached = loaded[name]
             if cached.fault:
@@ -89,6 +89,11 @@ class Partition:
         self._close_reopened(batch)
         if self._is_behind(batch):
             self._timekeeper.note_interruption(batch)
+        if any(type(each) is Alarm and each.timer == "clock" for _, each in batch.entries):
+            self._timekeeper.read_outages(batch)
+
+    def handle(self, batch: Batch) -> Batch:
+        """Decide a batch in memory. If its commit fails, this object must be thrown away."""
         for entry, message in batch.entries:
             if isinstance(message, Refusal):
                 sender = sender_of(entry.body)
@@ -113,7 +118,9 @@ class Partition:
             span.end()
         for name, audience in unheard:
             batch.cached[name].audiences.discard(audience)
-        self._worker.cache.put(self._identity, {name: batch.cached[name] for name in batch.missing})
+        ended = batch.work.messages.results  # A burst of time-outs must not evict running matches.
+        loaded = {name: batch.cached[name] for name in batch.missing if name not in ended}
+        self._worker.cache.put(self._identity, loaded)
         for entry, envelope in batch.deferred:
             slow_commands = self._worker.slow_commands_for(*batch.matches([envelope.match]))
             slow_commands.add(Deferred(self.number, entry, envelope))
@@ -122,9 +129,8 @@ class Partition:
         return self._worker.clock.elapsed() >= self._tidy_at
 
     def _admit(self, entry: Entry) -> Message | Refusal:
-        is_alarm = entry.body is not None and entry.body.startswith(b'{"timer":')
         message: Message | Refusal
-        message = admit(entry.body, _alarms) if is_alarm else admit(entry.body, _envelopes)
+        message = admit(entry.body, _alarms) if is_alarm(entry) else admit(entry.body, _envelopes)
         if isinstance(message, Refusal) and sender_of(entry.body).stream.startswith(PLAYER):
             message = admit(entry.body, _player_envelopes)
         if isinstance(message, Refusal):
@@ -161,9 +167,8 @@ class Partition:
         """
         observed = (
             message.stream
-            for _, message in batch.entries
-            if isinstance(message, Envelope | PlayerEnvelope)
-            and b"Observe" in bytes(message.command)
+            for entry, message in batch.entries
+            if b"Observe" in (entry.body or b"") and not isinstance(message, Refusal)
         )
         names = dict.fromkeys([*batch.missing, *observed])
         asked = [(name, each) for name in names for each in batch.cached[name].possible_audiences()]

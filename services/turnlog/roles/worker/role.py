@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from random import Random
 
-from turnlog.protocol.intake import Entry
+from turnlog.protocol.intake import Entry, is_time_out
 from turnlog.roles.role import Loop, Role, Wait
 from turnlog.roles.worker.batch import Batch
 from turnlog.roles.worker.cache import Cache, Cached, CachedMatch
@@ -23,6 +23,7 @@ from turnlog.store.unit_of_work import UnitOfWork
 IDLE_SECONDS = 0.1
 PROBE_SECONDS = 0.2
 ARCHIVE_READERS = 3
+MAX_TIME_OUT_BATCHES = 2
 
 
 class Worker(Role):
@@ -79,7 +80,7 @@ class Lane:
                 arrived = self._store.commands.read(cursors) if cursors else {}
             if arrived:
                 with metrics.COMMIT_TIME.time():
-                    self._commit(self._decide(arrived))
+                    self._commit(self._decide(_most_urgent(arrived)))
             else:
                 self._commit(self._tidy())
             self._cursors = self._ready()
@@ -110,10 +111,12 @@ class Lane:
         batches = [self._open[number].admit(entries) for number, entries in arrived.items()]
         missing = [name for batch in batches for name in batch.missing]
         loaded = dict(zip(missing, self._worker.handler.loader.load(missing), strict=True))
-        return (self._open[batch.partition].handle(batch, loaded) for batch in batches)
+        for batch in batches:
+            self._open[batch.partition].prepare(batch, loaded)
+        return (self._open[batch.partition].handle(batch) for batch in batches)
 
     def _tidy(self) -> Iterator[Batch]:
-        return (each.handle(each.admit(()), {}) for each in self._open.values() if each.is_untidy())
+        return (each.handle(each.admit(())) for each in self._open.values() if each.is_untidy())
 
     def _commit(self, batches: Iterator[Batch]) -> None:
         decided: list[Batch] = []
@@ -133,3 +136,13 @@ class Lane:
                 outcomes.update(batch.outcomes)
         for outcome, count in outcomes.items():
             metrics.COMMANDS.labels(outcome).inc(count)
+
+
+def _most_urgent(arrived: Mapping[int, Sequence[Entry]]) -> Mapping[int, Sequence[Entry]]:
+    """Of the partitions that have only time-outs, a turn takes the few that have waited longest.
+
+    So turns stay short in a burst of them, and neither a move nor a timed effect waits long.
+    """
+    can_wait = [n for n, entries in arrived.items() if all(map(is_time_out, entries))]
+    later = sorted(can_wait, key=lambda n: arrived[n][0].queued)[MAX_TIME_OUT_BATCHES:]
+    return {n: entries for n, entries in arrived.items() if n not in later} if later else arrived

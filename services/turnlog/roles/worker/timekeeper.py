@@ -76,8 +76,7 @@ class Timekeeper:
         )
         touched.failed = isinstance(outcome, Refusal)
 
-    def _outages(self, cached: CachedMatch, batch: Batch) -> Outages:
-        """For a match that is set aside, the outage is still going on."""
+    def read_outages(self, batch: Batch) -> Outages:
         if batch.outages is None:
             stored = self._worker.store.leases.outages(batch.partition)
             interrupted = max(
@@ -85,4 +84,9 @@ class Timekeeper:
             )
             batch.outages = Outages(stored.resumed, interrupted)
             batch.failed |= self._worker.store.set_aside.among("worker", list(batch.cached))
-        return Outages(batch.now, batch.now) if cached.name in batch.failed else batch.outages
+        return batch.outages
+
+    def _outages(self, cached: CachedMatch, batch: Batch) -> Outages:
+        """For a match that is set aside, the outage is still going on."""
+        outages = self.read_outages(batch)
+        return Outages(batch.now, batch.now) if cached.name in batch.failed else outages

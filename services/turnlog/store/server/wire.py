@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, Self
+from weakref import WeakKeyDictionary
 
 import hiredis
 from redis import ResponseError
@@ -9,13 +10,16 @@ from redis.exceptions import NoScriptError
 
 from turnlog.protocol.intake import Entry
 from turnlog.store.errors import is_items_fault
-from turnlog.store.server.connection import is_cluster
 from turnlog.store.server.scripts import Argument, Call
 
 Read = tuple[Argument, ...]
 """A plain command and its arguments."""
 
 pack: Callable[[Any], bytes] = hiredis.pack_command
+
+_spare_lines = WeakKeyDictionary[Any, list[Any]]()
+"""For each pool, the connections that are between uses. Giving one back to the pool and taking it
+again would be a quarter of a lone move's cost."""
 
 
 def run(redis: Any, call: Call) -> Any:
@@ -62,8 +66,16 @@ class Wire:
 
     def __init__(self, redis: Any) -> None:
         self._redis = redis
-        self._line = None if is_cluster(redis) else redis.connection_pool.get_connection()
         self._open: list[Any] = []
+        self._line: Any = None
+        if pool := getattr(redis, "connection_pool", None):  # A Cluster has one for each node.
+            self._spare = _spare_lines.setdefault(pool, [])
+            try:
+                self._line = self._spare.pop()
+            except IndexError:
+                self._line = pool.get_connection()
+            else:
+                self._reconnect(pool)
 
     def __enter__(self) -> Self:
         return self
@@ -72,7 +84,15 @@ class Wire:
         if self._line:
             if failure or self._open:
                 self._line.disconnect()
-            self._redis.connection_pool.release(self._line)
+            self._spare.append(self._line)
+
+    def _reconnect(self, pool: Any) -> None:
+        """If the server has closed the connection, or is no longer the primary."""
+        try:
+            pool.ensure_connection(self._line)
+        except BaseException:
+            pool.release(self._line)
+            raise
 
     @property
     def address(self) -> tuple[str, int]:

@@ -27,7 +27,8 @@ def decided_batch(service, token):
     worker = new_role(Worker, store, service.settings)
     partition = Partition(worker, number, token)
     batch = partition.admit(store.commands.read({number: b""})[number])
-    return partition.handle(batch, {"m": worker.handler.loader.load(["m"])[0]}).work
+    partition.prepare(batch, {"m": worker.handler.loader.load(["m"])[0]})
+    return partition.handle(batch).work
 
 
 def test_a_worker_that_has_lost_its_lease_commits_nothing(bare):
