@@ -112,7 +112,11 @@ class Projection(ABC):
 
 
 class BuiltIn(Projection):
-    """Its tables have their names from the Redis format, and it reads states and not events."""
+    """A projection that turnlog's own queries read. Others subclass `Projection`.
+
+    It may use what is marked as not public. Its tables are part of the stored format, so their
+    names carry no version, and `store/operations/repartition.py` says how each of them moves.
+    """
 
     @property
     def id(self) -> str:

@@ -82,7 +82,7 @@ BUGS = {
         "not as its reply said|was lost|a sender was told",
     ),
     "ids are forgotten": (
-        replacing(command_handler.CommandHandler, "_again"),
+        replacing(command_handler.CommandHandler, "_earlier_outcome"),
         ("repeat",),
         "a sender was told|applied twice|not as its reply said",
     ),

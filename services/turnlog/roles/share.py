@@ -29,9 +29,9 @@ def owners(roster: Roster, partitions: int) -> list[str]:
 
 def has(member: Member, need: str | None) -> bool:
     """A need is `game@rules`, or `game@` for any version."""
-    if need is None or need in member.abilities:
+    if need is None or need in member.capabilities:
         return True
-    return need.endswith("@") and any(each.startswith(need) for each in member.abilities)
+    return need.endswith("@") and any(each.startswith(need) for each in member.capabilities)
 
 
 class Share:
@@ -43,7 +43,7 @@ class Share:
         self.held: Mapping[int, str] = {}
         """Each lease's token. It is random, since a counter would roll back in a failover."""
         process = f"{socket.gethostname()}:{os.getpid()}:{random.randbytes(3).hex()}"
-        self._member = Member(process, catalog.abilities())
+        self._member = Member(process, catalog.capabilities())
         self._roster = Roster([], {})
         self._renew_at = 0.0
 

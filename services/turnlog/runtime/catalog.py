@@ -71,13 +71,13 @@ def game_for(header: Header) -> Game[Any]:
     return game_named(header.game, header.rules)
 
 
-def abilities() -> frozenset[str]:
+def capabilities() -> frozenset[str]:
     """Every game and rules version that this process can play, and its kernel's version."""
-    versions = (ability(name, rules) for name, each in games().items() for rules in each.rules)
+    versions = (capability(name, rules) for name, each in games().items() for rules in each.rules)
     return frozenset([*versions, NEWEST_KERNEL])
 
 
-def ability(game: str, rules: int) -> str:
+def capability(game: str, rules: int) -> str:
     return f"{game}@{rules}"
 
 

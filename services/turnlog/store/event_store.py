@@ -1,4 +1,8 @@
-"""The event store: each player's log, and each match's until it moves to the archive."""
+"""The event store: each player's log, and each match's until it moves to the archive.
+
+A log is a Redis list with a line for each commit. `UnitOfWork.append` adds to one, and `commit`
+makes that happen.
+"""
 
 import itertools
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -40,7 +44,7 @@ class StoredLog(NamedTuple):
     """A player's."""
 
 
-class Change(NamedTuple):
+class LatestChange(NamedTuple):
     """A match's latest change. Within a partition, later changes have greater sequence numbers."""
 
     kind: str
@@ -50,7 +54,7 @@ class Change(NamedTuple):
     head: str
 
     @classmethod
-    def stored(cls, member: bytes, score: bytes, head: bytes | None) -> "Change":
+    def stored(cls, member: bytes, score: bytes, head: bytes | None) -> "LatestChange":
         *kind, name = member.decode().split("/", 1)
         return cls("".join(kind), name, int(float(score)), (head or b"").decode())
 
@@ -177,7 +181,7 @@ class EventStore:
     def _read_archived(self, place: str, head: str) -> Log:
         """Look in this process's archive, and then in each that has been written to.
 
-        Redis format 1 also allows a place to start with its archive's URL.
+        `place` is `folder/file`. Older data may have the archive's URL in front of that.
         """
         *root, folder, name = place.rsplit("/", 2)
         written = self._database.redis.zrevrange(self._database.keys.archives, 0, -1)
@@ -227,11 +231,13 @@ class EventStore:
         )
         return int(sum(sizes[::2]) - sum(sizes[1::2]))
 
-    def changes(self, checkpoints: Mapping[int, int], limit: int) -> list[list[Change]]:
+    def changes(self, checkpoints: Mapping[int, int], limit: int) -> list[list[LatestChange]]:
         """For each partition, the matches whose latest change is after its checkpoint, in order."""
         partitions = [(self._database.partitions[n], after) for n, after in checkpoints.items()]
         calls = [CHANGES([keys.changes, keys.heads], after, limit) for keys, after in partitions]
-        return [[Change.stored(*each) for each in page] for page in self._database.run_all(calls)]
+        return [
+            [LatestChange.stored(*each) for each in page] for page in self._database.run_all(calls)
+        ]
 
     def last_changes(self, partitions: Iterable[int]) -> list[int]:
         """For each partition, the sequence number of its latest change."""

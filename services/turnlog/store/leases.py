@@ -13,17 +13,17 @@ class Member(NamedTuple):
     """One live process of a role."""
 
     process: str
-    abilities: frozenset[str]
+    capabilities: frozenset[str]
     """The games and rules versions that it has, each as `game@rules`."""
 
     def __str__(self) -> str:
-        return f"{self.process} {','.join(sorted(self.abilities))}"
+        return f"{self.process} {','.join(sorted(self.capabilities))}"
 
 
 class Roster(NamedTuple):
     members: list[Member]
     needs: dict[int, str]
-    """For some partitions, an ability that their owner must have."""
+    """For some partitions, a capability that their owner must have."""
 
 
 class Presence(NamedTuple):
@@ -67,13 +67,15 @@ class Leases:
     def leave(self, role: str, member: Member) -> None:
         self._database.redis.zrem(self._database.keys.members(role), str(member))
 
-    def require(self, role: str, partition: int, ability: str) -> None:
-        """Ask for a partition to be owned by a process that has this ability."""
-        self._database.redis.hset(self._database.keys.needs(role), str(partition), ability)
+    def require(self, role: str, partition: int, capability: str) -> None:
+        """Ask for a partition to be owned by a process that has this capability."""
+        self._database.redis.hset(self._database.keys.needs(role), str(partition), capability)
 
-    def require_at_least(self, role: str, partition: int, ability: str) -> None:
+    def require_at_least(self, role: str, partition: int, capability: str) -> None:
         """The same, unless the partition has a need already."""
-        (need := Transaction()).write("HSETNX", self._database.keys.needs(role), partition, ability)
+        (need := Transaction()).write(
+            "HSETNX", self._database.keys.needs(role), partition, capability
+        )
         self._database.apply(need)
 
     def hold(

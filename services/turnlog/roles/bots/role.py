@@ -88,7 +88,7 @@ class Bots(Role):
         try:
             game = catalog.game_named(created.game, created.rules)
         except UnsupportedError:
-            need = catalog.ability(created.game, created.rules)
+            need = catalog.capability(created.game, created.rules)
             self.share.hand_over(self.store.partition_of(match), need)
             raise
         content = catalog.stored_pack(game, self.store.events.pack(match, created.pack))

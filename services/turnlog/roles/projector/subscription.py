@@ -13,15 +13,14 @@ from turnlog.runtime import catalog, metrics, tracing
 from turnlog.runtime.guard import LOG_SECONDS, guarded
 from turnlog.store.archive import ArchiveError
 from turnlog.store.errors import is_items_fault
-from turnlog.store.event_store import Change
+from turnlog.store.event_store import LatestChange
 from turnlog.store.reads.read_models import PartitionModels
 from turnlog.store.store import Store
 from turnlog_domain.kernel.log.canonical import canonical
 from turnlog_domain.kernel.log.records import head_of
 from turnlog_domain.kernel.match.aggregate import BareMatch, Match
 from turnlog_domain.kernel.match.lifecycle import Status
-from turnlog_projections.projection import Change as Projected
-from turnlog_projections.projection import Projection, Writes
+from turnlog_projections.projection import Change, Projection, Writes
 
 PAGE = 200
 
@@ -69,7 +68,7 @@ class Subscription:
     def in_step(self) -> bool:
         return self.checkpoints == self._models.checkpoints(list(self._projections))
 
-    def project(self, page: Sequence[Change]) -> bool:
+    def project(self, page: Sequence[LatestChange]) -> bool:
         """Take in the changes after the checkpoint. If this is False, throw the object away."""
         writes, self.set_aside = Writes(), {}
         changes = [change for change in page if change.kind in ("", "void")]
@@ -97,7 +96,7 @@ class Subscription:
 
     def _apply(
         self,
-        change: Change,
+        change: LatestChange,
         match: BareMatch,
         earlier: Folded | None,
         progress: Mapping[str, Mapping[str, int]],
@@ -115,7 +114,7 @@ class Subscription:
             )
             try:
                 with guarded():
-                    take_in(Projected(match, status, after, lines), own)
+                    take_in(Change(match, status, after, lines), own)
             except Exception as error:
                 if not is_items_fault(error):
                     raise
@@ -134,7 +133,9 @@ class Subscription:
             return []
         return self._events.lines(match, after + 1, upto) or self._events.log(match).commits[after:]
 
-    def _fold(self, change: Change, earlier: Folded | None, lines: list[bytes]) -> BareMatch | None:
+    def _fold(
+        self, change: LatestChange, earlier: Folded | None, lines: list[bytes]
+    ) -> BareMatch | None:
         """The match as it was at this change.
 
         `lines` start with the last that was folded before.
@@ -163,7 +164,7 @@ class Subscription:
             if not is_items_fault(again):
                 raise
             bare = None
-        need = bare and catalog.ability(bare.header.game, bare.header.rules)
+        need = bare and catalog.capability(bare.header.game, bare.header.rules)
         if need and isinstance(error, UnsupportedError) and self._hand_over(need):
             raise HandedOverError
         self._report(name, error)

@@ -49,8 +49,8 @@ class _Typed(msgspec.Struct):
 
 
 _type_of = msgspec.json.Decoder(_Typed).decode
-_sound_refusal = msgspec.json.Decoder(Refusal).decode
-_gameless = Decoder[Command](CreateMatch | AbortMatch | VoidMatch)
+_validate_refusal = msgspec.json.Decoder(Refusal).decode
+_decode_without_game = Decoder[Command](CreateMatch | AbortMatch | VoidMatch)
 
 
 class CommandHandler(IdempotentHandler[CachedMatch, Envelope]):
@@ -75,7 +75,7 @@ class CommandHandler(IdempotentHandler[CachedMatch, Envelope]):
         queued: int,
         batch: Batch,
     ) -> Reply:
-        """Raises SlowReadError, having changed nothing, if the command must be answered aside."""
+        """Raises SlowReadError, having changed nothing, if `SlowCommands` must answer it."""
         is_void = isinstance(command, VoidMatch) and voids.applies(cached, envelope)
         if cached.archived and not is_void:
             raise SlowReadError
@@ -84,11 +84,11 @@ class CommandHandler(IdempotentHandler[CachedMatch, Envelope]):
                 return self._reply(cached, envelope, command)
             if isinstance(command, Observe):
                 return self._observe(cached, envelope, command)
-            if is_void and not self._again(cached, envelope, command, batch.now):
+            if is_void and not self._earlier_outcome(cached, envelope, command, batch.now):
                 void = cast(VoidMatch, command)
                 reply, events = voids.answer(self._store, cached, envelope, void, batch), None
             else:
-                reply, events = self._once(cached, envelope, command, queued, batch)
+                reply, events = self._decide_once(cached, envelope, command, queued, batch)
         except Exception as error:
             if isinstance(error, SlowReadError) or not is_items_fault(error):
                 raise
@@ -119,7 +119,7 @@ class CommandHandler(IdempotentHandler[CachedMatch, Envelope]):
                     decider.decide(match, submission) if match else support.decide(bare, submission)
                 )
                 if not isinstance(outcome, Accepted):
-                    return _sound_refusal(encode(outcome))
+                    return _validate_refusal(encode(outcome))
                 if match:
                     match.check(outcome.line, outcome.events)
                 batch.record(cached, bare, outcome)
@@ -137,7 +137,7 @@ class CommandHandler(IdempotentHandler[CachedMatch, Envelope]):
     ) -> Reply:
         return reply_about(cached.bare, envelope.id, envelope.match, envelope.seat, error)
 
-    def _first(
+    def _decide_new(
         self, cached: CachedMatch, envelope: Envelope, command: Command, queued: int, batch: Batch
     ) -> Sequence[Event] | Refusal:
         submission = Submission(
@@ -178,13 +178,13 @@ class CommandHandler(IdempotentHandler[CachedMatch, Envelope]):
             cached.fault = None
         return outcome
 
-    def _made_by(
+    def _events_if_same(
         self, cached: CachedMatch, line: bytes, command: Command
     ) -> Sequence[Event] | None:
-        """Of a match that cannot be loaded, only an abort is known."""
         if match := cached.match:
             commit = match.codec.commit(line)
             return commit.events if commit.command == command else None
+        # Without its rules a match accepts only an abort, whose one event is the ending.
         if msgspec.json.decode(line)["command"] != msgspec.to_builtins(command):
             return None
         bare = known(cached.bare)
@@ -213,12 +213,12 @@ def command_in(envelope: Envelope, cached: CachedMatch) -> Command | Refusal:
             return absent or match.codec.command(envelope.command)
         kind = _type_of(envelope.command).type
         if kind == "VoidMatch" and (cached.archived or cached.bare):
-            return _gameless(envelope.command)
+            return _decode_without_game(envelope.command)
         if cached.fault is None and kind != "CreateMatch":
             return Refusal("unknown_match", f"There is no match {cached.name!r}.")
         if cached.fault and not (cached.bare and kind == "AbortMatch"):
             return Refusal("internal", f"The match cannot be loaded here: {cached.fault}.")
-        return _gameless(envelope.command)
+        return _decode_without_game(envelope.command)
     except (ValueError, RecursionError) as error:
         return malformed(error, "$.command")
     except Exception as error:  # A command's class may have code of its own.

@@ -27,23 +27,23 @@ class IdempotentHandler(ABC, Generic[C, E]):
         """A reply that says how the aggregate stands."""
 
     @abstractmethod
-    def _first(
+    def _decide_new(
         self, cached: C, envelope: E, command: Command, queued: int, batch: Batch
     ) -> Sequence[Event] | Refusal:
         """Decide a command whose id has no outcome yet."""
 
     @abstractmethod
-    def _made_by(self, cached: C, line: bytes, command: Command) -> Sequence[Event] | None:
+    def _events_if_same(self, cached: C, line: bytes, command: Command) -> Sequence[Event] | None:
         """A commit's events, if this command is the one that made it."""
 
-    def _once(
+    def _decide_once(
         self, cached: C, envelope: E, command: Command, queued: int, batch: Batch
     ) -> Answered:
         key = id_key(envelope.seat, envelope.id)
         is_known = key in cached.accepted or key in cached.refused
-        if is_known and (first := self._again(cached, envelope, command, batch.now)):
+        if is_known and (first := self._earlier_outcome(cached, envelope, command, batch.now)):
             return first
-        outcome = self._first(cached, envelope, command, queued, batch)
+        outcome = self._decide_new(cached, envelope, command, queued, batch)
         if not isinstance(outcome, Refusal):
             return self._reply(cached, envelope), outcome
         reply = self._reply(cached, envelope, outcome)
@@ -52,12 +52,14 @@ class IdempotentHandler(ABC, Generic[C, E]):
             batch.refuse(cached, refused)
         return reply, None
 
-    def _again(self, cached: C, envelope: E, command: Command, now: int) -> Answered | None:
+    def _earlier_outcome(
+        self, cached: C, envelope: E, command: Command, now: int
+    ) -> Answered | None:
         """The first outcome of an id that has been seen before, unless it has been forgotten."""
         key = id_key(envelope.seat, envelope.id)
         if version := cached.accepted.get(key):
             [line] = self.loader.commits(cached, version - 1, version)
-            if (events := self._made_by(cached, line, command)) is None:
+            if (events := self._events_if_same(cached, line, command)) is None:
                 return self._reply(cached, envelope, REUSED), None
             reply = self._reply(cached, envelope)
             reply.version, reply.head = version, head_of(line)

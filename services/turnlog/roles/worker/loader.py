@@ -150,7 +150,7 @@ def _salvage(
         return
     cached.hold(bare)
     if isinstance(error, UnsupportedError):
-        cached.need = catalog.ability(bare.header.game, bare.header.rules)
+        cached.need = catalog.capability(bare.header.game, bare.header.rules)
     for line in lines:
         try:
             commit = _logged(line)

@@ -70,7 +70,7 @@ class PlayerHandler(IdempotentHandler[CachedPlayer, PlayerEnvelope]):
         if isinstance(command, Observe):
             reply = self._observe(cached, envelope, command)
         else:
-            reply, events = self._once(cached, envelope, command, entry.queued, batch)
+            reply, events = self._decide_once(cached, envelope, command, entry.queued, batch)
             reply.events = msgspec.UNSET if events is None else encoded(events)
         if isinstance(command, (Observe, *commands.OWN_COMMANDS)):
             self._add_view(reply, cached, batch)
@@ -98,7 +98,7 @@ class PlayerHandler(IdempotentHandler[CachedPlayer, PlayerEnvelope]):
         except Exception as error:  # The command's outcome stands, even if it cannot be shown.
             batch.set_aside(cached, error)
 
-    def _first(
+    def _decide_new(
         self,
         cached: CachedPlayer,
         envelope: PlayerEnvelope,
@@ -135,7 +135,7 @@ class PlayerHandler(IdempotentHandler[CachedPlayer, PlayerEnvelope]):
             batch.work.push(cached.name, "owner", encode(update))
         return events
 
-    def _made_by(
+    def _events_if_same(
         self, cached: CachedPlayer, line: bytes, command: Command
     ) -> Sequence[Event] | None:
         """A name that has since been changed or erased cannot be compared."""

@@ -12,7 +12,7 @@ from dataclasses import dataclass
 from turnlog.errors import TurnlogError
 from turnlog.roles.health import blame
 from turnlog.store.errors import is_items_fault
-from turnlog.store.event_store import Change
+from turnlog.store.event_store import LatestChange
 from turnlog.store.store import Store
 from turnlog.tools.files import MIB
 from turnlog.tools.parquet.folder import Folder
@@ -63,7 +63,7 @@ class Export:
                 self._counts.voided += count
         return self._counts
 
-    def _take(self, change: Change, exported_head: str | None) -> None:
+    def _take(self, change: LatestChange, exported_head: str | None) -> None:
         if exported_head == change.head:
             return
         try:
@@ -96,7 +96,7 @@ class Export:
         return [with_void(row, voids) for row in matches]
 
 
-def _changes(store: Store) -> Iterator[list[Change]]:
+def _changes(store: Store) -> Iterator[list[LatestChange]]:
     """Pages of the changes up to now. Later ones are left, so no match comes twice."""
     for partition, last in enumerate(store.events.last_changes(store.partitions)):
         after = 0

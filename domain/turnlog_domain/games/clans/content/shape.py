@@ -2,7 +2,9 @@
 
 To add an ability, declare it here, word it in `faces`, and apply it: a faction's `Stat` in
 `rules.factions`, a field of `MapEvent` in `rules.exploring`, and a `Kind` of soldier in
-`rules.actions` (how it fights) and `rules.estate` (the building that unlocks it).
+`rules.actions` (how it fights) and `rules.estate` (the building that unlocks it). A new soldier
+also needs an entry in pack.toml and an icon in the front. Stored packs lack that entry and must
+still load, so exempt it from the check in `pack.py`.
 """
 
 from typing import Annotated, Literal, get_args

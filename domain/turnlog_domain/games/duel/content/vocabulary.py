@@ -1,8 +1,9 @@
 """The triggers, targets and effects of which every card's abilities are made.
 
-A card that uses these words needs only an entry in pack.toml. To add a word, declare it here, put
-it into English in `wording`, and say where it may stand in `grammar`. Then carry it out: a trigger
-in `rules.cascade`, a target in `rules.targets`, and an effect in `rules.effects`.
+A card that uses these words needs only an entry in pack.toml. To add a word, declare it here (an
+effect also in the union `FighterEffect` or `SeatEffect`), put it into English in `wording`, and say
+where it may stand in `grammar`. Then carry it out: a trigger in `rules.cascade`, a target in
+`rules.targets`, and an effect in `rules.effects`.
 """
 
 from collections.abc import Iterable

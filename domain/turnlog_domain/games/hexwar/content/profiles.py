@@ -1,7 +1,8 @@
 """What a pack says about a squad, a spell and a command skill.
 
 To add an ability, declare it here, word it in `faces`, and apply it: an `Effect` of a spell or
-skill in `rules.effects`, a `Trait` in `rules.reach`, and a number for attacks in `rules.attacks`.
+skill (which joins that union) in `rules.effects`, a `Trait` in `rules.reach` or `rules.arrival`,
+and a number for attacks in `rules.attacks`.
 """
 
 from collections.abc import Iterator

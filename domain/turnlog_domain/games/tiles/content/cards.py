@@ -1,13 +1,16 @@
 """Cards and their abilities (T2, T15 to T25).
 
-To add an ability, name it in `Kind` (in `Counted` if it has a counter, with odds under `rounds` in
-pack.toml) and give its text in `faces`. Then act on it in `rules.turn` (as it is placed),
-`rules.fight` (in a fight) or `rules.counters` (as a turn starts). Generated decks deal every kind,
-so a new one changes the deal, and needs a new rules version. Stored packs have no odds for it, and
-must still load, so `pack.py` may not demand those.
+To add an ability:
 
-If it makes something new happen, add an event to `events.py`, fold it in `evolve.py`, and tell it
-in the front's `telling.py`. The browser draws it from the front's `table/icons.js`.
+1. Name it in `Kind`, give its text in `faces`, and its rule in rulebook.md.
+2. Act on it in `rules.turn` (as it is placed), `rules.fight` (in a fight) or `rules.counters` (as a
+   turn starts). If something new happens, add it to `events.py`, and fold it in `evolve.py`.
+3. If it has a counter, name it in `Counted`, give it odds under `rounds` in pack.toml, and end it
+   in `rules.counters`, with an event whose fold removes the counter. Stored packs lack those odds
+   and must still load, so exempt it from the check in `pack.py`.
+4. `decks.generate` deals every kind, so old matches would no longer verify. Add a rules version in
+   `versions.py` with the kinds that it deals, and pass those to `generate`.
+5. In the front, draw it in `table/icons.js`, and tell any new event in `telling.py`.
 """
 
 from collections.abc import Iterator
