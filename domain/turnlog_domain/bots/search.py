@@ -14,6 +14,7 @@ Candidate = tuple[float, Command]
 
 def search(ahead: Lookahead, options: Sequence[Command], budget: int) -> Command:
     """Shortlist greedily, then keep halving the list on the evidence of more play-outs."""
+    ahead.look_further()
     shortlist = ahead.by_worth(ahead.imagine(), ahead.seat, options)[:FINALISTS]
     candidates = [(0.0, command) for command in shortlist]
     while len(candidates) > 1 and ahead.steps < budget:

@@ -20,6 +20,7 @@ from turnlog_domain.games.clans import events
 from turnlog_domain.games.clans.board import distance
 from turnlog_domain.games.clans.commands import (
     Build,
+    EndPhase,
     FoundMine,
     MoveGroup,
     Recruit,
@@ -45,6 +46,11 @@ def test_greedy_founds_a_mine_near_home():
 
 def test_greedy_builds_what_its_first_soldier_lacks():
     assert choice(at("#0 B0 _0", phase="buildings")) == Build((0, 2), "inn")
+
+
+def test_greedy_does_not_spend_a_soldiers_gold_on_a_spare_inn_because_it_is_cheap():
+    masons = [{"faction": "Deep Masons", "gold": 4}, {}]
+    assert choice(at("#0 B0 I0 _0", phase="buildings", clans=masons)) == EndPhase()
 
 
 @pytest.mark.parametrize(("enemies", "attacks"), [(1, True), (4, False)])
@@ -78,10 +84,23 @@ def test_greedy_goes_home_when_its_fortress_is_about_to_fall():
     assert choice(table).to in {(0, 0), (1, 0)}
 
 
-def test_search_does_not_pass_up_a_building_to_reach_the_next_phase_sooner():
-    army = squad(0, (0, 0), *["warrior"] * 3)
-    table = at("#0 B0 I0\n. . .", army, phase="buildings", gold=8)
-    assert choice(table, bot="search") == Upgrade((0, 2))
+def test_search_makes_room_for_the_soldiers_that_it_can_soon_buy():
+    army = squad(0, (0, 0), *["warrior"] * 4, barracks=(0, 1))
+    table = at("#0 B0 I0+ _0", army, phase="buildings", gold=16)
+    assert choice(table, bot="search") == Upgrade((0, 1))
+
+
+@pytest.mark.parametrize(("kind", "attacks"), [("crossbowman", True), ("warrior", False)])
+def test_search_attacks_an_even_squad_only_if_it_strikes_first(kind, attacks):
+    enemy = squad(1, (0, 2), *["warrior"] * 3, hurt("warrior", 9))
+    table = army_at("#0 . .", squad(0, (0, 1), *[kind] * 4), enemy)
+    assert (choice(table, bot="search") == MoveGroup(1, (0, 2))) == attacks
+
+
+def test_search_does_not_march_into_the_reach_of_a_stronger_squad():
+    sides = squad(0, (0, 7), "warrior", "warrior"), squad(1, (0, 12), *["warrior"] * 3)
+    table = army_at("#0 . . . . . . . . . . . . #1", *sides)
+    assert choice(table, bot="search") == MoveGroup(1, (0, 8))
 
 
 def rush(table, seat):

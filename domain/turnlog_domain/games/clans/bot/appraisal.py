@@ -13,7 +13,8 @@ from turnlog_domain.games.clans.state import State
 LONG_RUN = 12
 """Turns further off than this are not counted on."""
 MINE_TURN = 0.4
-FOUNDATION = 0.5
+FOUNDATION = 0.85
+"""Enough that a clan whose buildings are cheap does not spend its soldiers' gold on idle ones."""
 ROOM = 0.6
 """The worth of a place in a Barracks or a seat in an Inn, if a soldier will soon fill it."""
 RECRUITS_IN_SIGHT = 4
@@ -39,22 +40,24 @@ FAR = 2 * SIZE
 """More than the distance between any two cells."""
 
 
-def lead(state: State, seat: int) -> float:
-    """The clan's lead over its rivals, leaving out their gold and teams, which it cannot affect."""
-    ahead = Forecast(state)
+def lead(state: State, ahead: Forecast, seat: int, haste: float = TOWARDS_RIVAL) -> float:
+    """The clan's lead over its rivals, leaving out their gold and teams, which it cannot affect.
+
+    `haste` is the cost of each tile between its foremost team and a rival that no road leads to.
+    """
     if seat in ahead.out:
         return -CONQUEST
     seats = len(state.clans)
     others = [(seat + offset) % seats for offset in range(1, seats)]
     rivals = [other for other in others if other not in ahead.out]
-    turns = _turns_ahead(state, seat)
+    turns = turns_ahead(state, seat)
     total = _holdings(state, ahead, seat, turns) + _purse(state, ahead.gold[seat], turns)
     total -= sum(_holdings(state, ahead, rival, turns) for rival in rivals) / len(others)
     total += CONQUEST * (len(others) - len(rivals))
     # A fortress that is about to fall stays the goal, or taking it would forfeit the march to it.
     if goals := [state.clans[other].fortress for other in others if other not in state.out]:
         goal = _nearest(state, seat, goals)
-        total += _exploration(state, ahead, seat, goal) + _march(state, ahead, seat, goal)
+        total += _exploration(state, ahead, seat, goal, haste) + _march(state, ahead, seat, goal)
     return total - _peril(state, ahead, seat)
 
 
@@ -107,7 +110,7 @@ def _purse(state: State, gold: int, turns: int) -> float:
     return gold / state.content.pack.points.gold_per_point + working
 
 
-def _exploration(state: State, ahead: Forecast, seat: int, goal: Cell) -> float:
+def _exploration(state: State, ahead: Forecast, seat: int, goal: Cell, haste: float) -> float:
     """Teams make for the fog, and the foremost one opens a road to the rival."""
     clan, cells = state.clans[seat], [team.cell for team in _forces(ahead, seat, team=True)]
     total = REVEAL * clan.reveals
@@ -116,7 +119,7 @@ def _exploration(state: State, ahead: Forecast, seat: int, goal: Cell) -> float:
         fog = next((near for near in _by_distance(cell) if near not in state.tiles), cell)
         total += TOWARDS_FOG * (FAR - distance(cell, fog))
     if clan.fortress not in _roads(frozenset(state.tiles), goal):
-        total -= TOWARDS_RIVAL * min(math.dist(cell, goal) for cell in (clan.fortress, *cells))
+        total -= haste * min(math.dist(cell, goal) for cell in (clan.fortress, *cells))
     return total
 
 
@@ -142,7 +145,7 @@ def _forces(ahead: Forecast, seat: int, team: bool) -> list[Force]:
     return [force for force in ahead.forces.values() if force.seat == seat and force.team == team]
 
 
-def _turns_ahead(state: State, seat: int) -> int:
+def turns_ahead(state: State, seat: int) -> int:
     """Those that the clan has yet to begin, so that ending a turn does not change their number."""
     turns, seats = state.options.turns, len(state.clans)
     waits = (seat - state.first) % seats > (state.to_move - state.first) % seats

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from turnlog_domain.games.clans.board import Cell
 from turnlog_domain.games.clans.content.shape import Kind
 from turnlog_domain.games.clans.rules import factions, miners
-from turnlog_domain.games.clans.state import Group, State
+from turnlog_domain.games.clans.state import Battle, Group, State
 
 USUAL_BYSTANDERS = 3
 """How many enemies an engineer's splash is taken to reach."""
@@ -35,20 +35,33 @@ class Forecast:
     __slots__ = ("forces", "gold", "out", "tiles")
 
     def __init__(self, state: State) -> None:
-        self.forces = {number: _force(state, group) for number, group in state.groups.items()}
+        self.forces = {
+            number: Force(
+                group.seat,
+                group.cell,
+                group.team,
+                len(group.soldiers),
+                self._strength(state, group),
+            )
+            for number, group in state.groups.items()
+        }
         self.tiles = state.tiles
         self.out = set(state.out)
         self.gold = [clan.gold for clan in state.clans]
         seat = state.to_move
         if state.battle:
-            self._fight(state.battle.attacker, state.battle.cell)
+            self._fight(state.battle)
         if state.phase == "miners":
             self.gold[seat] += miners.DEPOSIT_GOLD * len(miners.on_deposits(state, seat))
         elif state.phase == "army":
             self._occupy(seat)
 
-    def _fight(self, attacker: int, cell: Cell) -> None:
-        forces = self.forces
+    def _strength(self, state: State, group: Group) -> float:
+        damage = sum(usual_damage(state, group.seat, soldier.kind) for soldier in group.soldiers)
+        return math.sqrt(group.hp * damage)
+
+    def _fight(self, battle: Battle) -> None:
+        forces, attacker, cell = self.forces, battle.attacker, battle.cell
         winner = forces.pop(attacker)
         for number in [number for number, force in forces.items() if force.cell == cell]:
             defender = forces.pop(number)
@@ -69,15 +82,14 @@ class Forecast:
                 self.tiles = self.tiles | {force.cell: tile.seized_by(seat)}
 
 
-def _force(state: State, group: Group) -> Force:
-    damage = sum(_usual_damage(state, group.seat, soldier.kind) for soldier in group.soldiers)
-    strength = math.sqrt(group.hp * damage)
-    return Force(group.seat, group.cell, group.team, len(group.soldiers), strength)
+def average_blow(state: State, seat: int, kind: Kind) -> float:
+    die = state.content.pack.soldiers[kind].die
+    return max(1.0, (die + 1) / 2 + factions.damage_bonus(state, seat, kind))
 
 
-def _usual_damage(state: State, seat: int, kind: Kind) -> float:
-    numbers, die = state.content.numbers, state.content.pack.soldiers[kind].die
-    damage = max(1.0, (die + 1) / 2 + factions.damage_bonus(state, seat, kind))
+def usual_damage(state: State, seat: int, kind: Kind) -> float:
+    """The average blow, with the soldier's way of fighting counted in."""
+    numbers, damage = state.content.numbers, average_blow(state, seat, kind)
     match kind:
         case "berserker":
             return damage + numbers.rage / 3

@@ -1,11 +1,10 @@
 """What the `greedy` and `search` bots need: a state from a view, and its worth."""
 
-from collections.abc import Hashable
-
 from msgspec import convert
 
 from turnlog_domain.games.clans.board import Tile
-from turnlog_domain.games.clans.bot import appraisal
+from turnlog_domain.games.clans.bot import appraisal, foresight
+from turnlog_domain.games.clans.bot.forecast import Forecast
 from turnlog_domain.games.clans.content.pack import ClansSetup
 from turnlog_domain.games.clans.state import Battle, Clan, Group, State
 from turnlog_domain.games.clans.versions import VERSIONS
@@ -16,8 +15,9 @@ CLEAR_LEAD = 100
 
 
 class ClansStrategy(Strategy[State]):
-    horizon = 4
-    budget = 200
+    horizon = 0
+    """A play-out is too short to reach a rival's reply, so `foresee` looks ahead in its place."""
+    budget = 50
 
     def imagine(self, setup: ClansSetup, view: View, seat: int, dice: Dice) -> State:
         """A bot does not look a rival's faction up in the pack: it draws the traits by lot."""
@@ -53,10 +53,13 @@ class ClansStrategy(Strategy[State]):
             out=list(view.out),
         )
 
-    def turn(self, state: State) -> Hashable:
-        """The phase. If play-outs ran into the next, ending one early would look like a gain."""
-        return state.turn, state.to_move, state.phase
-
     def evaluate(self, state: State, seat: int) -> float:
-        lead = appraisal.lead(state, seat) / CLEAR_LEAD
-        return 2 * lead / (1 + abs(lead))
+        return _standing(appraisal.lead(state, Forecast(state), seat))
+
+    def foresee(self, state: State, seat: int) -> float:
+        return _standing(foresight.lead(state, seat))
+
+
+def _standing(lead: float) -> float:
+    share = lead / CLEAR_LEAD
+    return 2 * share / (1 + abs(share))
