@@ -17,6 +17,23 @@ def test_a_table_in_play(phone, game):
     assert phone.flaws() == []
 
 
+IN_SIGHT = """(pieces) => pieces.some((piece) => {
+    const { top, bottom } = piece.getBoundingClientRect();
+    return top >= 0 && bottom <= innerHeight;
+})"""
+
+
+@pytest.mark.parametrize("game", ["duel", "hexwar"])
+def test_a_question_brings_a_piece_that_answers_it_into_sight(phone, game):
+    phone.start(game, seats=({"bot": "random"}, {}), seed="table")
+    in_sight = []
+    while len(in_sight) < 3 and phone.asked():
+        if phone.find(".can").count():
+            in_sight.append(phone.find(".can").evaluate_all(IN_SIGHT))
+        phone.play(1)
+    assert in_sight == [True] * 3
+
+
 @pytest.mark.parametrize(
     ("route", "landmark"),
     [

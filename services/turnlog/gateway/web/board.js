@@ -30,16 +30,16 @@ export function refocus(lost, board, actions) {
   /** @type {HTMLElement} */ (same ?? board).focus({ preventScroll: true });
 }
 
-/** Gives the focus to a target that is in sight, and scrolls only if none is.
- * @param {Element[]} targets */
-export function goTo(targets) {
-  const inSight = targets.find((target) => {
-    const { x, y, width, height } = target.getBoundingClientRect();
-    return document.elementFromPoint(x + width / 2, y + height / 2)?.closest(".board");
+/** One of these pieces that is wholly in sight. If none is, the page scrolls to the first.
+ * @param {Iterable<Element>} pieces */
+export function bringIntoSight([...pieces]) {
+  const inSight = pieces.find((piece) => {
+    const { x, width, top, bottom } = piece.getBoundingClientRect();
+    const ends = [top + 2, bottom - 2].map((y) => document.elementFromPoint(x + width / 2, y));
+    return ends.every((element) => element?.closest(".board"));
   });
-  const target = /** @type {HTMLElement | undefined} */ (inSight ?? targets[0]);
-  target?.focus({ preventScroll: true });
-  if (!inSight) target?.scrollIntoView({ block: "center", inline: "nearest" });
+  if (!inSight) pieces[0]?.scrollIntoView({ block: "center", inline: "nearest" });
+  return /** @type {HTMLElement | undefined} */ (inSight ?? pieces[0]);
 }
 
 /** Names a piece. Its print follows the label, since someone who steers by voice says what they see.

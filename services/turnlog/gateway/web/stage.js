@@ -1,6 +1,6 @@
 /** Hosts a game's table, and turns clicks on it into one of the legal commands. */
 
-import { announce, goTo, redraw, refocus } from "./board.js";
+import { announce, bringIntoSight, redraw, refocus } from "./board.js";
 import { fill, html } from "./dom.js";
 import { isPress, steer } from "./gestures.js";
 import * as plainTable from "./plain-table.js";
@@ -70,7 +70,8 @@ export class Stage {
   /** Draws a new position. A half-made choice is kept if the legal commands have not changed.
    * @param {Position} position @param {string[]} labels */
   show(position, labels = []) {
-    if (JSON.stringify(position.legal) !== JSON.stringify(this.position?.legal)) this.chosen = [];
+    const isNew = JSON.stringify(position.legal) !== JSON.stringify(this.position?.legal);
+    if (isNew) this.chosen = [];
     if (position.events !== this.drawn) fill(this.help);
     this.position = position;
     this.options = position.legal.map((command, index) => ({
@@ -79,6 +80,7 @@ export class Stage {
       paths: this.module.paths(command, position.view),
     }));
     this.draw();
+    if (isNew) bringIntoSight(this.board.querySelectorAll(".can"));
   }
 
   /** Drops what the last viewer was reading or choosing. */
@@ -103,7 +105,7 @@ export class Stage {
     if (complete && !others.length) return this.give(only);
     this.chosen = chosen;
     this.draw();
-    goTo([...this.board.querySelectorAll(".target")]);
+    bringIntoSight(this.board.querySelectorAll(".target"))?.focus({ preventScroll: true });
   }
 
   /** The focus goes to the board, where a second Enter does nothing. @param {Option} option */
