@@ -37,7 +37,7 @@ class Host:
         self.settings = settings
         self.limits = Limits(settings)
         self.state = state
-        self._most_matches = settings.matches_per_address
+        self._max_matches = settings.matches_per_address
 
     async def agree_on_key(self) -> None:
         """Unless a signing key was given, use the one in Redis, or else put ours there."""
@@ -140,14 +140,14 @@ class Host:
     async def _count(self, match: str, address: str) -> None:
         """Count a new match against its creator, across every copy of the gateway."""
         now = time.time()
-        if await self.state.count_match(address, match, now) <= self._most_matches:
+        if await self.state.count_match(address, match, now) <= self._max_matches:
             return
         held = await self.state.counted_matches(address)
         gone = await asyncio.gather(*(self._gone(name, now - at) for name, at in held.items()))
         await self.state.discount(address, *itertools.compress(held, gone))
-        if gone.count(False) > self._most_matches:
+        if gone.count(False) > self._max_matches:
             await self.state.discount(address, match)
-            message = f"You have {self._most_matches} unfinished matches: end one first."
+            message = f"You have {self._max_matches} unfinished matches: end one first."
             raise DeniedError("rate_limited", message)
 
     async def _gone(self, match: str, age: float) -> bool:

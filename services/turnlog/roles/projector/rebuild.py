@@ -84,7 +84,7 @@ def _rebuild_partition(
         if not subscription.project(changes):
             raise RebuildError
         mended -= subscription.set_aside.keys()
-        advance(len(changes))
+        advance(sum(not change.kind for change in changes))  # Not voids, nor players.
     for name in tables:
         rebuilt.go_live(name, tables[name], subscription.checkpoints[name])
     rebuilt.forget_set_aside(mended)

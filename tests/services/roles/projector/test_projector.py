@@ -8,7 +8,7 @@ from tests.support.servers import turnlog
 from tests.support.waiting import until
 from turnlog.client import RefusedError
 from turnlog.roles.projector import Projector
-from turnlog.roles.projector.rebuild import rebuild
+from turnlog.roles.projector.rebuild import rebuild, size
 from turnlog.roles.worker import Worker
 
 RESIGN = {"type": "Resign"}
@@ -126,6 +126,15 @@ def test_a_rebuild_mends_lost_projections_and_the_projector_carries_on(service):
     rebuild(service.store, ["stats"])
     service.projected()
     assert service.client.query("GetStats")["games"][0]["matches"] == 6
+
+
+def test_a_rebuilds_progress_adds_up_to_its_size(service):
+    service.client.send_player("a", {"type": "RegisterPlayer", "name": "A"}).unwrap()
+    resigned(service, "m", ["a", "b"], 0)
+    service.client.send("m", {"type": "VoidMatch", "reason": "a test"}).unwrap()
+    steps = []
+    rebuild(service.store, ["matches"], steps.append)
+    assert sum(steps) == size(service.store, ["matches"]) == 1
 
 
 def test_a_match_that_cannot_be_folded_is_reported_listed_and_holds_up_no_other(bare):
