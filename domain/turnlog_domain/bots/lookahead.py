@@ -1,21 +1,13 @@
 """Trying commands out on states imagined from a seat's view."""
 
 from collections.abc import Hashable, Sequence
-from typing import Any, Protocol, runtime_checkable
+from typing import Any
 
 from turnlog_domain.kernel import Command, Data, Dice, Game, Setup, Table, known
 from turnlog_domain.kernel.match.codec import codec_of
 
 WIN = 3.0
 """What a won game is worth beside an evaluation, whose clear lead is about 1."""
-
-
-@runtime_checkable
-class Farsighted(Protocol):
-    """A strategy for a game whose turns are too long for a play-out to reach the rival's reply."""
-
-    def foresee(self, state: Any, seat: int) -> float:
-        """As `evaluate`, but with the next turns worked out, which costs more."""
 
 
 class World(Data, frozen=True):
@@ -43,9 +35,8 @@ class Lookahead:
         self._view = view
 
     def look_further(self) -> None:
-        """Judge states by the strategy's foresight from now on, if it has any."""
-        if isinstance(self.strategy, Farsighted):
-            self._judge = self.strategy.foresee
+        """Judge states by the strategy's foresight from now on."""
+        self._judge = self.strategy.foresee
 
     def imagine(self) -> World:
         self.steps += 1

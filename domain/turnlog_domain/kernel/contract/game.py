@@ -58,8 +58,12 @@ class Strategy(ABC, Generic[S]):
     def evaluate(self, state: S, seat: int) -> float:
         """How well the seat stands: about 1 for a clear lead, 0 for level, -1 for far behind."""
 
+    def foresee(self, state: S, seat: int) -> float:
+        """What `search` uses for `evaluate`. It may cost more, and work out the next turns."""
+        return self.evaluate(state, seat)
+
     def turn(self, state: S) -> Hashable:
-        """What names the turn or the phase, in a game whose choices are judged by how it ends.
+        """What names the turn, in a game whose choices are judged by how it ends.
 
         `search` then stops each play-out when this changes, if that is within the horizon.
         """

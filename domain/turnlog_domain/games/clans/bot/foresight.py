@@ -26,7 +26,7 @@ LEVEL = -1.15
 HASTE = 0.3
 """Each soldier beyond the garrison urges the teams to stop prospecting and open a road."""
 GARRISON = 3
-MOST_SPARE = 5
+MAX_SPARE = 5
 
 
 class Foresight(Forecast):
@@ -70,7 +70,7 @@ def lead(state: State, seat: int) -> float:
     for number, force in ahead.forces.items():
         if not force.team and force.seat not in ahead.out:
             (own if force.seat == seat else enemies)[number] = force
-    spare = min(max(0, sum(squad.size for squad in own.values()) - GARRISON), MOST_SPARE)
+    spare = min(max(0, sum(squad.size for squad in own.values()) - GARRISON), MAX_SPARE)
     total = appraisal.lead(state, ahead, seat, appraisal.TOWARDS_RIVAL + HASTE * spare)
     total += MASS * (_mass(own) - _mass(enemies)) + MUSTER * _muster(state, ahead, seat, own)
     total += _growth(state, ahead, seat)

@@ -11,7 +11,7 @@ from turnlog_domain.games.clans.state import State
 
 QUICKNESS = 1.3
 """How much more a soldier's damage is worth for each point of initiative over a warrior's."""
-MOST_QUICKNESS = 2
+MAX_QUICKNESS = 2
 """More points than this, either way, make no further difference."""
 
 
@@ -35,7 +35,7 @@ def combatant(
 ) -> Combatant:
     printed = state.content.pack.soldiers
     initiative = printed[kind].initiative
-    edge = max(-MOST_QUICKNESS, min(MOST_QUICKNESS, initiative - printed["warrior"].initiative))
+    edge = max(-MAX_QUICKNESS, min(MAX_QUICKNESS, initiative - printed["warrior"].initiative))
     menace = usual_damage(state, seat, kind) * QUICKNESS**edge
     return Combatant(kind, hp, max_hp, initiative, average_blow(state, seat, kind), menace, acted)
 

@@ -33,7 +33,7 @@ class Numbers(Data, frozen=True):
     rage: Amount
     splash: Amount
     priest_healing: Positive
-    second_clan_gold: Amount = 0
+    later_clan_gold: Amount = 0
 
 
 class Points(Data, frozen=True):

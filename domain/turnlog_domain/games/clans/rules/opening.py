@@ -20,7 +20,9 @@ def settle(table: Table[State], seats: Sequence[Seat]) -> None:
         turn.muster_teams(table, seat)
     first = table.dice.below(len(seats))
     table.emit(events.FirstClanDrawn(first))
-    gold = pack.numbers.second_clan_gold
-    if gold and len(seats) == 2 and table.state.rulings.pays_the_second_clan:
-        table.emit(events.GoldChanged(1 - first, gold))
+    gold = pack.numbers.later_clan_gold
+    if gold and table.state.rulings.pays_the_later_clans:
+        for seat in range(len(seats)):
+            if seat != first:
+                table.emit(events.GoldChanged(seat, gold))
     turn.begin(table, first, 1)

@@ -147,7 +147,8 @@ def test_c25_a_faction_takes_no_income_below_nothing():
     assert gold_of(table)[1] == 2
 
 
-@pytest.mark.parametrize(("rules", "seats", "gold"), [(2, 2, 13), (2, 3, 10), (1, 2, 10)])
-def test_c33_the_second_of_two_clans_starts_richer(rules, seats, gold):
+@pytest.mark.parametrize(("rules", "seats", "gold"), [(2, 2, 13), (2, 4, 13), (1, 2, 10)])
+def test_c33_each_clan_that_does_not_start_is_richer(rules, seats, gold):
     table = opened("clans", [{}] * seats, dice=[2], rules=rules)
-    assert (table.state.first, table.state.clans[0].gold) == (1, gold)
+    later = [clan.gold for seat, clan in enumerate(table.state.clans) if seat != 1]
+    assert (table.state.first, later) == (1, [gold] * (seats - 1))
