@@ -145,4 +145,4 @@ def _most_urgent(arrived: Mapping[int, Sequence[Entry]]) -> Mapping[int, Sequenc
     """
     can_wait = [n for n, entries in arrived.items() if all(map(is_time_out, entries))]
     later = sorted(can_wait, key=lambda n: arrived[n][0].queued)[MAX_TIME_OUT_BATCHES:]
-    return {n: entries for n, entries in arrived.items() if n not in later} if later else arrived
+    return {n: entries for n, entries in arrived.items() if n not in later}

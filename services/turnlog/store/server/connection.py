@@ -54,7 +54,8 @@ async def connect_async(url: str) -> Any:
 
 
 def is_cluster(client: object) -> bool:
-    return isinstance(client, redis.RedisCluster | redis.asyncio.RedisCluster)
+    """A Cluster has a pool for each node instead. `isinstance` is slow on redis-py's classes."""
+    return not hasattr(client, "connection_pool")
 
 
 def _is_cluster(hello: Any) -> bool:

@@ -10,6 +10,7 @@ from redis.exceptions import NoScriptError
 
 from turnlog.protocol.intake import Entry
 from turnlog.store.errors import is_items_fault
+from turnlog.store.server.connection import is_cluster
 from turnlog.store.server.scripts import Argument, Call
 
 Read = tuple[Argument, ...]
@@ -68,7 +69,8 @@ class Wire:
         self._redis = redis
         self._open: list[Any] = []
         self._line: Any = None
-        if pool := getattr(redis, "connection_pool", None):  # A Cluster has one for each node.
+        if not is_cluster(redis):
+            pool = redis.connection_pool
             self._spare = _spare_lines.setdefault(pool, [])
             try:
                 self._line = self._spare.pop()
