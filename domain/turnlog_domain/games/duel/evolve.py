@@ -249,4 +249,4 @@ def _declare(state: State, action: Action) -> None:
 
 def _close_action(state: State) -> None:
     state.pending.pop()
-    state.answerable = False
+    state.answerable = state.rulings.answers_twice and bool(state.pending)

@@ -10,6 +10,7 @@ from turnlog_domain.games.duel.evolve import fold
 from turnlog_domain.games.duel.rules import ending, flow, opening
 from turnlog_domain.games.duel.scenarios import position
 from turnlog_domain.games.duel.state import Player, State
+from turnlog_domain.games.duel.versions import VERSIONS
 from turnlog_domain.games.duel.view import View, view
 from turnlog_domain.kernel import Fault, Game, Listing, Roster
 from turnlog_domain.kernel.contract.game import Fielded
@@ -18,7 +19,7 @@ from turnlog_domain.kernel.contract.game import Fielded
 class Duel(Game[State]):
     name = "duel"
     summary = "Summon monsters with typed energy, and break five shields."
-    rules = (1, 2)
+    rules = tuple(VERSIONS)
     content_type = DuelContent
     seat_type = Seat
     position_type = position.Position

@@ -7,6 +7,7 @@ import msgspec
 from turnlog_domain.games.duel.content.pack import DuelContent
 from turnlog_domain.games.duel.content.vocabulary import Occasion, Stat
 from turnlog_domain.games.duel.rules.payment import Purse
+from turnlog_domain.games.duel.versions import VERSIONS, Rulings
 from turnlog_domain.kernel import Data, Record
 
 SEATS = (0, 1)
@@ -98,10 +99,14 @@ class State(Record):
     pending: list[Action] = msgspec.field(default_factory=list)
     """Each answers the one before it, and the last resolves first."""
     answerable: bool = False
-    """Whether the last pending action has yet to be answered or let pass."""
+    """Whether the last pending action has yet to be let pass."""
     verdict: Verdict | None = None
     kernel: int = 1
     """The match's `Setup.kernel`, which says how the deal reads a list."""
+
+    @property
+    def rulings(self) -> Rulings:
+        return VERSIONS[self.rules]
 
     def fighters(self) -> list[Fighter]:
         """The whole field, with the side of the seat to move first."""

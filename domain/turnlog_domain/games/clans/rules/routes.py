@@ -19,9 +19,10 @@ class Routes:
             if other is not group:
                 (self.friends if other.seat == group.seat else self.enemies).add(other.cell)
         self.friends.discard(state.clans[group.seat].fortress)
-        rivals = (seat for seat in state.seats_in() if seat != group.seat)
-        self.barred = {state.clans[seat].fortress for seat in rivals} if group.team else set()
-        """Enemy fortresses, for a team."""
+        self.barred: set[Cell] = set()
+        if group.team and not state.rulings.teams_enter_fortresses:
+            rivals = (seat for seat in state.seats_in() if seat != group.seat)
+            self.barred = {state.clans[seat].fortress for seat in rivals}
         self.trails = self._walk()
         """The shortest way to each tile that it can enter with no reveal and no battle."""
 

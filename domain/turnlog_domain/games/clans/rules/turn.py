@@ -90,6 +90,9 @@ class PassTurn(Automatic[State]):
 def begin(table: Table[State], seat: int, number: int) -> None:
     table.emit(events.TurnBegan(seat, number))
     table.emit(events.IncomePaid(seat, income(table.state, seat)))
+    for group in table.state.groups_at(table.state.clans[seat].fortress):
+        if group.seat != seat:
+            table.emit(events.TeamLost(group.seat, group.id))  # C19
     muster_teams(table, seat)
     begin_phase(table, "miners")
 

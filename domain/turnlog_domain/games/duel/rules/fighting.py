@@ -64,7 +64,7 @@ def _affords(eg: int, move: Move) -> bool:
 
 def _foes(state: State, seat: int) -> list[int | None]:
     """What the seat may attack. None stands for the shields, or the seat behind them."""
-    if state.turn == 1:
+    if state.turn == 1 and not state.rulings.first_turn_attacks:
         return []
     return picks(state, seat, "enemy") or [None]
 

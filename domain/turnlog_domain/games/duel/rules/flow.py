@@ -4,9 +4,8 @@ from turnlog_domain.games.duel.rules import reaction, resolution, turn
 from turnlog_domain.games.duel.state import State
 from turnlog_domain.kernel.contract.procedure import GAME_OVER, Procedure, first_due
 
-# This is all that differs between the rules versions: in version 1, every turn waits for EndTurn.
 TURN: Procedure[State] = first_due(
-    (turn.EndSpentTurn(), lambda state: state.rules >= 2 and turn.is_spent(state)),  # D26
+    (turn.EndSpentTurn(), turn.is_spent),  # D26
     otherwise=turn.Turn(),
 )
 

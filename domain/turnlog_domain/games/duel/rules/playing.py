@@ -24,10 +24,8 @@ from turnlog_domain.games.duel.rules.targets import picks
 from turnlog_domain.games.duel.state import Fighter, State
 from turnlog_domain.kernel import Command, Refusal, Table, illegal, known
 
-MAX_FIGHTERS = 5
 MAX_SPELLS = 2
 MAX_SECRETS = 2
-MAX_EQUIPMENT = 2
 
 _KINDS: dict[type[PlayCommand], tuple[tuple[type[Card], ...], Refusal]] = {
     Summon: ((Monster, Hero), illegal("D8", "Only a monster or a hero can be summoned.")),
@@ -100,12 +98,12 @@ def _ways_to_play(state: State, seat: int, card: Card) -> list[Command]:
 
 
 def _no_room(state: State, seat: int, card: Card) -> Refusal | None:
-    player = state.players[seat]
+    player, room = state.players[seat], state.rulings.most_fighters
     match card:
         case Hero() if any(_is_hero(state, fighter) for fighter in player.field):
             return illegal("D19", "You already have a hero on the field.")
-        case Monster() | Hero() if len(player.field) >= MAX_FIGHTERS:
-            return illegal("D8", f"Your field holds at most {MAX_FIGHTERS} monsters and heroes.")
+        case Monster() | Hero() if room and len(player.field) >= room:
+            return illegal("D8", f"Your field holds at most {room} monsters and heroes.")
         case Spell() if len(player.spells) >= MAX_SPELLS:
             return illegal("D15", f"You may cast at most {MAX_SPELLS} spells a turn.")
         case Secret() if len(player.secrets) + len(player.sprung) >= MAX_SECRETS:
@@ -130,8 +128,8 @@ def _unpaid(state: State, seat: int, card: Card) -> Refusal | None:
 def _cannot_wear(state: State, seat: int, fighter: Fighter | None) -> Refusal | None:
     if fighter is None or fighter.seat != seat or _is_hero(state, fighter):
         return illegal("D21", "Equipment goes on one of your own monsters, never on a hero.")
-    if len(fighter.equipment) >= MAX_EQUIPMENT:
-        return illegal("D18", f"A monster wears at most {MAX_EQUIPMENT} pieces of equipment.")
+    if (most := state.rulings.most_equipment) and len(fighter.equipment) >= most:
+        return illegal("D18", f"A monster wears at most {most} pieces of equipment.")
     return None
 
 

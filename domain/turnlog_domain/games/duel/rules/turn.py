@@ -54,6 +54,8 @@ def is_spent(state: State) -> bool:
     """Whether anyone can see that the seat can only end its turn, whatever its hand holds (D26)."""
     seat = state.to_move
     player, content = state.players[seat], state.content
+    if not state.rulings.ends_spent_turns:
+        return False
     if player.energy or (player.hand and not state.energy_placed):
         return False
     if player.hand:

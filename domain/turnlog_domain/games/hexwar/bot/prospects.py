@@ -45,7 +45,7 @@ class Stance(Struct, frozen=True, cache_hash=True):
 
 class Prospect(NamedTuple):
     blow: float
-    """The worth of its attack: in melee if it is engaged, or else a shot or one after a walk."""
+    """The worth of a shot and a melee attack: both if it is engaged, or else the better one."""
     spell: float
     approach: float
 
@@ -93,10 +93,11 @@ def _prospect(field: Field, own: Stance, enemy: Stance) -> Prospect:
             blow = max(blow, _exchange(own, enemy))
     if profile.shot:
         weapons.append((profile.shot.range, _capped(rates.shot["clear"] * own.pieces, enemy)))
-        if distance <= profile.shot.range and not own.engaged:
+        if distance <= profile.shot.range:
             lines = [aim(field, (each,), enemy.hexes, profile.shot.range) for each in own.hexes]
             volley = sum([rates.shot[line] for line in lines]) * own.pieces / len(lines)
-            blow = max(blow, _capped(volley, enemy) * (1 if "shooting" in own.phases else LATER))
+            shot = _capped(volley, enemy) * (1 if "shooting" in own.phases else LATER)
+            blow = blow + shot if own.engaged else max(blow, shot)
     spell = 0.0
     for reach, blast in own.blasts:
         worth = CAST_CHANCE * _worth(attacks.blast(blast, enemy.combatant), enemy)

@@ -46,7 +46,7 @@ class StrikeBack(Automatic[State]):
 
 class OfferStep(turn.OwnQuestion):
     rule = "H11"
-    prompt = "Move the attacker one hex without leaving contact, or hold."
+    prompt = "Move the attacker one hex, or hold."
 
     def options(self, state: State, seat: int) -> Sequence[Command]:
         poses = steps(state, state.squads[state.doing(Stepping).squad])

@@ -38,12 +38,13 @@ def reach(state: State, squad: Squad, allowance: int, ignoring: Hindrance | None
 
 
 def steps(state: State, squad: Squad) -> Poses:
-    """The poses one point of movement away that still touch all of the squad's foes (H11)."""
+    """The poses one point of movement away, to which an attacker may step (H11)."""
     shape, start = state.formation(squad), pose(known(squad.lead), squad.facing)
     free = footing(state, squad)
     found = _reach(shape, start, 1, (Way(free),), free)
-    for foe in foes(state, squad):
-        found &= beside(state, squad, foe)
+    if not state.rulings.steps_out_of_contact:
+        for foe in foes(state, squad):
+            found &= beside(state, squad, foe)
     return found
 
 

@@ -31,7 +31,7 @@ class ShootingPhase(turn.PhaseQuestion):
     def actions(self, state: State) -> Iterator[Command]:
         field = state.field
         for squad in turn.ready(state):
-            if (weapon := state.profile(squad).shot) and not foes(state, squad):
+            if (weapon := state.profile(squad).shot) and not _is_screened(state, squad):
                 for enemy in state.on_field(1 - squad.seat):
                     line = aim(field, squad.hexes, enemy.hexes, weapon.range)
                     if line != "blocked" and not _is_screened(state, enemy):
@@ -46,7 +46,7 @@ class ShootingPhase(turn.PhaseQuestion):
         weapon = state.profile(squad).shot
         if weapon is None:
             return illegal("H14", f"Squad {squad.id} has nothing to shoot with.")
-        if foes(state, squad):
+        if _is_screened(state, squad):
             return illegal("H8", "An engaged squad cannot shoot.")
         if _is_screened(state, target):
             return illegal("H8", "An engaged squad cannot be shot at.")
@@ -71,8 +71,8 @@ class ShootingPhase(turn.PhaseQuestion):
         strike(table, target, *volleys)
 
 
-def _is_screened(state: State, target: Squad) -> bool:
-    return not state.rulings.shoots_into_melee and bool(foes(state, target))
+def _is_screened(state: State, squad: Squad) -> bool:
+    return not state.rulings.shoots_in_melee and bool(foes(state, squad))
 
 
 def _pieces_by_line(state: State, squad: Squad, target: Squad) -> dict[Sight, int]:

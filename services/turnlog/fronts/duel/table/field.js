@@ -9,16 +9,16 @@ import { fighterName, fighterText, moveText, statName } from "./words.js";
 
 /** @import { Face, FighterView, MoveFace, Table } from "./view.js" */
 
-const PLACES = 5;
+const ROW = 5;
 
 /** @param {Table} table @param {number} seat */
 export function field(table, seat) {
   const fighters = table.view.sides[seat].field;
   const departed = departures(table.events, seat);
-  const vacancies = Array.from({ length: PLACES - fighters.length }, (_, index) =>
+  const vacancies = Array.from({ length: Math.max(1, ROW - fighters.length) }, (_, index) =>
     html("div", { class: "vacancy" }, departed[index] && html("span", {}, departed[index])),
   );
-  if (vacancies.length) table.pick(vacancies[0], keys.zone(seat, "field"), "Summon it here");
+  table.pick(vacancies[0], keys.zone(seat, "field"), "Summon it here");
   return html(
     "div",
     { class: "field" },

@@ -1,7 +1,7 @@
 from tests.support.clans import act, army_at, at, end_phases, reach, squad, team
 from tests.support.tables import broken_rule, of_type
 from turnlog_domain.games.clans import events
-from turnlog_domain.games.clans.commands import MoveGroup
+from turnlog_domain.games.clans.commands import EndPhase, MoveGroup
 
 
 def test_c8_a_team_may_enter_an_unknown_tile_only_from_a_revealed_one():
@@ -64,8 +64,24 @@ def test_c9_an_enemy_fortress_holds_one_of_them():
     assert broken_rule(table, 0, MoveGroup(1, (0, 2))) == "C9"
 
 
-def test_c19_a_team_cannot_enter_or_cross_an_enemy_fortress():
-    table = at("#0 . #1 .", team(0, (0, 1)))
+def test_c19_a_team_attacks_into_an_enemy_fortress():
+    table = at("#0 . #1", team(0, (0, 1)), team(1, (0, 2)))
+    act(table, MoveGroup(1, (0, 2)))
+    assert table.state.battle.cell == (0, 2)
+
+
+def test_c19_a_team_in_an_enemy_fortress_takes_nothing_and_is_lost_to_its_owner():
+    table = at("#0 . #1", team(0, (0, 1)))
+    act(table, MoveGroup(1, (0, 2)))
+    while table.state.to_move == 0:
+        assert table.state.groups[1].cell == (0, 2)
+        act(table, EndPhase())
+    assert [group.seat for group in table.state.groups.values()] == [1, 1]
+    assert not table.over
+
+
+def test_c19_in_version_1_a_team_cannot_enter_or_cross_an_enemy_fortress():
+    table = at("#0 . #1 .", team(0, (0, 1)), rules=1)
     assert broken_rule(table, 0, MoveGroup(1, (0, 2))) == "C19"
     assert (0, 3) not in reach(table, 1)
 

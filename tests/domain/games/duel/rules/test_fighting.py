@@ -50,10 +50,16 @@ def test_d8_a_monster_arrives_with_its_printed_stats():
 
 
 @pytest.mark.parametrize(("fifth", "sixth"), [("Pawn", "Chief"), ("Chief", "Pawn")])
-def test_d8_a_seat_has_at_most_five_monsters_and_heroes(fifth, sixth):
-    table = duel(ours={"field": ["Pawn"] * 4, "hand": [fifth, sixth]})
+def test_d8_in_version_1_a_seat_has_at_most_five_monsters_and_heroes(fifth, sixth):
+    table = duel(ours={"field": ["Pawn"] * 4, "hand": [fifth, sixth]}, rules=1)
     play(table, 0, Summon(fifth))
     assert broken_rule(table, 0, Summon(sixth)) == "D8"
+
+
+def test_d8_a_field_holds_all_that_is_paid_for():
+    table = duel(ours={"field": ["Pawn"] * 10, "hand": ["Pawn"]})
+    play(table, 0, Summon("Pawn"))
+    assert len(side(table, 0).field) == 11
 
 
 def test_d9_a_move_costs_eg():

@@ -64,8 +64,15 @@ def test_d18_equipment_gives_its_bonus_to_its_wearer_alone():
     assert attacks(table, 1, 2) == [3, 5]
 
 
-def test_d18_a_monster_wears_at_most_two_pieces():
+def test_d18_a_monster_wears_any_number_of_pieces():
     table = duel(ours={"hand": ["3x Sword"], "field": ["Pawn"]})
+    for _ in range(3):
+        play(table, 0, Equip("Sword", 1))
+    assert attacks(table, 1) == [9]
+
+
+def test_d18_in_version_1_a_monster_wears_at_most_two_pieces():
+    table = duel(ours={"hand": ["3x Sword"], "field": ["Pawn"]}, rules=1)
     for _ in range(2):
         play(table, 0, Equip("Sword", 1))
     assert broken_rule(table, 0, Equip("Sword", 1)) == "D18"

@@ -54,10 +54,11 @@ ACTIONS = {
 }
 
 
-def against(*secrets, own=(), **theirs):
+def against(*secrets, own=(), rules=None, **theirs):
     hand = ["Pawn", "Zap", "Zap", "Zap", "Sword", "Arena", "Parry", "Dear"]
     ours = {"field": ["Monk"], "hand": hand, "secrets": own}
-    return duel(*CARDS, ours=ours, theirs={"field": ["Pawn"], "secrets": secrets} | theirs)
+    theirs = {"field": ["Pawn"], "secrets": secrets} | theirs
+    return duel(*CARDS, ours=ours, theirs=theirs, rules=rules)
 
 
 def test_d16_a_secret_is_paid_for_when_set_and_not_when_sprung():
@@ -149,7 +150,7 @@ def test_d17_windows_nest_and_the_last_secret_sprung_resolves_first(depth, resol
     told = play(table, 0, Attack(1, 2))
     for seat, card in [(1, "Parry"), (0, "Foil"), (1, "Foil"), (0, "Foil")][:depth]:
         told += play(table, seat, SpringSecret(card))
-    if depth < 4:
+    while view(table).pending:
         told += play(table, table.waiting[0], Pass())
     assert [each.action.card for each in of_type(told, events.ActionResolved)] == resolved
     assert (hp(table)[2], view(table).pending) == (left, ())
@@ -217,8 +218,24 @@ def test_d20_a_secret_that_needs_a_defender_cannot_answer_an_attack_on_the_shiel
     assert broken_rule(table, 1, SpringSecret("Brace")) == "D20"
 
 
-def test_d20_one_action_is_answered_by_one_secret_at_most():
+@pytest.mark.parametrize(("second", "left"), [(SpringSecret("Parry"), 10), (Pass(), 9)])
+def test_d20_both_secrets_may_answer_one_action(second, left):
     table = against("Brace", "Parry")
+    play(table, 0, Attack(1, 2))
+    play(table, 1, SpringSecret("Brace"))
+    play(table, 1, second)
+    assert (table.waiting, hp(table)[2], view(table).pending) == ((0,), left, ())
+
+
+def test_d20_a_cancelled_action_takes_no_second_secret():
+    table = against("Brace", "Parry")
+    play(table, 0, Attack(1, 2))
+    play(table, 1, SpringSecret("Parry"))
+    assert (table.waiting, side(table, 1).secrets) == ((0,), ("Brace",))
+
+
+def test_d20_in_version_1_one_action_is_answered_by_one_secret_at_most():
+    table = against("Brace", "Parry", rules=1)
     play(table, 0, Attack(1, 2))
     play(table, 1, SpringSecret("Brace"))
     assert (table.waiting, hp(table)[2]) == ((0,), 9)

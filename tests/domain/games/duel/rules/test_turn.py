@@ -31,10 +31,17 @@ def test_d4_the_first_seat_draws_nothing_on_its_first_turn():
     assert (side(table, first).hand_size, side(table, 1 - first).hand_size) == (5, 6)
 
 
-def test_d4_the_first_turn_allows_a_status_move_but_no_attack():
+def test_d4_the_first_turn_allows_an_attack():
+    table = duel(ours={"field": ["Pawn"]}, turn=1)
+    play(table, 0, Attack(1))
+    assert side(table, 1).shields == 4
+
+
+def test_d4_in_version_1_the_first_turn_allows_a_status_move_but_no_attack():
     rest = move("Rest", "status", effects=[effect("draw")])
     zones = {"field": ["Monk"]}
-    table = duel(monster("Monk", moves=[move("Jab"), rest]), ours=zones, theirs=zones, turn=1)
+    monk = monster("Monk", moves=[move("Jab"), rest])
+    table = duel(monk, ours=zones, theirs=zones, turn=1, rules=1)
     assert broken_rule(table, 0, Attack(1, 2)) == "D4"
     assert broken_rule(table, 0, UseMove(1, "Jab", 2)) == "D4"
     assert UseMove(1, "Rest") in table.legal(0)

@@ -84,8 +84,15 @@ def test_h11_the_survivors_strike_back_once():
     assert shown(table, 0).wounds == 1
 
 
-def test_h11_the_attacker_may_step_one_hex_but_not_out_of_contact():
+def test_h11_the_attacker_may_step_one_hex_even_out_of_contact():
     table, _ = fight(ours("E5"), theirs("F5"), dice=MISSES)
+    assert broken_rule(table, 0, StepTo("C5", "east")) == "H11"
+    play(table, 0, StepTo("D5", "east"))
+    assert (shown(table, 0).hexes, shown(table, 0).engaged) == (("D5",), ())
+
+
+def test_h11_in_version_1_the_step_stays_in_contact():
+    table, _ = fight(ours("E5"), theirs("F5"), dice=MISSES, rules=1)
     assert list(table.legal(0)) == [Hold(), StepTo("E4", "east"), StepTo("E6", "east")]
     assert broken_rule(table, 0, StepTo("D5", "east")) == "H11"
     play(table, 0, StepTo("E6", "east"))

@@ -142,12 +142,13 @@ def test_h8_a_flier_passes_beside_an_enemy_but_not_over_it():
     assert broken_rule(moving(ours("C5", traits=["flier"]), theirs("E5")), 0, Walk("F5")) == "H8"
 
 
-@pytest.mark.parametrize(("answer", "then"), [(Engage(), Fight(0, 1)), (Decline(), Shoot(0, 1))])
-def test_h8_a_flier_that_stops_beside_an_enemy_chooses_whether_to_engage(answer, then):
-    table = moving(ours("C5", traits=["flier"], shot=BOW), theirs("F5"))
+@pytest.mark.parametrize(("answer", "engaged"), [(Engage(), (1,)), (Decline(), ())])
+def test_h8_a_flier_that_stops_beside_an_enemy_chooses_whether_to_engage(answer, engaged):
+    table = moving(ours("C5", traits=["flier"]), theirs("F5"))
     go(table, Walk("E5"))
     play(table, 0, answer)
-    assert list(table.legal(0)) == [then, EndPhase()]
+    assert shown(table, 0).engaged == engaged
+    assert (Fight(0, 1) in table.legal(0)) == bool(engaged)
 
 
 def test_h31_an_enemy_engages_an_avoiding_flier_by_moving_into_contact():
@@ -185,17 +186,18 @@ def test_h9_a_withdrawing_squad_may_stay_but_cannot_run_or_charge(die):
     play(table, 0, Hold())
     assert (table.state.squads[0].lead, table.state.phase) == (
         "I5",
-        "melee" if die == 4 else "magic",
+        "shooting" if die == 4 else "magic",
     )
     assert broken_rule(withdrawing(die, rules=1), 0, Hold()) == "H9"
 
 
-@pytest.mark.parametrize(("die", "phases"), [(4, ("shooting", "melee")), (3, ("magic", "magic"))])
+@pytest.mark.parametrize(("die", "phases"), [(4, ["shooting", "melee", "magic"]), (3, ["magic"])])
 def test_h9_a_failure_forbids_shooting_and_melee_but_not_magic(die, phases):
-    for to, phase in zip(("G5", "F5"), phases, strict=True):
-        table = withdrawing(die, theirs("E5"))
-        go(table, Walk(to))
+    table = withdrawing(die, theirs("E5"))
+    go(table, Walk("F5"))
+    for phase in phases:
         assert table.state.phase == phase
+        play(table, 0, EndPhase())
 
 
 def test_h31_a_squad_with_no_way_out_cannot_withdraw():

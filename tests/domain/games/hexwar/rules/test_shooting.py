@@ -77,9 +77,9 @@ def test_h6_a_target_is_an_enemy_in_range_and_a_squad_shoots_once():
     assert broken_rule(table, 0, Shoot(0, 1)) == "H6"
 
 
-def test_h8_an_engaged_squad_cannot_shoot_but_can_be_shot_at():
-    assert refused(ARCHER, theirs("F5"), theirs("B5")) == "H8"
-    melee = (ARCHER, theirs("F5"), ours("G5"))
+@pytest.mark.parametrize("third", [theirs("B5"), ours("G5")])
+def test_h8_an_engaged_squad_shoots_and_is_shot_at_but_not_in_version_1(third):
+    melee = (ARCHER, theirs("F5"), third)
     assert Shoot(0, 1) in battle(*melee, phase="shooting").legal(0)
     assert refused(*melee, rules=1) == "H8"
 
