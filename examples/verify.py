@@ -2,7 +2,7 @@
 
     python examples/verify.py LOG [RECEIPT] [--key HEX]
 
-It also checks the seal, if `cryptography` is installed. It does not know the rules, so it cannot
+It also checks the seal, if PyNaCl is installed. It does not know the rules, so it cannot
 tell whether the moves were legal.
 """
 
@@ -40,13 +40,13 @@ def draws(secret: bytes, entropy: list[str], stream: int, bounds: list[int]) -> 
 
 
 def seal_holds(seal: dict[str, str], head: str) -> bool:
-    from cryptography.exceptions import InvalidSignature
-    from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PublicKey
+    from nacl.exceptions import BadSignatureError
+    from nacl.signing import VerifyKey
 
-    key = Ed25519PublicKey.from_public_bytes(bytes.fromhex(seal["key"]))
+    key = VerifyKey(bytes.fromhex(seal["key"]))
     try:
-        key.verify(bytes.fromhex(seal["signature"]), b"turnlog seal " + head.encode())
-    except InvalidSignature:
+        key.verify(b"turnlog seal " + head.encode(), bytes.fromhex(seal["signature"]))
+    except (BadSignatureError, ValueError):
         return False
     return True
 
@@ -77,7 +77,7 @@ def fault_in(records: list[Any], receipt: str | None, public_key: str | None = N
     if public_key is not None and (seal or {}).get("key") != public_key.lower():
         return "the log is not sealed with that key"
     unsealed_head = mac(key, heads[-2].encode() + canonical(commits[-1])).hex()
-    if seal and (public_key or find_spec("cryptography")) and not seal_holds(seal, unsealed_head):
+    if seal and (public_key or find_spec("nacl")) and not seal_holds(seal, unsealed_head):
         return "the seal is broken"
     return None
 
@@ -98,7 +98,7 @@ if __name__ == "__main__":
     except OSError as error:
         sys.exit(f"{given.log}: {error.strerror}")
     except ImportError:
-        sys.exit("--key needs the package `cryptography`")
+        sys.exit("--key needs the package PyNaCl")
     except (ValueError, LookupError, TypeError) as error:
         sys.exit(f"{given.log}: not a log in plain JSON Lines ({type(error).__name__}: {error})")
     print(fault or f"the commitment and the chain hold{', and so does the seal' * bool(given.key)}")

@@ -1,10 +1,8 @@
 """A match's secret and what is derived from it: the commitment, the chain and the dice key."""
 
 import hashlib
+import hmac
 from collections.abc import Sequence
-
-from cryptography.hazmat.primitives.hashes import SHA256
-from cryptography.hazmat.primitives.hmac import HMAC
 
 from turnlog_domain.kernel.log.canonical import canonical
 
@@ -24,9 +22,7 @@ def dice_key(secret: bytes, entropy: Sequence[str]) -> bytes:
 
 
 def _derive(secret: bytes, label: bytes) -> bytes:
-    mac = HMAC(secret, SHA256())
-    mac.update(label)
-    return mac.finalize()
+    return hmac.digest(secret, label, "sha256")
 
 
 class Chain:
@@ -38,10 +34,10 @@ class Chain:
     __slots__ = ("_keyed",)
 
     def __init__(self, secret: bytes) -> None:
-        self._keyed = HMAC(_derive(secret, b"turnlog chain"), SHA256())
+        self._keyed = hmac.new(_derive(secret, b"turnlog chain"), digestmod="sha256")
 
     def link(self, head: str, body: bytes) -> str:
         """The head that follows `head` once the canonical `body` is added."""
         mac = self._keyed.copy()
         mac.update(head.encode() + body)
-        return mac.finalize().hex()
+        return mac.hexdigest()

@@ -1,7 +1,7 @@
 """The operator's Ed25519 signature on an ended match. docs/audit.md specifies it."""
 
-from cryptography.exceptions import InvalidSignature
-from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey, Ed25519PublicKey
+from nacl.exceptions import BadSignatureError
+from nacl.signing import SigningKey, VerifyKey
 
 from turnlog_domain.kernel.log.records import Seal
 
@@ -10,18 +10,17 @@ class SealKey:
     """A private key, which is a `Sealer`."""
 
     def __init__(self, secret: bytes) -> None:
-        self._key = Ed25519PrivateKey.from_private_bytes(secret)
-        self.public = self._key.public_key().public_bytes_raw().hex()
+        self._key = SigningKey(secret)
+        self.public = bytes(self._key.verify_key).hex()
 
     def __call__(self, head: str) -> Seal:
-        return Seal(self.public, self._key.sign(_message(head)).hex())
+        return Seal(self.public, self._key.sign(_message(head)).signature.hex())
 
 
 def holds(seal: Seal, head: str) -> bool:
     try:
-        key = Ed25519PublicKey.from_public_bytes(bytes.fromhex(seal.key))
-        key.verify(bytes.fromhex(seal.signature), _message(head))
-    except (InvalidSignature, ValueError):
+        VerifyKey(bytes.fromhex(seal.key)).verify(_message(head), bytes.fromhex(seal.signature))
+    except (BadSignatureError, ValueError):
         return False
     return True
 
