@@ -3,11 +3,12 @@
 import pytest
 
 from tests.simulation.run import simulate, two_servers
-from turnlog.roles.worker import command_handler, replies, timers
+from turnlog.roles.worker import command_handler, timers
 from turnlog.store.event_store import EventStore
 from turnlog.store.leases import Outages
 from turnlog.store.replication import Replication
 from turnlog.store.server.scripts import Transaction
+from turnlog_domain.kernel.match import aggregate
 
 
 @pytest.fixture(scope="module")
@@ -49,8 +50,10 @@ def reply_before_the_commit(monkeypatch):
 
 
 def seat_0_for_all(monkeypatch):
-    seen = replies.seen
-    monkeypatch.setattr(replies, "seen", lambda events, viewer: seen(events, 0))
+    shown_to = aggregate._shown_to
+    monkeypatch.setattr(
+        aggregate, "_shown_to", lambda to, events: dict.fromkeys(to, shown_to(to, events)[0])
+    )
 
 
 def no_outages(monkeypatch):

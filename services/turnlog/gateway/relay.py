@@ -2,7 +2,6 @@
 
 import time
 from collections.abc import Mapping
-from typing import Any
 
 import msgspec
 from msgspec import Raw
@@ -18,7 +17,12 @@ from turnlog.runtime.logs import log, whereabouts
 from turnlog_domain.kernel.match.events import Place
 
 _encode = msgspec.json.Encoder().encode
-_words = msgspec.json.Decoder(tuple[list[str], list[str], list[str]]).decode
+
+
+class _Words(msgspec.Struct, array_like=True):
+    names: list[str]
+    told: list[str]
+    labels: list[str]
 
 
 class Relayed(Answer, dict=True):
@@ -33,27 +37,28 @@ class Relayed(Answer, dict=True):
         """The socket message, with or without the events and choices in words. It is made once."""
         made: str | None = self.__dict__.get("text")
         if made is None:
-            made = _encode(self._in_words(called) if in_words else Update(self)).decode()
+            made = (self._in_words(called) if in_words else _encode(Update(self))).decode()
             self.__dict__["text"] = made
         return made
 
-    def _in_words(self, called: Mapping[str, str]) -> Update:
+    def _in_words(self, called: Mapping[str, str]) -> bytes:
         """If the game's front fails, the choices are shown as they are sent."""
         try:
             narrator = Narrator(catalog.game_named(self.game or ""), self.seats or (), called)
         except UnsupportedError:
-            return Update(self)
-        words: Any
+            return _encode(Update(self))
+        now = int(time.time() * 1000)
         try:
             with guarded(LOG_SECONDS):
                 told, labels = narrator.in_words(self.view, self.events, self.legal, self.version)
-                words = _words(_encode((narrator.names, told, labels)))
+                words = msgspec.convert((narrator.names, told, labels), _Words)
+                return _encode(Update(self, self.game, words.names, words.told, words.labels, now))
         except Exception as error:
             log.error("a front failed", game=self.game, cause=whereabouts(error))
-            choices = msgspec.json.decode(self.legal, type=list[Raw])
-            words = narrator.players, [], [bytes(each).decode() for each in choices]
-        names, told, labels = words
-        return Update(self, self.game, names, told, labels, int(time.time() * 1000))
+            choices = [
+                bytes(raw).decode() for raw in msgspec.json.decode(self.legal, type=list[Raw])
+            ]
+            return _encode(Update(self, self.game, narrator.players, [], choices, now))
 
 
 class Relay(Client):

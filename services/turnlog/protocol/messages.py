@@ -94,11 +94,11 @@ class Reply(Struct, omit_defaults=True, gc=False):
     waiting: tuple[int, ...] | UnsetType = UNSET
     deadlines: tuple[int | None, ...] | UnsetType = UNSET
     result: Result | UnsetType | None = UNSET
-    events: list[Any] | UnsetType = UNSET
+    events: Any = UNSET
     error: Refusal | None = None
     view: Any = UNSET
     prompt: str | None = None
-    legal: list[Any] | UnsetType = UNSET
+    legal: Any = UNSET
     game: str | None = None
     seats: list[Place] | None = None
     """With a view come the game's name and who sits where, so that it can be put into words."""
@@ -126,7 +126,7 @@ class FeedEntry(Struct, omit_defaults=True, gc=False):
     waiting: tuple[int, ...]
     deadlines: tuple[int | None, ...]
     result: Result | None
-    events: list[Any]
+    events: Any
     banks: tuple[int, ...] | None = None
     paused: bool = False
 

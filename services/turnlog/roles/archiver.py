@@ -26,7 +26,7 @@ RETRY_MS = 60_000
 
 class Archiver(Role):
     name = "archive"
-    niceness = 5
+    niceness = 10
 
     def __init__(
         self, store: Store, clock: ServerClock, random: Random, settings: Settings

@@ -25,10 +25,12 @@ class Position(NamedTuple):
 class CommandQueue:
     def __init__(self, database: Database) -> None:
         self._database = database
+        self._streams = [keys.commands for keys in database.partitions]
+        self._numbers = {stream: number for number, stream in enumerate(self._streams)}
 
     def stream(self, partition: int) -> str:
         """The name that senders know a partition's stream by."""
-        return self._database.partitions[partition].commands
+        return self._streams[partition]
 
     def lanes(self) -> list[list[int]]:
         """The groups of partitions that one read can cover. On a Cluster none can span slots."""
@@ -42,11 +44,10 @@ class CommandQueue:
 
     def read(self, cursors: Cursors, wait_seconds: float = 0) -> dict[int, list[Entry]]:
         """The next batch of each of one lane's partitions that has any."""
-        numbers = {self.stream(number): number for number in cursors}
-        after = {stream: cursors[number] or b"0-0" for stream, number in numbers.items()}
+        after = {self._streams[number]: cursor or b"0-0" for number, cursor in cursors.items()}
         with Wire(self._database.redis) as wire:
             found = wire.read(after, MAX_BATCH, int(1000 * wait_seconds) or None)
-        return {numbers[stream]: entries for stream, entries in found.items()}
+        return {self._numbers[stream]: entries for stream, entries in found.items()}
 
     def submit(self, bodies: Iterable[tuple[str, bytes]]) -> None:
         """Queue some bodies, each given with the match that it is for."""

@@ -5,6 +5,7 @@ makes that happen.
 """
 
 import itertools
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
@@ -16,6 +17,7 @@ from turnlog.protocol.messages import Audience
 from turnlog.store.archive import Archive, ArchiveError
 from turnlog.store.outbox import Held, Outbox, is_refusal
 from turnlog.store.server.database import Database
+from turnlog.store.server.keys import PartitionKeys
 from turnlog.store.server.scripts import CHANGES, LAST_CHANGE, LISTENERS, LOAD, TIP, Transaction
 from turnlog.store.server.wire import Wire
 from turnlog.store.unit_of_work import UnitOfWork
@@ -115,11 +117,15 @@ class EventStore:
             calls.append(LOAD([keys.heads, keys.archived, *own], match, int(snapshots)))
         return [StoredLog(*found) for found in self._database.run_all(calls)]
 
-    def listening(self, partition: int, asked: Sequence[tuple[str, Audience]]) -> list[bool]:
-        """For each match and audience, whether anyone is listening for its updates."""
-        keys = self._database.partitions[partition]
-        channels = [keys.updates(audience, match) for match, audience in asked]
-        return list(map(bool, self._database.run(LISTENERS([keys.state], *channels))))
+    def listening(self, asked: Iterable[tuple[str, Audience]]) -> list[tuple[str, Audience]]:
+        """Those of these matches and audiences whose updates someone is listening for."""
+        channels: dict[PartitionKeys, list[str]] = defaultdict(list)
+        for match, audience in asked:
+            keys = self._database.keys_of(match)
+            channels[keys].append(keys.updates(audience, match))
+        heard = self._database.run_all([LISTENERS([k.state], *c) for k, c in channels.items()])
+        pairs = zip(channels, heard, strict=True)
+        return [keys.follower_of(channel) for keys, found in pairs for channel in found]
 
     def lines(self, match: str, first: int, last: int | None = None) -> list[bytes]:
         """Part of a log that is still in Redis. Line 0 is the header, and line n is commit n."""

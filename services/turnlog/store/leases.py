@@ -1,6 +1,6 @@
 """Leases: which process of a role owns each partition, and when a role was last away."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from typing import NamedTuple
 
 from turnlog.store.server.database import Database
@@ -107,6 +107,7 @@ class Leases:
         """End a stopped worker's lease, if it has yet to run out."""
         self._database.redis.delete(self._database.partitions[partition].lease("worker"))
 
-    def outages(self, partition: int) -> Outages:
-        state = self._database.partitions[partition].state
-        return Outages(*(int(at or 0) for at in self._database.redis.hmget(state, Outages._fields)))
+    def outages(self, partitions: Sequence[int]) -> list[Outages]:
+        states = (self._database.partitions[number].state for number in partitions)
+        found = self._database.ask_all([("HMGET", key, *Outages._fields) for key in states])
+        return [Outages(*(int(at or 0) for at in times or ())) for times in found]

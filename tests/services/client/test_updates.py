@@ -46,9 +46,7 @@ async def test_a_view_is_built_once_for_all_its_followers_and_not_for_nobody(ser
         assert counted == [1]
         for each in followers:
             await each.aclose()
-        number = service.store.partition_of("m")
-        listening = lambda: service.store.events.listening(number, [("m", 1)])  # noqa: E731
-        await asyncio.to_thread(until, lambda: listening() == [False])
+        await asyncio.to_thread(until, lambda: not service.store.events.listening([("m", 1)]))
         await client.send("m", KEEP, seat=1)
         counted.clear()
         await client.send("m", {"type": "Resign"}, seat=1)

@@ -44,8 +44,9 @@ class FaultsError(ValueError):
 
 def reject(faults: Iterable[Fault]) -> None:
     """Raise if there are any faults."""
-    if (error := FaultsError(faults)).faults:
-        raise error
+    rest = iter(faults)
+    if first := next(rest, None):
+        raise FaultsError(itertools.chain([first], rest))
 
 
 def nearest(name: object, names: Iterable[str]) -> str | None:

@@ -24,12 +24,13 @@ MAX_AUTOMATIC_STEPS = 10_000
 class Table(Generic[S]):
     __slots__ = ("_handlers", "dice", "events", "game", "state", "step", "steps_run")
 
-    def __init__(self, game: Game[S], state: S, dice: Dice) -> None:
+    def __init__(self, game: Game[S], state: S, dice: Dice, step: Step[S] | None = None) -> None:
+        """`step` saves working out where the state stands, if that is known."""
         self.game = game
         self.state = state
         self.dice = dice
         self.events: list[Event] = []
-        self.step: Step[S] | None = game.step(state)
+        self.step: Step[S] | None = step or game.step(state)
         self.steps_run = 0
         self._handlers = game.fold.handlers
 

@@ -39,7 +39,7 @@ def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
 documents = json.JSONDecoder(object_pairs_hook=_without_repeats, parse_float=whole)
 """Decodes files. It refuses a repeated key, because parsers differ on which of the two wins."""
 
-_untyped: Callable[[Any], Any] = msgspec.json.Decoder(float_hook=whole).decode
+untyped: Callable[[Any], Any] = msgspec.json.Decoder(float_hook=whole).decode
 
 
 class Decoder(Generic[T]):
@@ -52,4 +52,4 @@ class Decoder(Generic[T]):
         try:
             return self._decode(text)
         except msgspec.ValidationError:
-            return self._decode(msgspec.json.encode(_untyped(text)))
+            return self._decode(msgspec.json.encode(untyped(text)))

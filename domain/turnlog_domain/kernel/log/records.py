@@ -83,7 +83,7 @@ class Logged(Data, Generic[C], frozen=True, forbid_unknown_fields=False):
 
 def line_of(body: bytes, head: str) -> bytes:
     """A commit's line: the canonical JSON that was chained, with the resulting head put last."""
-    return b'%b,"head":"%b"}' % (body[:-1], head.encode())
+    return b"".join((body[:-1], b',"head":"', head.encode(), b'"}'))
 
 
 def head_of(line: bytes) -> str:

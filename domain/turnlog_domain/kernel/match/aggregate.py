@@ -1,14 +1,16 @@
 """A match: the fold of its log. `decider` decides what is added to it."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Any, Generic, TypeVar
 
 import msgspec
+from msgspec import Raw
 
 from turnlog_domain.kernel.content.packs import Content
 from turnlog_domain.kernel.contract.data import Command, Data, Event, Viewer, known
 from turnlog_domain.kernel.contract.dice import Dice
 from turnlog_domain.kernel.contract.game import Game, Setup
+from turnlog_domain.kernel.contract.steps import Step
 from turnlog_domain.kernel.contract.table import Table
 from turnlog_domain.kernel.log.canonical import canonical
 from turnlog_domain.kernel.log.chain import Chain, commitment, dice_key
@@ -20,9 +22,12 @@ from turnlog_domain.kernel.match.lifecycle import Lifecycle
 
 S = TypeVar("S")
 
+Shown = dict[Viewer, Raw]
+"""For each viewer, the JSON of a commit's events as it sees them."""
+
 _encode = msgspec.json.Encoder().encode
 _common_handlers = lifecycle.fold.handlers
-_any_commit = msgspec.json.Decoder(Commit[msgspec.Raw, msgspec.Raw]).decode
+_any_commit = msgspec.json.Decoder(Commit[Raw, Raw]).decode
 _common_event = msgspec.json.Decoder[Event](union(_common_handlers)).decode
 
 
@@ -53,6 +58,10 @@ class BareMatch:
     def evolve(self, event: Event) -> None:
         lifecycle.fold(self.lifecycle, event)
 
+    def check(self, line: bytes, events: Sequence[Event]) -> Shown:
+        """Raise unless a new commit can be stored and shown, and give what each viewer sees."""
+        return _shown_to((None, *range(len(self.lifecycle.places))), events)
+
     def read(self, lines: Iterable[bytes]) -> None:
         """Fold stored commits as far as they can be made out, passing over a game's own events."""
         for line in lines:
@@ -74,7 +83,7 @@ class BareMatch:
 
 
 class Match(BareMatch, Generic[S]):
-    __slots__ = ("_dice_key", "codec", "content", "game", "state")
+    __slots__ = ("_dice_key", "codec", "content", "game", "standing", "state")
 
     def __init__(self, header: Header, game: Game[S], content: Content) -> None:
         super().__init__(header)
@@ -82,6 +91,8 @@ class Match(BareMatch, Generic[S]):
         self.content = content
         self.codec = codec_of(game)
         self.state: S | None = None
+        self.standing: tuple[int, Step[S] | None] = (0, None)
+        """The version of the last commit that was decided here, and the step that it led to."""
         self._dice_key = b""
 
     @classmethod
@@ -123,7 +134,9 @@ class Match(BareMatch, Generic[S]):
         if not self._dice_key:
             entropy = [known(each) for each in self.lifecycle.entropy]
             self._dice_key = dice_key(bytes.fromhex(self.header.secret), entropy)
-        return Table(self.game, known(self.state), Dice(self._dice_key, self.lifecycle.streams + 1))
+        dice, (version, step) = Dice(self._dice_key, self.lifecycle.streams + 1), self.standing
+        is_current = version == self.lifecycle.version
+        return Table(self.game, known(self.state), dice, step if is_current else None)
 
     def view(self, viewer: Viewer) -> Data | None:
         return None if self.state is None else self.game.view(self.state, viewer)
@@ -135,23 +148,32 @@ class Match(BareMatch, Generic[S]):
         table = self.table()
         return known(table.question(viewer)).prompt, list(table.legal(viewer))
 
-    def check(self, line: bytes, events: Iterable[Event]) -> None:
-        """Raise unless a new commit can be read back, and shown to every viewer."""
-        seats = range(len(self.lifecycle.places))
-        if not all(seat in seats for seat in self.codec.commit(line).waiting):
-            raise ValueError("the game asks a seat that the match does not have")
-        for event in events:
-            if type(event).seen_by is not Event.seen_by:
-                for viewer in (None, *seats):
-                    shown = event.seen_by(viewer)
-                    if shown is not event and shown is not None:
-                        if not isinstance(shown, Event):
-                            raise TypeError("`seen_by` must give an event or None")
-                        _encode(shown)
+    def check(self, line: bytes, events: Sequence[Event]) -> Shown:
+        """It must also read back, or the match could never be loaded again."""
+        viewers = (None, *range(len(self.lifecycle.places)))
+        for seat in self.codec.commit(line).waiting:
+            if seat not in viewers:
+                raise ValueError("the game asks a seat that the match does not have")
+        if self.codec.secret_events.isdisjoint(map(type, events)):
+            return dict.fromkeys(viewers, Raw(_encode(events)))
+        return _shown_to(viewers, events)
 
 
 def seen(events: Iterable[Event], viewer: Viewer) -> list[Event]:
     return [shown for event in events if (shown := event.seen_by(viewer)) is not None]
+
+
+def _shown_to(viewers: Iterable[Viewer], events: Sequence[Event]) -> Shown:
+    shown = {}
+    for viewer in viewers:
+        visible = []
+        for event in events:
+            if (copy := event.seen_by(viewer)) is event or isinstance(copy, Event):
+                visible.append(copy)
+            elif copy is not None:
+                raise TypeError("`seen_by` must give an event or None")
+        shown[viewer] = Raw(_encode(visible))
+    return shown
 
 
 def creation_in(first_commit: bytes) -> MatchCreated:

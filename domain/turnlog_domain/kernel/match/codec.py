@@ -43,6 +43,8 @@ class Codec(Generic[S]):
         self.commands: tuple[type[Command], ...] = (*COMMON_COMMANDS, self.join, *game.commands)
         self.moves = frozenset(game.commands)
         self.events: tuple[type[Event], ...] = (*lifecycle.fold.handlers, *game.fold.handlers)
+        self.secret_events = frozenset(e for e in self.events if e.seen_by is not Event.seen_by)
+        """Those that viewers may see differently."""
         logged, events = union((*self.commands, *TIMER_COMMANDS)), union(self.events)
         commit: Any = Commit
         logged_part: Any = Logged

@@ -178,6 +178,7 @@ def _conclude(
     if table.step is step_before and not table.steps_run:
         asked = _newly_asked(waiting, match.lifecycle.waiting, answered)
     stream = match.lifecycle.streams + 1 if table.dice.used else 0
+    match.standing = (match.lifecycle.version + 1, table.step)
     return commit(match, submission, table.events, waiting, asked, stream)
 
 

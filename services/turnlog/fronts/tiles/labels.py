@@ -19,17 +19,18 @@ def labels(legal: Sequence[Command], view: View) -> list[str]:
     numbers = {card.id: str(number) for number, card in enumerate(view.hand, 1)}
     cards = {card.id: f"card {numbers[card.id]} ({summary(card)})" for card in view.hand}
     taken = {tile.cell for tile in view.board}
-
-    def label(command: Command) -> str:
-        if type(command) is PlaceCard:
-            if command.cell in taken:
-                return f"Sacrifice {cell_name(command.cell)} for {cards[command.card]}"
-            return f"Place {cards[command.card]} on {cell_name(command.cell)}"
+    found = []
+    for command in legal:
         if type(command) is ExchangeCards:
-            return _exchange(*map(numbers.__getitem__, command.cards))
-        return _PLAIN.get(type(command), "Pass")
-
-    return list(map(label, legal))
+            first, second, third = command.cards
+            found.append(_exchange(numbers[first], numbers[second], numbers[third]))
+        elif type(command) is not PlaceCard:
+            found.append(_PLAIN.get(type(command), "Pass"))
+        elif command.cell in taken:
+            found.append(f"Sacrifice {cell_name(command.cell)} for {cards[command.card]}")
+        else:
+            found.append(f"Place {cards[command.card]} on {cell_name(command.cell)}")
+    return found
 
 
 @functools.lru_cache(64)

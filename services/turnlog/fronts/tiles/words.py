@@ -19,8 +19,9 @@ def cell_name(cell: Cell) -> str:
 
 def summary(card: Card | Face) -> str:
     """Its sides, clockwise from the top, and its abilities: `5-2-7-1 Spy 2`."""
-    sides = "-".join(map(str, card.sides))
-    return f"{sides} {' + '.join(map(_title, card.abilities))}".rstrip()
+    top, right, bottom, left = card.sides
+    sides = f"{top}-{right}-{bottom}-{left}"
+    return f"{sides} {' + '.join(map(_title, card.abilities))}" if card.abilities else sides
 
 
 def _title(ability: Ability) -> str:

@@ -21,7 +21,7 @@ QUERY_SERVERS = 3
 
 class Projector(Role):
     name = "projector"
-    niceness = 5
+    niceness = 10
 
     def __init__(
         self, store: Store, clock: ServerClock, random: Random, settings: Settings

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 
 import msgspec
+from msgspec import Raw
 
 from turnlog.protocol.intake import Entry, dead_letter
 from turnlog.protocol.messages import Alarm, Envelope, FeedEntry, PlayerEnvelope, Reply, TimerKind
@@ -16,9 +17,9 @@ from turnlog.store.unit_of_work import UnitOfWork
 from turnlog.store.voids import Void
 from turnlog_domain.kernel import Refusal, known
 from turnlog_domain.kernel.log.canonical import canonical
-from turnlog_domain.kernel.match.aggregate import BareMatch, seen
+from turnlog_domain.kernel.match.aggregate import BareMatch
 from turnlog_domain.kernel.match.committing import Accepted
-from turnlog_domain.kernel.match.lifecycle import Lifecycle, Status
+from turnlog_domain.kernel.match.lifecycle import Lifecycle
 from turnlog_domain.players.pairing import MATCH_PREFIX
 from turnlog_projections.results import result_of
 
@@ -37,8 +38,8 @@ class Touched(msgspec.Struct, gc=False):
 
     version: int
     head: str
-    stage: tuple[Status, bool]
-    """Its status, and whether it was paused."""
+    started: bool
+    paused: bool
     timer: TimerKind | None
     alarmed: bool = False
     failed: bool = False
@@ -55,6 +56,10 @@ class Batch:
         self.cached: dict[str, Cached] = {}
         self.missing: list[str] = []
         """The streams that were not in the cache."""
+        self.observed: list[str] = []
+        """The streams that a command may be an Observe for."""
+        self.alarms: list[Alarm] = []
+        self.reopened: list[CachedMatch] = []
         self.deferred: list[tuple[Entry, Envelope]] = []
         self.outcomes: list[str] = []
         """For the metrics: `ok`, or each refusal's code."""
@@ -67,15 +72,14 @@ class Batch:
         self._players: dict[CachedPlayer, tuple[int, str]] = {}
         """Each with the version and the head that it had before this batch."""
 
-    def touch(self, cached: CachedMatch) -> Touched:
+    def touch(self, cached: CachedMatch, lifecycle: Lifecycle) -> Touched:
         """Call before deciding anything for a match."""
         touched = self._touched.get(cached)
         if touched is None:
-            lifecycle = known(cached.bare).lifecycle
-            touched = Touched(
-                lifecycle.version, lifecycle.head, _stage(lifecycle), timers.kind_for(lifecycle)
+            timer = timers.kind_for(lifecycle)
+            self._touched[cached] = touched = Touched(
+                lifecycle.version, lifecycle.head, lifecycle.started, lifecycle.paused, timer
             )
-            self._touched[cached] = touched
         return touched
 
     def touch_player(self, cached: CachedPlayer) -> None:
@@ -86,7 +90,9 @@ class Batch:
         found = map(self.cached.__getitem__, dict.fromkeys(names))
         return [each for each in found if isinstance(each, CachedMatch)]
 
-    def record(self, cached: CachedMatch, match: BareMatch, accepted: Accepted) -> None:
+    def record(
+        self, cached: CachedMatch, match: BareMatch, accepted: Accepted, public: Raw
+    ) -> None:
         """Add a commit, with its entry in the feed. If this raises, it has added nothing."""
         lifecycle = match.lifecycle
         entry = FeedEntry(
@@ -100,7 +106,7 @@ class Batch:
             lifecycle.waiting,
             lifecycle.deadlines,
             lifecycle.result,
-            seen(accepted.events, None),
+            public,
             lifecycle.banks,
             lifecycle.paused,
         )
@@ -175,8 +181,9 @@ class Batch:
     def _set_timer(self, name: str, lifecycle: Lifecycle, before: Touched) -> None:
         kind = timers.kind_for(lifecycle)
         # An idle timer is not pushed back at every move: it goes off early, and is then set again.
-        is_set = before.version and before.stage == _stage(lifecycle)
-        if kind == "idle" and is_set and not before.alarmed:
+        is_set = before.version and before.timer == "idle" and not before.alarmed
+        is_same_stage = before.started == lifecycle.started and before.paused == lifecycle.paused
+        if kind == "idle" and is_set and is_same_stage:
             return
         if before.version and before.timer and before.timer != kind:
             self.work.cancel_timer(before.timer, name)
@@ -186,7 +193,3 @@ class Batch:
             self.work.set_timer(kind, name, NEVER)
         elif kind:
             self.work.set_timer(kind, name, timers.due_at(kind, lifecycle, self._settings))
-
-
-def _stage(lifecycle: Lifecycle) -> tuple[Status, bool]:
-    return lifecycle.status, lifecycle.paused

@@ -4,11 +4,11 @@ The match's own decider says whether a command is allowed. This adds what a host
 for each id, pushing updates, and seeing that a game's fault changes nothing.
 """
 
-from collections.abc import Sequence
 from random import Random
 from typing import cast
 
 import msgspec
+from msgspec import UNSET, Raw, UnsetType
 
 from turnlog.errors import UnsupportedError
 from turnlog.protocol.intake import malformed
@@ -25,7 +25,7 @@ from turnlog.runtime import catalog
 from turnlog.runtime.guard import LOG_SECONDS, OverrunError, guarded
 from turnlog.store.errors import is_items_fault
 from turnlog.store.store import Store
-from turnlog_domain.kernel import Command, Event, Refusal, known
+from turnlog_domain.kernel import Command, Refusal, known
 from turnlog_domain.kernel.log.chain import SECRET_BYTES, seeded_secret
 from turnlog_domain.kernel.log.decoding import Decoder
 from turnlog_domain.kernel.log.records import Sealer
@@ -42,6 +42,8 @@ from turnlog_domain.kernel.match.committing import Accepted, Submission, ending
 
 MAX_HISTORY = 200
 """The most commits that an Observe reads in the loop that decides commands."""
+
+_EXISTS = Refusal("match_exists", "A match with this id exists already.")
 
 
 class _Typed(msgspec.Struct):
@@ -84,34 +86,29 @@ class CommandHandler(IdempotentHandler[CachedMatch, Envelope]):
                 return self._reply(cached, envelope, command)
             if isinstance(command, Observe):
                 return self._observe(cached, envelope, command)
-            if is_void and not self._earlier_outcome(cached, envelope, command, batch.now):
-                void = cast(VoidMatch, command)
-                reply, events = voids.answer(self._store, cached, envelope, void, batch), None
+            if is_void and not self._earlier_outcome(cached, envelope, command, batch):
+                reply = voids.answer(self._store, cached, envelope, cast(VoidMatch, command), batch)
             else:
-                reply, events = self._decide_once(cached, envelope, command, queued, batch)
+                reply = self._decide_once(cached, envelope, command, queued, batch)
         except Exception as error:
             if isinstance(error, SlowReadError) or not is_items_fault(error):
                 raise
             return self._reply(cached, envelope, _internal(cached, error, batch))
-        try:
-            with guarded():
-                if events is not None:
-                    reply.events = encoded(seen(events, envelope.seat))
-                if envelope.observe and cached.match:
+        if envelope.observe and cached.match:
+            try:
+                with guarded():
                     add_view(reply, cached.match)
-        except Exception as error:  # The command's outcome stands, even if it cannot be shown.
-            _internal(cached, error, batch)
+            except Exception as error:  # The command's outcome stands, even if it cannot be shown.
+                _internal(cached, error, batch)
         return reply
 
-    def decide(
-        self, cached: CachedMatch, submission: Submission, batch: Batch
-    ) -> Accepted | Refusal:
-        """Have the match decide, and put its commit in the batch.
+    def decide(self, cached: CachedMatch, submission: Submission, batch: Batch) -> Raw | Refusal:
+        """Have the match decide, put its commit in the batch, and give the sender's events.
 
         If a rule fails, nothing changes.
         """
         bare, match = known(cached.bare), cached.match
-        batch.touch(cached)
+        batch.touch(cached, bare.lifecycle)
         bare.sealer = self._sealer
         try:
             with guarded():
@@ -120,9 +117,8 @@ class CommandHandler(IdempotentHandler[CachedMatch, Envelope]):
                 )
                 if not isinstance(outcome, Accepted):
                     return _validate_refusal(encode(outcome))
-                if match:
-                    match.check(outcome.line, outcome.events)
-                batch.record(cached, bare, outcome)
+                shown = bare.check(outcome.line, outcome.events)
+                batch.record(cached, bare, outcome, shown[None])
         except Exception as error:
             if cached.accepted:
                 self.loader.reload(cached)
@@ -130,7 +126,7 @@ class CommandHandler(IdempotentHandler[CachedMatch, Envelope]):
         cached.accepted[id_key(submission.seat, submission.id)] = bare.lifecycle.version
         if cached.audiences:
             _push(cached, outcome, batch)
-        return outcome
+        return shown[submission.seat]
 
     def _reply(
         self, cached: CachedMatch, envelope: Envelope, error: Refusal | None = None
@@ -139,24 +135,19 @@ class CommandHandler(IdempotentHandler[CachedMatch, Envelope]):
 
     def _decide_new(
         self, cached: CachedMatch, envelope: Envelope, command: Command, queued: int, batch: Batch
-    ) -> Sequence[Event] | Refusal:
+    ) -> Raw | Refusal:
         submission = Submission(
             envelope.id, envelope.seat, command, queued, batch.now, envelope.expect, envelope.actor
         )
-        if cached.bare is None:
-            assert isinstance(command, CreateMatch)
-            outcome = self._create(cached, command, submission, batch)
-        elif isinstance(command, CreateMatch):
-            outcome = Refusal("match_exists", "A match with this id exists already.")
-        elif isinstance(command, JoinMatch) and cached.match:
-            outcome = self.decide(cached, equip(self.loader, cached.match, submission), batch)
-        else:
-            outcome = self.decide(cached, submission, batch)
-        return outcome.events if isinstance(outcome, Accepted) else outcome
+        if isinstance(command, CreateMatch):
+            return _EXISTS if cached.bare else self._create(cached, command, submission, batch)
+        if isinstance(command, JoinMatch) and cached.match:
+            submission = equip(self.loader, cached.match, submission)
+        return self.decide(cached, submission, batch)
 
     def _create(
         self, cached: CachedMatch, command: CreateMatch, submission: Submission, batch: Batch
-    ) -> Accepted | Refusal:
+    ) -> Raw | Refusal:
         try:
             game = catalog.game_named(command.game)
         except UnsupportedError as error:
@@ -179,16 +170,21 @@ class CommandHandler(IdempotentHandler[CachedMatch, Envelope]):
         return outcome
 
     def _events_if_same(
-        self, cached: CachedMatch, line: bytes, command: Command
-    ) -> Sequence[Event] | None:
+        self, cached: CachedMatch, envelope: Envelope, command: Command, line: bytes, batch: Batch
+    ) -> Raw | UnsetType | None:
         if match := cached.match:
             commit = match.codec.commit(line)
-            return commit.events if commit.command == command else None
-        # Without its rules a match accepts only an abort, whose one event is the ending.
-        if msgspec.json.decode(line)["command"] != msgspec.to_builtins(command):
-            return None
-        bare = known(cached.bare)
-        return [ending(bare, known(bare.lifecycle.outcome))]
+            is_same, events = commit.command == command, commit.events
+        else:  # Without its rules a match accepts only an abort, whose one event is the ending.
+            is_same = msgspec.json.decode(line)["command"] == msgspec.to_builtins(command)
+            outcome = known(cached.bare).lifecycle.outcome
+            events = (ending(known(cached.bare), outcome),) if outcome else ()
+        try:
+            with guarded():
+                return encoded(seen(events, envelope.seat)) if is_same else None
+        except Exception as error:  # The command's outcome stands, even if it cannot be shown.
+            _internal(cached, error, batch)
+            return UNSET
 
     def _observe(self, cached: CachedMatch, envelope: Envelope, command: Observe) -> Reply:
         match, reply = known(cached.match), self._reply(cached, envelope)

@@ -1,22 +1,20 @@
 """One outcome for each command id, whichever kind of aggregate the command is for."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
 from typing import Generic, TypeVar
+
+from msgspec import Raw, UnsetType
 
 from turnlog.protocol.messages import Envelope, PlayerEnvelope, Reply
 from turnlog.roles.worker.batch import Batch
 from turnlog.roles.worker.cache import REUSED, UNREMEMBERED, Cached, Refused, id_key
 from turnlog.roles.worker.loader import Loader
-from turnlog_domain.kernel import Command, Event, Refusal
+from turnlog_domain.kernel import Command, Refusal
 from turnlog_domain.kernel.log.canonical import digest
 from turnlog_domain.kernel.log.records import head_of
 
 C = TypeVar("C", bound=Cached)
 E = TypeVar("E", Envelope, PlayerEnvelope)
-
-Answered = tuple[Reply, Sequence[Event] | None]
-"""A reply so far, and the events of the command's commit if it has one."""
 
 
 class IdempotentHandler(ABC, Generic[C, E]):
@@ -29,45 +27,49 @@ class IdempotentHandler(ABC, Generic[C, E]):
     @abstractmethod
     def _decide_new(
         self, cached: C, envelope: E, command: Command, queued: int, batch: Batch
-    ) -> Sequence[Event] | Refusal:
-        """Decide a command whose id has no outcome yet."""
+    ) -> Raw | Refusal:
+        """Decide a command whose id has no outcome yet, and give its events for the reply."""
 
     @abstractmethod
-    def _events_if_same(self, cached: C, line: bytes, command: Command) -> Sequence[Event] | None:
-        """A commit's events, if this command is the one that made it."""
+    def _events_if_same(
+        self, cached: C, envelope: E, command: Command, line: bytes, batch: Batch
+    ) -> Raw | UnsetType | None:
+        """A commit's events for the reply, or None if this command is not the one that made it."""
 
     def _decide_once(
         self, cached: C, envelope: E, command: Command, queued: int, batch: Batch
-    ) -> Answered:
+    ) -> Reply:
         key = id_key(envelope.seat, envelope.id)
         is_known = key in cached.accepted or key in cached.refused
-        if is_known and (first := self._earlier_outcome(cached, envelope, command, batch.now)):
+        if is_known and (first := self._earlier_outcome(cached, envelope, command, batch)):
             return first
         outcome = self._decide_new(cached, envelope, command, queued, batch)
-        if not isinstance(outcome, Refusal):
-            return self._reply(cached, envelope), outcome
+        if isinstance(outcome, Raw):
+            reply = self._reply(cached, envelope)
+            reply.events = outcome
+            return reply
         reply = self._reply(cached, envelope, outcome)
         if outcome.code not in UNREMEMBERED:
             refused = Refused(key, digest(command), outcome, reply.version, reply.head, batch.now)
             batch.refuse(cached, refused)
-        return reply, None
+        return reply
 
     def _earlier_outcome(
-        self, cached: C, envelope: E, command: Command, now: int
-    ) -> Answered | None:
+        self, cached: C, envelope: E, command: Command, batch: Batch
+    ) -> Reply | None:
         """The first outcome of an id that has been seen before, unless it has been forgotten."""
         key = id_key(envelope.seat, envelope.id)
         if version := cached.accepted.get(key):
             [line] = self.loader.commits(cached, version - 1, version)
-            if (events := self._events_if_same(cached, line, command)) is None:
-                return self._reply(cached, envelope, REUSED), None
+            if (events := self._events_if_same(cached, envelope, command, line, batch)) is None:
+                return self._reply(cached, envelope, REUSED)
             reply = self._reply(cached, envelope)
-            reply.version, reply.head = version, head_of(line)
-            return reply, events
-        if refused := cached.refusal(key, now):
+            reply.version, reply.head, reply.events = version, head_of(line), events
+            return reply
+        if refused := cached.refusal(key, batch.now):
             if refused.command != digest(command):
-                return self._reply(cached, envelope, REUSED), None
+                return self._reply(cached, envelope, REUSED)
             reply = self._reply(cached, envelope, refused.error)
             reply.version, reply.head = refused.version, refused.head
-            return reply, None
+            return reply
         return None

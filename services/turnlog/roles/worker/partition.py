@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-import itertools
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any, cast
 
 from turnlog.protocol.intake import Entry, admit, is_alarm, sender_of
@@ -16,7 +15,7 @@ from turnlog.protocol.messages import (
     backlog_limit,
 )
 from turnlog.roles.worker.batch import Batch, Message
-from turnlog.roles.worker.cache import Cached, CachedMatch
+from turnlog.roles.worker.cache import CachedMatch
 from turnlog.roles.worker.command_handler import command_in
 from turnlog.roles.worker.loader import SlowReadError
 from turnlog.roles.worker.slow_commands import Deferred
@@ -66,12 +65,24 @@ class Partition:
             worker.archived_commands.add(Deferred(number, entry, _envelopes(entry.body or b"")))
 
     def admit(self, entries: Sequence[Entry]) -> Batch:
-        """Read some entries, and find which of their matches are in the cache."""
+        """Read some entries, and find their matches in the cache. `preparing` loads the rest."""
         work = self._store.events.begin(self.number)
         work.fence(self.lease, self.position)
         batch = Batch(self.number, work, self._worker.clock.now(), self._worker.settings)
-        batch.entries = [(entry, self._admit(entry)) for entry in entries]
-        names = {each.stream: None for _, each in batch.entries if not isinstance(each, Refusal)}
+        names: dict[str, None] = {}
+        for entry in entries:
+            message = _read(entry)
+            if not isinstance(message, Refusal):
+                name = message.stream
+                if (home := self._store.partition_of(name)) != self.number:
+                    message = self._misdirected(message, home)
+                else:
+                    names[name] = None
+                    if isinstance(message, Alarm):
+                        batch.alarms.append(message)
+                    elif b"Observe" in (entry.body or b""):
+                        batch.observed.append(name)
+            batch.entries.append((entry, message))
         batch.cached = self._worker.cache.get(self._identity, names)
         if faulty := [name for name, each in batch.cached.items() if each.fault]:
             for name in set(faulty) - self._store.set_aside.among("worker", faulty):
@@ -79,21 +90,13 @@ class Partition:
         batch.missing = [name for name in names if name not in batch.cached]
         return batch
 
-    def prepare(self, batch: Batch, loaded: Mapping[str, Cached]) -> None:
-        """Read what deciding will need. Later, a read would wait for other partitions' commits."""
-        for name in batch.missing:
-            batch.cached[name] = cached = loaded[name]
-            if cached.fault:
-                batch.set_aside(cached, cached.fault)
-        self._find_listeners(batch)
-        self._close_reopened(batch)
-        if self._is_behind(batch):
-            self._timekeeper.note_interruption(batch)
-        if any(type(each) is Alarm and each.timer == "clock" for _, each in batch.entries):
-            self._timekeeper.read_outages(batch)
-
     def handle(self, batch: Batch) -> Batch:
         """Decide a batch in memory. If its commit fails, this object must be thrown away."""
+        for cached in batch.reopened:
+            abort = Submission("@reopened", None, AbortMatch(), batch.now, batch.now)
+            self._worker.handler.decide(cached, abort, batch)
+        if self._is_behind(batch):
+            self._timekeeper.note_interruption(batch)
         for entry, message in batch.entries:
             if isinstance(message, Refusal):
                 sender = sender_of(entry.body)
@@ -128,53 +131,16 @@ class Partition:
     def is_untidy(self) -> bool:
         return self._worker.clock.elapsed() >= self._tidy_at
 
-    def _admit(self, entry: Entry) -> Message | Refusal:
-        message: Message | Refusal
-        message = admit(entry.body, _alarms) if is_alarm(entry) else admit(entry.body, _envelopes)
-        if isinstance(message, Refusal) and sender_of(entry.body).stream.startswith(PLAYER):
-            message = admit(entry.body, _player_envelopes)
-        if isinstance(message, Refusal):
-            return message
-        if (home := self._store.partition_of(message.stream)) != self.number:
-            whom = "player" if isinstance(message, PlayerEnvelope) else "match"
-            stream = self._store.commands.stream(home)
-            return Refusal("wrong_partition", f"Commands for this {whom} go to {stream}.")
-        return message
+    def _misdirected(self, message: Message, home: int) -> Refusal:
+        whom = "player" if isinstance(message, PlayerEnvelope) else "match"
+        stream = self._store.commands.stream(home)
+        return Refusal("wrong_partition", f"Commands for this {whom} go to {stream}.")
 
     def _is_behind(self, batch: Batch) -> bool:
         """Whether a sender may have been held back, or left waiting for an answer."""
         first = next((entry for entry, each in batch.entries if type(each) is not Alarm), None)
         waited = batch.now - first.queued if first else 0
         return len(batch.entries) >= self._congested or waited > MAX_WAIT_MS
-
-    def _close_reopened(self, batch: Batch) -> None:
-        """Abort any match whose ending was made public and then lost, since its secret is out."""
-        alarmed = (m.match for _, m in batch.entries if type(m) is Alarm and m.timer == "idle")
-        running = {
-            cached.name: cached
-            for cached in batch.matches([*batch.missing, *alarmed])
-            if cached.bare and not cached.bare.lifecycle.outcome
-        }
-        for name in sorted(self._store.events.known_ended(list(running))):
-            abort = Submission("@reopened", None, AbortMatch(), batch.now, batch.now)
-            self._worker.handler.decide(running[name], abort, batch)
-
-    def _find_listeners(self, batch: Batch) -> None:
-        """Ask who is listening for updates.
-
-        A follower subscribes and then sends Observe, so it is enough to ask about the streams that
-        are observed, and those that are new to the cache.
-        """
-        observed = (
-            message.stream
-            for entry, message in batch.entries
-            if b"Observe" in (entry.body or b"") and not isinstance(message, Refusal)
-        )
-        names = dict.fromkeys([*batch.missing, *observed])
-        asked = [(name, each) for name in names for each in batch.cached[name].possible_audiences()]
-        heard = self._store.events.listening(self.number, asked) if asked else ()
-        for name, audience in itertools.compress(asked, heard):
-            batch.cached[name].audiences.add(audience)
 
     def _serve_traced(self, entry: Entry, message: Message, batch: Batch) -> bool:
         """The span lasts from the queueing until the commit, which notes it for later roles."""
@@ -197,11 +163,6 @@ class Partition:
         if isinstance(message, PlayerEnvelope):
             self._worker.player_handler.serve(cached, entry, message, batch)
             return True
-        return self._serve_match(cached, entry, message, batch)
-
-    def _serve_match(
-        self, cached: CachedMatch, entry: Entry, message: Envelope | Alarm, batch: Batch
-    ) -> bool:
         share = self._worker.share
         if cached.need and share.hand_over(self.number, cached.need):
             return False
@@ -235,3 +196,11 @@ class Partition:
                 return
             reply = Reply(message.id, message.match, message.seat, False, 0, error=_BUSY)
         batch.answer(entry, message.reply_to, reply)
+
+
+def _read(entry: Entry) -> Message | Refusal:
+    message: Message | Refusal
+    message = admit(entry.body, _alarms) if is_alarm(entry) else admit(entry.body, _envelopes)
+    if isinstance(message, Refusal) and sender_of(entry.body).stream.startswith(PLAYER):
+        return admit(entry.body, _player_envelopes)
+    return message

@@ -1,8 +1,6 @@
 """The command handler for players."""
 
-from collections.abc import Sequence
-
-import msgspec
+from msgspec import Raw
 
 from turnlog.protocol.intake import Entry, malformed
 from turnlog.protocol.messages import PlayerEnvelope, Reply
@@ -15,7 +13,7 @@ from turnlog.runtime import catalog
 from turnlog.runtime.guard import guarded
 from turnlog.runtime.settings import Settings
 from turnlog.store.errors import is_items_fault
-from turnlog_domain.kernel import Command, Event, Refusal
+from turnlog_domain.kernel import Command, Refusal
 from turnlog_domain.kernel.log.canonical import canonical, digest
 from turnlog_domain.kernel.log.decoding import Decoder
 from turnlog_domain.kernel.match.codec import union
@@ -70,8 +68,7 @@ class PlayerHandler(IdempotentHandler[CachedPlayer, PlayerEnvelope]):
         if isinstance(command, Observe):
             reply = self._observe(cached, envelope, command)
         else:
-            reply, events = self._decide_once(cached, envelope, command, entry.queued, batch)
-            reply.events = msgspec.UNSET if events is None else encoded(events)
+            reply = self._decide_once(cached, envelope, command, entry.queued, batch)
         if isinstance(command, (Observe, *commands.OWN_COMMANDS)):
             self._add_view(reply, cached, batch)
         return reply
@@ -105,12 +102,14 @@ class PlayerHandler(IdempotentHandler[CachedPlayer, PlayerEnvelope]):
         command: Command,
         queued: int,
         batch: Batch,
-    ) -> Sequence[Event] | Refusal:
+    ) -> Raw | Refusal:
         player = cached.player
         with guarded():
             events = decider.decide(player, command, batch.now, self._host)
-            if isinstance(events, Refusal) or not events:
+            if isinstance(events, Refusal):
                 return events
+            if not events:
+                return encoded(events)
             before, claims = self._waiting(player), _claims(player)
         previous = player.head
         batch.touch_player(cached)
@@ -133,16 +132,21 @@ class PlayerHandler(IdempotentHandler[CachedPlayer, PlayerEnvelope]):
             )
             self._add_view(update, cached, batch)
             batch.work.push(cached.name, "owner", encode(update))
-        return events
+        return encoded(events)
 
     def _events_if_same(
-        self, cached: CachedPlayer, line: bytes, command: Command
-    ) -> Sequence[Event] | None:
+        self,
+        cached: CachedPlayer,
+        envelope: PlayerEnvelope,
+        command: Command,
+        line: bytes,
+        batch: Batch,
+    ) -> Raw | None:
         """A name that has since been changed or erased cannot be compared."""
         commit = commit_in(line)
         is_current = commit.version == cached.player.named_at
         differs = is_current and getattr(command, "name", None) != cached.shown_name
-        return None if differs or commit.command != _mark(command) else commit.events
+        return None if differs or commit.command != _mark(command) else encoded(commit.events)
 
     def _waiting(self, player: Player) -> set[bytes]:
         """The seeks that the matchmaker should know of."""

@@ -7,6 +7,7 @@ from collections.abc import Iterable
 from typing import Any
 
 import msgspec
+from msgspec import Raw
 
 from turnlog.protocol.messages import Reply
 from turnlog_domain.kernel import Event, Refusal, Viewer
@@ -42,7 +43,7 @@ def reply_about(
 def add_view(reply: Reply, match: Match[Any]) -> None:
     """Add what the reply's viewer sees, and what it may do."""
     prompt, legal = match.ask(reply.seat)
-    shown = encoded(match.view(reply.seat)), encoded(legal), prompt and encoded(prompt)
+    shown: Any = encoded(match.view(reply.seat)), encoded(legal), prompt and encoded(prompt)
     reply.view, reply.legal, reply.prompt = shown
     reply.game, reply.private, reply.forced = (
         match.header.game,
@@ -52,15 +53,15 @@ def add_view(reply: Reply, match: Match[Any]) -> None:
     reply.seats = [place.public() for place in match.lifecycle.places]
 
 
-def with_versions(commits: Iterable[tuple[int, Iterable[Event]]], viewer: Viewer) -> Any:
+def with_versions(commits: Iterable[tuple[int, Iterable[Event]]], viewer: Viewer) -> Raw:
     """The events of some commits as a viewer sees them, each with its commit's `version`."""
     events = [
         b'%b,"version":%d}' % (_encode(event)[:-1], version)
         for version, events in commits
         for event in seen(events, viewer)
     ]
-    return msgspec.Raw(b"[%b]" % b",".join(events))
+    return Raw(b"[%b]" % b",".join(events))
 
 
-def encoded(value: object) -> Any:
-    return msgspec.Raw(_encode(value))
+def encoded(value: object) -> Raw:
+    return Raw(_encode(value))

@@ -11,6 +11,7 @@ from turnlog.roles.worker.cache import Cache, Cached, CachedMatch
 from turnlog.roles.worker.command_handler import CommandHandler
 from turnlog.roles.worker.partition import Partition
 from turnlog.roles.worker.player_handler import PlayerHandler
+from turnlog.roles.worker.preparing import prepare
 from turnlog.roles.worker.sealing import WorkerKey
 from turnlog.roles.worker.slow_commands import SlowCommands
 from turnlog.runtime import metrics
@@ -69,6 +70,8 @@ class Lane:
         self._store = worker.store
         self._numbers = numbers
         self._open: dict[int, Partition] = {}
+        self._leases: Mapping[int, str] | None = None
+        """Those that `_open` was made for, or None if it must be made again."""
         self._cursors: Cursors = {}
         self._arrived: dict[int, list[Entry]] | None = None
         """What came in after `_cursors` during the last wait, which saves reading it again."""
@@ -76,8 +79,8 @@ class Lane:
     def serve(self) -> Wait:
         arrived, self._arrived = self._arrived, None
         try:
-            if (cursors := self._ready()) != self._cursors or arrived is None:
-                arrived = self._store.commands.read(cursors) if cursors else {}
+            if arrived is None or self._worker.held != self._leases:
+                arrived = self._store.commands.read(cursors) if (cursors := self._ready()) else {}
             if arrived:
                 with metrics.COMMIT_TIME.time():
                     self._commit(self._decide(_most_urgent(arrived)))
@@ -85,7 +88,7 @@ class Lane:
                 self._commit(self._tidy())
             self._cursors = self._ready()
         except BaseException:
-            self._open.clear()  # What is in memory may be ahead of what was committed.
+            self._open, self._leases = {}, None  # Memory may be ahead of what was committed.
             raise
         return Wait(IDLE_SECONDS, self._wait) if self._cursors else Wait(IDLE_SECONDS / 5)
 
@@ -93,26 +96,28 @@ class Lane:
         self._arrived = self._store.commands.read(self._cursors, seconds)
 
     def _ready(self) -> Cursors:
-        """Open and close partitions as their leases come and go, and say where each has got to."""
-        held, now = self._worker.held, self._worker.clock.elapsed()
+        """Where each partition that may be read has got to."""
+        if (leases := self._worker.held) != self._leases:
+            self._open_partitions(leases)
+        now = self._worker.clock.elapsed()
+        return {
+            n: each.position.cursor for n, each in self._open.items() if each.paused_until <= now
+        }
+
+    def _open_partitions(self, leases: Mapping[int, str]) -> None:
         for number in self._numbers:
-            lease = held.get(number)
+            lease = leases.get(number)
             if lease is None:
                 self._open.pop(number, None)
             elif number not in self._open or self._open[number].lease != lease:
                 self._open[number] = Partition(self._worker, number, lease)
-        return {
-            n: each.position.cursor for n, each in self._open.items() if each.paused_until <= now
-        }
+        self._leases = leases
 
     def _decide(self, arrived: Mapping[int, Sequence[Entry]]) -> Iterator[Batch]:
         oldest = min(entries[0].queued for entries in arrived.values())
         metrics.QUEUE_WAIT.observe(max(0, self._worker.clock.now() - oldest) / 1000)
         batches = [self._open[number].admit(entries) for number, entries in arrived.items()]
-        missing = [name for batch in batches for name in batch.missing]
-        loaded = dict(zip(missing, self._worker.handler.loader.load(missing), strict=True))
-        for batch in batches:
-            self._open[batch.partition].prepare(batch, loaded)
+        prepare(self._store, self._worker.handler.loader, batches)
         return (self._open[batch.partition].handle(batch) for batch in batches)
 
     def _tidy(self) -> Iterator[Batch]:
@@ -131,6 +136,7 @@ class Lane:
         for batch, unheard in zip(decided, answers, strict=True):
             if unheard is None:  # The lease has gone, or the server is not as we left it.
                 del self._open[batch.partition]
+                self._leases = None
             else:
                 self._open[batch.partition].committed(batch, unheard)
                 outcomes.update(batch.outcomes)

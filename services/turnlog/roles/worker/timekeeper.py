@@ -10,6 +10,7 @@ from turnlog.protocol.messages import Alarm
 from turnlog.roles.worker import timers
 from turnlog.roles.worker.batch import Batch
 from turnlog.roles.worker.cache import CachedMatch
+from turnlog.roles.worker.preparing import read_outages
 from turnlog.runtime import metrics
 from turnlog.store.leases import Outages
 from turnlog_domain.kernel import Refusal, known
@@ -61,7 +62,7 @@ class Timekeeper:
         if cached.bare is None:
             return
         lifecycle, settings = cached.bare.lifecycle, self._worker.settings
-        touched = batch.touch(cached)
+        touched = batch.touch(cached, lifecycle)
         touched.alarmed = True
         if not timers.is_due(alarm.timer, lifecycle, queued, settings):
             return
@@ -76,17 +77,13 @@ class Timekeeper:
         )
         touched.failed = isinstance(outcome, Refusal)
 
-    def read_outages(self, batch: Batch) -> Outages:
-        if batch.outages is None:
-            stored = self._worker.store.leases.outages(batch.partition)
-            interrupted = max(
-                stored.interrupted, self._interrupted, self._worker.health.interrupted
-            )
-            batch.outages = Outages(stored.resumed, interrupted)
-            batch.failed |= self._worker.store.set_aside.among("worker", list(batch.cached))
-        return batch.outages
-
     def _outages(self, cached: CachedMatch, batch: Batch) -> Outages:
         """For a match that is set aside, the outage is still going on."""
-        outages = self.read_outages(batch)
-        return Outages(batch.now, batch.now) if cached.name in batch.failed else outages
+        if batch.outages is None:
+            read_outages(self._worker.store, [batch])
+        if cached.name in batch.failed:
+            return Outages(batch.now, batch.now)
+        resumed, interrupted = known(batch.outages)
+        return Outages(
+            resumed, max(interrupted, self._interrupted, self._worker.health.interrupted)
+        )

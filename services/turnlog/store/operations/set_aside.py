@@ -1,6 +1,8 @@
 """The matches that a role could not deal with, each with the cause, until `turnlog retry`."""
 
-import itertools
+from collections import defaultdict
+from collections.abc import Iterable
+from itertools import compress, islice
 
 from msgspec import Struct
 
@@ -27,14 +29,14 @@ class SetAside:
         note.write("HSET", self._database.keys_of(match).set_aside(role), match, cause)
         self._database.apply(note)
 
-    def among(self, role: str, matches: list[str]) -> set[str]:
-        """Which of these matches, all of one partition, are set aside."""
-        if not matches:
-            return set()
-        causes = self._database.redis.hmget(
-            self._database.keys_of(matches[0]).set_aside(role), matches
-        )
-        return set(itertools.compress(matches, causes))
+    def among(self, role: str, matches: Iterable[str]) -> set[str]:
+        """Which of these matches are set aside."""
+        by_key = defaultdict(list)
+        for match in matches:
+            by_key[self._database.keys_of(match).set_aside(role)].append(match)
+        found = self._database.ask_all([("HMGET", key, *names) for key, names in by_key.items()])
+        pairs = zip(by_key.values(), found, strict=True)
+        return {match for names, causes in pairs for match in compress(names, causes or ())}
 
     def summary(self) -> tuple[dict[str, int], list[Example]]:
         """How many matches each role has set aside, and some of them."""
@@ -46,7 +48,7 @@ class SetAside:
         sizes = database.ask_all([("HLEN", key) for _, key in lists])
         for (role, key), size in zip(lists, sizes, strict=True):
             counts[role] += size
-            found = itertools.islice(database.redis.hscan_iter(key), MAX_EXAMPLES if size else 0)
+            found = islice(database.redis.hscan_iter(key), MAX_EXAMPLES if size else 0)
             examples += (Example(role, match.decode(), cause.decode()) for match, cause in found)
         return counts, examples
 

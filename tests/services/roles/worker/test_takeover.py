@@ -8,6 +8,7 @@ from turnlog.roles.share import owners
 from turnlog.roles.worker import Worker, snapshots
 from turnlog.roles.worker.loader import Loader
 from turnlog.roles.worker.partition import Partition
+from turnlog.roles.worker.preparing import prepare
 from turnlog.runtime.launch import new_role
 from turnlog.store import command_queue
 from turnlog.store.leases import Member, Roster
@@ -27,7 +28,7 @@ def decided_batch(service, token):
     worker = new_role(Worker, store, service.settings)
     partition = Partition(worker, number, token)
     batch = partition.admit(store.commands.read({number: b""})[number])
-    partition.prepare(batch, {"m": worker.handler.loader.load(["m"])[0]})
+    prepare(store, worker.handler.loader, [batch])
     return partition.handle(batch).work
 
 
