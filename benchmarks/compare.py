@@ -23,7 +23,8 @@ HOME = platformdirs.user_cache_path("turnlog-peers")
 # What is measured, our figure, and the one that it is set against.
 ROWS = (
     ("moves a second through the queue, raw socket", "raw", "boardgame.io server"),
-    ("the same with the Python client", "queue", "boardgame.io server"),
+    ("the same with a second worker", "two workers", "boardgame.io server"),
+    ("one worker, with the Python client", "queue", "boardgame.io server"),
     ("the same with fsync always", "always", "queue"),
     ("the same with `--replicas 1`", "awaited", "a replica that is not waited for"),
     ("moves a second by WebSocket, events only", "socket", "boardgame.io server"),
@@ -68,6 +69,8 @@ def one_round() -> dict[str, float]:
     ]
     with serving() as rig:
         found |= with_costs("raw", queues.raw_load(rig, scripts, seconds=SECONDS))
+    with serving(second_worker=True) as rig:
+        found["two workers"] = queues.raw_load(rig, scripts, seconds=SECONDS)["moves_per_s"]
     with serving() as rig:
         found |= with_costs("queue", queues.load(rig, scripts, seconds=SECONDS))
     with serving(fsync="always") as rig:
@@ -133,7 +136,7 @@ if __name__ == "__main__":
     for once in (
         storage.bytes_logged,
         storage.archived_size,
-        stress.clocks_together,
+        stress.bursts_of_clocks,
         stress.overload,
     ):
         once()

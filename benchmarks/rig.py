@@ -67,14 +67,27 @@ class Rig:
 
 
 @contextlib.contextmanager
-def serving(*flags: object, fsync: str = "everysec", replica: bool = False) -> Iterator[Rig]:
-    """`turnlog serve --redis URL`, on a fresh server."""
+def serving(
+    *flags: object, fsync: str = "everysec", replica: bool = False, second_worker: bool = False
+) -> Iterator[Rig]:
+    """`turnlog serve --redis URL` on a fresh server, perhaps with `turnlog worker` beside it."""
     with redis_server(fsync) as server, contextlib.ExitStack() as others:
         if replica:
             others.enter_context(replica_of(server, server.folder / "replica"))
         place = ["--redis", server.url, "--data", server.folder, "--http", "127.0.0.1:0"]
         with Process(server.folder / "serve.log", "serve", "--json", *place, *flags) as serve:
-            yield Rig(server, serve)
+            rig = Rig(server, serve)
+            if second_worker:
+                log, flags = server.folder / "worker.log", ("--redis", server.url, *flags)
+                worker = others.enter_context(Process(log, "worker", *flags))
+                rig.processes["second_worker"] = psutil.Process(worker.pid)
+                until(
+                    lambda: (
+                        len({p.owners["worker"] for p in rig.store.status().partitions} - {None})
+                        == 2
+                    )
+                )
+            yield rig
 
 
 class Meter:

@@ -23,9 +23,9 @@ from turnlog.client import BlockingClient, Client, OverloadedError
 IN_TIME_SECONDS = 2
 
 
-def clocks_together(count: int = 20_000) -> None:
+def clocks_together(count: int = 20_000, *, second_worker: bool = False) -> None:
     """The effects role is frozen until every clock has run out. Spies are revealed meanwhile."""
-    with serving("--outage-seconds", 600) as rig:
+    with serving("--outage-seconds", 600, second_worker=second_worker) as rig:
         spies = queues.spy_trials(400)
         rig.processes["effects"].suspend()
         clock = {"move_seconds": 1}
@@ -52,7 +52,8 @@ def clocks_together(count: int = 20_000) -> None:
         figures |= {
             f"{n}_cpu_s": s - cpu[n] for n, s in rig.cpu_seconds().items() if s > cpu[n] + 0.3
         }
-        show(f"{count:,} clocks together", figures | in_ms(times) | {"worst_ms": 1000 * max(times)})
+        title = f"{count:,} clocks together, {'two workers' if second_worker else 'one worker'}"
+        show(title, figures | in_ms(times) | {"worst_ms": 1000 * max(times)})
 
 
 async def _offer(rig: Rig, rate: float, seconds: float) -> Counter[str]:
@@ -86,6 +87,11 @@ async def _offer(rig: Rig, rate: float, seconds: float) -> Counter[str]:
             await asyncio.sleep(0.005)
     counts["drained_ms"] = int(1000 * (time.perf_counter() - end))
     return counts
+
+
+def bursts_of_clocks() -> None:
+    clocks_together()
+    clocks_together(second_worker=True)
 
 
 def overload(seconds: float = 60) -> None:
@@ -155,5 +161,5 @@ def long_matches() -> None:
 
 
 if __name__ == "__main__":
-    for benchmark in (clocks_together, overload, one_reader, long_matches):
+    for benchmark in (bursts_of_clocks, overload, one_reader, long_matches):
         benchmark()

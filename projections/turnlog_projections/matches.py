@@ -96,10 +96,10 @@ def index_entries(summary: Summary, status: Status | None) -> list[bytes]:
 
     None gives the one that always does.
     """
-    mixes: list[tuple[str | None, str | None]] = [(None, None)]
-    if status:
-        mixes += ((summary.game, player) for player in dict.fromkeys((None, *summary.players)))
-    return [_facet(status, *mix) + position(summary) for mix in mixes]
+    end = position(summary)
+    players = dict.fromkeys((None, *summary.players)) if status else ()
+    named = [_facet(status, summary.game, player) + end for player in players]
+    return [_facet(status, None, None) + end, *named]
 
 
 def position(summary: Summary) -> bytes:

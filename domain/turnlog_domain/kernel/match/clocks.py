@@ -1,6 +1,6 @@
 """One seat's clock. It runs only while the seat is asked and the match is not paused."""
 
-from turnlog_domain.kernel.contract.data import Record
+from turnlog_domain.kernel.contract.data import Record, known
 from turnlog_domain.kernel.match.commands import Clock
 
 LEAST_MS_BEFORE_A_DEFAULT = 1000
@@ -27,8 +27,10 @@ class SeatClock(Record):
     def deadline(self) -> int | None:
         if self.since is None:
             return None
-        left = min(each for each in (self.bank, self.move) if each is not None)
-        if self.bank is not None and self.rules.on_timeout == "default_move":
+        if self.bank is None:
+            return self.since + known(self.move)
+        left = self.bank if self.move is None else min(self.bank, self.move)
+        if self.rules.on_timeout == "default_move":
             left = max(left, LEAST_MS_BEFORE_A_DEFAULT)
         return self.since + left
 

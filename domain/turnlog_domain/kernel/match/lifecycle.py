@@ -135,7 +135,7 @@ class Lifecycle(Record):
                 clock.stop(commit.queued)
             elif seat in commit.waiting and clock.since is None:
                 clock.since = commit.at
-        self.deadlines = tuple(clock.deadline for clock in self.clocks)
+        self.deadlines = tuple([clock.deadline for clock in self.clocks])
 
 
 fold = Fold[Lifecycle]()

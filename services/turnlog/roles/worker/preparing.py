@@ -12,6 +12,9 @@ from turnlog.store.store import Store
 
 
 def prepare(store: Store, loader: Loader, batches: Sequence[Batch]) -> None:
+    batches = [each for each in batches if each.missing or each.observed or each.alarms]
+    if not batches:
+        return
     if missing := [(batch, name) for batch in batches for name in batch.missing]:
         loaded = loader.load([name for _, name in missing])
         for (batch, name), cached in zip(missing, loaded, strict=True):
@@ -54,7 +57,6 @@ def _find_reopened(store: Store, batches: Sequence[Batch]) -> None:
     running = {
         cached.name: (batch, cached)
         for batch in batches
-        if batch.missing or batch.alarms
         for cached in batch.matches(
             [*batch.missing, *(each.match for each in batch.alarms if each.timer == "idle")]
         )

@@ -1,6 +1,5 @@
 """The worker's loops: read a batch of commands, decide them, and commit them with their replies."""
 
-from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from random import Random
 
@@ -131,7 +130,7 @@ class Lane:
                 decided.append(batch)
                 yield batch.work
 
-        outcomes: Counter[str] = Counter()
+        outcomes: list[str] = []
         answers = self._store.events.commit(work())
         for batch, unheard in zip(decided, answers, strict=True):
             if unheard is None:  # The lease has gone, or the server is not as we left it.
@@ -139,9 +138,9 @@ class Lane:
                 self._leases = None
             else:
                 self._open[batch.partition].committed(batch, unheard)
-                outcomes.update(batch.outcomes)
-        for outcome, count in outcomes.items():
-            metrics.COMMANDS.labels(outcome).inc(count)
+                outcomes += batch.outcomes
+        for outcome in set(outcomes):
+            metrics.COMMANDS.labels(outcome).inc(outcomes.count(outcome))
 
 
 def _most_urgent(arrived: Mapping[int, Sequence[Entry]]) -> Mapping[int, Sequence[Entry]]:
@@ -149,6 +148,8 @@ def _most_urgent(arrived: Mapping[int, Sequence[Entry]]) -> Mapping[int, Sequenc
 
     So turns stay short in a burst of them, and neither a move nor a timed effect waits long.
     """
+    if len(arrived) <= MAX_TIME_OUT_BATCHES:
+        return arrived
     can_wait = [n for n, entries in arrived.items() if all(map(is_time_out, entries))]
     later = sorted(can_wait, key=lambda n: arrived[n][0].queued)[MAX_TIME_OUT_BATCHES:]
     return {n: entries for n, entries in arrived.items() if n not in later}
