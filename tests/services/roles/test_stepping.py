@@ -97,3 +97,15 @@ def test_a_match_that_is_loaded_only_to_time_out_evicts_no_other(stepped):
     stepped.pass_time(3000)
     assert store.events.log("timed").verify().result.reason == "timeout"
     assert list(worker.cache._held) == ["running"]
+
+
+def test_a_match_leaves_the_cache_when_it_ends_and_a_retry_is_still_answered(stepped):
+    store, worker = stepped.store, stepped.roles[0]
+    stepped.send("c", None, type="CreateMatch", game="tiles", seats=[{}, {}])
+    assert list(worker.cache._held) == ["m"]
+    stepped.send("r", 0, type="Resign")
+    assert list(worker.cache._held) == []
+    ended = store.events.log("m")
+    stepped.send("r", 0, type="Resign")
+    assert store.events.log("m") == ended
+    assert worker.cache._held["m"][1].refused == {}

@@ -150,3 +150,8 @@ class Cache(Generic[C]):
         with self._lock:
             for name, cached in aggregates.items():
                 self._held[name] = owner, cached
+
+    def drop(self, names: Iterable[str]) -> None:
+        with self._lock:
+            for name in names:
+                self._held.pop(name, None)

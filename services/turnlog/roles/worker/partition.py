@@ -121,9 +121,12 @@ class Partition:
             span.end()
         for name, audience in unheard:
             batch.cached[name].audiences.discard(audience)
-        ended = batch.work.messages.results  # A burst of time-outs must not evict running matches.
-        loaded = {name: batch.cached[name] for name in batch.missing if name not in ended}
-        self._worker.cache.put(self._identity, loaded)
+        # A match that has ended is seldom asked for again, so it leaves its room to running ones.
+        ended, cache = batch.work.messages.results, self._worker.cache
+        if loaded := {name: batch.cached[name] for name in batch.missing if name not in ended}:
+            cache.put(self._identity, loaded)
+        if ended:
+            cache.drop(ended)
         for entry, envelope in batch.deferred:
             slow_commands = self._worker.slow_commands_for(*batch.matches([envelope.match]))
             slow_commands.add(Deferred(self.number, entry, envelope))
