@@ -241,6 +241,19 @@ def test_a_long_hand_stays_where_it_was_scrolled_when_a_card_is_chosen(visit):
     assert visitor.find(".chosen").bounding_box()["x"] == before
 
 
+def test_a_crowded_field_fits_a_phone_and_takes_one_more(phone):
+    pawns = ["Pawn"] * 7
+    laden = {"card": "Pawn", "equipment": ["Sword"] * 4}
+    table = duel(ours=OURS | {"field": [laden, *pawns]}, theirs={"field": pawns})
+    assert_drawn(phone, phone.stage(table, 0))
+    assert phone.fits()
+    phone.click("hand:Pawn", "zone:0:field")
+    assert phone.sent == [plain(commands.Summon("Pawn"))]
+    phone.stage(table, 0)
+    phone.click("fighter:8", "fighter:15")
+    assert phone.sent == [plain(commands.Attack(8, 15))]
+
+
 def test_a_card_in_the_graveyard_can_be_read(phone):
     phone.stage(skirmish(), 0)
     phone.page.locator(".far .graveyard summary").click()
