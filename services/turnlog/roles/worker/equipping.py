@@ -20,7 +20,7 @@ from turnlog_domain.players.collecting import equipment
 def equip(loader: Loader, match: Match[Any], submission: Submission) -> Submission:
     """The decks go into the commit, so that the audit needs nothing but the log."""
     game, command = match.game, submission.command
-    if not (game.progression and (players := _sitting_down(match, submission))):
+    if not (game.progression and (players := _players_seated(match, submission))):
         return submission
     try:
         given = command.options if isinstance(command, CreateMatch) else match.lifecycle.options
@@ -37,7 +37,7 @@ def equip(loader: Loader, match: Match[Any], submission: Submission) -> Submissi
     return structs.replace(submission, equipped=equipped or None)
 
 
-def _sitting_down(match: Match[Any], submission: Submission) -> list[str]:
+def _players_seated(match: Match[Any], submission: Submission) -> list[str]:
     command, named = submission.command, list[object]()
     if isinstance(command, CreateMatch) and not command.join:
         named += (seat.get("player") for seat in command.seats[: max(match.game.seats)])

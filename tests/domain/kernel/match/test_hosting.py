@@ -15,7 +15,7 @@ from turnlog_domain.kernel.match.decider import decide
 BANK = {"bank_seconds": 60, "increment_seconds": 5}
 
 
-class Hosted:
+class LiveMatch:
     def __init__(self, kernel=2, seats=({}, {}), **fields):
         game = catalog.game_named("tiles")
         self.match = Match.new("m", game, catalog.shipped_pack(game), b"s" * 32)
@@ -46,58 +46,58 @@ class Hosted:
 
 @pytest.mark.parametrize(("kernel", "code"), [(1, None), (2, "seat_taken")])
 def test_a_kept_seat_goes_only_to_its_player(kernel, code):
-    hosted = Hosted(kernel, [{"player": "ann"}, {"player": "bob"}], join=True)
-    refusal = hosted.send(1, "JoinMatch")
+    live = LiveMatch(kernel, [{"player": "ann"}, {"player": "bob"}], join=True)
+    refusal = live.send(1, "JoinMatch")
     assert (refusal and refusal.code) == code
-    assert hosted.send(1, "JoinMatch", player="bob") is None
-    hosted.send(2, "AbortMatch")
-    assert hosted.audit().ok
+    assert live.send(1, "JoinMatch", player="bob") is None
+    live.send(2, "AbortMatch")
+    assert live.audit().ok
 
 
 def test_what_the_host_fixed_stays_fixed():
-    hosted, old = (Hosted(kernel, [{"level": 1}, {}], join=True) for kernel in (2, 1))
-    assert "level: the host has fixed" in hosted.send(1, "JoinMatch", 0, level=10).message
-    assert "deck: the host has fixed" in hosted.send(1, "JoinMatch", 0, deck=[]).message
-    assert hosted.send(1, "JoinMatch", 0, level=1) is None
-    assert hosted.send(1, "JoinMatch", 1, level=10) is None
+    live, old = (LiveMatch(kernel, [{"level": 1}, {}], join=True) for kernel in (2, 1))
+    assert "level: the host has fixed" in live.send(1, "JoinMatch", 0, level=10).message
+    assert "deck: the host has fixed" in live.send(1, "JoinMatch", 0, deck=[]).message
+    assert live.send(1, "JoinMatch", 0, level=1) is None
+    assert live.send(1, "JoinMatch", 1, level=10) is None
     assert old.send(1, "JoinMatch", 0, level=10) is None
 
 
 def test_banks_run_at_once_for_seats_that_are_asked_at_once_and_never_for_our_time():
-    hosted = Hosted(clock=BANK)
-    assert hosted.seconds() == ([60, 60], [60, 60])
-    hosted.send(10, "KeepHand", 0, late=3)
-    assert hosted.seconds() == ([55, 47], [None, 60])
-    hosted.send(20, "KeepHand", 1, late=2)
-    [mover] = hosted.lifecycle.waiting
-    banks, deadlines = hosted.seconds()
+    live = LiveMatch(clock=BANK)
+    assert live.seconds() == ([60, 60], [60, 60])
+    live.send(10, "KeepHand", 0, late=3)
+    assert live.seconds() == ([55, 47], [None, 60])
+    live.send(20, "KeepHand", 1, late=2)
+    [mover] = live.lifecycle.waiting
+    banks, deadlines = live.seconds()
     assert (banks, deadlines[mover], deadlines[1 - mover]) == ([55, 45], 22 + banks[mover], None)
-    assert hosted.send(21 + int(banks[mover]), TimeOut()).code == "stale"
-    assert hosted.send(22 + int(banks[mover]), TimeOut()) is None
-    assert hosted.lifecycle.banks[mover] == 0
-    assert hosted.audit().result.reason == "timeout"
+    assert live.send(21 + int(banks[mover]), TimeOut()).code == "stale"
+    assert live.send(22 + int(banks[mover]), TimeOut()) is None
+    assert live.lifecycle.banks[mover] == 0
+    assert live.audit().result.reason == "timeout"
 
 
 def test_a_pause_stops_both_limits_and_they_go_on_from_where_they_stood():
-    hosted = Hosted(clock=BANK | {"move_seconds": 30})
-    hosted.send(10, "PauseMatch")
-    assert hosted.seconds() == ([50, 50], [None, None])
-    refused = [hosted.send(99, *each) for each in [("KeepHand", 0), ("Resign", 0), (TimeOut(),)]]
+    live = LiveMatch(clock=BANK | {"move_seconds": 30})
+    live.send(10, "PauseMatch")
+    assert live.seconds() == ([50, 50], [None, None])
+    refused = [live.send(99, *each) for each in [("KeepHand", 0), ("Resign", 0), (TimeOut(),)]]
     assert {each.code for each in refused} == {"paused"}
-    hosted.send(100, "AddTime", to=1, seconds=7)
-    hosted.send(200, "ResumeMatch")
-    assert hosted.seconds() == ([50, 57], [220, 227])
-    hosted.send(205, RestartClocks())
-    assert hosted.seconds() == ([50, 57], [235, 235])
-    hosted.send(206, "AdjudicateMatch", ranks=[2, 1], reason="seat 0 was helped")
-    assert (hosted.audit().result.ranks, hosted.audit().result.reason) == ((2, 1), "adjudicated")
+    live.send(100, "AddTime", to=1, seconds=7)
+    live.send(200, "ResumeMatch")
+    assert live.seconds() == ([50, 57], [220, 227])
+    live.send(205, RestartClocks())
+    assert live.seconds() == ([50, 57], [235, 235])
+    live.send(206, "AdjudicateMatch", ranks=[2, 1], reason="seat 0 was helped")
+    assert (live.audit().result.ranks, live.audit().result.reason) == ((2, 1), "adjudicated")
 
 
 def test_an_empty_bank_still_leaves_a_second_before_each_default_move():
-    hosted = Hosted(clock={"bank_seconds": 5, "on_timeout": "default_move"})
-    hosted.send(5, TimeOut())
-    assert hosted.seconds()[0] == [0, 0]
-    assert set(hosted.seconds()[1]) == {6, None}
+    live = LiveMatch(clock={"bank_seconds": 5, "on_timeout": "default_move"})
+    live.send(5, TimeOut())
+    assert live.seconds()[0] == [0, 0]
+    assert set(live.seconds()[1]) == {6, None}
 
 
 @pytest.mark.parametrize(
@@ -114,6 +114,6 @@ def test_an_empty_bank_still_leaves_a_second_before_each_default_move():
     ],
 )
 def test_a_bad_support_command_is_refused_with_its_cause(fields, named):
-    hosted = Hosted(clock=BANK)
-    assert named in hosted.send(1, **fields).message
-    assert hosted.lifecycle.version == 1
+    live = LiveMatch(clock=BANK)
+    assert named in live.send(1, **fields).message
+    assert live.lifecycle.version == 1

@@ -31,7 +31,7 @@ export function render(table) {
       track(table),
       battle(table),
       map(table),
-      html("div", { class: "desk" }, omen(table), orders(table)),
+      html("div", { class: "sidebar" }, omen(table), orders(table)),
       standings(table),
     ),
   );

@@ -7,15 +7,15 @@ import { join, mySeats } from "../seats.js";
 import { titled } from "../text.js";
 import { entitle, noticeBoard } from "../widgets.js";
 import { headline } from "./headline.js";
-import { Sitting } from "./sitting.js";
+import { ViewerScreen } from "./screen.js";
 
 /** @param {HTMLElement} page @param {string} match @param {AbortSignal} leaving */
 export async function matchPage(page, match, leaving) {
   if (!mySeats(match).length && (await reclaim(match)) === "open")
     return location.replace(`#/join/${match}`);
   if (leaving.aborted) return;
-  const room = new Room(page, match);
-  leaving.addEventListener("abort", () => room.leave());
+  const device = new Device(page, match);
+  leaving.addEventListener("abort", () => device.leave());
 }
 
 /**
@@ -37,62 +37,63 @@ async function reclaim(match) {
   await join(match, null);
 }
 
-/** Decides whose sitting is on the screen. With several, a curtain comes between them. */
-class Room {
+/** Decides whose screen this device shows. With several, a curtain comes between them. */
+class Device {
   /** @param {HTMLElement} page @param {string} match */
   constructor(page, match) {
     this.page = page;
     this.match = match;
     this.notice = noticeBoard();
-    /** @type {Sitting | null} */
-    this.seated = null;
-    /** Whom the curtain names. @type {Sitting | null} */
-    this.called = null;
+    /** @type {ViewerScreen | null} */
+    this.visible = null;
+    /** Whom the curtain names. @type {ViewerScreen | null} */
+    this.upNext = null;
     const seats = mySeats(match);
-    this.sittings = (seats.length ? seats : [null]).map((seat) => new Sitting(this, seat));
+    this.screens = (seats.length ? seats : [null]).map((seat) => new ViewerScreen(this, seat));
     fill(page, html("p", { class: "quiet" }, "Opening the match…"), this.notice);
   }
 
   leave() {
-    for (const sitting of this.sittings) sitting.leave();
+    for (const screen of this.screens) screen.leave();
   }
 
   changed() {
-    const { sittings, seated } = this;
-    const [first] = sittings;
+    const { screens, visible } = this;
+    const [first] = screens;
     const update = first.newest;
     // Each seat has its own socket, so wait until they agree on where the match stands.
-    if (!update || sittings.some((each) => each.newest?.state.version !== update.state.version))
+    if (!update || screens.some((each) => each.newest?.state.version !== update.state.version))
       return;
     const { state } = update;
-    const asked = state.paused ? [] : sittings.filter((each) => each.newest?.state.legal.length);
+    const asked = state.paused ? [] : screens.filter((each) => each.newest?.state.legal.length);
     entitle(asked.length > 0 && "● Your move", titled(update.game));
-    if (seated) {
-      if (seated.isSettled && asked.length && !asked.includes(seated)) this.call(asked[0], update);
-    } else if (sittings.length === 1 || state.result) this.seat(first);
-    else if (!this.called || !asked.includes(this.called)) this.call(asked[0], update);
+    if (visible) {
+      if (visible.isSettled && asked.length && !asked.includes(visible))
+        this.drawCurtain(asked[0], update);
+    } else if (screens.length === 1 || state.result) this.reveal(first);
+    else if (!this.upNext || !asked.includes(this.upNext)) this.drawCurtain(asked[0], update);
   }
 
-  /** @param {Sitting} sitting */
-  seat(sitting) {
-    this.seated = sitting;
-    this.called = null;
-    sitting.sit();
-    sitting.stage?.board.focus({ preventScroll: true });
+  /** @param {ViewerScreen} screen */
+  reveal(screen) {
+    this.visible = screen;
+    this.upNext = null;
+    screen.reveal();
+    screen.stage?.board.focus({ preventScroll: true });
   }
 
   /** Hides every table. A shared device starts so, since we cannot know who loaded the page.
-   * @param {Sitting | undefined} next @param {Update} update */
-  call(next, update) {
-    this.seated?.rise();
-    this.seated = null;
-    this.called = next ?? null;
+   * @param {ViewerScreen | undefined} next @param {Update} update */
+  drawCurtain(next, update) {
+    this.visible?.conceal();
+    this.visible = null;
+    this.upNext = next ?? null;
     this.page.dataset.asked = "false";
     const words = next
       ? [
           html("h1", { tabindex: -1 }, "Hand the device to ", badge(next.seat ?? 0, update.names)),
           html("p", {}, "Everyone else, look away."),
-          html("button", { class: "primary", onclick: () => this.seat(next) }, "Show my table"),
+          html("button", { class: "primary", onclick: () => this.reveal(next) }, "Show my table"),
         ]
       : html("div", {}, headline(this.match, update, this.notice));
     fill(this.page, html("section", { class: "panel curtain" }, words, this.notice));

@@ -8,22 +8,22 @@ import { Stage, tableFor } from "../stage.js";
 import { preferences } from "../storage.js";
 import { titled } from "../text.js";
 import { confirmed, panel, ruleLink } from "../widgets.js";
+import { Connection } from "./connection.js";
 import { headline } from "./headline.js";
-import { Line } from "./line.js";
 import { clocks, primer, roster, settings } from "./margin.js";
 import { Pacer } from "./pacer.js";
 import { Story } from "./story.js";
 
 const STALE = "The match had moved on, so that move was not made. This is how it stands now.";
 
-export class Sitting {
+export class ViewerScreen {
   /**
-   * It follows the match from the start, but draws nothing until `sit`.
-   * @param {{page: HTMLElement, match: string, notice: HTMLElement, changed(): void}} room
+   * It follows the match from the start, but draws nothing until `reveal`.
+   * @param {{page: HTMLElement, match: string, notice: HTMLElement, changed(): void}} device
    * @param {number | null} seat
    */
-  constructor(room, seat) {
-    this.room = room;
+  constructor(device, seat) {
+    this.device = device;
     this.seat = seat;
     /** The last update that arrived, and the one on the table. @type {Update | null} */
     this.newest = null;
@@ -56,8 +56,8 @@ export class Sitting {
       settled: () => this.settled(),
       msLeft: () => (this.newest?.state.deadlines[seat ?? -1] ?? Infinity) - this.now(),
     });
-    const token = seat === null ? null : kept(room.match).seats[seat].token;
-    this.line = new Line(room.match, seat, token, {
+    const token = seat === null ? null : kept(device.match).seats[seat].token;
+    this.connection = new Connection(device.match, seat, token, {
       update: (update) => this.hear(update),
       reply: (reply) => this.answer(reply),
       trouble: (text) => this.warn(text, true),
@@ -72,17 +72,19 @@ export class Sitting {
 
   /** Whether all that has arrived has been shown, and has had its time to be read. */
   get isSettled() {
-    return this.shown === this.newest && !this.pacer.running && !this.past && !this.line.pending;
+    return (
+      this.shown === this.newest && !this.pacer.running && !this.past && !this.connection.pending
+    );
   }
 
-  sit() {
-    fill(this.room.page, this.element);
-    this.element.querySelector(".asking")?.append(this.room.notice);
+  reveal() {
+    fill(this.device.page, this.element);
+    this.element.querySelector(".asking")?.append(this.device.notice);
     this.pacer.resume();
   }
 
-  /** Stops drawing. What arrives meanwhile is played at the next `sit`. */
-  rise() {
+  /** Stops drawing. What arrives meanwhile is played at the next `reveal`. */
+  conceal() {
     this.pacer.hold();
     this.element.remove();
     this.stage?.forget();
@@ -90,25 +92,25 @@ export class Sitting {
 
   leave() {
     this.pacer.hold();
-    this.line.close();
+    this.connection.close();
     clearInterval(this.ticker);
   }
 
   /** @param {Child} words @param {boolean} [passing] Whether the next update ends the trouble. */
   warn(words, passing = false) {
     this.isTroubled = passing;
-    fill(this.room.notice, words);
+    fill(this.device.notice, words);
   }
 
   /** @param {Update} sent */
   async hear(sent) {
-    const { match } = this.room;
+    const { match } = this.device;
     const rename = (/** @type {string} */ text) => named(text, kept(match).names);
     const update = { ...sent, names: sent.names.map(rename), told: (sent.told ?? []).map(rename) };
     if (this.seat !== null) keepReceipt(match, update.state.version, update.state.head);
     this.skew = update.now - Date.now();
     const module = await tableFor(update.game);
-    if (this.line.closed) return;
+    if (this.connection.closed) return;
     if (this.isTroubled) this.warn(null);
     this.stage ??= this.layOut(module, update.game);
     // A question that has been overtaken is not worth making the player wait for.
@@ -116,7 +118,7 @@ export class Sitting {
     this.newest = update;
     this.pacer.add(update);
     this.skip.hidden = !this.pacer.queue.length || this.past !== null;
-    this.room.changed();
+    this.device.changed();
   }
 
   /** @param {Update} update */
@@ -127,7 +129,7 @@ export class Sitting {
     const { result, seats } = update.state;
     // A reward that cannot be fetched now is still in the player's collection.
     if (result && seats.some((seat) => seat.player && seat.player === player()?.id))
-      earnings(this.room.match, update.game).then(
+      earnings(this.device.match, update.game).then(
         (words) => fill(this.earnings, words),
         () => {},
       );
@@ -137,7 +139,7 @@ export class Sitting {
     const state = this.shown?.state;
     if (this.isAsking && state?.forced && preferences().answersForced)
       this.send(state.legal[0], state.version);
-    this.room.changed();
+    this.device.changed();
   }
 
   /** @param {Json} command @param {string} label */
@@ -154,9 +156,9 @@ export class Sitting {
 
   /** @param {Json} command @param {number | null} expect */
   send(command, expect) {
-    if (this.line.pending) return this.warn("Your last move is still on its way.", true);
+    if (this.connection.pending) return this.warn("Your last move is still on its way.", true);
     this.warn(null);
-    this.line.send(command, expect);
+    this.connection.send(command, expect);
     this.pacer.wake();
     this.draw();
   }
@@ -188,12 +190,12 @@ export class Sitting {
 
   /** @param {boolean} [jumped] */
   draw(jumped = false) {
-    const { past, stage, seat, room } = this;
+    const { past, stage, seat, device } = this;
     const update = past ?? this.shown;
     if (!update || !stage) return;
     const { state, names, labels } = update;
     const isBehind = this.pacer.queue.length > 0;
-    const isSending = Boolean(this.line.pending) || state.version < this.answered;
+    const isSending = Boolean(this.connection.pending) || state.version < this.answered;
     const excuse = past
       ? `Looking back. ${past.told.slice(-8).join(" ")}`
       : state.legal.length > 0 &&
@@ -201,8 +203,8 @@ export class Sitting {
     const legal = excuse || state.paused ? [] : state.legal;
     this.isAsking = legal.length > 0;
     const { version, status } = state;
-    Object.assign(room.page.dataset, { version, status, asked: this.isAsking });
-    fill(this.banner, excuse || headline(room.match, update, room.notice));
+    Object.assign(device.page.dataset, { version, status, asked: this.isAsking });
+    fill(this.banner, excuse || headline(device.match, update, device.notice));
     this.skip.hidden = !isBehind || past !== null;
     this.winder.hidden = !past;
     stage.actions.hidden = Boolean(past || state.result || !state.view);

@@ -6,7 +6,7 @@ const REFUSED = 1008;
 /** A socket that leaves a move unanswered for this long is taken for dead. */
 const PATIENCE_MS = 12_000;
 
-export class Line {
+export class Connection {
   /**
    * @param {string} match @param {number | null} seat @param {string | null} token
    * @param {{update(update: Update): void, reply(reply: Json): void, trouble(text: string): void}} to
