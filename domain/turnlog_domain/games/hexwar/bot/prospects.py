@@ -1,7 +1,6 @@
 """What one squad can hope to do to another, in points. Only the bots use these estimates."""
 
 import functools
-from collections.abc import Sequence
 from typing import NamedTuple
 
 from msgspec import Struct
@@ -72,7 +71,8 @@ def charge_worth(attacker: Stance, target: Stance) -> float:
     return worth * (counter - 1) / 6 if counter else worth
 
 
-def outlook(field: Field, own: Stance, enemies: Sequence[Stance]) -> Prospect:
+@functools.lru_cache(maxsize=1024)
+def outlook(field: Field, own: Stance, enemies: tuple[Stance, ...]) -> Prospect:
     """The best blow, the best spell and the best approach, each against any of the enemies."""
     prospects = [_prospect(field, own, enemy) for enemy in enemies]
     return Prospect(*map(max, zip(NOTHING, *prospects, strict=True)))

@@ -67,7 +67,7 @@ def _hopes(state: State, seat: int) -> float:
     """
     field, task = state.field, state.task
     stances = _stances(state, seat)
-    friends, enemies = list(stances[seat].values()), list(stances[1 - seat].values())
+    friends, enemies = tuple(stances[seat].values()), tuple(stances[1 - seat].values())
     hopes = 0.0
     for friend in friends:
         hopes += sum(outlook(field, friend, enemies))
