@@ -43,4 +43,4 @@ def test_an_attack_is_told_die_by_die():
 
 def test_one_point_is_singular():
     picture = drawn(battle(ours("A1", pieces=2, left=1, points=1), theirs("F5")))
-    assert re.findall(r"\d+ points? won", picture) == ["25 points won", "1 point won"]
+    assert re.findall(r"\d+ points? won", picture) == ["75 points won", "1 point won"]

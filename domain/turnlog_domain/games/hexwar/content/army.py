@@ -34,7 +34,7 @@ class Format(Data, frozen=True):
 
 
 FORMATS: dict[Size, Format] = {
-    1250: Format(1250, 1, 2, 500, {"default": 3, "table": 3}, 25),
-    2500: Format(2500, 2, 3, 900, {"default": 4, "table": 5}, 50),
+    1250: Format(1250, 1, 2, 500, {"default": 3, "table": 3}, 75),
+    2500: Format(2500, 2, 3, 900, {"default": 4, "table": 5}, 100),
     3500: Format(3500, 3, 5, 1600, {"default": 5, "table": 7}, 150),
 }

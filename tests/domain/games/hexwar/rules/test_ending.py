@@ -16,7 +16,7 @@ def test_h23_a_seat_with_no_pieces_loses_at_once_whatever_the_points():
 
 
 @pytest.mark.parametrize(
-    ("points", "rules", "head_start"), [(1250, 2, 25), (2500, 2, 50), (3500, 2, 150), (3500, 1, 0)]
+    ("points", "rules", "head_start"), [(1250, 2, 75), (2500, 2, 100), (3500, 2, 150), (3500, 1, 0)]
 )
 def test_h35_the_seat_with_the_initiative_has_a_head_start(points, rules, head_start):
     options = {"points": points, "rounds": 1}
