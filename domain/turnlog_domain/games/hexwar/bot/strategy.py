@@ -1,6 +1,7 @@
 """How the bots judge a battle: by the points left on the field, and the attacks in prospect."""
 
 import functools
+from typing import NamedTuple
 
 from msgspec import convert
 
@@ -19,13 +20,26 @@ from turnlog_domain.games.hexwar.versions import VERSIONS
 from turnlog_domain.games.hexwar.view import View
 from turnlog_domain.kernel import Dice, Strategy
 
-CAUTION = 1.7
-"""How much the enemy's next blows weigh against one's own, which come a turn after them."""
 COMMAND_POINT = 5
 UNMOVED_SQUAD = 15
 """Worth enough that a bot looks at each squad before it ends the movement phase."""
 CLEAR_LEAD = 0.3
 """The lead that counts as clear, as a share of the format's points."""
+
+
+class Weights(NamedTuple):
+    """What prospects count for, beside the points already taken and one's own approach."""
+
+    own_blows: float
+    enemy_blows: float
+    """More than one's own, which come a turn after them."""
+    enemy_approach: float
+    """Less than 1, or neither army would gain by advancing."""
+
+
+EAGER = Weights(1, 1.7, 0)
+PATIENT = Weights(0.6, 1.2, 0.7)
+"""For `search`, which plays blows out and so relies less on estimates of them."""
 
 
 class HexwarStrategy(Strategy[State]):
@@ -41,11 +55,18 @@ class HexwarStrategy(Strategy[State]):
         return State(content, options, rulings, view.map, armies, squads, *progress, ending, kernel)
 
     def evaluate(self, state: State, seat: int) -> float:
-        lead = sum([_loss(state, s) * (-1 if s.seat == seat else 1) for s in state.squads])
-        if not state.ending:
-            spare = state.armies[seat].command_points - state.armies[1 - seat].command_points
-            lead += _hopes(state, seat) + COMMAND_POINT * spare
-        return lead / (CLEAR_LEAD * state.options.points)
+        return _standing(state, seat, EAGER)
+
+    def foresee(self, state: State, seat: int) -> float:
+        return _standing(state, seat, PATIENT)
+
+
+def _standing(state: State, seat: int, weights: Weights) -> float:
+    lead = sum([_loss(state, s) * (-1 if s.seat == seat else 1) for s in state.squads])
+    if not state.ending:
+        spare = state.armies[seat].command_points - state.armies[1 - seat].command_points
+        lead += _hopes(state, seat, weights) + COMMAND_POINT * spare
+    return lead / (CLEAR_LEAD * state.options.points)
 
 
 def _loss(state: State, squad: Squad) -> float:
@@ -60,21 +81,20 @@ def _loss(state: State, squad: Squad) -> float:
     return loss
 
 
-def _hopes(state: State, seat: int) -> float:
-    """The blows that the seat has in view and the moves it has yet to make, less the enemy's blows.
-
-    The enemy's approach is left out: if it counted, neither army would gain by advancing.
-    """
+def _hopes(state: State, seat: int, weights: Weights) -> float:
+    """The blows that the seat has in view and the moves it has yet to make, less the enemy's."""
     field, task = state.field, state.task
     stances = _stances(state, seat)
     friends, enemies = tuple(stances[seat].values()), tuple(stances[1 - seat].values())
     hopes = 0.0
     for friend in friends:
-        hopes += sum(outlook(field, friend, enemies))
+        own = outlook(field, friend, enemies)
+        hopes += weights.own_blows * (own.blow + own.spell) + own.approach
         hopes += UNMOVED_SQUAD * ("movement" in friend.phases and not friend.engaged)
     for enemy in enemies:
         threat = outlook(field, enemy, friends)
-        hopes -= CAUTION * (threat.blow + threat.spell)
+        hopes -= weights.enemy_blows * (threat.blow + threat.spell)
+        hopes -= weights.enemy_approach * threat.approach
     if isinstance(task, tasks.Turning | tasks.Charging) and task.target is not None:
         attacker, target = stances[state.active][task.squad], stances[1 - state.active][task.target]
         hopes += charge_worth(attacker, target) * (1 if seat == state.active else -1)
