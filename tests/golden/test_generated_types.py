@@ -4,7 +4,6 @@ import json
 import subprocess
 import sys
 
-import pydantic
 import pytest
 
 from tests.support.games import ROOT, SHIPPED, example, installed_elsewhere
@@ -112,5 +111,5 @@ def test_datamodel_code_generator(traffic, schemas, tmp_path, name):
             read = parts.model_validate({part: message})
             written = read.model_dump(mode="json", by_alias=True, exclude_unset=True)
             assert written == {part: message}
-    with pytest.raises(pydantic.ValidationError):
+    with pytest.raises(ValueError, match="validation error"):
         parts.model_validate({"query" if name == "common" else "command": {"type": "Nonsense"}})
