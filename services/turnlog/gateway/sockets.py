@@ -114,7 +114,10 @@ class Session:
             await self._learn_names(update)
         if len(update.events) > LONG_HISTORY_BYTES:  # Other sockets should not wait for its words.
             await asyncio.to_thread(update.message, in_words, self._called)
-        await self._send_text(update.message(in_words, self._called))
+        text = update.message(in_words, self._called)
+        # Other sockets make their messages before any is sent. That is quicker than taking turns.
+        await asyncio.sleep(0)
+        await self._send_text(text)
 
     async def _learn_names(self, update: Relayed) -> None:
         """Ask once for each player's name. Play does not wait on a slow answer: the id will do."""
