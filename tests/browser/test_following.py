@@ -36,7 +36,7 @@ def test_moves_wait_to_be_read_can_be_skipped_and_can_be_opened_again(site, visi
     assert player.asked()
     now = version(player)
 
-    player.press(player.page.locator(".story button", has_text=placing["card"]).first)
+    player.press(player.page.locator(".story button", has_text=f"{placing['card']} as energy"))
     assert version(player) == placed.version
     assert player.lit("[data-pick]") == set()
     player.press(player.button("Later"))
