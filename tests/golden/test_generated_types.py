@@ -102,6 +102,8 @@ def test_json_schema_to_typescript(traffic, schemas, tmp_path):
 
 @pytest.mark.parametrize("name", SCHEMAS)
 def test_datamodel_code_generator(traffic, schemas, tmp_path, name):
+    import pydantic  # `make test` collects this file without the development tools.
+
     generator = [sys.executable, "-m", "datamodel_code_generator", "--formatters", "builtin"]
     files = ["--input", schemas / f"{name}.json", "--output", tmp_path / "models.py"]
     succeeds(*generator, *files, "--input-file-type", "jsonschema", cwd=tmp_path)
@@ -111,5 +113,5 @@ def test_datamodel_code_generator(traffic, schemas, tmp_path, name):
             read = parts.model_validate({part: message})
             written = read.model_dump(mode="json", by_alias=True, exclude_unset=True)
             assert written == {part: message}
-    with pytest.raises(ValueError, match="validation error"):
+    with pytest.raises(pydantic.ValidationError):
         parts.model_validate({"query" if name == "common" else "command": {"type": "Nonsense"}})
