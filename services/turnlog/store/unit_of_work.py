@@ -36,6 +36,7 @@ class UnitOfWork:
         self._expected_heads: list[str] = []
         self._heads: list[Argument] = []
         self._changes: list[Argument] = []
+        self._ended: list[Argument] = []
         self._voids: list[str] = []
         self._timers: dict[str, int | None] = {}
         self._to_wake: set[str] = set()
@@ -69,7 +70,7 @@ class UnitOfWork:
     def end(self, match: str, at: int, result: bytes) -> None:
         """Publish a match's result, and put the match in line for the archive."""
         self.messages.results[match] = result
-        self.transaction.write("ZADD", self.keys.ended, at, match)
+        self._ended += (at, match)
 
     def void(self, match: str, void: Void) -> None:
         """Projections hear of it as a change of its own, after the match's last."""
@@ -155,6 +156,7 @@ class UnitOfWork:
             transaction.require(expected, "HMGET", keys.heads, *self._heads[::2])
             transaction.write("HSET", keys.heads, *self._heads)
             transaction.write("ZADD", keys.changes, *self._changes)
+        transaction.write_all("ZADD", keys.ended, self._ended)
         for match in self._voids:
             self.sequence += 1
             transaction.write("ZADD", keys.changes, self.sequence, f"void/{match}")

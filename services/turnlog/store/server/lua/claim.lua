@@ -18,7 +18,9 @@ if most > 0 then
     due[#due + 1] = timer
   end
 end
-for _, timer in ipairs(due) do
-  redis.call("ZADD", KEYS[1], now + later, timer)
+local scored = {}
+for index, timer in ipairs(due) do
+  scored[2 * index - 1], scored[2 * index] = now + later, timer
 end
+if due[1] then redis.call("ZADD", KEYS[1], unpack(scored)) end
 return due
