@@ -87,6 +87,23 @@ def test_a_turn_takes_a_timed_effect_and_only_the_oldest_time_outs(stepped):
     assert waiting() == []
 
 
+def test_a_turn_commits_a_move_before_any_time_out(stepped):
+    store = stepped.store
+    by_partition = {store.partition_of(f"m{n}"): f"m{n}" for n in range(99)}
+    create = {"type": "CreateMatch", "game": "tiles", "seats": [{}, {}]}
+    timed, moved = by_partition[0], by_partition[7]
+    queue(store, timed, id="c", command=create | {"clock": {"move_seconds": 1}})
+    queue(store, moved, id="c", command=create)
+    [lane] = stepped.roles[0].lanes
+    lane.serve()
+    stepped.skip(1500)
+    queue(store, timed, timer="clock")
+    queue(store, moved, id="r", seat=0, command={"type": "Resign"})
+    lane.serve()
+    results = store._database.redis.xrange(store._database.keys.results)
+    assert [json.loads(fields[b"body"])["match"] for _, fields in results] == [moved, timed]
+
+
 def test_a_match_that_is_loaded_only_to_time_out_evicts_no_other(stepped):
     store, worker = stepped.store, stepped.roles[0]
     create = {"type": "CreateMatch", "game": "tiles", "seats": [{}, {}]}

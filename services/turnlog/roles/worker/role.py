@@ -146,10 +146,10 @@ class Lane:
 def _most_urgent(arrived: Mapping[int, Sequence[Entry]]) -> Mapping[int, Sequence[Entry]]:
     """Of the partitions that have only time-outs, a turn takes the few that have waited longest.
 
-    So turns stay short in a burst of them, and neither a move nor a timed effect waits long.
+    They come last in it. So in a burst of them, neither a move nor a timed effect waits long.
     """
-    if len(arrived) <= MAX_TIME_OUT_BATCHES:
+    if len(arrived) == 1:
         return arrived
-    can_wait = [n for n, entries in arrived.items() if all(map(is_time_out, entries))]
-    later = sorted(can_wait, key=lambda n: arrived[n][0].queued)[MAX_TIME_OUT_BATCHES:]
-    return {n: entries for n, entries in arrived.items() if n not in later}
+    urgent = {n: entries for n, entries in arrived.items() if not all(map(is_time_out, entries))}
+    can_wait = sorted((n for n in arrived if n not in urgent), key=lambda n: arrived[n][0].queued)
+    return urgent | {n: arrived[n] for n in can_wait[:MAX_TIME_OUT_BATCHES]}
