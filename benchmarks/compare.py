@@ -28,8 +28,10 @@ ROWS = (
     ("the same with fsync always", "always", "queue"),
     ("the same with `--replicas 1`", "awaited", "a replica that is not waited for"),
     ("moves a second by WebSocket, events only", "socket", "boardgame.io server"),
+    ("the same with views and `legal`", "wordless", "boardgame.io server"),
     ("the same with views, `legal` and words", "views", "boardgame.io server"),
     ("median ms a move, one match", "lone", "boardgame.io, one match"),
+    ("the same from a raw socket", "lone raw", "boardgame.io, one match"),
     ("ms for the floor's lone command, redis-py", "lone floor", "boardgame.io, one match"),
     ("rules alone, moves a second", "rules", "boardgame.io reducer"),
     ("the same without the deal", "dealt", "boardgame.io reducer"),
@@ -40,7 +42,8 @@ ROWS = (
     ("random play with `legal`", "random", "OpenSpiel tic-tac-toe, Python"),
     ("random play with `legal`", "random", "OpenSpiel tic-tac-toe, C++"),
 )
-WAYS = ("raw", "queue", "socket", "views")
+FOLLOWS = {"socket": {"views": False}, "wordless": {"words": False}, "views": {}}
+WAYS = ("raw", "queue", *FOLLOWS)
 
 
 def install() -> None:
@@ -78,13 +81,13 @@ def one_round() -> dict[str, float]:
     for name, count in (("awaited", 1), ("a replica that is not waited for", 0)):
         with serving("--replicas", count, replica=True) as rig:
             found[name] = queues.load(rig, scripts, seconds=SECONDS)["moves_per_s"]
-    with serving(*sockets.FLAGS) as rig:
-        found |= with_costs("socket", sockets.load(rig, scripts, seconds=SECONDS))
-    with serving(*sockets.FLAGS) as rig:
-        found |= with_costs("views", sockets.load(rig, scripts, seconds=SECONDS, views=True))
+    for name, wanted in FOLLOWS.items():
+        with serving(*sockets.FLAGS) as rig:
+            found |= with_costs(name, sockets.load(rig, scripts, seconds=SECONDS, **wanted))
     found["boardgame.io, one match"] = peer("boardgame-server.cjs", free_port(), 1, 2)["median_ms"]
     with serving() as rig:
         found["lone"] = queues.load(rig, scripts, matches=1, seconds=2)["median_ms"]
+        found["lone raw"] = queues.raw_load(rig, scripts, matches=1, seconds=2)["median_ms"]
     found["lone floor"] = 1000 / round_trip.round_trips(round_trip.through_redis_py, 2, 1)
     found["boardgame.io reducer"] = peer("boardgame-reducer.cjs", "--seconds=1")["moves_per_s"]
     found["rules"] = rules.moves_a_second(scripts, 1)

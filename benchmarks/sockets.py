@@ -116,7 +116,7 @@ class Seat(asyncio.Protocol):
 
 
 async def _load(
-    rig: Rig, scripts: list[Script], matches: int, seconds: float, views: bool
+    rig: Rig, scripts: list[Script], matches: int, seconds: float, wanted: dict[str, bool]
 ) -> dict[str, float]:
     run, numbers, tokens = secrets.token_hex(3), itertools.count(), Tokens(KEY)
 
@@ -130,7 +130,7 @@ async def _load(
             number = next(numbers)
             match, script = f"{run}-{number}", scripts[number % len(scripts)]
             (await client.send(match, script.create)).unwrap()
-            follow = {"type": "follow", "match": match, "since": 1, "views": views}
+            follow = {"type": "follow", "match": match, "since": 1, **wanted}
             for seat, line in enumerate(table.seats):
                 line.write(frame(encode(follow | {"token": tokens.issue("seat", match, seat)})))
             await table.hearing(2, version=1)
@@ -156,16 +156,17 @@ async def _load(
 
 
 def load(
-    rig: Rig, scripts: list[Script], matches: int = 200, seconds: float = 5, *, views: bool = False
+    rig: Rig, scripts: list[Script], matches: int = 200, seconds: float = 5, **wanted: bool
 ) -> dict[str, float]:
+    """`wanted` has the `views` and `words` that each socket follows with."""
     most = resource.getrlimit(resource.RLIMIT_NOFILE)[1]
     resource.setrlimit(resource.RLIMIT_NOFILE, (min(most, 8192), most))
-    return uvloop.run(_load(rig, scripts, matches, seconds, views))
+    return uvloop.run(_load(rig, scripts, matches, seconds, wanted))
 
 
 if __name__ == "__main__":
     scripts = plain_tiles()
     with serving(*FLAGS) as rig:
-        show("400 sockets", load(rig, scripts))
-        show("400 sockets with views, `legal` and words", load(rig, scripts, views=True))
-        show("2,000 sockets with views, `legal` and words", load(rig, scripts, 1000, views=True))
+        show("400 sockets", load(rig, scripts, views=False))
+        show("400 sockets with views, `legal` and words", load(rig, scripts))
+        show("2,000 sockets with views, `legal` and words", load(rig, scripts, 1000))

@@ -12,7 +12,7 @@ def bytes_logged() -> None:
     """The append-only file is not rewritten meanwhile, so that its growth can be read off."""
     with serving(*sockets.FLAGS) as rig:
         rig.admin.config_set("auto-aof-rewrite-percentage", 0)
-        sockets.load(rig, plain_tiles(), seconds=2, views=True)
+        sockets.load(rig, plain_tiles(), seconds=2)
         moves = 12 * rig.store.events.count()
         show("a move with views", {"bytes_logged": rig.admin.info()["aof_current_size"] / moves})
 

@@ -71,6 +71,8 @@ class Follow(Data, frozen=True, tag="follow"):
     since: Count = 0
     views: bool = True
     """Without views, updates carry only public events."""
+    words: bool = True
+    """Whether views come with `names`, `told` and `labels`."""
 
 
 class FollowMe(Data, frozen=True, tag="follow_me"):

@@ -35,10 +35,11 @@ class Relayed(Answer, dict=True):
 
     def message(self, in_words: bool, called: Mapping[str, str]) -> str:
         """The socket message, with or without the events and choices in words. It is made once."""
-        made: str | None = self.__dict__.get("text")
+        form = "worded" if in_words else "plain"
+        made: str | None = self.__dict__.get(form)
         if made is None:
             made = (self._in_words(called) if in_words else _encode(Update(self))).decode()
-            self.__dict__["text"] = made
+            self.__dict__[form] = made
         return made
 
     def _in_words(self, called: Mapping[str, str]) -> bytes:

@@ -97,11 +97,12 @@ class Session:
         following = self._host.client.follow(
             wanted.match, seat, since=wanted.since, views=wanted.views
         )
+        in_words = wanted.views and wanted.words
         async with contextlib.aclosing(following):
             first = await self._host.read(following.__anext__, wanted.since, self._address)
-            await self._show(first, wanted.views)
+            await self._show(first, in_words)
             async for update in following:
-                await self._show(update, wanted.views)
+                await self._show(update, in_words)
 
     async def _follow_player(self, player: str) -> None:
         async with contextlib.aclosing(self._host.client.follow_player(player)) as following:

@@ -225,6 +225,21 @@ def test_a_socket_can_turn_to_another_match_but_not_with_the_first_ones_token(ga
         assert heard(opened, "error")["error"]["code"] == "forbidden"
 
 
+def test_one_socket_may_do_without_words_while_another_of_its_seat_has_them(gateway):
+    http = gateway()
+    path, [token, _] = seated(http)
+    with (
+        line(http, path, {"token": token, "words": False}) as plain,
+        line(http, path, {"token": token}) as worded,
+    ):
+        assert heard(plain, "update").keys() == {"type", "state"}
+        assert heard(worded, "update")["labels"]
+        move(worded, "KeepHand")
+        update = heard(worded, "update")
+        assert update["told"] == ["Seat 0 keeps the opening hand."]
+        assert heard(plain, "update") == {"type": "update", "state": update["state"]}
+
+
 def test_limits_count_a_whole_ipv6_prefix_as_one_address(gateway):
     http = gateway(matches_per_address=1, trusted_proxies="127.0.0.1")
 
