@@ -38,6 +38,26 @@ def test_two_guests_find_each_other_play_under_their_names_and_are_rated(site, v
     north.assert_sound()
 
 
+def test_strangers_meet_again_once_one_has_offered_a_rematch(visit):
+    north, south = visit(), visit(PHONE)
+    seek(north, "shields", "North")
+    seek(south, "shields", "South")
+    for visitor in (north, south):
+        visitor.page.wait_for_url("**/#/match/*")
+    first = north.page.url
+    north.resign()
+    north.press(north.button("Rematch"))
+    north.page.get_by_text("Waiting for every seat").wait_for()
+    assert north.page.locator(".invitation").count() == 0
+    south.page.get_by_text("A rematch is on offer").wait_for()
+    south.assert_sound()
+    south.press(south.button("Rematch"))
+    for visitor in (north, south):
+        visitor.page.locator("[data-status=playing]").wait_for()
+        assert set(visitor.page.locator(".roster bdi").all_inner_texts()) == {"North", "South"}
+    assert north.page.url == south.page.url != first
+
+
 def test_a_seek_is_cancelled_and_a_bot_is_offered_when_nobody_comes(phone):
     phone.page.clock.install()
     seek(phone, "duel", "Alone")

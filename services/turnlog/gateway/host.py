@@ -55,20 +55,32 @@ class Host:
         labels = {"title": wanted.title} if wanted.title else None
         passed_on = ("options", "clock", "seed", "pack", "private", "rated")
         given = {name: getattr(wanted, name) for name in passed_on}
-        await self._count(match, address)
-        try:
-            reply = await self.client.create(
-                match, wanted.game, wanted.seats, labels=labels, join=True, **given
-            )
-        except (RefusedError, OverloadedError):
-            await self.state.discount(address, match)
-            raise
+        reply = await self.open(
+            match, address, game=wanted.game, seats=wanted.seats, labels=labels, **given
+        )
         invitations = [
             self.tokens.issue("invitation", match, seat) if is_person else None
             for seat, is_person in enumerate(people)
         ]
         host_token = self.tokens.issue("host", match, 0)
         return Created(match, _first_event(reply)["commitment"], invitations, host_token)
+
+    async def open(self, match: str, address: str, **terms: Any) -> Reply:
+        """Create a match whose seats have yet to be taken, and count it against the address."""
+        await self._count(match, address)
+        try:
+            return await self.client.create(match, join=True, **terms)
+        except (RefusedError, OverloadedError) as error:
+            if not (isinstance(error, RefusedError) and error.error.code == "match_exists"):
+                await self.state.discount(address, match)
+            raise
+
+    async def terms_of(self, match: str, address: str) -> tuple[Any, Reply]:
+        """A match's MatchCreated event, and how the match stands."""
+        async with self.limits.reading(address) as charge:
+            now = await self.client.observe(match, since=0, until=1)
+            charge(now.version if now.result else 0)
+        return _first_event(now), now
 
     async def cancel(self, match: str, token: str) -> Reply:
         self.tokens.seat("host", token, match)
@@ -83,14 +95,11 @@ class Host:
         if "player" in joining.brings:
             raise DeniedError("forbidden", "A rated name comes only from a player token.")
         # The commitment is read first: it must be known before the entropy is given.
-        async with self.limits.reading(address) as charge:
-            now = await self.client.observe(match, since=0, until=1)
-            charge(now.version if now.result else 0)
+        created, now = await self.terms_of(match, address)
         players = [cast(Place, each).player for each in now.seats or ()]
         if seat is None and player not in players:
             raise DeniedError("forbidden", "No seat in this match is this player's.")
         seat = players.index(player) if seat is None else seat
-        created = _first_event(now)
         if created["seats"][seat].get("player") not in (None, player):
             raise DeniedError("forbidden", "This seat is kept for a rated player.")
         is_theirs = player is not None and players[seat] == player

@@ -6,21 +6,20 @@ from typing import Annotated, Any
 import msgspec
 from litestar import Request, Response, Router, WebSocket, get, post, websocket
 from litestar.di import NamedDependency, Provide
-from litestar.params import JSONBody, PathParameter, QueryParameter, RawBody
+from litestar.params import JSONBody, QueryParameter, RawBody
 
 from turnlog.client import Reply
-from turnlog.gateway import players
+from turnlog.gateway import players, rematches
 from turnlog.gateway.guard import address_of
 from turnlog.gateway.host import Host
 from turnlog.gateway.messages import Created, Joining, Keys, Move, NewMatch, Seated
 from turnlog.gateway.openapi import needs, takes
-from turnlog.gateway.parameters import Address, Bearer, Hosting, token_in
+from turnlog.gateway.parameters import Address, Bearer, Hosting, MatchId, token_in
 from turnlog.gateway.replays import UPLOAD_LIMIT, Replayer
 from turnlog.gateway.sockets import Session
 from turnlog.protocol import answers
 from turnlog.tools.replay import Replay
 
-MatchId = Annotated[str, PathParameter(pattern=r"^[A-Za-z0-9_.:-]{1,128}$")]
 Filter = Annotated[str | None, QueryParameter(max_length=200)]
 Cursor = Annotated[str | None, QueryParameter(max_length=8000)]
 Number = Annotated[int | None, QueryParameter(ge=0, le=2**31)]
@@ -198,5 +197,7 @@ def api() -> Router:
     ]
     address = Provide(_address, sync_to_thread=False)
     return Router(
-        "/api", route_handlers=[*handlers, *players.HANDLERS], dependencies={"address": address}
+        "/api",
+        route_handlers=[*handlers, *players.HANDLERS, *rematches.HANDLERS],
+        dependencies={"address": address},
     )

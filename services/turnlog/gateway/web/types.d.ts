@@ -88,7 +88,7 @@ interface Update {
     paused?: boolean;
     private?: boolean;
     forced?: boolean;
-    seats: { player?: string | null }[];
+    seats: { player?: string | null; bot?: string | null }[];
     events: Json[];
     view: Json;
     prompt: string | null;

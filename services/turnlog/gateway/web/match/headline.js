@@ -2,13 +2,14 @@
 
 import { call } from "../api.js";
 import { badge, html } from "../dom.js";
-import { anyToken, kept, mySeats, start } from "../seats.js";
+import { anyToken, kept, mySeats } from "../seats.js";
 import { copier, once } from "../widgets.js";
+import { rematch } from "./rematch.js";
 
 /** @param {string} match @param {Update} update @param {HTMLElement} notice @returns {Child} */
 export function headline(match, update, notice) {
   const { state, names } = update;
-  if (state.result) return [outcome(state.result, names), afterwards(match, notice)];
+  if (state.result) return [outcome(state.result, names), afterwards(match, update, notice)];
   if (state.paused)
     return [html("strong", {}, "Paused. "), "The host has stopped the match and its clocks."];
   if (state.status === "open") return waitingRoom(match, update, notice);
@@ -30,27 +31,15 @@ function outcome({ ranks, reason }, names) {
   return [html("strong", {}, badges(first, names), verb), ` (${why}).`];
 }
 
-/** @param {string} match @param {HTMLElement} notice */
-function afterwards(match, notice) {
-  const rematch = once(notice, async () => start(kept(match).plan ?? (await planOf(match))));
+/** @param {string} match @param {Update} update @param {HTMLElement} notice */
+function afterwards(match, update, notice) {
+  const onclick = once(notice, () => rematch(match, update));
   return html(
     "div",
     { class: "fields" },
-    anyToken(match) && html("button", { class: "primary", onclick: rematch }, "Rematch"),
+    anyToken(match) && html("button", { class: "primary", onclick }, "Rematch"),
     html("a", { class: "button", href: `#/replay/${match}` }, "Replay, audit and download"),
   );
-}
-
-/** The same match again, for one that someone else created.
- * @param {string} match @returns {Promise<Plan>} */
-async function planOf(match) {
-  const { events } = await call(`matches/${match}?since=0&until=1`, null, anyToken(match));
-  const { game, options, clock, seats, private: hidden } = events[0];
-  const planned = seats.map((/** @type {Json} */ { bot }, /** @type {number} */ seat) => {
-    const own = kept(match).seats[seat];
-    return { who: own ? "here" : (bot ?? "friend"), brings: own?.brings ?? {} };
-  });
-  return { game, options, clock, private: hidden, seats: planned };
 }
 
 /** @param {string} match @param {Update} update @param {HTMLElement} notice */

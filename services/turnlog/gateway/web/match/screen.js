@@ -12,6 +12,7 @@ import { Connection } from "./connection.js";
 import { headline } from "./headline.js";
 import { clocks, primer, roster, settings } from "./margin.js";
 import { Pacer } from "./pacer.js";
+import { isOffered } from "./rematch.js";
 import { Story } from "./story.js";
 
 const STALE = "The match had moved on, so that move was not made. This is how it stands now.";
@@ -42,6 +43,7 @@ export class ViewerScreen {
     this.clocks = html("div", { class: "clocks" });
     this.roster = html("div");
     this.earnings = html("div", { class: "earnings", role: "status" });
+    this.offer = html("div", { class: "offer", role: "status" });
     this.skip = html("button", { hidden: true, onclick: () => this.pacer.skip() }, "Skip");
     this.winder = html(
       "div",
@@ -132,6 +134,10 @@ export class ViewerScreen {
       earnings(this.device.match, update.game).then(
         (words) => fill(this.earnings, words),
         () => {},
+      );
+    if (result)
+      isOffered(this.device.match, update, () => this.connection.closed).then((offered) =>
+        fill(this.offer, offered && html("strong", {}, "A rematch is on offer.")),
       );
   }
 
@@ -243,7 +249,7 @@ export class ViewerScreen {
         html("button", { class: "resign", onclick: () => this.resign() }, "Resign"),
     );
     const asking = html("div", { class: "asking" }, banner, stage.actions, this.winder);
-    fill(this.element, html("div", {}, asking, this.earnings, stage.board), side);
+    fill(this.element, html("div", {}, asking, this.offer, this.earnings, stage.board), side);
     return stage;
   }
 }

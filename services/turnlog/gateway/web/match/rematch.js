@@ -1,0 +1,56 @@
+/** Playing again. Whoever is on another device comes to the same new match by asking too. */
+
+import { call, filtered } from "../api.js";
+import { anyToken, join, keep, kept, start } from "../seats.js";
+
+const POLL_MS = 3000;
+const MAX_POLLS = 100;
+
+/** Whether it was played to a result, from this device and by someone elsewhere.
+ * @param {string} match @param {Update} update */
+function isShared(match, { state }) {
+  const own = kept(match).seats;
+  const isElsewhere = state.seats.some(({ bot }, seat) => !bot && !own[seat]);
+  return state.status === "finished" && isElsewhere && Boolean(anyToken(match));
+}
+
+/** @param {string} match @param {Update} update */
+export async function rematch(match, update) {
+  const { plan, seats, names } = kept(match);
+  if (!isShared(match, update)) return start(plan ?? (await planOf(match)));
+  let next = "";
+  for (const [seat, { token, brings }] of Object.entries(seats)) {
+    const asked = await call(filtered(`matches/${match}/rematch`, { pack: plan?.pack }), {}, token);
+    next = asked.match;
+    if (kept(next).seats[seat]) continue;
+    keep(next, (record) => Object.assign(record, { plan, names, host: asked.host_token }));
+    await join(next, asked.invitation, {
+      brings: { ...plan?.seats[Number(seat)].brings, ...brings },
+      rated: Object.keys(seats).length === 1,
+    });
+  }
+  location.hash = `#/match/${next}`;
+}
+
+/** Whether someone asks for a rematch in the next few minutes, before the player has left.
+ * @param {string} match @param {Update} update @param {() => boolean} hasLeft */
+export async function isOffered(match, update, hasLeft) {
+  for (let polls = 0; polls < MAX_POLLS && isShared(match, update) && !hasLeft(); polls++) {
+    const answer = await call(`matches/${match}/rematch`, null, anyToken(match)).catch(() => null);
+    if (answer?.offered) return true;
+    await new Promise((resolve) => setTimeout(resolve, POLL_MS));
+  }
+  return false;
+}
+
+/** The same match again, for one that someone else created.
+ * @param {string} match @returns {Promise<Plan>} */
+async function planOf(match) {
+  const { events } = await call(`matches/${match}?since=0&until=1`, null, anyToken(match));
+  const { game, options, clock, seats, private: hidden } = events[0];
+  const planned = seats.map((/** @type {Json} */ { bot }, /** @type {number} */ seat) => {
+    const own = kept(match).seats[seat];
+    return { who: own ? "here" : (bot ?? "friend"), brings: own?.brings ?? {} };
+  });
+  return { game, options, clock, private: hidden, seats: planned };
+}
