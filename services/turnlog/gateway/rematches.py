@@ -10,6 +10,7 @@ from msgspec import Struct
 from turnlog.client import RefusedError
 from turnlog.gateway.denial import DeniedError
 from turnlog.gateway.host import Host
+from turnlog.gateway.messages import Move
 from turnlog.gateway.openapi import needs
 from turnlog.gateway.parameters import Address, Bearer, Hosting, MatchId, token_in
 from turnlog_domain.kernel.match.events import Place
@@ -32,9 +33,9 @@ class Offer(Struct):
 
 
 @get(PATH, summary="Ask whether a rematch is on offer", security=needs("seat"))
-async def offer(host: Hosting, match: MatchId, bearer: Bearer = None) -> Offer:
-    host.tokens.seat("seat", token_in(bearer), match)
-    return Offer(await _status(host, _after(match)) == "open")
+async def offer(host: Hosting, address: Address, match: MatchId, bearer: Bearer = None) -> Offer:
+    seat = host.tokens.seat("seat", token_in(bearer), match)
+    return Offer(await _status(host, _after(match), seat, address) == "open")
 
 
 @post(
@@ -52,7 +53,7 @@ async def rematch(
     pack: Annotated[str | None, QueryParameter(max_length=128)] = None,
 ) -> Rematch:
     seat, new = host.tokens.seat("seat", token_in(bearer), match), _after(match)
-    status = await _status(host, new)
+    status = await _status(host, new, seat, address)
     if status is None:
         await _open(host, match, pack, address)
     elif status == "aborted":
@@ -65,9 +66,9 @@ def _after(match: str) -> str:
     return f"web-re-{hashlib.sha256(match.encode()).hexdigest()[:24]}"
 
 
-async def _status(host: Host, match: str) -> str | None:
+async def _status(host: Host, match: str, seat: int, address: str) -> str | None:
     """None if there is no such match."""
-    reply = await host.client.send(match, {"type": "Observe"})
+    reply = await host.move(match, seat, Move({"type": "Observe"}), address)
     return None if reply.error and reply.error.code == "unknown_match" else reply.unwrap().status
 
 
