@@ -1,5 +1,7 @@
 """Coming back: a player's own list, names, kept seats, cancelling and rematches."""
 
+import json
+
 import pytest
 
 from tests.support.waiting import until
@@ -104,3 +106,29 @@ def test_a_rematch_has_the_same_game_and_options(visitor):
     visitor.page.wait_for_url(lambda url: visitor.match not in url)
     visitor.button("Keep this hand").wait_for()
     assert visitor.find(".cell").count() == 20
+
+
+def test_a_private_rematch_keeps_the_list_and_waits_among_the_opponents_matches(site, visit):
+    first, second = visit(), visit()
+    with BlockingClient(site["redis"]) as client:
+        client.create(
+            "old", "duel", [{"player": "r-1"}, {"player": "r-2"}], join=True, private=True
+        )
+        first.sign_in("r-1")
+        first.go("join/old//duel")
+        first.page.get_by_label("Deck").select_option("Stone and Dawn")
+        first.press(first.button("Take the seat"))
+        first.page.get_by_text("Waiting for every seat").wait_for()
+        client.send("old", {"type": "JoinMatch", "player": "r-2"}, seat=1).unwrap()
+        client.send("old", {"type": "Resign"}, seat=1).unwrap()
+        first.press(first.button("Rematch"))
+        first.page.wait_for_url("**/#/match/web-re-*")
+        new = first.page.url.rsplit("/", 1)[1]
+        until(lambda: client.query("ListMatches", player="r-2", status="open")["matches"])
+        second.sign_in("r-2")
+        own_rows(second).get_by_text("Join Duel").click()
+        second.press(second.button("Take the seat"))
+        first.page.locator("[data-status=playing]").wait_for()
+        client.send(new, {"type": "Resign"}, seat=1).unwrap()
+        joined = json.loads(client.export(new).splitlines()[2])
+    assert (joined["seat"], joined["command"]["deck"]) == (0, "Stone and Dawn")

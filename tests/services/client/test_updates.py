@@ -35,6 +35,14 @@ def test_each_update_is_what_observe_gives_at_that_version(service):
     assert [next(updates).status for updates in followers.values()] == ["finished"] * 3
 
 
+def test_listeners_are_found_among_more_channels_than_lua_can_unpack(service):
+    service.client.create("m", "tiles")
+    next(updates := service.client.follow("m", 1))
+    asked = [("m", seat) for seat in reversed(range(9000))]
+    assert service.store.events.listening(asked) == [("m", 1)]
+    updates.close()
+
+
 async def test_a_view_is_built_once_for_all_its_followers_and_not_for_nobody(service, counted):
     async with Client(service.url, namespace=service.namespace) as client:
         await client.create("m", "tiles")
