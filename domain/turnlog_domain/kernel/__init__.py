@@ -24,10 +24,12 @@ from turnlog_domain.kernel.contract.progression import Progression, Reward, Star
 from turnlog_domain.kernel.contract.refusal import Refusal, illegal
 from turnlog_domain.kernel.contract.steps import Automatic, Question, Step, Timed
 from turnlog_domain.kernel.contract.table import Table
+from turnlog_domain.kernel.match.commands import Clock
 
 __all__ = [
     "Automatic",
     "CardsDrawn",
+    "Clock",
     "Command",
     "Content",
     "Data",

@@ -4,6 +4,7 @@ from typing import Any
 
 from msgspec import Struct
 
+from turnlog_domain.kernel import Clock
 from turnlog_projections.matches import Summary
 from turnlog_projections.ratings import Rating
 from turnlog_projections.stats import GameStats
@@ -23,6 +24,8 @@ class GameInfo(Struct):
     """A JSON Schema for what a seat may bring."""
     ready: dict[str, list[str]]
     """For each field of a seat, the ready-made values that it may name."""
+    clocks: list[Clock]
+    """A few clocks to offer. The first is the usual one."""
 
 
 class Games(Struct):

@@ -12,7 +12,7 @@ from turnlog_domain.games.clans.scenarios import position
 from turnlog_domain.games.clans.state import State
 from turnlog_domain.games.clans.versions import VERSIONS
 from turnlog_domain.games.clans.view import View, view
-from turnlog_domain.kernel import Game
+from turnlog_domain.kernel import Clock, Game
 from turnlog_domain.kernel.contract.game import Fielded
 
 
@@ -21,6 +21,12 @@ class Clans(Game[State]):
     summary = "Uncover a hidden map, dig for gold, and march on your rivals' fortresses."
     seats = (2, 3, 4)
     rules = tuple(VERSIONS)
+    clocks = (
+        Clock(bank_seconds=900, increment_seconds=5),
+        Clock(bank_seconds=420, increment_seconds=3),
+        Clock(bank_seconds=1800, increment_seconds=10),
+        Clock(move_seconds=24 * 3600),
+    )
     content_type = ClansContent
     options_type = Options
     seat_type = Seat

@@ -12,7 +12,7 @@ from turnlog_domain.games.duel.scenarios import position
 from turnlog_domain.games.duel.state import Player, State
 from turnlog_domain.games.duel.versions import VERSIONS
 from turnlog_domain.games.duel.view import View, view
-from turnlog_domain.kernel import Fault, Game, Listing, Roster
+from turnlog_domain.kernel import Clock, Fault, Game, Listing, Roster
 from turnlog_domain.kernel.contract.game import Fielded
 
 
@@ -20,6 +20,12 @@ class Duel(Game[State]):
     name = "duel"
     summary = "Summon monsters with typed energy, and break five shields."
     rules = tuple(VERSIONS)
+    clocks = (
+        Clock(bank_seconds=600, increment_seconds=5),
+        Clock(bank_seconds=300, increment_seconds=3),
+        Clock(bank_seconds=1200, increment_seconds=10),
+        Clock(move_seconds=24 * 3600),
+    )
     content_type = DuelContent
     seat_type = Seat
     position_type = position.Position

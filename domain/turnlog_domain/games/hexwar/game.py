@@ -11,7 +11,7 @@ from turnlog_domain.games.hexwar.scenarios import position
 from turnlog_domain.games.hexwar.state import State
 from turnlog_domain.games.hexwar.versions import VERSIONS
 from turnlog_domain.games.hexwar.view import View, view
-from turnlog_domain.kernel import Dice, Fault, Game, Listing, Roster, Viewer
+from turnlog_domain.kernel import Clock, Dice, Fault, Game, Listing, Roster, Viewer
 from turnlog_domain.kernel.contract.game import Fielded, TrialSetup
 
 
@@ -19,6 +19,12 @@ class Hexwar(Game[State]):
     name = "hexwar"
     summary = "Build an army for points, and fight it out on hexes with dice."
     rules = tuple(VERSIONS)
+    clocks = (
+        Clock(bank_seconds=1200, increment_seconds=5),
+        Clock(bank_seconds=600, increment_seconds=3),
+        Clock(bank_seconds=2700, increment_seconds=10),
+        Clock(move_seconds=24 * 3600),
+    )
     content_type = HexwarContent
     options_type = Options
     seat_type = Seat

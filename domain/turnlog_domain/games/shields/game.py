@@ -13,7 +13,7 @@ from turnlog_domain.games.shields.scenarios import position
 from turnlog_domain.games.shields.state import Player, State
 from turnlog_domain.games.shields.versions import VERSIONS
 from turnlog_domain.games.shields.view import View, view
-from turnlog_domain.kernel import Fault, Game, Listing, Roster
+from turnlog_domain.kernel import Clock, Fault, Game, Listing, Roster
 from turnlog_domain.kernel.contract.game import Fielded, TrialSetup
 
 
@@ -21,6 +21,12 @@ class Shields(Game[State]):
     name = "shields"
     summary = "Move hidden stacks of creatures under shields, and fight for six lands."
     rules = tuple(VERSIONS)
+    clocks = (
+        Clock(bank_seconds=900, increment_seconds=5),
+        Clock(bank_seconds=420, increment_seconds=3),
+        Clock(bank_seconds=1800, increment_seconds=10),
+        Clock(move_seconds=24 * 3600),
+    )
     content_type = ShieldsContent
     options_type = Options
     seat_type = Seat

@@ -16,7 +16,7 @@ from turnlog_domain.games.tiles.scenarios import position
 from turnlog_domain.games.tiles.state import Player, State
 from turnlog_domain.games.tiles.versions import VERSIONS
 from turnlog_domain.games.tiles.view import View, view
-from turnlog_domain.kernel import Fault, Game, Table
+from turnlog_domain.kernel import Clock, Fault, Game, Table
 from turnlog_domain.kernel.contract.game import Fielded, TrialSetup
 
 
@@ -26,6 +26,12 @@ class Tiles(Game[State]):
     seats = (2, 4)
     rules = tuple(VERSIONS)
     scale = ending.SCALE
+    clocks = (
+        Clock(bank_seconds=300, increment_seconds=5),
+        Clock(bank_seconds=120, increment_seconds=3),
+        Clock(bank_seconds=900, increment_seconds=10),
+        Clock(move_seconds=24 * 3600),
+    )
     content_type = TilesContent
     options_type = Options
     seat_type = Seat

@@ -15,6 +15,7 @@ from turnlog_domain.kernel.contract.progression import Progression
 from turnlog_domain.kernel.contract.steps import Step
 from turnlog_domain.kernel.contract.table import Table
 from turnlog_domain.kernel.log.records import KERNEL
+from turnlog_domain.kernel.match.commands import Clock
 
 S = TypeVar("S")
 C = TypeVar("C", bound=Content)
@@ -81,6 +82,13 @@ class Game(ABC, Generic[S]):
     """Every rules version that it can still play. New matches take the last."""
     scale: ClassVar[int] = 1
     """Points to a unit of score, since the log holds integers only."""
+    clocks: ClassVar[Sequence[Clock]] = (
+        Clock(bank_seconds=600, increment_seconds=10),
+        Clock(bank_seconds=180, increment_seconds=5),
+        Clock(bank_seconds=1800, increment_seconds=20),
+        Clock(move_seconds=24 * 3600),
+    )
+    """A few clocks to offer players. The first is the usual one, for a seek that names none."""
 
     content_type: ClassVar[type[Content]] = Content
     """Its shipped pack is the `pack.toml` in the game's own package."""

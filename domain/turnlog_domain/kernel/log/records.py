@@ -8,7 +8,7 @@ from msgspec import Meta
 from turnlog_domain.kernel.contract.data import Data, Name
 
 FORMAT = 1
-KERNEL = 2
+KERNEL = 3
 """The newest version of the kernel's own rules: seating, clocks, and how a list is read."""
 
 C = TypeVar("C")

@@ -5,6 +5,7 @@ from turnlog_domain.kernel.match.commands import Clock
 
 LEAST_MS_BEFORE_A_DEFAULT = 1000
 """Or a seat with an empty bank would have its moves played as fast as they can be committed."""
+LEAST_MS_FOR_A_FIRST_MOVE = 30_000
 
 
 class SeatClock(Record):
@@ -18,9 +19,12 @@ class SeatClock(Record):
     """When it started, if it is running."""
 
     @classmethod
-    def under(cls, rules: Clock) -> "SeatClock":
-        clock = cls(rules, _millis(rules.bank_seconds or 0))
-        clock.restart()
+    def under(cls, rules: Clock, abort_unplayed: bool) -> "SeatClock":
+        """A seat whose absence would abort the match has a tenth of its bank for its first move."""
+        clock = cls(rules, _millis(rules.bank_seconds or 0), _millis(rules.move_seconds or 0))
+        if abort_unplayed and clock.bank:
+            first = max(clock.bank // 10, LEAST_MS_FOR_A_FIRST_MOVE)
+            clock.move = min(first, clock.move or first)
         return clock
 
     @property
@@ -56,7 +60,8 @@ class SeatClock(Record):
     def restart(self) -> None:
         """Give back all the time that has run since it started."""
         self.since = None
-        self.move = max(self.move or 0, 1000 * (self.rules.move_seconds or 0)) or None
+        if self.rules.move_seconds:
+            self.move = max(known(self.move), 1000 * self.rules.move_seconds)
 
     def _spent(self, now: int) -> int:
         return 0 if self.since is None else max(0, now - self.since)

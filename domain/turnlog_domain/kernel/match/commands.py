@@ -45,6 +45,10 @@ class CreateMatch(Command, frozen=True, omit_defaults=True):
     rated: bool = True
     pool: Name | None = None
     private: bool = False
+    abort_unplayed: bool = False
+    """Whether a seat that runs out of time before its first move aborts the match."""
+    rate_guests: bool = True
+    """If false, the match is unrated when a guest sits in it."""
 
 
 class JoinMatch(Command, frozen=True, omit_defaults=True):

@@ -136,6 +136,8 @@ def _keep_time(match: Match[Any], submission: Submission) -> Accepted | Refusal:
             return support.note(match, submission, ClocksRestarted())
         case TimeOut() if overdue:
             table.events += map(SeatTimedOut, overdue)
+            if lifecycle.abort_unplayed and not all(lifecycle.moves[seat] for seat in overdue):
+                return _conclude(match, submission, table, outcome=Outcome(None, None, "unplayed"))
             if known(lifecycle.clock).on_timeout == "forfeit":
                 return _forfeit(match, submission, table, overdue)
             return _play_defaults(match, submission, table, overdue)

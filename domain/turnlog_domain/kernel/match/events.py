@@ -35,11 +35,13 @@ class MatchCreated(Event, frozen=True):
     rated: bool | UnsetType = UNSET
     pool: str | UnsetType = UNSET
     private: bool | UnsetType = UNSET
+    abort_unplayed: bool | UnsetType = UNSET
+    rate_guests: bool | UnsetType = UNSET
 
     def seen_by(self, viewer: Viewer) -> Event:
         seats = tuple(place.public() for place in self.seats)
         public = (self.commitment, self.game, self.rules, self.pack, self.options)
-        hosting = (self.rated, self.pool, self.private)
+        hosting = (self.rated, self.pool, self.private, self.abort_unplayed, self.rate_guests)
         return MatchCreated(*public, seats, self.clock, self.seeded, None, *hosting)
 
 

@@ -24,6 +24,7 @@ from turnlog_domain.kernel.match.events import (
     SeatTimedOut,
     TimeAdded,
 )
+from turnlog_domain.kernel.match.guests import is_guest
 
 Status = Literal["open", "playing", "resolving", "finished", "aborted"]
 
@@ -49,6 +50,8 @@ class Lifecycle(Record):
     seeded: bool = False
     friendly: bool = False
     """Whether its host kept it off the ladder."""
+    rate_guests: bool = True
+    abort_unplayed: bool = False
     pool: str | None = None
     private: bool = False
     places: list[Place] = field(default_factory=list)
@@ -63,6 +66,8 @@ class Lifecycle(Record):
     waiting: tuple[int, ...] = ()
     changed: list[int] = field(default_factory=list)
     """By seat, the version at which its question was last put, replaced or closed."""
+    moves: list[int] = field(default_factory=list)
+    """By seat, how many of its own commands have been accepted in play."""
     paused: bool = False
     clocks: list[SeatClock] = field(default_factory=list)
     deadlines: tuple[int | None, ...] = ()
@@ -87,7 +92,9 @@ class Lifecycle(Record):
     @property
     def rated(self) -> bool:
         contested = self.played and len(self.places) > 1 and self.status != "aborted"
-        return contested and not (self.seeded or self.friendly) and None not in self.players
+        has_barred_guest = not self.rate_guests and any(map(is_guest, self.players))
+        is_friendly = self.seeded or self.friendly or has_barred_guest
+        return contested and not is_friendly and None not in self.players
 
     @property
     def banks(self) -> tuple[int, ...] | None:
@@ -107,7 +114,9 @@ class Lifecycle(Record):
         self.created = self.created or commit.at
         if commit.seat is not None:
             self.acted = commit.at
-            self.played = self.played or bool(self.waiting)
+            if self.waiting:
+                self.played = True
+                self.moves[commit.seat] += 1
         elif type(commit.command) is ResumeMatch:
             self.resumed = commit.at
         if commit.equipped:
@@ -147,7 +156,10 @@ def match_created(lifecycle: Lifecycle, event: MatchCreated) -> None:
     lifecycle.options = event.options
     lifecycle.labels = event.labels or {}
     lifecycle.clock = event.clock
-    lifecycle.clocks = [SeatClock.under(event.clock) for _ in event.seats] if event.clock else []
+    lifecycle.abort_unplayed = aborts = bool(event.abort_unplayed)
+    if event.clock:
+        lifecycle.clocks = [SeatClock.under(event.clock, aborts) for _ in event.seats]
+    lifecycle.rate_guests = event.rate_guests is not False
     lifecycle.seeded, lifecycle.friendly = event.seeded, event.rated is False
     lifecycle.pool = event.pool or None
     lifecycle.private = bool(event.private)
@@ -155,6 +167,7 @@ def match_created(lifecycle: Lifecycle, event: MatchCreated) -> None:
     lifecycle.bots = frozenset([seat for seat, place in enumerate(event.seats) if place.bot])
     lifecycle.entropy = [None] * len(event.seats)
     lifecycle.changed = [0] * len(event.seats)
+    lifecycle.moves = [0] * len(event.seats)
     lifecycle.deadlines = (None,) * len(event.seats)
 
 

@@ -16,6 +16,7 @@ from turnlog_domain.kernel.match.aggregate import Match
 from turnlog_domain.kernel.match.commands import CreateMatch, JoinMatch
 from turnlog_domain.kernel.match.events import MatchCreated, Place, SeatJoined
 from turnlog_domain.kernel.match.lifecycle import Lifecycle
+from turnlog_domain.kernel.versions import VERSIONS
 
 _WHO = ("player", "bot")
 
@@ -38,7 +39,10 @@ def create(match: Match[Any], command: CreateMatch, equipped: Equipped) -> list[
     public = (header.commitment, header.game, header.rules, header.pack, options)
     seeded = command.seed is not None
     hosting = (UNSET if command.rated else False, command.pool or UNSET, command.private or UNSET)
-    created = MatchCreated(*public, places, command.clock, seeded, command.labels, *hosting)
+    fairness = (command.abort_unplayed or UNSET, UNSET if command.rate_guests else False)
+    created = MatchCreated(
+        *public, places, command.clock, seeded, command.labels, *hosting, *fairness
+    )
     present = [seat for seat, place in enumerate(places) if place.bot or not command.join]
     joined: list[Event] = []
     for seat in present:
@@ -57,7 +61,7 @@ def join(
     """Take the given seat, or else the one kept for this player, or else the first free one."""
     lifecycle = match.lifecycle
     free = [each for each in _free_seats(lifecycle, command.player) if seat is None or seat == each]
-    strict = match.header.kernel > 1  # Version 1 let a guest take a kept seat, or change one.
+    strict = VERSIONS[match.header.kernel].guards_seats
     if strict and seat is None:
         free = [each for each in free if lifecycle.places[each].player in (None, command.player)]
     if not free:

@@ -113,6 +113,7 @@ def describe(game: Game[Any], packs: Sequence[str]) -> answers.GameInfo:
         options=portable(msgspec.json.schema(game.options_type)),
         seat=portable(msgspec.json.schema(game.seat_type)),
         ready=catalog.shipped_pack(game).ready(),
+        clocks=list(game.clocks),
     )
     return msgspec.json.decode(msgspec.json.encode(info), type=answers.GameInfo)
 

@@ -7,6 +7,7 @@ from turnlog.runtime import catalog
 from turnlog.tools.logfile import Log
 from turnlog_domain.kernel import Refusal
 from turnlog_domain.kernel.log.canonical import canonical
+from turnlog_domain.kernel.log.records import KERNEL
 from turnlog_domain.kernel.match.aggregate import Match
 from turnlog_domain.kernel.match.commands import RestartClocks, TimeOut
 from turnlog_domain.kernel.match.committing import Submission
@@ -16,7 +17,7 @@ BANK = {"bank_seconds": 60, "increment_seconds": 5}
 
 
 class LiveMatch:
-    def __init__(self, kernel=2, seats=({}, {}), **fields):
+    def __init__(self, kernel=KERNEL, seats=({}, {}), **fields):
         game = catalog.game_named("tiles")
         self.match = Match.new("m", game, catalog.shipped_pack(game), b"s" * 32)
         self.match.header = msgspec.structs.replace(self.match.header, kernel=kernel)
