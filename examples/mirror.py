@@ -1,4 +1,4 @@
-"""Keeps a SQLite table of every event, each exactly once, however often it is killed.
+"""Keeps a SQLite table of every event and every void, each once, however often it is killed.
 
 python examples/mirror.py redis://127.0.0.1:6390 events.db
 """
@@ -13,6 +13,7 @@ from turnlog.client import Client
 SCHEMA = """
 CREATE TABLE IF NOT EXISTS events (match TEXT, version INTEGER, type TEXT, body TEXT);
 CREATE TABLE IF NOT EXISTS versions (match TEXT PRIMARY KEY, version INTEGER);
+CREATE TABLE IF NOT EXISTS voids (match TEXT PRIMARY KEY);
 CREATE TABLE IF NOT EXISTS place (one INTEGER PRIMARY KEY, cursor TEXT);
 INSERT OR IGNORE INTO place VALUES (1, NULL);
 """
@@ -32,6 +33,8 @@ async def mirror(url: str, namespace: str, database: sqlite3.Connection) -> None
                 rows = [(*key, event["type"], json.dumps(event)) for event in commit.events]
                 database.executemany("INSERT INTO events VALUES (?, ?, ?, ?)", rows)
                 database.execute("REPLACE INTO versions VALUES (?, ?)", key)
+                if commit.voided:
+                    database.execute("REPLACE INTO voids VALUES (?)", [commit.match])
                 database.execute("UPDATE place SET cursor = ?", [commit.cursor])
 
 

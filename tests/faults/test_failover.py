@@ -19,6 +19,7 @@ from turnlog.roles.archiver import Archiver
 from turnlog.roles.effects import Effects
 from turnlog.roles.projector import Projector
 from turnlog.roles.worker import Worker
+from turnlog.runtime.launch import new_role
 
 KEEP, RESIGN = {"type": "KeepHand"}, {"type": "Resign"}
 
@@ -77,10 +78,11 @@ def test_a_planned_failover_by_sentinel_loses_nothing_by_default(tmp_path):
 
 
 @pytest.mark.full
-def test_killing_the_primary_behind_sentinel_loses_nothing_with_replicas(tmp_path):
+@pytest.mark.parametrize("replicas", [None, 1])
+def test_killing_the_primary_behind_sentinel_loses_nothing(tmp_path, replicas):
     with (
         Sentinels(tmp_path, replicas=2) as servers,
-        Service(servers.url, tmp_path, replicas=1) as service,
+        Service(servers.url, tmp_path, replicas=replicas) as service,
         under_load(service),
     ):
         servers.fail_over()
@@ -89,10 +91,9 @@ def test_killing_the_primary_behind_sentinel_loses_nothing_with_replicas(tmp_pat
 @pytest.mark.full
 @pytest.mark.parametrize("planned", [True, False])
 def test_a_failover_on_a_cluster_loses_nothing(tmp_path, planned):
-    """A planned one needs no flag. A primary that is killed needs `--replicas`, and comes back."""
     with (
         Cluster(tmp_path, replicated=True) as cluster,
-        Service(cluster.url, tmp_path, replicas=None if planned else 1) as service,
+        Service(cluster.url, tmp_path) as service,
         under_load(service),
     ):
         primary = cluster.owner_of(service.partitions[0].commands)
@@ -101,6 +102,68 @@ def test_a_failover_on_a_cluster_loses_nothing(tmp_path, planned):
         until(lambda: replica.redis.info()["role"] == "master")
         if not planned:
             primary.start()
+
+
+@contextlib.contextmanager
+def replicated(topology, folder):
+    """Yields a URL, and a function that gives the primary and the replica that hold a key."""
+    if topology == "cluster":
+        with Cluster(folder, replicated=True) as cluster:
+            yield cluster.url, lambda key: (n := cluster.owner_of(key), cluster.replicas[n])
+    elif topology == "sentinel":
+        with Sentinels(folder) as servers:
+            yield servers.url, lambda _: (servers.primary, servers.replicas[0])
+    else:
+        with Server(folder / "one", *REPLICATING) as one, replica_of(one, folder / "two") as two:
+            yield one.url, lambda _: (one, two)
+
+
+@pytest.mark.parametrize(
+    "topology", ["one", *(pytest.param(n, marks=pytest.mark.full) for n in ("sentinel", "cluster"))]
+)
+def test_by_default_a_silent_replica_holds_replies_back_until_it_is_dropped(tmp_path, topology):
+    with replicated(topology, tmp_path) as (url, holding), Service(url, tmp_path) as service:
+        [worker] = service.run(Worker).roles
+        service.client.create("m", "tiles")
+        primary, replica = holding(service.keys_of("m").commands)
+        assert not any("replica" in note for note in service.store.status().notes)
+        replica.process.send_signal(signal.SIGSTOP)
+        service.post({"id": "r", "match": "m", "seat": 0, "reply_to": "me", "command": RESIGN})
+        assert "replicas" in until(worker.health.problem)
+        assert primary.redis.llen(service.keys_of("m").log("m")) == 3
+        assert service.bodies(service.keys.replies("me")) == []
+        replica.kill()
+        assert service.replies("me")[0]["ok"]
+        assert any("failover would lose" in note for note in service.store.status().notes)
+
+
+def test_a_replica_counts_from_the_moment_that_it_connects(tmp_path):
+    with Server(tmp_path / "one", *REPLICATING) as one, Service(one.url, tmp_path) as service:
+        worker = new_role(Worker, service.store, service.settings)
+        [lane] = worker.lanes
+        worker.keep_leases()
+        lane.serve()
+        with replica_of(one, tmp_path / "two") as two:
+            until(lambda: one.redis.info()["slave0"]["state"] == "online")
+            two.process.send_signal(signal.SIGSTOP)
+            create = {"type": "CreateMatch", "game": "tiles", "seats": [{}, {}]}
+            service.post({"id": "c", "match": "m", "reply_to": "me", "command": create})
+            for _ in range(3):
+                worker.turn(worker.keep_leases)
+                worker.turn(lane.serve)
+            assert "replicas" in worker.health.problem()
+            assert service.bodies(service.keys.replies("me")) == []
+
+
+def test_with_replicas_0_nothing_waits_for_a_silent_one(tmp_path):
+    with (
+        replicated("one", tmp_path) as (url, holding),
+        Service(url, tmp_path, replicas=0) as service,
+    ):
+        holding(None)[1].process.send_signal(signal.SIGSTOP)
+        service.run(Worker, Projector)
+        assert service.quick_match("m").status == "finished"
+        assert service.client.export("m")
 
 
 def test_while_the_replicas_are_away_nothing_is_shown_and_nobody_forfeits(tmp_path):
@@ -161,7 +224,7 @@ def test_a_match_whose_ending_was_public_and_then_lost_is_closed(bare, witness):
 
 
 @pytest.mark.full
-def test_a_crash_with_no_replica_keeping_up_may_lose_the_last_writes_and_nothing_else(tmp_path):
+def test_a_crash_with_no_replica_connected_may_lose_the_last_writes_and_nothing_else(tmp_path):
     with Sentinels(tmp_path) as servers, Service(servers.url, tmp_path) as service:
         for role in ("worker", "effects", "projector"):
             service.spawn(role)

@@ -5,7 +5,7 @@ from types import SimpleNamespace
 
 import msgspec
 
-from tests.simulation.players import AMPLE_CLOCKS
+from tests.simulation.players import AMPLE_CLOCKS, SHORT_CLOCK
 from tests.simulation.seekers import check_pairing_and_rewards
 from tests.support.projections import read_models
 from turnlog.roles.projector.rebuild import rebuild
@@ -35,6 +35,8 @@ def check(world, players):
         assert not (timed_out and players.clocks.get(match) in AMPLE_CLOCKS), (
             f"{match} was forfeited"
         )
+        expired = commits[match][-1]["command"]["type"] == "ExpireMatch"
+        assert not expired or players.clocks.get(match) is SHORT_CLOCK, f"{match} expired"
     results = (
         msgspec.json.decode(fields[b"body"]) for _, fields in admin.xrange(world.keys.results)
     )

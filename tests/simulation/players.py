@@ -124,12 +124,13 @@ class Players:
 
     def post(self, messages):
         """A full server refuses them, and they are resent like any that go unanswered."""
-        pipeline = self.world.primary.redis.pipeline(transaction=False)
+        pipeline, ids = self.world.primary.redis.pipeline(transaction=False), {}
         for message in messages:
             stream = self.world.keys_of(
                 message.get("match") or stream_of(message["player"])
             ).commands
-            pipeline.xadd(stream, {"body": msgspec.json.encode(message)}, f"{self.world.time}-*")
+            ids[stream] = ids.get(stream) or self.world.next_id(stream)
+            pipeline.xadd(stream, {"body": msgspec.json.encode(message)}, ids[stream])
         pipeline.execute(raise_on_error=False)
 
     def repeat_something(self):

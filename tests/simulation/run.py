@@ -1,6 +1,7 @@
 """One simulated run, or many: `python -m tests.simulation.run --seed 7 --runs 1`.
 
-Everything is drawn from the seed. An odd one runs with a replica and `--replicas 1`.
+Everything is drawn from the seed. An odd one runs with a replica, and every other odd one with
+`--replicas 1` as well.
 """
 
 import argparse
@@ -9,6 +10,7 @@ import tempfile
 from collections import Counter
 from pathlib import Path
 
+import redis
 import structlog
 
 from tests.simulation.checks import check
@@ -19,6 +21,7 @@ from tests.support.topologies import REPLICATING
 from turnlog.runtime.launch import tune_collector
 
 SETTLING_MS = 600_000
+CLOCK_STEPS = (15 * 24 * 3600_000, 20_000, -20_000, -600_000)
 
 
 class Faults:
@@ -28,6 +31,7 @@ class Faults:
         roles = [process.role.name for process in world.processes] + ["worker"] * 2
         kinds = [(blow, role) for blow in ("kill", "freeze", "lose an answer") for role in roles]
         others = ["expire a lease", "skew a clock", "repeat", "fill the server", "flush scripts"]
+        others += ["step the server clock", "send an id of its own"]
         others += ["restart"] + ["fail over"] * world.replicating
         self.kinds = only or kinds + [(name,) for name in others] * 3 + [("repartition",)]
 
@@ -61,6 +65,22 @@ class Faults:
     def skew_a_clock(self):
         self.random.choice(self.world.processes).clock.skew = self.random.randint(-3000, 3000)
 
+    def step_the_server_clock(self):
+        """Most steps are undone after a while."""
+        self.world.clock_step += (step := self.random.choice(CLOCK_STEPS))
+
+        def step_back():
+            self.world.clock_step -= step
+
+        if self.random.random() < 0.7:
+            self.lasting("step the server clock", step_back)
+
+    def send_an_id_of_its_own(self):
+        time, stream = self.world.time, self.random.choice(self.world.partitions).commands
+        chosen = self.random.choice([time + 500_000, 1000 * time, f"{2**64 - 1}-{2**64 - 1}"])
+        with contextlib.suppress(redis.ResponseError):  # The server is full, or has a later one.
+            self.world.primary.redis.xadd(stream, {"body": '{"timer":"idle","match":"m0"}'}, chosen)
+
     def repeat(self):
         self.players.repeat_something()
 
@@ -72,7 +92,9 @@ class Faults:
         self.world.primary.redis.script_flush()
 
     def restart(self):
-        self.world.restart_server()
+        """A restart drops a silent replica, and by default commits then go on without one."""
+        if self.world.replicas or "fail over" not in self.endings:
+            self.world.restart_server()
 
     def repartition(self):
         """An operator stops every role, and waits until all else is well."""
@@ -99,7 +121,7 @@ def simulate(seed, servers, commands=1500, tables=16, faults_per_step=0.04, only
         server.redis.replicaof("NO", "ONE")
         server.redis.config_set("maxmemory", 0)
         server.redis.script_flush()
-    world = World(seed, primary, replica if seed % 2 else None, tables)
+    world = World(seed, primary, replica if seed % 2 else None, tables, int(seed % 4 == 3))
     players = Players(world, tables)
     faults = Faults(world, players, faults_per_step, only)
     world.each_step = [players.step, faults.step]
@@ -137,6 +159,7 @@ def simulate(seed, servers, commands=1500, tables=16, faults_per_step=0.04, only
 @contextlib.contextmanager
 def two_servers(folder):
     settings = (*REPLICATING, "repl-diskless-sync no", "auto-aof-rewrite-min-size 4mb")
+    settings += ("repl-timeout 3600",)
     with Server(folder / "one", *settings) as one, Server(folder / "other", *settings) as other:
         yield one, other
 

@@ -3,10 +3,11 @@
 import pytest
 
 from tests.simulation.run import simulate, two_servers
-from turnlog.roles.worker import command_handler, timers
+from turnlog.roles.worker import command_handler, partition, timers
 from turnlog.store.event_store import EventStore
 from turnlog.store.leases import Outages
 from turnlog.store.replication import Replication
+from turnlog.store.server.database import Database
 from turnlog.store.server.scripts import Transaction
 from turnlog_domain.kernel.match import aggregate
 
@@ -63,6 +64,10 @@ def no_outages(monkeypatch):
     )
 
 
+def believe_the_server(database, stopwatch=True):
+    database.clock._offset = database.clock.dictated() - 1000 * database.clock.elapsed()
+
+
 def replacing(owner, name):
     return lambda patch: patch.setattr(owner, name, lambda *_: None)
 
@@ -95,6 +100,16 @@ BUGS = {
         "not as its reply said|was lost|a sender was told",
     ),
     "an update shows another seat's events": (seat_0_for_all, ("repeat",), "leaked an event"),
+    "the server's clock is believed": (
+        lambda patch: patch.setattr(Database, "keep_time", believe_the_server),
+        ("step the server clock",),
+        "expired|was forfeited|never ended",
+    ),
+    "ids are believed": (
+        lambda patch: patch.setattr(partition, "STEP_MS", 2**70),
+        ("send an id of its own",),
+        "was forfeited|never ended|a sender was told",
+    ),
     "clocks run through an outage": (no_outages, ("fill the server",), "was forfeited"),
 }
 

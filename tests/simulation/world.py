@@ -5,6 +5,7 @@ Every call that a role makes to the server passes through `Line`, which is where
 
 import contextlib
 import hashlib
+import signal
 from collections import Counter, deque
 from random import Random
 from types import SimpleNamespace
@@ -21,12 +22,14 @@ from turnlog.roles.effects import Effects
 from turnlog.roles.matchmaker import Matchmaker
 from turnlog.roles.projector import Projector
 from turnlog.roles.worker import Worker
+from turnlog.runtime.clock import ServerClock
 from turnlog.runtime.settings import Settings
 from turnlog.store.server import wire
 from turnlog.store.store import Store
 
 PARTITIONS = 3
 MAX_PARTITIONS = 5
+REWRITING = ("aof_rewrite_in_progress", "aof_rewrite_scheduled")
 ARCHIVE = "memory://simulation"
 
 
@@ -38,15 +41,18 @@ class ProcessClock(ManualClock):
     """It can be skewed, until the process next hears the server's time."""
 
     def __init__(self, world):
+        ServerClock.__init__(self)
         self.world, self.skew = world, 0
 
     time = property(lambda self: self.world.time)
+    step = property(lambda self: self.world.clock_step)
 
     def now(self):
-        return self.time + self.skew
+        return super().now() + self.skew
 
-    def set(self, now):
+    def set(self, now, asked):
         self.skew = 0
+        super().set(now, asked)
 
 
 class Line(redis.Connection):
@@ -125,6 +131,7 @@ class Process:
         self.name = role.share._member.process.encode()
         # Queries are left out, since the server itself times the ones that were abandoned.
         loops = role.loops()[:3] if kind is Projector else [*role.loops(), *role.errands()[:2]]
+        loops = loops[:2] if kind is Archiver else loops  # A rewrite takes real time.
         self.due = dict.fromkeys([role.keep_leases, *loops], world.time)
 
     def turn(self, loop):
@@ -159,8 +166,7 @@ class Process:
 
 
 class World:
-    def __init__(self, seed, primary, replica, tables):
-        """With a replica, the installation runs with `--replicas 1`."""
+    def __init__(self, seed, primary, replica, tables, replicas=0):
         self.random = Random(seed)
         self.primary, self.replica = primary, replica
         # So small a cache that matches are often loaded again.
@@ -170,13 +176,15 @@ class World:
         fsspec.filesystem("memory").store.clear()
         self.is_stopped = False
         self.namespace, self.time, self.epoch = "turnlog", START, 0
+        self.clock_step = 0
         self.replicating = replica is not None
         self.faults, self.recent, self._digest = Counter(), deque(maxlen=40), hashlib.sha256()
         self.breaches, self.each_step = [], []
         primary.redis.flushall()
         self.store = None
         self._lay_out()
-        self.store.require_replicas(int(self.replicating))
+        self.replicas = replicas
+        self.store._database.require_replicas(replicas)
         kinds = (
             Worker,
             Worker,
@@ -210,15 +218,18 @@ class World:
         with contextlib.closing(self.open_store(half_moved=True)) as store:
             # Commands that are moved must be queued at the simulated time too.
             every = [self.keys.partition(number) for number in range(MAX_PARTITIONS)]
-            bring_streams_to(self.time, SimpleNamespace(redis=self.primary.redis, partitions=every))
+            streams = SimpleNamespace(redis=self.primary.redis, partitions=every)
+            bring_streams_to(self.time + self.clock_step, streams)
             change_count(store, self.random.randint(1, MAX_PARTITIONS), int)
         self._lay_out()
         self.is_stopped, self.epoch = False, self.epoch + 1
 
     def open_store(self, **options):
-        return Store(self.primary.url, self.namespace, clock=ManualClock(self.time), **options)
+        return Store(self.primary.url, self.namespace, clock=ProcessClock(self), **options)
 
     def close(self):
+        if self.replica:
+            self.replica.process.send_signal(signal.SIGCONT)
         for store in (self.store, *(each.store for each in self.processes)):
             store.close()
 
@@ -264,11 +275,19 @@ class World:
             action()
         assert not self.breaches, self.breaches[0]
 
+    def next_id(self, stream):
+        """What `*` would come to, on a server that had the simulated clock."""
+        now = self.time + self.clock_step
+        with contextlib.suppress(redis.ResponseError):
+            last = self.primary.redis.xinfo_stream(stream)["last-generated-id"]
+            now = max(now, int(last.partition(b"-")[0]))
+        return b"%d-*" % now
+
     def on_time(self, command):
         """Queue commands at the simulated time, and let WAIT's answer not depend on the real
         one."""
         if command[0] == b"XADD" and command[1].endswith(b":commands"):
-            command[2] = b"%d-*" % self.time
+            command[2] = self.next_id(command[1])
         elif command[0] == b"WAIT":
             command[1:] = (command[1] if self.replicating else b"0"), b"4000"
         return tuple(command)
@@ -293,12 +312,14 @@ class World:
         self.replicating = True
 
     def cut_replica_off(self):
+        """It stays connected, and silent. What the primary sends it from now on is lost."""
         until(self.replica_is_level)
-        self.replica.redis.replicaof("NO", "ONE")
-        until(lambda: not self.primary.redis.info("replication")["connected_slaves"])
+        until(lambda: not any(map(self.replica.redis.info().get, REWRITING)))
+        self.replica.process.send_signal(signal.SIGSTOP)
         self.replicating = False
 
     def promote_replica(self):
+        self.replica.restart()
         self.primary, self.replica = self.replica, self.primary
         self.epoch += 1
         self.replica.redis.config_set("maxmemory", 0)

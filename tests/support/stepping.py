@@ -1,7 +1,10 @@
 """Roles that are stepped by hand, on a clock that moves only when it is told to."""
 
+import contextlib
 import json
 from random import Random
+
+import redis
 
 from turnlog.roles.effects import Effects
 from turnlog.roles.projector import Projector
@@ -14,31 +17,24 @@ START = 4_102_444_800_000
 
 
 class ManualClock(ServerClock):
+    step = 0
+    """How far the server's clock has been set from the true time."""
+
     def __init__(self, now=START):
+        super().__init__()
         self.time = now
 
     def elapsed(self):
-        return self.time / 1000
-
-    def now(self):
-        return self.time
-
-    def set(self, now):
-        """The server has only told us what we dictated."""
+        return (self.time - START) / 1000
 
     def dictated(self):
-        return self.time
+        return self.time + self.step
 
 
 def bring_streams_to(time, database):
     """Make new entries of the command streams carry this time, which is ahead of the server's."""
     for keys in database.partitions:
-        newest = (
-            database.redis.xinfo_stream(keys.commands)
-            if database.redis.exists(keys.commands)
-            else {}
-        )
-        if int(newest.get("last-generated-id", b"0-").partition(b"-")[0]) < time:
+        with contextlib.suppress(redis.ResponseError):  # Its ids are there already, or beyond.
             database.redis.xdel(
                 keys.commands, database.redis.xadd(keys.commands, {"": ""}, id=time)
             )
@@ -65,12 +61,12 @@ class Stepped:
     def skip(self, millis):
         """Move the clock on while no role runs."""
         self.clock.time += millis
-        bring_streams_to(self.clock.time, self.store._database)
+        bring_streams_to(self.clock.dictated(), self.store._database)
 
-    def send(self, name, seat, **command):
+    def send(self, name, seat, match="m", **command):
         """The command is queued now, and decided a fifth of a second later."""
-        envelope = {"id": name, "match": "m", "seat": seat, "reply_to": "me", "observe": True}
-        self.store.commands.submit([("m", json.dumps(envelope | {"command": command}).encode())])
+        envelope = {"id": name, "match": match, "seat": seat, "reply_to": "me", "observe": True}
+        self.store.commands.submit([(match, json.dumps(envelope | {"command": command}).encode())])
         self.pass_time(200)
         database = self.store._database
         [(_, fields)] = database.redis.xrevrange(database.keys.replies("me"), count=1)

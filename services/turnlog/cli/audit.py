@@ -60,7 +60,7 @@ def audit(
         if match is None:
             return _audit_all(store, keys, json)
         verdict = store.events.log(match).verify(receipts, keys or store.seal_keys.public())
-        return _report(match, _demanding(keys, verdict), json)
+        return _report(match, _demanding(keys, verdict), json, bool(store.voids.of([match])))
 
 
 def _audit_file(file: str, receipts: Sequence[str], keys: Sequence[str], json: bool) -> int:
@@ -84,11 +84,14 @@ def _demanding(keys: Sequence[str], verdict: Verdict) -> Verdict:
     return msgspec.structs.replace(verdict, status="failed", message=message, proof=None)
 
 
-def _report(source: str, verdict: Verdict, json: bool) -> int:
+def _report(source: str, verdict: Verdict, json: bool, voided: bool = False) -> int:
     if json:
-        emit({"source": source, "ok": verdict.ok, **msgspec.structs.asdict(verdict)})
+        void = {"voided": True} if voided else {}
+        emit({"source": source, "ok": verdict.ok, **msgspec.structs.asdict(verdict), **void})
     else:
         say(f"{source}: {verdict.headline}: {verdict.message}")
+        if voided:
+            say(f"{source} has been voided, so its result does not count.")
     return int(not verdict.ok)
 
 

@@ -52,6 +52,8 @@ def _export_log(match: str, unsafe_live: bool, location: Location) -> None:
         log = store.events.log(match)
         if not unsafe_live:
             store.replication.confirm([store.partition_of(match)])
+        if store.voids.of([match]):
+            print(f"turnlog: {match} has been voided, which its log cannot show", file=sys.stderr)
     if not unsafe_live and log.bare_match().lifecycle.outcome is None:
         raise TurnlogError(f"{match} is running and its log holds its secrets: give --unsafe-live")
     sys.stdout.buffer.write(log.text())

@@ -113,6 +113,6 @@ def _send(match: str, command: dict[str, Any], sender: Sender, seat: int | None 
     elif reply.error:
         say(f"Refused ({reply.error.code}): {reply.error.message}")
     else:
-        status = "paused" if reply.paused else reply.status
+        status = "voided" if reply.voided else "paused" if reply.paused else reply.status
         say(f"Done. {match} is {status}, at version {reply.version}.")
     return int(not reply.ok)

@@ -47,6 +47,7 @@ class Reply(Struct):
     banks: list[int] | None = None
     paused: bool = False
     player: str | None = None
+    voided: bool = False
 
     def unwrap(self) -> "Reply":
         """The reply itself, unless it is a refusal."""
@@ -72,6 +73,8 @@ class Commit(Struct):
     events: list[Json]
     cursor: str | None = None
     """Where to subscribe from, once this commit has been dealt with."""
+    voided: bool = False
+    """If true, this is no new commit but news that the match has been voided. It has no events."""
 
 
 class OverloadedError(TimeoutError):

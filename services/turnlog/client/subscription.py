@@ -28,6 +28,8 @@ async def commits(
         latest = {change["match"]: change["version"] for change in page["changes"]}
         reads = (_read(client, m, versions.get(m) or seen(m), upto) for m, upto in latest.items())
         found = list(itertools.chain.from_iterable(await asyncio.gather(*reads)))
+        voided = (change["match"] for change in page["changes"] if change.get("voided"))
+        found += await asyncio.gather(*(_void(client, match) for match in voided))
         for commit in found:
             commit.cursor = page["next"] if commit is found[-1] else cursor
             yield commit
@@ -49,3 +51,9 @@ async def _read(client: "Client", match: str, after: int, upto: int) -> list[Com
         Commit(match, reply.game or "", players, at, events[at])
         for at in range(after + 1, upto + 1)
     ]
+
+
+async def _void(client: "Client", match: str) -> Commit:
+    reply = await client.observe(match)
+    players = [seat.get("player") for seat in reply.seats or ()]
+    return Commit(match, reply.game or "", players, reply.version, [], voided=True)

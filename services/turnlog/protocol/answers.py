@@ -56,6 +56,7 @@ class LogPage(Struct):
 
     lines: list[Any]
     next: int | None
+    voided: bool = False
 
 
 class MatchChange(Struct, omit_defaults=True):

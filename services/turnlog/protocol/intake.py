@@ -31,10 +31,12 @@ _Seat = Annotated[int, Meta(gt=-(2**53), lt=2**53)]
 class Entry(msgspec.Struct, gc=False):
     id: bytes
     body: bytes | None
+    queued: int = 0
+    """When it reached the stream, once a worker has judged that."""
 
     @property
-    def queued(self) -> int:
-        """When it reached the stream, by the server's clock."""
+    def stamp(self) -> int:
+        """The time in its id. A sender can choose that, and the server's clock can be wrong."""
         return int(self.id.partition(b"-")[0])
 
 

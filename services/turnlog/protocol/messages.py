@@ -107,6 +107,8 @@ class Reply(Struct, omit_defaults=True, gc=False):
     """With `legal`: there is only one answer, so a client may give it if its player wishes."""
     banks: tuple[int, ...] | None = None
     paused: bool = False
+    voided: bool = False
+    """Whether the match has been voided, so that its `result` does not count."""
     player: str | None = None
     """In place of `match` and `seat`, for a player's command."""
     prev: str | None = None

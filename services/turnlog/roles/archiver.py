@@ -21,6 +21,7 @@ from turnlog_domain.kernel.log.records import head_of
 
 PAGE = 20
 POLL_SECONDS = 0.5
+ERASURE_POLL_SECONDS = 5
 RETRY_MS = 60_000
 
 
@@ -41,7 +42,12 @@ class Archiver(Role):
         return [self.archive]
 
     def errands(self) -> Sequence[Loop]:
-        return [self.look_for_lost_endings]
+        return [self.look_for_lost_endings, self.forget_erased_names]
+
+    def forget_erased_names(self) -> Wait:
+        if 0 in self.held:
+            self.store.erasure.rewrite_files()
+        return Wait(ERASURE_POLL_SECONDS if 0 in self.held else POLL_SECONDS)
 
     def look_for_lost_endings(self) -> Wait:
         """After a failover or a restore, a match may be running although the archive has its end.

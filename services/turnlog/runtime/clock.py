@@ -1,29 +1,47 @@
 """The one source of time for the roles and the store, so that a test can supply another."""
 
 import time
+from typing import NamedTuple
+
+STEP_MS = 1000
+"""A clock that changes by more than this at once has been stepped."""
+
+
+class Leap(NamedTuple):
+    """A stretch of time that this process did not live through."""
+
+    start: int = 0
+    end: int = 0
 
 
 class ServerClock:
-    """Redis's time, as this process last heard it, moved on by the process's own stopwatch.
+    """The installation's time as this process last heard it, moved on by its own stopwatch.
 
-    Deadlines and leases go by the server's time, so no machine's clock is trusted against
-    another's.
+    The installation's time is Redis's, with any step smoothed out: see `clock.lua`. Deadlines go by
+    it, so no machine's clock is trusted against another's.
     """
 
     def __init__(self) -> None:
-        self._offset = 0.0
+        self._offset: float = 0
+        self.ahead = 0
+        """By how many milliseconds the installation's time is ahead of the server's own clock."""
+        self.leap = Leap()
+        """The last time that this clock jumped forward. It counts as an outage."""
 
     def elapsed(self) -> float:
         """Seconds since some fixed moment. Use it for intervals: it never jumps."""
         return time.monotonic()
 
     def now(self) -> int:
-        """The server's time in epoch milliseconds, or a little earlier."""
-        return int(time.monotonic() * 1000 + self._offset)
+        """The time in epoch milliseconds."""
+        return round(self.elapsed() * 1000 + self._offset)
 
-    def set(self, now: int) -> None:
-        """Take in the time that the server has just given."""
-        self._offset = now - time.monotonic() * 1000
+    def set(self, now: int, asked: float) -> None:
+        """Take in a time that the server gave at some moment since `elapsed()` was `asked`."""
+        earliest, latest = now - self.elapsed() * 1000, now - asked * 1000
+        if self._offset and earliest - self._offset > STEP_MS:
+            self.leap = Leap(self.now(), now)
+        self._offset = min(max(self._offset, earliest), latest) if self._offset else earliest
 
     def dictated(self) -> int:
         """The time that the server's scripts must take it to be, or 0 for them to use their own."""

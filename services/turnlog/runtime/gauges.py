@@ -21,7 +21,8 @@ class StatusGauges(Collector):
             status = self._store.status()
         except STORE_ERRORS:
             return
-        for name in ("backlog", "projection_lag", "overdue_timers", "queries", "dead_letters"):
+        waiting = ("backlog", "projection_lag", "overdue_timers", "queries", "dead_letters")
+        for name in (*waiting, "replicas"):
             yield GaugeMetricFamily(
                 f"turnlog_{name}", "See `turnlog status`", getattr(status, name)
             )

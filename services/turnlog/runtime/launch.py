@@ -85,7 +85,7 @@ def open_store(url: str, settings: Settings, stop: threading.Event | None = None
                 archive=settings.archive_place,
             )
             if settings.replicas is not None:
-                store.require_replicas(settings.replicas)
+                store.replication.require(settings.replicas)
         except STORE_ERRORS as error:
             if stop is None or not is_worth_waiting(url, error):
                 raise TurnlogError(describe(url, error)) from None

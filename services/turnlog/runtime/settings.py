@@ -34,7 +34,8 @@ class Settings(Location):
     partitions: Partitions = 8
     """How many partitions a new installation gets. `turnlog repartition` changes it."""
     replicas: Annotated[int, Parameter(validator=validators.Number(gte=0))] | None = None
-    """How many replicas must hold a commit before it is shown. It is stored, for every role."""
+    """How many replicas must hold a commit before it is shown. By default one, if any is connected.
+    A number above 0 is stored for every role; 0 clears that, and makes this process never wait."""
     cache_matches: Positive = 4000
     """How many matches a worker or a projector keeps in memory."""
     feed_entries: Positive = 10_000

@@ -20,6 +20,8 @@ from turnlog_domain.kernel.log.records import head_of
 class ArchiveError(TurnlogError):
     """An archived log could not be fetched."""
 
+    public = "the archive cannot be read"
+
 
 class Archive:
     def __init__(self, where: str) -> None:
@@ -37,7 +39,8 @@ class Archive:
         try:
             self._files, self._root = fsspec.core.url_to_fs(where)
         except (ValueError, ImportError) as error:
-            raise TurnlogError(f"the archive cannot be used: {error}") from None
+            cause = str(error).replace(where, _without_secrets(where))
+            raise TurnlogError(f"the archive cannot be used: {cause}") from None
         self.url = where.rstrip("/")
 
     def write(self, log: Log) -> str:
@@ -80,9 +83,14 @@ class Archive:
             return opened(header, commits)
         except Exception as error:  # Each file system has errors of its own.
             cause = error if isinstance(error, TurnlogError) else type(error).__name__
-            raise ArchiveError(
-                f"the archive cannot be read at {self.url}/{place} ({cause})"
-            ) from None
+            where = self.url if self._local else _without_secrets(self.url)
+            raise ArchiveError(f"the archive cannot be read at {where}/{place} ({cause})") from None
+
+
+def _without_secrets(url: str) -> str:
+    """A store's keys can be in the login or the query, of any link in a chain of URLs."""
+    parts = urlsplit(url.rpartition("::")[2])
+    return f"{parts.scheme}://{parts.netloc.rpartition('@')[2]}{parts.path}"
 
 
 def _stem(match: str) -> tuple[str, str]:

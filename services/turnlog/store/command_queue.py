@@ -62,4 +62,5 @@ class CommandQueue:
     def deferred(self, partition: int) -> list[Entry]:
         """The commands that were taken off the stream to be answered later, and have not been."""
         found = self._database.redis.hgetall(self._database.partitions[partition].deferred)
-        return [Entry(*pair) for pair in sorted(found.items())]
+        now = self._database.clock.now()
+        return [Entry(id_, body, now) for id_, body in sorted(found.items())]

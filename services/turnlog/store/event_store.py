@@ -44,6 +44,7 @@ class StoredLog(NamedTuple):
     """Every commit, or with a snapshot, the commit that it was taken at and those that follow."""
     name: bytes | None = None
     """A player's."""
+    voided: int = 0
 
 
 class LatestChange(NamedTuple):
@@ -114,7 +115,7 @@ class EventStore:
         for match in matches:
             keys = self._database.keys_of(match)
             own = [keys.log(match), keys.snapshot(match), keys.refused(match), keys.names]
-            calls.append(LOAD([keys.heads, keys.archived, *own], match, int(snapshots)))
+            calls.append(LOAD([keys.heads, keys.archived, *own, keys.voids], match, int(snapshots)))
         return [StoredLog(*found) for found in self._database.run_all(calls)]
 
     def listening(self, asked: Iterable[tuple[str, Audience]]) -> list[tuple[str, Audience]]:

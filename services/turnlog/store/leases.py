@@ -4,7 +4,7 @@ from collections.abc import Collection, Mapping, Sequence
 from typing import NamedTuple
 
 from turnlog.store.server.database import Database
-from turnlog.store.server.scripts import HEARTBEAT, LEASE, Transaction
+from turnlog.store.server.scripts import HEARTBEAT, HOLDERS, LEASE, Transaction
 
 LEASE_MS = 3000
 
@@ -37,12 +37,18 @@ class Presence(NamedTuple):
 
 
 class Outages(NamedTuple):
-    """When a partition's commands last could not be queued or decided, by the server's clock."""
+    """When a partition's commands last could not be queued or decided."""
 
     resumed: int = 0
     """The end of the last long outage."""
     interrupted: int = 0
     """The end of the last outage of any length."""
+    spared: int = 0
+    """Until when matches are spared from expiring: for as long again as a long outage lasted."""
+
+    @property
+    def last(self) -> int:
+        return max(self.resumed, self.interrupted)
 
 
 class Leases:
@@ -52,12 +58,12 @@ class Leases:
     def heartbeat(self, role: str, member: Member) -> Roster:
         """Keep a process on its role's roster. This also sets the clock."""
         keys, clock = self._database.keys, self._database.clock
-        now, listed, needs = self._database.run(
+        self._database.keep_time()
+        listed, needs = self._database.run(
             HEARTBEAT(
                 [keys.members(role), keys.needs(role)], clock.dictated(), str(member), LEASE_MS
             )
         )
-        clock.set(now)
         described = (each.decode().rpartition(" ") for each in listed)
         return Roster(
             [Member(process, frozenset(able.split(","))) for process, _, able in described],
@@ -82,10 +88,10 @@ class Leases:
         self, role: str, tokens: Mapping[int, str], new: Collection[int], presence: Presence | None
     ) -> dict[int, str]:
         """Take the `new` partitions' leases and renew the others'. Returns those that are held."""
-        report = (
-            (presence.outage_ms, int(presence.working), presence.interrupted) if presence else ()
-        )
-        calls, now = [], self._database.clock.dictated()
+        clock, report = self._database.clock, list[int]()
+        if presence:
+            report = [presence.outage_ms, int(presence.working), presence.interrupted, clock.now()]
+        calls, now = [], clock.dictated()
         for number, token in tokens.items():
             keys, is_new = self._database.partitions[number], int(number in new)
             calls.append(
@@ -106,6 +112,15 @@ class Leases:
     def evict(self, partition: int) -> None:
         """End a stopped worker's lease, if it has yet to run out."""
         self._database.redis.delete(self._database.partitions[partition].lease("worker"))
+
+    def owners(self, partition: int, roles: Sequence[str]) -> dict[str, str | None]:
+        """The process of each role that holds a partition, if any does."""
+        leases = [self._database.partitions[partition].lease(role) for role in roles]
+        tokens = self._database.run(HOLDERS(leases, self._database.clock.dictated(), LEASE_MS))
+        return {
+            role: token.decode().rpartition(" ")[0] if token else None
+            for role, token in zip(roles, tokens, strict=True)
+        }
 
     def outages(self, partitions: Sequence[int]) -> list[Outages]:
         states = (self._database.partitions[number].state for number in partitions)

@@ -73,14 +73,17 @@ class Outbox:
         """For a role that sends commands of its own."""
         stream = self._database.keys.replies(reply_to)
         with Wire(self._database.redis) as wire:
-            return wire.read({stream: after}, 1000, int(1000 * wait_seconds) or None).get(
-                stream, []
-            )
+            found = wire.read({stream: after}, 1000, int(1000 * wait_seconds) or None)
+            if not found and wire.ask_all([("XRANGE", stream, after, "+", "COUNT", 1)]) == [[]]:
+                # The stream has been started again, perhaps with lower ids than we have seen.
+                found = wire.read({stream: b"0-0"}, 1000)
+        return found.get(stream, [])
 
     def attach(self, transaction: Transaction, partition: int, messages: Messages) -> bool:
         """Make a commit carry its messages. If this is True, they must be released after it."""
         keys, waits = self._database.partitions[partition], self._replication.required
         if not (waits or self._database.cluster):
+            self._replication.guard(transaction, partition)
             self._announce(transaction, partition, messages)
             return False
         streams, feed = map(msgspec.msgpack.encode, (messages.streams, messages.feed))

@@ -1,20 +1,50 @@
 """Making sure that a commit will survive a failover before anyone is told of it.
 
-With `--replicas N`, that takes N replicas. Without it, behind Sentinel, it takes every replica that
-is keeping up, or else the sentinels' word that this primary is not being replaced.
+By default that takes one replica, whenever the primary has any. `--replicas N` asks for N at all
+times, and `--replicas 0` for none. Behind Sentinel it also takes every replica that is keeping up,
+or else the sentinels' word that this primary is not being replaced.
 """
 
 import contextlib
-from collections.abc import Iterable, Sequence
-from typing import Any
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any, NamedTuple
 
 from turnlog.store.errors import STORE_ERRORS, DeposedError, ReplicasAwayError
 from turnlog.store.server.database import Database
-from turnlog.store.server.scripts import Call, Transaction
+from turnlog.store.server.scripts import MARK, Call, Transaction
 from turnlog.store.server.wire import Wire
 
 WAIT_MS = 500
 MAX_LAG_SECONDS = 1
+SILENT_SECONDS = 3
+
+
+class Replicas(NamedTuple):
+    """How well the primaries are backed. Each count is that of the primary that has the fewest."""
+
+    required: int
+    """By `--replicas N`, or else 0."""
+    connected: int
+    keeping_up: int
+    all_silent: bool
+    """Whether some primary has replicas, and none of them answers."""
+    persistent: bool
+    """Whether every primary has an append-only file."""
+
+    def shortage(self) -> str | None:
+        """Why commands must wait, if they must."""
+        if self.connected < self.required:
+            return _too_few(self.connected, self.required, "are connected")
+        return "the replicas that are connected are silent" if self.all_silent else None
+
+    def risks(self) -> Iterator[str]:
+        if not self.connected:
+            yield (
+                "no replica is connected, so a failover would lose every command "
+                "that was acknowledged since a replica last was"
+            )
+        if not self.persistent:
+            yield "the server has no append-only file, so its restart would lose commands"
 
 
 class Replication:
@@ -22,12 +52,25 @@ class Replication:
         self._database = database
         self._pool: Any = getattr(database.redis, "connection_pool", None)
         self._sentinels = getattr(getattr(self._pool, "sentinel_manager", None), "sentinels", [])
+        self._connected = 0
         self._keeping_up = 0
+        self._waived = False
+
+    def require(self, count: int) -> None:
+        """Store a number of replicas for every role. With 0, this process never waits for one."""
+        self._database.require_replicas(count)
+        self._waived = not count
 
     @property
     def required(self) -> bool:
         """Whether what a commit has to send must wait for `confirm`."""
-        return bool(self._database.replicas or self._sentinels)
+        by_default = not self._waived and (self._connected or self._sentinels)
+        return bool(self._database.replicas or by_default)
+
+    def guard(self, transaction: Transaction, partition: int) -> None:
+        """Make a commit that sends its own messages fail if a replica has connected meanwhile."""
+        if not self._waived:
+            transaction.require(0, "REPLICAS", self._database.partitions[partition].state)
 
     def confirm(self, partitions: Iterable[int], calls: Sequence[Call] = ()) -> list[Any]:
         """Wait until all that these partitions hold is safe, and then make some calls.
@@ -35,7 +78,8 @@ class Replication:
         Raises a transient error if it is not safe. The calls go over the connection that was
         waited on, because in a failover a pool has connections to both primaries.
         """
-        for node, number in self._nodes(partitions).items() if self.required else ():
+        waits = self._database.replicas or not self._waived
+        for node, number in self._database.primaries(partitions).items() if waits else ():
             with Wire(node) as wire:
                 self._wait(wire, number)
                 if not self._database.cluster:
@@ -44,39 +88,43 @@ class Replication:
         return self._database.run_all(calls)
 
     def _wait(self, wire: Wire, partition: int) -> None:
-        # WAIT counts the replicas that have this connection's last write, so make one.
-        mark = Transaction()
-        mark.write("HINCRBY", self._database.partitions[partition].state, "marks", 1)
-        wire.send(mark.call())
-        wire.answers()
-        [reached] = wire.ask_all([("WAIT", self._database.replicas or self._keeping_up, WAIT_MS)])
-        self._judge(reached, "hold the latest commit")
+        wire.send(MARK([self._database.partitions[partition].state]))
+        [self._connected] = wire.answers()
+        needed, reached = self._database.replicas or min(1, self._connected), 0
+        if needed > self._connected:
+            raise ReplicasAwayError(_too_few(self._connected, needed, "are connected"))
+        if needed:
+            [reached] = wire.ask_all([("WAIT", max(needed, self._keeping_up), WAIT_MS)])
         if self._sentinels and reached < max(1, self._keeping_up):
             self._ask_sentinels(wire.address)
             self._keeping_up = reached
+        if reached < needed:
+            raise ReplicasAwayError(_too_few(reached, needed, "hold the latest commit"))
 
     def check(self, partitions: Iterable[int]) -> None:
-        """Count the replicas, and raise if there are too few."""
-        for node in self._nodes(partitions) if self.required else ():
-            info = node.info("replication")
-            replicas = [each for each in info.values() if isinstance(each, dict)]
-            online = [each for each in replicas if each.get("state") == "online"]
-            self._judge(len(online), "are connected")
-            if self._sentinels:
-                keeping_up = sum(each["lag"] <= MAX_LAG_SECONDS for each in online)
-                self._keeping_up = max(self._keeping_up, keeping_up)
+        """Count the replicas, and raise if there are fewer than `--replicas` asks for."""
+        replicas = self.survey(partitions)
+        self._connected = replicas.connected
+        if self._sentinels:
+            self._keeping_up = max(self._keeping_up, replicas.keeping_up)
+        if replicas.connected < replicas.required:
+            raise ReplicasAwayError(replicas.shortage())
 
-    def _judge(self, count: int, what: str) -> None:
-        if count < (needed := self._database.replicas):
-            raise ReplicasAwayError(f"only {count} of the {needed} replicas that are needed {what}")
-
-    def _nodes(self, partitions: Iterable[int]) -> dict[Any, int]:
-        """The primaries that these partitions are on, each with one of them."""
-        redis = self._database.redis
-        if not self._database.cluster:
-            return {redis: min(partitions, default=0)}
-        nodes = {redis.get_node_from_key(self._database.partitions[n].state): n for n in partitions}
-        return {redis.get_redis_connection(node): number for node, number in nodes.items()}
+    def survey(self, partitions: Iterable[int] | None = None) -> Replicas:
+        numbers = range(len(self._database.partitions)) if partitions is None else partitions
+        reports = [
+            node.info("replication", "persistence") for node in self._database.primaries(numbers)
+        ]
+        lags = [[each["lag"] for each in replicas_in(report)] for report in reports]
+        return Replicas(
+            self._database.replicas,
+            connected=min(map(len, lags), default=self._database.replicas),
+            keeping_up=min(
+                (sum(lag <= MAX_LAG_SECONDS for lag in each) for each in lags), default=0
+            ),
+            all_silent=any(min(each, default=0) >= SILENT_SECONDS for each in lags),
+            persistent=all(report.get("aof_enabled") for report in reports),
+        )
 
     def _ask_sentinels(self, primary: tuple[str, int]) -> None:
         """Only the sentinel that leads a failover knows of it at first, so all are asked."""
@@ -87,3 +135,14 @@ class Replication:
         for state in states:
             if "failover_in_progress" in state["flags"] or (state["ip"], state["port"]) != primary:
                 raise DeposedError("the primary is being replaced")
+
+
+def replicas_in(info: dict[str, Any]) -> list[dict[str, Any]]:
+    """The replicas that a primary's INFO lists, but for those that are still loading their copy."""
+    return [
+        each for each in info.values() if isinstance(each, dict) and each.get("state") == "online"
+    ]
+
+
+def _too_few(count: int, needed: int, what: str) -> str:
+    return f"only {count} of the {needed} replicas that are needed {what}"

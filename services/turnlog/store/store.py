@@ -2,6 +2,7 @@
 
 from turnlog.runtime.clock import ServerClock
 from turnlog.store.command_queue import CommandQueue
+from turnlog.store.erasure import Erasure
 from turnlog.store.event_store import EventStore
 from turnlog.store.leases import Leases
 from turnlog.store.operations.repartition import Repartition
@@ -56,6 +57,7 @@ class Store:
         self.voids = Voids(database)
         self.seal_keys = SealKeys(database)
         self.players = Players(database)
+        self.erasure = Erasure(database)
         self.packs = Packs(database)
         self.set_aside = SetAside(database)
 
@@ -65,10 +67,6 @@ class Store:
     def confirm(self) -> None:
         """Raises ReplacedError if the server now holds an installation of another shape."""
         self._database.confirm()
-
-    def require_replicas(self, count: int) -> None:
-        """From now on, every role shows a commit only once this many replicas hold it."""
-        self._database.require_replicas(count)
 
     def repartition(self, count: int) -> Repartition:
         return Repartition(self._database, count)

@@ -42,6 +42,7 @@ class Timers:
             RESEND_MS,
             MAX_EFFECTS,
             0 if effects_only else MAX_OTHERS,
+            self._database.clock.dictated(),
         )
         keys = (self._database.partitions[number] for number in partitions)
         due = self._database.run_all(

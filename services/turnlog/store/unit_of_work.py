@@ -6,6 +6,7 @@ import msgspec
 
 from turnlog.protocol.intake import Entry
 from turnlog.protocol.messages import Audience, TimerKind
+from turnlog.runtime.clock import STEP_MS
 from turnlog.store.command_queue import Position
 from turnlog.store.outbox import Messages
 from turnlog.store.players import Task
@@ -19,6 +20,8 @@ REFUSAL_MS = 10 * 60 * 1000
 MAX_REFUSALS = 1000
 TRACE_MS = 60_000
 FEED_MS = 24 * 3600 * 1000
+LAST_COUNT = 2**64 - 1
+"""The greatest that the second part of an entry's id can be."""
 
 
 class UnitOfWork:
@@ -86,6 +89,10 @@ class UnitOfWork:
     def set_name(self, stream: str, name: str | None) -> None:
         self.transaction.write("HSET", self.keys.names, stream, name or "")
 
+    def note_erasure(self) -> None:
+        """Have the servers' append-only files rewritten, since those still hold the name."""
+        self.transaction.write("HSET", self.keys.state, "erased", self._database.clock.now())
+
     def replace_seeks(self, old: Set[bytes], new: Set[bytes]) -> None:
         self.transaction.write_all("ZREM", self.keys.seeks, sorted(old - new))
         for seek in sorted(new - old):
@@ -142,10 +149,11 @@ class UnitOfWork:
 
     def tidy(self, seek_ms: int) -> None:
         """Drop the feed's old entries, and the seeks that have lapsed."""
-        lapsed = 1000 * (self._database.clock.now() - seek_ms)
+        now = (clock := self._database.clock).now()
+        lapsed = 1000 * (now - seek_ms)
         self.transaction.write("ZREMRANGEBYSCORE", self.keys.seeks, 0, lapsed)
         self.transaction.write(
-            "XTRIM", self.keys.feed, "MINID", self._database.clock.now() - FEED_MS
+            "XTRIM", self.keys.feed, "MINID", now - max(0, clock.ahead) - FEED_MS
         )
 
     def close(self, feed_entries: int) -> None:
@@ -167,7 +175,16 @@ class UnitOfWork:
             transaction.write_all("ZADD", keys.timers, [p for pair in due_times for p in pair])
         for role in sorted(self._to_wake):
             transaction.announce("PUBLISH", self._database.keys.wake(role), self.partition)
-        transaction.write("HSET", keys.state, "cursor", self.cursor, "sequence", self.sequence)
         if self.cursor:
-            millis, _, count = self.cursor.partition(b"-")
-            transaction.write("XTRIM", keys.commands, "MINID", b"%b-%d" % (millis, int(count) + 1))
+            self._drop_handled_entries()
+        transaction.write("HSET", keys.state, "cursor", self.cursor, "sequence", self.sequence)
+
+    def _drop_handled_entries(self) -> None:
+        """An id from the future would be passed on to every later entry, so then start afresh."""
+        millis, count = map(int, self.cursor.split(b"-"))
+        if millis > self._database.clock.now() + STEP_MS or count == LAST_COUNT:
+            self.transaction.write("RENUMBER", self.keys.commands, self.cursor)
+            self.sequence += 1
+            self.cursor = b"0-%d" % self.sequence  # Before every entry, and like no earlier cursor.
+        else:
+            self.transaction.write("XTRIM", self.keys.commands, "MINID", f"{millis}-{count + 1}")

@@ -6,6 +6,7 @@ import pytest
 from tests.support.projections import read_models
 from tests.support.servers import turnlog
 from tests.support.waiting import until
+from turnlog.client import RefusedError
 from turnlog.roles.archiver import Archiver
 from turnlog.roles.projector.rebuild import rebuild
 from turnlog.roles.worker import Worker, slow_commands
@@ -86,7 +87,12 @@ def test_a_slow_archive_holds_up_nobody_and_a_missing_one_is_an_error(service, m
     release.set()
     assert service.replies("me")[0]["ok"]
     next(service.folder.glob("archive/*/lost.*")).unlink()
-    assert "archive cannot be read" in service.client.send("lost", observe).error.message
+    told = [service.client.send("lost", observe).error.message]
+    for query in ("ExportMatch", "GetView"):
+        with pytest.raises(RefusedError) as refusal:
+            service.client.query(query, match="lost")
+        told.append(refusal.value.error.message)
+    assert [message.partition(": ")[2] for message in told] == ["the archive cannot be read."] * 3
 
 
 def test_a_rebuild_does_not_drop_matches_whose_archive_is_away(service):
@@ -116,7 +122,8 @@ def test_an_archive_can_be_moved_and_have_any_name(bare, name):
         archived(bare, archive=str(first))
     first.rename(second)
     with bare.run(Worker):
-        assert f"first {name}/" in bare.client.send("m", {"type": "Observe"}).error.message
+        assert bare.client.send("m", {"type": "Observe"}).error.code == "internal"
+    assert f"first {name}/" in bare.store.status().examples[0].cause
     assert turnlog("audit", "--all", "--archive", second, *bare.flags).returncode == 0
     bare.spawn("worker", "--archive", second)
     assert bare.client.observe("m").head == head
@@ -133,3 +140,9 @@ def test_a_damaged_archive_file_fails_only_its_own_match(service):
     assert service.client.send("n", observe).ok
     assert service.client.send("o", create).ok
     assert "Set aside by worker: m: the archive cannot" in turnlog("status", *service.flags).stdout
+
+
+def test_an_operator_is_told_where_the_archive_is_but_not_its_secrets():
+    with pytest.raises(archive.ArchiveError) as failure:
+        archive.Archive("memory://key-id@bucket/logs?signature=s3cret").read("00/m.jsonl.gz", None)
+    assert "at memory://bucket/logs/00/m.jsonl.gz" in str(failure.value)

@@ -126,3 +126,12 @@ def test_a_match_leaves_the_cache_when_it_ends_and_a_retry_is_still_answered(ste
     stepped.send("r", 0, type="Resign")
     assert store.events.log("m") == ended
     assert worker.cache._held["m"][1].refused == {}
+
+
+def test_ids_that_name_nothing_take_no_room_in_the_cache(stepped):
+    stepped.send("c", None, type="CreateMatch", game="tiles", seats=[{}, {}])
+    assert stepped.send("o", None, "absent", type="Observe")["error"]["code"] == "unknown_match"
+    asking = {"id": "o", "player": "nobody", "command": {"type": "Observe"}}
+    stepped.store.commands.submit([("player/nobody", json.dumps(asking).encode())])
+    stepped.pass_time(200)
+    assert list(stepped.roles[0].cache._held) == ["m"]

@@ -8,7 +8,7 @@ import msgspec
 from cachetools import LRUCache, cachedmethod
 from msgspec import Raw
 
-from turnlog.errors import TurnlogError
+from turnlog.errors import TurnlogError, for_senders
 from turnlog.protocol import answers, messages
 from turnlog.protocol.schema import portable
 from turnlog.roles.projector import listings
@@ -84,9 +84,10 @@ class Queries:
         try:
             if isinstance(query, messages.GetView):
                 return _view(self._folded(query.match, head), query.seat)
-            return _page(self._ended_log(query.match, head), query)
+            voided = bool(self._store.voids.of([query.match]))
+            return _page(self._ended_log(query.match, head), query, voided)
         except TurnlogError as error:
-            return Refusal("internal", f"The match cannot be read: {error}.")
+            return Refusal("internal", f"The match cannot be read: {for_senders(error)}.")
 
     @cachedmethod(lambda self: self._viewed, lock=lambda self: self._lock)
     def _folded(self, name: str, head: str) -> Match[Any]:
@@ -125,12 +126,16 @@ def _view(match: Match[Any], seat: int | None) -> answers.ViewAt | Refusal:
         return answers.ViewAt(match.lifecycle.version, match.view(seat))
 
 
-def _page(lines: list[bytes] | None, query: messages.ExportMatch) -> answers.LogPage | Refusal:
+def _page(
+    lines: list[bytes] | None, query: messages.ExportMatch, voided: bool
+) -> answers.LogPage | Refusal:
     if lines is None:
         return Refusal("forbidden", "A running match's log holds its secrets.")
     start = query.cursor or 0
     end = start + query.limit
-    return answers.LogPage(list(map(_as_json, lines[start:end])), end if end < len(lines) else None)
+    return answers.LogPage(
+        list(map(_as_json, lines[start:end])), end if end < len(lines) else None, voided
+    )
 
 
 def _as_json(line: bytes) -> Any:

@@ -23,8 +23,6 @@ from turnlog_domain.kernel.match.lifecycle import Lifecycle
 from turnlog_domain.players.pairing import MATCH_PREFIX
 from turnlog_projections.results import result_of
 
-RETRY_MS = 10_000
-"""After which a timer whose command failed is tried again."""
 NEVER = 2**52
 """When a paused match's timer is due. It keeps one, since that marks a match as running."""
 
@@ -42,8 +40,8 @@ class Touched(msgspec.Struct, gc=False):
     paused: bool
     timer: TimerKind | None
     alarmed: bool = False
-    failed: bool = False
-    """Whether the rules failed on a timer's command."""
+    not_before: int = 0
+    """If the timer was due and has been put off, until when."""
 
 
 class Batch:
@@ -51,6 +49,8 @@ class Batch:
         self.partition = partition
         self.work = work
         self.now = now
+        self.oldest = now
+        """The earliest that an entry whose id has no believable time can have been queued."""
         self._settings = settings
         self.entries: list[tuple[Entry, Message | Refusal]] = []
         self.cached: dict[str, Cached] = {}
@@ -187,8 +187,8 @@ class Batch:
             return
         if before.version and before.timer and before.timer != kind:
             self.work.cancel_timer(before.timer, name)
-        if kind and before.failed:
-            self.work.set_timer(kind, name, self.now + RETRY_MS)
+        if kind and kind == before.timer and before.not_before:
+            self.work.set_timer(kind, name, before.not_before)
         elif kind == "idle" and lifecycle.paused:
             self.work.set_timer(kind, name, NEVER)
         elif kind:

@@ -98,7 +98,7 @@ class CachedPlayer(Cached):
 
 
 class CachedMatch(Cached):
-    __slots__ = ("archived", "bare", "content", "match", "need")
+    __slots__ = ("archived", "bare", "content", "match", "need", "voided")
 
     def __init__(self, name: str, refusals: Sequence[bytes] = ()) -> None:
         super().__init__(name, refusals)
@@ -107,7 +107,7 @@ class CachedMatch(Cached):
         self.match: Match[Any] | None = None
         """The same object, if it has its game's rules. Only `hold` sets the two."""
         self.content: Content | None = None
-        self.archived = False
+        self.archived = self.voided = False
         self.need: str | None = None
         """The game and rules version, if the fault is that this process lacks them."""
 

@@ -131,7 +131,9 @@ class CommandHandler(IdempotentHandler[CachedMatch, Envelope]):
     def _reply(
         self, cached: CachedMatch, envelope: Envelope, error: Refusal | None = None
     ) -> Reply:
-        return reply_about(cached.bare, envelope.id, envelope.match, envelope.seat, error)
+        reply = reply_about(cached.bare, envelope.id, envelope.match, envelope.seat, error)
+        reply.voided = cached.voided
+        return reply
 
     def _decide_new(
         self, cached: CachedMatch, envelope: Envelope, command: Command, queued: int, batch: Batch

@@ -108,7 +108,7 @@ class Loader:
 
     def _fold_stored(self, name: str, stored: StoredLog) -> CachedMatch:
         cached = CachedMatch(name, stored.refusals)
-        cached.archived = stored.place is not None
+        cached.archived, cached.voided = stored.place is not None, bool(stored.voided)
         if cached.archived or stored.head is None:
             return cached
         try:

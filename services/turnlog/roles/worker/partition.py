@@ -21,6 +21,7 @@ from turnlog.roles.worker.loader import SlowReadError
 from turnlog.roles.worker.slow_commands import Deferred
 from turnlog.roles.worker.timekeeper import Timekeeper
 from turnlog.runtime import catalog, tracing
+from turnlog.runtime.clock import STEP_MS
 from turnlog.store.command_queue import MAX_BATCH, Position
 from turnlog.store.event_store import Unheard
 from turnlog_domain.kernel import Command, Refusal
@@ -35,6 +36,7 @@ if TYPE_CHECKING:
 HAND_OVER_SECONDS = 0.5
 TIDY_SECONDS = 60
 MAX_WAIT_MS = 2000
+MAX_AGE_MS = 24 * 3600 * 1000
 
 _envelopes = Decoder[Envelope](Envelope)
 _player_envelopes = Decoder[PlayerEnvelope](PlayerEnvelope)
@@ -54,6 +56,9 @@ class Partition:
         self._identity = object()
         """What its matches are cached under, so that none outlives a failed commit."""
         self._tidy_at = 0.0
+        self.handled: Entry | None = None
+        self.drained_at = worker.clock.now() - MAX_AGE_MS
+        """When the queue last held nothing but entries that have now been handled."""
         self._timekeeper = Timekeeper(worker)
         self._kept_packs: set[str] = set()
         self._congested = min(MAX_BATCH, backlog_limit(len(store.partitions)) // 2)
@@ -71,6 +76,9 @@ class Partition:
         batch = Batch(self.number, work, self._worker.clock.now(), self._worker.settings)
         names: dict[str, None] = {}
         for entry in entries:
+            entry.queued = entry.stamp
+            if not self.drained_at - STEP_MS <= entry.queued <= batch.now + STEP_MS:
+                entry.queued, batch.oldest = batch.now, self.drained_at
             message = _read(entry)
             if not isinstance(message, Refusal):
                 name = message.stream
@@ -108,7 +116,7 @@ class Partition:
             ):
                 self.paused_until = self._worker.clock.elapsed() + HAND_OVER_SECONDS
                 break
-            batch.work.cursor = entry.id
+            batch.work.cursor, self.handled = entry.id, entry
         if self.is_untidy():
             self._tidy_at = self._worker.clock.elapsed() + TIDY_SECONDS
             batch.work.tidy(int(1000 * self._worker.settings.seek_seconds))
@@ -123,8 +131,10 @@ class Partition:
             batch.cached[name].audiences.discard(audience)
         # A match that has ended is seldom asked for again, so it leaves its room to running ones.
         ended, cache = batch.work.messages.results, self._worker.cache
-        if loaded := {name: batch.cached[name] for name in batch.missing if name not in ended}:
-            cache.put(self._identity, loaded)
+        # An id that names nothing is not kept at all, or anyone could fill the cache with those.
+        loaded = (batch.cached[name] for name in batch.missing if name not in ended)
+        if worth_keeping := {each.name: each for each in loaded if each.version or each.fault}:
+            cache.put(self._identity, worth_keeping)
         if ended:
             cache.drop(ended)
         for entry, envelope in batch.deferred:
@@ -142,7 +152,7 @@ class Partition:
     def _is_behind(self, batch: Batch) -> bool:
         """Whether a sender may have been held back, or left waiting for an answer."""
         first = next((entry for entry, each in batch.entries if type(each) is not Alarm), None)
-        waited = batch.now - first.queued if first else 0
+        waited = batch.now - min(first.queued, batch.oldest) if first else 0
         return len(batch.entries) >= self._congested or waited > MAX_WAIT_MS
 
     def _serve_traced(self, entry: Entry, message: Message, batch: Batch) -> bool:

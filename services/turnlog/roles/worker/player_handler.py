@@ -120,6 +120,8 @@ class PlayerHandler(IdempotentHandler[CachedPlayer, PlayerEnvelope]):
         if isinstance(command, commands.RegisterPlayer | commands.ErasePlayer) or not previous:
             cached.shown_name = getattr(command, "name", None)
             batch.work.set_name(cached.name, cached.shown_name)
+        if isinstance(command, commands.ErasePlayer):
+            batch.work.note_erasure()
         batch.work.replace_seeks(before, self._waiting(player))
         if claims - _claims(player):
             cached.held = 0

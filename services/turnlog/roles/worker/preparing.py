@@ -23,7 +23,7 @@ def prepare(store: Store, loader: Loader, batches: Sequence[Batch]) -> None:
                 batch.set_aside(cached, cached.fault)
     _find_listeners(store, batches)
     _find_reopened(store, batches)
-    if timed := [batch for batch in batches if any(a.timer == "clock" for a in batch.alarms)]:
+    if timed := [batch for batch in batches if any(a.timer != "effect" for a in batch.alarms)]:
         read_outages(store, timed)
 
 

@@ -16,7 +16,7 @@ from turnlog.roles.worker.slow_commands import SlowCommands
 from turnlog.runtime import metrics
 from turnlog.runtime.clock import ServerClock
 from turnlog.runtime.settings import Settings
-from turnlog.store.command_queue import Cursors
+from turnlog.store.command_queue import MAX_BATCH, Cursors
 from turnlog.store.store import Store
 from turnlog.store.unit_of_work import UnitOfWork
 
@@ -72,6 +72,7 @@ class Lane:
         self._leases: Mapping[int, str] | None = None
         """Those that `_open` was made for, or None if it must be made again."""
         self._cursors: Cursors = {}
+        self._read_at = 0
         self._arrived: dict[int, list[Entry]] | None = None
         """What came in after `_cursors` during the last wait, which saves reading it again."""
 
@@ -79,12 +80,14 @@ class Lane:
         arrived, self._arrived = self._arrived, None
         try:
             if arrived is None or self._worker.held != self._leases:
-                arrived = self._store.commands.read(cursors) if (cursors := self._ready()) else {}
+                self._cursors = self._ready()
+                arrived = self._read(0) if self._cursors else {}
             if arrived:
                 with metrics.COMMIT_TIME.time():
                     self._commit(self._decide(_most_urgent(arrived)))
             else:
                 self._commit(self._tidy())
+            self._note_drained(arrived)
             self._cursors = self._ready()
         except BaseException:
             self._open, self._leases = {}, None  # Memory may be ahead of what was committed.
@@ -92,7 +95,17 @@ class Lane:
         return Wait(IDLE_SECONDS, self._wait) if self._cursors else Wait(IDLE_SECONDS / 5)
 
     def _wait(self, seconds: float) -> None:
-        self._arrived = self._store.commands.read(self._cursors, seconds)
+        self._arrived = self._read(seconds)
+
+    def _read(self, seconds: float) -> dict[int, list[Entry]]:
+        self._read_at = self._worker.clock.now()
+        return self._store.commands.read(self._cursors, seconds)
+
+    def _note_drained(self, arrived: Mapping[int, Sequence[Entry]]) -> None:
+        for number in self._cursors.keys() & self._open.keys():
+            partition, entries = self._open[number], arrived.get(number)
+            if not entries or (partition.handled is entries[-1] and len(entries) < MAX_BATCH):
+                partition.drained_at = self._read_at
 
     def _ready(self) -> Cursors:
         """Where each partition that may be read has got to."""
@@ -113,9 +126,9 @@ class Lane:
         self._leases = leases
 
     def _decide(self, arrived: Mapping[int, Sequence[Entry]]) -> Iterator[Batch]:
-        oldest = min(entries[0].queued for entries in arrived.values())
-        metrics.QUEUE_WAIT.observe(max(0, self._worker.clock.now() - oldest) / 1000)
         batches = [self._open[number].admit(entries) for number, entries in arrived.items()]
+        oldest = min(entries[0].queued for entries in arrived.values())
+        metrics.QUEUE_WAIT.observe(max(0, batches[0].now - oldest) / 1000)
         prepare(self._store, self._worker.handler.loader, batches)
         return (self._open[batch.partition].handle(batch) for batch in batches)
 
@@ -151,5 +164,5 @@ def _most_urgent(arrived: Mapping[int, Sequence[Entry]]) -> Mapping[int, Sequenc
     if len(arrived) == 1:
         return arrived
     urgent = {n: entries for n, entries in arrived.items() if not all(map(is_time_out, entries))}
-    can_wait = sorted((n for n in arrived if n not in urgent), key=lambda n: arrived[n][0].queued)
+    can_wait = sorted((n for n in arrived if n not in urgent), key=lambda n: arrived[n][0].stamp)
     return urgent | {n: arrived[n] for n in can_wait[:MAX_TIME_OUT_BATCHES]}

@@ -8,7 +8,7 @@ import threading
 from collections import deque
 from typing import NamedTuple
 
-from turnlog.errors import TurnlogError
+from turnlog.errors import TurnlogError, for_senders
 from turnlog.protocol.intake import Entry
 from turnlog.protocol.messages import Envelope
 from turnlog.roles.role import Role, Wait
@@ -80,7 +80,7 @@ class SlowCommands:
             if not is_items_fault(error):
                 raise
             batch.set_aside(CachedMatch(envelope.match), error)
-            cause = error if isinstance(error, TurnlogError) else "its log is damaged"
+            cause = for_senders(error) if isinstance(error, TurnlogError) else "its log is damaged"
             refusal = Refusal("internal", f"Old events cannot be read: {cause}.")
             reply = reply_about(None, envelope.id, envelope.match, envelope.seat, refusal)
         batch.answer(entry, envelope.reply_to, reply)
@@ -89,6 +89,7 @@ class SlowCommands:
 
     def _match(self, name: str, lease: str) -> CachedMatch:
         if found := self._archived.get(lease, [name]):
+            found[name].voided = bool(self._role.store.voids.of([name]))
             return found[name]
         cached = self._handler.loader.fetch(name)
         if cached.tail:

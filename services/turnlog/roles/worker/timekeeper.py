@@ -21,6 +21,10 @@ if TYPE_CHECKING:
     from turnlog.roles.worker.role import Worker
 
 
+RETRY_MS = 10_000
+"""After which a timer whose command failed is tried again."""
+
+
 class Timekeeper:
     def __init__(self, worker: Worker) -> None:
         self._worker = worker
@@ -42,7 +46,7 @@ class Timekeeper:
         matters = (
             cached.match and not is_read and (lifecycle.banks or isinstance(command, PauseMatch))
         )
-        is_owed = matters and timers.ran_through(max(self._outages(cached, batch)), lifecycle)
+        is_owed = matters and timers.ran_through(self._outages(cached, batch).last, lifecycle)
         if is_owed and lifecycle.banks:
             self._restart(cached, batch)
         yield
@@ -67,15 +71,21 @@ class Timekeeper:
         if not timers.is_due(alarm.timer, lifecycle, queued, settings):
             return
         due = timers.due_at(alarm.timer, lifecycle, settings) or lifecycle.at
+        outages = Outages() if alarm.timer == "effect" else self._outages(cached, batch)
+        if alarm.timer == "idle" and queued < (
+            spared := timers.spared(lifecycle, outages, settings)
+        ):
+            touched.not_before = spared
+            return
         metrics.TIMER_LATENESS.labels(alarm.timer).observe(max(0, batch.now - due) / 1000)
-        outages = self._outages(cached, batch) if alarm.timer == "clock" else Outages()
         command = timers.command_for(alarm.timer, lifecycle, outages, settings)
         # No client can take this id: `@` is not among the characters that ids may have.
         name = f"@{alarm.timer}:{lifecycle.version}"
         outcome = self._worker.handler.decide(
             cached, Submission(name, None, command, queued, batch.now), batch
         )
-        touched.failed = isinstance(outcome, Refusal)
+        if isinstance(outcome, Refusal):
+            touched.not_before = batch.now + RETRY_MS
 
     def _outages(self, cached: CachedMatch, batch: Batch) -> Outages:
         """For a match that is set aside, the outage is still going on."""
@@ -83,7 +93,9 @@ class Timekeeper:
             read_outages(self._worker.store, [batch])
         if cached.name in batch.failed:
             return Outages(batch.now, batch.now)
-        resumed, interrupted = known(batch.outages)
+        stored, leap = known(batch.outages), self._worker.clock.leap
         return Outages(
-            resumed, max(interrupted, self._interrupted, self._worker.health.interrupted)
+            max(stored.resumed, leap.end),
+            max(stored.interrupted, self._interrupted, self._worker.health.interrupted),
+            max(stored.spared, 2 * leap.end - leap.start),
         )

@@ -39,6 +39,13 @@ def is_due(kind: TimerKind, lifecycle: Lifecycle, now: int, settings: Settings) 
     )
 
 
+def spared(lifecycle: Lifecycle, outages: Outages, settings: Settings) -> int:
+    """Until when a match may not expire, because its seats could not act during an outage."""
+    limit = settings.idle_seconds if lifecycle.started else settings.open_seconds
+    is_older = lifecycle.at < outages.resumed
+    return min(outages.spared, outages.resumed + int(1000 * limit)) if is_older else 0
+
+
 def ran_through(outage_end: int, lifecycle: Lifecycle) -> bool:
     """Whether some clock has been running since before an outage ended."""
     return any(each.since is not None and each.since < outage_end for each in lifecycle.clocks)
@@ -58,5 +65,5 @@ def command_for(
         return ExpireMatch()
     due = due_at(kind, lifecycle, settings)
     near_its_end = due - outages.interrupted < 1000 * settings.outage_seconds
-    outage_end = max(outages) if near_its_end or lifecycle.banks else outages.resumed
+    outage_end = outages.last if near_its_end or lifecycle.banks else outages.resumed
     return RestartClocks() if ran_through(outage_end, lifecycle) else TimeOut()

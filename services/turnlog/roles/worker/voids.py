@@ -37,5 +37,6 @@ def answer(
         batch.work.void(name, void)
     elif (first.id, first.reason) != (envelope.id, command.reason):
         reply.error = REUSED if first.id == envelope.id else _VOIDED
+    cached.voided = reply.voided = True
     reply.ok = reply.error is None
     return reply

@@ -12,6 +12,7 @@ from typing import Any
 from turnlog.errors import TurnlogError
 from turnlog.protocol.intake import sender_of
 from turnlog.protocol.messages import PLAYER, stream_of
+from turnlog.store.leases import LEASE_MS
 from turnlog.store.operations.set_aside import PARTITIONED_ROLES
 from turnlog.store.operations.status import LEASED_ROLES
 from turnlog.store.players import waiting_in
@@ -87,8 +88,9 @@ class Repartition:
         return sorted(names - behind)
 
     def _refuse_if_in_use(self) -> None:
-        now, members = self._database.clock.now(), self._database.keys.members
-        if running := [r for r in LEASED_ROLES if self._redis.zcount(members(r), now, "+inf")]:
+        clock, members = self._database.clock, self._database.keys.members
+        alive = (now := clock.now() - clock.ahead), now + 2 * LEASE_MS
+        if running := [role for role in LEASED_ROLES if self._redis.zcount(members(role), *alive)]:
             raise TurnlogError(f"stop every role first; these are running: {', '.join(running)}")
 
     def _home(self, match: bytes) -> PartitionKeys:
@@ -217,9 +219,11 @@ class Repartition:
         """Every change has been projected, so every checkpoint goes to the newest of them all."""
         kept = self._partitions[: self._count]
         newest = (self._redis.zrange(keys.changes, -1, -1, withscores=True) for keys in kept)
+        erased = max(int(self._redis.hget(k.state, "erased") or 0) for k in self._partitions)
         last = max((int(found[0][1]) for found in newest if found), default=0)
         for keys in kept:
             marks = Transaction()
+            marks.write("HSET", keys.state, "erased", erased)
             marks.write("HSET", keys.state, "sequence", last, "resumed", self._database.clock.now())
             for name in (*PROJECTIONS, *self._installed) if last else ():
                 marks.write("HSET", keys.projections.checkpoints, name, last)

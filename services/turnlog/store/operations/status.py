@@ -3,7 +3,8 @@
 from msgspec import Struct
 
 from turnlog.runtime import catalog
-from turnlog.store.errors import ReplicasAwayError
+from turnlog.store.erasure import Erasure
+from turnlog.store.leases import Leases
 from turnlog.store.operations.set_aside import Example, SetAside
 from turnlog.store.reads.read_models import PartitionModels
 from turnlog.store.replication import Replication
@@ -49,6 +50,10 @@ class Status(Struct):
     examples: list[Example]
     projections: dict[str, int]
     """For each installed projection, as `name@version`, the changes that it has yet to take in."""
+    replicas: int
+    """How many are connected. On a Cluster, to the primary that has the fewest."""
+    notes: list[str]
+    """What an operator should know, although the service works."""
 
     def unowned(self, role: str) -> int:
         return sum(each.owners[role] is None for each in self.partitions)
@@ -57,6 +62,7 @@ class Status(Struct):
 def status_of(database: Database, set_aside: SetAside, replication: Replication) -> Status:
     counts, examples = set_aside.summary()
     partitions = [_partition(database, n, examples) for n in range(len(database.partitions))]
+    replicas = replication.survey()
     status = Status(
         partitions,
         backlog=sum(each.backlog for each in partitions),
@@ -68,6 +74,8 @@ def status_of(database: Database, set_aside: SetAside, replication: Replication)
         set_aside=counts,
         examples=examples,
         projections=_installed_lags(database),
+        replicas=replicas.connected,
+        notes=[*replicas.risks(), *_clock_notes(database.clock.ahead)],
     )
     for role in ESSENTIAL_ROLES:
         if count := status.unowned(role):
@@ -75,11 +83,18 @@ def status_of(database: Database, set_aside: SetAside, replication: Replication)
     status.problems += (f"{n} matches {FAILURES[role]}" for role, n in counts.items() if n)
     if key := database.redis.get(database.keys.dissent):
         status.problems.append(f"workers disagree about the seal key: one still has {key.decode()}")
-    try:
-        replication.check(range(len(partitions)))
-    except ReplicasAwayError as error:
-        status.problems.append(f"commands wait, because {error}")
+    if cause := Erasure(database).failure():
+        status.problems.append(f"an erased name may be left in an append-only file: {cause}")
+    if cause := replicas.shortage():
+        status.problems.append(f"commands wait, because {cause}")
     return status
+
+
+def _clock_notes(ahead: int) -> list[str]:
+    if not ahead:
+        return []
+    way = "back" if ahead > 0 else "forward"
+    return [f"the server's clock was stepped {way}, and is {abs(ahead) // 1000} s from our time"]
 
 
 def _installed_lags(database: Database) -> dict[str, int]:
@@ -100,20 +115,16 @@ def _installed_lags(database: Database) -> dict[str, int]:
 def _partition(database: Database, number: int, examples: list[Example]) -> PartitionStatus:
     keys = database.partitions[number]
     checkpoints = database.redis.hmget(keys.projections.checkpoints, list(PROJECTIONS))
-    streams, players, backlog, lag, overdue, *tokens = database.ask_all(
+    streams, players, backlog, lag, overdue = database.ask_all(
         [
             ("HLEN", keys.heads),
             ("HLEN", keys.names),
             ("XLEN", keys.commands),
             ("ZCOUNT", keys.changes, f"({min(int(each or 0) for each in checkpoints)}", "+inf"),
             ("ZCOUNT", keys.timers, "-inf", database.clock.now() - OVERDUE_MS),
-            *(("GET", keys.lease(role)) for role in LEASED_ROLES),
         ]
     )
-    owners = {
-        role: token.decode().rpartition(" ")[0] if token else None
-        for role, token in zip(LEASED_ROLES, tokens, strict=True)
-    }
+    owners = Leases(database).owners(number, LEASED_ROLES)
     unfolded = {
         each.match: each.cause
         for each in examples

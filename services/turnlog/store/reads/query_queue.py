@@ -3,6 +3,7 @@
 from redis import ResponseError
 
 from turnlog.protocol.intake import Entry
+from turnlog.runtime.clock import STEP_MS
 from turnlog.store.server.database import Database
 from turnlog.store.server.scripts import Transaction
 from turnlog.store.server.wire import entries
@@ -40,6 +41,11 @@ class QueryQueue:
         removal.write("XDEL", self.stream, entry.id)
         removal.write("XACK", self.stream, GROUP, entry.id)
         self._database.apply(removal)
+        if entry.stamp > self._database.clock.now() + STEP_MS:
+            # After the greatest id that there is, the stream would take no more queries.
+            (fresh_start := Transaction()).require(0, "XLEN", self.stream)
+            fresh_start.write("DEL", self.stream)
+            self._database.apply(fresh_start)
 
     def leave(self, consumer: str) -> None:
         """Take an idle consumer's name out of the group, where it would stay for ever."""

@@ -1,6 +1,6 @@
 """One installation on one server: its connection, its keys and its partitions."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from turnlog.errors import UnsupportedError
@@ -9,7 +9,7 @@ from turnlog.store.errors import NotSetUpError, ReplacedError
 from turnlog.store.server.connection import connect, is_cluster
 from turnlog.store.server.failover import follow_sentinels
 from turnlog.store.server.keys import Keys, PartitionKeys, partition_of
-from turnlog.store.server.scripts import Call, Transaction
+from turnlog.store.server.scripts import CLOCK, Call, Transaction
 from turnlog.store.server.wire import Read, Wire
 
 FORMAT = 1
@@ -29,11 +29,23 @@ class Database:
         self.cluster = is_cluster(self.redis)
         try:
             self.partitions = [self.keys.partition(n) for n in range(self._count(partitions))]
-            seconds, micros = self.redis.time()
+            self.keep_time(stopwatch=False)
         except BaseException:
             self.redis.close()
             raise
-        clock.set(seconds * 1000 + micros // 1000)
+
+    def keep_time(self, *, stopwatch: bool = True) -> None:
+        """Set the clock. Its stopwatch is what tells a step of the server's clock from an outage.
+
+        A process that is only starting has no stopwatch to go by, and so believes the server.
+        """
+        clock = self.clock
+        for is_sure in (0, 1):
+            asked, expected = clock.elapsed(), clock.now() if stopwatch else ""
+            if told := self.run(CLOCK([self.keys.meta], clock.dictated(), expected, is_sure)):
+                now, clock.ahead = told
+                clock.set(now, asked)
+                return
 
     def confirm(self) -> None:
         """Check that the installation is laid out as it was. If it has gone, set it up again."""
@@ -72,6 +84,13 @@ class Database:
 
     def keys_of(self, match: str) -> PartitionKeys:
         return self.partitions[partition_of(match, len(self.partitions))]
+
+    def primaries(self, partitions: Iterable[int]) -> dict[Any, int]:
+        """A client for each primary that these partitions are on, with one of its partitions."""
+        if not self.cluster:
+            return {self.redis: min(partitions, default=0)}
+        nodes = {self.redis.get_node_from_key(self.partitions[n].state): n for n in partitions}
+        return {self.redis.get_redis_connection(node): number for node, number in nodes.items()}
 
     def apply(self, transaction: Transaction) -> bool:
         """Whether its guards held, and so its writes were made."""

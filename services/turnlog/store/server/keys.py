@@ -33,6 +33,8 @@ class Keys:
         self.seal_key = f"{namespace}:seal-key"
         """The private key that was made because the workers were given none."""
         self.dissent = f"{namespace}:seal-dissent"
+        self.rewritten = f"{namespace}:rewritten"
+        """For each server, when it was last told to rewrite its append-only file."""
         self.serving = f"{namespace}:projections"
         """For each installed projection, the version that answers queries."""
         self.dramatiq = f"{namespace}:{{dramatiq}}"

@@ -2,12 +2,13 @@
 -- Returns the timers that are due, and puts them off, so that they are sent again unless a worker's
 -- commit removes them first. Timed effects are scored 0, and come first.
 -- KEYS: the timers, the commands.
--- ARGV: the time, the milliseconds to put them off, the most effects, the most other timers.
+-- ARGV: the time, the milliseconds to put them off, the most effects, the most other timers, and
+-- the server's own time.
 local now, later = tonumber(ARGV[1]), tonumber(ARGV[2])
 
 -- While the worker is this far behind, what was sent before may still be waiting its turn.
 local oldest = redis.call("XRANGE", KEYS[2], "-", "+", "COUNT", 1)[1]
-if oldest and now - string.match(oldest[1], "%d+") > later * 2 / 3 then return {} end
+if oldest and clock(ARGV[5]) - string.match(oldest[1], "%d+") > later * 2 / 3 then return {} end
 
 local due = redis.call("ZRANGE", KEYS[1], "-inf", 0, "BYSCORE", "LIMIT", 0, ARGV[3])
 local most = tonumber(ARGV[4])

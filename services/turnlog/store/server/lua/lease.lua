@@ -1,21 +1,21 @@
 #!lua flags=allow-oom
 -- Takes or renews a lease, and notes when the role comes back from an outage.
 -- KEYS: the lease, the partition's state.
--- ARGV: the time, the token, its milliseconds to live, "1" if it is new, and the role. If the role's
--- absence is an outage: the milliseconds that make a long one, "1" if it is working, and when it
--- last failed to.
-local now, token, role = clock(ARGV[1]), ARGV[2], ARGV[5]
-local holder = redis.call("GET", KEYS[1])
-local expiry = redis.call("PEXPIRETIME", KEYS[1])
-if expiry >= 0 and expiry <= now then holder = false end
-if holder ~= token and (holder or ARGV[4] ~= "1") then return 0 end
-redis.call("SET", KEYS[1], token, "PXAT", now + ARGV[3])
+-- ARGV: the server's time, the token, its milliseconds to live, "1" if it is new, and the role.
+-- If the role's absence is an outage, these follow: the milliseconds that make a long outage, "1" if
+-- the role is working, when it last failed to, and the installation's time.
+local server, token, lifetime, role = clock(ARGV[1]), ARGV[2], tonumber(ARGV[3]), ARGV[5]
+local held = holder(KEYS[1], server, lifetime)
+if held ~= token and (held or ARGV[4] ~= "1") then return 0 end
+redis.call("SET", KEYS[1], token, "PXAT", server + lifetime)
 
 if ARGV[6] then
-  local working = ARGV[7] == "1"
-  local seen, interrupted = unpack(redis.call("HMGET", KEYS[2], "seen:" .. role, "interrupted"))
-  if not (holder and working) and seen and now - seen > tonumber(ARGV[6]) then
-    redis.call("HSET", KEYS[2], "resumed", now)
+  local working, now = ARGV[7] == "1", tonumber(ARGV[9])
+  local seen, interrupted, spared =
+    unpack(redis.call("HMGET", KEYS[2], "seen:" .. role, "interrupted", "spared"))
+  local away = now - (seen or now)
+  if away > math.max(ARGV[6], held and working and lifetime or 0) then
+    redis.call("HSET", KEYS[2], "resumed", now, "spared", math.max(spared or 0, now + away))
   end
   if working then redis.call("HSET", KEYS[2], "seen:" .. role, now) end
   if tonumber(ARGV[8]) > tonumber(interrupted or 0) then

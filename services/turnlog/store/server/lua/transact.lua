@@ -3,7 +3,8 @@
 -- It runs on a full server, where senders' XADD is refused: only we can drain the queue and archive.
 --
 -- ARGV: the number of guards; each guard as its length, a read command and the expected answer;
--- then each write as its length and a command. KEYS declares every key that they touch.
+-- then each write as its length and a command. KEYS declares every key that they touch. The read
+-- REPLICAS is our own, and counts the replicas that are connected.
 -- Returns the number of the guard that failed, or else 0, or the channels that nobody heard a PUSH on.
 local args, call = ARGV, redis.call
 local unheard = {}
@@ -18,7 +19,7 @@ local function post(first, last)
   end
 end
 
--- Four writes are our own. Each has a check of the rights that it needs, and the write itself.
+-- These writes are our own. Each has a check of the rights that it needs, and the write itself.
 local own = {
   -- A stream, about the most entries that it keeps, the milliseconds that it keeps them or 0, then a
   -- body for each new entry. A key that is no stream fails nobody else.
@@ -56,6 +57,20 @@ local own = {
       end
     end,
   },
+  -- A stream, and the id of the last entry to drop. The rest get fresh ids from the server's clock.
+  RENUMBER = {
+    function(first)
+      permit("XADD", args[first], "*", "body", "")
+      permit("DEL", args[first])
+    end,
+    function(first, last)
+      local entries = call("XRANGE", args[first], args[last], "+")
+      call("DEL", args[first])
+      for _, entry in ipairs(entries) do
+        if entry[1] ~= args[last] then call("XADD", args[first], "*", unpack(entry[2])) end
+      end
+    end,
+  },
   -- A channel of this slot, and a message.
   PUSH = {
     function(first) permit("SPUBLISH", args[first], "") end,
@@ -68,7 +83,7 @@ local own = {
 local start = 2
 for guard = 1, tonumber(args[1]) do
   local last = start + args[start]
-  local found = call(unpack(args, start + 1, last))
+  local found = args[start + 1] == "REPLICAS" and replicas() or call(unpack(args, start + 1, last))
   if type(found) == "table" then
     for index = 1, #found do found[index] = found[index] or "" end
     found = table.concat(found, ",")
