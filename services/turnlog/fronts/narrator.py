@@ -1,6 +1,8 @@
 """Putting what a viewer receives into words, for the terminal and for the browser."""
 
 import contextlib
+import functools
+import unicodedata
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
@@ -14,6 +16,21 @@ from turnlog.runtime import catalog
 from turnlog_domain.kernel import Event, Game
 from turnlog_domain.kernel.match import events
 from turnlog_domain.kernel.match.codec import codec_of
+from turnlog_domain.kernel.match.guests import is_guest
+
+
+@functools.lru_cache(4096)
+def shown_name(player: str, name: str) -> str:
+    """A guest's name is marked. Any other name that could pass for a marked one is put in quotes.
+
+    Letters have too many look-alikes to list, so a parenthesis is enough to earn the quotes. So is
+    the name "guest" itself, because a front may put a name in parentheses.
+    """
+    if is_guest(player):
+        return f"{name} (guest)"
+    has_parenthesis = any("PARENTHESIS" in unicodedata.name(each, "") for each in name)
+    is_the_word = unicodedata.normalize("NFKC", name).casefold() == "guest"
+    return f"“{name}”" if has_parenthesis or is_the_word else name
 
 
 class Narrator:
@@ -26,7 +43,7 @@ class Narrator:
         called: Mapping[str, str] | None = None,
     ) -> None:
         """`called` has the names that players have chosen, by their ids."""
-        self._called = called or {}
+        self._called = {id: shown_name(id, name) for id, name in (called or {}).items() if name}
         self.game = game.name
         self._codec = codec_of(game)
         self._games_own = game.fold.handlers

@@ -2,11 +2,13 @@
 
 import asyncio
 import contextlib
+import logging
 import socket
 import threading
 import time
 from typing import Any
 
+import jwt
 import uvicorn
 from litestar import Litestar, Response
 from litestar.di import Provide
@@ -16,6 +18,7 @@ from turnlog.client import OverloadedError, RefusedError
 from turnlog.client.connection import LOST
 from turnlog.errors import TurnlogError
 from turnlog.gateway import openapi
+from turnlog.gateway.buffers import STALLED_SECONDS as UNREAD_SECONDS
 from turnlog.gateway.denial import STATUSES, DeniedError, overloaded
 from turnlog.gateway.guard import Guard
 from turnlog.gateway.host import Host
@@ -35,10 +38,13 @@ from turnlog.store.gateway_state import GatewayState
 from turnlog.store.urls import describe
 
 CHECK_SECONDS = 1.0
+KEEP_ALIVE_SECONDS = 75
+"""Longer than a load balancer keeps an idle connection, so that it never reuses a closing one."""
 
-
-def application(host: Host, settings: GatewaySettings) -> Guard:
-    return Guard(routed(host), settings, host.limits)
+# The server would report each stalled reader that we hang up on as a fault of ours.
+logging.getLogger("uvicorn.error").addFilter(
+    lambda record: "without completing response" not in str(record.msg)
+)
 
 
 def routed(host: Host) -> Litestar:
@@ -69,6 +75,8 @@ def _denial(error: Exception) -> DeniedError:
             return DeniedError(refusal.code, refusal.message, refusal.rule)
         case OverloadedError():
             return overloaded()
+        case HTTPException(status_code=405):
+            return DeniedError.wrong_method((error.headers or {}).get("allow", "").split(", "))
         case HTTPException(status_code=413):
             limits = f"{BODY_LIMIT} bytes, or {UPLOAD_LIMIT} for a log"
             return DeniedError("too_large", f"The limit on a body is {limits}.")
@@ -85,10 +93,22 @@ def _denial(error: Exception) -> DeniedError:
     return DeniedError("internal", "The gateway failed.")
 
 
+def _check_key(key: str) -> None:
+    if len(key) < LEAST_KEY_LENGTH:
+        raise TurnlogError(f"the signing key needs at least {LEAST_KEY_LENGTH} characters")
+    try:
+        jwt.encode({}, key, "HS256")
+    except (jwt.PyJWTError, ValueError) as error:
+        cause = "It is not UTF-8." if isinstance(error, UnicodeError) else error
+        advice = "Give a random secret, such as `openssl rand -hex 32` prints."
+        raise TurnlogError(f"the signing key cannot sign tokens. {cause} {advice}") from None
+
+
 class Gateway:
     def __init__(self, url: str, namespace: str, settings: GatewaySettings) -> None:
-        if settings.signing_key is not None and len(settings.signing_key) < LEAST_KEY_LENGTH:
-            raise TurnlogError(f"the signing key needs at least {LEAST_KEY_LENGTH} characters")
+        if settings.signing_key is not None:
+            _check_key(settings.signing_key)
+        self._proxies = settings.proxies()
         self._url = url
         self._namespace = namespace
         self._settings = settings
@@ -111,8 +131,9 @@ class Gateway:
             log.info(
                 "started", role="gateway", address=":".join(map(str, self._settings.address()))
             )
-            checking = asyncio.create_task(self._keep_checking(host))
-            exits.callback(checking.cancel)
+            for chore in (self._keep_checking(host), host.names.keep_fresh()):
+                exits.callback(asyncio.create_task(chore).cancel)
+            exits.callback(host.wording.close)
             while not (stop.is_set() or serving.done()):
                 self._turned = time.monotonic()
                 await asyncio.sleep(0.1)
@@ -157,25 +178,31 @@ class Gateway:
         state = await exits.enter_async_context(GatewayState(self._url, self._namespace))
         host = Host(client, state, self._settings)
         await host.agree_on_key()
+        _check_key(host.tokens.key)
         return host
 
     def _listen(self) -> socket.socket:
         host, port = self._settings.address()
         family = socket.AF_INET6 if ":" in host else socket.AF_INET
         try:
-            return socket.create_server((host, port), family=family, backlog=2048)
+            listener = socket.create_server((host, port), family=family, backlog=2048)
         except OSError as error:
             raise TurnlogError(f"cannot listen on {host}:{port}: {error.strerror}") from None
+        # Closing a connection waits for its reader. This frees the buffers of one that never reads.
+        if option := getattr(socket, "TCP_USER_TIMEOUT", None):
+            listener.setsockopt(socket.IPPROTO_TCP, option, 2000 * UNREAD_SECONDS)
+        return listener
 
     def _config(self, host: Host) -> uvicorn.Config:
         return uvicorn.Config(
-            traced(application(host, self._settings)),
+            traced(Guard(routed(host), self._settings, host.limits, self.problem)),
             lifespan="off",
             access_log=False,
             log_level="error",
             server_header=False,
-            proxy_headers=self._settings.trusted_proxies is not None,
-            forwarded_allow_ips=self._settings.trusted_proxies,
+            proxy_headers=bool(self._proxies),
+            forwarded_allow_ips=self._proxies,
+            timeout_keep_alive=KEEP_ALIVE_SECONDS,
             ws="websockets-sansio",
             ws_max_size=BODY_LIMIT,
             ws_per_message_deflate=False,

@@ -1,7 +1,8 @@
 """How the gateway says no: with an HTTP status, and an error shaped like the queue's."""
 
 import math
-from typing import Literal
+from collections.abc import Iterable
+from typing import Literal, Self
 
 from msgspec import Struct
 
@@ -17,6 +18,7 @@ STATUSES = {
     "forbidden": 403,
     "not_found": 404,
     "unknown_match": 404,
+    "method_not_allowed": 405,
     "too_large": 413,
     "rate_limited": 429,
     "internal": 500,
@@ -46,6 +48,16 @@ class DeniedError(Exception):
             metrics.SHED.labels(code).inc()
         waits = self.status in WORTH_RETRYING
         self.headers = {"retry-after": str(math.ceil(seconds))} if waits else {}
+        if code == "unauthorized":
+            self.headers["www-authenticate"] = 'Bearer realm="turnlog"'
+
+    @classmethod
+    def wrong_method(cls, allowed: Iterable[str]) -> Self:
+        methods = {*allowed} - {"", "websocket"}
+        listed = ", ".join(sorted(methods | {"HEAD"} if "GET" in methods else methods))
+        denial = cls("method_not_allowed", f"This path takes {listed or 'only a WebSocket'}.")
+        denial.headers["allow"] = listed
+        return denial
 
     @property
     def body(self) -> Denial:

@@ -7,7 +7,7 @@ import itertools
 import secrets
 import time
 from collections.abc import Awaitable, Callable
-from typing import Any, cast
+from typing import Any, NamedTuple, cast
 
 import msgspec
 
@@ -15,8 +15,10 @@ from turnlog.client import Client, OverloadedError, RefusedError, Reply
 from turnlog.gateway.denial import DeniedError
 from turnlog.gateway.limits import Limits
 from turnlog.gateway.messages import Created, Joining, Move, NewMatch, Seated
+from turnlog.gateway.names import Names
 from turnlog.gateway.settings import GatewaySettings
 from turnlog.gateway.tokens import Tokens
+from turnlog.gateway.wording import Wording
 from turnlog.store.gateway_state import COUNTED_SECONDS, GatewayState
 from turnlog_domain.kernel.match.aggregate import creation_in
 from turnlog_domain.kernel.match.commands import SUPPORT_COMMANDS
@@ -24,8 +26,18 @@ from turnlog_domain.kernel.match.events import Place
 
 BACK_END_COMMANDS = ("CreateMatch", "JoinMatch", *(each.__name__ for each in SUPPORT_COMMANDS))
 CREATING_SECONDS = 30
+EXPORTS_AT_ONCE = 4
+"""A log is gathered in memory, and may be long."""
+LOOKS_PER_REQUEST = 4
+"""Checking whether this many counted matches have ended costs as much as one request."""
 
 _PRIVATE = "This match is private: only its own seats may see it."
+
+
+class Quota(NamedTuple):
+    holder: str
+    most: int
+    refusal: str
 
 
 class Host:
@@ -37,14 +49,16 @@ class Host:
         self.settings = settings
         self.limits = Limits(settings)
         self.state = state
-        self._max_matches = settings.matches_per_address
+        self.names = Names(client)
+        self.wording = Wording()
+        self._exports = asyncio.Semaphore(EXPORTS_AT_ONCE)
 
     async def agree_on_key(self) -> None:
         """Unless a signing key was given, use the one in Redis, or else put ours there."""
         if self.settings.signing_key is None:
             self.tokens.key = await self.state.signing_key(self.tokens.key)
 
-    async def create(self, wanted: NewMatch, address: str) -> Created:
+    async def create(self, wanted: NewMatch, address: str, creator: str | None) -> Created:
         """Every person joins by invitation, so that each brings entropy of their own."""
         if any("player" in seat for seat in wanted.seats):
             raise DeniedError("forbidden", "A rated name comes only from a player token.")
@@ -56,7 +70,7 @@ class Host:
         passed_on = ("options", "clock", "seed", "pack", "private", "rated")
         given = {name: getattr(wanted, name) for name in passed_on}
         reply = await self.open(
-            match, address, game=wanted.game, seats=wanted.seats, labels=labels, **given
+            match, address, creator, game=wanted.game, seats=wanted.seats, labels=labels, **given
         )
         invitations = [
             self.tokens.issue("invitation", match, seat) if is_person else None
@@ -65,15 +79,34 @@ class Host:
         host_token = self.tokens.issue("host", match, 0)
         return Created(match, _first_event(reply)["commitment"], invitations, host_token)
 
-    async def open(self, match: str, address: str, **terms: Any) -> Reply:
-        """Create a match whose seats have yet to be taken, and count it against the address."""
-        await self._count(match, address)
+    async def open(
+        self, match: str, address: str, creator: str | None = None, **terms: Any
+    ) -> Reply:
+        """Create a match whose seats have yet to be taken, and count it against its maker."""
+        terms["rate_guests"] = False
+        bots = [seat.get("bot") is not None for seat in terms["seats"]]
+        quotas = self._quotas(address, creator, only_bots=all(bots))
         try:
+            for quota in quotas:
+                await self._count(match, quota, address)
+            if any(bots):
+                await self.state.note_origin(match, address)
             return await self.client.create(match, join=True, **terms)
-        except (RefusedError, OverloadedError) as error:
+        except (DeniedError, RefusedError, OverloadedError) as error:
             if not (isinstance(error, RefusedError) and error.error.code == "match_exists"):
-                await self.state.discount(address, match)
+                await self.state.forget(match, [quota.holder for quota in quotas])
             raise
+
+    def _quotas(self, address: str, creator: str | None, only_bots: bool) -> list[Quota]:
+        quotas, settings = [], self.settings
+        if only_bots:
+            refusal = "Your address has {} unfinished matches between bots: wait for one to end."
+            quotas.append(Quota(f"bots:{address}", settings.bot_matches_per_address, refusal))
+        if creator:
+            refusal = "You have {} unfinished matches: end one first."
+            quotas.append(Quota(f"player:{creator}", settings.matches_per_player, refusal))
+        refusal = "Your address has {} unfinished matches: end one first."
+        return [*quotas, Quota(address, settings.matches_per_address, refusal)]
 
     async def terms_of(self, match: str, address: str) -> tuple[Any, Reply]:
         """A match's MatchCreated event, and how the match stands."""
@@ -138,26 +171,29 @@ class Host:
                 charge(max(0, reply.version - int(since)))
         return reply
 
-    async def export(self, match: str, seat: int | None, address: str) -> bytes:
-        async with self.limits.reading(address) as charge:
+    async def export(self, match: str, seat: int | None, address: str) -> tuple[bytes, bool]:
+        """A match's log, and whether the match has been voided."""
+        async with self.limits.reading(address) as charge, self._exports:
+            # A match whose rules are not installed refuses this, and still has a log.
+            now = await self.client.send(match, {"type": "Observe"})
             log = await self.client.export(match)
             charge(log.count(b"\n"))
         if seat is None and creation_in(log.split(b"\n", 2)[1]).private:
             raise DeniedError("forbidden", _PRIVATE)
-        return log
+        return log, now.voided
 
-    async def _count(self, match: str, address: str) -> None:
-        """Count a new match against its creator, across every copy of the gateway."""
+    async def _count(self, match: str, quota: Quota, address: str) -> None:
+        """Count a new match against a quota, across every copy of the gateway."""
         now = time.time()
-        if await self.state.count_match(address, match, now) <= self._max_matches:
+        if await self.state.count_match(quota.holder, match, now) <= quota.most:
             return
-        held = await self.state.counted_matches(address)
-        gone = await asyncio.gather(*(self._gone(name, now - at) for name, at in held.items()))
-        await self.state.discount(address, *itertools.compress(held, gone))
-        if gone.count(False) > self._max_matches:
-            await self.state.discount(address, match)
-            message = f"You have {self._max_matches} unfinished matches: end one first."
-            raise DeniedError("rate_limited", message)
+        async with self.limits.reading(address):
+            held = await self.state.counted_matches(quota.holder)
+            self.limits.charge(address, len(held) / LOOKS_PER_REQUEST)
+            gone = await asyncio.gather(*(self._gone(name, now - at) for name, at in held.items()))
+            await self.state.discount(quota.holder, *itertools.compress(held, gone))
+        if gone.count(False) > quota.most:
+            raise DeniedError("rate_limited", quota.refusal.format(quota.most))
 
     async def _gone(self, match: str, age: float) -> bool:
         reply = await self.client.send(match, {"type": "Observe"})

@@ -138,6 +138,8 @@ def _refusal(status: int) -> Json:
     refusal: Json = {"description": f"Error codes: {codes or others}."}
     if status in WORTH_RETRYING:
         refusal["headers"] = {"Retry-After": _RETRY_AFTER}
+    elif status == STATUSES["unauthorized"]:
+        refusal["headers"] = {"WWW-Authenticate": {"required": True, "schema": {"type": "string"}}}
     return refusal
 
 

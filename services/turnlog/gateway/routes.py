@@ -1,5 +1,6 @@
 """The HTTP and WebSocket routes, all under /api."""
 
+import contextlib
 import functools
 from typing import Annotated, Any
 
@@ -10,6 +11,7 @@ from litestar.params import JSONBody, QueryParameter, RawBody
 
 from turnlog.client import Reply
 from turnlog.gateway import players, rematches
+from turnlog.gateway.denial import DeniedError
 from turnlog.gateway.guard import address_of
 from turnlog.gateway.host import Host
 from turnlog.gateway.messages import Created, Joining, Keys, Move, NewMatch, Seated
@@ -82,9 +84,15 @@ async def keys(host: Hosting) -> Keys:
     return Keys(listed[-1] if listed else None, listed)
 
 
-@post("/matches", summary="Create a match")
-async def create(host: Hosting, address: Address, data: JSONBody[NewMatch]) -> Created:
-    return await host.create(data, address)
+@post("/matches", summary="Create a match", security=takes("player"))
+async def create(
+    host: Hosting, address: Address, data: JSONBody[NewMatch], bearer: Bearer = None
+) -> Created:
+    """With a valid player's token, the match counts against that player as well as the address."""
+    player = None
+    with contextlib.suppress(DeniedError):
+        player = host.tokens.player(token_in(bearer)) if bearer else None
+    return await host.create(data, address, player)
 
 
 @post(
@@ -147,9 +155,12 @@ async def observe(
 async def export(
     host: Hosting, address: Address, match: MatchId, bearer: Bearer = None
 ) -> Response[bytes]:
-    log = await host.export(match, _seat(host, match, bearer), address)
-    saving = {"Content-Disposition": f'attachment; filename="{match}.jsonl"'}
-    return Response(log, media_type="application/jsonl", headers=saving)
+    """A void is not in the log. If there is one, the answer has `Turnlog-Voided: true`."""
+    log, is_voided = await host.export(match, _seat(host, match, bearer), address)
+    headers = {"Content-Disposition": f'attachment; filename="{match}.jsonl"'}
+    if is_voided:
+        headers["Turnlog-Voided"] = "true"
+    return Response(log, media_type="application/jsonl", headers=headers)
 
 
 @post(
@@ -162,6 +173,7 @@ async def export(
 async def replay(
     host: Hosting,
     replayer: NamedDependency[Replayer],
+    address: Address,
     body: RawBody,
     seat: Number = None,
     everything: Flag = False,
@@ -171,7 +183,7 @@ async def replay(
 ) -> Response[bytes]:
     span: dict[str, object] = {"at": at, "count": count, "head": head}
     known = await host.state.public_keys()
-    frames = await replayer.frames(body, seat, everything, span, known)
+    frames = await replayer.frames(address, body, seat, everything, span, known)
     return Response(frames, media_type="application/json")
 
 

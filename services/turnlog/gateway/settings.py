@@ -1,10 +1,12 @@
 """The gateway's settings and limits."""
 
 from dataclasses import dataclass, field
+from ipaddress import ip_network
 from typing import Annotated
 
 from cyclopts import Parameter, validators
 
+from turnlog.errors import TurnlogError
 from turnlog.runtime.metrics import host_and_port
 from turnlog.runtime.settings import Positive
 
@@ -19,19 +21,35 @@ class GatewaySettings:
     allowed_hosts: str | None = None
     """Names, besides loopback's, by which browsers may reach it, with commas between."""
     trusted_proxies: str | None = None
-    """Addresses whose X-Forwarded-For is believed, with commas between."""
+    """Addresses or networks whose X-Forwarded-For is believed, with commas between."""
     signing_key: str | None = field(default=None, repr=False)
     """Signs tokens; at least 32 characters. By default one is generated and kept in Redis."""
-    requests_per_second: Positive = 50
-    """Requests and socket commands from one address. Bursts of four seconds' worth are allowed."""
-    matches_per_address: Positive = 20
+    requests_per_second: Positive = 100
+    """Requests and socket commands from one address, in bursts of ten seconds' worth. Any one
+    player or seat may use half. A costly request counts for more."""
+    matches_per_address: Positive = 200
     """Unfinished matches that one address may have created."""
-    guests_per_address: Annotated[int, Parameter(validator=validators.Number(gte=0))] = 20
+    matches_per_player: Positive = 20
+    """Unfinished matches that one player may have created."""
+    bot_matches_per_address: Positive = 4
+    """Unfinished matches with no person in them that one address may have created."""
+    guests_per_address: Annotated[int, Parameter(validator=validators.Number(gte=0))] = 100
     """Guest players that one address may make in a day. 0 turns guests off."""
-    sockets_per_address: Positive = 50
+    sockets_per_address: Positive = 150
     """Open sockets from one address."""
     sockets: Positive = 5000
     """Open sockets in all."""
 
     def address(self) -> tuple[str, int]:
         return host_and_port(self.http or USUAL_ADDRESS, "--http")
+
+    def proxies(self) -> list[str]:
+        """A host's name is refused, because the server would take it and then trust nobody."""
+        listed = [each.strip() for each in (self.trusted_proxies or "").split(",") if each.strip()]
+        for each in [] if listed == ["*"] else listed:
+            try:
+                ip_network(each)
+            except ValueError as error:
+                cause = f"--trusted-proxies takes addresses or networks: {error}"
+                raise TurnlogError(cause) from None
+        return listed

@@ -10,11 +10,12 @@ from litestar import WebSocket
 from litestar.exceptions import WebSocketDisconnect
 
 from turnlog.client import OverloadedError, RefusedError, Reply
-from turnlog.client.connection import LOST
 from turnlog.gateway.denial import DeniedError, overloaded
 from turnlog.gateway.guard import address_of
 from turnlog.gateway.host import Host
+from turnlog.gateway.limits import BYTES_PER_REQUEST, bearer
 from turnlog.gateway.messages import Answered, Follow, FollowMe, SocketMove
+from turnlog.gateway.names import Called
 from turnlog.gateway.relay import Relayed
 from turnlog.protocol.intake import admit
 from turnlog_domain.kernel import Refusal
@@ -22,8 +23,8 @@ from turnlog_domain.kernel.log.decoding import Decoder
 
 GREETING_SECONDS = 10
 SLOW_READER_SECONDS = 10
-NAMING_SECONDS = 1
-LONG_HISTORY_BYTES = 20_000
+REST_SECONDS = 0.1
+"""How long a socket that is over its limit is left unread, so that refusing it costs little."""
 REFUSED = 1008
 TRY_AGAIN = 1013
 
@@ -37,7 +38,6 @@ class Session:
         self._socket = socket
         self._address = address_of(socket.scope)
         self._sending_since: dict[object, float] = {}
-        self._called: dict[str, str] = {}
 
     async def serve(self) -> None:
         """Until the caller leaves. On a failure it is told why, and may resume from its version."""
@@ -71,12 +71,15 @@ class Session:
             cause = message.message if isinstance(message, Refusal) else "Send `follow` first."
             raise DeniedError("malformed", cause)
         while True:
-            self._host.limits.spend(self._address)
             match, token = message.match, message.token
+            bearer.set(token)
+            self._host.limits.spend(self._address)
             seat = None if token is None else self._host.tokens.seat("seat", token, match)
             following = tasks.create_task(self._follow(message, seat))
             while not isinstance(message := await self._receive(), Follow):
-                await self._send(Answered(await self._answer(message, match, seat)))
+                await self._send(Answered(reply := await self._answer(message, match, seat)))
+                if reply.error and reply.error.code == "rate_limited":
+                    await asyncio.sleep(REST_SECONDS)
             following.cancel()
 
     async def _answer(
@@ -97,44 +100,37 @@ class Session:
         following = self._host.client.follow(
             wanted.match, seat, since=wanted.since, views=wanted.views
         )
-        in_words = wanted.views and wanted.words
+        called = Called(self._host.names) if wanted.views and wanted.words else None
         async with contextlib.aclosing(following):
             first = await self._host.read(following.__anext__, wanted.since, self._address)
-            await self._show(first, in_words)
+            await self._show(first, called)
             async for update in following:
-                await self._show(update, in_words)
+                await self._show(update, called)
 
     async def _follow_player(self, player: str) -> None:
         async with contextlib.aclosing(self._host.client.follow_player(player)) as following:
             async for update in following:
-                await self._show(update, in_words=False)
+                await self._show(update, None)
 
-    async def _show(self, update: Reply, in_words: bool) -> None:
+    async def _show(self, update: Reply, called: Called | None) -> None:
+        """Without `called`, the update is sent with no words."""
         assert isinstance(update, Relayed)
-        if in_words:
-            await self._learn_names(update)
-        if len(update.events) > LONG_HISTORY_BYTES:  # Other sockets should not wait for its words.
-            await asyncio.to_thread(update.message, in_words, self._called)
-        text = update.message(in_words, self._called)
-        # Other sockets make their messages before any is sent. That is quicker than taking turns.
-        await asyncio.sleep(0)
+        if called is None:
+            text = update.message()
+            # Other sockets make their messages before any is sent, which is quicker than turns.
+            await asyncio.sleep(0)
+        else:
+            text = await self._host.wording.message(update, await called.at(update.seats or ()))
         await self._send_text(text)
-
-    async def _learn_names(self, update: Relayed) -> None:
-        """Ask once for each player's name. Play does not wait on a slow answer: the id will do."""
-        ids = [p.player for p in update.seats or () if p.player and p.player not in self._called]
-        if not ids:
-            return
-        self._called |= dict.fromkeys(ids, "")
-        with contextlib.suppress(RefusedError, OverloadedError, TimeoutError, *LOST):
-            async with asyncio.timeout(NAMING_SECONDS):
-                self._called |= (await self._host.client.query("GetNames", players=ids))["names"]
 
     async def _receive(self) -> Follow | FollowMe | SocketMove | Refusal:
         frame: Any = await self._socket.receive()
         if frame["type"] == "websocket.disconnect":
             raise WebSocketDisconnect(detail="the caller left")
-        return admit(frame.get("bytes") or (frame.get("text") or "").encode(), _messages)
+        body = frame.get("bytes") or (frame.get("text") or "").encode()
+        if len(body) > BYTES_PER_REQUEST:
+            self._host.limits.charge(self._address, len(body) / BYTES_PER_REQUEST)
+        return admit(body, _messages)
 
     async def _send(self, message: object) -> None:
         await self._send_text(_encode(message).decode())

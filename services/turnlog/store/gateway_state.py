@@ -1,8 +1,10 @@
-"""What all copies of the gateway share: the signing key, and what each address has made."""
+"""What all copies of the gateway share: the signing key, and what each caller has made."""
 
+from collections.abc import Iterable
 from typing import Any, Self
 
 from turnlog.store.server.connection import connect_async
+from turnlog.store.server.database import Database
 from turnlog.store.server.keys import Keys
 
 COUNTED_SECONDS = 24 * 3600
@@ -32,11 +34,11 @@ class GatewayState:
         listed = await self._redis.hget(self._keys.meta, "public_keys")
         return listed.decode().split(",") if listed else []
 
-    async def count_match(self, address: str, match: str, now: float) -> int:
-        """Count a match against an address, and return how many the address now has."""
-        await self._redis.zadd(self._matches(address), {match: now})
-        await self._redis.expire(self._matches(address), COUNTED_SECONDS)
-        return int(await self._redis.zcard(self._matches(address)))
+    async def count_match(self, holder: str, match: str, now: float) -> int:
+        """Count a match against an address or a player, and return how many that holder has."""
+        await self._redis.zadd(self._matches(holder), {match: now})
+        await self._redis.expire(self._matches(holder), COUNTED_SECONDS)
+        return int(await self._redis.zcard(self._matches(holder)))
 
     async def count_guest(self, address: str, now: float) -> int:
         """Count a guest against an address, and return how many it has asked for today."""
@@ -45,14 +47,39 @@ class GatewayState:
         await self._redis.expire(key, COUNTED_SECONDS)
         return count
 
-    async def counted_matches(self, address: str) -> dict[str, float]:
+    async def counted_matches(self, holder: str) -> dict[str, float]:
         """Each with the time at which it was counted."""
-        found = await self._redis.zrange(self._matches(address), 0, -1, withscores=True)
+        found = await self._redis.zrange(self._matches(holder), 0, -1, withscores=True)
         return {match.decode(): at for match, at in found}
 
-    async def discount(self, address: str, *matches: str) -> None:
+    async def discount(self, holder: str, *matches: str) -> None:
         if matches:
-            await self._redis.zrem(self._matches(address), *matches)
+            await self._redis.zrem(self._matches(holder), *matches)
 
-    def _matches(self, address: str) -> str:
-        return self._keys.gateway(f"matches:{address}")
+    async def note_origin(self, match: str, address: str) -> None:
+        await self._redis.set(_origin(self._keys, match), address, ex=COUNTED_SECONDS)
+
+    async def forget(self, match: str, holders: Iterable[str]) -> None:
+        """Take back all that was noted of a match that was not created after all."""
+        for holder in holders:
+            await self.discount(holder, match)
+        await self._redis.expire(_origin(self._keys, match), 0)
+
+    def _matches(self, holder: str) -> str:
+        return self._keys.gateway(f"matches:{holder}")
+
+
+class Origins:
+    """Where each match with bots was created, so that addresses can take turns at the bots."""
+
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    def of(self, match: str) -> bytes | None:
+        """None unless a gateway created the match in the last day."""
+        found: bytes | None = self._database.redis.get(_origin(self._database.keys, match))
+        return found
+
+
+def _origin(keys: Keys, match: str) -> str:
+    return keys.gateway(f"origin:{match}")

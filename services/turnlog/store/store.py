@@ -4,6 +4,7 @@ from turnlog.runtime.clock import ServerClock
 from turnlog.store.command_queue import CommandQueue
 from turnlog.store.erasure import Erasure
 from turnlog.store.event_store import EventStore
+from turnlog.store.gateway_state import Origins
 from turnlog.store.leases import Leases
 from turnlog.store.operations.repartition import Repartition
 from turnlog.store.operations.set_aside import SetAside
@@ -51,6 +52,7 @@ class Store:
         self.queries = QueryQueue(database)
         self.timers = Timers(database)
         self.bot_turns = BotTurns(database)
+        self.origins = Origins(database)
         self.leases = Leases(database)
         self.read_models = ReadModels(database)
         self.ratings = RatingStore(database)
