@@ -2,12 +2,14 @@
 
 import asyncio
 import contextlib
+import functools
 import threading
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import Future
 from random import Random
 from typing import Any, NamedTuple
 
 from turnlog.client import Client, Reply
+from turnlog.roles.bots.thinker import Claim, Thinker
 from turnlog.runtime import metrics
 from turnlog.runtime.guard import LOG_SECONDS, guarded
 from turnlog_domain.bots.choose import Bot
@@ -19,14 +21,35 @@ IDLE_SECONDS = 20
 """A player leaves a match in which nothing happens for this long, and comes back when asked."""
 CONNECT_SECONDS = 5
 NO_HISTORY = 2**53
+LEAVING = ("SeatResigned", "SeatTimedOut")
 
 
 class Briefing(NamedTuple):
-    """What everyone knows of a match from its creation."""
+    """What everyone knows of a match from its creation, and where it was created."""
 
     game: Game[Any]
     setup: Setup[Any, Any]
     created: MatchCreated
+    origin: bytes | None
+
+    @property
+    def people(self) -> set[int]:
+        return {seat for seat, each in enumerate(self.created.seats) if not each.bot}
+
+
+class Attendance:
+    """The people who are playing. One who resigns or runs out of time is not, until they move."""
+
+    def __init__(self, people: set[int]) -> None:
+        self._people = people
+        self._awaited: set[int] = set()
+        self.present = set(people)
+
+    def see(self, update: Reply) -> None:
+        awaited = self._people.intersection(update.waiting)
+        self.present |= self._awaited - awaited
+        self.present -= {each["seat"] for each in update.events if each["type"] in LEAVING}
+        self._awaited = awaited
 
 
 class Players:
@@ -39,7 +62,7 @@ class Players:
         self._thread = threading.Thread(target=self._loop.run_forever, name="players", daemon=True)
         self._connected = False
         # Searches have a thread of their own, so that a quick bot never waits behind them.
-        self._thinkers = {slow: ThreadPoolExecutor(1) for slow in (False, True)}
+        self._thinkers = {slow: Thinker() for slow in (False, True)}
 
     def play(self, match: str, briefing: Briefing) -> Future[None]:
         """Play a match's bots until it ends or falls idle."""
@@ -58,7 +81,7 @@ class Players:
             self._thread.join()
         self._loop.close()
         for thinker in self._thinkers.values():
-            thinker.shutdown(wait=False, cancel_futures=True)
+            thinker.close()
 
     async def _stop(self) -> None:
         for task in asyncio.all_tasks() - {asyncio.current_task()}:
@@ -81,13 +104,17 @@ class Players:
 
     async def _sit(self, match: str, briefing: Briefing, seat: int, bot: Bot) -> None:
         thinker, answered = self._thinkers[bot.name == "search"], 0
+        attendance = Attendance(briefing.people)
         async with contextlib.aclosing(
             self._client.follow(match, seat, since=NO_HISTORY)
         ) as updates:
             while seen := await asyncio.wait_for(anext(updates, None), IDLE_SECONDS):
+                attendance.see(seen)
                 if seen.legal and not seen.paused and seen.version >= answered:
-                    choosing = thinker.submit(self._choose, briefing, bot, seat, seen)
-                    command = await asyncio.wrap_future(choosing)
+                    command = await thinker.think(
+                        Claim(bool(attendance.present), briefing.origin),
+                        functools.partial(self._choose, briefing, bot, seat, seen),
+                    )
                     reply = await self._client.send(match, command, seat=seat, expect=seen.version)
                     if reply.error and reply.error.code not in ("stale", "paused", "match_over"):
                         reply.unwrap()
@@ -95,7 +122,7 @@ class Players:
                     metrics.BOT_MOVES.inc()
 
     def _choose(self, briefing: Briefing, bot: Bot, seat: int, seen: Reply) -> Command:
-        game, setup, created = briefing
+        game, setup, created, _ = briefing
         codec = codec_of(game)
         # A seeded match has no secrecy, and its bots should repeat with it.
         key = created.commitment.encode() if created.seeded else self._random.randbytes(16)

@@ -20,6 +20,8 @@ POLL_SECONDS = 0.5
 RETRY_SECONDS = 5.0
 MAX_MATCHES = 2000
 """How many are followed at once."""
+MAX_WITHOUT_PEOPLE = 1000
+"""How many of those may have only bots, so that there is always room for a person's match."""
 
 
 class Bots(Role):
@@ -33,6 +35,7 @@ class Bots(Role):
         self._players = Players(store.url, store.namespace, random)
         self._playing: dict[str, tuple[str, Future[None]]] = {}
         """For each match, the lease under which its player was started, and the player's work."""
+        self._without_people: set[str] = set()
         self._not_before: dict[str, float] = {}
         self._poll_at = 0.0
 
@@ -60,7 +63,13 @@ class Bots(Role):
 
     def _start(self, match: str, lease: str) -> None:
         try:
-            self._playing[match] = lease, self._players.play(match, self._brief(match))
+            briefing = self._brief(match)
+            if not briefing.people:
+                if len(self._without_people) >= MAX_WITHOUT_PEOPLE:
+                    self._not_before[match] = self.clock.elapsed() + RETRY_SECONDS
+                    return
+                self._without_people.add(match)
+            self._playing[match] = lease, self._players.play(match, briefing)
         except Exception as error:
             self._fail(match, error)
 
@@ -74,6 +83,7 @@ class Bots(Role):
             elif self.held.get(self.store.partition_of(match)) != lease:
                 del self._playing[match]
                 work.cancel()
+        self._without_people &= self._playing.keys()
 
     def _fail(self, match: str, error: Exception) -> None:
         if isinstance(error, TimeoutError):  # No worker answered. The next poll tries again.
@@ -93,4 +103,4 @@ class Bots(Role):
             raise
         content = catalog.stored_pack(game, self.store.events.pack(match, created.pack))
         setup = lay(game, content, created.options, len(created.seats), created.rules)
-        return Briefing(game, setup, created)
+        return Briefing(game, setup, created, self.store.origins.of(match))
