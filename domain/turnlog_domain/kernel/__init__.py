@@ -2,6 +2,7 @@
 
 from turnlog_domain.kernel.content.decklist import DeckList, lines_of, read_deck, ready_name
 from turnlog_domain.kernel.content.faults import Fault, FaultsError, parse, reject, unknown
+from turnlog_domain.kernel.content.lists.armies import Squad
 from turnlog_domain.kernel.content.lists.reader import ListReader, Reading
 from turnlog_domain.kernel.content.packs import Content, repeated
 from turnlog_domain.kernel.content.roster import Listing, Roster
@@ -53,6 +54,7 @@ __all__ = [
     "Reward",
     "Roster",
     "Setup",
+    "Squad",
     "Starter",
     "Step",
     "Strategy",

@@ -1,6 +1,6 @@
 """Turning what people wrote into typed values, with every fault and its place."""
 
-import difflib
+import functools
 import itertools
 import re
 from collections.abc import Iterable, Iterator
@@ -8,6 +8,7 @@ from typing import Annotated, Any, Literal, TypeVar, get_args, get_origin
 
 import msgspec
 from msgspec import Struct, structs
+from rapidfuzz import fuzz, process
 
 from turnlog_domain.kernel.contract.data import Data
 
@@ -15,11 +16,9 @@ T = TypeVar("T")
 
 MAX_FAULTS = 100
 """No more are looked for, which keeps a refusal quick and short."""
-MAX_COMPARED = 2000
-"""How many names a misspelt one is compared with."""
 
 _SHOWN = 80
-_AT = re.compile(r"(?P<cause>.*?)(?: - at `\$(?P<place>.*)`)?", re.DOTALL)
+_AT = re.compile(r"(?P<cause>.*?)(?: - at `\$\.value(?P<place>.*)`)?", re.DOTALL)
 
 
 class Fault(Data, frozen=True):
@@ -53,9 +52,10 @@ def nearest(name: object, names: Iterable[str]) -> str | None:
     """The name that this one is likely to be a misspelling of."""
     if not isinstance(name, str):
         return None
-    by_fold = {each.casefold(): each for each in itertools.islice(names, MAX_COMPARED)}
-    close = difflib.get_close_matches(name[:_SHOWN].casefold(), by_fold, n=1, cutoff=0.55)
-    return by_fold[close[0]] if close else None
+    close = process.extractOne(
+        name[:_SHOWN], list(names), scorer=fuzz.ratio, processor=str.casefold, score_cutoff=55
+    )
+    return close[0] if close else None
 
 
 def unknown(kind: str, name: object, names: Iterable[str]) -> str:
@@ -79,14 +79,26 @@ def parse(value: object, kind: type[T], place: str = "") -> T:
 def _faults(value: object, kind: Any) -> Iterator[Fault]:
     """msgspec stops at the first fault, so descend and ask it about each part."""
     try:
-        msgspec.convert(value, kind)
+        msgspec.convert({"value": value}, _holder(kind))
     except msgspec.ValidationError as error:
         found = _AT.fullmatch(str(error))
         assert found is not None
         whole = Fault((found["place"] or "").lstrip("."), found["cause"])
-        inner = _inner_faults(value, list(_members(kind)))
+        too_long = not whole.place and "of length <=" in whole.cause
+        inner = iter(()) if too_long else _inner_faults(value, list(_members(kind)))
         yield next(inner, whole)
         yield from inner
+
+
+@functools.cache
+def _holder(kind: Any) -> type[Struct]:
+    """A struct with one field of this kind. msgspec studies any other type anew for each value."""
+    return msgspec.defstruct("Holder", [("value", kind)])
+
+
+@functools.cache
+def _fields(shape: type[Struct]) -> dict[str, structs.FieldInfo]:
+    return {field.encode_name: field for field in structs.fields(shape)}
 
 
 def _members(kind: Any) -> Iterator[Any]:
@@ -132,7 +144,7 @@ def _struct_faults(value: dict[str, object], shapes: list[type[Struct]]) -> Iter
             if (tag := nearest(tag, by_tag)) is None:
                 return
         shape = by_tag[tag]
-    fields = {field.encode_name: field for field in structs.fields(shape)}
+    fields = _fields(shape)
     given: set[str | None] = set(value)
     for key, item in value.items():
         if key in fields:

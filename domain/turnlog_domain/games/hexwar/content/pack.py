@@ -18,6 +18,7 @@ from turnlog_domain.kernel import (
     ListReader,
     Reading,
     Setup,
+    Squad,
     Text,
     ready_name,
     repeated,
@@ -67,7 +68,8 @@ class HexwarContent(Content):
         self.spells = {spell.name: spell for spell in pack.spells}
         self.armies = {army.name: army.squads for army in pack.armies}
         ready = {**dict.fromkeys(self.factions, ()), **self.armies}
-        self.lists = ListReader(self.profiles, ready, groups=get_args(Role))
+        squads = {name: Squad(each.pieces, each.cost) for name, each in self.profiles.items()}
+        self.lists = ListReader(self.profiles, ready, groups=get_args(Role), squads=squads)
         """A faction's name reads as an empty list, which `read` fills in for the format."""
         self.maps = {each.name: each.compact() for each in pack.maps}
         self.profile_faces = {name: faces.profile_face(p) for name, p in self.profiles.items()}
@@ -89,7 +91,7 @@ class HexwarContent(Content):
 
     def read(self, army: DeckList, points: Size, kernel: int) -> Reading:
         """A seat's army, which it may give by a ready list's name or by its faction's."""
-        reading = self.lists.read(army, kernel)
+        reading = self.lists.read(army, kernel, partial(self.army_faults, points))
         if reading.ready not in self.factions:
             return reading
         if name := self._list_of(reading.ready, points):

@@ -4,11 +4,17 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from turnlog_domain.kernel.content.lists.headings import SIDEBOARD, is_sideboard
+from turnlog_domain.kernel.content.lists.headings import SIDEBOARD, categories_outside, is_sideboard
 from turnlog_domain.kernel.content.lists.names import Names
 
 NOT_A_COUNT = 50
 """From here up, a bare number after a name is its points or its collector's number."""
+MAX_NOTES = 40
+"""After one name, from kernel version 3."""
+TWO_PLACES = (
+    "only a tag or a second category puts this card outside the deck; "
+    "remove that to have it dealt, or start the line with 'SB:' to leave it out"
+)
 
 _COUNT = r"(?P<count>\d{1,6})"
 _POINTS = r"\d[\d,.]{0,8} ?(?:pts?|points?)"
@@ -48,6 +54,21 @@ _AFTER = re.compile(
 )
 """One of the things that may follow a name."""
 
+_AFTER_SINCE_3 = re.compile(
+    rf"""\ ?(?:
+      [(\[]? (?P<squads>\d{{1,3}})\ (?:squads?|units?)\b [)\]]?
+    | \d{{1,3}}\ (?:models?|pieces?)\b
+    | (?: [(\[] (?:[^()\[\]]{{1,20}}\ )? \d[\d,.]{{0,8}}\ ?(?:pts?|points?) [)\]] ) \ ?:
+      (?! [\ x×]*\d+\ ?(?:[x×]|cop(?:y|ies)|squads?|units?)?$ ) (?P<gear>.+)
+    | [-.*_]{(2,)}(?![\ ]?\d|[a-z])
+    | (?P<marks> (?: [^\w\s\x00-\x7f×”–—★☆✗✘✕✖☒❌❎🚫⛔❓❔] | ! )+ )
+    )""",
+    re.IGNORECASE | re.VERBOSE,
+)
+"""What else may follow it from kernel version 3. A cross is no mere mark: it may strike it out."""
+
+_BOARD_TAG = re.compile(r"#!?(?:side|maybe) ?board\b", re.IGNORECASE)
+_PRICED = re.compile(_POINTS, re.IGNORECASE)
 _COUNT_IN_NOTE = re.compile(r"\bcop(?:y|ies)\b|(?<!\w)(?:[x×] ?\d+|\d+ ?[x×])(?!\w)", re.IGNORECASE)
 _NAME_END = re.compile(r" ?(?:[#(\[<]|//|\*| [x×] ?\d+$| \d+$)", re.IGNORECASE)
 
@@ -62,6 +83,8 @@ class Entry(NamedTuple):
     """Whether the line itself puts the card in a sideboard."""
     doubt: str | None = None
     """Why the line cannot be trusted, though it names a card."""
+    notes: str = ""
+    """All of the line but the name."""
 
 
 def entry_in(text: str, cards: Names) -> Entry | None:
@@ -70,17 +93,19 @@ def entry_in(text: str, cards: Names) -> Entry | None:
     Names may hold digits, brackets and comment marks, so the name is made as long as it can be
     before anything is taken for a count or a note.
     """
-    for before in _beginnings(text):
+    for before in _beginnings(text) if cards.may_be_in(text) else ():
         if name := cards.leading(before.name):
-            return _with_notes(before._replace(name=name), before.name[len(name) :], cards)
+            rest = before.name[len(name) :]
+            notes = text.removesuffix(before.name) + rest
+            return _with_notes(before._replace(name=name, notes=notes), rest, cards)
     return None
 
 
-def unknown_entry(text: str) -> Entry:
+def unknown_entry(text: str, kernel: int) -> Entry:
     """The likeliest name and count of a line that names no card."""
     *_, entry = _beginnings(text)
     name = _NAME_END.split(entry.name)[0] or entry.name
-    noted = _with_notes(entry._replace(name=name), entry.name[len(name) :], Names(()))
+    noted = _with_notes(entry._replace(name=name), entry.name[len(name) :], Names((), kernel))
     return noted or entry
 
 
@@ -105,28 +130,48 @@ def _beginnings(text: str) -> Iterator[Entry]:
 
 def _with_notes(entry: Entry, rest: str, cards: Names) -> Entry | None:
     """Add what follows the name. None if that is not made of counts and notes."""
+    if not rest:
+        return entry
     counts = [] if entry.copies is None else [entry.copies]
-    bracketed = None
-    position = 0
+    aside, bracketed, marks, doubt = entry.aside, None, "", None
+    position = taken = 0
     while position < len(rest):
-        if not (found := _AFTER.match(rest, position)):
+        found = _AFTER_SINCE_3.match(rest, position) if cards.kernel > 2 else None
+        if not (found := found or _AFTER.match(rest, position)):
             return None
-        position = found.end()
-        if note := found["note"]:
-            if cards.mentioned_in(note) or _COUNT_IN_NOTE.search(note):
-                return entry._replace(doubt=f"{note} may hold a card or a count; give it a line")
-            entry = entry._replace(aside=entry.aside or is_sideboard(note.partition("{")[0]))
-        elif count := found["times"] or found["copies"]:
-            counts.append(int(count))
-        elif int(found["bare"] or NOT_A_COUNT) < NOT_A_COUNT:
-            counts.append(int(found["bare"]))
-        elif int(found["bracketed"] or NOT_A_COUNT) < NOT_A_COUNT:
-            bracketed = found["bracketed"]
-    doubt = None
+        position, taken = found.end(), taken + 1
+        if cards.kernel > 2 and taken > MAX_NOTES:
+            return entry._replace(doubt=f"a card may have at most {MAX_NOTES} notes and marks")
+        part = found[found.lastgroup or 0]
+        match found.lastgroup:
+            case "note":
+                if cards.mentioned_in(part) or _COUNT_IN_NOTE.search(part):
+                    doubt = f"{part} may hold a card or a count; give it a line"
+                    return entry._replace(aside=aside, doubt=doubt)
+                outside = categories_outside(part) if cards.kernel > 2 else [False]
+                aside = aside or outside[0] or is_sideboard(part.partition("{")[0])
+                if any(outside) and not aside:
+                    doubt = TWO_PLACES
+            case "comment" if cards.kernel > 2 and _BOARD_TAG.search(part) and not aside:
+                doubt = TWO_PLACES
+            case "gear" if others := cards.mentioned_in(part) - set(cards.matching(entry.name)):
+                doubt = f"{min(others)!r} could be gear or a squad; give it a line, or remove it"
+            case "marks":
+                marks = part
+            case "times" | "copies" | "squads":
+                counts.append(int(part))
+            case "bare" if int(part) < NOT_A_COUNT:
+                counts.append(int(part))
+            case "bracketed" if int(part) < NOT_A_COUNT:
+                bracketed = part
+    if bracketed and not counts and cards.kernel > 2 and _PRICED.search(entry.notes):
+        counts.append(int(bracketed))  # It is not the cost, since the line gives that too.
     if len(counts) > 1:
         doubt = f"either {counts[0]} or {counts[1]} could be the count; keep one of them"
     elif bracketed and not counts:
         doubt = f"({bracketed}) could be a count or a cost; write '{bracketed}x {entry.name}'"
+    elif len(marks) > 1 and len(set(marks)) == 1 and not counts:
+        doubt = f"{marks[:20]} could be a count; write one, as in '1x {entry.name}'"
     elif re.match(r" ?[^\w\s]", rest) and (longer := cards.longer_than(entry.name, rest)):
         doubt = f"this could be {entry.name!r} with a note, or a misspelt {longer!r}"
-    return entry._replace(copies=counts[0] if counts else None, doubt=doubt)
+    return entry._replace(copies=counts[0] if counts else None, aside=aside, doubt=doubt)

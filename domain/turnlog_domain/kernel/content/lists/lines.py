@@ -6,10 +6,17 @@ from typing import Literal, NamedTuple
 
 from turnlog_domain.kernel.content.faults import unknown
 from turnlog_domain.kernel.content.lists import rows
-from turnlog_domain.kernel.content.lists.entries import Entry, entry_in, unknown_entry
-from turnlog_domain.kernel.content.lists.headings import Heading, heading_in, names_a_list
+from turnlog_domain.kernel.content.lists.columns import UnclearRowError
+from turnlog_domain.kernel.content.lists.entries import TWO_PLACES, Entry, entry_in, unknown_entry
+from turnlog_domain.kernel.content.lists.headings import (
+    Heading,
+    heading_in,
+    is_outside,
+    names_a_list,
+)
 from turnlog_domain.kernel.content.lists.names import Names, tidied
 
+MAX_UNCLEAR_LINES = 20
 MAX_STRANGE_LINES = 50
 """How many unknown lines a list may have. Each is compared with every name, which takes time."""
 
@@ -43,6 +50,8 @@ class Line(NamedTuple):
     aside: bool = False
     cause: str = ""
     """What is wrong with an unclear line, or with a group whose count proves false."""
+    notes: str = ""
+    """All of a card's line but the name."""
 
 
 class LineReader:
@@ -59,20 +68,31 @@ class LineReader:
         if not (text := tidied(typed)):
             return Line("gap")
         entry = entry_in(text, self._cards)
+        heading = None if entry else self.heading(text)
         begins_with_card = entry or self._cards.leading(text.lstrip('"'))
-        if not begins_with_card and (remark := self._remark(text, typed)):
+        if not begins_with_card and (remark := self._remark(text, typed, heading)):
             return remark
-        if not entry or entry.doubt or (self._header and self._header.delimiter in typed):
+        may_be_row = not entry or entry.doubt not in (None, TWO_PLACES)
+        if may_be_row or (self._header and self._header.delimiter in typed):
             try:
-                text = rows.as_line(typed, self._header, self._cards)
-            except rows.UnclearRowError as error:
+                plain = rows.as_line(typed, self._header, self._cards)
+            except UnclearRowError as error:
                 return Line("unclear", cause=str(error))
-            entry = entry_in(text, self._cards)
-        return self._card(entry, typed) if entry else self._other(text, typed)
+            if plain != text:
+                text, entry = plain, entry_in(plain, self._cards)
+                heading = None if entry else self.heading(text)
+        return self._card(entry, typed) if entry else self._other(text, typed, heading)
 
-    def _remark(self, text: str, typed: str) -> Line | None:
+    def heading(self, text: str) -> Heading | None:
+        if heading := heading_in(text, self._groups):
+            return heading
+        return "sideboard" if self._cards.kernel > 2 and is_outside(text) else None
+
+    def names_ready_list(self, text: str) -> bool:
+        return bool(self._ready.matching(text))
+
+    def _remark(self, text: str, typed: str, heading: Heading | None) -> Line | None:
         """A comment, a table's header, or a line that says whose list this is."""
-        heading = heading_in(text, self._groups)
         if _COMMENT.match(text):
             return Line(heading or ("gap" if _HINT_OF_SIDEBOARD.search(text) else "summary"))
         if header := rows.header_in(typed, self._cards):
@@ -89,8 +109,8 @@ class LineReader:
         return None if self._cards.mentioned_in(text) else Line("summary")
 
     def _ready_list(self, text: str, typed: str) -> Line | None:
-        entry = entry_in(text, self._ready)
-        if not entry or entry.copies is not None or not self._at_top:
+        entry = entry_in(text, self._ready) if self._at_top else None
+        if not entry or entry.copies is not None:
             return None
         names = self._ready.matching(entry.name, typed)
         return Line("ready", names[0]) if len(names) == 1 else None
@@ -107,17 +127,16 @@ class LineReader:
             self._ordinal = entry.ordinal
         if doubt:
             return Line("unclear", cause=doubt)
-        return Line("card", names[0], entry.copies, entry.aside)
+        return Line("card", names[0], entry.copies, entry.aside, notes=entry.notes)
 
-    def _other(self, text: str, typed: str) -> Line:
+    def _other(self, text: str, typed: str, heading: Heading | None) -> Line:
         if _RULE.fullmatch(text):
             return Line("summary" if "|" in text else "gap")
         if ready := self._ready_list(text, typed):
             return ready
-        entry = unknown_entry(text)
-        heading = heading_in(text, self._groups)
         if heading == "summary":
             return Line("gap")  # A total may mark the end of the deck.
+        entry = unknown_entry(text, self._cards.kernel)
         if heading and (heading != "group" or entry.copies is None or _TALLIED.fullmatch(text)):
             return Line(heading)
         self._strange += 1

@@ -1,17 +1,21 @@
 """From a list's lines to the cards that are dealt."""
 
+import functools
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from turnlog_domain.kernel.content import decklist
 from turnlog_domain.kernel.content.decklist import MAX_ENTRIES, DeckList, lines_of
 from turnlog_domain.kernel.content.faults import Fault
+from turnlog_domain.kernel.content.lists.armies import ROLES, ArmyReader, Squad
 from turnlog_domain.kernel.content.lists.headings import words_in
-from turnlog_domain.kernel.content.lists.lines import Line, LineReader
+from turnlog_domain.kernel.content.lists.lines import MAX_UNCLEAR_LINES, Line, LineReader
 from turnlog_domain.kernel.content.lists.names import Names
 from turnlog_domain.kernel.log.records import KERNEL
 
-MAX_UNCLEAR_LINES = 20
+MAX_LINES = 1000
+"""That are not blank. This limit and the next hold from kernel version 3."""
+MAX_LINE_LENGTH = 2000
 
 Limits = Callable[[Sequence[str]], Iterable[Fault]]
 """A game's own check of a list's cards, such as their number."""
@@ -39,7 +43,8 @@ class ListReader:
 
     `cards` are the names that may be listed, and `ready` the pack's own lists by name. `groups` are
     words that may head a part of a list, such as the kinds of card. `full` is the size of the
-    smallest legal deck, in a game that has one: what follows it might be a sideboard.
+    smallest legal deck, in a game that has one: what follows it might be a sideboard. A game
+    whose lists are armies gives `squads`, with each card's pieces and cost.
     """
 
     def __init__(
@@ -49,54 +54,113 @@ class ListReader:
         *,
         groups: Iterable[str] = (),
         full: int | None = None,
+        squads: Mapping[str, Squad] | None = None,
     ) -> None:
-        self._cards = Names(cards)
         self._lists = ready or {}
-        self._ready = Names(self._lists)
+        self._cards = {kernel: Names(cards, kernel) for kernel in range(2, KERNEL + 1)}
+        self._ready = {kernel: Names(self._lists, kernel) for kernel in self._cards}
+        self._squads = squads
         self._groups = frozenset(word for group in groups for word in words_in(group))
         self._full = full
-        self._known: dict[str, Reading] = {}
 
-    def read(self, deck: DeckList, kernel: int = KERNEL) -> Reading:
-        """Read a seat's list. Pass `Setup.kernel`, so that a match is audited as it was dealt."""
+    def read(self, deck: DeckList, kernel: int = KERNEL, limits: Limits | None = None) -> Reading:
+        """Read a seat's list. Pass `Setup.kernel`, so that a match is audited as it was dealt.
+
+        For an army pass its `limits` too. If it breaks them, its counts may have been of pieces.
+        """
         if kernel == 1:
             return self._read_plainly(deck, self._lists)
-        if isinstance(deck, str) and len(named := self._ready.matching(deck)) == 1:
-            return self._ready_list(named[0])
-        reading = self._read_lines(deck, self._ready)
-        return self._ready_list(reading.ready) if reading.ready else reading
+        may_be_name = isinstance(deck, str) and (kernel == 2 or len(deck) <= MAX_LINE_LENGTH)
+        if may_be_name and len(named := self._ready[kernel].matching(str(deck))) == 1:
+            return self._ready_list(named[0], kernel)
+        reading = _judged(*self._read_lines(deck, kernel, may_name_list=True), limits)
+        return self._ready_list(reading.ready, kernel) if reading.ready else reading
 
     def pack_faults(self, deck: DeckList, limits: Limits) -> list[Fault]:
         """The faults of one of the pack's own lists, which may not just name another.
 
-        A stored pack must always load, so a list that kernel version 1 accepts has none.
+        A stored pack must always load, so a list that any kernel version accepts has none.
         """
-        plainly = self._read_plainly(lines_of(deck), {})
-        if not plainly.faults(limits):
-            return []
-        return self._read_lines(deck, Names(())).faults(limits)
+        for kernel in range(1, KERNEL + 1):
+            if not (faults := self._packs_list(lines_of(deck), kernel, limits).faults(limits)):
+                break
+        return faults
 
-    def _ready_list(self, name: str) -> Reading:
-        if name not in self._known:
-            reading = self._read_lines(self._lists[name], Names(()))
-            if reading.unclear:  # Then it is a list that only version 1 accepts.
-                reading = self._read_plainly(self._lists[name], {})
-            self._known[name] = reading._replace(ready=name)
-        return self._known[name]
+    def _ready_list(self, name: str, kernel: int) -> Reading:
+        """A pack's list, by the newest version up to `kernel` that finds no line of it unclear."""
+        for version in range(kernel, 0, -1):
+            if not (reading := self._packs_list(self._lists[name], version)).unclear:
+                break
+        return reading._replace(ready=name)
+
+    def _packs_list(self, deck: DeckList, kernel: int, limits: Limits | None = None) -> Reading:
+        if kernel == 1:
+            return self._read_plainly(deck, {})
+        return _judged(*self._read_lines(deck, kernel, may_name_list=False), limits)
 
     def _read_plainly(self, deck: DeckList, ready: Mapping[str, DeckList]) -> Reading:
-        cards, faults = decklist.read_deck(deck, self._cards.all, ready)
+        cards, faults = decklist.read_deck(deck, self._cards[KERNEL].all, ready)
         return Reading(tuple(cards), decklist.ready_name(deck, ready), tuple(faults))
 
-    def _read_lines(self, deck: DeckList, ready: Names) -> Reading:
-        lines, tally = LineReader(self._cards, ready, self._groups), _Tally(self._full)
-        typed = (part for line in lines_of(deck) for part in line.splitlines() or [""])
-        for number, text in enumerate(typed, 1):
-            tally.add(number, lines.read(text))
+    # A host's list is checked again by each JoinMatch, however short, and read again for the deal.
+    @functools.lru_cache(maxsize=256)  # noqa: B019
+    def _read_lines(
+        self, deck: DeckList, kernel: int, *, may_name_list: bool
+    ) -> tuple[Reading, Fault | None]:
+        """The reading, and what to ask instead if it breaks the game's limits."""
+        cards, typed = self._cards[kernel], _typed(deck)
+        if kernel > 2 and (fault := _too_long(typed)):
+            return Reading((), None, (fault,), complete=False), None
+        ready = self._ready[kernel] if may_name_list else Names((), kernel)
+        if kernel == 2 or self._squads is None:
+            return self._add_up(
+                map(LineReader(cards, ready, self._groups).read, typed), kernel
+            ), None
+        lines = LineReader(cards, ready, self._groups.union(ROLES.split()))
+        army = ArmyReader(lines, cards, self._squads)
+        return self._add_up(army.read(typed), kernel), army.doubt
+
+    def _add_up(self, lines: Iterable[Line], kernel: int) -> Reading:
+        tally = _Tally(self._full)
+        for number, line in enumerate(lines, 1):
+            tally.add(number, line)
             if len(tally.unclear) >= MAX_UNCLEAR_LINES:
                 tally.unclear.append(Fault("", "the rest of the list was not read"))
-                return Reading(tuple(tally.cards), None, tuple(tally.unclear), complete=False)
-        return tally.finish()
+                reading = Reading(tuple(tally.cards), None, tuple(tally.unclear), complete=False)
+                break
+        else:
+            reading = tally.finish()
+        return (
+            reading._replace(unclear=_each_cause_once(reading.unclear)) if kernel > 2 else reading
+        )
+
+
+def _judged(reading: Reading, doubt: Fault | None, limits: Limits | None) -> Reading:
+    if doubt and limits and not reading.unclear and any(limits(reading.cards)):
+        return Reading(reading.cards, None, (doubt,), complete=False)
+    return reading
+
+
+def _typed(deck: DeckList) -> list[str]:
+    return [part for line in lines_of(deck) for part in line.splitlines() or [""]]
+
+
+def _too_long(lines: Sequence[str]) -> Fault | None:
+    if sum(map(bool, map(str.strip, lines))) > MAX_LINES:
+        return Fault("", f"a list may have at most {MAX_LINES:,} lines that are not blank")
+    for number, line in enumerate(lines, 1):
+        if len(line) > MAX_LINE_LENGTH:
+            return Fault(
+                f"line {number}", f"a line may have at most {MAX_LINE_LENGTH:,} characters"
+            )
+    return None
+
+
+def _each_cause_once(faults: Iterable[Fault]) -> tuple[Fault, ...]:
+    first: dict[str, Fault] = {}
+    for fault in faults:
+        first.setdefault(fault.cause, fault)
+    return tuple(first.values())
 
 
 class _Group(NamedTuple):

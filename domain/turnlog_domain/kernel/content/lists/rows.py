@@ -5,20 +5,19 @@ import itertools
 import re
 from typing import NamedTuple
 
+from turnlog_domain.kernel.content.lists.columns import COUNT_WORDS, Columns, UnclearRowError
 from turnlog_domain.kernel.content.lists.entries import NOT_A_COUNT, entry_in
 from turnlog_domain.kernel.content.lists.headings import is_sideboard, words_in
 from turnlog_domain.kernel.content.lists.names import Names, tidied
+
+MAX_CELLS = 64
+"""In one row, from kernel version 3."""
 
 _DELIMITERS = "\t|;,"
 _NUMBER = re.compile(r"[x×]? ?(\d{1,6})(?:[.,]0+)? ?[x×]?", re.IGNORECASE)
 _FIGURE = re.compile(r"[-+−]?[\d.,' ]+")
 _NAME_WORDS = frozenset(["name", "card", "cardname", "unit", "squad", "profile", "title"])
-_COUNT_WORDS = frozenset(["count", "qty", "quantity", "copies", "amount"])
 _OTHER_NUMBERS = frozenset(["cost", "points", "pts", "price", "id", "collector"])
-
-
-class UnclearRowError(ValueError):
-    """A row whose card or count cannot be told. The message says why."""
 
 
 class Header(NamedTuple):
@@ -30,44 +29,51 @@ class Header(NamedTuple):
     """The column of the counts, if one is named."""
     ignored: frozenset[int]
     """The columns whose numbers are not counts."""
+    columns: Columns
 
 
 def header_in(line: str, cards: Names) -> Header | None:
     delimiter = _delimiter_of(line)
+    if delimiter not in line or any(map(str.isdigit, line)):
+        return None
     cells = _cells(line, delimiter)
-    columns = [set(words_in(cell)) for cell in cells]
-    if (
-        sum(map(bool, columns)) < 2
-        or any(map(str.isdigit, line))
-        or any(map(cards.matching, cells))
-    ):
+    titles = [set(words_in(cell)) for cell in cells]
+    counts = [index for index, words in enumerate(titles) if words & COUNT_WORDS]
+    if not counts and not any(words and words <= _NAME_WORDS for words in titles):
         return None
-    counts = [index for index, words in enumerate(columns) if words & _COUNT_WORDS]
-    if not counts and not any(words and words <= _NAME_WORDS for words in columns):
+    if sum(map(bool, titles)) < 2 or any(map(cards.matching, cells)):
         return None
-    ignored = frozenset(index for index, words in enumerate(columns) if words & _OTHER_NUMBERS)
-    plainest = min(counts, key=lambda index: len(columns[index]), default=None)
-    return Header(delimiter, len(cells), plainest, ignored)
+    columns = Columns(cells if cards.kernel > 2 else ())
+    counts = [index for index in counts if index not in columns.not_counts]
+    ignored = frozenset(index for index, words in enumerate(titles) if words & _OTHER_NUMBERS)
+    plainest = min(counts, key=lambda index: len(titles[index]), default=None)
+    return Header(delimiter, len(cells), plainest, ignored | columns.not_counts, columns)
 
 
 def as_line(row: str, header: Header | None, cards: Names) -> str:
     """The row as `COUNT NAME`, or as its cells side by side if it names no card."""
-    cells = _with_commas_back(
-        _cells(row, header.delimiter if header else _delimiter_of(row)), cards
-    )
-    named = [cell for cell in cells if entry_in(cell, cards)]
+    cells = _cells(row, header.delimiter if header else _delimiter_of(row))
+    if len(cells) == 1 or not any(cells):
+        return "".join(cells)
+    if cards.kernel > 2 and any(cells[MAX_CELLS:]):
+        raise UnclearRowError(f"a row may have at most {MAX_CELLS} cells")
+    cells = _with_commas_back(cells[:MAX_CELLS] if cards.kernel > 2 else cells, cards)
+    named = [cell for cell in cells if cell and entry_in(cell, cards)]
     if len(named) > 1:
         raise UnclearRowError("it names more than one card; give each a line of its own")
     if len(cells) == 1:
         return cells[0]
+    columns = header.columns if header else Columns(())
     if not named:
-        return " ".join(filter(None, cells))
-    count = _count(cells, header)
+        return ("SB: 1x " if columns.flag_outside(cells) else "") + " ".join(filter(None, cells))
     others = [cell for cell in cells if cell != named[0] and words_in(cell)]
     aside = any(map(is_sideboard, others))
+    if cards.kernel > 2 and columns.put_outside(cells, others):
+        return f"SB: {named[0]}"
+    count = _count(cells, header)
     if others and not (header or count or aside):
         raise UnclearRowError(f"{others[0][:80]!r} may be another card; give each a line")
-    return f"{'SB: ' if aside else ''}{count}{named[0]}"
+    return f"{'SB: ' if aside else ''}{count}{named[0]}{columns.notes(cells)}"
 
 
 def _with_commas_back(cells: list[str], cards: Names) -> list[str]:
@@ -104,7 +110,7 @@ def _is_large(figure: str) -> bool:
 
 
 def _delimiter_of(line: str) -> str:
-    return next((each for each in _DELIMITERS if each in line.strip()), ",")
+    return next(filter(line.strip().__contains__, _DELIMITERS), ",")
 
 
 def _cells(line: str, delimiter: str) -> list[str]:
