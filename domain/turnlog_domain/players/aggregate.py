@@ -11,7 +11,7 @@ from turnlog_domain.kernel.contract.progression import OwnedCard
 from turnlog_domain.kernel.log.canonical import canonical
 from turnlog_domain.kernel.log.records import line_of
 from turnlog_domain.kernel.match.codec import union
-from turnlog_domain.players import events
+from turnlog_domain.players import events, quota
 from turnlog_domain.players.events import Terms
 
 FORMAT = 1
@@ -42,6 +42,8 @@ class Player(Record):
     """The version that gave the present name, or 0 if there is none."""
     seeks: dict[int, OpenSeek] = field(default_factory=dict)
     seeks_opened: int = 0
+    quota_until: int = 0
+    """The time up to which the player's quota of writes is used."""
     matches: dict[str, events.MatchFound] = field(default_factory=dict)
     """Those that pairing has made, until they end."""
     collections: dict[str, Cards] = field(default_factory=dict)
@@ -66,6 +68,9 @@ class Player(Record):
             self.version, self.head = commit.version, commit.head
             for event in commit.events:
                 fold(self, event)
+            if not any(isinstance(each, events.SeekRenewed) for each in commit.events):
+                kind = commit.command.partition(" ")[0]
+                self.quota_until = quota.after_write(self.id, self.quota_until, kind, commit.at)
 
 
 fold = Fold[Player]()

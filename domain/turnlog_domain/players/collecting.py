@@ -14,8 +14,7 @@ from turnlog_domain.kernel.log.canonical import canonical
 from turnlog_domain.kernel.match.aggregate import Match
 from turnlog_domain.players import commands, events
 from turnlog_domain.players.aggregate import Player
-
-DAY_MS = 24 * 3600 * 1000
+from turnlog_domain.players.quota import DAY_MS
 
 PackOf = Callable[[Game[Any]], Content]
 
@@ -81,6 +80,8 @@ def set_deck(player: Player, command: commands.SetDeck) -> list[Event] | Refusal
         faults.insert(0, f"this mode takes exactly {len(deck)} cards, not {len(command.cards)}")
     if faults:
         return Refusal("invalid_setup", f"cards: {'; '.join(faults[:20])}")
+    if command.cards == deck:
+        return []
     return [events.DeckChanged(command.game, command.mode, command.cards)]
 
 

@@ -1,6 +1,5 @@
 """What can be asked of a player."""
 
-import unicodedata
 from typing import Annotated, Any
 
 from msgspec import Meta, structs
@@ -8,10 +7,7 @@ from msgspec import Meta, structs
 from turnlog_domain.kernel import Command, Reward, Text
 from turnlog_domain.kernel.contract.data import Name
 from turnlog_domain.kernel.match.commands import Clock
-
-MAX_NAME = 40
-_JOINERS = "\u200c\u200d"
-"""Some scripts and emoji need these. Every other invisible character is dropped from a name."""
+from turnlog_domain.players.names import tidied
 
 
 class RegisterPlayer(Command, frozen=True):
@@ -20,21 +16,14 @@ class RegisterPlayer(Command, frozen=True):
     name: Annotated[str, Meta(max_length=256)]
 
     def __post_init__(self) -> None:
-        spaced = " ".join(self.name.split())
-        shown = (c for c in spaced if c in _JOINERS or unicodedata.category(c) not in ("Cc", "Cf"))
-        name = " ".join(unicodedata.normalize("NFC", "".join(shown)).split()).strip(f"{_JOINERS} ")
-        if not 1 <= len(name) <= MAX_NAME:
-            raise ValueError(f"`name` must have 1 to {MAX_NAME} visible characters")
-        structs.force_setattr(self, "name", name)
+        structs.force_setattr(self, "name", tidied(self.name))
 
 
 class ErasePlayer(Command, frozen=True):
     """Removes the name and the seeks."""
 
 
-class Seek(Command, frozen=True, omit_defaults=True):
-    """Asks for opponents. Sent again under a new id, it renews the seek."""
-
+class AboutSeeks(Command, frozen=True, omit_defaults=True):
     game: Text
     pool: Name | None = None
     options: dict[str, Any] | None = None
@@ -42,7 +31,16 @@ class Seek(Command, frozen=True, omit_defaults=True):
     clock: Clock | None = None
 
 
-class CancelSeek(Seek, frozen=True):
+class Seek(AboutSeeks, frozen=True):
+    """Asks for opponents. Sent again under a new id, it renews the seek."""
+
+    renew: bool = False
+    """Only renew: if there is no such seek, refuse and open none."""
+    origin: Text | None = None
+    """Shared by players who may be one person, who then answer for each other's no-shows."""
+
+
+class CancelSeek(AboutSeeks, frozen=True):
     """Cancels each of the game's seeks that has the other fields that are given."""
 
 
@@ -73,6 +71,13 @@ class ReleaseSeek(Command, frozen=True):
     again: bool
 
 
+class SitDown(Command, frozen=True):
+    """The player has taken a seat in a match that has this clock."""
+
+    match: Name
+    clock: Clock
+
+
 class SettleMatch(Command, frozen=True, omit_defaults=True):
     """A match has ended."""
 
@@ -83,6 +88,8 @@ class SettleMatch(Command, frozen=True, omit_defaults=True):
     """Whether it had no other named player."""
     stood_up: bool = False
     """Whether the player sat down, and someone else never did."""
+    wait_until: int = 0
+    """If the player was a no-show, the time before which they will not be paired."""
 
 
 class RevokeReward(Command, frozen=True):
@@ -93,4 +100,4 @@ class RevokeReward(Command, frozen=True):
 
 OWN_COMMANDS = (RegisterPlayer, ErasePlayer, Seek, CancelSeek, SetDeck)
 """Those that a player may send through the gateway."""
-COMMANDS = (*OWN_COMMANDS, ClaimSeek, ConfirmSeek, ReleaseSeek, SettleMatch, RevokeReward)
+COMMANDS = (*OWN_COMMANDS, ClaimSeek, ConfirmSeek, ReleaseSeek, SitDown, SettleMatch, RevokeReward)

@@ -33,6 +33,8 @@ class SeekOpened(Event, frozen=True):
 
 
 class SeekRenewed(Event, frozen=True):
+    """It goes into the player's notes. Only older logs hold it."""
+
     seek: int
     until: int
 
@@ -44,7 +46,7 @@ class SeekClaimed(Event, frozen=True):
 
 class SeekClosed(Event, frozen=True):
     seek: int
-    reason: Literal["cancelled", "lapsed", "paired", "released"]
+    reason: Literal["cancelled", "lapsed", "paired", "released", "playing"]
 
 
 class MatchFound(Event, frozen=True):

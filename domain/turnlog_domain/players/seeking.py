@@ -9,17 +9,22 @@ import msgspec
 
 from turnlog_domain.kernel import Content, Event, FaultsError, Game, Refusal
 from turnlog_domain.kernel.match.seating import lay
-from turnlog_domain.players import commands, events
+from turnlog_domain.players import commands, events, pace
 from turnlog_domain.players.aggregate import OpenSeek, Player
 from turnlog_domain.players.events import SeekClosed, SeekOpened, Terms
+from turnlog_domain.players.pairing import MATCH_PREFIX
 
 MAX_SEEKS = 8
-MAX_MATCHES = 20
-"""That pairing has made for one player, and that have not ended."""
+MAX_UNFINISHED_PAIRED_MATCHES = 20
 
 BEING_PAIRED = Refusal("internal", "The seek is being paired: ask again in a moment.")
 """Whether a cancel is in time is not yet known. The worker holds it back until it is."""
 _GONE = Refusal("stale", "There is no such seek: it was paired or cancelled, or it has lapsed.")
+_TOO_SLOW = Refusal(
+    "invalid_setup",
+    f"clock: a turn may last at most {pace.SLOWEST_SECONDS} seconds in a match from pairing, so"
+    " give a `move_seconds` of no more than that.",
+)
 
 
 def live(player: Player, now: int) -> dict[int, OpenSeek]:
@@ -36,18 +41,20 @@ def seek(
     except FaultsError as error:
         return Refusal("invalid_setup", str(error))
     options = msgspec.json.decode(msgspec.json.encode(setup.options))
-    terms, waiting = (
-        Terms(game.name, command.pool, options, setup.seats, command.clock),
-        live(player, now),
-    )
+    terms = pace.clocked(Terms(game.name, command.pool, options, setup.seats, command.clock), game)
     if setup.seats < 2:
         return Refusal("invalid_setup", "seats: a match for one needs no opponent")
+    if command.clock and pace.longest_turn(command.clock) > pace.SLOWEST_SECONDS:
+        return _TOO_SLOW
+    waiting = live(player, now)
     for number, each in waiting.items():
-        if each.terms == terms:
+        if pace.clocked(each.terms, game) == terms:
             return [events.SeekRenewed(number, until)]
-    if len(waiting) >= MAX_SEEKS or len(player.matches) >= MAX_MATCHES:
-        limits = f"{MAX_SEEKS} seeks, and {MAX_MATCHES} unfinished matches from pairing"
-        return Refusal("forbidden", f"A player may have {limits}.")
+    if command.renew:
+        return _GONE
+    if len(waiting) >= MAX_SEEKS or len(player.matches) >= MAX_UNFINISHED_PAIRED_MATCHES:
+        matches = f"{MAX_UNFINISHED_PAIRED_MATCHES} unfinished matches from pairing"
+        return Refusal("forbidden", f"A player may have {MAX_SEEKS} seeks, and {matches}.")
     lapsed = (SeekClosed(number, "lapsed") for number in player.seeks if number not in waiting)
     return [*lapsed, SeekOpened(player.seeks_opened + 1, terms, now, until)]
 
@@ -85,13 +92,22 @@ def release(player: Player, command: commands.ReleaseSeek) -> list[Event] | Refu
     return _GONE
 
 
-def leave(player: Player, command: commands.SettleMatch, until: int) -> list[Event]:
+def sit_down(player: Player, command: commands.SitDown) -> list[Event]:
+    """Nobody can play two live matches at once. Slow ones go well with anything."""
+    is_over = command.match.startswith(MATCH_PREFIX) and command.match not in player.matches
+    if is_over or not pace.is_live(command.clock):
+        return []
+    unclaimed = ((number, each) for number, each in player.seeks.items() if not each.claimed)
+    return [SeekClosed(n, "playing") for n, each in unclaimed if pace.is_live(each.terms.clock)]
+
+
+def leave(player: Player, command: commands.SettleMatch, now: int, until: int) -> list[Event]:
     """One who was stood up seeks again, and keeps the time that they have waited."""
     for number, _ in _held_for(player, command.match):  # It ended before it was confirmed.
         return [SeekClosed(number, "paired")]
     if (found := player.matches.get(command.match)) is None:
         return []
-    same = {number for number, each in player.seeks.items() if each.terms == found.terms}
+    same = any(each.terms == found.terms for each in live(player, now).values())
     again = SeekOpened(player.seeks_opened + 1, found.terms, found.since, until)
     return [events.MatchLeft(command.match), *[again] * (command.stood_up and not same)]
 

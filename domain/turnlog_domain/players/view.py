@@ -4,12 +4,13 @@ from typing import Any
 
 from msgspec import structs
 
-from turnlog_domain.players import collecting, seeking
+from turnlog_domain.players import collecting, names, seeking
 from turnlog_domain.players.aggregate import Player
 from turnlog_domain.players.decider import Host
+from turnlog_domain.players.notes import Notes
 
 
-def view(player: Player, name: str | None, now: int, host: Host) -> dict[str, Any]:
+def view(player: Player, notes: Notes, now: int, host: Host) -> dict[str, Any]:
     """Each collection is under its game's name."""
     shown: dict[str, Any] = {}
     for game in host.games.values():
@@ -30,6 +31,12 @@ def view(player: Player, name: str | None, now: int, host: Host) -> dict[str, An
             }
     seeks = [
         structs.asdict(each.terms) | {"since": each.since, "until": each.until}
-        for each in seeking.live(player, now).values()
+        for each in seeking.live(notes.applied_to(player), now).values()
     ]
-    return shown | {"name": name, "matches": list(player.matches), "seeks": seeks}
+    if notes.wait_until > now:
+        shown["wait_until"] = notes.wait_until
+    return shown | {
+        "name": names.shown(notes.name),
+        "matches": list(player.matches),
+        "seeks": seeks,
+    }

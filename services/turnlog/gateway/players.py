@@ -13,12 +13,15 @@ from turnlog.client import Reply
 from turnlog.gateway.denial import DeniedError
 from turnlog.gateway.openapi import needs
 from turnlog.gateway.parameters import Address, Bearer, Hosting, token_in
-from turnlog.gateway.tokens import GUEST_PREFIX
 from turnlog.protocol import answers
 from turnlog_domain.kernel import Data
+from turnlog_domain.kernel.match.guests import GUEST_PREFIX, is_guest
 from turnlog_domain.players.commands import OWN_COMMANDS, RegisterPlayer
 
 ALLOWED = tuple(each.__name__ for each in OWN_COMMANDS)
+
+_NO_POOLS = "A guest cannot play in a pool: sign in."
+_NOT_THEIR_POOL = "You have not been admitted to this pool: it is not in your token's `pools`."
 
 
 class NewGuest(Data, frozen=True):
@@ -65,14 +68,19 @@ async def me(host: Hosting, bearer: Bearer = None) -> Reply:
     status_code=200,
     security=needs("player"),
 )
-async def my_command(host: Hosting, data: JSONBody[PlayerCommand], bearer: Bearer = None) -> Reply:
-    player = host.tokens.player(token_in(bearer))
-    if data.command.get("type") not in ALLOWED:
+async def my_command(
+    host: Hosting, address: Address, data: JSONBody[PlayerCommand], bearer: Bearer = None
+) -> Reply:
+    token, command = token_in(bearer), data.command
+    player = host.tokens.player(token)
+    if command.get("type") not in ALLOWED:
         raise DeniedError("forbidden", f"A player may send only {', '.join(ALLOWED)}.")
-    if player.startswith(GUEST_PREFIX) and data.command.get("pool") is not None:
-        raise DeniedError("forbidden", "A guest cannot play in a pool: sign in.")
+    if command["type"] == "Seek":
+        if command.get("pool") not in (None, *host.tokens.pools(token)):
+            raise DeniedError("forbidden", _NO_POOLS if is_guest(player) else _NOT_THEIR_POOL)
+        command = command | {"origin": host.tokens.origin(address) if is_guest(player) else None}
     # The prefix keeps a player from using up an id that the matchmaker will need.
-    return await host.client.send_player(player, data.command, id=data.id and f"web.{data.id}")
+    return await host.client.send_player(player, command, id=data.id and f"web.{data.id}")
 
 
 @get("/names", summary="Look up players' names")

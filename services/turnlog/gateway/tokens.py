@@ -1,5 +1,6 @@
 """Signed tokens: JSON Web Tokens under HS256, whose audience says what each is good for."""
 
+import hmac
 import time
 from typing import Any, Literal, TypeVar
 
@@ -8,6 +9,7 @@ import msgspec
 
 from turnlog.gateway.denial import DeniedError
 from turnlog_domain.kernel import Text
+from turnlog_domain.kernel.match.guests import is_guest
 
 T = TypeVar("T")
 
@@ -16,7 +18,6 @@ Purpose = Literal["seat", "invitation", "host"]
 LEAST_KEY_LENGTH = 32
 LIFETIME_SECONDS = 90 * 24 * 3600
 GUEST_LIFETIME_SECONDS = 400 * 24 * 3600
-GUEST_PREFIX = "turnlog-guest:"
 LEEWAY_SECONDS = 30
 """How far the clock of whoever signed a token may be from ours."""
 
@@ -37,6 +38,7 @@ class _Place(msgspec.Struct):
 
 class _Player(msgspec.Struct):
     sub: Text
+    pools: tuple[str, ...] = ()
 
 
 class Tokens:
@@ -58,13 +60,21 @@ class Tokens:
     def player(self, token: str) -> str:
         """The player whom the operator's back end vouches for, or else a guest of ours."""
         player = self._read(token, "player", _Player).sub
-        if player.startswith(GUEST_PREFIX) and not self._guests:
+        if is_guest(player) and not self._guests:
             raise DeniedError("unauthorized", "This site has no guests: sign in.")
         return player
 
+    def pools(self, token: str) -> tuple[str, ...]:
+        """The pools in which a player's token lets them seek."""
+        return self._read(token, "player", _Player).pools
+
+    def origin(self, address: str) -> str:
+        """Stands for an address. Only the holder of the signing key can tell which."""
+        return hmac.digest(self.key.encode(), f"origin {address}".encode(), "sha256").hex()[:16]
+
     def issue_guest(self, player: str) -> str:
         """We sign for no other kind of player, so a guest never passes for one who signed in."""
-        assert player.startswith(GUEST_PREFIX)
+        assert is_guest(player)
         expires = int(time.time()) + GUEST_LIFETIME_SECONDS
         return jwt.encode(
             {"aud": "turnlog:player", "sub": player, "exp": expires}, self.key, "HS256"

@@ -1,4 +1,4 @@
-"""What is kept beside players' logs: their names, their open seeks, and the matchmaker's work."""
+"""What is kept beside players' logs: notes, seeks, attendance and the matchmaker's work."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Literal, NamedTuple
@@ -7,8 +7,11 @@ import msgspec
 
 from turnlog.protocol.messages import PLAYER, stream_of
 from turnlog.store.server.database import Database
-from turnlog.store.server.scripts import CHANGES, Transaction
-from turnlog_domain.kernel.log.canonical import canonical
+from turnlog.store.server.scripts import CHANGES, Call, Transaction
+from turnlog_domain.kernel.log.canonical import canonical, digest
+from turnlog_domain.players.attendance import SLOW_HOLD_MS, Attendance, Change, Entry
+from turnlog_domain.players.names import shown
+from turnlog_domain.players.notes import notes_in
 from turnlog_domain.players.pairing import Pairing, Waiting
 
 PAGE = 500
@@ -18,6 +21,7 @@ TaskQueue = Literal["pairing", "settling"]
 
 waiting_in = msgspec.json.Decoder(Waiting).decode
 _pairing = msgspec.json.Decoder(Pairing).decode
+_entry = msgspec.json.Decoder(Entry).decode
 
 
 class Task(NamedTuple):
@@ -36,6 +40,10 @@ class Later(NamedTuple):
     at: int
 
 
+def _field(entry: Entry) -> str:
+    return f"{entry.match} {entry.player}"
+
+
 class Players:
     def __init__(self, database: Database) -> None:
         self._database = database
@@ -48,7 +56,8 @@ class Players:
     def names(self, players: Sequence[str]) -> dict[str, str]:
         reads = [("HGET", self._database.keys_of(s).names, s) for s in map(stream_of, players)]
         found = zip(players, self._database.ask_all(reads), strict=True)
-        return {player: name.decode() for player, name in found if name}
+        named = ((player, notes_in(notes.decode()).name) for player, notes in found if notes)
+        return {player: name for player, name in named if name and shown(name)}
 
     def drop_snapshot(self, player: str) -> None:
         self._database.redis.unlink(
@@ -70,7 +79,7 @@ class Players:
         reads = [("ZSCORE", key, canonical(each)) for key, each in zip(keys, seeks, strict=True)]
         return [score is not None for score in self._database.ask_all(reads)]
 
-    def begin(self, pairings: Iterable[Pairing]) -> None:
+    def begin(self, pairings: Iterable[Pairing], holds: Iterable[Change]) -> None:
         """Record pairings before anything is sent for them, so that a successor finishes them."""
         calls = []
         for pairing in pairings:
@@ -78,7 +87,34 @@ class Players:
             note.write("HSETNX", keys.pairings, pairing.match, canonical(pairing))
             note.write("ZADD", keys.tasks("pairing"), 0, Task("create", pairing.match).name)
             calls.append(note.call())
+        self._database.run_all(calls + [self._writing("HSETNX", *each) for each in holds])
+
+    def attendance(self, records: Iterable[str]) -> Attendance:
+        """Read some records, and drop what has expired in them."""
+        names, now = sorted(set(records)), self._database.clock.now()
+        stored = self._database.ask_all([("HVALS", self._record(name)) for name in names])
+        found = {n: sorted(each or ()) for n, each in zip(names, stored, strict=True)}
+        entries = {name: list(map(_entry, each)) for name, each in found.items()}
+        self.amend([], [(n, e) for n, each in entries.items() for e in each if e.expires <= now])
+        return Attendance(entries, now)
+
+    def amend(self, written: Iterable[Change], dropped: Iterable[Change]) -> None:
+        """Change entries in records of attendance."""
+        calls = [self._writing("HSET", *each) for each in written]
+        for record, entry in dropped:
+            (change := Transaction()).write("HDEL", self._record(record), _field(entry))
+            calls.append(change.call())
         self._database.run_all(calls)
+
+    def _writing(self, command: str, record: str, entry: Entry) -> Call:
+        change, key = Transaction(), self._record(record)
+        change.write(command, key, _field(entry), canonical(entry))
+        change.write("PEXPIRE", key, SLOW_HOLD_MS)
+        return change.call()
+
+    def _record(self, name: str) -> str:
+        """It is in no partition. The digest keeps a player's id from being read as a hash tag."""
+        return f"{self._database.keys.namespace}:attendance:{digest(name)[:24]}"
 
     def pairing(self, match: str) -> Pairing | None:
         record = self._database.redis.hget(self._database.keys_of(match).pairings, match)

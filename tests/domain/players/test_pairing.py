@@ -12,8 +12,8 @@ def waiting(player, mu, level=1, since=0):
     return strength(mu, seek), seek
 
 
-def groups(candidates, seats=2, now=0):
-    return [{seek.player for seek in each.seeks} for each in pair(candidates, seats, now)]
+def groups(candidates, seats=2, now=0, may_meet=lambda one, other: True):
+    return [{seek.player for seek in each.seeks} for each in pair(candidates, seats, now, may_meet)]
 
 
 def test_the_closest_are_paired_first():
@@ -27,9 +27,21 @@ def test_a_gap_in_rating_or_in_level_is_bridged_by_waiting():
         assert groups([waiting("a", 25), other], now=9000) == [{"a", "b"}]
 
 
+def test_two_who_may_not_meet_are_looked_past():
+    candidates = [waiting("a", 20), waiting("b", 21), waiting("c", 24)]
+    assert groups(candidates, may_meet=lambda *two: "b" not in {s.player for s in two}) == [
+        {"a", "c"}
+    ]
+
+
 @settings(max_examples=100, derandomize=True, deadline=None, database=None)
 @given(st.lists(st.integers(0, 50), max_size=20), st.integers(2, 4), st.integers(0, 60_000))
-def test_every_group_is_full_and_no_seek_is_in_two(ratings, seats, now):
-    found = groups([waiting(f"p{n}", mu) for n, mu in enumerate(ratings)], seats, now)
-    assert all(len(each) == seats for each in found)
-    assert len(set().union(*found)) == seats * len(found)
+def test_groups_are_full_apart_and_close_and_leave_no_group_unpaired(ratings, seats, now):
+    left, tolerance = {f"p{n}": mu for n, mu in enumerate(ratings)}, 6 + now / 1000
+    while found := groups([waiting(*each) for each in left.items()], seats, now):
+        for group in found:
+            strengths = [left.pop(player) for player in group]
+            assert len(strengths) == seats
+            assert max(strengths) - min(strengths) <= tolerance
+    rest = sorted(left.values())
+    assert all(high - low > tolerance for low, high in zip(rest, rest[seats - 1 :], strict=False))

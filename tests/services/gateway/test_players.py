@@ -1,9 +1,13 @@
 """Players through the gateway."""
 
 import json
+import time
+
+import jwt
 
 from tests.services.gateway.test_gateway import KEY, bearer, code, heard, line
 from tests.services.gateway.test_seating import signed
+from tests.support.waiting import until
 from turnlog.roles.matchmaker import Matchmaker
 
 SEEK = {"type": "Seek", "game": "tiles"}
@@ -34,6 +38,61 @@ def test_a_guest_and_a_signed_in_player_find_each_other_and_sit_down(service, ga
     assert http.get("/api/me", headers=bearer(signed("ann"))).json()["player"] == "ann"
     named = http.get("/api/names", params={"player": [visitor["player"], "ann"]}).json()
     assert named == {"names": {visitor["player"]: "<b>Guest</b>"}}
+
+
+def test_a_token_admits_its_player_only_to_the_pools_that_it_names(gateway):
+    http = gateway(signing_key=KEY)
+
+    def seek(pool, **claims):
+        claims |= {"sub": "ann", "aud": "turnlog:player", "exp": time.time() + 600}
+        return send(http, jwt.encode(claims, KEY), SEEK | {"pool": pool})
+
+    assert seek("cup", pools=["cup"]).json()["ok"]
+    assert seek(None).json()["ok"]
+    assert code(seek("cup")) == code(seek("final", pools=["cup"])) == (403, "forbidden")
+    assert "`pools`" in seek("cup", pools="cup").json()["error"]["message"]
+
+
+def seeking_guest(http, address):
+    token = guest(http).json()["token"]
+    headers = bearer(token) | {"X-Forwarded-For": address}
+    command = SEEK | {"origin": token[-20:]}  # The gateway must not believe it.
+    assert http.post("/api/me/commands", json={"command": command}, headers=headers).json()["ok"]
+    return token
+
+
+def own(http, token):
+    return http.get("/api/me", headers=bearer(token)).json()["view"]
+
+
+def test_new_guests_of_a_no_show_do_not_get_their_opponents(service, gateway):
+    service.run(Matchmaker, sit_seconds=3)
+    http = gateway(trusted_proxies="127.0.0.1", requests_per_second=1000)
+    absent, victim = seeking_guest(http, "192.0.2.9"), seeking_guest(http, "192.0.2.1")
+    [match] = until(lambda: own(http, victim)["matches"])
+    assert http.post(f"/api/matches/{match}/join", json={"player_token": victim}).is_success
+    fresh = seeking_guest(http, "192.0.2.9")
+    until(lambda: own(http, victim)["seeks"] and not own(http, absent)["matches"])
+    third = seeking_guest(http, "192.0.2.2")
+    [second] = until(lambda: own(http, third)["matches"])
+    until(lambda: second in own(http, victim)["matches"] + own(http, fresh)["matches"])
+    assert set(own(http, fresh)["matches"]).isdisjoint(own(http, victim)["matches"])
+    assert len(own(http, victim)["seeks"] + own(http, fresh)["seeks"]) == 1
+
+
+def test_a_class_behind_one_address_gets_games_and_no_log_has_the_address(service, gateway):
+    service.run(Matchmaker, sit_seconds=600)
+    http = gateway(trusted_proxies="127.0.0.1", requests_per_second=1000, guests_per_address=40)
+    pupils = [seeking_guest(http, "192.0.2.9") for _ in range(30)]
+    for token in pupils:
+        until(lambda token=token: own(http, token)["matches"])
+    lone = seeking_guest(http, "192.0.2.9")
+    [seek] = service.store.players.new_seeks(dict.fromkeys(service.store.partitions, 0))
+    log = b"".join(service.store.events.lines(f"player/{seek.player}", 0))
+    assert (b"192.0.2.9" in log, seek.origin.encode() in log) == (False, False)
+    assert send(http, lone, {"type": "CancelSeek", "game": "tiles"}).json()["ok"]
+    stream = f"player/{seek.player}"
+    assert service.redis.hget(service.keys_of(stream).names, stream) == b"<b>Guest</b>"
 
 
 def test_what_a_player_may_not_do_is_refused(gateway):

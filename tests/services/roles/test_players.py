@@ -52,7 +52,7 @@ def test_a_player_has_one_outcome_for_each_id_through_a_restart_and_a_snapshot(b
             for id, other in (("c0", {"type": "RegisterPlayer", "name": "B"}), ("c2", ERASE)):
                 assert bare.client.send_player("a/é 1", other, id=id).error.code == "id_reused"
     assert outcomes[0] == outcomes[1]
-    assert [each.version for each in replies] == [1, 1, 2, 3]
+    assert [each.version for each in replies] == [1, 1, 2, 2]
     assert (replies[-1].view["name"], len(replies[-1].view["seeks"])) == ("Änn B", 1)
     assert bare.store.status().set_aside["worker"] == bare.store.events.count() == 0
 
@@ -109,6 +109,102 @@ def test_one_who_is_stood_up_seeks_again_and_the_absent_one_does_not(service):
     until(lambda: view(service, "a")["seeks"] and not view(service, "b")["matches"])
     assert (service.client.observe(match).status, view(service, "b")["seeks"]) == ("aborted", [])
     assert paired(service, "c", "a") != match
+
+
+def test_a_match_from_pairing_has_the_usual_clock_and_closes_the_other_live_seeks(service):
+    service.run(Matchmaker)
+    slow = {"move_seconds": 86_400}
+    for terms in ({"game": "duel"}, {"game": "duel", "clock": slow}):
+        service.client.send_player("a", SEEK | terms).unwrap()
+    match = paired(service, "a", "b")
+    created = service.commits(match)[0]["command"]
+    usual = service.client.query("ListGames")["games"]
+    assert created["clock"] == next(each for each in usual if each["name"] == "tiles")["clocks"][0]
+    assert created["abort_unplayed"]
+    for player in "ab":
+        join(service, match, player).unwrap()
+    until(lambda: len(view(service, "a")["seeks"]) == 1)
+    assert view(service, "a")["seeks"][0]["clock"]["move_seconds"] == slow["move_seconds"]
+
+
+def first_move(service, match):
+    """Seats a and b, and makes one move. Gives the player who made it, and then the other."""
+    seats = {join(service, match, player).unwrap().events[0]["seat"]: player for player in "ab"}
+    seat = service.client.observe(match).waiting[0]
+    service.client.send(match, service.client.observe(match, seat).legal[0], seat=seat).unwrap()
+    return seats[seat], seats[1 - seat]
+
+
+def test_a_player_is_paired_again_only_once_they_have_moved(service):
+    service.run(Matchmaker)
+    client = service.client
+    for player in "ab":
+        client.send_player(player, SEEK | {"pool": player}).unwrap()
+    mover, idle = first_move(service, paired(service, "a", "b"))
+    until(lambda: not any(view(service, each)["seeks"] for each in "ab"))
+    for player in (idle, "c", mover):
+        client.send_player(player, SEEK).unwrap()
+    [second] = until(lambda: view(service, "c")["matches"])
+    assert {each["player"] for each in client.observe(second).seats} == {"c", mover}
+
+
+def test_one_who_sits_down_and_never_moves_must_wait_and_the_other_need_not(service):
+    service.run(Matchmaker)
+    match = paired(service, "a", "b", clock={"move_seconds": 3})
+    mover, idle = first_move(service, match)
+    until(lambda: not any(view(service, each)["matches"] for each in "ab"))
+    assert service.client.observe(match).result.reason == "unplayed"
+    assert [each for each in "ab" if "wait_until" in view(service, each)] == [idle]
+    service.client.send_player(idle, SEEK).unwrap()
+    paired(service, "c", mover)
+
+
+def test_what_changes_nothing_writes_nothing_and_a_resend_of_it_undoes_nothing(bare):
+    def send(command, id=None):
+        reply = bare.client.send_player("a", command, id=id).unwrap()
+        return reply.version, reply.head, reply.events
+
+    with bare.run(Worker):
+        assert send(ERASE, "unknown") == (0, None, [])
+        assert list(bare.store.players.ids()) == []
+        register(bare, "a", name="Ann")
+        send(SEEK)
+        cards = view(bare, "a")["tiles"]["decks"]["3x4"]
+        deck = {"type": "SetDeck", "game": "tiles", "mode": "3x4", "cards": cards}
+        idle = {"name": {"type": "RegisterPlayer", "name": "Ann"}, "deck": deck, "seek": SEEK}
+        first = {id: send(command, id) for id, command in idle.items()}
+        assert {(version, *events) for version, _, events in first.values()} == {(2,)}
+        send(ERASE)
+        assert send(ERASE, "erased")[0] == 3
+        send(deck | {"cards": cards[::-1]})
+        register(bare, "a", name="Bea")
+        before = view(bare, "a")
+    bare.run(Worker)
+    assert {id: send(command, id) for id, command in idle.items()} == first
+    assert (send(ERASE, "unknown")[0], send(ERASE, "erased")[0]) == (0, 3)
+    assert bare.client.send_player("a", SEEK, id="deck").error.code == "id_reused"
+    assert view(bare, "a") == before
+
+
+def test_a_renewal_outlasts_a_restart_and_reaches_the_matchmaker(bare):
+    with bare.run(Worker):
+        [opened] = bare.client.send_player("a", SEEK).view["seeks"]
+    with bare.run(Worker, seek_seconds=600):
+        [renewed] = bare.client.send_player("a", SEEK | {"renew": True}).view["seeks"]
+    bare.run(Worker)
+    [listed] = bare.store.players.new_seeks(dict.fromkeys(bare.store.partitions, 0))
+    assert opened["until"] < renewed["until"] == listed.until
+    assert view(bare, "a")["seeks"] == [renewed]
+
+
+def test_a_stored_name_that_shows_as_nothing_is_not_shown(bare):
+    with bare.run(Worker):
+        register(bare, "a")
+    bare.redis.hset(bare.keys_of("player/a").names, "player/a", "\u3164")
+    bare.run(Worker, Projector)
+    assert view(bare, "a")["name"] is None
+    assert bare.client.query("GetNames", players=["a"]) == {"names": {}}
+    assert bare.client.send_player("a", ERASE).events == [{"type": "PlayerErased"}]
 
 
 def test_a_seek_lapses(bare):

@@ -6,8 +6,11 @@ from collections.abc import Sequence
 from msgspec import UNSET
 
 from turnlog.roles.role import Role, Wait
+from turnlog.runtime import catalog
 from turnlog.store.players import PAGE
 from turnlog_domain.kernel.log.canonical import digest
+from turnlog_domain.players.attendance import Change, records_of
+from turnlog_domain.players.pace import clocked
 from turnlog_domain.players.pairing import Pairing, Waiting, pair, strength
 from turnlog_projections.ratings import Rating
 
@@ -39,13 +42,13 @@ class Pairer:
         changed = self._take_in(arrived)
         if now >= self._widen_at:
             changed, self._widen_at = list(self._queues), now + WIDEN_SECONDS
-        self._begin([pairing for queue in changed for pairing in self._choose(queue)])
+        self._begin(self._choose(changed))
         self._reload_at = reload_at
         return Wait(0 if len(arrived) >= PAGE else POLL_SECONDS)
 
     def _take_in(self, arrived: Sequence[Waiting]) -> list[str]:
         """Returns the queues that have changed."""
-        queued = ((digest(seek.terms), seek) for seek in arrived)
+        queued = ((_queue_of(seek), seek) for seek in arrived)
         ours = [(queue, s) for queue, s in queued if self._store.partition_of(queue) in self._held]
         fresh = [Rating(s.terms.game, s.player, pool=s.terms.pool or UNSET) for _, s in ours]
         rated = {each.key: each for each in self._store.ratings.current(fresh)}
@@ -56,25 +59,43 @@ class Pairer:
             )
         return list(dict(ours))
 
-    def _choose(self, queue: str) -> list[Pairing]:
-        now = self._role.clock.now()
-        waiting = {
-            name: each for name, each in self._queues.pop(queue).items() if each[1].until > now
-        }
-        if not waiting:
-            return []
-        self._queues[queue] = waiting
-        return pair(waiting.values(), next(iter(waiting.values()))[1].terms.seats, now)
+    def _choose(self, queues: Sequence[str]) -> list[tuple[Pairing, list[Change]]]:
+        """Each pairing comes with the entries that hold its players."""
+        full = [waiting for waiting in map(self._candidates, queues) if waiting]
+        attendance = self._store.players.attendance(
+            name for waiting in full for _, s in waiting for name in records_of(s.player, s.origin)
+        )
+        now, chosen = self._role.clock.now(), []
+        for waiting in full:
+            free = [each for each in waiting if attendance.may_play(each[1])]
+            for pairing in pair(free, waiting[0][1].terms.seats, now, attendance.may_meet):
+                chosen.append((pairing, attendance.hold(pairing)))
+        return chosen
 
-    def _begin(self, pairings: Sequence[Pairing]) -> None:
-        seeks = [seek for pairing in pairings for seek in pairing.seeks]
+    def _candidates(self, queue: str) -> list[tuple[float, Waiting]]:
+        """Drop a queue's lapsed seeks, and give the rest if there are enough for a match."""
+        now = self._role.clock.now()
+        waiting = [each for each in self._queues.pop(queue).values() if each[1].until > now]
+        if waiting:
+            self._queues[queue] = {each[1].player: each for each in waiting}
+        return waiting if waiting and len(waiting) >= waiting[0][1].terms.seats else []
+
+    def _begin(self, chosen: Sequence[tuple[Pairing, list[Change]]]) -> None:
+        seeks = [seek for pairing, _ in chosen for seek in pairing.seeks]
         answers = iter(self._store.players.still_waiting(seeks))
-        sound = []
-        for pairing in pairings:
+        sound, holds = [], []
+        for pairing, entries in chosen:
             gone = [seek for seek in pairing.seeks if not next(answers)]
-            sound += [] if gone else [pairing]
             for seek in gone or pairing.seeks:
-                del self._queues[digest(seek.terms)][seek.player]
+                del self._queues[_queue_of(seek)][seek.player]
             if gone:  # Those who are left need not wait for the next widening.
                 self._widen_at = 0
-        self._store.players.begin(sound)
+            else:
+                sound.append(pairing)
+                holds += entries
+        self._store.players.begin(sound, holds)
+
+
+def _queue_of(seek: Waiting) -> str:
+    game = catalog.games().get(seek.terms.game)
+    return digest(clocked(seek.terms, game) if game else seek.terms)

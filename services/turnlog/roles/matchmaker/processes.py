@@ -6,6 +6,8 @@ from typing import Any
 from turnlog.errors import TurnlogError
 from turnlog.protocol.messages import stream_of
 from turnlog.roles.matchmaker.process_manager import Process, Send
+from turnlog.roles.matchmaker.roll_call import RollCall
+from turnlog.roles.worker.cache import CachedMatch
 from turnlog.roles.worker.loader import Loader
 from turnlog.runtime import catalog
 from turnlog.runtime.guard import guarded
@@ -16,9 +18,14 @@ from turnlog_domain.kernel import Command
 from turnlog_domain.kernel.log.canonical import digest
 from turnlog_domain.kernel.match.aggregate import Match
 from turnlog_domain.kernel.match.commands import CancelMatch, CreateMatch
+from turnlog_domain.kernel.match.lifecycle import Lifecycle
 from turnlog_domain.players import commands
 from turnlog_domain.players.collecting import reward_for
-from turnlog_domain.players.pairing import Pairing
+from turnlog_domain.players.pace import clocked
+from turnlog_domain.players.pairing import MATCH_PREFIX, Pairing
+
+FIRST_LOOK_MS = 1000
+LONGEST_BETWEEN_LOOKS_MS = 600_000
 
 
 class Processes:
@@ -26,11 +33,13 @@ class Processes:
         self._store = store
         self._loader = Loader(store.events)
         self._sit_ms = int(1000 * settings.sit_seconds)
+        self._roll_call = RollCall(store, self._sit_ms)
 
     def start(self, task: Task) -> Process:
         steps = {
             "create": self._create,
-            "absent": self._cancel,
+            "absent": self._await_seating,
+            "unplayed": self._await_moves,
             "end": self._settle,
             "void": self._revoke,
         }
@@ -48,18 +57,48 @@ class Processes:
             [refusal] = yield [Send(match, "pairing", creation)]
             if refusal is None:
                 yield _to_players(match, ((each, commands.ConfirmSeek(match)) for each in players))
-                return Later("absent", self._store.clock.now() + self._sit_ms)
+                return Later("absent", self._store.clock.now() + min(FIRST_LOOK_MS, self._sit_ms))
+        self._roll_call.excuse(match, players)
         yield _to_players(match, ((each, commands.ReleaseSeek(match, again)) for each in players))
         return None
 
-    def _cancel(self, match: str) -> Process:
-        """It is refused if everyone has sat down."""
-        yield [Send(match, "absent", CancelMatch())]
-        return None
+    def _await_seating(self, match: str) -> Process:
+        """Cancel the match if someone is late. That is refused if they have come meanwhile."""
+        lifecycle = self._lifecycle(match)
+        if lifecycle and lifecycle.status == "open":
+            if self._store.clock.now() < (deadline := lifecycle.created + self._sit_ms):
+                return Later("absent", min(deadline, self._next_look(lifecycle)))
+            [refusal] = yield [Send(match, "absent", CancelMatch())]
+            if refusal is None:
+                return None
+        if lifecycle and lifecycle.clock and not lifecycle.outcome:
+            seated = commands.SitDown(match, lifecycle.clock)
+            yield _to_players(match, ((each, seated) for each in lifecycle.players if each))
+        return (yield from self._await_moves(match))
+
+    def _await_moves(self, match: str) -> Process:
+        """Free each player for another pairing once they have moved. Settling frees the rest."""
+        yield from ()
+        if (lifecycle := self._lifecycle(match)) is None or lifecycle.outcome:
+            return None
+        moved = zip(lifecycle.players, lifecycle.moves, strict=True)
+        self._roll_call.excuse(match, [player for player, moves in moved if player and moves])
+        return None if all(lifecycle.moves) else Later("unplayed", self._next_look(lifecycle))
+
+    def _lifecycle(self, match: str) -> Lifecycle | None:
+        """None for a match that has been archived."""
+        [cached] = self._loader.load([match])
+        return cached.bare.lifecycle if isinstance(cached, CachedMatch) and cached.bare else None
+
+    def _next_look(self, lifecycle: Lifecycle) -> int:
+        now = self._store.clock.now()
+        pause = max(FIRST_LOOK_MS, (now - lifecycle.created) // 2)
+        return now + min(pause, LONGEST_BETWEEN_LOOKS_MS)
 
     def _settle(self, name: str) -> Process:
         match = self._ended(name)
         lifecycle, settlements = match.lifecycle, []
+        waits = self._roll_call.close(match) if name.startswith(MATCH_PREFIX) else {}
         named = [place.player for place in lifecycle.places if place.player and not place.bot]
         for seat, player in enumerate(lifecycle.players):
             if player:
@@ -67,7 +106,7 @@ class Processes:
                     reward = reward_for(match, seat)
                 stood_up = not lifecycle.started and lifecycle.entropy[seat] is not None
                 facts = (name, match.game.name, reward, len(named) < 2, stood_up)
-                settlements.append((player, commands.SettleMatch(*facts)))
+                settlements.append((player, commands.SettleMatch(*facts, waits.get(player, 0))))
         if settlements:
             yield _to_players(name, settlements)
         return None
@@ -93,10 +132,16 @@ def _to_players(match: str, sent: Iterable[tuple[str, Command]]) -> list[Send]:
 
 def _creation(pairing: Pairing) -> CreateMatch:
     """A registered player's own deck comes when they sit down. Anyone else plays at level 1."""
-    terms = pairing.seeks[0].terms
-    progression = catalog.game_named(terms.game).progression
+    game = catalog.game_named(pairing.seeks[0].terms.game)
+    terms, progression = clocked(pairing.seeks[0].terms, game), game.progression
     plain = progression.brings(None, 1) if progression else {}
     seats = tuple({"player": s.player} | ({} if s.level else plain) for s in pairing.seeks)
     return CreateMatch(
-        terms.game, seats, terms.options, clock=terms.clock, join=True, pool=terms.pool
+        terms.game,
+        seats,
+        terms.options,
+        clock=terms.clock,
+        join=True,
+        pool=terms.pool,
+        abort_unplayed=True,
     )

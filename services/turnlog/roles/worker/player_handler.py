@@ -5,7 +5,7 @@ from msgspec import Raw
 from turnlog.protocol.intake import Entry, malformed
 from turnlog.protocol.messages import PlayerEnvelope, Reply
 from turnlog.roles.worker.batch import Batch, encode
-from turnlog.roles.worker.cache import CachedPlayer, id_key
+from turnlog.roles.worker.cache import REUSED, CachedPlayer, id_key
 from turnlog.roles.worker.idempotency import IdempotentHandler
 from turnlog.roles.worker.loader import Loader
 from turnlog.roles.worker.replies import encoded, with_versions
@@ -14,13 +14,14 @@ from turnlog.runtime.guard import guarded
 from turnlog.runtime.settings import Settings
 from turnlog.store.errors import is_items_fault
 from turnlog_domain.kernel import Command, Refusal
-from turnlog_domain.kernel.log.canonical import canonical, digest
+from turnlog_domain.kernel.log.canonical import canonical
 from turnlog_domain.kernel.log.decoding import Decoder
+from turnlog_domain.kernel.log.records import head_of
 from turnlog_domain.kernel.match.codec import union
 from turnlog_domain.kernel.match.commands import Observe
-from turnlog_domain.players import collecting, commands, decider, seeking
+from turnlog_domain.players import commands, decider, seeking
 from turnlog_domain.players.aggregate import Player, commit_in
-from turnlog_domain.players.pairing import Waiting
+from turnlog_domain.players.notes import Notes, mark, notes_in
 from turnlog_domain.players.view import view
 
 MAX_HISTORY = 200
@@ -68,9 +69,26 @@ class PlayerHandler(IdempotentHandler[CachedPlayer, PlayerEnvelope]):
         if isinstance(command, Observe):
             reply = self._observe(cached, envelope, command)
         else:
-            reply = self._decide_once(cached, envelope, command, entry.queued, batch)
+            first = self._unchanged_before(cached, envelope, command)
+            reply = first or self._decide_once(cached, envelope, command, entry.queued, batch)
+        if reply.error == decider.NOBODY_TO_ERASE:
+            reply.ok, reply.error, reply.events = True, None, encoded([])
         if isinstance(command, (Observe, *commands.OWN_COMMANDS)):
             self._add_view(reply, cached, batch)
+        return reply
+
+    def _unchanged_before(
+        self, cached: CachedPlayer, envelope: PlayerEnvelope, command: Command
+    ) -> Reply | None:
+        """The first outcome of an id that was accepted and made no commit."""
+        notes = _notes(cached)
+        if (first := notes.recall(envelope.id)) is None:
+            return None
+        if not notes.is_resend(cached.player, command, first.mark, first.version):
+            return self._reply(cached, envelope, REUSED)
+        [line] = self.loader.commits(cached, first.version - 1, first.version)
+        reply = self._reply(cached, envelope)
+        reply.version, reply.head, reply.events = first.version, head_of(line), encoded([])
         return reply
 
     def _observe(self, cached: CachedPlayer, envelope: PlayerEnvelope, command: Observe) -> Reply:
@@ -91,7 +109,7 @@ class PlayerHandler(IdempotentHandler[CachedPlayer, PlayerEnvelope]):
     def _add_view(self, reply: Reply, cached: CachedPlayer, batch: Batch) -> None:
         try:
             with guarded():
-                reply.view = encoded(view(cached.player, cached.shown_name, batch.now, self._host))
+                reply.view = encoded(view(cached.player, _notes(cached), batch.now, self._host))
         except Exception as error:  # The command's outcome stands, even if it cannot be shown.
             batch.set_aside(cached, error)
 
@@ -103,30 +121,29 @@ class PlayerHandler(IdempotentHandler[CachedPlayer, PlayerEnvelope]):
         queued: int,
         batch: Batch,
     ) -> Raw | Refusal:
-        player = cached.player
+        player, notes = cached.player, _notes(cached)
         with guarded():
-            events = decider.decide(player, command, batch.now, self._host)
-            if isinstance(events, Refusal):
-                return events
-            if not events:
-                return encoded(events)
-            before, claims = self._waiting(player), _claims(player)
-        previous = player.head
-        batch.touch_player(cached)
-        cached.tail.append(
-            player.commit(envelope.id, batch.now, _mark(command), events, envelope.actor)
-        )
-        cached.accepted[id_key(None, envelope.id)] = player.version
-        if isinstance(command, commands.RegisterPlayer | commands.ErasePlayer) or not previous:
-            cached.shown_name = getattr(command, "name", None)
+            decision = decider.decide(player, notes, envelope.id, command, batch.now, self._host)
+            if isinstance(decision, Refusal):
+                return decision
+            before, claims = self._waiting(player, notes), _claims(player)
+        previous, events = player.head, decision.events
+        if events:
+            batch.touch_player(cached)
+            cached.tail.append(
+                player.commit(envelope.id, batch.now, mark(command), events, envelope.actor)
+            )
+            cached.accepted[id_key(None, envelope.id)] = player.version
+        if decision.notes != notes or (events and not previous):
+            cached.shown_name = decision.notes.stored()
             batch.work.set_name(cached.name, cached.shown_name)
         if isinstance(command, commands.ErasePlayer):
             batch.work.note_erasure()
-        batch.work.replace_seeks(before, self._waiting(player))
+        batch.work.replace_seeks(before, self._waiting(player, decision.notes))
         if claims - _claims(player):
             cached.held = 0
             batch.work.requeue_held(cached.name)
-        if cached.audiences:
+        if events and cached.audiences:
             update = _reply_about(player, None)
             update.prev, update.events = (
                 previous or None,
@@ -144,35 +161,20 @@ class PlayerHandler(IdempotentHandler[CachedPlayer, PlayerEnvelope]):
         line: bytes,
         batch: Batch,
     ) -> Raw | None:
-        """A name that has since been changed or erased cannot be compared."""
         commit = commit_in(line)
-        is_current = commit.version == cached.player.named_at
-        differs = is_current and getattr(command, "name", None) != cached.shown_name
-        return None if differs or commit.command != _mark(command) else encoded(commit.events)
+        is_same = _notes(cached).is_resend(cached.player, command, commit.command, commit.version)
+        return encoded(commit.events) if is_same else None
 
-    def _waiting(self, player: Player) -> set[bytes]:
-        """The seeks that the matchmaker should know of."""
-        found = set()
-        for number, seek in player.seeks.items():
-            if not seek.claimed and (game := catalog.games().get(seek.terms.game)):
-                level = collecting.level(player, game, catalog.shipped_pack(game))
-                known = level if game.name in player.collections else None
-                found.add(
-                    canonical(Waiting(player.id, number, seek.terms, seek.since, seek.until, known))
-                )
-        return found
+    def _waiting(self, player: Player, notes: Notes) -> set[bytes]:
+        return set(map(canonical, decider.waiting(player, notes, self._host)))
+
+
+def _notes(cached: CachedPlayer) -> Notes:
+    return notes_in(cached.shown_name)
 
 
 def _claims(player: Player) -> set[str]:
     return {seek.claimed for seek in player.seeks.values() if seek.claimed}
-
-
-def _mark(command: Command) -> str:
-    """What the log keeps of a command. Even a digest of a name would outlast its erasure."""
-    kind = type(command).__name__
-    return (
-        kind if isinstance(command, commands.RegisterPlayer) else f"{kind} {digest(command)[:16]}"
-    )
 
 
 def _reply_about(player: Player, id: str | None, error: Refusal | None = None) -> Reply:

@@ -10,14 +10,17 @@ from turnlog_domain.kernel import Dice, Outcome, Reward
 from turnlog_domain.kernel.match.seating import lay
 from turnlog_domain.players import commands, decider
 from turnlog_domain.players.aggregate import Player
-from turnlog_domain.players.collecting import DAY_MS, equipment, level
+from turnlog_domain.players.collecting import equipment, level
+from turnlog_domain.players.notes import Notes
+from turnlog_domain.players.quota import DAY_MS
 
 HOST = decider.Host({"tiles": GAME}, lambda game: SHIPPED, 1000)
 CELLS = GRIDS["3x4"].cells
 
 
 def send(player, command, now=0):
-    player.commit("c", now, "", decider.decide(player, command, now, HOST), None)
+    decision = decider.decide(player, Notes(), "c", command, now, HOST)
+    player.commit("c", now, "", decision.events, None)
     return player
 
 
