@@ -52,8 +52,9 @@ local own = {
       permit("LPOP", args[first + 1])
     end,
     function(first, last)
+      -- A stream whose ids are used up takes nothing until it is renumbered. Senders then resend.
       for body in function() return call("LPOP", args[last]) or nil end do
-        call("XADD", args[first], "*", "body", body)
+        redis.pcall("XADD", args[first], "*", "body", body)
       end
     end,
   },
