@@ -3,6 +3,7 @@
 import contextlib
 import functools
 import shutil
+import signal
 
 import redis
 
@@ -100,19 +101,35 @@ class Cluster(contextlib.ExitStack):
         """As the slots were first given out."""
         return self.nodes[self.ask(self.nodes[0], "KEYSLOT", key) * 3 // SLOTS]
 
+    @contextlib.contextmanager
+    def frozen(self, node):
+        """The node keeps its connections and answers nothing, like a machine that hangs."""
+        node.process.send_signal(signal.SIGSTOP)
+        try:
+            yield
+        finally:
+            node.process.send_signal(signal.SIGCONT)
+
     def ask(self, node, *arguments):
         return node.redis.execute_command("CLUSTER", *arguments)
 
-    def move(self, key, meanwhile):
-        """Move a key's slot to the next node, a few keys at a time."""
-        slot = self.ask(self.nodes[0], "KEYSLOT", key)
-        index = next(
-            n for n, node in enumerate(self.nodes) if self.ask(node, "COUNTKEYSINSLOT", slot)
-        )
-        source, target = self.nodes[index], self.nodes[(index + 1) % 3]
+    def grow(self, folder):
+        """Add a primary that has no slots yet."""
+        node = self._join(folder, epoch=9)
+        everyone = [*self.nodes, node]
+        names = [self.ask(each, "MYID") for each in everyone]
+        until(lambda: all(name in self.ask(each, "NODES") for each in everyone for name in names))
+        until(lambda: b"cluster_state:ok" in self.ask(node, "INFO"))
+        return node
+
+    def move(self, key, meanwhile, target=None, at_once=3):
+        """Move a key's slot, a few keys at a time. By default it goes to the next node."""
+        slot, source = self.ask(self.nodes[0], "KEYSLOT", key), self.owner_of(key)
+        target = target or self.nodes[(self.nodes.index(source) + 1) % 3]
         self.ask(target, "SETSLOT", slot, "IMPORTING", self.ask(source, "MYID"))
         self.ask(source, "SETSLOT", slot, "MIGRATING", self.ask(target, "MYID"))
-        while keys := self.ask(source, "GETKEYSINSLOT", slot, 3):
+        meanwhile()
+        while keys := self.ask(source, "GETKEYSINSLOT", slot, at_once):
             login = ("AUTH2", "admin", PASSWORDS["admin"])
             source.redis.execute_command(
                 "MIGRATE", "127.0.0.1", target.port, "", 0, 5000, *login, "KEYS", *keys

@@ -9,7 +9,7 @@ from redis import ResponseError
 
 from turnlog.errors import UnsupportedError
 from turnlog.protocol.intake import Entry
-from turnlog.store.errors import STORE_ERRORS, cause_of, is_transient
+from turnlog.store.errors import STORE_ERRORS, boundary, cause_of, is_transient
 from turnlog.store.server.connection import is_cluster
 from turnlog.store.server.database import partitions_in
 from turnlog.store.server.failover import follow_sentinels_async
@@ -43,6 +43,13 @@ class Connection:
 
     def keys_of(self, match: str) -> PartitionKeys:
         return self.partitions[partition_of(match, len(self.partitions))]
+
+    def node_of(self, key: str) -> Any:
+        """On a Cluster, the primary that has a key's slot, if one has. Otherwise None."""
+        if self.cluster:
+            with contextlib.suppress(*LOST):
+                return self.redis.get_node_from_key(key)
+        return None
 
     def spawn(self, work: Coroutine[Any, Any, None]) -> asyncio.Task[None]:
         """Run something in the background, until it ends or the connection is closed."""
@@ -87,13 +94,18 @@ class Connection:
     async def exchange(self, commands: Sequence[Read]) -> list[Any]:
         """Send commands in one round trip. One that the server refuses answers with its error."""
         if self.cluster:
-            pipeline = self.redis.pipeline()
-            for command in commands:
-                pipeline.execute_command(*command)
-            return list(await pipeline.execute(raise_on_error=False))
+            with boundary:
+                pipeline = self.redis.pipeline()
+                for command in commands:
+                    pipeline.execute_command(*command)
+                return list(await pipeline.execute(raise_on_error=False))
         # For why connections are kept, and commands packed in C, see store.server.wire.
         pool, answers = self.redis.connection_pool, []
-        line = self._spare_lines.pop() if self._spare_lines else await pool.get_connection()
+        if self._spare_lines:
+            line = self._spare_lines.pop()
+        else:
+            with boundary:
+                line = await pool.get_connection()
         try:
             await pool.ensure_connection(line)
             await line.send_packed_command(b"".join(map(pack, commands)), False)
@@ -103,8 +115,9 @@ class Connection:
                 except ResponseError as error:
                     answers.append(error)
         except BaseException:
-            await line.disconnect(nowait=True)
-            raise
+            with boundary:
+                await line.disconnect(nowait=True)
+                raise
         finally:
             self._spare_lines.append(line)
         return answers

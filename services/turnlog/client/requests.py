@@ -1,15 +1,22 @@
-"""Requests over streams: batched sending, one reader, and resending until the answer comes."""
+"""Requests over streams: batched sending, reading replies, and resending until the answer comes.
+
+On a Cluster, each node has a sender and a stream of replies of its own. So a request needs only the
+node that it is sent to, and a node that is away holds up no request for another.
+"""
 
 import asyncio
-import contextlib
+import itertools
 import math
 import random
 import secrets
 import time
+from collections import defaultdict
 from collections.abc import Callable
 
+from redis.exceptions import NoPermissionError
+
 from turnlog.client.backlog import Backlog, Request
-from turnlog.client.connection import LOST, RETRY_SECONDS, STALL_SECONDS, Connection
+from turnlog.client.connection import RETRY_SECONDS, Connection
 from turnlog.client.messages import Answer, OverloadedError
 from turnlog.protocol.messages import backlog_limit, stream_of
 from turnlog.store.server.keys import partition_of
@@ -19,6 +26,8 @@ RESEND_SECONDS = 2.0
 MAX_RESEND_SECONDS = 8.0
 HELD_POLL_SECONDS = 0.02
 TRIM_BYTES = 1 << 20
+MAX_NAMES_TRIED = 200
+START = b"0-0"
 
 Key = tuple[str | None, int | None, str | None]
 """The match or the player's stream, the seat and the id."""
@@ -30,17 +39,21 @@ class Requests:
     ) -> None:
         self._connection = connection
         self._decode = decode
-        self.reply_to = f"{prefix}-{secrets.token_hex(8)}"
+        self._prefix = prefix
+        self.reply_to = self._new_name()
+        self._names = [self.reply_to]
+        """Those that replies come to. Each has a reader."""
         self._open: dict[Key, Request] = {}
         self._queries = Backlog(connection.keys.queries, 2 * backlog_limit(8))
         self._active: dict[Backlog, None] = {}
         """The backlogs that have something to send or to measure."""
+        self._sending: set[Backlog] = set()
         self._posted = asyncio.Event()
         self._expecting = asyncio.Event()
         """Clear for a moment once all is answered, so that callers go on before we read again."""
         self._lay_out()
         connection.on_change.append(self._lay_out)
-        for loop in (self._send(), self._receive(), self._watch()):
+        for loop in (self._send(), self._receive(self.reply_to), self._watch()):
             connection.spawn(loop)
 
     async def ask(self, key: Key, body: bytes, seconds: float, *, urgent: bool = False) -> Answer:
@@ -66,9 +79,37 @@ class Requests:
         return answer
 
     def close(self) -> None:
+        self._fail_all(ConnectionError("the client was closed"))
+
+    def _fail_all(self, error: Exception) -> None:
         for request in self._open.values():
             if not request.answer.done():
-                request.answer.set_exception(ConnectionError("the client was closed"))
+                request.answer.set_exception(error)
+
+    def _allowed(self, command: str, answer: object) -> bool:
+        """If the server's answer is that our user may not run a command, tell every caller."""
+        if isinstance(answer, NoPermissionError):
+            cause = f"the client needs the right to run {command}: {answer}"
+            self._connection.problems[command] = cause
+            self._fail_all(NoPermissionError(f"{cause}; a command that was sent may still apply"))
+            return False
+        self._connection.problems.pop(command, None)
+        return True
+
+    def _new_name(self) -> str:
+        return f"{self._prefix}-{secrets.token_hex(8)}"
+
+    def _name_on(self, node: object) -> str:
+        """A name whose stream of replies is on this node. Its slot is a hash, so we try names."""
+        connection = self._connection
+        tried = (self._new_name() for _ in range(MAX_NAMES_TRIED))
+        for name in itertools.chain(self._names, tried):
+            if connection.node_of(connection.keys.replies(name)) == node:
+                if name not in self._names:
+                    self._names.append(name)
+                    connection.spawn(self._receive(name))
+                return name
+        return self.reply_to
 
     def _lay_out(self) -> None:
         partitions = self._connection.partitions
@@ -91,16 +132,45 @@ class Requests:
             await self._posted.wait()
             self._posted.clear()
             active, self._active = self._active, {}
-            await self._send_from(list(active))
-            if holding := [backlog for backlog in active if backlog.holding]:
-                self._active |= dict.fromkeys(holding)
-                asyncio.get_running_loop().call_later(HELD_POLL_SECONDS, self._posted.set)
+            if not self._connection.cluster:
+                await self._exchange(backlogs := list(active), self.reply_to)
+                self._come_back_to(backlogs)
+                continue
+            by_node = defaultdict(list)
+            for backlog in active:
+                if backlog in self._sending:  # Its requests must go in order.
+                    self._active[backlog] = None
+                else:
+                    by_node[self._connection.node_of(backlog.stream)].append(backlog)
+            for node, backlogs in by_node.items():
+                self._sending.update(backlogs)
+                self._connection.spawn(self._send_to(node, backlogs))
 
-    async def _send_from(self, backlogs: list[Backlog]) -> None:
+    async def _send_to(self, node: object, backlogs: list[Backlog]) -> None:
+        try:
+            await self._exchange(backlogs, self._name_on(node))
+        finally:
+            self._sending.difference_update(backlogs)
+        if not self._active.keys().isdisjoint(backlogs):
+            self._posted.set()
+        self._come_back_to(backlogs)
+
+    def _come_back_to(self, backlogs: list[Backlog]) -> None:
+        if holding := [backlog for backlog in backlogs if backlog.holding]:
+            self._active |= dict.fromkeys(holding)
+            asyncio.get_running_loop().call_later(HELD_POLL_SECONDS, self._posted.set)
+
+    async def _exchange(self, backlogs: list[Backlog], name: str) -> None:
         """Send what there is room for, and in the same round trip ask how long the streams are."""
         sent = [(each.stream, request) for each in backlogs for request in each.release()]
         measured = [backlog for backlog in backlogs if backlog.wants_measuring()]
         commands: list[Read] = [("XADD", stream, "*", "body", each.body) for stream, each in sent]
+        if name != self.reply_to:
+            usual, here = (b'"reply_to":"%s"' % each.encode() for each in (self.reply_to, name))
+            commands = [
+                ("XADD", stream, "*", "body", each.body.replace(usual, here, 1))
+                for stream, each in sent
+            ]
         commands += [("XLEN", backlog.stream) for backlog in measured]
         if not commands:
             return
@@ -118,17 +188,28 @@ class Requests:
                 if isinstance(answer, Exception):
                     self._connection.note("send", answer)
         for backlog, length in zip(measured, answers[len(sent) :], strict=True):
-            # A user that may not measure a stream holds nothing back.
-            backlog.measured(length if isinstance(length, int) else 0)
+            if self._allowed("XLEN", length):
+                backlog.measured(length if isinstance(length, int) else 0)
 
-    async def _receive(self) -> None:
+    async def _receive(self, name: str) -> None:
+        """Read replies, and from time to time free those that have been read.
+
+        We also do so at first, which shows whether our user may, and whenever a reply is late: the
+        server may have lost the stream and started it again, with lower ids than our cursor.
+        """
         connection = self._connection
-        stream, cursor, read_bytes = connection.keys.replies(self.reply_to), b"0-0", 0
+        stream, cursor, read_bytes, late = connection.keys.replies(name), START, 0, True
         while not connection.closed:
-            if read_bytes > TRIM_BYTES:
-                read_bytes = 0
-                await self._trim(stream, cursor)
+            if late or read_bytes > TRIM_BYTES:
+                trim = connection.exchange([("XTRIM", stream, "MINID", _after(cursor))])
+                [answer] = await connection.attempt("receive", trim) or [None]
+                if not self._allowed("XTRIM", answer):
+                    await asyncio.sleep(RETRY_SECONDS)
+                    continue
+                if isinstance(answer, int):
+                    cursor, read_bytes = START, 0
             found = await connection.attempt("receive", connection.read(stream, cursor))
+            late = not found and cursor != START and bool(self._open)
             if found is None:
                 await asyncio.sleep(RETRY_SECONDS)
             for entry in found or ():
@@ -146,12 +227,6 @@ class Requests:
             if found and all(each.answer.done() for each in self._open.values()):
                 self._expecting.clear()
                 await self._expecting.wait()
-
-    async def _trim(self, stream: str, cursor: bytes) -> None:
-        """Free the replies that we have read. A user that may not do so leaves it to the cap."""
-        with contextlib.suppress(*LOST):
-            async with asyncio.timeout(STALL_SECONDS):
-                await self._connection.redis.xtrim(stream, minid=cursor, approximate=False)
 
     async def _watch(self) -> None:
         """Give up on requests, and resend them.
@@ -178,3 +253,8 @@ class Requests:
     def _timeout(self) -> TimeoutError:
         cause = "no reply came; the command may still apply, so resend it under its id"
         return TimeoutError("; ".join([cause, *{*self._connection.problems.values()}]))
+
+
+def _after(entry_id: bytes) -> bytes:
+    millis, _, number = entry_id.partition(b"-")
+    return b"%s-%d" % (millis, int(number) + 1)

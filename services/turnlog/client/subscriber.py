@@ -1,15 +1,17 @@
 """Listening for matches' updates. A client hears only the matches that it follows, each once."""
 
 import asyncio
-import contextlib
 import random
 from collections import deque
 from collections.abc import Callable
 from typing import Any
 
+from redis import ResponseError
+
 from turnlog.client.connection import LOST, STALL_SECONDS, Connection
 from turnlog.client.messages import Answer
 from turnlog.protocol.messages import Audience
+from turnlog.store.errors import boundary, is_transient
 from turnlog.store.server.wire import pack
 
 MAX_HELD = 64
@@ -41,7 +43,7 @@ class Inbox:
     async def take(self) -> Answer | None:
         """The next update, or None if some may have been missed."""
         if not self._updates:
-            if self.lost:  # Listening failed from the start, so the follower polls.
+            if self.lost:  # The server was away, so wait a little before listening again.
                 await asyncio.sleep(RETRY_SECONDS)
                 return None
             self._waiter = asyncio.get_running_loop().create_future()
@@ -60,14 +62,15 @@ class Subscriber:
         connection.on_change.append(self._drop_all)
 
     async def listen(self, match: str, audience: Audience) -> Inbox:
-        """From its return on, the inbox gets each update, unless it says that it is lost."""
-        connection, node = self._connection, None
+        """From its return on, the inbox gets each update, unless it says that it is lost.
+
+        Raises the server's error if it does not let this user listen.
+        """
+        connection = self._connection
         if connection.closed:
             raise ConnectionError("the client is closed")
         channel = connection.keys_of(match).updates(audience, match)
-        if connection.cluster:
-            with contextlib.suppress(*LOST):
-                node = connection.redis.get_node_from_key(channel)
+        node = connection.node_of(channel)
         line = self._lines.get(node)
         if line is None or line.lost:
             line = self._lines[node] = Line(connection, node, self._decode)
@@ -173,7 +176,16 @@ class Line:
 
     async def _read(self, link: Any) -> None:
         while True:
-            kind, channel, *rest = await link.read_response()
+            try:
+                with boundary:
+                    kind, channel, *rest = await link.read_response()
+            except ResponseError as error:
+                if is_transient(error) or not self._expected:
+                    raise
+                self._connection.note("listen", error)
+                if refused := self._expected.popleft()[2]:
+                    refused.set_exception(error)
+                continue
             self._silent_seconds = 0
             if kind == b"smessage":
                 if inboxes := self._inboxes.get(channel):

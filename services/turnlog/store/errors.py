@@ -3,7 +3,12 @@
 - *The server is away* (`is_transient`): wait, and try again.
 - *One entry or match is bad* (`is_items_fault`): answer it, set it aside, and go on.
 - *Anything else*: the role is unhealthy, and says why.
+
+Every call into redis-py passes the `boundary`, so whatever goes wrong in there comes out as one of
+STORE_ERRORS, and is never taken for a match's fault.
 """
+
+from typing import Any
 
 import redis
 from redis import exceptions
@@ -39,7 +44,43 @@ def is_items_fault(error: Exception) -> bool:
 
 def cause_of(error: BaseException) -> str:
     """What the server said. A failed pipeline quotes its command, secrets and all, so that goes."""
+    if isinstance(error, exceptions.AskError):
+        return f"slot {error.slot_id} is moving to {error.host}:{error.port}"
     return str(error).rpartition("caused error: ")[2][:200] or type(error).__name__
+
+
+class _Translating:
+    def __enter__(self) -> None:
+        pass
+
+    def __exit__(self, kind: object, error: BaseException | None, traceback: object) -> None:
+        if isinstance(error, Exception):
+            _raise_as_store_error(error)
+
+
+boundary = _Translating()
+"""Use as `with boundary:` around calls into redis-py, other than a client's own commands."""
+
+
+class Boundary:
+    """Mixed into a client of redis-py, this puts the boundary around each of its commands."""
+
+    def execute_command(self, *arguments: Any, **options: Any) -> Any:
+        with boundary:
+            return super().execute_command(*arguments, **options)  # type: ignore[misc]
+
+
+class AsyncBoundary:
+    async def execute_command(self, *arguments: Any, **options: Any) -> Any:
+        with boundary:
+            return await super().execute_command(*arguments, **options)  # type: ignore[misc]
+
+
+def _raise_as_store_error(error: Exception) -> None:
+    """Text that cannot be encoded is left as it is: the caller gave it, and it was never sent."""
+    if not isinstance(error, (*STORE_ERRORS, UnicodeEncodeError)):
+        kind = exceptions.ConnectionError if isinstance(error, OSError) else redis.RedisError
+        raise kind(f"a call to the server failed with {type(error).__name__}: {error}") from error
 
 
 class NotSetUpError(TurnlogError):

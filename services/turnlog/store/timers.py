@@ -1,15 +1,14 @@
 """Timers: a sorted set for each partition, and the dramatiq broker that carries those that are due.
 
 A timer stays in its set until a worker's commit removes it, and is sent again if that takes too
-long. So dramatiq's delays, retries and maintenance are off: a lost message does no harm.
+long. So a lost message does no harm, and the broker has no delays, retries or acknowledgements.
 """
 
 import math
 from collections.abc import Iterable
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from dramatiq import ConnectionClosed, MessageProxy
-from dramatiq.brokers.redis import RedisBroker
+from dramatiq import Broker, Message
 
 from turnlog.store.server.database import Database
 from turnlog.store.server.scripts import CLAIM
@@ -58,33 +57,32 @@ class Timers:
         return TimerBroker(self._database)
 
 
-class TimerBroker(RedisBroker):
-    """dramatiq's Redis broker, read a message at a time, with a wait that ends when one comes."""
+class TimerBroker(Broker):
+    """A queue that is one list, so that a Cluster can move it while it is in use.
+
+    dramatiq's own Redis broker writes keys that it does not declare, which breaks such a move.
+    """
 
     def __init__(self, database: Database) -> None:
-        super().__init__(  # type: ignore[no-untyped-call]
-            client=database.redis,
-            namespace=database.keys.dramatiq,
-            middleware=[],
-            maintenance_chance=0,  # It would run KEYS.
-        )
-        # The broker would otherwise probe for this with a keyless script, which a Cluster refuses.
-        type(self)._max_unpack_size_val = 1000  # type: ignore[assignment]
-        self._key = f"{self.namespace}:{QUEUE}"
+        super().__init__(middleware=[])
+        self._redis = database.redis
+        self._key = f"{database.keys.dramatiq}:messages"
+
+    def declare_queue(self, queue_name: str) -> None:
+        """The list exists whenever it holds a message."""
+
+    def enqueue(self, message: Message[Any], *, delay: int | None = None) -> Message[Any]:
+        self._redis.rpush(self._key, message.encode())
+        return message
 
     def backlog(self) -> int:
-        return int(self.client.llen(self._key))
+        return int(self._redis.llen(self._key))
 
-    def take(self) -> MessageProxy | None:
-        """The next message, if there is one. It is acknowledged at once."""
-        consumer = self.consume(QUEUE, timeout=0)
-        try:
-            if message := next(consumer):
-                consumer.ack(message)
-        except ConnectionClosed as error:
-            raise error.message from None
-        return message
+    def take(self) -> Message[Any] | None:
+        """The next message, if there is one."""
+        body = self._redis.lpop(self._key)
+        return Message.decode(body) if body else None
 
     def wait(self, seconds: float) -> None:
         # Moving the first item to where it already is waits for one without taking it.
-        self.client.blmove(self._key, self._key, math.ceil(seconds), "LEFT", "LEFT")
+        self._redis.blmove(self._key, self._key, math.ceil(seconds), "LEFT", "LEFT")

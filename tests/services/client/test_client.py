@@ -87,3 +87,13 @@ def test_replies_that_have_been_read_are_freed(service, monkeypatch):
     service.quick_match("m")
     stream = service.keys.replies(service.client._client._requests.reply_to)
     assert service.redis.xlen(stream) <= 2
+
+
+def test_replies_are_read_from_a_stream_that_starts_again_with_lower_ids(service):
+    service.client.create("m", "tiles")
+    for name in service.client._client._requests._names:
+        service.redis.xadd(service.keys.replies(name), {"body": "{}"}, id=f"{2**50}-0")
+    service.client.observe("m")
+    for name in service.client._client._requests._names:
+        service.redis.delete(service.keys.replies(name))
+    assert service.client.observe("m").version == 1

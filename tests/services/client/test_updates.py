@@ -109,11 +109,21 @@ class TestUnderTheShippedUsers:
         with pytest.raises(redis.exceptions.NoPermissionError):
             secured.server.login(user).execute_command(*command.split())
 
-    def test_a_user_who_may_not_listen_still_follows(self, secured):
+    @pytest.mark.parametrize("right", ["ssubscribe", "xlen", "xtrim"])
+    def test_a_user_who_lacks_a_right_is_told_which_one(self, secured, right):
         secured.server.redis.execute_command(
-            *["ACL", "SETUSER", "older", "on", ">x", "~*", "+@all", "-@pubsub", "-xlen"]
+            *["ACL", "SETUSER", "poor", "on", ">x", "~*", "&*", "+@all", f"-{right}"]
         )
-        with BlockingClient(f"redis://older:x@{secured.server.address}") as client:
-            next(updates := client.follow("m", 1))
-            client.send("m", KEEP, seat=0)
-            assert next(updates).version == 2
+        with BlockingClient(f"redis://poor:x@{secured.server.address}") as client:
+            with pytest.raises(redis.exceptions.NoPermissionError, match=right):
+                next(client.follow("m", 1))
+            secured.server.redis.execute_command("ACL", "SETUSER", "poor", f"+{right}")
+            assert next(client.follow("m", 1)).version == 1
+            assert client._client.problem is None
+
+    def test_an_integrator_frees_the_replies_that_it_has_read(self, secured, monkeypatch):
+        monkeypatch.setattr("turnlog.client.requests.TRIM_BYTES", 0)
+        with BlockingClient(secured.server.url_for("integrator")) as client:
+            for _ in range(5):
+                client.observe("m")
+            assert secured.redis.xlen(secured.keys.replies(client._client._requests.reply_to)) <= 2

@@ -1,7 +1,9 @@
 """Connecting to one server, to a primary behind Sentinel, or to a Cluster."""
 
+import asyncio
+import contextlib
+from collections.abc import Iterator
 from typing import Any
-from urllib.parse import urlsplit, urlunsplit
 
 import redis
 import redis.asyncio
@@ -10,47 +12,57 @@ from redis.backoff import NoBackoff
 from redis.retry import Retry
 
 from turnlog.errors import TurnlogError
+from turnlog.store.errors import STORE_ERRORS, AsyncBoundary, Boundary, is_transient
+from turnlog.store.server.cluster import SILENT_SECONDS, async_cluster, cluster
 from turnlog.store.server.failover import leave_replicas
-from turnlog.store.urls import check_password
+from turnlog.store.urls import Place, parse
 
-SENTINEL = "+sentinel"
+CONNECT_SECONDS = 2
 
 _NOT_APPLIED = (redis.ReadOnlyError,)
 
-_COMMON: dict[str, Any] = {
-    "protocol": 2,
-    "legacy_responses": False,
-    "socket_connect_timeout": 2,
-    "socket_keepalive": True,
-    "max_connections": 4096,
-}
+
+class _Server(Boundary, redis.Redis):
+    pass
+
+
+class _AsyncServer(AsyncBoundary, redis.asyncio.Redis):  # type: ignore[misc]
+    pass
 
 
 def connect(url: str) -> Any:
     """A blocking client. It resends only what a replica refused, so no write is repeated."""
-    options = _COMMON | {"socket_timeout": 5, "retry": Retry(NoBackoff(), 1, _NOT_APPLIED)}
-    client = _client(redis, url, options)
-    if not _is_cluster(client.execute_command("HELLO", 2)):
-        return client
-    client.close()
-    # A Cluster client retries only to follow a slot that moved; our writes are safe to repeat.
-    return redis.RedisCluster.from_url(url, **options | {"retry": Retry(NoBackoff(), 2)})
+    place, failures = parse(url), list[Exception]()
+    own = {"socket_timeout": SILENT_SECONDS, "retry": Retry(NoBackoff(), 1, _NOT_APPLIED)}
+    for options in _candidates(place, own):
+        with _noting(failures), contextlib.ExitStack() as exits:
+            client = exits.enter_context(_client(redis, _Server, place, options))
+            if not _is_cluster(place, client.execute_command("HELLO", 2)):
+                exits.pop_all()
+                return client
+            client.execute_command("CLUSTER SLOTS")  # redis-py would hide why this is refused.
+            return cluster(options)
+    raise failures[-1]
 
 
 async def connect_async(url: str) -> Any:
     """It has no socket timeout, which on Python 3.11 can swallow a task's cancellation."""
-    retry = redis.asyncio.retry.Retry
-    options = _COMMON | {"socket_timeout": None, "retry": retry(NoBackoff(), 1, _NOT_APPLIED)}
-    client = _client(redis.asyncio, url, options)
-    try:
-        cluster = _is_cluster(await client.execute_command("HELLO", 2))
-    except BaseException:
-        await client.aclose()
-        raise
-    if not cluster:
-        return client
-    await client.aclose()
-    return redis.asyncio.RedisCluster.from_url(url, **options | {"retry": retry(NoBackoff(), 2)})
+    place, failures = parse(url), list[Exception]()
+    own = {"socket_timeout": None, "retry": redis.asyncio.retry.Retry(NoBackoff(), 1, _NOT_APPLIED)}
+    for options in _candidates(place, own):
+        with _noting(failures):
+            async with contextlib.AsyncExitStack() as exits:
+                client = _client(redis.asyncio, _AsyncServer, place, options)
+                exits.push_async_callback(client.aclose)
+                # Each sentinel that is away takes a second or two before the next one is asked.
+                sentinels = len(place.addresses) if place.service else 0
+                async with asyncio.timeout(SILENT_SECONDS + 2 * sentinels):
+                    if not _is_cluster(place, await client.execute_command("HELLO", 2)):
+                        exits.pop_all()
+                        return client
+                    await client.execute_command("CLUSTER SLOTS")
+                return await async_cluster(options)
+    raise failures[-1]
 
 
 def is_cluster(client: object) -> bool:
@@ -58,36 +70,62 @@ def is_cluster(client: object) -> bool:
     return not hasattr(client, "connection_pool")
 
 
-def _is_cluster(hello: Any) -> bool:
-    return b"cluster" in (hello.values() if isinstance(hello, dict) else hello)
+def _candidates(place: Place, own: dict[str, Any]) -> Iterator[dict[str, Any]]:
+    """redis-py's options for each server that may be tried. Sentinels lead to only one."""
+    common = {
+        "protocol": 2,
+        "legacy_responses": False,
+        "socket_connect_timeout": CONNECT_SECONDS,
+        "max_connections": 4096,
+    }
+    for address in [{}] if place.service else place.addresses:
+        tcp = {} if "path" in address else {"socket_keepalive": True}
+        yield common | own | tcp | address | place.options
 
 
-def _client(library: Any, url: str, options: dict[str, Any]) -> Any:
-    check_password(url)
+@contextlib.contextmanager
+def _noting(failures: list[Exception]) -> Iterator[None]:
+    """Note that a server is away, so that the next one is tried."""
     try:
-        parts = urlsplit(url)
-        if not parts.scheme.endswith(SENTINEL):
-            client = library.Redis.from_url(url, **options)
-            leave_replicas(client.connection_pool)
-            return client
-        login, at, hosts = parts.netloc.rpartition("@")
-        service, _, database = parts.path.strip("/").partition("/")
-        scheme = parts.scheme.removesuffix(SENTINEL)
-        plain = urlunsplit((scheme, f"{login}{at}primary", database, parts.query, ""))
-        given = redis.connection.parse_url(plain)  # type: ignore[no-untyped-call]
-        given["ssl"] = given.pop("connection_class", None) is not None
-        del given["host"]
+        yield
+    except TimeoutError:
+        failures.append(redis.TimeoutError("the server does not answer"))
+    except STORE_ERRORS as error:
+        if not is_transient(error):
+            raise
+        failures.append(error)
+
+
+def _is_cluster(place: Place, hello: Any) -> bool:
+    """Raises if the URL does not suit this kind of server."""
+    found = b"cluster" in (hello.values() if isinstance(hello, dict) else hello)
+    if found and (place.service or "path" in place.addresses[0]):
+        raise TurnlogError("the server is a node of a Cluster: give its URL as redis://HOST:PORT")
+    if not (found or place.service) and len(place.addresses) > 1:
+        raise TurnlogError(
+            "the URL names several servers, but they are not a Cluster: name one, or for a primary "
+            "with replicas use redis+sentinel://HOST:PORT,HOST:PORT/NAME"
+        )
+    return found
+
+
+def _client(library: Any, kind: Any, place: Place, options: dict[str, Any]) -> Any:
+    if place.service:
+        given = options | {"ssl": "connection_class" in options}
+        given.pop("connection_class", None)
         secret = given.pop("sentinel_password", None)
         tls = {name: value for name, value in given.items() if name.startswith("ssl")}
         asking = tls | {"password": secret, "socket_timeout": 1, "retry": options["retry"]}
-        places = [urlsplit(f"//{host}") for host in hosts.split(",")]
-        watchers = [(place.hostname, place.port or 26379) for place in places]
+        watchers = [(each["host"], each["port"]) for each in place.addresses]
         sentinels = library.Sentinel(watchers, sentinel_kwargs=asking)
-        client = sentinels.master_for(service, **options | given)
-        leave_replicas(client.connection_pool)
-        return client
-    except ValueError:
-        raise TurnlogError(
-            "the server's URL is not valid: use redis://HOST:PORT, rediss://, unix:// "
-            "or redis+sentinel://HOST:PORT,HOST:PORT/NAME"
-        ) from None
+        client = sentinels.master_for(place.service, redis_class=kind, **given)
+    else:
+        client = kind.from_pool(library.ConnectionPool(**options | _transport(library, options)))
+    leave_replicas(client.connection_pool)
+    return client
+
+
+def _transport(library: Any, options: dict[str, Any]) -> dict[str, Any]:
+    """The URL's parser names a blocking class, which each library has a namesake of."""
+    blocking = options.get("connection_class", redis.Connection)
+    return {"connection_class": getattr(library, blocking.__name__)}

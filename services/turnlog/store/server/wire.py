@@ -9,7 +9,7 @@ from redis import ResponseError
 from redis.exceptions import NoScriptError
 
 from turnlog.protocol.intake import Entry
-from turnlog.store.errors import is_items_fault
+from turnlog.store.errors import boundary, is_items_fault
 from turnlog.store.server.connection import is_cluster
 from turnlog.store.server.scripts import Argument, Call
 
@@ -75,7 +75,8 @@ class Wire:
             try:
                 self._line = self._spare.pop()
             except IndexError:
-                self._line = pool.get_connection()
+                with boundary:
+                    self._line = pool.get_connection()
             else:
                 self._reconnect(pool)
 
@@ -93,8 +94,9 @@ class Wire:
         try:
             pool.ensure_connection(self._line)
         except BaseException:
-            pool.release(self._line)
-            raise
+            with boundary:
+                pool.release(self._line)
+                raise
 
     @property
     def address(self) -> tuple[str, int]:
@@ -106,7 +108,7 @@ class Wire:
             self._open += (run(self._redis, call) for call in calls)
         elif calls:
             packed = (pack(("EVALSHA", c.script.sha, *c.arguments)) for c in calls)
-            self._line.send_packed_command([b"".join(packed)], check_health=False)
+            self._write(b"".join(packed))
             self._open += calls
 
     def answers(self) -> list[Any]:
@@ -124,13 +126,14 @@ class Wire:
 
     def ask_all(self, commands: Sequence[Read]) -> list[Any]:
         if self._line:
-            self._line.send_packed_command([b"".join(map(pack, commands))], check_health=False)
+            self._write(b"".join(map(pack, commands)))
             answers = [self._answer() for _ in commands]
         else:
-            pipeline = self._redis.pipeline()
-            for command in commands:
-                pipeline.execute_command(*command)
-            answers = pipeline.execute(raise_on_error=False)
+            with boundary:
+                pipeline = self._redis.pipeline()
+                for command in commands:
+                    pipeline.execute_command(*command)
+                answers = pipeline.execute(raise_on_error=False)
         for answer in answers:
             if isinstance(answer, Exception) and not is_items_fault(answer):
                 raise answer
@@ -142,13 +145,23 @@ class Wire:
         """On a Cluster, the streams must share a slot."""
         if not self._line:
             return entries(self._redis.xread(cursors, count=count, block=block_ms))
-        packed = pack(xread(cursors, count, block_ms))
-        self._line.send_packed_command([packed], check_health=False)
-        return raw_entries(self._line.read_response())
+        self._write(pack(xread(cursors, count, block_ms)))
+        if isinstance(answer := self._answer(), ResponseError):
+            raise answer
+        return raw_entries(answer)
+
+    def _write(self, packed: bytes) -> None:
+        try:
+            self._line.send_packed_command([packed], check_health=False)
+        except Exception:
+            with boundary:  # Entered only now, so that a call that succeeds pays nothing for it.
+                raise
 
     def _answer(self) -> Any:
-        assert self._line is not None
         try:
             return self._line.read_response()
         except ResponseError as error:
             return error
+        except Exception:
+            with boundary:
+                raise
