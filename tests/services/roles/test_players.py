@@ -12,6 +12,7 @@ from turnlog.roles.bots import Bots
 from turnlog.roles.matchmaker import Matchmaker
 from turnlog.roles.projector import Projector
 from turnlog.roles.worker import Worker, snapshots
+from turnlog_domain.players import pace
 from turnlog_domain.players.collecting import reward_for
 
 SEEK, CANCEL = {"type": "Seek", "game": "tiles"}, {"type": "CancelSeek", "game": "tiles"}
@@ -125,6 +126,16 @@ def test_a_match_from_pairing_has_the_usual_clock_and_closes_the_other_live_seek
         join(service, match, player).unwrap()
     until(lambda: len(view(service, "a")["seeks"]) == 1)
     assert view(service, "a")["seeks"][0]["clock"]["move_seconds"] == slow["move_seconds"]
+
+
+def test_a_seek_that_was_stored_with_no_clock_is_renewed_and_paired_with_the_usual_one(bare):
+    with bare.run(Worker), pytest.MonkeyPatch.context() as patch:
+        patch.setattr(pace, "clocked", lambda terms, game: terms)
+        assert bare.client.send_player("a", SEEK).view["seeks"][0]["clock"] is None
+    bare.run(Worker, Matchmaker)
+    assert bare.client.send_player("a", SEEK | {"renew": True}).ok
+    match = paired(bare, "b")
+    assert bare.commits(match)[0]["command"]["clock"]["bank_seconds"]
 
 
 def first_move(service, match):
