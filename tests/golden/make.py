@@ -12,15 +12,23 @@ from turnlog.conformance.trial import Trial
 from turnlog.protocol import schema
 from turnlog.runtime import catalog
 from turnlog_domain.bots.choose import Bot
+from turnlog_domain.kernel.log.records import KERNEL
+from turnlog_domain.kernel.match.commands import Clock, TimeOut
 
 HERE = Path(__file__).parent
 SHORT = {"clans": {"turns": 30}, "hexwar": {"rounds": 3}}
+CLOCK = Clock(on_timeout="default_move", bank_seconds=60, increment_seconds=5)
+"""Each time-out comes just at its deadline, so a log fails if a bank ever grows faster."""
 
 
 def log_of(game):
-    trial = Trial(game, SHORT.get(game.name, {}), 2, "golden")
+    trial = Trial(game, SHORT.get(game.name, {}), 2, "golden", CLOCK)
     setup = trial.match.setup()
     for seat in trial.questions():
+        if trial.dice.below(30) == 0:
+            due = trial.lifecycle.deadlines[seat]
+            trial.send(None, TimeOut(), delay=max(1, due - trial.lifecycle.at))
+            continue
         legal = trial.match.ask(seat)[1]
         bot = Bot("random" if trial.dice.below(5) == 0 else "greedy")
         trial.send(seat, bot.choose(game, setup, seat, trial.match.view(seat), legal, trial.dice))
@@ -30,7 +38,8 @@ def log_of(game):
 if __name__ == "__main__":
     files = {"schemas.json.gz": lambda: json.dumps(schema.all_schemas()).encode()}
     for game in map(catalog.game_named, SHIPPED):
-        files[f"{game.name}-rules-{game.rules[-1]}.jsonl.gz"] = lambda game=game: log_of(game)
+        name = f"{game.name}-rules-{game.rules[-1]}-kernel-{KERNEL}.jsonl.gz"
+        files[name] = lambda game=game: log_of(game)
     for name, make in files.items():
         if not (HERE / name).exists():
             (HERE / name).write_bytes(gzip.compress(make(), mtime=0))

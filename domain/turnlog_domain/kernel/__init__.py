@@ -9,6 +9,7 @@ from turnlog_domain.kernel.content.roster import Listing, Roster
 from turnlog_domain.kernel.contract.data import (
     Command,
     Data,
+    Earning,
     Event,
     Record,
     Reveal,
@@ -36,6 +37,7 @@ __all__ = [
     "Data",
     "DeckList",
     "Dice",
+    "Earning",
     "Event",
     "Fault",
     "FaultsError",

@@ -88,12 +88,15 @@ def check_audit(game: GameRef) -> None:
 
 
 def check_defaults(game: GameRef) -> None:
-    """With `default_move`, a match ends whenever its seats fall silent."""
+    """With `default_move`, a time-out can be played at any question, and defaults end a match."""
     for trial in trials(game, 1500, Clock(1, "default_move")):
         silent_from = trial.dice.pick([0, trial.dice.below(200)])
         for seat in trial.questions():
             if trial.lifecycle.version < silent_from:
                 trial.send(seat, trial.dice.pick(trial.match.ask(seat)[1]))
+            elif trial.lifecycle.clocks[seat].silences:  # Or it would soon forfeit.
+                table = trial.match.table()
+                trial.send(seat, known(table.question(seat)).default(table.state, seat))
             else:
                 trial.send(None, TimeOut(), delay=1000)
 

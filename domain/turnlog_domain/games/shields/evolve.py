@@ -42,6 +42,7 @@ def organising_began(state: State, event: events.OrganisingBegan) -> None:
 def cards_taken_back(state: State, event: events.CardsTakenBack) -> None:
     player = state.players[event.seat]
     known(player.screen).taken_back += 1
+    known(player.screen).commands += 1
     stack = player.stacks.pop(event.space)
     player.hand = sorted(player.hand + stack.creatures + ([stack.shield] if stack.shield else []))
 
@@ -51,6 +52,7 @@ def card_placed(state: State, event: events.CardPlaced) -> None:
     player = state.players[event.seat]
     player.hand.remove(event.card)
     known(player.screen).placing = True
+    known(player.screen).commands += 1
     is_creature = event.card in state.content.creatures
     merge(player, event.space, Stack([event.card]) if is_creature else Stack(shield=event.card))
 
@@ -61,6 +63,7 @@ def card_discarded(state: State, event: events.CardDiscarded) -> None:
     player.hand.remove(event.card)
     player.unseen.append(event.card)
     known(player.screen).placing = True
+    known(player.screen).commands += 1
 
 
 @fold.on(events.OrganisingFinished)

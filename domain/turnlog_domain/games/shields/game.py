@@ -22,9 +22,9 @@ class Shields(Game[State]):
     summary = "Move hidden stacks of creatures under shields, and fight for six lands."
     rules = tuple(VERSIONS)
     clocks = (
-        Clock(bank_seconds=900, increment_seconds=5),
-        Clock(bank_seconds=420, increment_seconds=3),
-        Clock(bank_seconds=1800, increment_seconds=10),
+        Clock(bank_seconds=900, increment_seconds=10),
+        Clock(bank_seconds=420, increment_seconds=5),
+        Clock(bank_seconds=1800, increment_seconds=20),
         Clock(move_seconds=24 * 3600),
     )
     content_type = ShieldsContent

@@ -54,6 +54,8 @@ class Screen(Record):
     done: bool = False
     taken_back: int = 0
     """How often the seat has picked up a stronghold in this phase (S27)."""
+    commands: int = 0
+    """How often it has done that, or placed or discarded a card."""
 
 
 class Player(Record):

@@ -40,6 +40,11 @@ class Career(Progression[State]):
     def brings(self, deck: Sequence[OwnedCard] | None, level: int) -> dict[str, Any]:
         return {"level": level} if deck is None else {"deck": list(deck), "level": level}
 
+    def facing(self, collections: Sequence[Seat], brought: Seat) -> Seat:
+        """T33: a generated deck of the lowest level at the table, whatever else it brought."""
+        level = min(each.level or 1 for each in collections)
+        return Seat(min(level, brought.level or level))
+
     def reward(
         self, state: State, outcome: Outcome, seat: int, brought: Seat, dice: Dice
     ) -> Reward | None:

@@ -1,7 +1,7 @@
 """The base types of everything that is sent, stored or folded."""
 
 from collections.abc import Mapping
-from typing import Annotated, TypeVar
+from typing import Annotated, Literal, TypeVar
 
 from msgspec import Meta, Struct
 
@@ -9,6 +9,9 @@ T = TypeVar("T")
 
 Viewer = int | None
 """A seat, or None for a spectator."""
+
+Earning = Literal["increment", "limit", "nothing"]
+"""What a move earns: an increment and fresh `move_seconds`, fresh `move_seconds`, or neither."""
 
 # The lookahead is there because Python's `$` also matches before a final newline.
 Name = Annotated[str, Meta(pattern=r"^[A-Za-z0-9_.:-]{1,128}$(?!\n)")]

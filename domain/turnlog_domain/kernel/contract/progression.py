@@ -48,6 +48,13 @@ class Progression(ABC, Generic[S]):
     def brings(self, deck: Sequence[OwnedCard] | None, level: int) -> dict[str, Any]:
         """What a player's seat brings. One who has not registered has no deck, and level 1."""
 
+    def facing(self, collections: Sequence[Any], brought: Any) -> Any:
+        """What an open seat with no collection is dealt from, when other seats play with theirs.
+
+        The arguments and the answer are of the game's `seat_type`.
+        """
+        return brought
+
     @abstractmethod
     def reward(
         self, state: S, outcome: Outcome, seat: int, brought: Any, dice: Dice

@@ -10,7 +10,7 @@ from abc import abstractmethod
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, ClassVar, Generic, TypeVar
 
-from turnlog_domain.kernel.contract.data import Command
+from turnlog_domain.kernel.contract.data import Command, Earning
 from turnlog_domain.kernel.contract.refusal import Refusal, illegal
 
 if TYPE_CHECKING:
@@ -62,6 +62,14 @@ class Question(Generic[S]):
     def default(self, state: S, seat: int) -> Command:
         """What is played for a silent seat. Defaults alone must bring a match to its end."""
         return self.options(state, seat)[0]
+
+    def earns(self, state: S, seat: int, command: Command) -> Earning:
+        """What a legal answer earns on the seat's clock. Clocks are public, and so is this.
+
+        An answer that is free or can be undone must earn no `increment`, and one that can be
+        repeated without end must earn `nothing`.
+        """
+        return "increment"
 
     def objection(self, state: S, seat: int, command: Command) -> Refusal | None:
         """The particular rule that a command breaks, if there is more to say than `rule`."""

@@ -5,7 +5,7 @@ from typing import Annotated, Any, Generic, TypeVar
 
 from msgspec import Meta
 
-from turnlog_domain.kernel.contract.data import Data, Name
+from turnlog_domain.kernel.contract.data import Data, Earning, Name
 
 FORMAT = 1
 KERNEL = 3
@@ -62,6 +62,8 @@ class Commit(Data, Generic[C, E], frozen=True, omit_defaults=True):
     actor: str | None = None
     """Who sent it, in the sender's own words."""
     equipped: Equipped | None = None
+    earns: Earning = "increment"
+    """What a move earns on its seat's clock."""
     seal: Seal | None = None
     """Only a match's last commit has one."""
     head: str = ""

@@ -19,8 +19,12 @@ from turnlog_domain.kernel.match import lifecycle
 from turnlog_domain.kernel.match.codec import codec_of, union
 from turnlog_domain.kernel.match.events import MatchCreated, MatchStarted
 from turnlog_domain.kernel.match.lifecycle import Lifecycle
+from turnlog_domain.kernel.versions import VERSIONS, Rulings
 
 S = TypeVar("S")
+
+LONGEST = 32 << 20
+"""The bytes of commits at which a match is cut short: half of what can be archived and audited."""
 
 Shown = dict[Viewer, Raw]
 """For each viewer, the JSON of a commit's events as it sees them."""
@@ -55,6 +59,14 @@ class BareMatch:
         """What the next commit is linked to. The chain starts from the header."""
         return self.lifecycle.head or self.chain.link("", canonical(self.header))
 
+    @property
+    def rulings(self) -> Rulings:
+        return VERSIONS[self.header.kernel]
+
+    @property
+    def is_full(self) -> bool:
+        return self.lifecycle.length >= LONGEST and self.rulings.bounds_length
+
     def evolve(self, event: Event) -> None:
         lifecycle.fold(self.lifecycle, event)
 
@@ -77,7 +89,7 @@ class BareMatch:
                 except (msgspec.ValidationError, IndexError):
                     continue
             if self.lifecycle.places:
-                self.lifecycle.close(commit, commit.head)
+                self.lifecycle.close(commit, commit.head, len(line))
             else:
                 self.lifecycle.version, self.lifecycle.head = commit.version, commit.head
 
@@ -124,7 +136,7 @@ class Match(BareMatch, Generic[S]):
                     handlers[kind](self.state, event)
                 else:
                     self.evolve(event)
-            self.lifecycle.close(commit, commit.head)
+            self.lifecycle.close(commit, commit.head, len(_encode(commit)))
 
     def read(self, lines: Iterable[bytes]) -> None:
         self.apply(map(self.codec.commit, lines))

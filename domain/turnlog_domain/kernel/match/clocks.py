@@ -1,6 +1,6 @@
 """One seat's clock. It runs only while the seat is asked and the match is not paused."""
 
-from turnlog_domain.kernel.contract.data import Record, known
+from turnlog_domain.kernel.contract.data import Earning, Record, known
 from turnlog_domain.kernel.match.commands import Clock
 
 LEAST_MS_BEFORE_A_DEFAULT = 1000
@@ -17,6 +17,8 @@ class SeatClock(Record):
     """What is left for this question, or the next."""
     since: int | None = None
     """When it started, if it is running."""
+    silences: int = 0
+    """How many times running the seat has run out of time."""
 
     @classmethod
     def under(cls, rules: Clock, abort_unplayed: bool) -> "SeatClock":
@@ -51,10 +53,12 @@ class SeatClock(Record):
         if self.move is not None:
             self.move = max(0, self.move + millis)
 
-    def end_question(self, now: int) -> None:
+    def end_question(self, now: int, earns: Earning = "increment") -> None:
         self.stop(now)
-        self.move = _millis(self.rules.move_seconds or 0)
-        if self.bank is not None and (self.bank or self.rules.on_timeout == "default_move"):
+        if earns != "nothing":
+            self.move = _millis(self.rules.move_seconds or 0)
+        has_bank = self.bank or self.rules.on_timeout == "default_move"
+        if earns == "increment" and self.bank is not None and has_bank:
             self.bank += 1000 * (self.rules.increment_seconds or 0)
 
     def restart(self) -> None:

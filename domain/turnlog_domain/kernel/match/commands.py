@@ -49,6 +49,8 @@ class CreateMatch(Command, frozen=True, omit_defaults=True):
     """Whether a seat that runs out of time before its first move aborts the match."""
     rate_guests: bool = True
     """If false, the match is unrated when a guest sits in it."""
+    fixed_seats: bool = False
+    """If true, nobody who joins may bring anything that the host did not give."""
 
 
 class JoinMatch(Command, frozen=True, omit_defaults=True):

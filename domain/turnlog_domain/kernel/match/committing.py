@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from msgspec import structs
 
-from turnlog_domain.kernel.contract.data import Command, Data, Event
+from turnlog_domain.kernel.contract.data import Command, Data, Earning, Event
 from turnlog_domain.kernel.contract.outcome import Outcome
 from turnlog_domain.kernel.log.canonical import canonical
 from turnlog_domain.kernel.log.records import Commit, Equipped, line_of
@@ -50,6 +50,7 @@ def commit(
     waiting: tuple[int, ...] = (),
     asked: tuple[int, ...] = (),
     stream: int = 0,
+    earns: Earning = "increment",
 ) -> Accepted:
     """Chain events that have been folded already. The commit that ends a match is sealed."""
     lifecycle, previous = match.lifecycle, match.head
@@ -66,10 +67,12 @@ def commit(
         stream,
         submission.actor,
         submission.equipped,
+        earns,
     )
     head = match.chain.link(previous, body := canonical(record))
     if lifecycle.outcome and match.sealer:
         body = canonical(structs.replace(record, seal=match.sealer(head)))
         head = match.chain.link(previous, body)
-    lifecycle.close(record, head)
-    return Accepted(events, line_of(body, head), previous)
+    line = line_of(body, head)
+    lifecycle.close(record, head, len(line))
+    return Accepted(events, line, previous)

@@ -7,11 +7,10 @@ raises midway, the match is half changed and must be thrown away.
 from collections.abc import Sequence
 from typing import Any
 
-import msgspec
-
-from turnlog_domain.kernel.contract.data import Event, known
+from turnlog_domain.kernel.contract.data import Earning, Event, known
 from turnlog_domain.kernel.contract.outcome import Outcome
 from turnlog_domain.kernel.contract.refusal import Refusal
+from turnlog_domain.kernel.contract.steps import Question
 from turnlog_domain.kernel.contract.table import Table
 from turnlog_domain.kernel.match import leaving, seating, support
 from turnlog_domain.kernel.match.aggregate import Match
@@ -96,9 +95,7 @@ def _seat(
     match.evolve(started := MatchStarted())
     table = match.table()
     table.events += [*events, started]
-    kind = match.game.seat_type
-    seats = [msgspec.convert(place.brings or {}, kind) for place in match.lifecycle.places]
-    match.game.start(table, seats)
+    match.game.start(table, seating.dealt(match, submission.equipped or {}))
     table.advance()
     return _conclude(match, submission, table)
 
@@ -111,8 +108,11 @@ def _move(match: Match[Any], submission: Submission, seat: int) -> Accepted | Re
     if refusal := table.objection(seat, submission.command):
         return refusal
     step = table.step
+    earns: Earning = "increment"
+    if lifecycle.clocks and match.rulings.weighs_answers and isinstance(step, Question):
+        earns = step.earns(table.state, seat, submission.command)
     table.play(seat, submission.command)
-    return _conclude(match, submission, table, step, (seat,))
+    return _conclude(match, submission, table, step, (seat,), None, earns)
 
 
 def _resign(match: Match[Any], submission: Submission, seat: int) -> Accepted | Refusal:
@@ -133,15 +133,35 @@ def _keep_time(match: Match[Any], submission: Submission) -> Accepted | Refusal:
             table.resolve()
             return _conclude(match, submission, table)
         case RestartClocks() if overdue or (lifecycle.waiting and keeps_time):
+            if match.is_full:
+                return _conclude(match, submission, table)
             return support.note(match, submission, ClocksRestarted())
         case TimeOut() if overdue:
-            table.events += map(SeatTimedOut, overdue)
-            if lifecycle.abort_unplayed and not all(lifecycle.moves[seat] for seat in overdue):
-                return _conclude(match, submission, table, outcome=Outcome(None, None, "unplayed"))
-            if known(lifecycle.clock).on_timeout == "forfeit":
-                return _forfeit(match, submission, table, overdue)
-            return _play_defaults(match, submission, table, overdue)
+            return _time_out(match, submission, table, overdue)
     return _NOT_DUE
+
+
+def _time_out(
+    match: Match[Any], submission: Submission, table: Table[Any], overdue: Sequence[int]
+) -> Accepted:
+    """A silent seat forfeits only to a seat that is still there, so that no one who left wins."""
+    lifecycle = match.lifecycle
+    for seat in overdue:
+        match.evolve(timed_out := SeatTimedOut(seat))
+        table.events.append(timed_out)
+    if lifecycle.abort_unplayed and not all(lifecycle.moves[seat] for seat in overdue):
+        return _conclude(match, submission, table, outcome=Outcome(None, None, "unplayed"))
+    if known(lifecycle.clock).on_timeout == "forfeit":
+        return _forfeit(match, submission, table, overdue)
+    silences = [clock.silences for clock in lifecycle.clocks]
+    gone = [seat for seat in overdue if silences[seat] >= leaving.MOST_SILENCES]
+    if gone and match.rulings.removes_silent_seats:
+        least = min(n for seat, n in enumerate(silences) if match.game.playing(table.state, seat))
+        if least == 0:
+            return _forfeit(match, submission, table, gone)
+        if least >= leaving.MOST_SILENCES:
+            return _conclude(match, submission, table, outcome=Outcome(None, None, "expired"))
+    return _play_defaults(match, submission, table, overdue)
 
 
 def _play_defaults(
@@ -169,19 +189,23 @@ def _conclude(
     step_before: object = None,
     answered: Sequence[int] = (),
     outcome: Outcome | None = None,
+    earns: Earning = "increment",
 ) -> Accepted:
     """Commit what happened at the table.
 
     A seat keeps its question, and with it its clock, while others answer the same step.
     """
+    lifecycle = match.lifecycle
+    if match.is_full and not (outcome or table.over):
+        outcome = leaving.cut_short(table, lifecycle.moves)
     if outcome or table.over:
         table.events.append(end(match, outcome or match.game.outcome(table.state)))
     asked = waiting = () if outcome else tuple(table.waiting)
     if table.step is step_before and not table.steps_run:
-        asked = _newly_asked(waiting, match.lifecycle.waiting, answered)
-    stream = match.lifecycle.streams + 1 if table.dice.used else 0
-    match.standing = (match.lifecycle.version + 1, table.step)
-    return commit(match, submission, table.events, waiting, asked, stream)
+        asked = _newly_asked(waiting, lifecycle.waiting, answered)
+    stream = lifecycle.streams + 1 if table.dice.used else 0
+    match.standing = (lifecycle.version + 1, table.step)
+    return commit(match, submission, table.events, waiting, asked, stream, earns)
 
 
 def _newly_asked(

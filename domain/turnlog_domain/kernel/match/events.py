@@ -37,12 +37,14 @@ class MatchCreated(Event, frozen=True):
     private: bool | UnsetType = UNSET
     abort_unplayed: bool | UnsetType = UNSET
     rate_guests: bool | UnsetType = UNSET
+    fixed_seats: bool | UnsetType = UNSET
 
     def seen_by(self, viewer: Viewer) -> Event:
         seats = tuple(place.public() for place in self.seats)
         public = (self.commitment, self.game, self.rules, self.pack, self.options)
-        hosting = (self.rated, self.pool, self.private, self.abort_unplayed, self.rate_guests)
-        return MatchCreated(*public, seats, self.clock, self.seeded, None, *hosting)
+        hosting = (self.rated, self.pool, self.private)
+        fairness = (self.abort_unplayed, self.rate_guests, self.fixed_seats)
+        return MatchCreated(*public, seats, self.clock, self.seeded, None, *hosting, *fairness)
 
 
 class SeatJoined(Event, frozen=True, omit_defaults=True):

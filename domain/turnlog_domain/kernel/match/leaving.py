@@ -1,4 +1,4 @@
-"""Seats that resign or run out of time."""
+"""How the kernel ends a match: seats resign, run out of time or fall silent, or it is too long."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -7,6 +7,10 @@ from turnlog_domain.kernel.contract.outcome import Outcome, ranked
 from turnlog_domain.kernel.contract.refusal import Refusal
 from turnlog_domain.kernel.contract.table import Table
 from turnlog_domain.kernel.match.events import SeatResigned
+
+MOST_SILENCES = 5
+"""Under `default_move`, a seat that runs out of time this many times running has left."""
+LEAST_STALLING_MOVES = 1000
 
 
 def resign(table: Table[Any], seats: int, seat: int) -> Outcome | Refusal | None:
@@ -26,3 +30,14 @@ def forfeit(table: Table[Any], seats: int, leaving: Sequence[int], reason: str) 
         game.retire(table, seat)
     table.advance()
     return None
+
+
+def cut_short(table: Table[Any], moves: Sequence[int]) -> Outcome:
+    """Rank by points as they stand, so that a seat which is behind gains nothing by stalling.
+
+    Nor can a seat keep a lead by filling the log: one that made over nine moves in ten loses.
+    """
+    game, state = table.game, table.state
+    points, most = tuple(game.points(state)), max(LEAST_STALLING_MOVES, 9 * sum(moves) // 10)
+    merits = [(game.playing(state, n), made <= most, points[n]) for n, made in enumerate(moves)]
+    return Outcome(ranked(merits), points, "too_long", game.scale)

@@ -7,7 +7,7 @@ from msgspec import field
 from turnlog_domain.kernel.contract.data import Record
 from turnlog_domain.kernel.contract.fold import Fold
 from turnlog_domain.kernel.contract.outcome import Outcome, Result
-from turnlog_domain.kernel.log.records import Commit
+from turnlog_domain.kernel.log.records import Commit, Equipped
 from turnlog_domain.kernel.match.clocks import SeatClock
 from turnlog_domain.kernel.match.commands import Clock, ResumeMatch
 from turnlog_domain.kernel.match.events import (
@@ -33,10 +33,14 @@ class Lifecycle(Record):
     version: int = 0
     head: str = ""
     """The last commit's, and so empty at version 0."""
+    length: int = 0
+    """The bytes of all its commits."""
     created: int = 0
     at: int = 0
     acted: int = 0
     """When a seat last sent a command that was accepted."""
+    unanswered: int = 0
+    """How many times a seat has run out of time since then."""
     resumed: int = 0
     """When the last pause ended."""
     played: bool = False
@@ -52,11 +56,16 @@ class Lifecycle(Record):
     """Whether its host kept it off the ladder."""
     rate_guests: bool = True
     abort_unplayed: bool = False
+    fixed_seats: bool = False
     pool: str | None = None
     private: bool = False
     places: list[Place] = field(default_factory=list)
     bots: frozenset[int] = frozenset()
     """The seats that bots play."""
+    left_open: frozenset[int] = frozenset()
+    """The seats for which the host gave nothing."""
+    collected: frozenset[int] = frozenset()
+    """Those of them that play with their player's collection."""
     collectors: frozenset[str] = frozenset()
     """The players who had registered when they sat down, in a game that has collections."""
     entropy: list[str | None] = field(default_factory=list)
@@ -106,14 +115,24 @@ class Lifecycle(Record):
     def overdue(self, now: int) -> list[int]:
         return [seat for seat, due in enumerate(self.deadlines) if due is not None and due <= now]
 
-    def close(self, commit: Commit[Any, Any], head: str) -> None:
-        """Take in what a commit records besides its events."""
+    def collected_with(self, equipped: Equipped) -> frozenset[int]:
+        """`collected`, with the seats that have just been taken with these collections."""
+        return self.collected.union(
+            seat
+            for seat in self.left_open
+            if (own := equipped.get(self.places[seat].player or ""))
+            and own.items() <= (self.places[seat].brings or {}).items()
+        )
+
+    def close(self, commit: Commit[Any, Any], head: str, length: int) -> None:
+        """Take in what a commit of this many bytes records besides its events."""
+        self.length += length
         self.version = version = commit.version
         self.head = head
         self.at = commit.at
         self.created = self.created or commit.at
         if commit.seat is not None:
-            self.acted = commit.at
+            self.acted, self.unanswered = commit.at, 0
             if self.waiting:
                 self.played = True
                 self.moves[commit.seat] += 1
@@ -121,6 +140,7 @@ class Lifecycle(Record):
             self.resumed = commit.at
         if commit.equipped:
             self.collectors = self.collectors.union(commit.equipped)
+            self.collected = self.collected_with(commit.equipped)
         if commit.dice:
             self.streams = commit.dice
         for seat in self.waiting:
@@ -139,7 +159,11 @@ class Lifecycle(Record):
         """
         for seat, clock in enumerate(self.clocks):
             if seat in self.waiting and (seat in commit.asked or seat not in commit.waiting):
-                clock.end_question(commit.queued)
+                if seat == commit.seat:
+                    clock.silences = 0
+                    clock.end_question(commit.queued, commit.earns)
+                else:
+                    clock.end_question(commit.queued)
             if self.paused:
                 clock.stop(commit.queued)
             elif seat in commit.waiting and clock.since is None:
@@ -148,7 +172,7 @@ class Lifecycle(Record):
 
 
 fold = Fold[Lifecycle]()
-fold.ignore(SeatResigned, SeatTimedOut)
+fold.ignore(SeatResigned)
 
 
 @fold.on(MatchCreated)
@@ -160,11 +184,13 @@ def match_created(lifecycle: Lifecycle, event: MatchCreated) -> None:
     if event.clock:
         lifecycle.clocks = [SeatClock.under(event.clock, aborts) for _ in event.seats]
     lifecycle.rate_guests = event.rate_guests is not False
+    lifecycle.fixed_seats = bool(event.fixed_seats)
     lifecycle.seeded, lifecycle.friendly = event.seeded, event.rated is False
     lifecycle.pool = event.pool or None
     lifecycle.private = bool(event.private)
     lifecycle.places = list(event.seats)
     lifecycle.bots = frozenset([seat for seat, place in enumerate(event.seats) if place.bot])
+    lifecycle.left_open = frozenset([n for n, place in enumerate(event.seats) if not place.brings])
     lifecycle.entropy = [None] * len(event.seats)
     lifecycle.changed = [0] * len(event.seats)
     lifecycle.moves = [0] * len(event.seats)
@@ -181,6 +207,12 @@ def seat_joined(lifecycle: Lifecycle, event: SeatJoined) -> None:
 @fold.on(MatchStarted)
 def match_started(lifecycle: Lifecycle, event: MatchStarted) -> None:
     lifecycle.started = True
+
+
+@fold.on(SeatTimedOut)
+def seat_timed_out(lifecycle: Lifecycle, event: SeatTimedOut) -> None:
+    lifecycle.unanswered += 1
+    lifecycle.clocks[event.seat].silences += 1
 
 
 @fold.on(ClocksRestarted)

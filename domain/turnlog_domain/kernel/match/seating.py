@@ -16,7 +16,6 @@ from turnlog_domain.kernel.match.aggregate import Match
 from turnlog_domain.kernel.match.commands import CreateMatch, JoinMatch
 from turnlog_domain.kernel.match.events import MatchCreated, Place, SeatJoined
 from turnlog_domain.kernel.match.lifecycle import Lifecycle
-from turnlog_domain.kernel.versions import VERSIONS
 
 _WHO = ("player", "bot")
 
@@ -39,7 +38,8 @@ def create(match: Match[Any], command: CreateMatch, equipped: Equipped) -> list[
     public = (header.commitment, header.game, header.rules, header.pack, options)
     seeded = command.seed is not None
     hosting = (UNSET if command.rated else False, command.pool or UNSET, command.private or UNSET)
-    fairness = (command.abort_unplayed or UNSET, UNSET if command.rate_guests else False)
+    guests = UNSET if command.rate_guests else False
+    fairness = (command.abort_unplayed or UNSET, guests, command.fixed_seats or UNSET)
     created = MatchCreated(
         *public, places, command.clock, seeded, command.labels, *hosting, *fairness
     )
@@ -61,7 +61,7 @@ def join(
     """Take the given seat, or else the one kept for this player, or else the first free one."""
     lifecycle = match.lifecycle
     free = [each for each in _free_seats(lifecycle, command.player) if seat is None or seat == each]
-    strict = VERSIONS[match.header.kernel].guards_seats
+    strict = match.rulings.guards_seats
     if strict and seat is None:
         free = [each for each in free if lifecycle.places[each].player in (None, command.player)]
     if not free:
@@ -78,11 +78,23 @@ def join(
     given = {key: given[key] for key in given.keys() - {"type", "player", "entropy"}}
     brings = dict(sorted((fixed | given).items()))
     try:
-        reject(_changes_to(fixed, given, match.game) if strict else ())
+        reject(_changes_to(fixed, given, match) if strict else ())
         reject(_brought_faults(match.game, match.setup(), brings))
     except FaultsError as error:
         return Refusal("invalid_setup", str(error))
     return [SeatJoined(free[0], player, brings or None, command.entropy)]
+
+
+def dealt(match: Match[Any], equipped: Equipped) -> list[Any]:
+    """What each seat is dealt from. It is settled once all have joined, so their order is moot."""
+    game, lifecycle = match.game, match.lifecycle
+    seats = [msgspec.convert(place.brings or {}, game.seat_type) for place in lifecycle.places]
+    if game.progression and match.rulings.levels_open_seats:
+        collected = lifecycle.collected_with(equipped)
+        if collections := [seats[seat] for seat in sorted(collected)]:
+            for seat in lifecycle.left_open - collected:
+                seats[seat] = game.progression.facing(collections, seats[seat])
+    return seats
 
 
 def lay(
@@ -109,12 +121,12 @@ def _own_deck(
     return None if not own or place.brings or any(_brought_faults(game, setup, own)) else own
 
 
-def _changes_to(fixed: dict[str, Any], given: dict[str, Any], game: Game[Any]) -> Iterator[Fault]:
+def _changes_to(fixed: dict[str, Any], given: dict[str, Any], match: Match[Any]) -> Iterator[Fault]:
+    game = match.game
     for name, value in sorted(given.items()):
         rivals = [name, *(first for first, second in game.overridden_by if second == name)]
-        if value != fixed.get(name) and (
-            settled := [r for r in rivals if fixed.get(r) is not None]
-        ):
+        settled = [r for r in rivals if fixed.get(r) is not None or match.lifecycle.fixed_seats]
+        if value != fixed.get(name) and settled:
             yield Fault(name, f"the host has fixed this seat's {settled[0]}")
 
 

@@ -16,6 +16,7 @@ from turnlog_domain.kernel.match.events import (
 OVER = Refusal("match_over", "The match is over.")
 PAUSED = Refusal("paused", "The match is paused.")
 NOT_STARTED = Refusal("not_started", "The match is waiting for its seats to join.")
+_FULL = Refusal("forbidden", "The match has reached its longest length: only its end can be added.")
 
 
 def decide(match: BareMatch, submission: Submission) -> Accepted | Refusal:
@@ -34,6 +35,8 @@ def decide(match: BareMatch, submission: Submission) -> Accepted | Refusal:
             return Refusal("forbidden", "The match has started, so it cannot be cancelled.")
         case commands.CancelMatch():
             return _abort(match, submission, "cancelled")
+        case commands.PauseMatch() | commands.AddTime() if match.is_full:
+            return _FULL
         case commands.PauseMatch():
             return PAUSED if lifecycle.paused else note(match, submission, MatchPaused())
         case commands.ResumeMatch() if lifecycle.paused:

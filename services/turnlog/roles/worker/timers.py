@@ -12,6 +12,9 @@ from turnlog_domain.kernel.match.commands import (
 )
 from turnlog_domain.kernel.match.lifecycle import Lifecycle
 
+MOST_UNANSWERED = 50
+"""Time-outs with no seat acting, after which everyone is taken to have left."""
+
 
 def kind_for(lifecycle: Lifecycle) -> TimerKind | None:
     """A match has one timer until it ends."""
@@ -59,9 +62,9 @@ def command_for(
         return ResolveEffect()
     if kind == "idle" or lifecycle.clock is None:
         return ExpireMatch()
-    # Default moves alone could keep a match that has no turn limit going for ever.
+    # Before kernel version 3, default moves alone could keep a match going for ever.
     silent_for = lifecycle.at - max(lifecycle.acted, lifecycle.created, lifecycle.resumed)
-    if silent_for > 1000 * settings.idle_seconds:
+    if lifecycle.unanswered >= MOST_UNANSWERED or silent_for > 1000 * settings.idle_seconds:
         return ExpireMatch()
     due = due_at(kind, lifecycle, settings)
     near_its_end = due - outages.interrupted < 1000 * settings.outage_seconds

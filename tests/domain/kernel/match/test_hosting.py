@@ -1,48 +1,11 @@
 """Seating, banks and the support desk's commands, as the decider and the audit see them."""
 
-import msgspec
 import pytest
 
-from turnlog.runtime import catalog
-from turnlog.tools.logfile import Log
-from turnlog_domain.kernel import Refusal
-from turnlog_domain.kernel.log.canonical import canonical
-from turnlog_domain.kernel.log.records import KERNEL
-from turnlog_domain.kernel.match.aggregate import Match
+from tests.domain.kernel.match.live import LiveMatch
 from turnlog_domain.kernel.match.commands import RestartClocks, TimeOut
-from turnlog_domain.kernel.match.committing import Submission
-from turnlog_domain.kernel.match.decider import decide
 
 BANK = {"bank_seconds": 60, "increment_seconds": 5}
-
-
-class LiveMatch:
-    def __init__(self, kernel=KERNEL, seats=({}, {}), **fields):
-        game = catalog.game_named("tiles")
-        self.match = Match.new("m", game, catalog.shipped_pack(game), b"s" * 32)
-        self.match.header = msgspec.structs.replace(self.match.header, kernel=kernel)
-        self.lifecycle, self.lines = self.match.lifecycle, []
-        self.send(0, "CreateMatch", game="tiles", seats=seats, **fields)
-
-    def send(self, second, command, seat=None, late=0, **fields):
-        """It is queued at that second, and decided `late` seconds after. Gives any refusal."""
-        if isinstance(command, str):
-            command = self.match.codec.command(msgspec.json.encode({"type": command, **fields}))
-        times = (1000 * (second + 1), 1000 * (second + late + 1))
-        outcome = decide(self.match, Submission(f"c{len(self.lines)}", seat, command, *times))
-        if isinstance(outcome, Refusal):
-            return outcome
-        self.lines.append(outcome.line)
-        return None
-
-    def seconds(self):
-        """The banks, and the deadlines."""
-        banks = [bank / 1000 for bank in self.lifecycle.banks or ()]
-        return banks, [due and due / 1000 - 1 for due in self.lifecycle.deadlines]
-
-    def audit(self):
-        lines = [canonical(self.match.header), *self.lines]
-        return Log.stored(lines, self.match.content.source).verify()
 
 
 @pytest.mark.parametrize(("kernel", "code"), [(1, None), (2, "seat_taken")])

@@ -7,7 +7,7 @@ from turnlog_domain.games.clans import commands, events
 from turnlog_domain.games.clans.rules import factions
 from turnlog_domain.games.clans.rules.estate import MINE_INCOME, Estate
 from turnlog_domain.games.clans.state import Phase, State
-from turnlog_domain.kernel import Automatic, Command, Question, Refusal, Table, illegal
+from turnlog_domain.kernel import Automatic, Command, Earning, Question, Refusal, Table, illegal
 from turnlog_domain.kernel.contract.procedure import Procedure, first_due
 
 TEAMS = 2
@@ -43,6 +43,13 @@ class PhaseQuestion(Question[State]):
 
     def default(self, state: State, seat: int) -> Command:
         return commands.EndPhase()
+
+    def earns(self, state: State, seat: int, command: Command) -> Earning:
+        """A group could walk there and back, so only its first move earns an increment."""
+        if not isinstance(command, commands.MoveGroup):
+            return "increment"
+        has_moved = state.groups[command.group].steps < state.content.numbers.steps
+        return "limit" if has_moved else "increment"
 
     def objection(self, state: State, seat: int, command: Command) -> Refusal | None:
         """Refuse a command of another phase. Each phase checks its own commands first."""

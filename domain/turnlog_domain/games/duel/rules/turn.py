@@ -3,12 +3,19 @@
 from collections.abc import Sequence
 
 from turnlog_domain.games.duel import events
-from turnlog_domain.games.duel.commands import EndTurn, EnergyCommand, FightCommand, PlayCommand
+from turnlog_domain.games.duel.commands import (
+    EndTurn,
+    EnergyCommand,
+    FightCommand,
+    PlayCommand,
+    TapAllEnergy,
+    TapEnergy,
+)
 from turnlog_domain.games.duel.rules import energy, fighting, playing
 from turnlog_domain.games.duel.rules.cascade import cascade
 from turnlog_domain.games.duel.rules.effects import draw
 from turnlog_domain.games.duel.state import State
-from turnlog_domain.kernel import Automatic, Command, Question, Refusal, Table
+from turnlog_domain.kernel import Automatic, Command, Earning, Question, Refusal, Table
 
 
 class Turn(Question[State]):
@@ -38,6 +45,10 @@ class Turn(Question[State]):
         if isinstance(command, FightCommand):
             return fighting.objection(state, seat, command)
         return None if isinstance(command, EndTurn) else self.not_an_option()
+
+    def earns(self, state: State, seat: int, command: Command) -> Earning:
+        """Tapping is free, since energy untaps each turn."""
+        return "limit" if isinstance(command, TapEnergy | TapAllEnergy) else "increment"
 
     def answer(self, table: Table[State], seat: int, command: Command) -> None:
         if isinstance(command, EnergyCommand):

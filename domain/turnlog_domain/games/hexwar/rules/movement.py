@@ -11,7 +11,7 @@ from turnlog_domain.games.hexwar.rules.contact import foes
 from turnlog_domain.games.hexwar.rules.reach import Hindrance, beside, reach
 from turnlog_domain.games.hexwar.state import Squad, State
 from turnlog_domain.games.hexwar.tasks import Gait, Moving
-from turnlog_domain.kernel import Automatic, Command, Refusal, Table, illegal
+from turnlog_domain.kernel import Automatic, Command, Earning, Refusal, Table, illegal
 
 WITHDRAWAL_TEST = 4
 
@@ -50,6 +50,10 @@ class MovementPhase(turn.PhaseQuestion):
         if not reach(state, squad, state.movement(squad)).leads:
             return illegal("H31", f"Squad {squad.id} has no way out.")
         return None
+
+    def earns(self, state: State, seat: int, command: Command) -> Earning:
+        """A squad that is chosen may yet hold, so only its move earns an increment."""
+        return "limit" if isinstance(command, SelectSquad | Withdraw) else "increment"
 
     def act(self, table: Table[State], command: Command) -> None:
         assert isinstance(command, SelectSquad | Withdraw)
@@ -96,6 +100,9 @@ class ChooseDestination(turn.OwnQuestion):
         if _poses(state, command).facings(command.to):
             return None
         return arrival.no_footing(state, squad, command.to) or _out_of_reach(state, command)
+
+    def earns(self, state: State, seat: int, command: Command) -> Earning:
+        return "limit" if isinstance(command, Hold) else "increment"
 
     def answer(self, table: Table[State], seat: int, command: Command) -> None:
         squad, _ = _mover(table.state)

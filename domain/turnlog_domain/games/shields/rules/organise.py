@@ -7,7 +7,7 @@ from turnlog_domain.games.shields.board import SEATS, STRONGHOLDS, Space
 from turnlog_domain.games.shields.commands import DiscardCard, FinishOrganising, PlaceCard, TakeBack
 from turnlog_domain.games.shields.content.cards import Creature, Shield
 from turnlog_domain.games.shields.state import NO_ROOM, Screen, State
-from turnlog_domain.kernel import Command, Question, Refusal, Table, illegal, known
+from turnlog_domain.kernel import Command, Earning, Question, Refusal, Table, illegal, known
 
 HAND_LIMIT = 7
 MAX_TAKEN_BACK = 50
@@ -62,6 +62,13 @@ class Organise(Question[State]):
             case FinishOrganising() if len(hand) > HAND_LIMIT:
                 return _TOO_MANY
         return None
+
+    def earns(self, state: State, seat: int, command: Command) -> Earning:
+        """S27: it goes by the count of commands, or the clock would tell the enemy their kinds."""
+        if isinstance(command, FinishOrganising):
+            return "increment"
+        screen = known(state.players[seat].screen)
+        return "limit" if screen.commands < screen.hand else "nothing"
 
     def answer(self, table: Table[State], seat: int, command: Command) -> None:
         match command:
