@@ -1,7 +1,7 @@
 """The routes for a rematch. Its id follows from the ended match's, so all seats come to one."""
 
 import hashlib
-from typing import Annotated, cast
+from typing import Annotated, Any, cast
 
 from litestar import get, post
 from litestar.params import QueryParameter
@@ -16,8 +16,8 @@ from turnlog.gateway.parameters import Address, Bearer, Hosting, MatchId, token_
 from turnlog_domain.kernel.match.events import Place
 
 PATH = "/matches/{match:str}/rematch"
-SAME_TERMS = ("game", "options", "clock", "rated", "private")
-"""Not the pool, whose matches are the back end's to arrange."""
+SAME_TERMS = ("game", "options", "clock", "pack", "rules", "private", "abort_unplayed")
+"""Not the pool or the labels, which are the back end's to give, and not the seed."""
 
 
 class Rematch(Struct):
@@ -74,17 +74,32 @@ async def _status(host: Host, match: str, seat: int, address: str) -> str | None
 
 async def _open(host: Host, match: str, pack: str | None, address: str) -> None:
     """Only a match that was played has one, or a seat could pester another with offers."""
-    created, now = await host.terms_of(match, address)
+    _, now = await host.terms_of(match, address)
     if now.status != "finished":
         raise DeniedError("forbidden", "Only a match that was played to a result has a rematch.")
-    places = cast(list[Place], now.seats)
-    seats = [{"bot": each.bot} if each.bot else {"player": each.player} for each in places]
-    terms = {name: created[name] for name in SAME_TERMS if name in created}
+    # The public MatchCreated has neither the pack's name nor what the host gave each seat.
+    log = await host.client.query("ExportMatch", match=match, cursor=1, limit=1)
+    terms = _terms_after(log["lines"][0]["command"], cast(list[Place], now.seats))
+    if pack not in (None, terms.get("pack")):
+        raise DeniedError("invalid_setup", "pack: a rematch keeps the first match's pack.")
     try:
-        await host.open(_after(match), address, seats=seats, pack=pack, **terms)
+        await host.open(_after(match), address, **terms)
     except RefusedError as refusal:
         if refusal.error.code != "match_exists":  # Another seat has asked at the same moment.
             raise
+
+
+def _terms_after(first: dict[str, Any], places: list[Place]) -> dict[str, Any]:
+    """The fields of the rematch's CreateMatch, from the first match's and from who sat in it."""
+    players = [None if place.bot else place.player for place in places]
+    seats = [seat | {"player": who} for seat, who in zip(first["seats"], players, strict=True)]
+    was_rated = first.get("rated", True) and first.get("seed") is None and None not in players
+    return {name: first[name] for name in SAME_TERMS if name in first} | {
+        "seats": seats,
+        "rated": was_rated,
+        "rate_guests": False,
+        "fixed_seats": first.get("fixed_seats", False) or not first.get("join"),
+    }
 
 
 HANDLERS = [offer, rematch]

@@ -1,9 +1,14 @@
 """A rematch, to which every seat of an ended match comes without a link."""
 
+import json
 from concurrent.futures import ThreadPoolExecutor
 
+import pytest
+
 from tests.services.gateway.test_gateway import KEY, bearer, code, create, seated
-from tests.services.gateway.test_seating import SEATS, join
+from tests.services.gateway.test_seating import SEATS, join, signed
+from turnlog.runtime import catalog
+from turnlog_domain.kernel.match.guests import GUEST_PREFIX
 
 RESIGN = {"command": {"type": "Resign"}}
 
@@ -39,7 +44,64 @@ def test_seats_that_ask_at_once_come_to_one_match_on_the_same_terms(service, gat
         service.client.observe(match, since=0).events[0] for match in (path.split("/")[-1], new)
     )
     assert again["commitment"] != old["commitment"]
-    assert again | {"commitment": ""} == old | {"commitment": ""}
+    assert again | {"commitment": ""} == old | {"commitment": "", "rate_guests": False}
+
+
+def rematch_of(service, http, seats=SEATS, **terms):
+    """Make the match `m` as a back end does, end it, and give the id of its rematch."""
+    service.client.create("m", "tiles", seats, **terms)
+    return end_and_ask(service, http, "m")
+
+
+def end_and_ask(service, http, match):
+    token = join(http, "ann", match).json()["token"]
+    join(http, "bob", match)
+    service.client.send(match, {"type": "Resign"}, seat=0).unwrap()
+    return ask(http, f"/api/matches/{match}", token).json()["match"]
+
+
+@pytest.mark.parametrize(("given", "joins", "level"), [({"level": 1}, True, 1), ({}, False, 5)])
+def test_no_rematch_lets_a_seat_bring_what_the_first_match_did_not(
+    service, gateway, given, joins, level
+):
+    http = gateway(signing_key=KEY)
+    match = rematch_of(service, http, [SEATS[0], SEATS[1] | given], join=joins)
+    for _ in ("the rematch", "its own rematch"):
+        joining = {"player_token": signed("bob"), "brings": {"level": 10}}
+        assert "the host has fixed" in http.post(f"/api/matches/{match}/join", json=joining).text
+        ended, match = match, end_and_ask(service, http, match)
+        events = service.client.observe(ended, seat=1, since=0).events
+        assert [each["level"] for each in events if each["type"] == "DeckChosen"][-1] == level
+
+
+@pytest.mark.parametrize(
+    ("other", "terms", "rated"),
+    [
+        ("bob", {}, [True, True]),
+        ("bob", {"seed": "s"}, [False, False]),
+        ("bob", {"rated": False}, [False, False]),
+        (None, {}, [False, False]),
+        (GUEST_PREFIX + "1", {}, [True, False]),
+    ],
+)
+def test_a_rematch_is_rated_only_if_the_first_was_and_it_has_no_guest(
+    service, gateway, other, terms, rated
+):
+    new = rematch_of(service, gateway(signing_key=KEY), [SEATS[0], {"player": other}], **terms)
+    for seat, player in enumerate(["ann", other or "bob"]):
+        service.client.send(new, {"type": "JoinMatch", "player": player}, seat=seat).unwrap()
+    service.client.send(new, {"type": "Resign"}, seat=0).unwrap()
+    assert [service.log(match).bare_match().lifecycle.rated for match in ("m", new)] == rated
+
+
+def test_a_rematch_has_the_first_matchs_pack_and_rules_and_aborts_unplayed(service, gateway):
+    game = catalog.game_named("tiles")
+    data = json.loads(catalog.shipped_pack(game).source) | {"usual_player_level": 2}
+    service.store.packs.add("tiles", "low", pack := game.content_type.load(data))
+    terms = {"pack": "low", "rules": 1, "clock": {"move_seconds": 90}, "abort_unplayed": True}
+    new = rematch_of(service, gateway(signing_key=KEY), **terms)
+    created = service.client.observe(new, since=0).events[0]
+    assert (created["pack"], created["rules"], created["abort_unplayed"]) == (pack.hash, 1, True)
 
 
 def test_a_named_players_seat_is_kept_outside_the_back_ends_pool(service, gateway):
