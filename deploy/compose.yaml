@@ -1,11 +1,11 @@
 # Set the three passwords (letters and digits, as they go into URLs), and BACKUP_PASSWORD and
-# ADMIN_PASSWORD if you want those users. Then:
+# ADMIN_PASSWORD if you want those users. For a public site, set TURNLOG_ALLOWED_HOSTS to its name. Then:
 #   docker compose -f deploy/compose.yaml up --build --scale worker=3
 name: turnlog
 
 x-role: &role
-  build: { context: .., dockerfile: deploy/Dockerfile }
   image: turnlog
+  pull_policy: never
   restart: unless-stopped
   read_only: true
   cap_drop: [ALL]
@@ -33,7 +33,11 @@ services:
       ADMIN_PASSWORD: ${ADMIN_PASSWORD:-}
     volumes: ["./redis:/etc/turnlog:ro", "data:/data"]
     ports: ["127.0.0.1:6390:6379"]
-  worker: { <<: *role, command: [worker] }
+  worker:
+    <<: *role
+    command: [worker]
+    # It builds the image for every role. Several builds of one tag at once can fail.
+    build: { context: .., dockerfile: deploy/Dockerfile }
   effects: { <<: *role, command: [effects] }
   projector: { <<: *role, command: [projector] }
   bots: { <<: *role, command: [bots] }
@@ -46,6 +50,9 @@ services:
     environment:
       TURNLOG_REDIS: redis://gateway:${GATEWAY_PASSWORD:?}@redis:6379
       TURNLOG_HTTP: 0.0.0.0:8390
+      TURNLOG_ALLOWED_HOSTS: ${TURNLOG_ALLOWED_HOSTS:-gateway}
+      # The port is published on loopback only, so a caller is a proxy on this host or in a container.
+      TURNLOG_TRUSTED_PROXIES: ${TURNLOG_TRUSTED_PROXIES-10.0.0.0/8,172.16.0.0/12,192.168.0.0/16}
       TURNLOG_METRICS: 0.0.0.0:9390
     ports: ["127.0.0.1:8390:8390"]
 

@@ -1,15 +1,17 @@
 #!/bin/sh
-# Starts a sentinel that watches the primary at $PRIMARY (HOST PORT) under the name `main`, and logs
-# in to the servers as `admin`. It keeps its state in the folder given first, which is set up once.
-# Further arguments go to the sentinel.
+# Starts a sentinel that watches a primary under the name `main`, and logs in to the servers as
+# `admin`. It keeps what it learns in the folder given first. Until it has learnt anything, the
+# primary is $PRIMARY (ADDRESS PORT). Further arguments go to the sentinel.
 set -eu
 state=$1/sentinel.conf
 shift
 
 umask 077
-[ -f "$state" ] || cat > "$state" <<END
+learnt=$(grep -sE "^sentinel (monitor|myid|known-[a-z]+|[a-z]+-epoch) " "$state") ||
+  learnt="sentinel monitor main ${PRIMARY:?} ${QUORUM:-2}"
+cat > "$state.new" <<END
 sentinel resolve-hostnames yes
-sentinel monitor main ${PRIMARY:?} ${QUORUM:-2}
+$learnt
 sentinel auth-user main admin
 sentinel auth-pass main ${ADMIN_PASSWORD:?}
 sentinel sentinel-pass ${SENTINEL_PASSWORD:?}
@@ -17,5 +19,6 @@ requirepass ${SENTINEL_PASSWORD}
 sentinel down-after-milliseconds main 3000
 sentinel failover-timeout main 10000
 END
+mv "$state.new" "$state"
 
 exec "${SERVER:-valkey-server}" "$state" --sentinel "$@"
