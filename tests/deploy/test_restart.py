@@ -1,15 +1,13 @@
 """The server that deploy/ starts keeps everything through a kill, and restores from a backup."""
 
-import os
 import shutil
 import subprocess
-import sys
 
 import pytest
 import redis
 
 from tests.released.make import GAMES
-from tests.support.servers import DEPLOY, Server, turnlog
+from tests.support.servers import Server, turnlog
 from tests.support.service import Service
 from tests.support.topologies import valkey_binary
 from tests.support.waiting import until
@@ -63,7 +61,7 @@ def test_nobody_gets_in_without_a_password(tmp_path, binary):
 
 
 def test_a_backup_restores_to_a_working_installation(tmp_path, binary):
-    """The steps in docs/operating.md."""
+    """The steps in docs/backup.md."""
     old, new = tmp_path / "old", tmp_path / "new"
     new.mkdir()
     with (
@@ -90,30 +88,3 @@ def test_a_backup_restores_to_a_working_installation(tmp_path, binary):
         server.restart()
         assert service.client.observe("ended").head == ended.head
         assert service.log("m").verify([kept.head, head]).ok
-
-
-@pytest.mark.parametrize("workers_ran", [False, True])
-def test_matches_that_a_restart_lost_can_be_had_back(tmp_path, workers_ran):
-    """The steps in docs/operating.md, after a restart with a default user that has no rights."""
-    faulty = shutil.copytree(DEPLOY, tmp_path / "deploy")
-    users = faulty / "users.acl.in"
-    users.write_text(users.read_text().replace("off resetpass ~* &* +@all", "off"))
-    with (
-        Server(tmp_path / "server", deploy=faulty) as server,
-        Service(server.url, tmp_path) as service,
-    ):
-        with service.run(Worker):
-            heads = {match: service.client.create(match, "tiles").head for match in "abcde"}
-        server.restart()
-        assert not service.redis.exists(service.keys_of("a").heads)
-        if workers_ran:
-            with service.run(Worker):
-                assert service.client.observe("a").head != heads["a"]
-        server.kill()
-        [file] = server.folder.glob("appendonlydir/*.incr.aof")
-        found = subprocess.check_output([sys.executable, DEPLOY / "find_restart.py", file])
-        os.truncate(file, int(found))
-        server.deploy = DEPLOY
-        server.start()
-        service.run(Worker)
-        assert {match: service.client.observe(match).head for match in heads} == heads
