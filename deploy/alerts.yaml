@@ -14,8 +14,14 @@ groups:
         for: 1m
         labels: { severity: page }
         annotations: { summary: "Some partitions have no {{ $labels.role }}." }
+      - alert: TurnlogUnhealthy
+        expr: turnlog_unhealthy > 0
+        for: 2m
+        labels: { severity: page }
+        annotations: { summary: "A role cannot work. /health on {{ $labels.instance }} says why." }
+      # Senders begin to hold back when a stream is half full, which is 2,048 commands if all are.
       - alert: TurnlogBacklog
-        expr: turnlog_backlog_total > 5000
+        expr: turnlog_backlog_total > 1500 or max(turnlog_fullest_stream_ratio) > 0.4
         for: 2m
         labels: { severity: page }
         annotations: { summary: Commands arrive faster than the workers handle them. }
@@ -24,8 +30,9 @@ groups:
         for: 2m
         labels: { severity: page }
         annotations: { summary: Timed effects or move clocks are not firing. }
+      # The lag counts matches, not commits, so it never exceeds the number that are being played.
       - alert: TurnlogProjectionLag
-        expr: max(turnlog_projection_lag) > 10000
+        expr: max(turnlog_projection_lag) > 1000
         for: 5m
         labels: { severity: ticket }
         annotations: { summary: Queries are answering from old data. }

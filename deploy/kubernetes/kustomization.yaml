@@ -8,11 +8,15 @@ patches:
   - path: pod.yaml
     target: { kind: Deployment }
 images:
-  - { name: turnlog, newName: turnlog, newTag: 0.1.0 }
+  - { name: turnlog, newName: turnlog, newTag: 0.2.0 }
 configMapGenerator:
   - name: turnlog
     literals:
       - TURNLOG_ARCHIVE=/archive
       - TURNLOG_METRICS=0.0.0.0:9390
       - TURNLOG_HTTP=0.0.0.0:8390
+      # Add the name that your ingress serves.
       - TURNLOG_ALLOWED_HOSTS=turnlog-gateway
+      # The Service is reachable only from inside the cluster, so a caller is your ingress or your
+      # own pod. These are the private ranges that pods and nodes use.
+      - TURNLOG_TRUSTED_PROXIES=10.0.0.0/8,172.16.0.0/12,192.168.0.0/16,100.64.0.0/10

@@ -8,14 +8,19 @@ spec:
       automountServiceAccountToken: false
       # Kubernetes would otherwise add TURNLOG_ variables of its own, one set for each Service.
       enableServiceLinks: false
-      securityContext: { runAsNonRoot: true, fsGroup: 10001, seccompProfile: { type: RuntimeDefault } }
+      securityContext:
+        runAsNonRoot: true
+        fsGroup: 10001
+        # Otherwise every pod's start would wait while each file of the archive changes its group.
+        fsGroupChangePolicy: OnRootMismatch
+        seccompProfile: { type: RuntimeDefault }
       containers:
         - name: turnlog
           image: turnlog
           envFrom: [{ configMapRef: { name: turnlog } }]
           ports: [{ name: metrics, containerPort: 9390 }]
-          startupProbe: { httpGet: { path: /health, port: metrics }, periodSeconds: 1, failureThreshold: 60 }
-          livenessProbe: { httpGet: { path: /health, port: metrics }, timeoutSeconds: 5 }
+          startupProbe: { httpGet: { path: /live, port: metrics }, periodSeconds: 1, failureThreshold: 60 }
+          livenessProbe: { httpGet: { path: /live, port: metrics }, timeoutSeconds: 5 }
           securityContext:
             allowPrivilegeEscalation: false
             readOnlyRootFilesystem: true

@@ -125,4 +125,4 @@ spec:
               valueFrom: { secretKeyRef: { name: turnlog, key: gateway-url } }
           resources: { requests: { cpu: 250m, memory: 256Mi }, limits: { cpu: "1", memory: 512Mi } }
           ports: [{ name: http, containerPort: 8390 }]
-          readinessProbe: { tcpSocket: { port: http } }
+          readinessProbe: { httpGet: { path: /healthz, port: http }, timeoutSeconds: 5 }

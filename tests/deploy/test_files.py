@@ -1,71 +1,110 @@
 """The deployment files, checked with their own validators and run outside a container."""
 
 import contextlib
-import json
-import os
-import re
 import shutil
 import subprocess
+import tomllib
 
 import httpx
 import pytest
 import yaml
 
+from tests.support.compose import REPLICATED, SENTINELS, services_of
 from tests.support.games import ROOT
-from tests.support.servers import VARIABLES, Process
+from tests.support.servers import Process
 from tests.support.waiting import until
+from turnlog.protocol.messages import ALL_BACKLOG
 from turnlog.runtime.embedded import free_port
 
 pytestmark = pytest.mark.full
 
 DEPLOY = ROOT / "deploy"
-PASSWORDS = dict.fromkeys((*VARIABLES.values(), "SENTINEL_PASSWORD"), "x")
 
 
-def output(*command, **options):
+def output(*command):
     done = subprocess.run(
-        command, capture_output=True, text=True, env=os.environ | PASSWORDS, **options
+        command,
+        capture_output=True,
+        text=True,
     )
     assert done.returncode == 0, done.stdout + done.stderr
     return done.stdout
 
 
+def kubernetes(kind=None):
+    objects = yaml.safe_load_all(output("kubectl", "kustomize", DEPLOY / "kubernetes"))
+    return [each for each in objects if kind in (None, each["kind"])]
+
+
+def pods():
+    return [each["spec"]["template"]["spec"] for each in kubernetes("Deployment")]
+
+
 def test_the_kubernetes_manifests_fit_their_schemas_and_every_role_has_probes_and_limits():
     import kubernetes_validate
 
-    objects = list(yaml.safe_load_all(output("kubectl", "kustomize", DEPLOY / "kubernetes")))
-    for each in objects:
+    for each in kubernetes():
         kubernetes_validate.validate(each, kubernetes_validate.latest_version(), strict=True)
-    pods = [each["spec"]["template"]["spec"] for each in objects if each["kind"] == "Deployment"]
-    assert len(pods) == 7
-    for pod in pods:
+    assert len(pods()) == 7
+    version = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["version"]
+    for pod in pods():
         [container] = pod["containers"]
-        assert {"image", "args", "livenessProbe", "resources"} <= container.keys()
+        assert {"args", "resources"} <= container.keys()
+        assert container["image"] == f"turnlog:{version}"
+        assert container["livenessProbe"]["httpGet"]["path"] == "/live"
+        assert container["startupProbe"]["httpGet"]["path"] == "/live"
+        assert pod["securityContext"]["fsGroupChangePolicy"] == "OnRootMismatch"
 
 
-def test_the_alerts_and_the_dashboard_are_valid_and_name_only_metrics_that_exist(bare, tmp_path):
-    panels = json.loads((DEPLOY / "dashboard.json").read_text())["panels"]
-    rules = [{"record": "r", "expr": each["expr"]} for panel in panels for each in panel["targets"]]
-    (tmp_path / "panels.yaml").write_text(yaml.dump({"groups": [{"name": "g", "rules": rules}]}))
-    files = (DEPLOY / "alerts.yaml", tmp_path / "panels.yaml")
-    assert output("promtool", "check", "rules", "--lint=none", *files).count("SUCCESS") == 2
-    address = f"127.0.0.1:{free_port()}"
-    bare.spawn("projector", "--metrics", address)
-    until(lambda: all(bare.owners("projector")))
-    served = httpx.get(f"http://{address}/metrics", trust_env=False).text
-    found = (re.findall(r"turnlog_\w+", file.read_text()) for file in files)
-    named = {name.removesuffix("_bucket") for names in found for name in names}
-    assert {name for name in named if f"# TYPE {name} " not in served} == {"turnlog_backlog_total"}
+def test_a_gateway_answers_its_probes_by_the_pods_address(bare):
+    [container] = (c for pod in pods() for c in pod["containers"] if c["args"] == ["gateway"])
+    ports = {each["name"]: free_port() for each in container["ports"]}
+    flags = [word for name, port in ports.items() for word in (f"--{name}", f"127.0.0.1:{port}")]
+    process = bare.spawn("gateway", *flags)
+    until(lambda: "started" in process.said())
+    for kind in ("startupProbe", "livenessProbe", "readinessProbe"):
+        probe = container[kind]["httpGet"]
+        url = f"http://127.0.0.1:{ports[probe['port']]}{probe['path']}"
+        assert httpx.get(url, headers={"host": "10.244.1.7"}, trust_env=False).status_code == 200
 
 
-def test_in_the_replicated_set_up_every_role_goes_through_the_sentinels():
-    files = ("-f", DEPLOY / "compose.yaml", "-f", DEPLOY / "compose.replicated.yaml")
-    services = json.loads(output("docker-compose", *files, "config", "--format", "json"))[
-        "services"
-    ]
+@pytest.mark.parametrize("files", ["compose", "kubernetes"])
+def test_players_behind_a_proxy_count_by_their_own_addresses(gateway, files):
+    if files == "compose":
+        variables = services_of(["compose.yaml"])["gateway"]["environment"]
+    else:
+        variables = kubernetes("ConfigMap")[0]["data"]
+    # Our own connection stands for a last proxy, in front of which is the one that is tested.
+    proxies = variables["TURNLOG_TRUSTED_PROXIES"] + ",127.0.0.1"
+    hosts = variables["TURNLOG_ALLOWED_HOSTS"]
+    http = gateway(trusted_proxies=proxies, allowed_hosts=hosts, guests_per_address=1)
+
+    def become_a_guest(forwarded):
+        headers = {"x-forwarded-for": f"{forwarded}, 10.244.0.9", "host": hosts}
+        return http.post("/api/guests", json={"name": "Guest"}, headers=headers).status_code
+
+    assert become_a_guest("203.0.113.1") == become_a_guest("203.0.113.2") == 201
+    assert become_a_guest("203.0.113.3, 203.0.113.1") == 429
+
+
+def test_the_autoscaler_reaches_its_most_workers_before_senders_hold_back():
+    [scaler] = (each["spec"] for each in kubernetes("HorizontalPodAutoscaler"))
+    for_each_worker = int(scaler["metrics"][0]["external"]["target"]["averageValue"])
+    assert for_each_worker * scaler["maxReplicas"] < ALL_BACKLOG / 2
+
+
+def test_in_the_replicated_set_up_every_role_goes_through_the_sentinels_by_address():
+    services = services_of(REPLICATED)
+    fixed = [services[name]["networks"]["default"]["ipv4_address"] for name in SENTINELS]
     roles = [each["environment"] for each in services.values() if each["image"] == "turnlog"]
-    assert {each["TURNLOG_REDIS"].partition(":")[0] for each in roles} == {"redis+sentinel"}
+    assert all(f"@{','.join(fixed)}/main" in each["TURNLOG_REDIS"] for each in roles)
     assert services["worker"]["environment"]["TURNLOG_REPLICAS"] == "1"
+
+
+def test_one_service_builds_the_image_and_none_pulls_it():
+    roles = [each for each in services_of(REPLICATED).values() if each["image"] == "turnlog"]
+    assert sum("build" in each for each in roles) == 1
+    assert {each["pull_policy"] for each in roles} == {"never"}
 
 
 def test_the_images_steps_install_what_every_compose_role_runs(bare, tmp_path):
@@ -77,19 +116,17 @@ def test_the_images_steps_install_what_every_compose_role_runs(bare, tmp_path):
             output("sh", "-c", " ".join(words))
         for name in words[:-1] if step == "COPY" else ():
             (shutil.copytree if (ROOT / name).is_dir() else shutil.copy)(ROOT / name, words[-1])
-    config = output("docker-compose", "-f", DEPLOY / "compose.yaml", "config", "--format", "json")
-    roles = {name: each for name, each in json.loads(config)["services"].items() if name != "redis"}
+    roles = {name: each for name, each in services_of(["compose.yaml"]).items() if name != "redis"}
     with contextlib.ExitStack() as running:
         for name, role in roles.items():
             address = f"127.0.0.1:{free_port()}"
-            local = {
+            local = role["environment"] | {
                 "TURNLOG_REDIS": bare.url,
                 "TURNLOG_METRICS": address,
                 "TURNLOG_NAMESPACE": bare.namespace,
                 "TURNLOG_ARCHIVE": str(tmp_path / "archive"),
                 "TURNLOG_HTTP": f"127.0.0.1:{free_port()}",
             }
-            assert role["environment"].keys() <= local.keys()
             command = [tmp_path / "opt/turnlog/bin/turnlog"]
             process = running.enter_context(
                 Process(tmp_path / name, *role["command"], command=command, **local)

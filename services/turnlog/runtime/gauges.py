@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from prometheus_client.core import GaugeMetricFamily
 from prometheus_client.registry import Collector
 
+from turnlog.protocol.messages import backlog_limit
 from turnlog.store.errors import STORE_ERRORS
 from turnlog.store.operations.status import ESSENTIAL_ROLES
 from turnlog.store.store import Store
@@ -26,6 +27,12 @@ class StatusGauges(Collector):
             yield GaugeMetricFamily(
                 f"turnlog_{name}", "See `turnlog status`", getattr(status, name)
             )
+        longest = max(each.backlog for each in status.partitions)
+        yield GaugeMetricFamily(
+            "turnlog_fullest_stream_ratio",
+            "The longest command stream, as a part of the length at which senders send nothing",
+            longest / backlog_limit(len(status.partitions)),
+        )
         unowned = {role: status.unowned(role) for role in ESSENTIAL_ROLES}
         for name, label, counts in (
             ("unowned_partitions", "role", unowned),
