@@ -14,7 +14,8 @@ newest() {
   pattern=$1
   shift
   for address; do
-    find "$(folder_of "$address")" -type f -path "*/$pattern" -printf "%T@ $address\n"
+    # A running server may delete a file while we look.
+    find "$(folder_of "$address")" -type f -path "*/$pattern" -printf "%T@ $address\n" || true
   done | sort -n | tail -n 1 | cut -d " " -f 2
 }
 
