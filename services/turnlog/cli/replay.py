@@ -11,7 +11,7 @@ from turnlog.cli.output import Input, console, hex_digits
 from turnlog.errors import TurnlogError
 from turnlog.fronts.front import plain
 from turnlog.runtime.settings import Positive
-from turnlog.tools.files import open_text
+from turnlog.tools.files import blamed_on, open_text
 from turnlog.tools.logfile import audit_text
 from turnlog.tools.replay import Frame, Playback
 
@@ -54,11 +54,9 @@ def replay(
     if (seat is not None) + spectator + everything > 1:
         raise TurnlogError("give one of --seat, --spectator and --open")
     with open_text(file) as text:
-        playback = Playback(
-            *audit_text(text, hex_digits("--head", head), hex_digits("--trust", trust)),
-            seat,
-            everything=seat is None and not spectator,
-        )
+        audited = audit_text(text, hex_digits("--head", head), hex_digits("--trust", trust))
+    with blamed_on(file):
+        playback = Playback(*audited, seat, everything=seat is None and not spectator)
     length, verdict, screen = playback.length, playback.verdict, console()
     if at is not None and not 1 <= at <= length:
         raise TurnlogError(f"--at takes a version from 1 to {length}")

@@ -1,11 +1,11 @@
 """The client for programs that have no event loop."""
 
-import asyncio
 import contextlib
-import threading
 from collections.abc import AsyncGenerator, Awaitable, Callable, Coroutine, Generator
-from concurrent.futures import CancelledError, Future
+from concurrent.futures import CancelledError
 from typing import Any, Concatenate, ParamSpec, Self, TypeVar
+
+from anyio.from_thread import start_blocking_portal
 
 from turnlog.client.asynchronous import Client
 from turnlog.client.messages import Commit, Reply
@@ -18,7 +18,7 @@ def _blocking(
     method: Callable[Concatenate[Client, P], Coroutine[Any, Any, T]],
 ) -> Callable[Concatenate["BlockingClient", P], T]:
     def call(self: "BlockingClient", /, *args: P.args, **kwargs: P.kwargs) -> T:
-        return self._wait(method(self._client, *args, **kwargs))
+        return self._wait(lambda: method(self._client, *args, **kwargs))
 
     call.__doc__ = method.__doc__
     return call
@@ -31,27 +31,17 @@ class BlockingClient:
         self, url: str, *, namespace: str = "turnlog", name: str = "client", timeout: float = 30
     ) -> None:
         self._client = Client(url, namespace=namespace, name=name, timeout=timeout)
-        self._lock = threading.Lock()
-        self._open = False
-        self._waits: set[Future[Any]] = set()
 
     def __enter__(self) -> Self:
-        self._loop = asyncio.new_event_loop()
-        self._thread = threading.Thread(target=self._loop.run_forever, daemon=True)
-        self._thread.start()
-        self._open = True
-        try:
-            self._wait(self._client.__aenter__())
-        except BaseException:
-            self._stop()
-            raise
+        with contextlib.ExitStack() as exits:
+            self._portal = portal = exits.enter_context(start_blocking_portal())
+            exits.callback(portal.call, portal.stop, True)  # This releases the threads that wait.
+            exits.enter_context(portal.wrap_async_context_manager(self._client))
+            self._exits = exits.pop_all()
         return self
 
     def __exit__(self, *_: object) -> None:
-        try:
-            self._wait(self._client.__aexit__())
-        finally:
-            self._stop()
+        self._exits.close()
 
     send = _blocking(Client.send)
     send_player = _blocking(Client.send_player)
@@ -78,38 +68,21 @@ class BlockingClient:
 
     def _each(self, updates: AsyncGenerator[T, None]) -> Generator[T, None, None]:
         try:
-            while (update := self._wait(anext(updates, None))) is not None:
+            while (update := self._wait(lambda: anext(updates, None))) is not None:
                 yield update
         finally:
             if not updates.ag_running:  # type: ignore[attr-defined]
                 with contextlib.suppress(ConnectionError):
-                    self._wait(updates.aclose())
+                    self._wait(updates.aclose)
 
-    def _wait(self, work: Awaitable[T]) -> T:
-        async def awaited() -> T:
-            return await work
-
-        with self._lock:
-            if not self._open:
-                if asyncio.iscoroutine(work):
-                    work.close()
-                raise ConnectionError("the client is closed")
-            self._waits.add(future := asyncio.run_coroutine_threadsafe(awaited(), self._loop))
+    def _wait(self, work: Callable[[], Awaitable[T]]) -> T:
+        try:
+            future = self._portal.start_task_soon(work)
+        except (AttributeError, RuntimeError):  # There is no portal yet, or it has stopped.
+            raise ConnectionError("the client is closed") from None
         try:
             return future.result()
         except CancelledError:
             raise ConnectionError("the client was closed") from None
         finally:
-            with self._lock:
-                self._waits.discard(future)
-                future.cancel()
-
-    def _stop(self) -> None:
-        with self._lock:
-            self._open = False
-            for future in self._waits:
-                future.cancel()
-        asyncio.run_coroutine_threadsafe(asyncio.sleep(0), self._loop).result()
-        self._loop.call_soon_threadsafe(self._loop.stop)
-        self._thread.join()
-        self._loop.close()
+            future.cancel()  # After Ctrl-C, the call must not go on unseen.

@@ -1,16 +1,15 @@
 """Reading files as people save them: gzipped, in UTF-16, with a BOM, or on standard input."""
 
-import gzip
 import io
 import json
 import re
-import sys
 import tomllib
-import zlib
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager
 from pathlib import Path
-from typing import Any, TextIO
+from typing import Any, TextIO, cast
+
+from xopen import xopen
 
 from turnlog.errors import TurnlogError
 from turnlog_domain.kernel import Fault, FaultsError
@@ -33,22 +32,20 @@ _SURROGATE = re.compile("[\ud800-\udfff]")
 @contextmanager
 def open_text(path: str | Path) -> Iterator[TextIO]:
     """A file, or standard input for `-`, unpacked and decoded as it is read."""
-    with blamed_on(path), ExitStack() as exits:
+    with blamed_on(path):
         try:
-            data: Any = sys.stdin.buffer
-            if str(path) != "-":
-                data = exits.enter_context(Path(path).open("rb"))
-            if data.peek(2).startswith(b"\x1f\x8b"):
-                data = gzip.GzipFile(fileobj=data)
-            yield exits.enter_context(io.TextIOWrapper(data, json.detect_encoding(data.peek(4))))
-        except (gzip.BadGzipFile, EOFError, zlib.error) as error:
-            raise TurnlogError(f"the gzip data is damaged ({error})") from None
-        except OSError as error:
-            raise TurnlogError(error.strerror) from None
+            with xopen(str(path), "rb", threads=0) as data:
+                start = cast(io.BufferedReader, data).peek(4)
+                yield io.TextIOWrapper(data, json.detect_encoding(start))
         except UnicodeDecodeError as error:
             near = error.object[max(0, error.start - 20) : error.end]
             cause = f"{near!r} is not {error.encoding.upper()} text; save the file as UTF-8"
             raise TurnlogError(cause) from None
+        except (TurnlogError, RecursionError):
+            raise
+        except Exception as error:  # Each of xopen's decompressors has an error class of its own.
+            damaged = f"the gzip data is damaged, or the file cannot be read ({error})"
+            raise TurnlogError(getattr(error, "strerror", None) or damaged) from None
 
 
 def too_large(limit: int) -> TurnlogError:
@@ -65,7 +62,7 @@ def read_text(path: str | Path) -> str:
         text = file.read(DOCUMENT_LIMIT + 1)
         if len(text) > DOCUMENT_LIMIT:
             raise too_large(DOCUMENT_LIMIT)
-    return text.lstrip("\ufeff").rstrip("\x1a")
+    return text
 
 
 def read_json(path: str | Path) -> Any:
@@ -82,7 +79,7 @@ def json_in(text: str, path: str | Path) -> Any:
         except RepeatedKeyError as error:
             raise TurnlogError(str(error)) from None
         except ValueError:
-            raise TurnlogError("a number is far too large") from None
+            raise TurnlogError("a number is far too large, or is NaN") from None
         return _bounded(value)
 
 

@@ -1,6 +1,5 @@
 """An exported log: JSON Lines with a header that carries the pack, then a line for each commit."""
 
-import contextlib
 import itertools
 import json
 import re
@@ -14,7 +13,7 @@ from turnlog.runtime import catalog
 from turnlog.tools.files import MIB, check_count, too_large
 from turnlog_domain.kernel.log.audit import Verdict, audit, failed
 from turnlog_domain.kernel.log.canonical import canonical, digest
-from turnlog_domain.kernel.log.decoding import RepeatedKeyError, documents, untyped
+from turnlog_domain.kernel.log.decoding import RepeatedKeyError, documents
 from turnlog_domain.kernel.log.records import FORMAT, Header
 from turnlog_domain.kernel.match.aggregate import BareMatch, Match
 
@@ -22,7 +21,7 @@ LOG_LIMIT = 64 * MIB
 RECORD_LIMIT = 6 * MIB
 """For the header, which holds the pack, and for each commit."""
 
-_GAP = re.compile(r"[\s\ufeff\x1a\x1e]*")
+_GAP = re.compile(r"\s*")
 _FLOAT = re.compile(r"\d\.0+[,\]}]")
 _GAP_IN_AN_ARRAY = re.compile(r"[\s,\]]*")
 
@@ -127,19 +126,6 @@ class _Window:
                 raise too_large(LOG_LIMIT)
             self.text, self.at, self.complete = self.text[self.at :] + more, 0, len(more) < MIB
 
-    def header_as_written(self) -> bytes | None:
-        """A header that is canonical JSON on one line repeats no key, so it needs no rewriting."""
-        end = self.text.find("\n", self.at, self.at + RECORD_LIMIT)
-        line = self.text[self.at : max(end, 0)].encode()
-        if not line.startswith(b'{"commitment":'):
-            return None
-        check_count(sum(map(line.count, b",[{")))
-        with contextlib.suppress(ValueError, RecursionError):
-            if canonical(untyped(line)) == line:
-                self.at = end
-                return line
-        return None
-
     def lines_as_written(self) -> Iterator[bytes]:
         """Commits that are laid out as we write them. The audit decodes them, so we need not."""
         while self.skip(_GAP):
@@ -165,7 +151,7 @@ class _Window:
             raise TurnlogError(f"one of its records is {too_large(RECORD_LIMIT)}")
         check_count(sum(self.text.count(mark, self.at, end) for mark in ",[{"))
         self.at = end
-        return json.dumps(value).encode()
+        return msgspec.json.encode(value)
 
 
 def _records(file: TextIO) -> Iterator[bytes]:
@@ -175,13 +161,13 @@ def _records(file: TextIO) -> Iterator[bytes]:
         window.at, gap = window.at + 1, _GAP_IN_AN_ARRAY
     for count in itertools.takewhile(lambda _: window.skip(gap), itertools.count()):
         try:
-            yield (not count and window.header_as_written()) or window.record()
+            yield window.record()
         except ValueError as error:
             if count:
                 yield window.text[window.at :].rstrip().encode()  # The audit says what is wrong.
                 return
-            readable = isinstance(error, json.JSONDecodeError | RepeatedKeyError)
-            cause = error if readable else "a number is far too large"
+            readable = isinstance(error, json.JSONDecodeError | RepeatedKeyError | UnicodeError)
+            cause = error if readable else "a number is far too large, or is NaN"
             raise TurnlogError(f"not a turnlog log: {cause}") from None
         if not count:
             yield from window.lines_as_written()

@@ -159,8 +159,11 @@ def test_a_log_can_come_on_standard_input():
         (gzip.compress(TEXT)[:-20], 2, "gzip data is damaged"),
         (TEXT.replace(b'"version":3,', b'"version":9,"version":3,'), 1, "appears twice"),
         (TEXT[:-100], 1, "incomplete"),
+        (gzip.compress(TEXT)[:15] + b"\xff" * 99, 2, "gzip data is damaged"),
+        (TEXT.replace(b'"match":"', b'"match":"\\ud800', 1), 2, "surrogate"),
+        (TEXT.replace(b"\n", b" ").replace(b'"seat":null', b'"seat":NaN', 1), 1, "commit 1"),
     ],
-    ids=range(9),
+    ids=range(12),
 )
 def test_what_is_no_whole_log_is_refused_with_the_cause(audit, monkeypatch, data, status, cause):
     monkeypatch.setattr(logfile, "LOG_LIMIT", 1 << 20)

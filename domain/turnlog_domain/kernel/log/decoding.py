@@ -23,7 +23,7 @@ def whole(text: str) -> int | float:
     """The value of a number that was written with a point or an exponent: an int if it is whole."""
     number = float(text)
     if not math.isfinite(number):
-        raise ValueError("a number is far too large")
+        raise ValueError("a number is far too large, or is NaN")
     exact = 0 < abs(number) <= LARGEST_INTEGER and Decimal(text) == int(number)
     return int(number) if exact or not text.lower().partition("e")[0].strip("+-0._") else number
 
@@ -36,7 +36,9 @@ def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     return found
 
 
-documents = json.JSONDecoder(object_pairs_hook=_without_repeats, parse_float=whole)
+documents = json.JSONDecoder(
+    object_pairs_hook=_without_repeats, parse_float=whole, parse_constant=whole
+)
 """Decodes files. It refuses a repeated key, because parsers differ on which of the two wins."""
 
 untyped: Callable[[Any], Any] = msgspec.json.Decoder(float_hook=whole).decode

@@ -30,19 +30,24 @@ def refusal_and_calls(match, command):
 
 CARD = {"level": 1, "sides": [1, 2, 3, 4]}
 CASES = {
-    "misspelt names": ("duel", [f"{name[1:]}e" for name in pack("duel").cards], "did you mean"),
-    "many lines": ("duel", "#\n" * 9000, "at most 1,000 lines"),
-    "a long line": ("duel", f"Riptide{'()' * 9000}", "at most 2,000 characters"),
-    "a long array": ("tiles", [CARD] * 2000, "of length <= 100"),
-    "many faults": ("tiles", [{}] * 100, "more faults than these"),
+    "misspelt names": (
+        "duel",
+        [f"{name[1:]}e" for name in pack("duel").cards],
+        "did you mean",
+        12_000,
+    ),
+    "many lines": ("duel", "#\n" * 9000, "at most 1,000 lines", 12_000),
+    "a long line": ("duel", f"Riptide{'()' * 9000}", "at most 2,000 characters", 1000),
+    "a long array": ("tiles", [CARD] * 2000, "of length <= 100", 1000),
+    "many faults": ("tiles", [{}] * 100, "more faults than these", 8000),
 }
 
 
 @pytest.mark.parametrize("name", CASES)
 def test_a_bad_deck_is_refused_with_its_cause_in_few_calls(name):
-    game, deck, cause = CASES[name]
+    game, deck, cause, most = CASES[name]
     message, calls = refusal_and_calls(new_match(game), CreateMatch(game, ({"deck": deck}, {})))
-    assert (cause in message, calls < 12_000) == (True, True), calls
+    assert (cause in message, calls < most) == (True, True), calls
 
 
 def test_a_short_join_does_not_have_the_hosts_long_deck_read_again():

@@ -39,6 +39,11 @@ ANSWERED = {
         "malformed",
         "JSON",
     ),
+    "NaN before reply_to": (
+        json.dumps({"command": None} | GOOD | {"command": [float("nan")]}).encode(),
+        "malformed",
+        "JSON",
+    ),
     "oversized": (raw(padding="x" * 70_000), "too_large", "65536"),
     "negative seat": (raw(seat=-1), "malformed", "seat"),
     "absent seat": (raw(seat=2), "malformed", "seat"),
