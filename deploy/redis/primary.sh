@@ -54,9 +54,16 @@ recorded_by_servers() {
   echo "0 ${found:-${SERVERS%%=*}}"
 }
 
+all_settings() { for each in $SERVERS; do ls -i "${each#*=}/turnlog/redis.conf" 2>&1 || true; done; }
+
 # Sets $primary and $epoch. The sentinels have no record at the first start, or if their volume is gone.
+# A server that starts meanwhile replaces its settings, and then we must read them all again.
 find_primary() {
   record=$(recorded_by_sentinels)
-  record=${record:-$(recorded_by_servers)}
+  while [ -z "$record" ]; do
+    before=$(all_settings)
+    record=$(recorded_by_servers)
+    [ "$(all_settings)" = "$before" ] || record=
+  done
   epoch=${record% *} primary=${record#* }
 }

@@ -186,6 +186,24 @@ def test_the_volumes_of_the_released_set_up_lose_nothing(compose, history):
     assert holders(compose, "last") == set(SERVERS)
 
 
+def test_servers_that_start_at_once_agree_on_the_primary_without_the_sentinels(compose, tmp_path):
+    compose.load(RELEASED)
+    up(compose)
+    promoted = fail_over(compose)
+    compose.down()
+    compose.load()
+    kept = shutil.copytree(compose.volume(""), tmp_path / "kept")
+    for _ in range(30):
+        compose.start(*SERVERS)
+        assert until(lambda: compose.ask(promoted, "ROLE"))[0] == "master"
+        for name in set(SERVERS) - {promoted}:
+            role = until(lambda name=name: compose.ask(name, "ROLE"))
+            assert role[:2] == ["slave", compose.addresses[promoted]]
+        compose.kill(*SERVERS)
+        shutil.rmtree(compose.volume(""))
+        shutil.copytree(kept, compose.volume(""))
+
+
 def test_all_five_games_play_on_across_a_crash_and_a_restart_of_everything(compose, tmp_path):
     up(compose)
     compose.start(*compose.roles)
