@@ -117,10 +117,10 @@ class Session:
         assert isinstance(update, Relayed)
         if called is None:
             text = update.message()
-            # Other sockets make their messages before any is sent, which is quicker than turns.
-            await asyncio.sleep(0)
         else:
             text = await self._host.wording.message(update, await called.at(update.seats or ()))
+        # Other sockets make their messages before any is sent. That is quicker than taking turns.
+        await asyncio.sleep(0)
         await self._send_text(text)
 
     async def _receive(self) -> Follow | FollowMe | SocketMove | Refusal:

@@ -1,7 +1,12 @@
-"""Putting updates into words. A game's front may hang, so it never runs on the event loop."""
+"""Putting updates into words, with a game's front, which may be slow or may hang.
+
+A front runs on the event loop for as long as it is quick, since a thread would slow every move.
+Otherwise it is interrupted and moved to a thread, and updates do not wait for it for long.
+"""
 
 import asyncio
 import contextlib
+import functools
 import threading
 import time
 from collections.abc import Callable, Mapping
@@ -15,10 +20,14 @@ from turnlog.fronts.narrator import Narrator
 from turnlog.gateway.messages import Update
 from turnlog.gateway.relay import Relayed
 from turnlog.runtime import catalog
-from turnlog.runtime.guard import OverrunError, guarded
+from turnlog.runtime.guard import OverrunError, guarded, interrupt_waits
 from turnlog.runtime.logs import log, whereabouts
 
 LONG_HISTORY_BYTES = 20_000
+QUICK_SECONDS = 0.05
+INTERRUPTED_SECONDS = 0.25
+MAX_EXILE_SECONDS = 600
+"""A front that was not quick stays off the event loop 1,000 times as long as it took, or this."""
 UPDATE_SECONDS = 2
 LONG_HISTORY_SECONDS = 10
 REST_SECONDS = 60
@@ -43,43 +52,34 @@ class Lane:
         self._seconds = seconds
         self._loop = asyncio.get_running_loop()
         self._jobs: SimpleQueue[tuple[Callable[[], str], Words] | None] = SimpleQueue()
-        self._waiting: dict[Words, float] = {}
-        """Each job's deadline, oldest first."""
-        self._timer: asyncio.TimerHandle | None = None
-        self._is_late = False
+        self._is_stuck = False
         self._rests_until = 0.0
         threading.Thread(target=self._work, name=f"words of {game}", daemon=True).start()
 
     def submit(self, job: Callable[[], str]) -> Words:
         """The result is None if the front fails or is late, and at once while it is stuck."""
         words: Words = self._loop.create_future()
-        if self._is_late:
+        if self._is_stuck:
             words.set_result(None)
         else:
-            self._waiting[words] = self._loop.time() + self._seconds
-            self._timer = self._timer or self._loop.call_later(self._seconds, self._watch)
+            timer = self._loop.call_later(self._seconds, self._give_up, words)
+            words.add_done_callback(lambda _: timer.cancel())
             self._jobs.put((job, words))
         return words
 
     def close(self) -> None:
         self._jobs.put(None)
 
-    def _watch(self) -> None:
-        """One timer serves all the jobs, which is cheaper than one for each."""
-        self._timer = None
-        if (due := next(iter(self._waiting.values()), None)) is None:
-            return
-        if due > self._loop.time():
-            self._timer = self._loop.call_at(due, self._watch)
-            return
-        log.error("a front is late, so updates go without its words", game=self._game)
-        for words in list(self._waiting):
-            self._finish(words, None)
-        self._is_late = True
+    def _give_up(self, words: Words) -> None:
+        if not words.done():
+            if not self._is_stuck:
+                log.error("a front is late, so updates go without its words", game=self._game)
+            self._is_stuck = True
+            words.set_result(None)
 
     def _finish(self, words: Words, text: str | None) -> None:
-        self._is_late = False
-        if self._waiting.pop(words, None) is not None:
+        self._is_stuck = False
+        if not words.done():
             words.set_result(text)
 
     def _work(self) -> None:
@@ -104,21 +104,39 @@ class Lane:
 class Wording:
     def __init__(self) -> None:
         self._lanes: dict[tuple[str, bool], Lane] = {}
+        self._can_interrupt = interrupt_waits()
+        self._exiled_until: dict[str, float] = {}
 
     async def message(self, update: Relayed, called: Mapping[str, str]) -> str:
         """The socket message with words. It is made once for all the sockets that show it."""
         try:
-            game = catalog.game_named(update.game or "")
+            narrator = functools.partial(
+                Narrator, catalog.game_named(update.game or ""), update.seats or (), called
+            )
         except UnsupportedError:
             return update.message()
-        places, words = update.seats or (), update.__dict__.get("worded")
+        words: Words | str | None = update.__dict__.get("worded")
         if words is None:
-            lane = self._lane(game.name, is_long=len(update.events) > LONG_HISTORY_BYTES)
-            words = lane.submit(lambda: _in_words(update, Narrator(game, places, called)))
-            update.__dict__["worded"] = words
+            words = update.__dict__["worded"] = self._start(
+                update, lambda: _in_words(update, narrator())
+            )
         # A socket that leaves must not cancel the words that others wait for.
-        text: str | None = await asyncio.shield(words)
-        return text or _as_sent(update, Narrator(game, places, called))
+        text = words if isinstance(words, str) else await asyncio.shield(words)
+        return text or _as_sent(update, narrator())
+
+    def _start(self, update: Relayed, job: Callable[[], str]) -> Words | str:
+        game, began = update.game or "", time.monotonic()
+        is_long = len(update.events) > LONG_HISTORY_BYTES
+        if self._can_interrupt and not is_long and began >= self._exiled_until.get(game, 0):
+            try:
+                with guarded(INTERRUPTED_SECONDS):
+                    return job()
+            except Exception:  # The lane tries again, and reports it.
+                pass
+            finally:
+                if (took := time.monotonic() - began) > QUICK_SECONDS:
+                    self._exiled_until[game] = began + min(1000 * took, MAX_EXILE_SECONDS)
+        return self._lane(game, is_long).submit(job)
 
     def close(self) -> None:
         for lane in self._lanes.values():

@@ -2,6 +2,7 @@
 
 import ctypes
 import functools
+import signal
 import threading
 import time
 
@@ -42,6 +43,16 @@ class guarded:  # noqa: N801 - named like the standard library's context manager
             )
 
 
+def interrupt_waits() -> bool:
+    """Let `guarded` also interrupt this thread in a sleep, a lock or a socket call, if it can.
+
+    That takes a signal, which Python handles only on the main thread. Returns whether this is it.
+    """
+    if is_main := threading.current_thread() is threading.main_thread():
+        signal.signal(signal.SIGURG, lambda *_: None)
+    return is_main
+
+
 @functools.cache
 def _start_watching() -> None:
     threading.Thread(target=_watch, name="guard", daemon=True).start()
@@ -56,3 +67,5 @@ def _watch() -> None:
             block.left -= _TICK_SECONDS
             if block.left < 0 and _running.get(thread) is block:
                 interrupt(ctypes.c_ulong(thread), ctypes.py_object(OverrunError))
+                if thread == threading.main_thread().ident:
+                    signal.pthread_kill(thread, signal.SIGURG)  # By default it is ignored.

@@ -1,16 +1,19 @@
 """The words in a socket's updates: players' names, and fronts that hang."""
 
+import contextlib
 import json
 import threading
 
+import httpx
 import pytest
 
-from tests.services.gateway.test_gateway import create, heard, line, move, seated
+from tests.services.gateway.test_gateway import KEEP, bearer, create, heard, line, move, seated
 from tests.services.gateway.test_players import guest, send
 from tests.support.waiting import until
 from turnlog.fronts import front_for
 from turnlog.fronts.narrator import shown_name
 from turnlog.gateway import names, wording
+from turnlog.runtime.embedded import free_port
 
 
 @pytest.mark.parametrize(
@@ -100,3 +103,44 @@ def test_a_front_that_spins_is_interrupted_and_then_left_alone(gateway, monkeypa
             move(opened, "KeepHand")
             assert heard(opened, "update")["told"] == []
     assert len(calls) == 1
+
+
+HANGING = """
+import pathlib, time
+from turnlog.fronts import front_for
+
+front = front_for("tiles")
+tell = front.tell
+
+def hanging(*arguments):
+    while pathlib.Path(__file__).with_name("hang").exists():
+        {}
+    return tell(*arguments)
+
+front.tell = hanging
+"""
+
+
+@pytest.mark.full
+@pytest.mark.parametrize(("hang", "at_first"), [("pass", True), ("time.sleep(9999)", False)])
+def test_a_gateways_own_process_outlasts_a_front_that_hangs(service, tmp_path, hang, at_first):
+    """Only there does a front run on the event loop."""
+    (tmp_path / "sitecustomize.py").write_text(HANGING.format(hang))
+    address = f"127.0.0.1:{free_port()}"
+    service.spawn("gateway", "--http", address, PYTHONPATH=str(tmp_path))
+
+    def listening():
+        with contextlib.suppress(httpx.TransportError):
+            return http.get("/healthz")
+
+    with httpx.Client(base_url=f"http://{address}", trust_env=False, timeout=15) as http:
+        until(listening)
+        path, tokens = seated(http)
+        if at_first:
+            (tmp_path / "hang").touch()
+        with line(http, path, {"token": tokens[0]}) as opened:
+            assert bool(json.loads(opened.recv(15))["told"]) != at_first
+            (tmp_path / "hang").touch()
+            for token in tokens:
+                assert http.post(f"{path}/commands", json=KEEP, headers=bearer(token)).json()["ok"]
+                assert json.loads(opened.recv(15))["told"] == []
