@@ -39,7 +39,11 @@ class Rig:
         self.http = serve.announcement()["http"].removeprefix("http://")
         self.store = Store(self.url, "turnlog")
         self.partitions = self.store._database.partitions
-        self.processes = {each.cmdline()[-1]: each for each in psutil.Process(serve.pid).children()}
+        # Leave out the shell that ties `serve` to this process.
+        roles = [
+            each for each in psutil.Process(serve.pid).children() if "-c" not in each.cmdline()
+        ]
+        self.processes = {each.cmdline()[-1]: each for each in roles}
         self.processes |= {"redis": psutil.Process(server.process.pid), "load": psutil.Process()}
 
     def cpu_seconds(self) -> dict[str, float]:

@@ -1,11 +1,12 @@
 """Keeps a SQLite table of every event and every void, each once, however often it is killed.
 
-python examples/mirror.py redis://127.0.0.1:6390 events.db
+TURNLOG_REDIS=$(turnlog url) python examples/mirror.py events.db
 """
 
 import argparse
 import asyncio
 import json
+import os
 import sqlite3
 
 from turnlog.client import Client
@@ -40,8 +41,10 @@ async def mirror(url: str, namespace: str, database: sqlite3.Connection) -> None
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("url")
+    parser.add_argument("url", nargs="?", default=os.environ.get("TURNLOG_REDIS"))
     parser.add_argument("file")
     parser.add_argument("--namespace", default="turnlog")
     given = parser.parse_args()
+    if not given.url:
+        parser.error("give the server's URL, or set TURNLOG_REDIS")
     asyncio.run(mirror(given.url, given.namespace, sqlite3.connect(given.file)))

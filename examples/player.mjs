@@ -1,7 +1,7 @@
 // Plays any game at random against a bot, with nothing but a stock Redis client.
 //
 //   npm install --no-save redis
-//   node examples/player.mjs redis://127.0.0.1:6390 [GAME] [NAMESPACE] [MATCH]
+//   TURNLOG_REDIS=$(turnlog url) node examples/player.mjs [URL] [GAME] [NAMESPACE] [MATCH]
 //
 // Given the id of a match that it began, it goes on with that one. To check its types:
 //
@@ -18,7 +18,10 @@ const FIRST_WAIT_MS = 2000;
 const LAST_WAIT_MS = 30_000;
 
 const me = `node-${randomUUID()}`;
-const [url, game = "tiles", namespace = "turnlog", match = me] = process.argv.slice(2);
+const given = process.argv.slice(2);
+const url = given[0]?.includes("://") ? given.shift() : process.env.TURNLOG_REDIS;
+if (!url) throw new Error("give the server's URL, or set TURNLOG_REDIS");
+const [game = "tiles", namespace = "turnlog", match = me] = given;
 const redis = await createClient({ url, RESP: 2, disableOfflineQueue: true }).connect();
 redis.on("error", complain); // With a listener, the client reconnects by itself.
 

@@ -1,6 +1,6 @@
 """A season's match, from signing in to the ladder. docs/studio.md goes through it.
 
-TURNLOG_SIGNING_KEY=… python examples/studio.py redis://127.0.0.1:6390 http://127.0.0.1:8390
+TURNLOG_SIGNING_KEY=… TURNLOG_REDIS=$(turnlog url) python examples/studio.py http://127.0.0.1:8390
 """
 
 import argparse
@@ -69,9 +69,11 @@ def season(desk: BlockingClient, site: str) -> None:
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("url")
+    parser.add_argument("url", nargs="?", default=os.environ.get("TURNLOG_REDIS"))
     parser.add_argument("site")
     parser.add_argument("--namespace", default="turnlog")
     given = parser.parse_args()
+    if not given.url:
+        parser.error("give the server's URL, or set TURNLOG_REDIS")
     with BlockingClient(given.url, namespace=given.namespace) as client:
         season(client, given.site)

@@ -1,6 +1,6 @@
 """A round robin between the three bots, run through the queue.
 
-    python examples/tournament.py redis://127.0.0.1:6390
+    TURNLOG_REDIS=$(turnlog url) python examples/tournament.py
 
 Run it again under the same name after a crash: creating is idempotent, and the standings are
 rebuilt from the results that its consumer group has been given.
@@ -10,6 +10,7 @@ import argparse
 import asyncio
 import itertools
 import json
+import os
 
 from redis import ResponseError
 from redis.asyncio import Redis
@@ -58,11 +59,13 @@ async def standings(redis: Redis, stream: str, name: str, matches: set[str]) -> 
 
 async def main() -> None:
     parser = argparse.ArgumentParser(description="A round robin between the bots.")
-    parser.add_argument("url")
+    parser.add_argument("url", nargs="?", default=os.environ.get("TURNLOG_REDIS"))
     parser.add_argument("--name", default="cup", help="a new one for each tournament")
     parser.add_argument("--game", default="tiles")
     parser.add_argument("--namespace", default="turnlog")
     given = parser.parse_args()
+    if not given.url:
+        parser.error("give the server's URL, or set TURNLOG_REDIS")
     async with Client(given.url, namespace=given.namespace) as client:
         matches = await create_matches(client, given.name, given.game)
     async with Redis.from_url(given.url, decode_responses=True, legacy_responses=False) as redis:

@@ -1,6 +1,7 @@
 import contextlib
 import functools
 import json
+import os
 import random
 import re
 import shutil
@@ -8,6 +9,7 @@ import signal
 import sqlite3
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
@@ -19,6 +21,7 @@ from turnlog.roles.bots import Bots
 from turnlog.roles.effects import Effects
 from turnlog.roles.worker import Worker
 from turnlog.runtime.binary import server_binary
+from turnlog.runtime.embedded import embedded
 
 
 def output(*command, **options):
@@ -40,8 +43,9 @@ def test_the_tournament_reads_its_results_through_a_consumer_group(service):
 
 def test_the_studio_runs_a_seasons_match_and_puts_it_right(service, gateway):
     key, site = "k" * 32, str(gateway(signing_key="k" * 32).base_url)
-    command = [ROOT / "examples/studio.py", service.url, site, "--namespace", service.namespace]
-    said = output(sys.executable, *command, env=environment(TURNLOG_SIGNING_KEY=key, no_proxy="*"))
+    command = [ROOT / "examples/studio.py", site, "--namespace", service.namespace]
+    variables = environment(TURNLOG_REDIS=service.url, TURNLOG_SIGNING_KEY=key, no_proxy="*")
+    said = output(sys.executable, *command, env=variables)
     assert said.splitlines()[1:] == [
         "A move in the pause: paused",
         "The ladder: [(1, 'u-1002'), (2, 'u-1001')]",
@@ -93,9 +97,8 @@ def test_a_projection_that_is_installed_from_a_wheel_starts_from_the_first_match
 @pytest.mark.full
 def test_the_node_player_finishes_a_match(service):
     service.run(Bots)
-    report = json.loads(
-        output("node", ROOT / "examples/player.mjs", service.url, "tiles", service.namespace)
-    )
+    command = ["node", ROOT / "examples/player.mjs", "tiles", service.namespace]
+    report = json.loads(output(*command, env=environment(TURNLOG_REDIS=service.url)))
     assert service.log(report["match"]).verify([report["receipt"]]).ok
 
 
@@ -135,13 +138,16 @@ def test_the_verifier_says_what_is_wrong_with_its_input(tmp_path, arguments, cau
     assert done.stderr.startswith(cause)
 
 
-def test_the_first_match_in_the_docs_works_as_typed(server, tmp_path):
+def test_the_first_match_in_the_docs_works_as_typed(tmp_path):
     page = (ROOT / "docs/integrating.md").read_text()
-    script = re.search(r"```sh\n(alias .*?)```", page, re.DOTALL)[1].partition("\n")[2]
-    cli = shutil.which("redis-cli") or server_binary().with_name("valkey-cli")
-    with Service(server.url, tmp_path, namespace="turnlog", partitions=8) as service:
+    script = re.search(r"```sh\n(url=.*?)```", page, re.DOTALL)[1]
+    path = f"{Path(sys.executable).parent}:{os.environ['PATH']}:{server_binary().parent}"
+    with (
+        embedded(tmp_path / "turnlog-data") as server,
+        Service(server.url, tmp_path, namespace="turnlog", partitions=8) as service,
+    ):
         service.run(Worker)
-        said = output("sh", "-ec", f'r() {{ {cli} -u {server.url} "$@"; }}\n{script}')
+        said = output("sh", "-ec", script, cwd=tmp_path, env=environment(PATH=path))
         assert [reply["ok"] for reply in service.replies("me", 5)] == [True] * 5
         assert service.client.observe("m1").status == "finished"
     assert '"MatchCreated"' in said
@@ -155,7 +161,7 @@ def test_the_python_client_in_the_docs_works_as_typed(tmp_path):
         Service(server.url, tmp_path, namespace="turnlog") as service,
     ):
         service.run(Worker, Bots)
-        said = output(sys.executable, "-c", script.replace("redis://127.0.0.1:6390", server.url))
+        said = output(sys.executable, "-c", script, env=environment(TURNLOG_REDIS=server.url))
         assert service.client.observe("m2").status == "finished"
     assert "ranks" in said
 

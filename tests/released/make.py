@@ -107,7 +107,8 @@ def fill(client, flags):
     for number in itertools.count():  # Until a running match is long enough for a snapshot.
         sent = play(client, match := create(client, "clans", f"long{number}"), 260)
         if not client.observe(match).result:
-            return last | {match: sent}
+            break
+    return last | {match: sent}
 
 
 def run_a_season(client, flags):

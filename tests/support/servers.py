@@ -94,7 +94,7 @@ class Server:
 
     def kill(self):
         self.process.kill()
-        self.process.wait()
+        children.stop([self.process])
 
     def restart(self):
         self.kill()
@@ -144,7 +144,8 @@ class Process:
             self.send(signal.SIGCONT)
             self.send(number)
         self.popen.stdout.close()
-        return self.popen.wait(60)
+        with contextlib.closing(self.popen.stdin):
+            return self.popen.wait(60)
 
     def __enter__(self):
         return self

@@ -28,6 +28,7 @@ COMMANDS = {
     "replay": "replay",
     "rebuild": "operate",
     "status": "operate",
+    "url": "operate",
     "retry": "operate",
     "repartition": "repartition",
     "show": "show",

@@ -1,16 +1,33 @@
-"""`turnlog status`, `turnlog rebuild` and `turnlog retry`."""
+"""`turnlog url`, `turnlog status`, `turnlog rebuild` and `turnlog retry`."""
+
+from pathlib import Path
 
 from rich.table import Table
 
 from turnlog.cli.output import console, emit, progress, say
+from turnlog.errors import TurnlogError
 from turnlog.fronts.front import plain
 from turnlog.roles.projector import rebuild as rebuilding
 from turnlog.runtime import logs
+from turnlog.runtime.embedded import running_in
 from turnlog.runtime.launch import reach
 from turnlog.runtime.settings import Location
 from turnlog.store.operations.status import ESSENTIAL_ROLES
 
 HERE = Location()
+
+
+def url(*, data: Path = HERE.data) -> None:
+    """Print the URL of the running embedded server, with its password.
+
+    Parameters
+    ----------
+    data
+        The folder of the embedded server.
+    """
+    if not (found := running_in(data)):
+        raise TurnlogError(f"no server is running on {data}: start `turnlog serve --data {data}`")
+    say(found)
 
 
 def status(*, json: bool = False, location: Location = HERE) -> int:

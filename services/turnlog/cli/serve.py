@@ -41,7 +41,7 @@ def serve(
     Parameters
     ----------
     json
-        Say where to connect as one line of JSON.
+        Say where to connect as one line of JSON, which holds the embedded server's password.
     """
     logs.configure(settings.log_level)
     stop = stop_signal()
@@ -66,7 +66,7 @@ def serve(
         while not stop.wait(0.05) and not _ready(store, web):
             crew.keep_up()
         if not stop.is_set():
-            _announce(without_password(url), f"http://{web.http}", json)
+            _announce(url, f"http://{web.http}", json, ours=server is not None)
         while not stop.wait(0.5):
             crew.keep_up()
 
@@ -97,6 +97,7 @@ class Crew:
                 if process.returncode == BAD_USAGE:
                     raise TurnlogError(f"the {role} cannot run")
                 log.error("a role died, and is started again", role=role, status=process.returncode)
+                children.stop([process])
                 if self._counts:
                     multiprocess.mark_process_dead(process.pid, self._counts)  # type: ignore[no-untyped-call]
             self._start(role)
@@ -143,9 +144,12 @@ def _ready(store: Store, web: GatewaySettings) -> bool:
         return False
 
 
-def _announce(redis: str, http: str, json: bool) -> None:
+def _announce(url: str, http: str, json: bool, *, ours: bool) -> None:
+    """Plain words often end up in a log, so they hold no password."""
     if json:
-        emit({"redis": redis, "http": http})
+        emit({"redis": url if ours else without_password(url), "http": http})
     else:
-        say(f"turnlog is ready. Play at {http} and connect to {redis}")
+        say(f"turnlog is ready. Play at {http} and connect to {without_password(url)}")
+        if ours:
+            say("That server has a password. `turnlog url` prints its URL with the password.")
         say("Ctrl-C stops it.")

@@ -1,22 +1,34 @@
 """Starting processes that cannot outlive us."""
 
 import contextlib
-import ctypes
-import signal
 import subprocess
-import sys
 from collections.abc import Sequence
 from typing import Any
 
-_SET_PARENT_DEATH_SIGNAL = 1
+# The shell leaves a watcher behind and then becomes the command, which so keeps the process id.
+# The watcher reads a pipe that only we can write to, and the system closes that pipe however we
+# end. It then asks its process group to stop, and kills whatever is left after ten seconds.
+_TETHER = """
+{ (
+    trap '' TERM
+    read -r line <&3
+    kill -s TERM 0
+    kill -s CONT 0
+    tenths=0
+    while [ $((tenths += 1)) -le 100 ] && kill -0 $$; do command -p sleep 0.1; done
+    kill -s KILL 0
+) >/dev/null 2>&1 & } 3<&0
+exec "$@" </dev/null
+"""
 
 
 def spawn(command: Sequence[str], **options: Any) -> subprocess.Popen[bytes]:
-    """It gets its own session, so that on Ctrl-C we stop our children in the right order."""
-    if sys.platform == "linux":
-        prctl = ctypes.CDLL(None).prctl
-        options["preexec_fn"] = lambda: prctl(_SET_PARENT_DEATH_SIGNAL, signal.SIGTERM)
-    return subprocess.Popen(command, stdin=subprocess.DEVNULL, start_new_session=True, **options)
+    """Start a child that ends when we do. Pass it to `stop` in the end, even if it has died.
+
+    It gets its own session, so that on Ctrl-C we stop our children in the right order.
+    """
+    tethered = ["/bin/sh", "-c", _TETHER, "turnlog", *command]
+    return subprocess.Popen(tethered, stdin=subprocess.PIPE, start_new_session=True, **options)
 
 
 def stop(children: Sequence[subprocess.Popen[bytes]], seconds: float = 10) -> None:
@@ -27,3 +39,5 @@ def stop(children: Sequence[subprocess.Popen[bytes]], seconds: float = 10) -> No
             child.wait(seconds)
         child.kill()
         child.wait()
+        if child.stdin:
+            child.stdin.close()

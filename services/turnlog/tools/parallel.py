@@ -3,6 +3,7 @@
 import multiprocessing
 import os
 import signal
+import threading
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor
 from typing import TypeVar
@@ -15,6 +16,18 @@ def cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
+def _follow_parent() -> None:
+    """Leave Ctrl-C to the parent, and end when the parent does, even if it is killed."""
+
+    def wait() -> None:
+        if parent := multiprocessing.parent_process():
+            parent.join()
+            os._exit(1)
+
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    threading.Thread(target=wait, daemon=True).start()
+
+
 def in_parallel(work: Callable[[A], R], items: Sequence[A]) -> Iterator[R]:
     """The results, in order. `work` must be importable, as it runs in fresh processes."""
     workers = min(cores(), len(items))
@@ -22,7 +35,7 @@ def in_parallel(work: Callable[[A], R], items: Sequence[A]) -> Iterator[R]:
         yield from map(work, items)
         return
     context = multiprocessing.get_context("spawn")
-    pool = ProcessPoolExecutor(workers, context, signal.signal, (signal.SIGINT, signal.SIG_IGN))
+    pool = ProcessPoolExecutor(workers, context, _follow_parent)
     try:
         yield from pool.map(work, items, chunksize=max(1, min(32, len(items) // (20 * workers))))
     finally:

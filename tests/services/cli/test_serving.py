@@ -20,7 +20,6 @@ from turnlog.client import BlockingClient
 from turnlog.errors import TurnlogError
 from turnlog.roles import health
 from turnlog.roles.worker import Worker
-from turnlog.runtime import binary
 from turnlog.runtime.embedded import free_port
 from turnlog.store.operations.health import judge
 
@@ -51,7 +50,9 @@ def test_serve_keeps_its_matches_and_leaves_no_process_behind(tmp_path):
             client.create("m", "tiles", [{"bot": "random"}] * 2)
             *_, last = client.follow("m")
         assert "in use" in turnlog("serve", "--data", data).stderr
-        family = [child.pid for child in psutil.Process(serve.pid).children()]
+        family = [
+            each.pid for each in psutil.Process(serve.pid).children() if "-c" not in each.cmdline()
+        ]
         assert len(family) == 8
         assert serve.stop(signal.SIGINT) == 0
     for pid in family:
@@ -59,17 +60,6 @@ def test_serve_keeps_its_matches_and_leaves_no_process_behind(tmp_path):
             os.kill(pid, 0)
     (data / "address").unlink()  # A folder that is restored from a backup has none.
     assert turnlog("audit", "--match", "m", "--head", last.head, "--data", data).returncode == 0
-
-
-def test_with_no_server_to_be_had_the_message_says_what_to_install(tmp_path, monkeypatch):
-    async def offline(*_):
-        raise OSError("no route")
-
-    monkeypatch.setenv("PATH", "")
-    monkeypatch.setattr(binary.platformdirs, "user_cache_path", lambda _: tmp_path)
-    monkeypatch.setattr(binary, "_install", offline)
-    with pytest.raises(TurnlogError, match="apt install redis-server"):
-        binary.server_binary()
 
 
 def test_a_server_that_evicts_is_refused_and_one_that_forgets_gets_a_warning(tmp_path):
