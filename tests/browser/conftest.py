@@ -3,12 +3,19 @@ import shutil
 import pytest
 
 from tests.support.browser import HASTY, LAPTOP, PHONE, Visitor, serve
+from turnlog.client import BlockingClient
 
 
 @pytest.fixture(scope="session")
 def site(tmp_path_factory):
     with serve(tmp_path_factory.mktemp("site")) as serving:
         yield serving.announcement()
+
+
+@pytest.fixture
+def back_end(site):
+    with BlockingClient(site["redis"]) as client:
+        yield client
 
 
 @pytest.fixture(scope="module")

@@ -28,7 +28,7 @@ def test_two_guests_find_each_other_play_under_their_names_and_are_rated(site, v
     assert set(north.page.locator(".roster bdi").all_inner_texts()) == names
     south.resign()
     north.page.get_by_text("Replay, audit and download").click()
-    north.page.locator(".story", has_text="<i>South resigns").wait_for()
+    north.page.locator(".story", has_text="<i>South (guest) resigns").wait_for()
     with BlockingClient(site["redis"]) as client:
         guest = north.page.evaluate("async () => (await import('/player/identity.js')).player().id")
         until(lambda: client.query("GetRatings", player=guest)["ratings"])

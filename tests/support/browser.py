@@ -37,10 +37,17 @@ STAGE = """async (game) => {
 def serve(folder, **variables):
     """`turnlog serve` on a free port, with limits that a fast test cannot reach."""
     limits = ["--requests-per-second", 1000, "--matches-per-address", 1000]
+    limits += ["--guests-per-address", 1000]
     flags = ["--json", "--data", folder, "--http", "127.0.0.1:0", "--partitions", 2, *limits]
     return Process(
         folder / "serve.log", "serve", *flags, TURNLOG_SIGNING_KEY=SIGNING_KEY, **variables
     )
+
+
+def link_for(player, seconds=3600):
+    """The route of a sign-in link, as a back end makes it."""
+    claims = {"sub": player, "aud": "turnlog:player", "exp": time.time() + seconds}
+    return f"player/{jwt.encode(claims, SIGNING_KEY, 'HS256')}"
 
 
 def plain(value):
@@ -78,9 +85,26 @@ class Visitor:
         self.page.goto(f"{self.address}/#/{route}")
 
     def sign_in(self, player):
-        claims = {"sub": player, "aud": "turnlog:player", "exp": time.time() + 3600}
-        self.go(f"player/{jwt.encode(claims, SIGNING_KEY, 'HS256')}")
+        self.go(link_for(player))
+        self.page.wait_for_url(f"{self.address}/#/")
         self.page.locator(".games").wait_for()
+
+    def sign_out(self):
+        self.go("me")
+        self.press(self.button("Sign out"))
+        self.page.get_by_text("Choose a name").wait_for()
+
+    def become_guest(self, name):
+        """Returns the guest's id."""
+        self.go("me")
+        self.page.get_by_label("Your name").fill(name)
+        self.press(self.button("Save"))
+        self.page.locator(".account, .games").wait_for()
+        return self.player
+
+    @property
+    def player(self):
+        return self.page.evaluate("async () => (await import('/player/identity.js')).player()?.id")
 
     def start(self, game, seats=({}, BOT), taking=None, **fields):
         """Create a match as the lobby would, take these seats or every person's, and open it."""

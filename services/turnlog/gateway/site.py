@@ -6,6 +6,7 @@ from litestar import Router
 from litestar.static_files import create_static_files_router
 
 from turnlog.fronts import front_for
+from turnlog.gateway.guests import guests
 from turnlog.gateway.library import library
 from turnlog.runtime import catalog
 
@@ -21,4 +22,4 @@ def site() -> Router:
         if folder.is_dir()
     ]
     app = create_static_files_router("/", [WEB], html_mode=True)
-    return Router("/", route_handlers=[library(), *tables, app])
+    return Router("/", route_handlers=[library(), guests(), *tables, app])

@@ -56,6 +56,11 @@ export function hex(bytes) {
   return [...bytes].map((byte) => byte.toString(16).padStart(2, "0")).join("");
 }
 
+/** @param {string} text */
+export function unhex(text) {
+  return Uint8Array.from(text.match(/../g) ?? [], (pair) => parseInt(pair, 16));
+}
+
 export function randomHex() {
   return hex(crypto.getRandomValues(new Uint8Array(16)));
 }

@@ -9,18 +9,21 @@ import { ladderPage } from "./pages/ladder.js";
 import { learnPage } from "./pages/learn.js";
 import { lobbyPage } from "./pages/lobby.js";
 import { collectionPage } from "./player/collection.js";
-import { rememberPlayer } from "./player/identity.js";
 import { profilePage } from "./player/profile.js";
 import { seekPage } from "./player/seek.js";
+import { resume, signIn, startAfresh } from "./player/session.js";
 import { replayPage } from "./replay/page.js";
+import { isSuperseded } from "./storage.js";
 import { entitle, messageOf, noticeBoard } from "./widgets.js";
 
 const main = /** @type {HTMLElement} */ (document.getElementById("page"));
+const resumed = resume();
 let leaving = new AbortController();
 
 async function route() {
   leaving.abort();
   leaving = new AbortController();
+  const { signal } = leaving;
   const [name, first, second, third] = location.hash.slice(2).split("/");
   const id = /^[\w.:-]+$/.test(first ?? "") ? first : null;
   const page = html("div", { class: "page" });
@@ -28,24 +31,31 @@ async function route() {
   entitle();
   scrollTo(0, 0);
   try {
+    await resumed;
+    if (signal.aborted) return;
     if (name === "player" && first) {
-      rememberPlayer(first);
+      // The token leaves the address bar even if it is refused.
+      history.replaceState(null, "", "#/player");
+      await signIn(first);
       location.replace("#/");
-    } else if (name === "match" && id) await matchPage(page, id, leaving.signal);
+    } else if (name === "match" && id) await matchPage(page, id, signal);
     else if (name === "join" && id) await invitationPage(page, id, second || null, third);
     else if (name === "learn" && id) await learnPage(page, id, decodeURIComponent(second ?? ""));
     else if (name === "build" && id) await builderPage(page, id);
-    else if (name === "seek" && id) await seekPage(page, id, second, leaving.signal);
+    else if (name === "seek" && id) await seekPage(page, id, second, signal);
     else if (name === "collection" && id) await collectionPage(page, id);
-    else if (name === "me") await profilePage(page, leaving.signal);
+    else if (name === "me") await profilePage(page, signal);
     else if (name === "ladder") await ladderPage(page);
     else if (name === "replay") await replayPage(page, id);
-    else await lobbyPage(page, leaving.signal);
+    else await lobbyPage(page, signal);
   } catch (error) {
     page.prepend(fill(noticeBoard(), messageOf(error)));
   }
 }
 
 watchGestures();
+// A page that comes back from the browser's history has missed the storage's events.
+for (const event of ["storage", "pageshow"])
+  addEventListener(event, () => isSuperseded() && startAfresh(""));
 addEventListener("hashchange", route);
 route();

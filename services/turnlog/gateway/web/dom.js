@@ -71,14 +71,36 @@ export function mark(seat) {
   return MARKS[seat % MARKS.length];
 }
 
+/**
+ * A player's name. A guest's has a tag, which is an element of its own, so that no name can look
+ * like it. The tag comes first, so that it stays in sight when a long name is cut short.
+ * @param {string} name @param {boolean} isGuest
+ */
+export function nameplate(name, isGuest) {
+  return [isGuest && [html("span", { class: "guest-tag" }, "guest"), " "], html("bdi", {}, name)];
+}
+
+/** Which seats are guests', for each list of names. @type {WeakMap<string[], boolean[]>} */
+const guestSeats = new WeakMap();
+
+/** Tells `badge` which of these names are guests'. A name's own words are never the evidence.
+ * @param {string[]} names A guest's has " (guest)" after it. @param {boolean[]} guests */
+export function withGuests(names, guests) {
+  guestSeats.set(names, guests);
+  return names;
+}
+
+/** A seat's name without the words that mark a guest, and whether it is a guest's.
+ * @param {number} seat @param {string[]} names @returns {[string, boolean]} */
+export function sitter(seat, names) {
+  const isGuest = guestSeats.get(names)?.[seat] ?? false;
+  return [isGuest ? names[seat].replace(/^(.*) \(guest\)/s, "$1") : names[seat], isGuest];
+}
+
 /** A seat's mark and name, in its colour. @param {number} seat @param {string[]} names */
 export function badge(seat, names) {
-  return html(
-    "span",
-    { class: `badge seat-${seat}` },
-    `${mark(seat)} `,
-    html("bdi", {}, names[seat]),
-  );
+  const plate = nameplate(...sitter(seat, names));
+  return html("span", { class: `badge seat-${seat}` }, `${mark(seat)} `, plate);
 }
 
 /**

@@ -1,10 +1,9 @@
 /** Creating matches and taking seats, and what this browser keeps of them: tokens and proof. */
 
 import { call, isRefusal, randomHex } from "./api.js";
-import { forgetPlayer, player } from "./player/identity.js";
-import { amend, stored } from "./storage.js";
+import { callAsAnyone, noteRefusal, player } from "./player/identity.js";
+import { amend, keysFrom, pruneMatches, stored } from "./storage.js";
 
-const PREFIX = "turnlog:match:";
 const MAX_RECEIPTS = 50;
 
 /** @returns {Kept} */
@@ -34,24 +33,27 @@ export function anyToken(match) {
 
 /** The matches in which this browser has a seat, or that it created. */
 export function keptMatches() {
-  return Object.keys(localStorage)
-    .flatMap((key) => (key.startsWith(PREFIX) ? [key.slice(PREFIX.length)] : []))
+  return keysFrom("match:")
+    .map((key) => key.slice("match:".length))
     .filter((match) => anyToken(match) || kept(match).host);
 }
 
 /** Keeps the log's hash at a version. Each hash covers all before it, so only the latest are kept.
- * @param {string} match @param {number} version @param {string} head */
-export function keepReceipt(match, version, head) {
+ * @param {string} match @param {Update["state"]} state */
+export function keepProgress(match, { version, head, result }) {
   keep(match, (record) => {
+    if (result) record.ended = true;
     const receipts = Object.entries({ ...record.receipts, [version]: head });
     record.receipts = Object.fromEntries(receipts.slice(-MAX_RECEIPTS));
   });
 }
 
-/** A match's MatchCreated event, or null if the match is private. @param {string} match */
+/** A match's MatchCreated event, with its seats as they are now. Null if the match is private.
+ * @param {string} match */
 export async function creationOf(match) {
   try {
-    return (await call(`matches/${match}?since=0&until=1`)).events[0];
+    const { events, seats } = await call(`matches/${match}?since=0&until=1`);
+    return { ...events[0], seats };
   } catch (error) {
     if (isRefusal(error, "forbidden")) return null;
     throw error;
@@ -71,18 +73,20 @@ export async function join(match, invitation, { brings = {}, rated = true } = {}
   const secrets = JSON.parse(sessionStorage.getItem(key) ?? JSON.stringify(fresh));
   sessionStorage.setItem(key, JSON.stringify(secrets));
   if (created) keep(match, (record) => (record.commitment ||= created.commitment));
+  const playerToken = rated ? player()?.token : null;
   try {
-    const body = { invitation, brings, player_token: rated ? player()?.token : null, ...secrets };
+    const body = { invitation, brings, player_token: playerToken, ...secrets };
     const { seat, token, commitment } = await call(`matches/${match}/join`, body);
     keep(match, (record) => {
       record.seats[seat] = { token, entropy: secrets.entropy, brings, byName: !invitation };
       record.commitment ||= commitment;
       record.at = Date.now();
     });
+    pruneMatches();
   } catch (error) {
     // An id has one outcome, so the next try, perhaps with another deck, needs a new one.
     if (!isRefusal(error, "unavailable")) sessionStorage.removeItem(key);
-    if (`${error}`.includes("player token")) forgetPlayer();
+    noteRefusal(error, playerToken);
     throw error;
   }
 }
@@ -92,7 +96,8 @@ export async function start(plan) {
   const seats = plan.seats.map(({ who, brings }) =>
     who === "here" || who === "friend" ? brings : { ...brings, bot: who },
   );
-  const { match, invitations, host_token, commitment } = await call("matches", { ...plan, seats });
+  const created = await callAsAnyone("matches", { ...plan, seats });
+  const { match, invitations, host_token, commitment } = created;
   keep(match, (record) =>
     Object.assign(record, { plan, commitment, host: host_token, at: Date.now() }),
   );

@@ -10,6 +10,13 @@ export function counted(count, noun) {
   return `${count} ${noun}${count === 1 ? "" : "s"}`;
 }
 
+/** In the largest unit that gives a whole number. @param {number} seconds */
+export function duration(seconds) {
+  const units = Object.entries({ day: 86_400, hour: 3600, minute: 60 });
+  const [unit, size] = units.find(([, each]) => seconds % each === 0) ?? ["second", 1];
+  return counted(seconds / size, unit);
+}
+
 /** Each different name with its number of copies. @param {string[]} names */
 export function tally(names) {
   /** @type {Map<string, number>} */
@@ -22,4 +29,20 @@ export function tally(names) {
  * @param {(string | false | null | undefined)[]} parts */
 export function lines(...parts) {
   return parts.filter(Boolean).join("\n");
+}
+
+export const VOID = "Void: the host has struck out this result, and it counts for nothing.";
+
+/** The endings that any match can have, where the reason's own name would not do. */
+export const ENDINGS = new Map([
+  ["adjudicated", "decided by the host"],
+  ["unplayed", "a player never made a first move"],
+  ["timeout", "out of time"],
+  ["too_long", "the match reached its longest length"],
+  ["expired", "nobody came, or everyone left"],
+]);
+
+/** Why a match ended. @param {string} reason */
+export function ending(reason) {
+  return ENDINGS.get(reason) ?? reason.replaceAll("_", " ");
 }

@@ -88,6 +88,7 @@ interface Update {
     paused?: boolean;
     private?: boolean;
     forced?: boolean;
+    voided?: boolean;
     seats: { player?: string | null; bot?: string | null }[];
     events: Json[];
     view: Json;
@@ -120,8 +121,10 @@ interface Kept {
   /** If it was created here: what was asked for, and the token that cancels it. */
   plan?: Plan;
   host?: string;
-  /** Its last line in the lobby. That of an ended match is never asked for again. */
+  /** Its last line in the lobby. */
   summary?: Summary;
+  /** Whether it was seen to end, or the site no longer has it. The record may then be pruned. */
+  ended?: boolean;
 }
 
 /** A match to create. `who` is "here", "friend" or a bot's name. */
@@ -158,6 +161,8 @@ interface GameInfo {
   seats: number[];
   bots: string[];
   packs: string[];
+  /** The clocks to offer. The first is the usual one. */
+  clocks: Json[];
   options: Json;
   seat: Json;
   ready: Record<string, string[] | undefined>;
@@ -189,7 +194,9 @@ interface SavedList {
 interface OwnView {
   name: string | null;
   matches: string[];
-  seeks: { game: string; pool: string | null }[];
+  seeks: { game: string; pool: string | null; clock: Json }[];
+  /** After a no-show, the time before which the player is not paired. */
+  wait_until?: number;
   [game: string]: Json;
 }
 

@@ -34,12 +34,14 @@ export function once(notice, work) {
 }
 
 /** Asks before a step that cannot be undone. The focus starts on the safe answer.
- * @param {string} question @param {string} yes @returns {Promise<boolean>} */
-export function confirmed(question, yes) {
+ * @param {string} question @param {string} yes @param {Child} [details]
+ * @returns {Promise<boolean>} */
+export function confirmed(question, yes, details) {
   const dialog = html(
     "dialog",
     { class: "panel", "aria-label": question },
     html("p", {}, question),
+    details,
     html(
       "div",
       { class: "fields" },
@@ -72,6 +74,18 @@ export function copier(field, label) {
   const reset = () => fill(button, label);
   const button = html("button", { type: "button", onclick: copy, onblur: reset }, label);
   return button;
+}
+
+/** A link into this app, to be copied. @param {string} label @param {string} route */
+export function linkToCopy(label, route) {
+  const value = new URL(`#/${route}`, location.href).href;
+  const link = html("input", { readonly: true, value, onfocus: () => link.select() });
+  return html(
+    "div",
+    { class: "invitation fields" },
+    html("label", {}, html("span", {}, label), link),
+    copier(link, "Copy the link"),
+  );
 }
 
 /** @param {string} title @param {Child[]} children */

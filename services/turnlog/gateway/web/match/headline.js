@@ -2,14 +2,23 @@
 
 import { call } from "../api.js";
 import { badge, html } from "../dom.js";
-import { anyToken, kept, mySeats } from "../seats.js";
-import { copier, once } from "../widgets.js";
+import { anyToken, creationOf, kept, mySeats } from "../seats.js";
+import { ending, VOID } from "../text.js";
+import { linkToCopy, once } from "../widgets.js";
 import { rematch } from "./rematch.js";
 
 /** @param {string} match @param {Update} update @param {HTMLElement} notice @returns {Child} */
 export function headline(match, update, notice) {
   const { state, names } = update;
-  if (state.result) return [outcome(state.result, names), afterwards(match, update, notice)];
+  if (state.result) {
+    const words = outcome(state.result, names);
+    const voided = [
+      html("strong", { class: "void" }, VOID),
+      " It had ended: ",
+      html("s", {}, words),
+    ];
+    return [state.voided ? voided : words, afterwards(match, update, notice)];
+  }
   if (state.paused)
     return [html("strong", {}, "Paused. "), "The host has stopped the match and its clocks."];
   if (state.status === "open") return waitingRoom(match, update, notice);
@@ -27,17 +36,24 @@ function badges(seats, names) {
 function outcome({ ranks, reason }, names) {
   const first = names.flatMap((_, seat) => (ranks?.[seat] === 1 ? [seat] : []));
   const verb = first.length > 1 ? "draw" : first.length ? "wins" : "No result";
-  const why = reason === "adjudicated" ? "decided by the host" : reason.replaceAll("_", " ");
-  return [html("strong", {}, badges(first, names), verb), ` (${why}).`];
+  return [html("strong", {}, badges(first, names), verb), ` (${ending(reason)}).`];
 }
 
 /** @param {string} match @param {Update} update @param {HTMLElement} notice */
 function afterwards(match, update, notice) {
   const onclick = once(notice, () => rematch(match, update));
+  const seek = once(notice, async () => {
+    const pool = (await creationOf(match))?.pool;
+    location.hash = `#/seek/${update.game}${pool ? `/${pool}` : ""}`;
+  });
+  const isLetDown = update.state.result?.reason === "unplayed";
+  const next = isLetDown
+    ? html("button", { class: "primary", onclick: seek }, "Find another opponent")
+    : html("button", { class: "primary", onclick }, "Rematch");
   return html(
     "div",
     { class: "fields" },
-    anyToken(match) && html("button", { class: "primary", onclick }, "Rematch"),
+    anyToken(match) && next,
     html("a", { class: "button", href: `#/replay/${match}` }, "Replay, audit and download"),
   );
 }
@@ -45,17 +61,12 @@ function afterwards(match, update, notice) {
 /** @param {string} match @param {Update} update @param {HTMLElement} notice */
 function waitingRoom(match, { game }, notice) {
   const { invitations, host } = kept(match);
-  const links = Object.entries(invitations).map(([seat, invitation]) => {
-    const value = new URL(`#/join/${match}/${invitation}/${game}`, location.href).href;
-    const link = html("input", { readonly: true, value, onfocus: () => link.select() });
-    const label = `Send this link to whoever takes seat ${seat}. It works once.`;
-    return html(
-      "div",
-      { class: "invitation fields" },
-      html("label", {}, html("span", {}, label), link),
-      copier(link, "Copy the link"),
-    );
-  });
+  const links = Object.entries(invitations).map(([seat, invitation]) =>
+    linkToCopy(
+      `Send this link to whoever takes seat ${seat}. It works once.`,
+      `join/${match}/${invitation}/${game}`,
+    ),
+  );
   const cancel = once(notice, async () => {
     await call(`matches/${match}/cancel`, {}, host);
     location.hash = "#/";

@@ -1,6 +1,6 @@
 /** Playing again. Whoever is on another device comes to the same new match by asking too. */
 
-import { call, filtered } from "../api.js";
+import { call } from "../api.js";
 import { anyToken, join, keep, kept, start } from "../seats.js";
 
 const POLL_MS = 3000;
@@ -20,7 +20,7 @@ export async function rematch(match, update) {
   if (!isShared(match, update)) return start(plan ?? (await planOf(match)));
   let next = "";
   for (const [seat, { token, brings }] of Object.entries(seats)) {
-    const asked = await call(filtered(`matches/${match}/rematch`, { pack: plan?.pack }), {}, token);
+    const asked = await call(`matches/${match}/rematch`, {}, token);
     next = asked.match;
     if (kept(next).seats[seat]) continue;
     keep(next, (record) => Object.assign(record, { plan, names, host: asked.host_token }));

@@ -1,9 +1,9 @@
 /** One viewer's screen of a match: the question, the table and the story, kept in step. */
 
-import { fill, html } from "../dom.js";
+import { fill, html, withGuests } from "../dom.js";
 import { earnings } from "../player/collection.js";
-import { player } from "../player/identity.js";
-import { keepReceipt, kept, named } from "../seats.js";
+import { isGuest, player } from "../player/identity.js";
+import { keepProgress, kept, named } from "../seats.js";
 import { Stage, tableFor } from "../stage.js";
 import { preferences } from "../storage.js";
 import { titled } from "../text.js";
@@ -108,8 +108,10 @@ export class ViewerScreen {
   async hear(sent) {
     const { match } = this.device;
     const rename = (/** @type {string} */ text) => named(text, kept(match).names);
-    const update = { ...sent, names: sent.names.map(rename), told: (sent.told ?? []).map(rename) };
-    if (this.seat !== null) keepReceipt(match, update.state.version, update.state.head);
+    const guests = sent.state.seats.map((seat) => isGuest(seat.player));
+    const names = withGuests(sent.names.map(rename), guests);
+    const update = { ...sent, names, told: (sent.told ?? []).map(rename) };
+    if (this.seat !== null) keepProgress(match, update.state);
     this.skew = update.now - Date.now();
     const module = await tableFor(update.game);
     if (this.connection.closed) return;
@@ -128,7 +130,8 @@ export class ViewerScreen {
     this.shown = update;
     this.story.add(update);
     this.draw();
-    const { result, seats } = update.state;
+    const { result, seats, voided } = update.state;
+    this.earnings.hidden = Boolean(voided);
     // A reward that cannot be fetched now is still in the player's collection.
     if (result && seats.some((seat) => seat.player && seat.player === player()?.id))
       earnings(this.device.match, update.game).then(

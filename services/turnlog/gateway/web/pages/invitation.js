@@ -2,10 +2,12 @@
 
 import { gameNamed } from "../api.js";
 import { fill, html } from "../dom.js";
+import { namesOf } from "../player/identity.js";
 import { creationOf, join } from "../seats.js";
 import { noticeBoard, once } from "../widgets.js";
 import { builder } from "./builder.js";
 import { buildable, seatFields } from "./fields.js";
+import { lineUp, sitters } from "./matches.js";
 
 /**
  * @param {HTMLElement} page @param {string} match @param {string | null} invitation
@@ -19,14 +21,15 @@ export async function invitationPage(page, match, invitation, linked) {
     await join(match, invitation, { brings });
     location.replace(`#/match/${match}`);
   };
-  const brings = seatFields(game);
+  const brings = created?.fixed_seats ? null : seatFields(game);
   const notice = noticeBoard();
-  const field = buildable(game);
+  const field = brings && buildable(game);
   const build = once(notice, async () => {
     const plays = { "Take the seat": (/** @type {SavedList} */ list) => accept(list.brings) };
     fill(page, await builder(game, plays, created?.options));
   });
-  const sit = once(notice, () => accept(brings.read()));
+  const seated = sitters(created?.seats ?? []);
+  const sit = once(notice, () => accept(brings?.read() ?? {}));
   fill(
     page,
     html(
@@ -38,7 +41,8 @@ export async function invitationPage(page, match, invitation, linked) {
         `${invitation ? "You are invited" : "A seat is kept for you"} to play ${game.name}`,
       ),
       html("p", {}, game.summary, created ? "" : " This match is private."),
-      brings.element,
+      created && lineUp({ match, ...seated }, await namesOf(seated.players)),
+      brings?.element,
       html("button", { class: "primary", onclick: sit }, "Take the seat"),
       field && html("button", { onclick: build }, `Build or paste your ${field}…`),
       notice,

@@ -2,7 +2,7 @@
 
 import { call, filtered } from "../api.js";
 import { fill, html } from "../dom.js";
-import { isGuest, namesOf, player } from "../player/identity.js";
+import { isGuest, namesOf, player, playerName } from "../player/identity.js";
 import { titled } from "../text.js";
 import { entitle, noticeBoard, once } from "../widgets.js";
 import { choice, typed } from "./fields.js";
@@ -24,7 +24,7 @@ export async function ladderPage(page) {
     const { ratings, next } = await call(filtered("ratings", { ...which, cursor }));
     const all = [...above, ...ratings];
     const more = once(notice, () => show(which, all, next));
-    const mayEnter = which.game && which.pool && player() && !isGuest();
+    const mayEnter = which.game && which.pool && player() && !isGuest(player()?.id);
     const href = `#/seek/${which.game}/${which.pool}`;
     const onward = html(
       "div",
@@ -57,7 +57,7 @@ export async function ratingTable(ratings) {
   const called = await namesOf(ratings.map((each) => each.player));
   const rows = ratings.map(({ game, pool, rank, player: id, rating, matches }) => {
     const who = [
-      html("bdi", {}, called.get(id) ?? id),
+      playerName(id, called.get(id)),
       id === player()?.id && [" ", html("b", { class: "tag" }, "you")],
     ];
     return row("td", [

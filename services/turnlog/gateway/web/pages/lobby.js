@@ -45,7 +45,7 @@ export async function lobbyPage(page, leaving) {
   const others = matches.filter((/** @type {Summary} */ each) => !isOwn(each));
   fill(
     page,
-    await ownMatches(leaving),
+    await ownMatches(leaving, 3),
     html("h1", {}, "Choose a game"),
     html("div", { class: "games" }, games.map(card)),
     form,

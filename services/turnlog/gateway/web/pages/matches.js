@@ -1,14 +1,15 @@
 /** Lists of matches, and the player's own: those of this device, and those of their name. */
 
 import { call, filtered, isRefusal } from "../api.js";
-import { badge, fill, html } from "../dom.js";
+import { badge, fill, html, withGuests } from "../dom.js";
 import { handsOff } from "../gestures.js";
-import { callAsPlayer, namesOf, player } from "../player/identity.js";
+import { callAsPlayer, inSentences, isGuest, namesOf, player } from "../player/identity.js";
 import { anyToken, keep, kept, keptMatches, mySeats, named } from "../seats.js";
-import { titled } from "../text.js";
-import { list, messageOf, noticeBoard } from "../widgets.js";
+import { ENDINGS, titled } from "../text.js";
+import { list, messageOf, noticeBoard, once } from "../widgets.js";
 
 const REFRESH_MS = 5000;
+const ENDED_AT_A_TIME = 10;
 
 /** @param {Summary} summary */
 function seatsOf({ match, players }) {
@@ -42,9 +43,8 @@ function standing(summary) {
   const mine = own.length === 1 && result?.ranks?.[own[0]];
   const outcome = mine && (mine > 1 ? "you lost" : winners === 1 ? "you won" : "you drew");
   const notes = [
-    outcome || (summary.paused ? "paused" : status),
-    result?.reason === "adjudicated" && "decided by the host",
-    summary.voided && "void",
+    summary.voided ? "void" : outcome || (summary.paused ? "paused" : status),
+    result && !summary.voided && ENDINGS.get(result.reason),
     summary.private && "private",
     summary.pool,
     ...Object.values(summary.labels ?? {}),
@@ -52,15 +52,32 @@ function standing(summary) {
   return html("bdi", { class: "quiet" }, notes.filter(Boolean).join(" · "));
 }
 
+/** Who sits in each seat.
+ * @param {Pick<Summary, "match" | "players" | "bots">} summary @param {Map<string, string>} called */
+export function lineUp({ match, players, bots }, called) {
+  const names = players.map((id, seat) => {
+    if (id) return called.has(id) ? inSentences(id, `${called.get(id)}`) : id;
+    return bots[seat] ? `${bots[seat]} bot` : named(`Seat ${seat}`, kept(match).names);
+  });
+  withGuests(names, players.map(isGuest));
+  return html(
+    "span",
+    { class: "links" },
+    names.map((_, seat) => badge(seat, names)),
+  );
+}
+
+/** The `players` and `bots` of a reply's seats. @param {Update["state"]["seats"]} seats */
+export function sitters(seats) {
+  return {
+    players: seats.map((seat) => seat.player ?? null),
+    bots: seats.map((seat) => seat.bot ?? null),
+  };
+}
+
 /** @param {Summary} summary @param {Map<string, string>} called */
 function row(summary, called) {
-  const { match, game, players, bots, result } = summary;
-  const names = players.map(
-    (id, seat) =>
-      called.get(id ?? "") ??
-      id ??
-      (bots[seat] ? `${bots[seat]} bot` : named(`Seat ${seat}`, kept(match).names)),
-  );
+  const { match, game, result } = summary;
   const isOurs = isOwn(summary);
   const verb = isOurs ? (result ? "Review" : "Return to") : result ? "Replay" : "Watch";
   const route = result && !isOurs ? `replay/${match}` : `match/${match}`;
@@ -68,11 +85,7 @@ function row(summary, called) {
   return [
     html("a", { href }, `${isOffered(summary) ? "Join" : verb} ${titled(game)}`),
     standing(summary),
-    html(
-      "span",
-      { class: "links" },
-      names.map((_, seat) => badge(seat, names)),
-    ),
+    lineUp(summary, called),
   ];
 }
 
@@ -85,24 +98,27 @@ export async function matchRows(summaries) {
   );
 }
 
-/** How a match of this device stands. If the site does not say, how it last stood.
+/** Asks how a match of this device stands, and keeps the answer. If there is none, how it last stood.
  * @param {string} match @returns {Promise<Summary | undefined>} */
-async function keptSummary(match) {
+async function freshSummary(match) {
   const { summary: last, at: created } = kept(match);
-  if (last?.result) return last;
   try {
     const now = await call(`matches/${match}`, null, anyToken(match));
-    const { game, status, result, waiting, paused, seats } = now;
-    const [players, bots] = ["player", "bot"].map((key) =>
-      seats.map((/** @type {Json} */ seat) => seat[key] ?? null),
-    );
+    const { game, status, result, waiting, paused, voided, seats } = now;
     const where = { match, game, status, result, waiting, paused, private: now.private };
-    const summary = { ...where, players, bots, created };
-    keep(match, (record) => (record.summary = summary));
+    const summary = { ...where, ...sitters(seats), created, ...(voided && { voided }) };
+    keep(match, (record) => Object.assign(record, { summary, ended: Boolean(result) }));
     return summary;
   } catch (error) {
-    return isRefusal(error, "unknown_match") ? undefined : last;
+    if (!isRefusal(error, "unknown_match")) return last;
+    keep(match, (record) => (record.ended = true));
   }
+}
+
+/** @param {string} match */
+async function keptSummary(match) {
+  const { summary } = kept(match);
+  return summary?.result ? summary : freshSummary(match);
 }
 
 /** Every match of the player's name with this status, or else the newest ones of any.
@@ -121,49 +137,72 @@ async function namedSummaries(status) {
   return found;
 }
 
-/** Those that wait for the player come first, then those that run, each newest first.
- * @param {HTMLElement} notice */
-async function gather(notice) {
+/**
+ * Those that wait for the player come first, then those that run, each newest first.
+ * @param {HTMLElement} notice
+ * @param {Set<string>} current It gains the matches whose result the site has just given.
+ */
+async function gather(notice, current) {
   fill(notice);
-  const byName = Promise.all([undefined, "open", "playing"].map(namedSummaries)).catch(
+  const asking = Promise.all([undefined, "open", "playing"].map(namedSummaries)).catch(
     (error) => void fill(notice, messageOf(error)),
   );
   const here = await Promise.all(keptMatches().map(keptSummary));
-  const all = [...((await byName)?.flat() ?? []), ...here.filter((each) => each !== undefined)];
+  const byName = (await asking)?.flat() ?? [];
+  for (const { match, result } of byName) if (result) current.add(match);
   /** @type {Map<string, Summary>} */
   const merged = new Map();
-  for (const each of all) merged.set(each.match, { ...merged.get(each.match), ...each });
+  for (const each of [...byName, ...here])
+    if (each) merged.set(each.match, { ...merged.get(each.match), ...each });
   const urgency = (/** @type {Summary} */ each) => (waitsForMe(each) ? 2 : each.result ? 0 : 1);
   return [...merged.values()].sort(
     (one, other) => urgency(other) - urgency(one) || (other.created ?? 0) - (one.created ?? 0),
   );
 }
 
+/**
+ * A result that this device has kept may have been voided since. An ended match is dear to read, so
+ * only those in sight are asked for, one at a time, and once for each visit to the page.
+ * @param {Summary[]} shown @param {Set<string>} current
+ */
+async function learnOfVoids(shown, current) {
+  for (const each of shown) {
+    if (!each.result || each.voided || current.has(each.match)) continue;
+    current.add(each.match);
+    if ((await freshSummary(each.match))?.voided) each.voided = true;
+  }
+}
+
 /** The player's own list, which keeps itself and the tab's title up to date.
- * @param {AbortSignal} leaving @param {number} [ended] How many ended matches are in sight. */
-export async function ownMatches(leaving, ended = 3) {
-  const [recent, older, notice] = [html("div"), html("div"), noticeBoard()];
-  const more = html("details", {}, html("summary", {}, "Earlier matches"), older);
+ * @param {AbortSignal} leaving @param {number} ended How many ended matches are in sight at first. */
+export async function ownMatches(leaving, ended = ENDED_AT_A_TIME) {
+  const [rows, notice] = [html("div"), noticeBoard()];
+  const onclick = once(notice, () => {
+    ended += ENDED_AT_A_TIME;
+    return refresh();
+  });
+  const more = html("button", { onclick }, "Earlier matches");
   const heading = html("h2", {}, "Your matches");
-  const element = html("section", { class: "panel own" }, heading, recent, more, notice);
+  const element = html("section", { class: "panel own" }, heading, rows, more, notice);
   const { title } = document;
-  let drawn = "";
+  /** @type {Set<string>} */
+  const current = new Set();
+  let [drawn, timer] = ["", 0];
   const refresh = async () => {
-    const all = await gather(notice);
+    const all = await gather(notice, current);
+    const shown = all.slice(0, all.filter(({ result }) => !result).length + ended);
+    await learnOfVoids(shown, current);
     if (leaving.aborted) return;
-    setTimeout(() => leaving.aborted || refresh(), REFRESH_MS);
+    clearTimeout(timer);
+    timer = setTimeout(() => leaving.aborted || refresh(), REFRESH_MS);
     element.hidden = !all.length && !notice.textContent;
-    if (drawn === JSON.stringify(all)) return;
-    drawn = JSON.stringify(all);
-    const inSight = all.filter(({ result }) => !result).length + ended;
-    const [first, rest] = await Promise.all(
-      [all.slice(0, inSight), all.slice(inSight)].map(matchRows),
-    );
+    more.hidden = all.length === shown.length;
+    if (drawn === JSON.stringify(shown)) return;
+    drawn = JSON.stringify(shown);
+    const drawing = await matchRows(shown);
     await handsOff();
     if (leaving.aborted) return;
-    fill(recent, first);
-    fill(older, rest);
-    more.hidden = all.length <= inSight;
+    fill(rows, drawing);
     const due = all.filter(waitsForMe).length;
     document.title = due ? `● Your move (${due}) · ${title}` : title;
   };

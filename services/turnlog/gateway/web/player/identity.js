@@ -1,43 +1,69 @@
 /** Who is signed in on this device, and what players are called. */
 
 import { call, isRefusal, Refused } from "../api.js";
+import { nameplate } from "../dom.js";
+import { read } from "../storage.js";
 
-const KEY = "turnlog:player";
 const GUEST_PREFIX = "turnlog-guest:";
 const NAMES_AT_ONCE = 50;
 
-/** The player's token, and the id that it vouches for. @returns {{token: string, id: string} | null} */
-export function player() {
-  const token = localStorage.getItem(KEY);
+/** The token that the gateway has refused since the page was loaded. @type {string | null} */
+let lapsed = null;
+
+/** Who signed in last and has not signed out, even if their token has since expired.
+ * @returns {{token: string, id: string} | null} */
+export function holder() {
+  const token = read("player");
   const id = token && subjectOf(token);
   return token && id ? { token, id } : null;
 }
 
-/** @param {string} token */
-export function rememberPlayer(token) {
-  if (!subjectOf(token)) throw new Error("This sign-in link is damaged. Ask for a new one.");
-  localStorage.setItem(KEY, token);
+/** The player's token, and the id that it vouches for. */
+export function player() {
+  const held = holder();
+  return held?.token === lapsed ? null : held;
 }
 
-export function forgetPlayer() {
-  localStorage.removeItem(KEY);
+/** Stops using a player's token if this error says that the gateway no longer takes it.
+ * @param {unknown} error @param {string | null | undefined} token */
+export function noteRefusal(error, token) {
+  if (token && isRefusal(error, "unauthorized") && `${error}`.match(/player token|no guests/))
+    lapsed = token;
 }
 
-export function isGuest() {
-  return player()?.id.startsWith(GUEST_PREFIX) ?? false;
+/** @param {string | null | undefined} id */
+export function isGuest(id) {
+  return id?.startsWith(GUEST_PREFIX) ?? false;
 }
 
-/** Calls the gateway as the player. A token that it no longer takes is dropped.
+/** A name as the gateway's sentences have it. One that could pass for a guest's is put in quotes.
+ * @param {string} id @param {string} name */
+export function inSentences(id, name) {
+  if (isGuest(id)) return `${name} (guest)`;
+  return /[\p{Ps}\p{Pe}]|^guest$/iu.test(name.normalize("NFKC")) ? `“${name}”` : name;
+}
+
+/** A player's name where they have no seat. @param {string} id @param {string | null} [name] */
+export function playerName(id, name) {
+  return isGuest(id) ? nameplate(name ?? id, true) : nameplate(inSentences(id, name ?? id), false);
+}
+
+/** Calls the gateway with the player's token, if there is one.
  * @param {string} path @param {Json} [body] */
-export async function callAsPlayer(path, body) {
+export async function callAsAnyone(path, body) {
   const token = player()?.token;
-  if (!token) throw new Error("Choose a name in Profile first.");
   try {
     return await call(path, body, token);
   } catch (error) {
-    if (isRefusal(error, "unauthorized")) forgetPlayer();
+    noteRefusal(error, token);
     throw error;
   }
+}
+
+/** @param {string} path @param {Json} [body] */
+export async function callAsPlayer(path, body) {
+  if (!player()) throw new Error("Choose a name in Profile first.");
+  return callAsAnyone(path, body);
 }
 
 /** @returns {Promise<OwnView>} */

@@ -5,10 +5,21 @@ import { fill, html } from "../dom.js";
 import { ratingTable } from "../pages/ladder.js";
 import { ownMatches } from "../pages/matches.js";
 import { titled } from "../text.js";
-import { confirmed, entitle, noticeBoard, once, panel } from "../widgets.js";
+import { confirmed, entitle, linkToCopy, noticeBoard, once, panel } from "../widgets.js";
 import { progress } from "./collection.js";
-import { callAsPlayer, forgetPlayer, instruct, isGuest, ownView, player } from "./identity.js";
-import { nameForm } from "./name.js";
+import {
+  callAsPlayer,
+  holder,
+  instruct,
+  isGuest,
+  ownView,
+  player,
+  playerName,
+} from "./identity.js";
+import { nameForm, returningGuests } from "./name.js";
+import { signOut } from "./session.js";
+
+const RATED = "A guest is rated only in the matches that come from Find an opponent.";
 
 /** @param {HTMLElement} page @param {AbortSignal} leaving */
 export async function profilePage(page, leaving) {
@@ -16,43 +27,61 @@ export async function profilePage(page, leaving) {
   const me = player();
   const again = () => dispatchEvent(new Event("hashchange"));
   const heading = html("h1", {}, "Your profile");
+  const notice = noticeBoard();
+  const leave = html("button", { onclick: once(notice, confirmAndSignOut) }, "Sign out");
   if (!me) {
-    const why =
-      "Choose a name to find opponents, be rated, and collect cards. It needs no account.";
-    const form = nameForm(null, "Save", again);
-    return void fill(page, html("section", { class: "panel curtain" }, heading, why, form));
+    const why = "Choose a name to find opponents and collect cards. It needs no account.";
+    const lapse = "Your sign-in has expired. Sign in again, or sign out to put your matches away.";
+    const ways = [
+      holder() && [html("p", {}, lapse), leave, notice],
+      await returningGuests(),
+      html("p", {}, why),
+      nameForm(null, "Save", again),
+    ];
+    return void fill(page, html("section", { class: "panel curtain" }, heading, ways));
   }
-  const [view, ratings, history, { games }] = await Promise.all([
+  const [view, ratings, history, { games }, others] = await Promise.all([
     ownView(),
     ownRatings(me.id),
-    ownMatches(leaving, Infinity),
+    ownMatches(leaving),
     call("games"),
+    returningGuests(),
   ]);
-  const notice = noticeBoard();
-  const signOut = once(notice, async () => {
-    const loss = "A guest cannot sign in again, so your ratings and cards will be out of reach.";
-    if (isGuest() && !(await confirmed(loss, "Sign out"))) return;
-    forgetPlayer();
-    again();
-  });
   const erase = once(notice, () => instruct({ type: "ErasePlayer" }).then(again));
-  const account = panel(
-    isGuest() ? "A guest on this device" : "Signed in",
+  const account = html(
+    "section",
+    { class: "panel account" },
+    html("h2", {}, "Playing as ", playerName(me.id, view.name)),
     nameForm(view.name, "Save", again),
+    isGuest(me.id) && html("details", {}, html("summary", {}, "Play on another device"), wayBack()),
     html(
       "div",
       { class: "fields" },
       view.name !== null && html("button", { onclick: erase }, "Erase my name"),
-      html("button", { onclick: signOut }, "Sign out"),
+      leave,
     ),
     notice,
+    others,
   );
   const collections = games.map((/** @type {GameInfo} */ { name }) => {
     const link = html("a", { class: "button", href: `#/collection/${name}` }, "Cards and decks");
     return view[name]?.cards && panel(titled(name), progress(view[name]), link);
   });
-  const halves = html("div", { class: "halves" }, account, panel("Ratings", ratings), collections);
-  fill(page, heading, halves, history);
+  const rated = panel("Ratings", ratings, isGuest(me.id) && html("p", { class: "quiet" }, RATED));
+  fill(page, heading, html("div", { class: "halves" }, account, rated, collections), history);
+}
+
+/** A guest's own sign-in link. */
+function wayBack() {
+  const label = "This link signs you in on any device. Whoever has it can play as you.";
+  return linkToCopy(label, `player/${holder()?.token}`);
+}
+
+async function confirmAndSignOut() {
+  const question =
+    "Signing out leaves nothing of yours for the next person here. " +
+    "Keep this link first: it is your way back to your matches, ratings and cards.";
+  if (!isGuest(holder()?.id) || (await confirmed(question, "Sign out", wayBack()))) await signOut();
 }
 
 /** On the open ladder, and in each pool of the player's recent matches.

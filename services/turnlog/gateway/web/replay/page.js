@@ -1,32 +1,36 @@
 /** The replay page, for an ended match or a log file: its audit, beside its playback. */
 
 import { call, request } from "../api.js";
-import { fill, html } from "../dom.js";
-import { namesOf } from "../player/identity.js";
+import { fill, html, withGuests } from "../dom.js";
+import { inSentences, isGuest, namesOf } from "../player/identity.js";
 import { anyToken, kept, named } from "../seats.js";
 import { tableFor } from "../stage.js";
+import { VOID } from "../text.js";
 import { entitle, noticeBoard } from "../widgets.js";
 import { Playback, WINDOW } from "./playback.js";
 import { download, proofPanel } from "./proof.js";
+
+const ID = /\w+(?:[:.@-]\w+)*/g;
 
 /** @param {HTMLElement} page @param {string | null} match */
 export async function replayPage(page, match) {
   const viewer = html("div");
   const notice = noticeBoard();
   entitle("Replay");
-  /** @param {Blob | undefined} log @param {Child} [proof] */
-  const open = async (log, proof) => {
+  /** @param {Blob | undefined} log @param {Child} [proof] @param {boolean} [voided] */
+  const open = async (log, proof, voided = false) => {
     if (!log) return;
     fill(notice);
     fill(viewer, "Auditing…");
-    await view(viewer, log, proof, notice).catch(
+    await view(viewer, log, proof, voided, notice).catch(
       (error) => fill(viewer) && fill(notice, error.message),
     );
   };
   if (match) {
     fill(page, notice, viewer);
-    const log = await (await request(`matches/${match}/log`, { token: anyToken(match) })).blob();
-    return open(log, await proofPanel(match, log));
+    const answer = await request(`matches/${match}/log`, { token: anyToken(match) });
+    const log = await answer.blob();
+    return open(log, await proofPanel(match, log), answer.headers.get("Turnlog-Voided") === "true");
   }
   const file = html("input", { type: "file", onchange: () => open(file.files?.[0]) });
   page.ondragover = (event) => event.preventDefault();
@@ -42,19 +46,23 @@ export async function replayPage(page, match) {
   );
 }
 
-/** @param {HTMLElement} viewer @param {Blob} log @param {Child} proof @param {HTMLElement} notice */
-async function view(viewer, log, proof, notice) {
+/** @param {HTMLElement} viewer @param {Blob} log @param {Child} proof @param {boolean} voided
+ * @param {HTMLElement} notice */
+async function view(viewer, log, proof, voided, notice) {
   const body = await compressed(log);
-  /** @type {(text: string) => string} */
-  let rename;
+  /** @type {Awaited<ReturnType<typeof lookUp>> | undefined} */
+  let here;
   /** @param {string} query @returns {Promise<Replay>} */
   const fetchReplay = async (query) => {
     const answer = await request(`replays?count=${WINDOW}&${query}`, { method: "POST", body });
     /** @type {Replay} */
     const replay = await answer.json();
-    rename ??= await renamer(replay.verdict.match);
+    here ??= await lookUp(replay.verdict.match);
+    const { rename } = here;
+    // A log has only ids, which no player chooses. A game may put words of its own around one.
+    const guests = replay.names.map((name) => name.match(ID)?.some(isGuest) ?? false);
     const frames = replay.frames.map((frame) => ({ ...frame, told: frame.told.map(rename) }));
-    return { ...replay, frames, names: replay.names.map(rename) };
+    return { ...replay, frames, names: withGuests(replay.names.map(rename), guests) };
   };
   const replay = await fetchReplay("");
   const { verdict } = replay;
@@ -86,23 +94,29 @@ async function view(viewer, log, proof, notice) {
     audit,
     proof,
   );
-  fill(viewer, html("div", { class: "play" }, playback.element, side));
+  const warning = (voided || here?.voided) && html("p", { class: "panel void" }, VOID);
+  fill(viewer, warning, html("div", { class: "play" }, playback.element, side));
   playback.load(replay);
 }
 
 /**
- * A log knows its players only by their ids. This puts in their names, if the match is this site's.
+ * What a log does not say, if the match is this site's: whether it is void, and its players' names.
  * An id that is a plain word or a number stays, since a sentence could hold it by chance.
- * @param {string} match @returns {Promise<(text: string) => string>}
+ * @param {string} match
  */
-async function renamer(match) {
+async function lookUp(match) {
   const here = call(`matches/${encodeURIComponent(match)}`, null, anyToken(match));
-  const { seats = [] } = await here.catch(() => ({}));
+  const { seats = [], voided = false } = await here.catch(() => ({}));
   const called = await namesOf(seats.map((/** @type {Json} */ seat) => seat.player ?? null));
   const { names } = kept(match);
   const isPlain = (/** @type {string} */ word) => /^(\p{L}+|\d+)$/u.test(word);
-  return (text) =>
-    named(text, names).replace(/\w+([:.@-]\w+)*/g, (id) => (!isPlain(id) && called.get(id)) || id);
+  /** @param {string} id */
+  const nameOf = (id) => {
+    const name = !isPlain(id) && called.get(id);
+    return name ? inSentences(id, name) : id;
+  };
+  const rename = (/** @type {string} */ text) => named(text, names).replace(ID, nameOf);
+  return { rename, voided };
 }
 
 /** Only a log that is sealed with this site's key gets a tick. @param {Replay["verdict"]} verdict */

@@ -1,6 +1,6 @@
 /** Steps through a replay's frames, with one stage for each viewer whose view is shown. */
 
-import { badge, fill, html } from "../dom.js";
+import { badge, fill, html, sitter } from "../dom.js";
 import { choice } from "../pages/fields.js";
 import { Stage } from "../stage.js";
 
@@ -116,7 +116,11 @@ export class Playback {
 /** @param {string[]} names @param {(query: string) => void} lookAs */
 function eyes(names, lookAs) {
   /** @type {[string, string][]} */
-  const seats = names.map((name, seat) => [name, `seat=${seat}`]);
+  const seats = names.map((_, seat) => {
+    // A list can hold only text, and cuts a long name short, so the mark goes first.
+    const [name, isGuest] = sitter(seat, names);
+    return [isGuest ? `(guest) ${name}` : name, `seat=${seat}`];
+  });
   const { element, read } = choice("Seen by", [
     ["A spectator", ""],
     ...seats,

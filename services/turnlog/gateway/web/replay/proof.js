@@ -1,6 +1,6 @@
 /** Checking a log against what this browser kept, without taking the gateway's word for it. */
 
-import { hex } from "../api.js";
+import { hex, unhex } from "../api.js";
 import { html } from "../dom.js";
 import { kept } from "../seats.js";
 
@@ -11,8 +11,7 @@ export function download(name, blob, label) {
 
 /** @param {string} secret In hexadecimal. */
 async function commitmentTo(secret) {
-  const bytes = Uint8Array.from(secret.match(/../g) ?? [], (pair) => parseInt(pair, 16));
-  return hex(new Uint8Array(await crypto.subtle.digest("SHA-256", bytes)));
+  return hex(new Uint8Array(await crypto.subtle.digest("SHA-256", unhex(secret))));
 }
 
 /** @param {string} match @param {Blob} log @returns {Promise<Child>} */

@@ -1,0 +1,103 @@
+"""Signing a browser in and out, and the cookies by which its guests come back.
+
+Safari deletes what a page's script has stored after some days without a visit, but keeps a cookie
+that the server has set. Each guest has a cookie of their own, so that one never replaces another.
+Only these routes read the cookies. Every other route still needs a token.
+"""
+
+import contextlib
+import hashlib
+import hmac
+from typing import Any
+
+from litestar import Request, Response, Router, get, post
+from litestar.datastructures import Cookie
+from msgspec import Struct
+
+from turnlog.gateway.denial import DeniedError
+from turnlog.gateway.openapi import needs
+from turnlog.gateway.parameters import Bearer, Hosting, token_in
+from turnlog.gateway.players import Guest
+from turnlog.gateway.tokens import GUEST_LIFETIME_SECONDS
+from turnlog_domain.kernel.match.guests import is_guest
+
+COOKIE_PREFIX = "turnlog-guest-"
+
+
+class SignedIn(Struct):
+    player: str
+    token: str
+    """The token that was given, or for a guest a new one, whose lifetime starts now."""
+    key: str
+    """32 bytes in hex, which only this player is given. The page locks their seats away with it."""
+
+
+class HeldGuests(Struct):
+    guests: list[Guest]
+
+
+@post(
+    "/sign-in",
+    summary="Check a player's token, and keep a guest's in a cookie",
+    status_code=200,
+    security=needs("player"),
+    returns=SignedIn,
+)
+async def sign_in(
+    host: Hosting, request: Request[Any, Any, Any], bearer: Bearer = None
+) -> Response[SignedIn]:
+    """For a guest, it sets an HttpOnly, SameSite=Strict cookie that lasts as long as the token."""
+    token = token_in(bearer)
+    player = host.tokens.player(token)
+    # What a token's signature covers has no space in it, so this is never one.
+    key = hmac.new(host.tokens.key.encode(), f"locker {player}".encode(), "sha256").hexdigest()
+    if not is_guest(player):
+        return Response(SignedIn(player, token, key))
+    token = host.tokens.issue_guest(player)
+    cookie = _cookie(request, player, token, GUEST_LIFETIME_SECONDS)
+    return Response(SignedIn(player, token, key), cookies=[cookie])
+
+
+@get("/guests", summary="List the guests whose cookies this browser holds")
+async def held_guests(host: Hosting, request: Request[Any, Any, Any]) -> HeldGuests:
+    """It reads the cookies that signing in has set, and passes over any that is no longer good."""
+    guests = []
+    for name, token in request.cookies.items():
+        with contextlib.suppress(DeniedError):
+            if name.startswith(COOKIE_PREFIX) and is_guest(player := host.tokens.player(token)):
+                guests.append(Guest(player, token))
+    return HeldGuests(guests)
+
+
+@post(
+    "/sign-out",
+    summary="Delete a guest's cookie",
+    status_code=200,
+    security=needs("player"),
+    returns=dict[str, Any],
+)
+async def sign_out(
+    host: Hosting, request: Request[Any, Any, Any], bearer: Bearer = None
+) -> Response[dict[str, Any]]:
+    """The token stays good, so the guest can come back with it."""
+    player = host.tokens.player(token_in(bearer))
+    return Response({}, cookies=[_cookie(request, player, "", 0)])
+
+
+def _cookie(request: Request[Any, Any, Any], player: str, token: str, seconds: int) -> Cookie:
+    """With no path, a browser sends it to these routes alone, wherever a proxy has put them."""
+    # Behind a proxy that does TLS, the page's origin says so even if the request does not.
+    origin = request.headers.get("origin", request.url.scheme)
+    return Cookie(
+        COOKIE_PREFIX + hashlib.sha256(player.encode()).hexdigest()[:16],
+        path="",
+        value=token,
+        max_age=seconds,
+        secure=origin.startswith("https"),
+        httponly=True,
+        samesite="strict",
+    )
+
+
+def guests() -> Router:
+    return Router("/api/browser", route_handlers=[sign_in, held_guests, sign_out])
