@@ -7,7 +7,7 @@ PYTEST := $(BIN)/pytest -n 4 --dist worksteal
 # The tests start hundreds of processes, which should not each compile the source again.
 unexport PYTHONDONTWRITEBYTECODE
 VIEW_TYPES := "$(CURDIR)/$(BIN)/python" -m turnlog.fronts.view_types
-SERVICE_TESTS := tests/services/roles/worker tests/services/roles/projector tests/services/client \
+SERVICE_TESTS := tests/services/host tests/services/roles/worker tests/services/roles/projector tests/services/client \
 	tests/services/cli/test_repartition.py $(addprefix tests/services/roles/test_,effects.py archiver.py bots.py players.py studio.py)
 
 .PHONY: demo serve test test-all lint view-types fault-sim faults bench

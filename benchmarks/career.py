@@ -8,7 +8,7 @@ import statistics
 
 import msgspec
 
-from turnlog.runtime import catalog
+from turnlog import catalog
 from turnlog_domain.bots.choose import Bot
 from turnlog_domain.bots.selfplay import play_out
 from turnlog_domain.kernel import Dice

@@ -13,7 +13,7 @@ import platformdirs
 from benchmarks import queues, round_trip, rules, sockets, storage, stress
 from benchmarks.rig import serving
 from benchmarks.workload import plain_tiles
-from turnlog.runtime.embedded import free_port
+from turnlog.launch.embedded import free_port
 
 ROUNDS = 3
 SECONDS = 5

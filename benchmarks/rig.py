@@ -15,7 +15,7 @@ from tests.support.servers import Process, Server
 from tests.support.topologies import REPLICATING, replica_of
 from tests.support.waiting import until
 from turnlog.conformance.trial import Trial
-from turnlog.runtime.launch import tune_collector
+from turnlog.runtime.collector import tune_collector
 from turnlog.store.store import Store
 
 MB = 1e6

@@ -6,8 +6,8 @@ import time
 from benchmarks.rig import in_ms, show
 from benchmarks.workload import KEY, Script, plain_tiles, rate
 from tests.support.logs import verdict_on
+from turnlog import catalog
 from turnlog.conformance.trial import Trial
-from turnlog.runtime import catalog
 from turnlog_domain.bots.choose import Bot
 from turnlog_domain.bots.selfplay import play_out
 from turnlog_domain.kernel import Dice, Table

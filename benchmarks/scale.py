@@ -16,7 +16,7 @@ from tests.support.servers import turnlog
 from tests.support.service import Service
 from tests.support.waiting import until
 from turnlog.client import Client
-from turnlog.roles.worker.loader import Loader
+from turnlog.host.loader import Loader
 
 
 def for_each(url: str, count: int, work: Callable[[Client, int], Awaitable[object]]) -> None:
@@ -85,9 +85,9 @@ def long_clans_match() -> None:
             times = []
             for _ in range(5):
                 start = time.perf_counter()
-                [cached] = Loader(service.store.events).load(["m"])
+                [hosted] = Loader(service.store).load(["m"])
                 times.append(1000 * (time.perf_counter() - start))
-                assert cached.match.state.turn == trial.match.state.turn
+                assert hosted.aggregate.match.state.turn == trial.match.state.turn
             figures[name] = statistics.median(times)
             service.redis.delete(service.keys_of("m").snapshot("m"))
     show("taking over a long clans match", figures)

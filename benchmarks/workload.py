@@ -5,8 +5,8 @@ import time
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
+from turnlog import catalog
 from turnlog.conformance.trial import Trial
-from turnlog.runtime import catalog
 from turnlog_domain.kernel.log.seal import SealKey
 
 PLAIN_TILES = {"mode": "3x4", "abilities": False}

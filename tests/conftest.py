@@ -12,10 +12,10 @@ from tests.support.topologies import TOPOLOGIES
 from tests.support.waiting import until
 from turnlog.gateway.app import Gateway
 from turnlog.gateway.settings import GatewaySettings
+from turnlog.launch.embedded import free_port
 from turnlog.roles.effects import Effects
 from turnlog.roles.projector import Projector
 from turnlog.roles.worker import Worker
-from turnlog.runtime.embedded import free_port
 
 
 def pytest_addoption(parser):

@@ -17,11 +17,11 @@ from tests.support.games import ROOT
 from tests.support.servers import Process, Server, environment
 from tests.support.service import Service
 from tests.support.waiting import until
+from turnlog.launch.binary import server_binary
+from turnlog.launch.embedded import embedded
 from turnlog.roles.bots import Bots
 from turnlog.roles.effects import Effects
 from turnlog.roles.worker import Worker
-from turnlog.runtime.binary import server_binary
-from turnlog.runtime.embedded import embedded
 
 
 def output(*command, **options):

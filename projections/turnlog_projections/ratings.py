@@ -6,7 +6,7 @@ from msgspec import UNSET, Struct, UnsetType
 from openskill.models import BradleyTerryFull
 
 from turnlog_domain.kernel import known
-from turnlog_projections.results import MatchResult
+from turnlog_domain.matches.messages import MatchResult
 
 _MODEL = BradleyTerryFull()
 """It compares every pair of seats, so among equals no tie lets a worse rank rate higher."""

@@ -11,12 +11,12 @@ from tests.support.servers import PASSWORDS, VARIABLES, Process, Server, turnlog
 from tests.support.service import Service
 from tests.support.waiting import until
 from turnlog.client import BlockingClient
+from turnlog.launch.embedded import free_port
 from turnlog.roles.archiver import Archiver
 from turnlog.roles.bots import Bots
 from turnlog.roles.effects import Effects
 from turnlog.roles.projector import Projector
 from turnlog.roles.worker import Worker
-from turnlog.runtime.embedded import free_port
 
 
 def answers(call):

@@ -10,8 +10,8 @@ import yaml
 
 from tests.support.games import ROOT
 from tests.support.waiting import until
+from turnlog.launch.embedded import free_port
 from turnlog.protocol.messages import ALL_BACKLOG, backlog_limit
-from turnlog.runtime.embedded import free_port
 from turnlog.runtime.metrics import BUCKETS
 
 pytestmark = pytest.mark.full

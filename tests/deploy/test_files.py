@@ -13,8 +13,8 @@ from tests.support.compose import REPLICATED, SENTINELS, services_of
 from tests.support.games import ROOT
 from tests.support.servers import Process
 from tests.support.waiting import until
+from turnlog.launch.embedded import free_port
 from turnlog.protocol.messages import ALL_BACKLOG
-from turnlog.runtime.embedded import free_port
 
 pytestmark = pytest.mark.full
 

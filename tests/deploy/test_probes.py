@@ -11,9 +11,9 @@ from tests.support.service import Service
 from tests.support.waiting import until
 from turnlog.gateway.app import Gateway
 from turnlog.gateway.settings import GatewaySettings
+from turnlog.launch.embedded import free_port
 from turnlog.roles.worker import Worker
 from turnlog.runtime import metrics
-from turnlog.runtime.embedded import free_port
 
 
 @contextlib.contextmanager

@@ -12,11 +12,11 @@ from tests.support.service import Service
 from tests.support.topologies import valkey_binary
 from tests.support.waiting import until
 from turnlog.client import BlockingClient
+from turnlog.launch.binary import server_binary
 from turnlog.roles.archiver import Archiver
 from turnlog.roles.effects import Effects
 from turnlog.roles.projector import Projector
 from turnlog.roles.worker import Worker
-from turnlog.runtime.binary import server_binary
 
 KEEP = {"type": "KeepHand"}
 

@@ -12,10 +12,10 @@ from tests.support.service import Service
 from tests.support.topologies import Cluster
 from tests.support.waiting import until
 from turnlog.client import BlockingClient
+from turnlog.launch.embedded import free_port
 from turnlog.roles.effects import Effects
 from turnlog.roles.projector import Projector
 from turnlog.roles.worker import Worker
-from turnlog.runtime.embedded import free_port
 from turnlog.store.errors import STORE_ERRORS
 
 pytestmark = pytest.mark.full
@@ -67,6 +67,27 @@ def test_the_client_the_gateway_and_the_roles_follow_a_frozen_primarys_failover(
                 until(lambda match=match: http.get(f"/api/matches/{match}").status_code == 200)
             assert service.finish(stuck).status == "finished"
             assert client.query("GetStats")
+
+
+@pytest.mark.parametrize("number", range(3))
+def test_matches_on_healthy_nodes_go_on_while_a_primary_is_frozen(tmp_path, number):
+    with (
+        Cluster(tmp_path) as cluster,
+        Service(cluster.url, tmp_path, namespace="turnlog", partitions=8) as service,
+    ):
+        set_node_timeout(cluster.nodes, 600_000)
+        client, http = service.client, gateway_of(service)
+        service.spawn("worker")
+        matches = [next(matches_on(node, cluster, service)) for node in cluster.nodes]
+        for match in matches:
+            client.create(match, "tiles")
+        stuck = matches.pop(number)
+        with cluster.frozen(cluster.nodes[number]):
+            assert http.get(f"/api/matches/{stuck}").status_code == 503
+            for match in matches:
+                assert client.send(match, KEEP, seat=0).ok
+                assert http.get(f"/api/matches/{match}").status_code == 200
+        assert client.send(stuck, KEEP, seat=0).ok
 
 
 def test_a_client_is_answered_through_the_node_that_it_sends_to(tmp_path):

@@ -15,11 +15,11 @@ from tests.support.service import Service
 from tests.support.topologies import REPLICATING, Cluster, Sentinels, replica_of
 from tests.support.waiting import until
 from turnlog.client import Client
+from turnlog.launch.roles import new_role
 from turnlog.roles.archiver import Archiver
 from turnlog.roles.effects import Effects
 from turnlog.roles.projector import Projector
 from turnlog.roles.worker import Worker
-from turnlog.runtime.launch import new_role
 
 KEEP, RESIGN = {"type": "KeepHand"}, {"type": "Resign"}
 

@@ -8,9 +8,9 @@ import json
 from pathlib import Path
 
 from tests.support.games import SHIPPED
+from turnlog import catalog
 from turnlog.conformance.trial import Trial
 from turnlog.protocol import schema
-from turnlog.runtime import catalog
 from turnlog_domain.bots.choose import Bot
 from turnlog_domain.kernel.log.records import KERNEL
 from turnlog_domain.kernel.match.commands import Clock, TimeOut

@@ -10,8 +10,8 @@ from hypothesis import strategies as st
 from tests.support.games import SHIPPED
 from tests.support.logs import verdict_on
 from turnlog.errors import TurnlogError
-from turnlog.tools.files import open_text
-from turnlog.tools.logfile import audit_text
+from turnlog.files import open_text
+from turnlog.logfile import audit_text
 
 
 def read_log(path):

@@ -3,8 +3,8 @@ import itertools
 import pytest
 
 from turnlog_domain.kernel.contract.outcome import Result, ranked
+from turnlog_domain.matches.messages import MatchResult
 from turnlog_projections.ratings import rate, unrated
-from turnlog_projections.results import MatchResult
 
 
 def after(*ranks):

@@ -63,7 +63,8 @@ def outcomes_are_in_the_logs(players, commits, voids):
     for reply in players.replies:
         if players.requests[reply.id]["command"]["type"] != "Observe":
             found = logged.get((reply.stream, reply.id), [])
-            assert found == [reply.head] * reply.ok, f"{reply.id} was not as its reply said"
+            wrote = reply.ok and not players.requests[reply.id]["command"].get("renew")
+            assert found == [reply.head] * wrote, f"{reply.id} was not as its reply said"
 
 
 def viewers_saw_only_their_own(players, logs):

@@ -9,13 +9,13 @@ from msgspec import Raw
 from tests.released.make import GAMES
 from tests.simulation.seekers import NAMES, Seeker
 from tests.support.waiting import until
-from turnlog.protocol.messages import ListChanges, stream_of
+from turnlog.protocol.messages import ListChanges
 from turnlog.roles.projector import listings
-from turnlog.roles.worker.voids import NOT_PROJECTED
+from turnlog_domain.players.aggregate import stream_of
 from turnlog_domain.players.seeking import BEING_PAIRED
 
 RESEND_MS = 2000
-TRY_AGAIN = (BEING_PAIRED.message, NOT_PROJECTED.message)
+TRY_AGAIN = (BEING_PAIRED.message,)
 AUDIENCES = ("spectator", "0", "1")
 AMPLE_CLOCKS = ({"move_seconds": 15}, {"bank_seconds": 15, "increment_seconds": 5})
 """Seats answer at once, so only an outage could make one of these run out."""

@@ -18,7 +18,7 @@ from tests.simulation.players import Players
 from tests.simulation.world import World
 from tests.support.servers import Server
 from tests.support.topologies import REPLICATING
-from turnlog.runtime.launch import tune_collector
+from turnlog.runtime.collector import tune_collector
 
 SETTLING_MS = 600_000
 CLOCK_STEPS = (15 * 24 * 3600_000, 20_000, -20_000, -600_000)

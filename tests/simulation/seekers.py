@@ -1,12 +1,11 @@
-"""Simulated players who seek opponents, cancel at bad moments, and sometimes never sit down."""
+"""Simulated players who seek opponents, renew and cancel at bad moments, and may never sit down."""
 
 from collections import Counter
 
 import msgspec
 
-from turnlog.protocol.messages import stream_of
-from turnlog.roles.worker.loader import Loader
-from turnlog_domain.players.aggregate import commit_in
+from turnlog.host.loader import Loader
+from turnlog_domain.players.aggregate import Player, stream_of
 from turnlog_domain.players.collecting import reward_for
 
 NAMES = "abcdef"
@@ -36,6 +35,8 @@ class Seeker:
             return False
         if view["seeks"] and (not self.players.wanted or self.random.random() < 0.3):
             self.send(type="CancelSeek", game="tiles")
+        elif view["seeks"] and self.random.random() < 0.3:
+            self.send(type="Seek", renew=True, **SEEK)
         elif self.players.wanted and not (view["seeks"] or view["matches"]):
             self.send(type="Seek", **SEEK)
         else:
@@ -45,7 +46,7 @@ class Seeker:
 
 def check_pairing_and_rewards(store, logs):
     """Returns each player's commits."""
-    loader, commits, seats = Loader(store.events), {}, Counter()
+    loader, commits, seats = Loader(store), {}, Counter()
     voids = store.voids.of(list(logs))
     earning = {
         id: log.match()
@@ -55,12 +56,9 @@ def check_pairing_and_rewards(store, logs):
     for id, match in earning.items():
         match.read(logs[id].commits)
     for name in NAMES:
-        [cached] = loader.load([stream_of(name)])
-        player, commits[cached.name] = (
-            cached.player,
-            list(map(commit_in, store.events.lines(cached.name, 1))),
-        )
-        events = [event for commit in commits[cached.name] for event in commit.events]
+        player = loader.sound(stream := stream_of(name)).state
+        commits[stream] = list(map(Player.commit_in, store.events.archived_lines(stream)[1:]))
+        events = [event for commit in commits[stream] for event in commit.events]
         of_type = lambda kind, events=events: [e for e in events if type(e).__name__ == kind]  # noqa: E731
         claims = {each.seek: each.match for each in of_type("SeekClaimed")}
         assert len(claims) == len(of_type("SeekClaimed")), f"a seek of {name} was claimed twice"

@@ -3,13 +3,15 @@
 import pytest
 
 from tests.simulation.run import simulate, two_servers
-from turnlog.roles.worker import command_handler, partition, timers
-from turnlog.store.event_store import EventStore
-from turnlog.store.leases import Outages
-from turnlog.store.replication import Replication
+from turnlog.host.handler import Handler
+from turnlog.roles.worker import turn
+from turnlog.store.logs.commits import Commits
 from turnlog.store.server.database import Database
+from turnlog.store.server.replication import Replication
 from turnlog.store.server.scripts import Transaction
+from turnlog_domain.aggregates import Outages
 from turnlog_domain.kernel.match import aggregate
+from turnlog_domain.matches import timers
 
 
 @pytest.fixture(scope="module")
@@ -42,12 +44,12 @@ def without_guard(monkeypatch, part):
 
 
 def reply_before_the_commit(monkeypatch):
-    commit = EventStore.commit
+    commit = Commits.commit
 
     def hasty(self, units):
         return commit(self, (self._outbox.send(unit.messages) or unit for unit in units))
 
-    monkeypatch.setattr(EventStore, "commit", hasty)
+    monkeypatch.setattr(Commits, "commit", hasty)
 
 
 def seat_0_for_all(monkeypatch):
@@ -58,10 +60,8 @@ def seat_0_for_all(monkeypatch):
 
 
 def no_outages(monkeypatch):
-    command_for = timers.command_for
-    monkeypatch.setattr(
-        timers, "command_for", lambda k, life, _, s: command_for(k, life, Outages(), s)
-    )
+    wake = timers.wake
+    monkeypatch.setattr(timers, "wake", lambda *a: wake(*a[:3], Outages(), a[4]))
 
 
 def believe_the_server(database, stopwatch=True):
@@ -90,7 +90,7 @@ BUGS = {
         "not as its reply said|was lost|a sender was told",
     ),
     "ids are forgotten": (
-        replacing(command_handler.CommandHandler, "_earlier_outcome"),
+        replacing(Handler, "_recall"),
         ("repeat",),
         "a sender was told|applied twice|not as its reply said",
     ),
@@ -106,7 +106,7 @@ BUGS = {
         "expired|was forfeited|never ended",
     ),
     "ids are believed": (
-        lambda patch: patch.setattr(partition, "STEP_MS", 2**70),
+        lambda patch: patch.setattr(turn, "STEP_MS", 2**70),
         ("send an id of its own",),
         "was forfeited|never ended|a sender was told",
     ),

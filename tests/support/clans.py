@@ -3,7 +3,7 @@
 import msgspec
 
 from tests.support.tables import of_type, play, table_at
-from turnlog.runtime import catalog
+from turnlog import catalog
 from turnlog_domain.games.clans import events
 from turnlog_domain.games.clans.commands import EndPhase, Guard, MoveGroup
 from turnlog_domain.games.clans.content.pack import ClansContent

@@ -16,7 +16,7 @@ from tests.support.games import ROOT
 from tests.support.servers import PASSWORDS, TURNLOG, VARIABLES, environment
 from tests.support.topologies import SENTINEL_PASSWORD, valkey_binary
 from tests.support.waiting import until
-from turnlog.runtime import children
+from turnlog.launch import children
 
 SERVERS = ("redis", "replica1", "replica2")
 SENTINELS = ("sentinel1", "sentinel2", "sentinel3")

@@ -2,7 +2,7 @@
 
 from tests.domain.games.playing import view
 from tests.support.tables import play, table_at
-from turnlog.runtime import catalog
+from turnlog import catalog
 from turnlog_domain.games.duel.commands import EndTurn
 from turnlog_domain.games.duel.content.pack import DuelContent
 

@@ -4,7 +4,7 @@ import importlib.util
 import sys
 from pathlib import Path
 
-from turnlog.runtime import catalog
+from turnlog import catalog
 
 ROOT = Path(__file__).parents[2]
 SHIPPED = ("tiles", "shields", "duel", "clans", "hexwar")

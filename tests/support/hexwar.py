@@ -4,7 +4,7 @@ import json
 
 from tests.domain.games.playing import view
 from tests.support.tables import of_type, play, table_at
-from turnlog.runtime import catalog
+from turnlog import catalog
 from turnlog_domain.games.hexwar.board.hexes import named
 from turnlog_domain.games.hexwar.commands import EndPhase, Face, SelectSquad
 from turnlog_domain.games.hexwar.content.army import FORMATS

@@ -2,7 +2,7 @@
 
 import io
 
-from turnlog.tools.logfile import audit_text
+from turnlog.logfile import audit_text
 
 
 def verdict_on(text, receipts=()):

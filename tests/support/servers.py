@@ -12,9 +12,9 @@ from pathlib import Path
 import redis
 
 from tests.support.waiting import until
-from turnlog.runtime import children
-from turnlog.runtime.binary import server_binary
-from turnlog.runtime.embedded import free_port
+from turnlog.launch import children
+from turnlog.launch.binary import server_binary
+from turnlog.launch.embedded import free_port
 
 TURNLOG = [sys.executable, "-m", "turnlog"]
 DEPLOY = Path(__file__).parents[2] / "deploy/redis"

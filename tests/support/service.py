@@ -11,7 +11,7 @@ import signal
 from tests.support.servers import Process
 from tests.support.waiting import until
 from turnlog.client import BlockingClient, RefusedError
-from turnlog.runtime.launch import in_threads, open_store
+from turnlog.launch.roles import in_threads, open_store
 from turnlog.runtime.settings import Settings
 
 

@@ -8,7 +8,7 @@ import msgspec
 
 from tests.domain.games.playing import as_json, only
 from tests.support.tables import of_type, play, table_at
-from turnlog.runtime import catalog
+from turnlog import catalog
 from turnlog_domain.games.shields import events
 from turnlog_domain.games.shields.board import SPACES
 from turnlog_domain.games.shields.commands import MoveShield, Pass, PickCreature

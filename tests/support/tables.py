@@ -1,6 +1,6 @@
 """Setting a game out at a position and playing it, as rule tests do."""
 
-from turnlog.runtime import catalog
+from turnlog import catalog
 from turnlog_domain.kernel import Table, parse
 from turnlog_domain.kernel.content.scenario import Scenario, set_out
 from turnlog_domain.kernel.contract.dice import ScriptedDice

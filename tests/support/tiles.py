@@ -1,8 +1,11 @@
 """Short words for positions of tiles. A cell is named by column and row: C1 is [0, 2]."""
 
+from types import SimpleNamespace
+
 from tests.domain.games.playing import as_json, view
 from tests.support.tables import of_type, play, table_at
-from turnlog.runtime import catalog
+from turnlog import catalog
+from turnlog_domain.aggregates import Periods
 from turnlog_domain.games.tiles.board import GRIDS
 from turnlog_domain.games.tiles.commands import ExchangeCards, PlaceCard
 from turnlog_domain.games.tiles.content.cards import Ability, Card
@@ -106,3 +109,9 @@ def open_cells(table, command):
 def kinds(events, *wanted):
     """The names of the events of these types, in order."""
     return [type(event).__name__ for event in events if isinstance(event, wanted)]
+
+
+LIBRARY = SimpleNamespace(
+    games=lambda: {"tiles": GAME}, shipped_pack=lambda game: SHIPPED, periods=Periods(0, 0, 0, 1000)
+)
+"""An installation that has only tiles, and whose seeks last a second."""

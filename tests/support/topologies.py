@@ -9,8 +9,8 @@ import redis
 
 from tests.support.servers import PASSWORDS, Server
 from tests.support.waiting import until
-from turnlog.runtime.binary import fetched
-from turnlog.runtime.embedded import free_port
+from turnlog.launch.binary import fetched
+from turnlog.launch.embedded import free_port
 
 SLOTS = 16384
 SENTINEL_PASSWORD = "s3cret-sentinel"

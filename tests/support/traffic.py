@@ -8,7 +8,7 @@ import msgspec
 
 from tests.support.games import ROOT
 from tests.support.waiting import until
-from turnlog.tools.logfile import opened
+from turnlog.logfile import opened
 from turnlog_domain.kernel.match.aggregate import seen
 
 MOVES = 15

@@ -1,21 +1,24 @@
 """A player: the fold of their log. `decider` decides what is added to it."""
 
-import hashlib
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
+from typing import Any, ClassVar
 
-import msgspec
 from msgspec import field
 
-from turnlog_domain.kernel import Data, Event, Fold, Record
+from turnlog_domain.aggregates import Journal
+from turnlog_domain.aggregates.journal import JournalCommit
+from turnlog_domain.kernel import Fold, Record
 from turnlog_domain.kernel.contract.progression import OwnedCard
-from turnlog_domain.kernel.log.canonical import canonical
-from turnlog_domain.kernel.log.records import line_of
-from turnlog_domain.kernel.match.codec import union
 from turnlog_domain.players import events, quota
 from turnlog_domain.players.events import Terms
 
-FORMAT = 1
-"""Of a player's log, whose first line records it."""
+PLAYER = "player/"
+
+fold = Fold["Player"]()
+
+
+def stream_of(player: str) -> str:
+    return PLAYER + player
 
 
 class OpenSeek(Record):
@@ -34,10 +37,9 @@ class Cards(Record):
     experience: int = 0
 
 
-class Player(Record):
-    id: str
-    version: int = 0
-    head: str = ""
+class Player(Journal):
+    fold: ClassVar = fold
+
     named_at: int = 0
     """The version that gave the present name, or 0 if there is none."""
     seeks: dict[int, OpenSeek] = field(default_factory=dict)
@@ -50,30 +52,12 @@ class Player(Record):
     rewards: dict[str, events.RewardGranted | None] = field(default_factory=dict)
     """By match, oldest first. None for a match that was voided."""
 
-    def header(self) -> bytes:
-        return canonical({"format": FORMAT, "player": self.id})
-
-    def commit(
-        self, id: str, at: int, command: str, happened: Sequence[Event], actor: str | None
-    ) -> bytes:
-        """Apply some events, and return their line of the log. `command` identifies the cause."""
-        record = PlayerCommit(self.version + 1, id, at, command, tuple(happened), actor)
-        body = canonical(record)
-        line = line_of(body, hashlib.sha256(self.head.encode() + body).hexdigest())
-        self.apply([commit_in(line)])  # What cannot be read back changes nothing.
-        return line
-
-    def apply(self, commits: Iterable["PlayerCommit"]) -> None:
+    def apply(self, commits: Iterable[JournalCommit[Any]]) -> None:
         for commit in commits:
-            self.version, self.head = commit.version, commit.head
-            for event in commit.events:
-                fold(self, event)
+            super().apply([commit])
             if not any(isinstance(each, events.SeekRenewed) for each in commit.events):
                 kind = commit.command.partition(" ")[0]
                 self.quota_until = quota.after_write(self.id, self.quota_until, kind, commit.at)
-
-
-fold = Fold[Player]()
 
 
 @fold.on(events.PlayerNamed)
@@ -143,19 +127,3 @@ def reward_revoked(player: Player, event: events.RewardRevoked) -> None:
         for card in granted.reward.cards:
             del cards.owned[card["id"]]
     player.rewards[event.match] = None
-
-
-AnyEvent = union(fold.handlers)
-
-
-class PlayerCommit(Data, frozen=True, omit_defaults=True):
-    version: int
-    id: str
-    at: int
-    command: str
-    events: tuple[AnyEvent, ...]  # type: ignore[valid-type]
-    actor: str | None = None
-    head: str = ""
-
-
-commit_in = msgspec.json.Decoder(PlayerCommit).decode

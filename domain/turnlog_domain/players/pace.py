@@ -1,4 +1,4 @@
-"""Clocks, as pairing sees them: live, slow, or too slow to make a leaver lose."""
+"""Clocks, as pairing sees them: live or slow."""
 
 from typing import Any
 
@@ -9,8 +9,6 @@ from turnlog_domain.kernel.match.commands import Clock
 from turnlog_domain.players.events import Terms
 
 LIVE_SECONDS = 3 * 3600
-SLOWEST_SECONDS = 3 * 24 * 3600
-"""An idle match is aborted unrated after 14 days, so a leaver's clock must run out well before."""
 INCREMENTS_SAVED = 100
 
 

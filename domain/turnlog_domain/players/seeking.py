@@ -20,11 +20,6 @@ MAX_UNFINISHED_PAIRED_MATCHES = 20
 BEING_PAIRED = Refusal("internal", "The seek is being paired: ask again in a moment.")
 """Whether a cancel is in time is not yet known. The worker holds it back until it is."""
 _GONE = Refusal("stale", "There is no such seek: it was paired or cancelled, or it has lapsed.")
-_TOO_SLOW = Refusal(
-    "invalid_setup",
-    f"clock: a turn may last at most {pace.SLOWEST_SECONDS} seconds in a match from pairing, so"
-    " give a `move_seconds` of no more than that.",
-)
 
 
 def live(player: Player, now: int) -> dict[int, OpenSeek]:
@@ -44,8 +39,6 @@ def seek(
     terms = pace.clocked(Terms(game.name, command.pool, options, setup.seats, command.clock), game)
     if setup.seats < 2:
         return Refusal("invalid_setup", "seats: a match for one needs no opponent")
-    if command.clock and pace.longest_turn(command.clock) > pace.SLOWEST_SECONDS:
-        return _TOO_SLOW
     waiting = live(player, now)
     for number, each in waiting.items():
         if pace.clocked(each.terms, game) == terms:

@@ -4,18 +4,18 @@ from typing import Any
 
 from msgspec import structs
 
+from turnlog_domain.aggregates import Library
 from turnlog_domain.players import collecting, names, seeking
 from turnlog_domain.players.aggregate import Player
-from turnlog_domain.players.decider import Host
 from turnlog_domain.players.notes import Notes
 
 
-def view(player: Player, notes: Notes, now: int, host: Host) -> dict[str, Any]:
+def view(player: Player, notes: Notes, now: int, library: Library) -> dict[str, Any]:
     """Each collection is under its game's name."""
     shown: dict[str, Any] = {}
-    for game in host.games.values():
+    for game in library.games().values():
         if game.progression and (cards := player.collections.get(game.name)):
-            content = host.pack_of(game)
+            content = library.shipped_pack(game)
             level = collecting.level(player, game, content)
             granted = (each for each in reversed(player.rewards.values()) if each)
             last = next((each for each in granted if each.game == game.name), None)

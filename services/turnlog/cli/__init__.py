@@ -55,8 +55,8 @@ def application(first_word: str | None) -> App:
     for name in [first_word] if first_word in COMMANDS else COMMANDS:
         app.command(getattr(import_module(f"turnlog.cli.{COMMANDS[name]}"), name.replace("-", "_")))
     if first_word not in COMMANDS:
+        from turnlog import catalog
         from turnlog.fronts import front_for
-        from turnlog.runtime import catalog
 
         for game in catalog.games():
             for subcommand in front_for(game).subcommands:

@@ -11,11 +11,11 @@ from cyclopts import Parameter
 from turnlog.cli import complain
 from turnlog.cli.output import Input, emit, hex_digits, progress, say
 from turnlog.errors import TurnlogError
-from turnlog.runtime.launch import reach
+from turnlog.files import open_text
+from turnlog.launch.roles import reach
+from turnlog.logfile import audit_text
 from turnlog.runtime.settings import Location
 from turnlog.store.store import Store
-from turnlog.tools.files import open_text
-from turnlog.tools.logfile import audit_text
 from turnlog.tools.parallel import in_parallel
 from turnlog_domain.kernel.log.audit import Verdict
 

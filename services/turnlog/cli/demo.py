@@ -8,6 +8,7 @@ import time
 from pathlib import Path
 from typing import Any
 
+from turnlog import catalog
 from turnlog.cli.local import local_service
 from turnlog.cli.output import console, emit
 from turnlog.client import BlockingClient, Reply
@@ -15,9 +16,8 @@ from turnlog.conformance.trial import Trial
 from turnlog.fronts import front_for
 from turnlog.fronts.front import plain
 from turnlog.fronts.narrator import Narrator
-from turnlog.runtime import catalog
 from turnlog.runtime.settings import Location
-from turnlog.store.urls import without_password
+from turnlog.store.server.urls import without_password
 from turnlog_domain.bots.choose import Bot, usual_bot
 from turnlog_domain.kernel import Dice, Game, Setup
 from turnlog_domain.kernel.match.codec import codec_of

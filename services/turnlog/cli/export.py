@@ -9,7 +9,7 @@ from cyclopts import Parameter
 
 from turnlog.cli.output import progress, say
 from turnlog.errors import TurnlogError
-from turnlog.runtime.launch import reach
+from turnlog.launch.roles import reach
 from turnlog.runtime.settings import Location
 from turnlog.text import printable
 

@@ -7,13 +7,13 @@ import sys
 from collections.abc import Iterator
 
 from turnlog.client import BlockingClient
+from turnlog.launch.embedded import embedded, running_in
+from turnlog.launch.roles import in_threads, open_store
 from turnlog.roles.bots import Bots
 from turnlog.roles.effects import Effects
 from turnlog.roles.projector import Projector
 from turnlog.roles.worker import Worker
 from turnlog.runtime import logs
-from turnlog.runtime.embedded import embedded, running_in
-from turnlog.runtime.launch import in_threads, open_store
 from turnlog.runtime.settings import Location, Settings
 from turnlog.store.store import Store
 

@@ -7,10 +7,10 @@ from rich.table import Table
 from turnlog.cli.output import console, emit, progress, say
 from turnlog.errors import TurnlogError
 from turnlog.fronts.front import plain
+from turnlog.launch.embedded import running_in
+from turnlog.launch.roles import reach
 from turnlog.roles.projector import rebuild as rebuilding
 from turnlog.runtime import logs
-from turnlog.runtime.embedded import running_in
-from turnlog.runtime.launch import reach
 from turnlog.runtime.settings import Location
 from turnlog.store.operations.status import ESSENTIAL_ROLES
 
@@ -79,12 +79,12 @@ def rebuild(
     with reach(location) as store:
         with progress("Rebuilding", rebuilding.size(store, names)) as advance:
             rebuilding.rebuild(store, names, advance, force=force)
-        unfolded = store.set_aside.summary()[0]["projector"]
+        set_aside = store.set_aside.summary()[0]["projector"]
     if json:
-        emit({"rebuilt": names, "unfolded": unfolded})
+        emit({"rebuilt": names, "set_aside": set_aside})
     else:
-        say(f"Rebuilt {', '.join(names)}. Matches that could not be folded: {unfolded}.")
-    return int(unfolded > 0)
+        say(f"Rebuilt {', '.join(names)}. Matches that are set aside: {set_aside}.")
+    return int(set_aside > 0)
 
 
 def retry(*, json: bool = False, location: Location = HERE) -> int:

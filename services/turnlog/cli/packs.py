@@ -6,12 +6,12 @@ from typing import Any
 
 from cyclopts import App
 
+from turnlog import catalog
 from turnlog.cli.output import Input, emit, say
 from turnlog.errors import TurnlogError
-from turnlog.runtime import catalog
-from turnlog.runtime.launch import reach
+from turnlog.files import blamed_on, read_toml
+from turnlog.launch.roles import reach
 from turnlog.runtime.settings import Location
-from turnlog.tools.files import blamed_on, read_toml
 from turnlog_domain.kernel import Fault, FaultsError, Game
 
 HERE = Location()

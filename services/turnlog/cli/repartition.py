@@ -2,10 +2,11 @@
 
 from collections.abc import Callable
 
+from turnlog import catalog
 from turnlog.cli.output import progress, say
+from turnlog.launch.roles import reach
 from turnlog.roles.projector.subscription import PAGE, Subscription
-from turnlog.runtime import catalog, logs
-from turnlog.runtime.launch import reach
+from turnlog.runtime import logs
 from turnlog.runtime.settings import Location, Partitions, Settings
 from turnlog.store.store import Store
 from turnlog_projections import PROJECTIONS
@@ -43,5 +44,5 @@ def _settle(store: Store, partition: int) -> None:
     models = store.read_models.of(partition)
     installed = (each for each in catalog.projections().values() if each.id in models.installed())
     subscription = Subscription(store, models, [*PROJECTIONS.values(), *installed])
-    while changes := store.events.changes({partition: subscription.checkpoint}, PAGE)[0]:
+    while changes := store.changes.after({partition: subscription.checkpoint}, PAGE)[0]:
         subscription.project(changes)

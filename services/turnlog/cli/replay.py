@@ -9,10 +9,10 @@ from rich.console import Console
 
 from turnlog.cli.output import Input, console, hex_digits
 from turnlog.errors import TurnlogError
+from turnlog.files import blamed_on, open_text
 from turnlog.fronts.front import plain
+from turnlog.logfile import audit_text
 from turnlog.runtime.settings import Positive
-from turnlog.tools.files import blamed_on, open_text
-from turnlog.tools.logfile import audit_text
 from turnlog.tools.replay import Frame, Playback
 
 

@@ -1,6 +1,6 @@
 """One role to a process. Start as many of each as wanted."""
 
-from turnlog.runtime.launch import new_role, reach, run_role
+from turnlog.launch.roles import new_role, reach, run_role
 from turnlog.runtime.settings import Settings
 
 DEFAULTS = Settings()

@@ -4,13 +4,13 @@ from pathlib import Path
 
 import msgspec
 
+from turnlog import catalog
 from turnlog.cli import complain
 from turnlog.cli.output import Input, console, emit, say
 from turnlog.errors import TurnlogError
+from turnlog.files import blamed_on, read_json
 from turnlog.fronts.front import plain
 from turnlog.fronts.narrator import Narrator
-from turnlog.runtime import catalog
-from turnlog.tools.files import blamed_on, read_json
 from turnlog_domain.kernel import parse
 from turnlog_domain.kernel.content.scenario import Report, Scenario, run
 from turnlog_domain.kernel.match.events import Place

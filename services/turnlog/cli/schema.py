@@ -4,10 +4,10 @@ import sys
 
 import msgspec
 
+from turnlog import catalog
+from turnlog.cli.message_types import message_types
 from turnlog.errors import TurnlogError
 from turnlog.protocol import schema as schemas
-from turnlog.runtime import catalog
-from turnlog.tools.message_types import message_types
 
 
 def schema(

@@ -16,15 +16,16 @@ from prometheus_client import CollectorRegistry, multiprocess
 from turnlog.cli.output import emit, say
 from turnlog.errors import TurnlogError
 from turnlog.gateway.settings import GatewaySettings
-from turnlog.runtime import children, logs, metrics
-from turnlog.runtime.embedded import USUAL_PORT, Embedded, embedded, free_port
-from turnlog.runtime.gauges import StatusGauges
-from turnlog.runtime.launch import StoppedError, open_store, stop_signal
+from turnlog.launch import children
+from turnlog.launch.embedded import USUAL_PORT, Embedded, embedded, free_port
+from turnlog.launch.gauges import StatusGauges
+from turnlog.launch.roles import StoppedError, open_store, stop_signal
+from turnlog.runtime import logs, metrics
 from turnlog.runtime.logs import log
 from turnlog.runtime.settings import Settings
 from turnlog.store.errors import STORE_ERRORS
+from turnlog.store.server.urls import without_password
 from turnlog.store.store import Store
-from turnlog.store.urls import without_password
 
 ROLES = ("worker", "effects", "projector", "bots", "matchmaker", "archive", "gateway")
 BAD_USAGE = 2

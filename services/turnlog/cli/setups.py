@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from turnlog.errors import TurnlogError
-from turnlog.tools.files import blamed_on, json_in, read_text
+from turnlog.files import blamed_on, json_in, read_text
 from turnlog_domain.kernel import FaultsError, Game, Setup, parse, reject
 from turnlog_domain.kernel.log.decoding import Decoder
 

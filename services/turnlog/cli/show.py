@@ -1,7 +1,7 @@
 """`turnlog show`."""
 
 from turnlog.cli.output import emit, say
-from turnlog.runtime.launch import reach
+from turnlog.launch.roles import reach
 from turnlog.runtime.settings import Location
 from turnlog.tools.timeline import in_words, timeline
 

@@ -9,11 +9,11 @@ from typing import Any
 import msgspec
 from rich.table import Table
 
+from turnlog import catalog
 from turnlog.cli.output import console, emit, progress, say
 from turnlog.cli.setups import options_from, seats_from
 from turnlog.errors import TurnlogError
 from turnlog.fronts.front import plain
-from turnlog.runtime import catalog
 from turnlog.runtime.settings import Positive
 from turnlog.text import cell
 from turnlog.tools import optimiser, simulation

@@ -11,10 +11,10 @@ from cyclopts import Parameter
 from turnlog.cli.output import emit, say
 from turnlog.client import BlockingClient
 from turnlog.errors import TurnlogError
-from turnlog.runtime.launch import running_url
+from turnlog.launch.roles import running_url
 from turnlog.runtime.settings import Location
 from turnlog.store.errors import STORE_ERRORS
-from turnlog.store.urls import describe
+from turnlog.store.server.urls import describe
 from turnlog_domain.kernel.log.decoding import documents
 
 

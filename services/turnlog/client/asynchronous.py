@@ -13,12 +13,13 @@ from turnlog.client.connection import Connection
 from turnlog.client.messages import Answer, Commit, Json, Reply
 from turnlog.client.requests import Requests
 from turnlog.client.subscriber import Inbox, Subscriber
-from turnlog.protocol.messages import Audience, stream_of
 from turnlog.runtime import tracing
 from turnlog.store.server.connection import connect_async
 from turnlog.store.server.database import partitions_in
 from turnlog.store.server.keys import Keys
+from turnlog_domain.aggregates import Audience
 from turnlog_domain.kernel import Command, parse
+from turnlog_domain.players.aggregate import stream_of
 
 _encode = msgspec.json.Encoder().encode
 _ClientName: Any = Annotated[str, msgspec.Meta(pattern=r"^[A-Za-z0-9_.:-]{0,111}$")]
@@ -170,7 +171,7 @@ class Client:
         To go on where you stopped, store each commit's `cursor` and `version` with what you made
         of it. `seen` gives a match's last stored version; without it, some commits come again.
         """
-        return subscription.commits(self, cursor, seen)
+        return subscription.commits(self.query, cursor, seen)
 
     def follow(
         self, match: str, seat: int | None = None, *, since: int = 0, views: bool = True

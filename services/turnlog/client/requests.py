@@ -18,9 +18,10 @@ from redis.exceptions import NoPermissionError
 from turnlog.client.backlog import Backlog, Request
 from turnlog.client.connection import RETRY_SECONDS, Connection
 from turnlog.client.messages import Answer, OverloadedError
-from turnlog.protocol.messages import backlog_limit, stream_of
+from turnlog.protocol.messages import backlog_limit
 from turnlog.store.server.keys import partition_of
 from turnlog.store.server.wire import Read
+from turnlog_domain.players.aggregate import stream_of
 
 RESEND_SECONDS = 2.0
 MAX_RESEND_SECONDS = 8.0

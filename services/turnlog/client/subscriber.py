@@ -10,9 +10,9 @@ from redis import ResponseError
 
 from turnlog.client.connection import LOST, STALL_SECONDS, Connection
 from turnlog.client.messages import Answer
-from turnlog.protocol.messages import Audience
 from turnlog.store.errors import boundary, is_transient
 from turnlog.store.server.wire import pack
+from turnlog_domain.aggregates import Audience
 
 MAX_HELD = 64
 """A follower that falls further behind loses the oldest updates, and closes the gap itself."""

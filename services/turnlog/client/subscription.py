@@ -3,15 +3,14 @@
 import asyncio
 import itertools
 from collections import defaultdict
-from collections.abc import AsyncGenerator, Callable
-from typing import TYPE_CHECKING
+from collections.abc import AsyncGenerator, Awaitable, Callable
+from typing import Any
 
 from cachetools import LRUCache
 
 from turnlog.client.messages import Commit, Json
 
-if TYPE_CHECKING:
-    from turnlog.client.asynchronous import Client
+Query = Callable[..., Awaitable[Any]]
 
 PAGE = 50
 POLL_SECONDS = 0.1
@@ -20,16 +19,16 @@ MAX_REMEMBERED = 100_000
 
 
 async def commits(
-    client: "Client", cursor: str | None, seen: Callable[[str], int]
+    query: Query, cursor: str | None, seen: Callable[[str], int]
 ) -> AsyncGenerator[Commit, None]:
     versions = LRUCache[str, int](MAX_REMEMBERED)
     while True:
-        page = await client.query("ListChanges", cursor=cursor, limit=PAGE)
+        page = await query("ListChanges", cursor=cursor, limit=PAGE)
         latest = {change["match"]: change["version"] for change in page["changes"]}
-        reads = (_read(client, m, versions.get(m) or seen(m), upto) for m, upto in latest.items())
+        reads = (_read(query, m, versions.get(m) or seen(m), upto) for m, upto in latest.items())
         found = list(itertools.chain.from_iterable(await asyncio.gather(*reads)))
         voided = (change["match"] for change in page["changes"] if change.get("voided"))
-        found += await asyncio.gather(*(_void(client, match) for match in voided))
+        found += await asyncio.gather(*(_void(query, match, latest[match]) for match in voided))
         for commit in found:
             commit.cursor = page["next"] if commit is found[-1] else cursor
             yield commit
@@ -39,21 +38,19 @@ async def commits(
         cursor = page["next"]
 
 
-async def _read(client: "Client", match: str, after: int, upto: int) -> list[Commit]:
-    if after >= upto:
-        return []
-    reply = await client.observe(match, since=after, until=upto)
-    events: dict[int, list[Json]] = defaultdict(list)
-    for event in reply.events:
-        events[event["version"]].append(event)
-    players = [seat.get("player") for seat in reply.seats or ()]
-    return [
-        Commit(match, reply.game or "", players, at, events[at])
-        for at in range(after + 1, upto + 1)
-    ]
+async def _read(query: Query, match: str, after: int, upto: int) -> list[Commit]:
+    found: list[Commit] = []
+    while after < upto:
+        page = await query("GetEvents", match=match, since=after, until=upto)
+        events: dict[int, list[Json]] = defaultdict(list)
+        for event in page["events"]:
+            events[event["version"]].append(event)
+        versions = range(after + 1, page["until"] + 1)
+        found += (Commit(match, page["game"], page["players"], at, events[at]) for at in versions)
+        after = page["until"] if versions else upto
+    return found
 
 
-async def _void(client: "Client", match: str) -> Commit:
-    reply = await client.observe(match)
-    players = [seat.get("player") for seat in reply.seats or ()]
-    return Commit(match, reply.game or "", players, reply.version, [], voided=True)
+async def _void(query: Query, match: str, version: int) -> Commit:
+    page = await query("GetEvents", match=match, since=version)
+    return Commit(match, page["game"], page["players"], version, [], voided=True)

@@ -8,10 +8,11 @@ import msgspec
 from turnlog.conformance.trial import GameRef, Trial, expect, trials
 from turnlog.fronts.narrator import Narrator
 from turnlog.protocol import schema
-from turnlog.roles.projector.queries import describe
+from turnlog.protocol.games import describe
 from turnlog_domain.kernel import known
 from turnlog_domain.kernel.match.aggregate import seen
-from turnlog_projections import ratings, results, stats
+from turnlog_domain.matches.messages import result_of
+from turnlog_projections import ratings, stats
 
 
 def check_hosting(game: GameRef) -> None:
@@ -51,7 +52,7 @@ def _record_the_ending(trial: Trial) -> None:
     with _hosting("recording the result"):
         stats.counters_of(trial.match)
         players = tuple(map(str, trial.seats))
-        result = msgspec.structs.replace(results.result_of(trial.match), players=players)
+        result = msgspec.structs.replace(result_of(trial.match), players=players)
         ratings.rate(ratings.unrated(result), result)
 
 

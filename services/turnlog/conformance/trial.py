@@ -4,8 +4,8 @@ import itertools
 from collections.abc import Iterator
 from typing import Any
 
-from turnlog.runtime import catalog
-from turnlog.tools.logfile import Log
+from turnlog import catalog
+from turnlog.logfile import Log
 from turnlog_domain.kernel import Command, Dice, Game, Refusal, Table
 from turnlog_domain.kernel.log.canonical import canonical
 from turnlog_domain.kernel.log.chain import seeded_secret

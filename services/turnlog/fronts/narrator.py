@@ -10,9 +10,9 @@ import msgspec
 from msgspec import Raw
 from rich.console import RenderableType
 
+from turnlog import catalog
 from turnlog.fronts import front_for
 from turnlog.fronts.front import mark
-from turnlog.runtime import catalog
 from turnlog_domain.kernel import Event, Game
 from turnlog_domain.kernel.match import events
 from turnlog_domain.kernel.match.codec import codec_of

@@ -10,8 +10,8 @@ import pkgutil
 import sys
 from typing import Any, Literal, get_origin
 
+from turnlog import catalog
 from turnlog.protocol.typescript import declarations
-from turnlog.runtime import catalog
 from turnlog_domain.kernel import Game
 
 

@@ -30,12 +30,12 @@ from turnlog.gateway.site import site
 from turnlog.gateway.tokens import LEAST_KEY_LENGTH
 from turnlog.gateway.traced import traced
 from turnlog.protocol.messages import BODY_LIMIT
-from turnlog.roles.health import STALLED_SECONDS
-from turnlog.runtime.launch import is_worth_waiting, tune_collector
+from turnlog.runtime.collector import tune_collector
 from turnlog.runtime.logs import log, whereabouts
+from turnlog.runtime.metrics import STALLED_SECONDS
 from turnlog.store.errors import NotSetUpError, cause_of, is_transient
 from turnlog.store.gateway_state import GatewayState
-from turnlog.store.urls import describe
+from turnlog.store.server.urls import describe, is_worth_waiting
 
 CHECK_SECONDS = 1.0
 KEEP_ALIVE_SECONDS = 75

@@ -5,8 +5,8 @@ import contextlib
 from collections import Counter
 from collections.abc import AsyncIterator
 
+from turnlog.files import MIB
 from turnlog.gateway.denial import DeniedError
-from turnlog.tools.files import MIB
 
 PIECE = 64 * 1024
 """A longer answer is sent in pieces, and counts as held until the last has gone."""

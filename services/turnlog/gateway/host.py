@@ -140,6 +140,9 @@ class Host:
             now = await self._sit(match, seat, player, joining)
             if not (is_theirs and now.error and now.error.code == "seat_taken"):
                 now.unwrap()
+            if player and now.ok and (clock := created.get("clock")):
+                seated = {"type": "SitDown", "match": match, "clock": clock}
+                await self.client.send_player(player, seated)
         return Seated(seat, self.tokens.issue("seat", match, seat), created["commitment"], now.head)
 
     async def _sit(self, match: str, seat: int, player: str | None, joining: Joining) -> Reply:

@@ -8,9 +8,9 @@ from litestar.params import JSONBody, PathParameter
 from markdown_it import MarkdownIt
 from msgspec import Struct, field
 
+from turnlog import catalog
 from turnlog.fronts import Entry, front_for
 from turnlog.gateway.denial import DeniedError
-from turnlog.runtime import catalog
 from turnlog_domain.kernel import Data, Game, ListReader, Roster, Setup, unknown
 from turnlog_domain.kernel.content.faults import FaultsError, parse, reject
 from turnlog_domain.kernel.match.seating import lay

@@ -76,7 +76,7 @@ async def my_command(
     if command.get("type") not in ALLOWED:
         raise DeniedError("forbidden", f"A player may send only {', '.join(ALLOWED)}.")
     if command["type"] == "Seek":
-        if command.get("pool") not in (None, *host.tokens.pools(token)):
+        if (pool := command.get("pool")) is not None and not host.tokens.admits(token, pool):
             raise DeniedError("forbidden", _NO_POOLS if is_guest(player) else _NOT_THEIR_POOL)
         command = command | {"origin": host.tokens.origin(address) if is_guest(player) else None}
     # The prefix keeps a player from using up an id that the matchmaker will need.

@@ -8,9 +8,9 @@ from collections.abc import AsyncIterator
 from typing import Any
 from weakref import WeakValueDictionary
 
+from turnlog.files import MIB
 from turnlog.gateway.denial import DeniedError
 from turnlog.gateway.limits import Allowance
-from turnlog.tools.files import MIB
 
 UPLOAD_LIMIT = 8 * MIB
 ANSWER_LIMIT = 64 * MIB

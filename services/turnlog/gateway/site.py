@@ -5,10 +5,10 @@ from pathlib import Path
 from litestar import Router
 from litestar.static_files import create_static_files_router
 
+from turnlog import catalog
 from turnlog.fronts import front_for
 from turnlog.gateway.guests import guests
 from turnlog.gateway.library import library
-from turnlog.runtime import catalog
 
 WEB = Path(__file__).parent / "web"
 

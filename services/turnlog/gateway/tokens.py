@@ -38,7 +38,7 @@ class _Place(msgspec.Struct):
 
 class _Player(msgspec.Struct):
     sub: Text
-    pools: tuple[str, ...] = ()
+    pools: tuple[str, ...] | None = None
 
 
 class Tokens:
@@ -64,9 +64,10 @@ class Tokens:
             raise DeniedError("unauthorized", "This site has no guests: sign in.")
         return player
 
-    def pools(self, token: str) -> tuple[str, ...]:
-        """The pools in which a player's token lets them seek."""
-        return self._read(token, "player", _Player).pools
+    def admits(self, token: str, pool: object) -> bool:
+        """Whether a player's token lets them seek in a pool. A guest's lets them into none."""
+        player = self._read(token, "player", _Player)
+        return not is_guest(player.sub) and (player.pools is None or pool in player.pools)
 
     def origin(self, address: str) -> str:
         """Stands for an address. Only the holder of the signing key can tell which."""

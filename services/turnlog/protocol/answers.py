@@ -42,6 +42,15 @@ class ViewAt(Struct):
     view: Any
 
 
+class EventPage(Struct):
+    game: str
+    players: tuple[str | None, ...]
+    events: Any
+    """As a spectator sees them, each with its commit's `version`."""
+    until: int
+    """The last version that the page covers."""
+
+
 class Ratings(Struct):
     ratings: list[Rating]
     next: str | None = None

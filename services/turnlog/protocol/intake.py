@@ -7,9 +7,11 @@ from typing import Annotated, Any, NamedTuple, TypeVar
 import msgspec
 from msgspec import Meta
 
-from turnlog.protocol.messages import BODY_LIMIT, DeadLetter, stream_of
-from turnlog.tools.files import MAX_NESTING
-from turnlog_domain.kernel import Refusal, known
+from turnlog import catalog
+from turnlog.files import MAX_NESTING
+from turnlog.protocol.messages import BODY_LIMIT, DeadLetter
+from turnlog_domain.aggregates.streams import stream_of
+from turnlog_domain.kernel import Refusal
 from turnlog_domain.kernel.contract.data import Name
 from turnlog_domain.kernel.log.decoding import Decoder, whole
 
@@ -31,8 +33,6 @@ _Seat = Annotated[int, Meta(gt=-(2**53), lt=2**53)]
 class Entry(msgspec.Struct, gc=False):
     id: bytes
     body: bytes | None
-    queued: int = 0
-    """When it reached the stream, once a worker has judged that."""
 
     @property
     def stamp(self) -> int:
@@ -43,25 +43,19 @@ class Entry(msgspec.Struct, gc=False):
 class Sender(NamedTuple):
     """As much as can be made out of who sent a bad entry."""
 
-    id: str | None = None
-    match: str | None = None
-    seat: int | None = None
-    reply_to: str | None = None
-    player: str | None = None
+    id: str | None
+    seat: int | None
+    reply_to: str | None
+    address: dict[str, str]
+    """The aggregate's id under its kind's field, or nothing."""
 
     @property
     def stream(self) -> str:
-        return self.match or (stream_of(self.player) if self.player else "")
+        return "".join(stream_of(*each) for each in self.address.items())
 
-
-def is_alarm(entry: Entry) -> bool:
-    """Only the effects role writes alarms, and it puts `timer` first."""
-    return entry.body is not None and entry.body.startswith(b'{"timer":')
-
-
-def is_time_out(entry: Entry) -> bool:
-    """Whether it is an alarm for a clock or for an idle match."""
-    return is_alarm(entry) and not known(entry.body).startswith(b'{"timer":"effect"')
+    def echo(self) -> dict[str, Any]:
+        """The fields by which the sender will know a reply as its own."""
+        return {"id": self.id, "match": None, "seat": self.seat} | self.address
 
 
 def admit(body: bytes | None, decode: Decoder[T]) -> T | Refusal:
@@ -101,12 +95,9 @@ def sender_of(body: bytes | None) -> Sender:
         except ValueError:
             return None
 
+    addresses = ({name: id} for name in catalog.KINDS if (id := field(name, _Echo)) is not None)
     return Sender(
-        field("id", _Echo),
-        field("match", _Echo),
-        field("seat", _Seat),
-        field("reply_to", Name),
-        field("player", _Echo),
+        field("id", _Echo), field("seat", _Seat), field("reply_to", Name), next(addresses, {})
     )
 
 

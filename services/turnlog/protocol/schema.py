@@ -10,14 +10,17 @@ from typing import Any, NamedTuple, get_args
 import msgspec
 from msgspec import UNSET, Struct, UnsetType, structs
 
+from turnlog import catalog
 from turnlog.protocol import answers, messages, player_view
-from turnlog.runtime import catalog
+from turnlog.protocol.envelopes import envelope_type
 from turnlog_domain.kernel import Event, Game
 from turnlog_domain.kernel.match.codec import codec_of, union
 from turnlog_domain.kernel.match.commands import Observe
+from turnlog_domain.matches import messages as matches
+from turnlog_domain.matches.hosted import HostedMatch
+from turnlog_domain.players import hosted as players
 from turnlog_domain.players.aggregate import fold as player_fold
 from turnlog_domain.players.commands import COMMANDS
-from turnlog_projections.results import MatchResult
 
 Json = dict[str, Any]
 
@@ -32,6 +35,7 @@ ANSWERS = {
     "ListChanges": answers.ChangePage,
     "GetProjection": answers.Projected,
     "GetNames": answers.Names,
+    "GetEvents": answers.EventPage,
 }
 
 
@@ -53,14 +57,14 @@ def game_parts(game: Game[Any]) -> Parts:
         "command": command,
         "options": game.options_type,
         "seat": game.seat_type,
-        "envelope": refined(messages.Envelope, command=command),
+        "envelope": envelope_type(HostedMatch, command),
     }
     received = {
         "event": event,
         "view": game.view_type,
         "legal": codec.move_type,
-        "reply": refined(messages.Reply, events=many(event), **seen),
-        "feed": refined(messages.FeedEntry, events=many(event)),
+        "reply": refined(matches.Reply, events=many(event), **seen),
+        "feed": refined(matches.FeedEntry, events=many(event)),
     }
     return Parts(sent, received)
 
@@ -68,8 +72,8 @@ def game_parts(game: Game[Any]) -> Parts:
 def player_parts() -> Parts:
     command, event = union((Observe, *COMMANDS)), _any_of(player_fold.handlers)
     view = player_view.view_type(catalog.games().values())
-    reply = refined(messages.Reply, events=GenericAlias(list, event), view=view)
-    sent = {"command": command, "envelope": refined(messages.PlayerEnvelope, command=command)}
+    reply = refined(players.Reply, events=GenericAlias(list, event), view=view)
+    sent = {"command": command, "envelope": envelope_type(players.HostedPlayer, command)}
     return Parts(sent, {"event": event, "view": view, "reply": reply})
 
 
@@ -80,7 +84,11 @@ def _any_of(events: Iterable[type[Event]]) -> Any:
 
 def common_parts() -> Parts:
     """What belongs to no game, apart from the `ANSWERS`."""
-    received = {"answer": messages.QueryReply, "result": MatchResult, "dead": messages.DeadLetter}
+    received = {
+        "answer": messages.QueryReply,
+        "result": matches.MatchResult,
+        "dead": messages.DeadLetter,
+    }
     return Parts({"query": messages.QueryEnvelope}, received)
 
 

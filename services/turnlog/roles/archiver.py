@@ -7,16 +7,17 @@ from random import Random
 import msgspec
 
 from turnlog.errors import TurnlogError
-from turnlog.protocol.messages import Alarm
-from turnlog.roles.health import report
+from turnlog.host.loader import Loader
+from turnlog.protocol.envelopes import envelope_for
 from turnlog.roles.role import Loop, Role, Wait
 from turnlog.runtime import metrics
 from turnlog.runtime.clock import ServerClock
-from turnlog.runtime.guard import LOG_SECONDS, guarded
+from turnlog.runtime.faults import report
 from turnlog.runtime.settings import Settings
-from turnlog.store.archive import Archive, ArchiveError
 from turnlog.store.errors import is_items_fault
+from turnlog.store.logs.archive import Archive, ArchiveError
 from turnlog.store.store import Store
+from turnlog_domain.kernel.log.canonical import canonical
 from turnlog_domain.kernel.log.records import head_of
 
 PAGE = 20
@@ -34,6 +35,7 @@ class Archiver(Role):
     ) -> None:
         super().__init__(store, clock, random, settings)
         self._archive = Archive(settings.archive_place)
+        self._loader = Loader(store, settings)
         self._registered = False
         self._servers: dict[int, str] = {}
         self.failures = 0
@@ -54,16 +56,16 @@ class Archiver(Role):
 
         Its secret is then out, so the worker is told to close it.
         """
-        events = self.store.events
-        identities = {number: events.server_identity(number) for number in self.held}
+        events, endings = self.store.events, self.store.endings
+        identities = {number: endings.server_identity(number) for number in self.held}
         changed = [number for number, now in identities.items() if self._servers.get(number) != now]
-        running = (match for number in changed for match in events.running(number))
+        running = (match for number in changed for match in endings.running(number))
         for match, place in self._archive.holds(running):
             with contextlib.suppress(ArchiveError):
                 header = msgspec.json.decode(b"".join(events.lines(match, 0, 0)) or b"{}")
                 if self._archive.read(place, None).header == header:
-                    events.note_ended([match])
-                    self.store.commands.submit([(match, msgspec.json.encode(Alarm("idle", match)))])
+                    endings.note_public([match])
+                    self.store.commands.submit([(match, envelope_for(match, timer="idle"))])
         self._servers = identities
         return Wait(POLL_SECONDS)
 
@@ -72,11 +74,11 @@ class Archiver(Role):
 
     def sweep(self, partition: int) -> int:
         """Try some of the matches that have been over for long enough, and return how many."""
-        events = self.store.events
+        endings = self.store.endings
         before = self.clock.now() - int(1000 * self.settings.archive_after_seconds)
-        due = events.ended_before(partition, before, PAGE)
+        due = endings.ended_before(partition, before, PAGE)
         if due or not self._registered:
-            events.register_archive(self._archive)
+            endings.register_archive(self._archive)
             self._registered = True
         for match in due:
             try:
@@ -86,7 +88,7 @@ class Archiver(Role):
                     raise
                 self.failures += 1
                 self.store.set_aside.add(self.name, match, report(self.name, match, error))
-                events.put_off_archiving(match, self.clock.now() + RETRY_MS)
+                endings.put_off_archiving(match, self.clock.now() + RETRY_MS)
         return len(due)
 
     def _move(self, match: str) -> None:
@@ -94,12 +96,10 @@ class Archiver(Role):
         stored = self.store.events.log(match)
         head = head_of(stored.commits[-1])
         self.store.replication.confirm([self.store.partition_of(match)])
-        place = self._archive.write(stored)
+        place = self._archive.write(match, stored)
         if self._archive.read(place, head) != stored:
             raise TurnlogError("its archived copy reads back differently")
-        with guarded(LOG_SECONDS):
-            verdict = stored.verify([head])
-        if not verdict.ok:
-            raise TurnlogError(f"it fails the audit at commit {verdict.version}")
-        if self.store.events.replace_with_file(match, head, place):
+        if fault := self._loader.audit(match, [canonical(stored.header), *stored.commits]):
+            raise TurnlogError(f"it fails the audit: {fault}")
+        if self.store.endings.replace_with_file(match, head, place):
             metrics.ARCHIVED.inc()

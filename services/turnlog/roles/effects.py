@@ -9,15 +9,15 @@ from collections.abc import Sequence
 from random import Random
 
 import dramatiq
-import msgspec
 
-from turnlog.protocol.messages import Alarm, TimerKind
+from turnlog.protocol.envelopes import envelope_for
 from turnlog.roles.role import Loop, Role, Wait
 from turnlog.runtime import metrics, tracing
 from turnlog.runtime.clock import ServerClock
 from turnlog.runtime.settings import Settings
+from turnlog.store.queues.timers import QUEUE, Timer
 from turnlog.store.store import Store
-from turnlog.store.timers import QUEUE, Timer
+from turnlog_domain.aggregates import TimerKind
 
 POLL_SECONDS = 0.2
 BUSY_POLL_SECONDS = 0.04
@@ -85,13 +85,15 @@ class Effects(Role):
     def _declare_actor(self, kind: TimerKind) -> None:
         def raise_alarms(*matches: str) -> None:
             traced = (
-                self.store.events.traces(matches) if kind == "effect" and tracing.is_on() else {}
+                self.store.changes.traces(matches) if kind == "effect" and tracing.is_on() else {}
             )
             spans = {
                 m: tracing.Span("timed effect", parent, stream=m) for m, parent in traced.items()
             }
-            alarms = (Alarm(kind, m, spans[m].traceparent if m in spans else None) for m in matches)
-            self.store.commands.submit((each.match, msgspec.json.encode(each)) for each in alarms)
+            parents = {stream: {"traceparent": span.traceparent} for stream, span in spans.items()}
+            self.store.commands.submit(
+                (each, envelope_for(each, timer=kind, **parents.get(each, {}))) for each in matches
+            )
             for span in spans.values():
                 span.end()
 

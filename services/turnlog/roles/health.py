@@ -4,10 +4,9 @@ import threading
 from collections.abc import Hashable, Iterable
 from typing import NamedTuple
 
-from turnlog.errors import TurnlogError
-from turnlog.runtime import metrics
 from turnlog.runtime.clock import ServerClock
 from turnlog.runtime.logs import log, whereabouts
+from turnlog.runtime.metrics import STALLED_SECONDS
 from turnlog.store.errors import (
     STORE_ERRORS,
     ReplacedError,
@@ -17,7 +16,6 @@ from turnlog.store.errors import (
 )
 
 RETRY_SECONDS = 0.2
-STALLED_SECONDS = 30.0
 RECOVERY_SECONDS = 5.0
 """How long a loop must go without failing before its role is healthy again."""
 
@@ -93,16 +91,3 @@ class Health:
     def _note_turn(self, loop: Hashable) -> None:
         if loop in self._turned:
             self._turned[loop] = self._clock.elapsed()
-
-
-def report(role: str, match: str, error: Exception | str) -> str:
-    """Log and count a failure for which a match is set aside, and return its cause."""
-    cause = blame(error)
-    log.error("a match is set aside", role=role, match=match, cause=cause)
-    metrics.SET_ASIDE.labels(role).inc()
-    return cause
-
-
-def blame(error: Exception | str) -> str:
-    """An error in words. Only our own messages are quoted: a game's could name a hidden card."""
-    return str(error) if isinstance(error, TurnlogError | str) else whereabouts(error)

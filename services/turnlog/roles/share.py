@@ -5,7 +5,7 @@ import socket
 from collections.abc import Mapping
 from random import Random
 
-from turnlog.runtime import catalog
+from turnlog import catalog
 from turnlog.runtime.clock import ServerClock
 from turnlog.store.leases import Member, Presence, Roster
 from turnlog.store.store import Store
@@ -50,8 +50,9 @@ class Share:
     def tick(self, presence: Presence | None) -> None:
         """Give up the partitions that are now another's, take our own, and renew their leases."""
         store, process = self._store, self._member.process
-        store.confirm()
-        self._roster = store.leases.heartbeat(self._role, self._member)
+        store.do_apart(store.confirm, store.keep_time, self._report_in)
+        if not self._roster.members:
+            return
         assigned = owners(self._roster, len(store.partitions))
         mine = [number for number, owner in enumerate(assigned) if owner == process]
         self._release({n: token for n, token in self.held.items() if n not in mine})
@@ -74,6 +75,9 @@ class Share:
     def leave(self) -> None:
         self._store.leases.leave(self._role, self._member)
         self._release(self.held)
+
+    def _report_in(self) -> None:
+        self._roster = self._store.leases.heartbeat(self._role, self._member)
 
     def _release(self, leases: Mapping[int, str]) -> None:
         self.held = {number: token for number, token in self.held.items() if number not in leases}

@@ -1,1 +1,1 @@
-"""What every role's process shares: loops, leases, logs, health and the embedded server."""
+"""What every process shares: its settings, its clock, logs, metrics, traces and the guard."""

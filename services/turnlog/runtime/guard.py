@@ -1,10 +1,12 @@
 """Calling a game's code, which may come from any package and may never return."""
 
+import contextlib
 import ctypes
 import functools
 import signal
 import threading
 import time
+from collections.abc import Iterator
 
 GAME_SECONDS = 5.0
 """For one command or one view."""
@@ -22,8 +24,8 @@ class OverrunError(Exception):
 class guarded:  # noqa: N801 - named like the standard library's context managers.
     """Within this block, whatever goes wrong comes out as an Exception.
 
-    Python code that overruns is interrupted by OverrunError. Do no I/O in the block, and do not
-    nest one block in another.
+    Python code that overruns is interrupted by OverrunError. I/O and further guarded blocks
+    belong in an `unguarded` block within it.
     """
 
     __slots__ = ("left",)
@@ -41,6 +43,17 @@ class guarded:  # noqa: N801 - named like the standard library's context manager
             raise RuntimeError("a game tried to end the process").with_traceback(
                 error.__traceback__
             )
+
+
+@contextlib.contextmanager
+def unguarded() -> Iterator[None]:
+    """Stop the guard's watch while a game waits for the store, whose slowness is not its fault."""
+    block = _running.pop(thread := threading.get_ident(), None)
+    try:
+        yield
+    finally:
+        if block:
+            _running[thread] = block
 
 
 def interrupt_waits() -> bool:

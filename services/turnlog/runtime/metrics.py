@@ -21,6 +21,8 @@ from prometheus_client.registry import Collector
 
 from turnlog.errors import TurnlogError
 
+STALLED_SECONDS = 30.0
+"""A process whose loop has not turned for this long is no longer live."""
 STALLED = "has stalled"
 """How a problem's description ends if restarting the process would mend the problem."""
 BUCKETS = (*(n / 10**power for power in (4, 3, 2, 1, 0) for n in (1, 2.5, 5)), 10, 30, 60)
@@ -42,7 +44,6 @@ TIMER_LATENESS = Histogram(
 SHED = Counter("turnlog_shed", "Requests that a gateway turned away, by error code", ["code"])
 TIMERS = Counter("turnlog_timers_sent", "Due timers handed to dramatiq")
 PROJECTED = Counter("turnlog_projected", "Changes to matches that were projected")
-UNFOLDED = Counter("turnlog_unfolded", "Changes to matches that could not be folded")
 SET_ASIDE = Counter("turnlog_set_aside", "Failures for which a match was set aside", ["role"])
 ARCHIVED = Counter("turnlog_archived", "Matches moved to the archive")
 BOT_MOVES = Counter("turnlog_bot_moves", "Commands that bots sent")

@@ -34,7 +34,8 @@ def is_transient(error: BaseException) -> bool:
     """Whether waiting can mend it: the server is unreachable, loading, full or failing over."""
     if isinstance(error, _STORE_ERRORS):
         return not isinstance(error, _LOGIN_REFUSED)
-    return getattr(error, "status_code", None) in _PASSING_CODES
+    is_used_up = "exhausted the last possible ID" in str(error)  # Until a worker renumbers it.
+    return is_used_up or getattr(error, "status_code", None) in _PASSING_CODES
 
 
 def is_items_fault(error: Exception) -> bool:

@@ -3,8 +3,10 @@
 from collections.abc import Collection, Mapping, Sequence
 from typing import NamedTuple
 
+from turnlog.store.server.cluster import LATE
 from turnlog.store.server.database import Database
 from turnlog.store.server.scripts import HEARTBEAT, HOLDERS, LEASE, Transaction
+from turnlog_domain.aggregates import Outages
 
 LEASE_MS = 3000
 
@@ -36,29 +38,13 @@ class Presence(NamedTuple):
     """When it last failed to work."""
 
 
-class Outages(NamedTuple):
-    """When a partition's commands last could not be queued or decided."""
-
-    resumed: int = 0
-    """The end of the last long outage."""
-    interrupted: int = 0
-    """The end of the last outage of any length."""
-    spared: int = 0
-    """Until when matches are spared from expiring: for as long again as a long outage lasted."""
-
-    @property
-    def last(self) -> int:
-        return max(self.resumed, self.interrupted)
-
-
 class Leases:
     def __init__(self, database: Database) -> None:
         self._database = database
 
     def heartbeat(self, role: str, member: Member) -> Roster:
-        """Keep a process on its role's roster. This also sets the clock."""
+        """Keep a process on its role's roster."""
         keys, clock = self._database.keys, self._database.clock
-        self._database.keep_time()
         listed, needs = self._database.run(
             HEARTBEAT(
                 [keys.members(role), keys.needs(role)], clock.dictated(), str(member), LEASE_MS
@@ -77,13 +63,6 @@ class Leases:
         """Ask for a partition to be owned by a process that has this capability."""
         self._database.redis.hset(self._database.keys.needs(role), str(partition), capability)
 
-    def require_at_least(self, role: str, partition: int, capability: str) -> None:
-        """The same, unless the partition has a need already."""
-        (need := Transaction()).write(
-            "HSETNX", self._database.keys.needs(role), partition, capability
-        )
-        self._database.apply(need)
-
     def hold(
         self, role: str, tokens: Mapping[int, str], new: Collection[int], presence: Presence | None
     ) -> dict[int, str]:
@@ -97,8 +76,9 @@ class Leases:
             calls.append(
                 LEASE([keys.lease(role), keys.state], now, token, LEASE_MS, is_new, role, *report)
             )
-        granted = zip(tokens.items(), self._database.run_all(calls), strict=True)
-        return dict(lease for lease, held in granted if held)
+        granted = zip(tokens.items(), self._database.run_apart(calls), strict=True)
+        # A late answer counts as a yes. The next renewal tells, and commits check the lease.
+        return dict(lease for lease, held in granted if held is LATE or held)
 
     def release(self, role: str, tokens: Mapping[int, str]) -> None:
         calls = []
@@ -107,7 +87,7 @@ class Leases:
             release.require(token, "GET", lease)
             release.write("DEL", lease)
             calls.append(release.call())
-        self._database.run_all(calls)
+        self._database.run_apart(calls)
 
     def evict(self, partition: int) -> None:
         """End a stopped worker's lease, if it has yet to run out."""
@@ -122,7 +102,7 @@ class Leases:
             for role, token in zip(roles, tokens, strict=True)
         }
 
-    def outages(self, partitions: Sequence[int]) -> list[Outages]:
-        states = (self._database.partitions[number].state for number in partitions)
-        found = self._database.ask_all([("HMGET", key, *Outages._fields) for key in states])
-        return [Outages(*(int(at or 0) for at in times or ())) for times in found]
+    def outages(self, partition: int) -> Outages:
+        state = self._database.partitions[partition].state
+        [times] = self._database.ask_all([("HMGET", state, *Outages._fields)])
+        return Outages(*(int(at or 0) for at in times or ()))

@@ -1,4 +1,4 @@
-"""The packs that the operator has added, which new matches may name."""
+"""The packs that the operator has added for new matches, and those that matches began with."""
 
 from typing import Any
 
@@ -9,6 +9,7 @@ from turnlog_domain.kernel.contract.data import Name
 
 class Packs:
     def __init__(self, database: Database) -> None:
+        self._database = database
         self._redis = database.redis
         self._key = database.keys.packs
 
@@ -19,6 +20,11 @@ class Packs:
 
     def source(self, game: str, name: str) -> bytes | None:
         source: bytes | None = self._redis.hget(self._key, f"{game}/{name}")
+        return source
+
+    def of_match(self, match: str, digest: str) -> bytes | None:
+        """The pack that a match's header names."""
+        source: bytes | None = self._redis.hget(self._database.keys_of(match).packs, digest)
         return source
 
     def names(self) -> dict[str, list[str]]:

@@ -5,10 +5,10 @@ from typing import Literal, NamedTuple
 
 import msgspec
 
-from turnlog.protocol.messages import PLAYER, stream_of
 from turnlog.store.server.database import Database
 from turnlog.store.server.scripts import CHANGES, Call, Transaction
 from turnlog_domain.kernel.log.canonical import canonical, digest
+from turnlog_domain.players.aggregate import PLAYER, stream_of
 from turnlog_domain.players.attendance import SLOW_HOLD_MS, Attendance, Change, Entry
 from turnlog_domain.players.names import shown
 from turnlog_domain.players.notes import notes_in

@@ -15,8 +15,8 @@ from typing import Any
 
 from msgspec import Struct, structs
 
+from turnlog import catalog
 from turnlog.errors import TurnlogError
-from turnlog.runtime import catalog
 from turnlog.tools.parallel import in_parallel
 from turnlog.tools.simulation import Plan, Share, play_one, share_of
 from turnlog_domain.kernel import parse

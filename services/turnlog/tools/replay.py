@@ -7,7 +7,7 @@ from msgspec import Raw, Struct
 
 from turnlog.errors import TurnlogError
 from turnlog.fronts.narrator import Narrator
-from turnlog.tools.logfile import Log
+from turnlog.logfile import Log
 from turnlog_domain.kernel import Event, Viewer
 from turnlog_domain.kernel.log.audit import Verdict
 from turnlog_domain.kernel.match.aggregate import creation_in, seen

@@ -9,7 +9,7 @@ from typing import Any
 
 from msgspec import Struct
 
-from turnlog.runtime import catalog
+from turnlog import catalog
 from turnlog.tools.parallel import in_parallel
 from turnlog_domain.bots.choose import Bot
 from turnlog_domain.bots.selfplay import play_out

@@ -6,10 +6,10 @@ from datetime import UTC, datetime
 import msgspec
 
 from turnlog.fronts.narrator import Narrator
-from turnlog.store.voids import Void
-from turnlog.tools.logfile import Log
+from turnlog.logfile import Log
 from turnlog_domain.kernel.match.aggregate import seen
 from turnlog_domain.kernel.match.commands import SupportCommand, TimerCommand
+from turnlog_domain.matches.voids import Void
 
 
 class Entry(msgspec.Struct, omit_defaults=True):

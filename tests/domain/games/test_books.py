@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from tests.domain.games.books import BOOKS, examples
-from turnlog.runtime import catalog
+from turnlog import catalog
 from turnlog_domain.kernel import parse
 from turnlog_domain.kernel.content.scenario import Scenario, run
 

@@ -8,7 +8,7 @@ import pytest
 
 from tests.domain.games.playing import faults_in
 from tests.support.games import SHIPPED
-from turnlog.runtime import catalog
+from turnlog import catalog
 from turnlog_domain.kernel import FaultsError
 from turnlog_domain.kernel.content.faults import MAX_FAULTS
 

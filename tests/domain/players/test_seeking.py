@@ -2,16 +2,17 @@
 
 import pytest
 
-from tests.support.tiles import GAME, SHIPPED
+from tests.support.tiles import GAME, LIBRARY
 from turnlog_domain.kernel import Refusal
 from turnlog_domain.kernel.match.commands import Clock
 from turnlog_domain.kernel.match.guests import GUEST_PREFIX
 from turnlog_domain.players import commands as c
 from turnlog_domain.players import decider, quota, seeking
 from turnlog_domain.players.aggregate import Player
-from turnlog_domain.players.notes import MAX_UNCHANGED, Notes, mark, notes_in
+from turnlog_domain.players.hosted import HostedPlayer
+from turnlog_domain.players.notes import Notes, notes_in
 
-HOST = decider.Host({"tiles": GAME}, lambda game: SHIPPED, 1000)
+mark = HostedPlayer("p", LIBRARY).mark
 SEEK, RENEW, CANCEL = c.Seek("tiles"), c.Seek("tiles", renew=True), c.CancelSeek("tiles")
 MATCH, DAY = "paired-1", 24 * 3600
 CLAIM, CONFIRM = c.ClaimSeek(1, MATCH), c.ConfirmSeek(MATCH)
@@ -25,7 +26,7 @@ class Someone:
 
     def send(self, command, now=0, id="c"):
         """Gives the code of the refusal, or else the events' types and reasons."""
-        decision = decider.decide(self.player, self.notes, id, command, now, HOST)
+        decision = decider.decide(self.player, self.notes, command, now, LIBRARY)
         if isinstance(decision, Refusal):
             return decision.code
         if decision.events:
@@ -35,7 +36,7 @@ class Someone:
 
     @property
     def waiting(self):
-        return decider.waiting(self.player, self.notes, HOST)
+        return decider.waiting(self.player, self.notes, LIBRARY)
 
 
 STATES = {
@@ -62,7 +63,7 @@ OUTCOMES = [
     (c.SitDown("m", GAME.clocks[0]), [[], ["playing"], [], [], ["playing"]]),
     (c.SitDown(MATCH, GAME.clocks[0]), [[], [], [], [], []]),
     (c.SitDown("m", Clock(DAY)), [[], [], [], [], []]),
-    (c.ErasePlayer(), [STALE, ["cancelled"], [], [], ["cancelled"]]),
+    (c.ErasePlayer(), [[], ["cancelled"], [], [], ["cancelled"]]),
 ]
 
 
@@ -87,26 +88,10 @@ def test_a_seek_with_no_clock_is_the_seek_with_the_usual_one():
     assert someone.send(c.Seek("tiles", clock=GAME.clocks[0])) == []
 
 
-def test_a_clock_that_would_let_a_leaver_outwait_the_match_is_refused():
-    for clock in (Clock(7 * DAY), Clock(bank_seconds=DAY, increment_seconds=DAY)):
-        assert Someone().send(c.Seek("tiles", clock=clock)) == "invalid_setup"
-    for clock in (*GAME.clocks, Clock(3 * DAY, bank_seconds=7 * DAY, increment_seconds=DAY)):
-        assert Someone().send(c.Seek("tiles", clock=clock)) == OPENED
-
-
 def test_an_origin_is_kept_for_one_who_is_stood_up_and_is_in_no_mark():
     someone = Someone(seek := c.Seek("tiles", origin="o"), CLAIM, CONFIRM)
     someone.send(c.SettleMatch(MATCH, "tiles", stood_up=True))
     assert (someone.waiting[0].origin, mark(seek)) == ("o", mark(SEEK))
-
-
-def test_renewals_push_only_renewals_out_of_the_notes():
-    someone = Someone(c.RegisterPlayer("A"), SEEK)
-    someone.send(c.RegisterPlayer("A"), id="name")
-    for number in range(100):
-        someone.send(RENEW, id=f"r{number}")
-    assert len(someone.notes.unchanged) == 1 + MAX_UNCHANGED
-    assert all(map(someone.notes.recall, ["name", "r99", f"r{100 - MAX_UNCHANGED}"]))
 
 
 def test_the_quota_stops_only_a_players_own_new_writes_and_comes_back():

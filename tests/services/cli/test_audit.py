@@ -9,11 +9,10 @@ import pytest
 from tests.support.games import ROOT, Liars, Revised, example, install
 from tests.support.logs import verdict_on
 from tests.support.servers import turnlog
+from turnlog import catalog, logfile
 from turnlog.cli import run
 from turnlog.conformance.trial import Trial
 from turnlog.roles.worker import Worker
-from turnlog.runtime import catalog
-from turnlog.tools import logfile
 from turnlog_domain.kernel import Dice
 from turnlog_domain.kernel.log.canonical import canonical
 from turnlog_domain.kernel.log.chain import Chain, commitment, dice_key, seeded_secret

@@ -11,8 +11,8 @@ import pytest
 
 from tests.support.games import ROOT, SHIPPED
 from tests.support.servers import environment, turnlog
+from turnlog import catalog
 from turnlog.cli import COMMANDS, run
-from turnlog.runtime import catalog
 from turnlog.tools.simulation import wilson
 
 CARD = {"id": "c", "level": 1, "sides": [1, 2, 3, 4]}

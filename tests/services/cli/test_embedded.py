@@ -20,8 +20,8 @@ from tests.support.topologies import valkey_binary
 from tests.support.waiting import until
 from turnlog.client import BlockingClient
 from turnlog.errors import TurnlogError
-from turnlog.runtime import binary, children
-from turnlog.runtime.embedded import embedded, running_in
+from turnlog.launch import binary, children
+from turnlog.launch.embedded import embedded, running_in
 
 
 def serve(folder, *flags):
@@ -143,7 +143,7 @@ def test_another_user_can_read_nothing_of_a_folder_that_was_open():
 def test_a_server_that_outlasts_its_killed_parent_keeps_the_next_one_waiting(tmp_path):
     script = """
 import pathlib, signal, sys
-from turnlog.runtime.embedded import embedded
+from turnlog.launch.embedded import embedded
 with embedded(pathlib.Path(sys.argv[1])) as server:
     print(server.process.pid, server.url, flush=True)
     signal.pause()
@@ -159,7 +159,7 @@ with embedded(pathlib.Path(sys.argv[1])) as server:
     try:
         assert running_in(tmp_path) is None
         with pytest.MonkeyPatch.context() as patch:
-            patch.setattr("turnlog.runtime.embedded.LAST_SERVER_SECONDS", 0.1)
+            patch.setattr("turnlog.launch.embedded.LAST_SERVER_SECONDS", 0.1)
             with pytest.raises(TurnlogError, match="in use"), embedded(tmp_path):
                 pass
         ask(url, "SET", "late", 1)
@@ -170,7 +170,7 @@ with embedded(pathlib.Path(sys.argv[1])) as server:
 
 
 def test_removing_the_address_does_not_unlock_the_folder(tmp_path, monkeypatch):
-    monkeypatch.setattr("turnlog.runtime.embedded.LAST_SERVER_SECONDS", 0.1)
+    monkeypatch.setattr("turnlog.launch.embedded.LAST_SERVER_SECONDS", 0.1)
     with embedded(tmp_path):
         (tmp_path / "address").unlink()
         with pytest.raises(TurnlogError, match="in use"), embedded(tmp_path):

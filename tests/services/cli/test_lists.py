@@ -5,9 +5,9 @@ import json
 import msgspec
 import pytest
 
+from turnlog import catalog
 from turnlog.cli.setups import seats_from
 from turnlog.errors import TurnlogError
-from turnlog.runtime import catalog
 from turnlog_domain.kernel.log.records import KERNEL
 from turnlog_domain.kernel.match.aggregate import Match
 from turnlog_domain.kernel.match.commands import CreateMatch

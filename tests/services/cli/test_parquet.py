@@ -12,10 +12,10 @@ from pyarrow import parquet
 
 from tests.support.games import ROOT, SHIPPED, Liars, install
 from tests.support.waiting import until
+from turnlog import catalog
 from turnlog.cli import run
 from turnlog.roles.archiver import Archiver
 from turnlog.roles.worker import Worker
-from turnlog.runtime import catalog
 from turnlog.tools.parquet.folder import open_folder
 
 RESIGN, VOID = {"type": "Resign"}, {"type": "VoidMatch", "reason": "a fixed match"}

@@ -10,9 +10,9 @@ from tests.services.cli.test_audit import audit, chained_again  # noqa: F401
 from tests.support.games import ROOT
 from tests.support.servers import turnlog
 from tests.support.waiting import until
+from turnlog import catalog
+from turnlog.logfile import Log
 from turnlog.roles.worker import Worker
-from turnlog.runtime import catalog
-from turnlog.tools.logfile import Log
 from turnlog_domain.kernel.log.canonical import canonical
 from turnlog_domain.kernel.log.records import Seal
 from turnlog_domain.kernel.log.seal import SealKey

@@ -18,9 +18,9 @@ from tests.support.servers import Process, Server, environment, turnlog
 from tests.support.waiting import until
 from turnlog.client import BlockingClient
 from turnlog.errors import TurnlogError
+from turnlog.launch.embedded import free_port
 from turnlog.roles import health
 from turnlog.roles.worker import Worker
-from turnlog.runtime.embedded import free_port
 from turnlog.store.operations.health import judge
 
 

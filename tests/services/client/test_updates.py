@@ -10,7 +10,8 @@ from tests.support.servers import Server
 from tests.support.service import Service
 from tests.support.waiting import until
 from turnlog.client import BlockingClient, Client
-from turnlog.roles.worker import Worker, command_handler
+from turnlog.roles.worker import Worker
+from turnlog_domain.matches.hosted import HostedMatch
 
 KEEP = {"type": "KeepHand"}
 
@@ -18,9 +19,8 @@ KEEP = {"type": "KeepHand"}
 @pytest.fixture
 def counted(monkeypatch):
     """The seat of each view that the worker builds."""
-    built, add_view = [], command_handler.add_view
-    counting = lambda reply, match: built.append(reply.seat) or add_view(reply, match)  # noqa: E731
-    monkeypatch.setattr(command_handler, "add_view", counting)
+    built, show = [], HostedMatch.show
+    monkeypatch.setattr(HostedMatch, "show", lambda *a: built.append(a[1].seat) or show(*a))
     return built
 
 
@@ -39,7 +39,7 @@ def test_listeners_are_found_among_more_channels_than_lua_can_unpack(service):
     service.client.create("m", "tiles")
     next(updates := service.client.follow("m", 1))
     asked = [("m", seat) for seat in reversed(range(9000))]
-    assert service.store.events.listening(asked) == [("m", 1)]
+    assert service.store.listeners.among(asked) == {"m": [1]}
     updates.close()
 
 
@@ -54,7 +54,7 @@ async def test_a_view_is_built_once_for_all_its_followers_and_not_for_nobody(ser
         assert counted == [1]
         for each in followers:
             await each.aclose()
-        await asyncio.to_thread(until, lambda: not service.store.events.listening([("m", 1)]))
+        await asyncio.to_thread(until, lambda: not service.store.listeners.among([("m", 1)]))
         await client.send("m", KEEP, seat=1)
         counted.clear()
         await client.send("m", {"type": "Resign"}, seat=1)

@@ -1,7 +1,6 @@
 import pytest
 
-from turnlog import conformance
-from turnlog.runtime import catalog
+from turnlog import catalog, conformance
 
 LONG = ("clans", "hexwar")
 

@@ -6,9 +6,8 @@ import pytest
 from tests.support import slips
 from tests.support.games import Liars, liars
 from tests.support.slips import with_turn
-from turnlog import conformance
+from turnlog import catalog, conformance
 from turnlog.conformance import play, secrecy
-from turnlog.runtime import catalog
 from turnlog_domain.games.tiles import events as tiles_events
 from turnlog_domain.kernel import illegal
 

@@ -3,8 +3,8 @@
 import pytest
 
 from tests.support.games import SHIPPED
+from turnlog import catalog
 from turnlog.gateway import library
-from turnlog.runtime import catalog
 
 BUILT = {"shields": "deck", "duel": "deck", "hexwar": "army"}
 

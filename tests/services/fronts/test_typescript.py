@@ -8,9 +8,9 @@ import pytest
 from msgspec import UNSET, Meta, Struct, UnsetType, defstruct
 
 from tests.support.games import ROOT, SHIPPED, Liars
+from turnlog import catalog
 from turnlog.fronts.view_types import view_types
 from turnlog.protocol.typescript import declarations
-from turnlog.runtime import catalog
 from turnlog_domain.kernel.match.codec import codec_of, union
 
 

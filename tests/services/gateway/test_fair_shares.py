@@ -13,11 +13,11 @@ import pytest
 from tests.services.gateway.test_gateway import bearer, code, create, heard, line, move, seated
 from tests.services.gateway.test_players import guest
 from tests.support.waiting import until
+from turnlog.files import MIB
 from turnlog.gateway import buffers, limits, replays
 from turnlog.gateway.host import Host
 from turnlog.gateway.site import WEB
 from turnlog.roles.bots import Bots
-from turnlog.tools.files import MIB
 
 PROXIED = {"trusted_proxies": "127.0.0.1"}
 

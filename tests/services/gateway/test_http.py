@@ -11,7 +11,7 @@ from tests.support.waiting import until
 from turnlog.errors import TurnlogError
 from turnlog.gateway.app import Gateway
 from turnlog.gateway.settings import GatewaySettings
-from turnlog.store.event_store import EventStore
+from turnlog.store.logs.event_store import EventStore
 
 
 def test_head_is_get_without_a_body(gateway):

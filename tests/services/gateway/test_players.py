@@ -53,6 +53,16 @@ def test_a_token_admits_its_player_only_to_the_pools_that_it_names(gateway):
     assert "`pools`" in seek("cup", pools="cup").json()["error"]["message"]
 
 
+def test_sitting_down_to_a_friends_live_match_closes_the_players_seeks(service, gateway):
+    http, token = gateway(signing_key=KEY), signed("ann")
+    send(http, token, SEEK)
+    for match, seconds, seeks in (("slow", 86_400, 1), ("live", 60, 0)):
+        seats, clock = [{"player": "ann"}, {}], {"move_seconds": seconds}
+        service.client.create(match, "tiles", seats, join=True, clock=clock)
+        assert http.post(f"/api/matches/{match}/join", json={"player_token": token}).is_success
+        assert len(own(http, token)["seeks"]) == seeks
+
+
 def seeking_guest(http, address):
     token = guest(http).json()["token"]
     headers = bearer(token) | {"X-Forwarded-For": address}

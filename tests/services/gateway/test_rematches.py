@@ -7,7 +7,7 @@ import pytest
 
 from tests.services.gateway.test_gateway import KEY, bearer, code, create, seated
 from tests.services.gateway.test_seating import SEATS, join, signed
-from turnlog.runtime import catalog
+from turnlog import catalog
 from turnlog_domain.kernel.match.guests import GUEST_PREFIX
 
 RESIGN = {"command": {"type": "Resign"}}

@@ -13,7 +13,7 @@ from tests.support.waiting import until
 from turnlog.fronts import front_for
 from turnlog.fronts.narrator import shown_name
 from turnlog.gateway import names, wording
-from turnlog.runtime.embedded import free_port
+from turnlog.launch.embedded import free_port
 
 
 @pytest.mark.parametrize(

@@ -8,9 +8,10 @@ from tests.support.servers import turnlog
 from tests.support.waiting import until
 from turnlog.client import RefusedError
 from turnlog.roles.archiver import Archiver
+from turnlog.roles.projector import Projector
 from turnlog.roles.projector.rebuild import rebuild
-from turnlog.roles.worker import Worker, slow_commands
-from turnlog.store import archive
+from turnlog.roles.worker import Worker, role
+from turnlog.store.logs import archive
 
 
 def archived(service, match="m", **settings):
@@ -110,18 +111,19 @@ def test_a_rebuild_does_not_drop_matches_whose_archive_is_away(service):
 def test_only_so_many_commands_wait_for_the_archive(service, monkeypatch):
     service.quick_match("m")
     archived(service)
-    monkeypatch.setattr(slow_commands, "MAX_WAITING", 0)
-    assert "too many" in service.client.send("m", {"type": "Observe", "since": 0}).error.message
+    monkeypatch.setattr(role, "MAX_PASSED_ON", 0)
+    refusal = until(lambda: service.client.send("m", {"type": "Observe", "since": 0}).error)
+    assert "too many" in refusal.message
 
 
 @pytest.mark.parametrize("name", ["moved", "x::y", "a [b]*"])
 def test_an_archive_can_be_moved_and_have_any_name(bare, name):
     first, second = bare.folder / f"first {name}", bare.folder / name
-    with bare.run(Worker):
+    with bare.run(Worker, Projector):
         head = bare.quick_match("m").head
         archived(bare, archive=str(first))
     first.rename(second)
-    with bare.run(Worker):
+    with bare.run(Worker, Projector):
         assert bare.client.send("m", {"type": "Observe"}).error.code == "internal"
     assert f"first {name}/" in bare.store.status().examples[0].cause
     assert turnlog("audit", "--all", "--archive", second, *bare.flags).returncode == 0

@@ -5,10 +5,10 @@ import pytest
 
 from tests.support.games import SHIPPED
 from tests.support.waiting import until
+from turnlog import catalog
 from turnlog.conformance.trial import trials
 from turnlog.roles.bots import Bots, role, thinker
 from turnlog.roles.bots.thinker import Claim, Thinker
-from turnlog.runtime import catalog
 from turnlog_domain.bots.choose import Bot
 from turnlog_domain.kernel import Dice
 

@@ -1,9 +1,9 @@
 from tests.support.waiting import until
+from turnlog import catalog
 from turnlog.conformance.trial import Trial
 from turnlog.roles.effects import Effects
 from turnlog.roles.worker import Worker
-from turnlog.runtime import catalog
-from turnlog.store import timers
+from turnlog.store.queues import timers
 
 KEEP = {"type": "KeepHand"}
 

@@ -8,7 +8,7 @@ from tests.support.topologies import REPLICATING, replica_of
 from tests.support.waiting import until
 from turnlog.roles.archiver import Archiver
 from turnlog.roles.worker import Worker
-from turnlog.store import erasure
+from turnlog.store.operations import erasure
 
 NAME = "Quillon7391"
 

@@ -6,10 +6,10 @@ import pytest
 
 from tests.support.games import SHIPPED
 from tests.support.waiting import until
+from turnlog import catalog
 from turnlog.conformance.trial import Trial
 from turnlog.roles.effects import Effects
 from turnlog.roles.worker import Worker
-from turnlog.runtime import catalog
 from turnlog_domain.bots.choose import Bot
 
 

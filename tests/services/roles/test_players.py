@@ -8,10 +8,11 @@ from tests.support.servers import turnlog
 from tests.support.service import Service
 from tests.support.waiting import until
 from turnlog.cli import run
+from turnlog.host import snapshots
 from turnlog.roles.bots import Bots
 from turnlog.roles.matchmaker import Matchmaker
 from turnlog.roles.projector import Projector
-from turnlog.roles.worker import Worker, snapshots
+from turnlog.roles.worker import Worker
 from turnlog_domain.players import pace
 from turnlog_domain.players.collecting import reward_for
 

@@ -11,10 +11,10 @@ from tests.support.servers import Server
 from tests.support.service import Service
 from tests.support.topologies import REPLICATING, replica_of
 from tests.support.waiting import until
+from turnlog.launch.embedded import free_port
 from turnlog.roles import health
 from turnlog.roles.effects import Effects
 from turnlog.roles.worker import Worker
-from turnlog.runtime.embedded import free_port
 
 KEEP = {"type": "KeepHand"}
 TILES = {"game": "tiles", "seats": [{}, {}]}

@@ -9,8 +9,8 @@ import time
 import pytest
 
 from tests.support.stepping import ManualClock, Stepped
-from turnlog.roles.worker.cache import Cache
-from turnlog.roles.worker.role import MAX_TIME_OUT_BATCHES
+from turnlog.host.cache import Cache
+from turnlog.roles.worker.turn import MAX_TIME_OUT_BATCHES
 from turnlog.store.store import Store
 
 
@@ -109,23 +109,23 @@ def test_a_match_that_is_loaded_only_to_time_out_evicts_no_other(stepped):
     create = {"type": "CreateMatch", "game": "tiles", "seats": [{}, {}]}
     queue(store, "timed", id="c", command=create | {"clock": {"move_seconds": 1}})
     stepped.pass_time(200)
-    worker.cache = Cache(1)
+    worker.turns.cache = Cache(1)
     queue(store, "running", id="c", command=create)
     stepped.pass_time(3000)
     assert store.events.log("timed").verify().result.reason == "timeout"
-    assert list(worker.cache._held) == ["running"]
+    assert list(worker.turns.cache.live) == ["running"]
 
 
 def test_a_match_leaves_the_cache_when_it_ends_and_a_retry_is_still_answered(stepped):
     store, worker = stepped.store, stepped.roles[0]
     stepped.send("c", None, type="CreateMatch", game="tiles", seats=[{}, {}])
-    assert list(worker.cache._held) == ["m"]
+    assert list(worker.turns.cache.live) == ["m"]
     stepped.send("r", 0, type="Resign")
-    assert list(worker.cache._held) == []
+    assert list(worker.turns.cache.live) == []
     ended = store.events.log("m")
     stepped.send("r", 0, type="Resign")
     assert store.events.log("m") == ended
-    assert worker.cache._held["m"][1].refused == {}
+    assert worker.turns.cache.ended["m"][1].outcomes == {}
 
 
 def test_ids_that_name_nothing_take_no_room_in_the_cache(stepped):
@@ -134,4 +134,4 @@ def test_ids_that_name_nothing_take_no_room_in_the_cache(stepped):
     asking = {"id": "o", "player": "nobody", "command": {"type": "Observe"}}
     stepped.store.commands.submit([("player/nobody", json.dumps(asking).encode())])
     stepped.pass_time(200)
-    assert list(stepped.roles[0].cache._held) == ["m"]
+    assert list(stepped.roles[0].turns.cache.live) == ["m"]

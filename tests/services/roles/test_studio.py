@@ -16,7 +16,6 @@ from turnlog.roles.bots import Bots
 from turnlog.roles.projector import Projector, listings
 from turnlog.roles.projector.rebuild import rebuild
 from turnlog.roles.worker import Worker
-from turnlog.runtime.settings import Settings
 from turnlog.store.store import Store
 
 VOID = {"type": "VoidMatch", "reason": "collusion"}
@@ -165,7 +164,8 @@ def test_a_pause_just_after_an_outage_does_not_keep_the_time_that_it_took(steppe
 
 
 def test_a_paused_match_does_not_expire_until_long_after_it_has_resumed(stepped):
-    stepped.roles[0].settings = Settings(open_seconds=3)
+    library = stepped.roles[0].turns.loader.library
+    library.periods = library.periods._replace(open=3000)
     stepped.send("c", None, type="CreateMatch", game="tiles", seats=[{}, {}], join=True)
     assert stepped.send("p", None, type="PauseMatch")["paused"]
     for command, status in (("ResumeMatch", "open"), ("Observe", "aborted")):

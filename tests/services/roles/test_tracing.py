@@ -12,7 +12,7 @@ from benchmarks.queues import spy_trials
 from tests.services.gateway.test_gateway import KEY, bearer
 from tests.support.waiting import until
 from turnlog.gateway.tokens import Tokens
-from turnlog.runtime.embedded import free_port
+from turnlog.launch.embedded import free_port
 
 TRACE = "4bf92f3577b34da6a3ce929d0e0e4736"
 CALLER = "00f067aa0ba902b7"

@@ -12,7 +12,7 @@ from tests.support.servers import PASSWORDS, Server, turnlog
 from tests.support.topologies import LAZY_DISK, REPLICATING, replica_of
 from tests.support.waiting import until
 from turnlog.errors import TurnlogError
-from turnlog.runtime.embedded import free_port
+from turnlog.launch.embedded import free_port
 from turnlog.store.operations.health import inspect_server
 
 

@@ -9,12 +9,12 @@ from tests.support.servers import PASSWORDS, Server, turnlog
 from tests.support.service import Service
 from tests.support.waiting import until
 from turnlog.errors import TurnlogError
+from turnlog.launch.embedded import free_port
 from turnlog.roles.effects import Effects
 from turnlog.roles.projector import Projector
 from turnlog.roles.worker import Worker
-from turnlog.runtime.embedded import free_port
 from turnlog.store.server.connection import connect
-from turnlog.store.urls import parse, without_password
+from turnlog.store.server.urls import parse, without_password
 
 
 @pytest.mark.parametrize(

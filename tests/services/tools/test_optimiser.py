@@ -6,9 +6,9 @@ from random import Random
 
 import pytest
 
+from turnlog import catalog
 from turnlog.cli import run
 from turnlog.cli.setups import seats_from
-from turnlog.runtime import catalog
 from turnlog.tools import optimiser, parallel
 from turnlog.tools.simulation import Plan
 from turnlog_domain.bots.choose import Bot

@@ -49,5 +49,8 @@ def clipped(message: str) -> str:
     return message
 
 
+REUSED = Refusal("id_reused", "This `id` was already used for another command.")
+
+
 def illegal(rule: str, message: str) -> Refusal:
     return Refusal("illegal_move", message, rule)

@@ -66,6 +66,11 @@ class Observe(Command, frozen=True, omit_defaults=True):
     since: Annotated[int, Meta(ge=0)] | None = None
     until: Annotated[int, Meta(ge=0)] | None = None
 
+    def span(self, version: int) -> tuple[int, int]:
+        """The versions after which and up to which events are wanted, of a log at this version."""
+        after = version if self.since is None else self.since
+        return after, version if self.until is None else min(self.until, version)
+
 
 class Resign(Command, frozen=True):
     pass

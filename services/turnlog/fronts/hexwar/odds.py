@@ -6,10 +6,10 @@ from typing import Literal
 import msgspec
 from rich.console import Console
 
+from turnlog import catalog
 from turnlog.errors import TurnlogError
 from turnlog.fronts.front import plain
 from turnlog.fronts.hexwar.chart import chart
-from turnlog.runtime import catalog
 from turnlog_domain.games.hexwar.content.pack import HexwarContent
 from turnlog_domain.games.hexwar.content.profiles import Profile
 from turnlog_domain.games.hexwar.rules import attacks

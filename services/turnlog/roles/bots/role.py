@@ -4,12 +4,12 @@ from collections.abc import Sequence
 from concurrent.futures import Future
 from random import Random
 
+from turnlog import catalog
 from turnlog.errors import UnsupportedError
 from turnlog.roles.bots.players import Briefing, Players
-from turnlog.roles.health import report
 from turnlog.roles.role import Loop, Role, Wait
-from turnlog.runtime import catalog
 from turnlog.runtime.clock import ServerClock
+from turnlog.runtime.faults import report
 from turnlog.runtime.settings import Settings
 from turnlog.store.errors import is_items_fault
 from turnlog.store.store import Store
@@ -101,6 +101,6 @@ class Bots(Role):
             need = catalog.capability(created.game, created.rules)
             self.share.hand_over(self.store.partition_of(match), need)
             raise
-        content = catalog.stored_pack(game, self.store.events.pack(match, created.pack))
+        content = catalog.stored_pack(game, self.store.packs.of_match(match, created.pack))
         setup = lay(game, content, created.options, len(created.seats), created.rules)
         return Briefing(game, setup, created, self.store.origins.of(match))

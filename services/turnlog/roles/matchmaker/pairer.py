@@ -5,8 +5,8 @@ from collections.abc import Sequence
 
 from msgspec import UNSET
 
+from turnlog import catalog
 from turnlog.roles.role import Role, Wait
-from turnlog.runtime import catalog
 from turnlog.store.players import PAGE
 from turnlog_domain.kernel.log.canonical import digest
 from turnlog_domain.players.attendance import Change, records_of

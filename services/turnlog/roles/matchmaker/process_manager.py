@@ -9,13 +9,14 @@ from typing import Any, NamedTuple
 
 import msgspec
 
+from turnlog.protocol.envelopes import envelope_for
 from turnlog.protocol.intake import Entry
-from turnlog.protocol.messages import PLAYER, stream_of
-from turnlog.roles.health import report
 from turnlog.roles.role import Role, Wait
+from turnlog.runtime.faults import report
 from turnlog.store.errors import is_items_fault
 from turnlog.store.players import Later, Task, TaskQueue
 from turnlog_domain.kernel import Command, Refusal
+from turnlog_domain.players.aggregate import stream_of
 
 POLL_SECONDS = 0.1
 RESEND_SECONDS = 2.0
@@ -133,6 +134,5 @@ class ProcessManager:
         self._store.commands.submit(bodies)
 
     def _body(self, send: Send) -> bytes:
-        whom = "player" if send.stream.startswith(PLAYER) else "match"
-        envelope = {"id": send.id, whom: send.stream.removeprefix(PLAYER), "command": send.command}
-        return msgspec.json.encode(envelope | {"reply_to": self._reply_to, "actor": "matchmaker"})
+        sender = {"reply_to": self._reply_to, "actor": "matchmaker"}
+        return envelope_for(send.stream, id=send.id, command=send.command, **sender)

@@ -1,15 +1,13 @@
 """What the matchmaker does for one match, from claiming its seeks to settling its rewards."""
 
 from collections.abc import Iterable
-from typing import Any
+from typing import Any, cast
 
+from turnlog import catalog
 from turnlog.errors import TurnlogError
-from turnlog.protocol.messages import stream_of
+from turnlog.host.loader import Loader
 from turnlog.roles.matchmaker.process_manager import Process, Send
 from turnlog.roles.matchmaker.roll_call import RollCall
-from turnlog.roles.worker.cache import CachedMatch
-from turnlog.roles.worker.loader import Loader
-from turnlog.runtime import catalog
 from turnlog.runtime.guard import guarded
 from turnlog.runtime.settings import Settings
 from turnlog.store.players import Later, Task
@@ -19,7 +17,9 @@ from turnlog_domain.kernel.log.canonical import digest
 from turnlog_domain.kernel.match.aggregate import Match
 from turnlog_domain.kernel.match.commands import CancelMatch, CreateMatch
 from turnlog_domain.kernel.match.lifecycle import Lifecycle
+from turnlog_domain.matches.hosted import HostedMatch
 from turnlog_domain.players import commands
+from turnlog_domain.players.aggregate import stream_of
 from turnlog_domain.players.collecting import reward_for
 from turnlog_domain.players.pace import clocked
 from turnlog_domain.players.pairing import MATCH_PREFIX, Pairing
@@ -31,7 +31,7 @@ LONGEST_BETWEEN_LOOKS_MS = 600_000
 class Processes:
     def __init__(self, store: Store, settings: Settings) -> None:
         self._store = store
-        self._loader = Loader(store.events)
+        self._loader = Loader(store)
         self._sit_ms = int(1000 * settings.sit_seconds)
         self._roll_call = RollCall(store, self._sit_ms)
 
@@ -66,7 +66,10 @@ class Processes:
         """Cancel the match if someone is late. That is refused if they have come meanwhile."""
         lifecycle = self._lifecycle(match)
         if lifecycle and lifecycle.status == "open":
-            if self._store.clock.now() < (deadline := lifecycle.created + self._sit_ms):
+            # Nobody is a no-show for the time in which the service was away.
+            back = self._store.leases.outages(self._store.partition_of(match)).resumed
+            since = max(lifecycle.created, back, self._store.clock.leap.end)
+            if self._store.clock.now() < (deadline := since + self._sit_ms):
                 return Later("absent", min(deadline, self._next_look(lifecycle)))
             [refusal] = yield [Send(match, "absent", CancelMatch())]
             if refusal is None:
@@ -87,8 +90,9 @@ class Processes:
 
     def _lifecycle(self, match: str) -> Lifecycle | None:
         """None for a match that has been archived."""
-        [cached] = self._loader.load([match])
-        return cached.bare.lifecycle if isinstance(cached, CachedMatch) and cached.bare else None
+        [hosted] = self._loader.load([match])
+        found = cast(HostedMatch, hosted.aggregate).match
+        return found.lifecycle if found else None
 
     def _next_look(self, lifecycle: Lifecycle) -> int:
         now = self._store.clock.now()
@@ -117,10 +121,9 @@ class Processes:
         return None
 
     def _ended(self, name: str) -> Match[Any]:
-        cached = self._loader.fetch(name)
-        if cached.match is None or cached.match.lifecycle.outcome is None:
-            raise TurnlogError(cached.fault or "its ending has been lost")
-        return cached.match
+        if not (aggregate := self._loader.sound(name)).ended:
+            raise TurnlogError("its ending has been lost")
+        return cast(HostedMatch, aggregate).playable
 
 
 def _to_players(match: str, sent: Iterable[tuple[str, Command]]) -> list[Send]:

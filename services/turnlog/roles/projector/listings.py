@@ -4,10 +4,11 @@ from typing import Annotated, Any
 
 from msgspec import UNSET, Meta
 
+from turnlog import catalog
 from turnlog.protocol import answers, cursors, messages
-from turnlog.runtime import catalog
-from turnlog.store.event_store import Tip
+from turnlog.store.logs.changes import Tip
 from turnlog.store.store import Store
+from turnlog_domain.players.aggregate import stream_of
 from turnlog_projections.matches import Summary, facets, label_facet, position
 from turnlog_projections.ratings import Rating
 
@@ -77,7 +78,7 @@ def changes(store: Store, query: messages.ListChanges) -> answers.ChangePage:
     count = len(store.partitions)
     places = [0] if query.cursor is None else cursors.decode(query.cursor, _Places)
     places = places if len(places) == count else [min(places)] * count
-    pages = store.events.changes(dict(enumerate(places)), query.limit)
+    pages = store.changes.after(dict(enumerate(places)), query.limit)
     merged = sorted((each.sequence, number, each) for number, p in enumerate(pages) for each in p)
     # Equal numbers in one partition go in one page, since the cursor cannot point between them.
     last = merged[: query.limit][-1][:2] if merged else ()
@@ -89,7 +90,7 @@ def changes(store: Store, query: messages.ListChanges) -> answers.ChangePage:
     kinds = ("player",) if query.of == "players" else ("", "void")
     wanted = [change for change in taken if change.kind in kinds]
     if query.of == "players":
-        tips = store.events.tips([messages.stream_of(change.match) for change in wanted])
+        tips = store.changes.tips([stream_of(change.match) for change in wanted])
         found = [
             answers.MatchChange(None, *tip, c.match)
             for c, tip in zip(wanted, tips.values(), strict=True)
@@ -102,7 +103,7 @@ def changes(store: Store, query: messages.ListChanges) -> answers.ChangePage:
 
 def _tips(store: Store, names: list[str]) -> dict[str, Tip]:
     """An archived match's version is in its summary, unless that is missing or behind."""
-    tips = store.events.tips(names)
+    tips = store.changes.tips(names)
     archived = [name for name, tip in tips.items() if not tip.version]
     versions = {s.match: s.version for s in store.read_models.summaries(archived) if s.result}
     for name in archived:

@@ -51,14 +51,14 @@ class Projecting:
 
     def _commits_continue(self) -> bool:
         earlier = self._last_changes
-        self._last_changes = self._store.events.last_changes(self._role.held)
+        self._last_changes = self._store.changes.last(self._role.held)
         return self._last_changes != earlier
 
     def _take_in_changes(self) -> bool:
         """Project a page of each partition's changes, and say whether there are more."""
         current = {n: self._subscriptions.get(n) or self._subscribe(n) for n in self._partitions()}
         self._subscriptions = current
-        pages = self._store.events.changes({n: s.checkpoint for n, s in current.items()}, PAGE)
+        pages = self._store.changes.after({n: s.checkpoint for n, s in current.items()}, PAGE)
         for (number, subscription), page in zip(list(current.items()), pages, strict=True):
             try:
                 if page and not subscription.project(page):
@@ -95,7 +95,7 @@ class Installed(Projecting):
         serving = store.read_models.serving(ours.name)
         self._outdated = serving > ours.version
         if serving < ours.version:
-            self._goal = self._goal or store.events.last_changes(store.partitions)
+            self._goal = self._goal or store.changes.last(store.partitions)
             reached = (store.read_models.of(n).checkpoints([ours.id]) for n in store.partitions)
             if all(at[ours.id] >= goal for at, goal in zip(reached, self._goal, strict=True)):
                 store.read_models.serve(ours)

@@ -1,40 +1,76 @@
 """Answering queries: lists and figures from read models, views and logs from the event store."""
 
 import threading
-from collections.abc import Sequence
-from typing import Any, assert_never, get_args
+from typing import Any, assert_never
 
 import msgspec
 from cachetools import LRUCache, cachedmethod
 from msgspec import Raw
 
+from turnlog import catalog
 from turnlog.errors import TurnlogError, for_senders
+from turnlog.host.hosted import Broken, Hosted
+from turnlog.host.loader import Loader
+from turnlog.host.showing import with_versions
 from turnlog.protocol import answers, messages
-from turnlog.protocol.schema import portable
+from turnlog.protocol.cursors import CursorError
+from turnlog.protocol.games import describe
+from turnlog.protocol.intake import Entry, admit, dead_letter, sender_of
 from turnlog.roles.projector import listings
-from turnlog.roles.worker.loader import Loader
-from turnlog.runtime import catalog
-from turnlog.runtime.guard import guarded
+from turnlog.runtime.guard import LOG_SECONDS, guarded
 from turnlog.runtime.logs import log, whereabouts
+from turnlog.store.errors import is_items_fault
+from turnlog.store.logs.outbox import Messages
 from turnlog.store.store import Store
-from turnlog_domain.kernel import Game, Refusal, unknown
+from turnlog_domain.kernel import Refusal, unknown
+from turnlog_domain.kernel.log.decoding import Decoder
 from turnlog_domain.kernel.match.aggregate import Match
-from turnlog_domain.kernel.match.events import BotName
+from turnlog_domain.kernel.match.commands import Observe
+from turnlog_domain.matches.hosted import HostedMatch
 from turnlog_projections import stats
 
 MAX_VIEWED = 256
 """Matches that are kept folded, each for as long as its head stays the same."""
 MAX_EXPORTED = 4
 """Logs that are kept between the pages of their exports."""
+MAX_EVENT_COMMITS = 2000
+
+_envelopes = Decoder[messages.QueryEnvelope](messages.QueryEnvelope)
 
 
 class Queries:
-    def __init__(self, store: Store) -> None:
+    def __init__(self, store: Store, loader: Loader) -> None:
         self._store = store
-        self._loader = Loader(store.events)
+        self._loader = loader
         self._viewed = LRUCache[Any, Any](MAX_VIEWED)
         self._exported = LRUCache[Any, Any](MAX_EXPORTED)
         self._lock = threading.Lock()
+
+    def serve(self, entry: Entry) -> Messages:
+        """Answer an entry of the queries stream, whatever it holds."""
+        sent, envelope = self._store.outbox.messages(), admit(entry.body, _envelopes)
+        if not isinstance(envelope, Refusal):
+            sent.reply(envelope.reply_to, self._reply(envelope))
+        elif (sender := sender_of(entry.body)).reply_to:
+            reply = messages.QueryReply(sender.id, ok=False, error=envelope)
+            sent.reply(sender.reply_to, msgspec.json.encode(reply))
+        else:
+            sent.dead_letter(dead_letter(self._store.queries.stream, entry, envelope))
+        return sent
+
+    def _reply(self, envelope: messages.QueryEnvelope) -> bytes:
+        try:
+            data = self.answer(envelope.query)
+            if not isinstance(data, Refusal):
+                return msgspec.json.encode(messages.QueryReply(envelope.id, ok=True, data=data))
+        except CursorError as error:
+            data = Refusal("malformed", str(error))
+        except Exception as error:
+            if not is_items_fault(error):
+                raise
+            log.error("a query failed", error=whereabouts(error))
+            data = Refusal("internal", f"The query failed with {type(error).__name__}.")
+        return msgspec.json.encode(messages.QueryReply(envelope.id, ok=False, error=data))
 
     def answer(self, query: messages.AnyQuery) -> object | Refusal:
         game = getattr(query, "game", None)
@@ -50,7 +86,7 @@ class Queries:
             case messages.GetStats():
                 found = stats.by_game(self._store.read_models.totals("stats"))
                 return answers.Stats([each for each in found if game in (None, each.game)])
-            case messages.GetView() | messages.ExportMatch():
+            case messages.GetView() | messages.GetEvents() | messages.ExportMatch():
                 return self._about_one_match(query)
             case messages.ListChanges():
                 return listings.changes(self._store, query)
@@ -78,23 +114,38 @@ class Queries:
         value = self._store.read_models.value(f"{query.name}@{version}", query.key)
         return answers.Projected(value, version, ready=bool(serving))
 
-    def _about_one_match(self, query: messages.GetView | messages.ExportMatch) -> object | Refusal:
+    def _about_one_match(
+        self, query: messages.GetView | messages.GetEvents | messages.ExportMatch
+    ) -> object | Refusal:
         if (head := self._store.events.head(query.match)) is None:
             return Refusal("unknown_match", f"There is no match {query.match!r}.")
         try:
             if isinstance(query, messages.GetView):
-                return _view(self._folded(query.match, head), query.seat)
+                return _view(_match_in(self._folded(query.match, head)), query.seat)
+            if isinstance(query, messages.GetEvents):
+                return self._events(self._folded(query.match, head), query)
             voided = bool(self._store.voids.of([query.match]))
             return _page(self._ended_log(query.match, head), query, voided)
         except TurnlogError as error:
             return Refusal("internal", f"The match cannot be read: {for_senders(error)}.")
 
     @cachedmethod(lambda self: self._viewed, lock=lambda self: self._lock)
-    def _folded(self, name: str, head: str) -> Match[Any]:
-        cached = self._loader.fetch(name)
-        if cached.match is None:
-            raise TurnlogError(cached.fault)
-        return cached.match
+    def _folded(self, name: str, head: str) -> Hosted:
+        if isinstance((hosted := self._loader.fetch(name)).state, Broken):
+            raise TurnlogError(hosted.state.cause)
+        return hosted
+
+    def _events(self, hosted: Hosted, query: messages.GetEvents) -> answers.EventPage:
+        match = _match_in(hosted)
+        after, upto = Observe(query.since, query.until).span(match.lifecycle.version)
+        upto = min(upto, after + MAX_EVENT_COMMITS)
+        lines = self._loader.commits(hosted, after, upto)
+        if lines is None:  # It has been archived since it was folded.
+            lines = self._store.events.archived_lines(query.match)[after + 1 : upto + 1]
+        with guarded(LOG_SECONDS):
+            commits = map(match.codec.commit, lines)
+            events = with_versions(((each.version, each.events) for each in commits), None)
+        return answers.EventPage(match.header.game, match.lifecycle.players, events, upto)
 
     @cachedmethod(lambda self: self._exported, lock=lambda self: self._lock)
     def _ended_log(self, name: str, head: str) -> list[bytes] | None:
@@ -102,21 +153,9 @@ class Queries:
         return exported.lines() if exported.bare_match().lifecycle.outcome else None
 
 
-def describe(game: Game[Any], packs: Sequence[str]) -> answers.GameInfo:
-    """Raises if what the game says of itself does not fit, which would spoil the whole list."""
-    info = answers.GameInfo(
-        name=game.name,
-        summary=game.summary,
-        seats=list(game.seats),
-        rules=game.rules[-1],
-        bots=list(get_args(BotName)) if game.strategy else ["random"],
-        packs=list(packs),
-        options=portable(msgspec.json.schema(game.options_type)),
-        seat=portable(msgspec.json.schema(game.seat_type)),
-        ready=catalog.shipped_pack(game).ready(),
-        clocks=list(game.clocks),
-    )
-    return msgspec.json.decode(msgspec.json.encode(info), type=answers.GameInfo)
+def _match_in(hosted: Hosted) -> Match[Any]:
+    assert isinstance(hosted.aggregate, HostedMatch)
+    return hosted.aggregate.playable
 
 
 def _view(match: Match[Any], seat: int | None) -> answers.ViewAt | Refusal:

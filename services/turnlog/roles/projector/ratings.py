@@ -4,12 +4,12 @@ import contextlib
 
 import msgspec
 
-from turnlog.roles.health import report
+from turnlog.runtime.faults import report
 from turnlog.store.errors import RebuildError
 from turnlog.store.reads.ratings import NAME, TABLES, RatingStore
 from turnlog.store.store import Store
+from turnlog_domain.matches.messages import MatchResult
 from turnlog_projections.ratings import rate, unrated
-from turnlog_projections.results import MatchResult
 
 PAGE = 500
 

@@ -2,16 +2,17 @@
 
 from collections.abc import Callable, Mapping, Sequence
 
+from turnlog import catalog
 from turnlog.errors import TurnlogError
-from turnlog.protocol.messages import stream_of
+from turnlog.host.hosted import Broken
+from turnlog.host.loader import Loader
 from turnlog.roles.projector import ratings
 from turnlog.roles.projector.subscription import PAGE, Subscription
-from turnlog.roles.worker.loader import Loader
-from turnlog.runtime import catalog
 from turnlog.store.errors import RebuildError
 from turnlog.store.reads import ratings as stored_ratings
 from turnlog.store.store import Store
 from turnlog_domain.kernel import unknown
+from turnlog_domain.players.aggregate import stream_of
 from turnlog_projections import PROJECTIONS
 from turnlog_projections.projection import Projection
 
@@ -51,9 +52,9 @@ def rebuild(
             _rebuild_partition(store, partition, projections, advance, force)
     for player in store.players.ids() if PLAYERS in names else ():
         store.players.drop_snapshot(player)
-        [cached] = Loader(store.events).load([stream_of(player)])
-        if cached.fault:
-            store.set_aside.add("worker", cached.name, cached.fault)
+        [hosted] = Loader(store).load([stream_of(player)])
+        if isinstance(hosted.state, Broken):
+            store.set_aside.add("worker", hosted.stream, hosted.state.cause)
     if stored_ratings.NAME in names:
         rebuilt = store.ratings.next_generation()
         rebuilt.start(store.voids.count())
@@ -76,9 +77,9 @@ def _rebuild_partition(
     mended = rebuilt.set_aside() if projections == ALL else set()
     subscription = Subscription(store, rebuilt, projections.values(), needs_archive=not force)
     # Stop at what had changed when we began, or a busy partition would never be caught up with.
-    [goal] = store.events.last_changes([partition])
+    [goal] = store.changes.last([partition])
     while subscription.checkpoint < goal:
-        [changes] = store.events.changes({partition: subscription.checkpoint}, PAGE)
+        [changes] = store.changes.after({partition: subscription.checkpoint}, PAGE)
         if not changes:
             break
         if not subscription.project(changes):

@@ -3,12 +3,14 @@
 from collections.abc import Sequence
 from random import Random
 
+from turnlog import catalog
+from turnlog.host.loader import Loader
+from turnlog.host.reader import Reader
 from turnlog.roles.projector import ratings
 from turnlog.roles.projector.projecting import POLL_SECONDS, Installed, Projecting
 from turnlog.roles.projector.queries import Queries
 from turnlog.roles.projector.query_server import QueryServer
 from turnlog.roles.role import Loop, Role, Wait
-from turnlog.runtime import catalog
 from turnlog.runtime.clock import ServerClock
 from turnlog.runtime.settings import Settings
 from turnlog.store.store import Store
@@ -27,8 +29,12 @@ class Projector(Role):
         self, store: Store, clock: ServerClock, random: Random, settings: Settings
     ) -> None:
         super().__init__(store, clock, random, settings)
-        self.queries = Queries(store)
-        self.query_servers = [QueryServer(self, self.queries) for _ in range(QUERY_SERVERS)]
+        loader = Loader(store, settings)
+        self.queries = Queries(store, loader)
+        work = [(store.queries, self.queries.serve)] * QUERY_SERVERS
+        for why in ("history", "archived", "archived"):
+            work.append((store.passed_on[why], Reader(store, loader, random).answer))
+        self.query_servers = [QueryServer(store, *each, random) for each in work]
         self.project = Projecting(self, list(PROJECTIONS.values())).turn
         self.installed = [Installed(self, each).turn for each in catalog.projections().values()]
 

@@ -6,20 +6,21 @@ from typing import NamedTuple
 
 from cachetools import LRUCache
 
+from turnlog import catalog
 from turnlog.errors import UnsupportedError
-from turnlog.roles.health import blame, report
-from turnlog.roles.worker.loader import Loader
-from turnlog.runtime import catalog, metrics, tracing
+from turnlog.host.loader import Loader
+from turnlog.runtime import metrics, tracing
+from turnlog.runtime.faults import blame, report
 from turnlog.runtime.guard import LOG_SECONDS, guarded
-from turnlog.store.archive import ArchiveError
 from turnlog.store.errors import is_items_fault
-from turnlog.store.event_store import LatestChange
+from turnlog.store.logs.archive import ArchiveError
+from turnlog.store.logs.changes import LatestChange
 from turnlog.store.reads.read_models import PartitionModels
 from turnlog.store.store import Store
-from turnlog_domain.kernel.log.canonical import canonical
 from turnlog_domain.kernel.log.records import head_of
 from turnlog_domain.kernel.match.aggregate import BareMatch, Match
 from turnlog_domain.kernel.match.lifecycle import Status
+from turnlog_domain.matches.hosted import opened
 from turnlog_projections.projection import Change, Projection, Writes
 
 PAGE = 200
@@ -51,7 +52,8 @@ class Subscription:
         needs_archive: bool = False,
     ) -> None:
         self._events = store.events
-        self._loader = Loader(store.events)
+        self._changes = store.changes
+        self._library = Loader(store).library
         self._models = models
         self._projections = {each.id: each for each in projections}
         self._cache = LRUCache[str, Folded](cache_size)
@@ -72,7 +74,7 @@ class Subscription:
         """Take in the changes after the checkpoint. If this is False, throw the object away."""
         writes, self.set_aside = Writes(), {}
         changes = [change for change in page if change.kind in ("", "void")]
-        traced = self._events.traces([each.match for each in changes]) if tracing.is_on() else {}
+        traced = self._changes.traces([each.match for each in changes]) if tracing.is_on() else {}
         spans = [tracing.Span("projection", parent, stream=m) for m, parent in traced.items()]
         earlier = {change.match: self._cache.pop(change.match, None) for change in changes}
         starts = {match: each.version if each else 0 for match, each in earlier.items()}
@@ -145,9 +147,8 @@ class Subscription:
                 match = earlier.match
             else:
                 if earlier or not lines:
-                    whole = self._events.log(change.match)
-                    lines = [canonical(whole.header), *whole.commits]
-                match = self._loader.blank(lines[0])
+                    lines = self._events.archived_lines(change.match)
+                match = opened(lines[0], self._library)
             with guarded(LOG_SECONDS):
                 match.read(lines[1:] if change.kind else _up_to(change.head, lines[1:], match))
         except Exception as error:
@@ -171,7 +172,6 @@ class Subscription:
         return bare
 
     def _report(self, match: str, error: Exception, projection: str | None = None) -> None:
-        metrics.UNFOLDED.inc()
         cause = f"{projection}: {blame(error)}" if projection else error
         self.set_aside[match] = report("projector", match, cause)
 

@@ -1,7 +1,6 @@
-"""The worker: it takes commands off the queue, has their matches decide them, and commits.
+"""The worker: it takes commands off the queue, has the host decide them, and commits.
 
-`role` reads a batch, `partition` routes each entry, `command_handler` answers a command, and
-`batch` gathers what must be written.
+`lane` waits for entries, and `turn` takes each batch of them through its phases.
 """
 
 from turnlog.roles.worker.role import Worker

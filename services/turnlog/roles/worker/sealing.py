@@ -4,10 +4,10 @@ import re
 from random import Random
 
 from turnlog.errors import TurnlogError
+from turnlog.files import open_text
 from turnlog.runtime.logs import log
 from turnlog.runtime.settings import Settings
 from turnlog.store.seal_keys import SealKeys
-from turnlog.tools.files import open_text
 from turnlog_domain.kernel.log.records import Seal
 from turnlog_domain.kernel.log.seal import SealKey
 

@@ -8,9 +8,9 @@ from redis import ResponseError
 
 from turnlog.errors import TurnlogError
 from turnlog.store.errors import STORE_ERRORS, boundary, cause_of, is_transient
-from turnlog.store.replication import replicas_in
 from turnlog.store.server.connection import connect, is_cluster
 from turnlog.store.server.keys import Keys
+from turnlog.store.server.replication import replicas_in
 from turnlog.store.server.wire import Read
 
 OLDEST = (7, 0)
@@ -20,7 +20,7 @@ _UNDERSTOOD = ("No matching script", "NOGROUP", "negative")
 """The errors that our trials get from a server that knows their commands, and allows them."""
 
 
-def inspect_server(url: str, namespace: str = "turnlog", *, waits: bool = True) -> list[str]:
+def inspect_server(url: str, namespace: str, *, waits: bool = True) -> list[str]:
     """Raises if the server cannot keep our promises; returns warnings. It changes nothing.
 
     `waits` is whether this process waits for replicas.

@@ -11,7 +11,6 @@ from typing import Any
 
 from turnlog.errors import TurnlogError
 from turnlog.protocol.intake import sender_of
-from turnlog.protocol.messages import PLAYER, stream_of
 from turnlog.store.leases import LEASE_MS
 from turnlog.store.operations.set_aside import PARTITIONED_ROLES
 from turnlog.store.operations.status import LEASED_ROLES
@@ -20,6 +19,7 @@ from turnlog.store.reads.read_models import PartitionModels
 from turnlog.store.server.database import FORMAT, Database
 from turnlog.store.server.keys import PartitionKeys, partition_of
 from turnlog.store.server.scripts import Transaction
+from turnlog_domain.players.aggregate import stream_of
 from turnlog_projections import PROJECTIONS
 
 PAGE = 200
@@ -114,7 +114,7 @@ class Repartition:
         leaving = [(name.decode(), head) for name, head in heads if self._home(name) is not source]
         reads: list[Any] = []
         for match, _ in leaving:
-            refused = source.refused(match)
+            refused = source.outcomes(match)
             reads += [
                 ("LRANGE", source.log(match), 0, -1),
                 ("LRANGE", refused, 0, -1),
@@ -125,15 +125,14 @@ class Repartition:
         removal = Transaction()
         for (match, head), lines, refusals, ttl in zip(leaving, found, found, found, strict=True):
             copy = copies[home := self._home(match.encode())]
-            for key, items in ((home.log(match), lines), (home.refused(match), refusals)):
+            for key, items in ((home.log(match), lines), (home.outcomes(match), refusals)):
                 copy.write("DEL", key)
                 copy.write_all("RPUSH", key, items or ())
-            copy.write("PEXPIRE", home.refused(match), max(ttl, 1))
+            copy.write("PEXPIRE", home.outcomes(match), max(ttl, 1))
             copy.write("HSET", home.heads, match, head)
-            for key in (source.log(match), source.refused(match), source.snapshot(match)):
+            for key in (source.log(match), source.outcomes(match), source.snapshot(match)):
                 removal.write("UNLINK", key)
-            if match.startswith(PLAYER):
-                removal.write("REQUEUE", source.commands, removal.key(source.held(match)))
+            removal.write("REQUEUE", source.commands, removal.key(source.held(match)))
             removal.write("HDEL", source.heads, match)
         self._copy_then_remove(copies.values(), removal)
 
@@ -142,6 +141,7 @@ class Repartition:
             lambda k: k.archived,
             lambda k: k.voids,
             lambda k: k.names,
+            lambda k: k.other_notes,
             lambda k: k.pairings,
         ]
         tables = ["matches", *(f"{p}:{t}" for p in self._installed for t in ("rows", "progress"))]
@@ -188,21 +188,15 @@ class Repartition:
 
     def _move_commands(self, source: PartitionKeys) -> None:
         """A command that is copied twice still applies once."""
-        queued = ((id_, fields.get(b"body")) for id_, fields in self._queued(source.commands))
-        deferred = sorted(self._redis.hgetall(source.deferred).items())
-        for key, remove, entries in (
-            (source.deferred, "HDEL", deferred),
-            (source.commands, "XDEL", queued),
-        ):
-            for page in self._pages(entries):
-                copies: dict[PartitionKeys, Transaction] = defaultdict(Transaction)
-                removal = Transaction()
-                for entry_id, body in page:
-                    home = self._home(sender_of(body).stream.encode())
-                    if home is not source:
-                        copies[home].write("XADD", home.commands, "*", "body", body or b"")
-                        removal.write(remove, key, entry_id)
-                self._copy_then_remove(copies.values(), removal)
+        for page in self._pages(self._queued(source.commands)):
+            copies: dict[PartitionKeys, Transaction] = defaultdict(Transaction)
+            removal = Transaction()
+            for entry_id, fields in page:
+                body = fields.get(b"body", b"")
+                if (home := self._home(sender_of(body).stream.encode())) is not source:
+                    copies[home].write("XADD", home.commands, "*", "body", body)
+                    removal.write("XDEL", source.commands, entry_id)
+            self._copy_then_remove(copies.values(), removal)
 
     def _queued(self, stream: str) -> Iterator[Item]:
         after = b"-"

@@ -2,13 +2,13 @@
 
 from msgspec import Struct
 
-from turnlog.runtime import catalog
-from turnlog.store.erasure import Erasure
+from turnlog import catalog
 from turnlog.store.leases import Leases
+from turnlog.store.operations.erasure import Erasure
 from turnlog.store.operations.set_aside import Example, SetAside
 from turnlog.store.reads.read_models import PartitionModels
-from turnlog.store.replication import Replication
 from turnlog.store.server.database import Database
+from turnlog.store.server.replication import Replication
 from turnlog_projections import PROJECTIONS
 
 LEASED_ROLES = ("worker", "effects", "projector", "bots", "archive", "matchmaker")
@@ -33,8 +33,6 @@ class PartitionStatus(Struct):
     projection_lag: int
     """Matches whose latest change is not yet projected."""
     overdue_timers: int
-    unfolded: dict[str, str]
-    """Some of the matches that a projection could not fold, each with the cause."""
 
 
 class Status(Struct):
@@ -61,7 +59,7 @@ class Status(Struct):
 
 def status_of(database: Database, set_aside: SetAside, replication: Replication) -> Status:
     counts, examples = set_aside.summary()
-    partitions = [_partition(database, n, examples) for n in range(len(database.partitions))]
+    partitions = [_partition(database, n) for n in range(len(database.partitions))]
     replicas = replication.survey()
     status = Status(
         partitions,
@@ -112,7 +110,7 @@ def _installed_lags(database: Database) -> dict[str, int]:
     }
 
 
-def _partition(database: Database, number: int, examples: list[Example]) -> PartitionStatus:
+def _partition(database: Database, number: int) -> PartitionStatus:
     keys = database.partitions[number]
     checkpoints = database.redis.hmget(keys.projections.checkpoints, list(PROJECTIONS))
     streams, players, backlog, lag, overdue = database.ask_all(
@@ -125,9 +123,4 @@ def _partition(database: Database, number: int, examples: list[Example]) -> Part
         ]
     )
     owners = Leases(database).owners(number, LEASED_ROLES)
-    unfolded = {
-        each.match: each.cause
-        for each in examples
-        if each.role == "projector" and database.keys_of(each.match) is keys
-    }
-    return PartitionStatus(number, owners, streams - players, backlog, lag, overdue, unfolded)
+    return PartitionStatus(number, owners, streams - players, backlog, lag, overdue)

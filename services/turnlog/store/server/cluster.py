@@ -6,9 +6,10 @@ nodes. So once a node has left a call unanswered, it is treated as dead until it
 """
 
 import asyncio
+import concurrent.futures
 import socket
 import threading
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Sequence
 from typing import Any
 
 import redis
@@ -18,11 +19,16 @@ import redis.cluster
 from redis.backoff import NoBackoff
 from redis.retry import Retry
 
-from turnlog.store.errors import AsyncBoundary, Boundary, boundary
+from turnlog.store.errors import AsyncBoundary, Boundary, boundary, is_transient
 
 SILENT_SECONDS = 5
 RETRIES = 2
 """A Cluster client retries to follow a slot that moved. Our writes are safe to repeat."""
+PATIENCE_SECONDS = 0.6
+"""A role renews its leases with two such waits, which must end well within a lease."""
+LATE = object()
+
+_threads = concurrent.futures.ThreadPoolExecutor(128, "cluster")
 
 
 class _Cluster(Boundary, redis.RedisCluster):
@@ -57,6 +63,20 @@ async def async_cluster(options: dict[str, Any]) -> Any:
             client.nodes_manager, lambda *named: redis.asyncio.cluster.ClusterNode(*named, **each)
         )
         return await client.initialize()
+
+
+def apart(jobs: Sequence[Callable[[], Any]]) -> list[Any]:
+    """Do jobs at the same time, so that a frozen node holds up only the jobs that need it.
+
+    A job whose node is away gives None. One that is slow gives LATE, and goes on by itself.
+    """
+    started = [_threads.submit(job) for job in jobs]
+    concurrent.futures.wait(started, PATIENCE_SECONDS)
+    return [_outcome(job) if job.done() else LATE for job in started]
+
+
+def _outcome(job: concurrent.futures.Future[Any]) -> Any:
+    return None if (error := job.exception()) and is_transient(error) else job.result()
 
 
 def _meeting_new_nodes(manager: Any, make: Callable[[str, int, str], Any]) -> Any:

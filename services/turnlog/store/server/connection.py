@@ -15,7 +15,7 @@ from turnlog.errors import TurnlogError
 from turnlog.store.errors import STORE_ERRORS, AsyncBoundary, Boundary, is_transient
 from turnlog.store.server.cluster import SILENT_SECONDS, async_cluster, cluster
 from turnlog.store.server.failover import leave_replicas
-from turnlog.store.urls import Place, parse
+from turnlog.store.server.urls import Place, parse
 
 CONNECT_SECONDS = 2
 

@@ -1,11 +1,13 @@
 """One installation on one server: its connection, its keys and its partitions."""
 
-from collections.abc import Iterable, Mapping, Sequence
+import functools
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any
 
 from turnlog.errors import UnsupportedError
 from turnlog.runtime.clock import ServerClock
 from turnlog.store.errors import NotSetUpError, ReplacedError
+from turnlog.store.server.cluster import apart
 from turnlog.store.server.connection import connect, is_cluster
 from turnlog.store.server.failover import follow_sentinels
 from turnlog.store.server.keys import Keys, PartitionKeys, partition_of
@@ -106,6 +108,15 @@ class Database:
         with Wire(self.redis) as wire:
             wire.send(*calls)
             return wire.answers()
+
+    def run_apart(self, calls: Sequence[Call]) -> list[Any]:
+        """Like `run_all`, but on a Cluster no call waits for another's node: see `apart`."""
+        if not self.cluster:
+            return self.run_all(calls)
+        return apart([functools.partial(self.run, call) for call in calls])
+
+    def do_apart(self, *jobs: Callable[[], Any]) -> list[Any]:
+        return apart(jobs) if self.cluster else [job() for job in jobs]
 
     def ask_all(self, commands: Sequence[Read]) -> list[Any]:
         """Send plain commands in one round trip. One whose key has the wrong type answers None."""

@@ -2,10 +2,10 @@
 
 import re
 import zlib
-from typing import cast
 
 from turnlog.errors import TurnlogError
-from turnlog.protocol.messages import Audience
+from turnlog_domain.aggregates import Audience
+from turnlog_domain.aggregates.streams import address_of
 
 
 def partition_of(name: str, partitions: int) -> int:
@@ -42,6 +42,10 @@ class Keys:
 
     def replies(self, name: str) -> str:
         return f"{self.namespace}:replies:{name}"
+
+    def passed_on(self, why: str) -> str:
+        """A stream of commands that workers have left to the query side."""
+        return f"{self.namespace}:passed-on:{why}"
 
     def members(self, role: str) -> str:
         return f"{self.namespace}:{{members}}:{role}"
@@ -82,12 +86,11 @@ class PartitionKeys:
         self.voids = f"{prefix}:voids"
         self.names = f"{prefix}:names"
         """Every player's stream, with their name or else nothing."""
+        self.other_notes = f"{prefix}:notes"
         self.seeks = f"{prefix}:seeks"
         """Those that wait to be paired, scored like changes."""
         self.pairings = f"{prefix}:pairings"
         """Those that a matchmaker has begun and not finished."""
-        self.deferred = f"{prefix}:parked"
-        """Commands that are slow to answer, until they have been."""
         self.projections = ProjectionKeys(prefix)
 
     def lease(self, role: str) -> str:
@@ -102,7 +105,7 @@ class PartitionKeys:
         audience, _, match = (
             channel.decode().removeprefix(f"{self._prefix}:updates:").partition(":")
         )
-        return match, cast(Audience, int(audience) if audience.isdigit() else audience)
+        return match, int(audience) if audience.isdigit() else audience
 
     def set_aside(self, role: str) -> str:
         """The matches that a role could not deal with, each with the cause."""
@@ -125,8 +128,16 @@ class PartitionKeys:
         """A player's commands that wait for a pairing to succeed or fail."""
         return f"{self._prefix}:held:{stream}"
 
-    def refused(self, match: str) -> str:
-        return f"{self._prefix}:refused:{match}"
+    def outcomes(self, stream: str) -> str:
+        """Of the ids that made no commit."""
+        return f"{self._prefix}:refused:{stream}"
+
+    def notes(self, stream: str) -> str:
+        """The hash that has what an aggregate keeps beside its log."""
+        kind, _ = address_of(stream)
+        return (
+            self.voids if kind == "match" else self.names if kind == "player" else self.other_notes
+        )
 
 
 class ProjectionKeys:

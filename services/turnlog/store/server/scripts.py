@@ -55,6 +55,10 @@ class Transaction:
         self._guards: list[Argument] = []
         self._writes: list[Argument] = []
 
+    @property
+    def is_empty(self) -> bool:
+        return not self._writes
+
     def require(self, expected: Argument, command: str, key: str, *arguments: Argument) -> None:
         """A missing value reads as "", and a list as its items joined by commas."""
         self._keys[key] = None

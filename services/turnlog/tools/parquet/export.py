@@ -10,11 +10,11 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 from turnlog.errors import TurnlogError
-from turnlog.roles.health import blame
+from turnlog.files import MIB
+from turnlog.runtime.faults import blame
 from turnlog.store.errors import is_items_fault
-from turnlog.store.event_store import LatestChange
+from turnlog.store.logs.changes import LatestChange
 from turnlog.store.store import Store
-from turnlog.tools.files import MIB
 from turnlog.tools.parquet.folder import Folder
 from turnlog.tools.parquet.tables import Row, rows_of, with_void
 
@@ -47,7 +47,7 @@ class Export:
         """`advance` is told how many more of the store's matches have been looked at."""
         with contextlib.closing(_Exported(self._folder)) as exported:
             for page in _changes(self._store):
-                ended = self._store.events.known_ended([change.match for change in page])
+                ended = self._store.endings.made_public([change.match for change in page])
                 for change in page:
                     if change.kind == "void":
                         exported.note_void(change.match)
@@ -98,10 +98,10 @@ class Export:
 
 def _changes(store: Store) -> Iterator[list[LatestChange]]:
     """Pages of the changes up to now. Later ones are left, so no match comes twice."""
-    for partition, last in enumerate(store.events.last_changes(store.partitions)):
+    for partition, last in enumerate(store.changes.last(store.partitions)):
         after = 0
         while True:
-            [found] = store.events.changes({partition: after}, PAGE)
+            [found] = store.changes.after({partition: after}, PAGE)
             if not (page := [change for change in found if change.sequence <= last]):
                 break
             yield page

@@ -8,13 +8,13 @@ import pyarrow as pa
 from msgspec import Raw
 
 from turnlog.errors import UnsupportedError
+from turnlog.logfile import Log
 from turnlog.runtime.guard import LOG_SECONDS, guarded
-from turnlog.store.voids import Void
-from turnlog.tools.logfile import Log
 from turnlog_domain.kernel import known
 from turnlog_domain.kernel.contract.game import Fielded
 from turnlog_domain.kernel.log.records import Commit
 from turnlog_domain.kernel.match.aggregate import BareMatch, Match
+from turnlog_domain.matches.voids import Void
 
 FORMAT = 1
 """Each file carries it. Raise it with any change of columns, since a folder's files must agree."""

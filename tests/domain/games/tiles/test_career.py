@@ -3,7 +3,7 @@
 import msgspec
 import pytest
 
-from tests.support.tiles import GAME, SHIPPED, all_but, at
+from tests.support.tiles import GAME, LIBRARY, SHIPPED, all_but, at
 from turnlog_domain.games.tiles.board import GRIDS
 from turnlog_domain.games.tiles.content.pack import Seat
 from turnlog_domain.kernel import Dice, Outcome, Reward
@@ -14,12 +14,11 @@ from turnlog_domain.players.collecting import equipment, level
 from turnlog_domain.players.notes import Notes
 from turnlog_domain.players.quota import DAY_MS
 
-HOST = decider.Host({"tiles": GAME}, lambda game: SHIPPED, 1000)
 CELLS = GRIDS["3x4"].cells
 
 
 def send(player, command, now=0):
-    decision = decider.decide(player, Notes(), "c", command, now, HOST)
+    decision = decider.decide(player, Notes(), command, now, LIBRARY)
     player.commit("c", now, "", decision.events, None)
     return player
 

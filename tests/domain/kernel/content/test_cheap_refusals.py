@@ -5,7 +5,7 @@ import pstats
 
 import pytest
 
-from turnlog.runtime import catalog
+from turnlog import catalog
 from turnlog_domain.kernel import Refusal
 from turnlog_domain.kernel.match.aggregate import Match
 from turnlog_domain.kernel.match.commands import CreateMatch

@@ -2,8 +2,8 @@
 
 import msgspec
 
-from turnlog.runtime import catalog
-from turnlog.tools.logfile import Log
+from turnlog import catalog
+from turnlog.logfile import Log
 from turnlog_domain.kernel import Refusal
 from turnlog_domain.kernel.log.canonical import canonical
 from turnlog_domain.kernel.log.records import KERNEL

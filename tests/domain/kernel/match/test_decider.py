@@ -1,7 +1,7 @@
 import json
 
+from turnlog import catalog
 from turnlog.conformance.trial import Trial
-from turnlog.runtime import catalog
 from turnlog_domain.games.tiles.commands import KeepHand, TakeNewHand
 from turnlog_domain.kernel.match.commands import (
     Clock,

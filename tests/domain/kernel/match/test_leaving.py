@@ -6,11 +6,11 @@ import pytest
 
 from tests.domain.kernel.match.live import LiveMatch
 from tests.support.games import SHIPPED
+from turnlog import catalog
+from turnlog.logfile import LOG_LIMIT, RECORD_LIMIT
 from turnlog.roles.worker import timers
-from turnlog.runtime import catalog
 from turnlog.runtime.settings import Settings
-from turnlog.store.leases import Outages
-from turnlog.tools.logfile import LOG_LIMIT, RECORD_LIMIT
+from turnlog_domain.aggregates import Outages
 from turnlog_domain.games.shields.commands import PlaceCard, TakeBack
 from turnlog_domain.kernel.contract.outcome import Result, ranked
 from turnlog_domain.kernel.match import aggregate, leaving

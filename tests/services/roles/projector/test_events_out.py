@@ -8,12 +8,12 @@ import pytest
 
 from tests.support.service import Service
 from tests.support.waiting import until
+from turnlog import catalog
 from turnlog.cli import run
 from turnlog.client import RefusedError
 from turnlog.roles.archiver import Archiver
 from turnlog.roles.projector import Projector, rebuild
 from turnlog.roles.worker import Worker
-from turnlog.runtime import catalog
 from turnlog_projections import PROJECTIONS, Projection
 
 SEATS = [{"player": "a"}, {"player": "b"}]

@@ -1,13 +1,13 @@
 import hashlib
 import json
-import threading
 import zlib
 
 import pytest
 
 from tests.support.waiting import until
+from turnlog.host.handler import MAX_HISTORY
+from turnlog.roles.projector import Projector
 from turnlog.roles.worker import Worker
-from turnlog.roles.worker.command_handler import MAX_HISTORY
 from turnlog.store.server.keys import partition_of
 
 KEEP = {"type": "KeepHand"}
@@ -237,9 +237,7 @@ def test_handled_commands_leave_their_stream(service):
     assert service.redis.xlen(service.keys_of("m").commands) == 0
 
 
-def test_a_long_history_is_read_aside_and_delays_no_move(bare, monkeypatch):
-    release, lines = threading.Event(), bare.store.events.lines
-    monkeypatch.setattr(bare.store.events, "lines", lambda *given: release.wait() and lines(*given))
+def test_a_long_history_is_left_to_the_query_side(bare):
     bare.run(Worker)
     bare.client.create("m", "clans", options={"turns": None})
     *_, (_, last) = zip(range(MAX_HISTORY + 5), bare.turns("m"), strict=False)
@@ -248,7 +246,7 @@ def test_a_long_history_is_read_aside_and_delays_no_move(bare, monkeypatch):
     )
     assert bare.quick_match("other").status == "finished"
     assert bare.bodies(bare.keys.replies("me")) == []
-    release.set()
+    bare.run(Projector)
     [reply] = bare.replies("me")
     assert {event["version"] for event in reply["events"]} >= {1, last.version}
-    until(lambda: not bare.redis.exists(bare.keys_of("m").deferred))
+    until(lambda: not bare.store.passed_on["history"].length())

@@ -4,14 +4,13 @@ import pytest
 
 from tests.support.games import installed_elsewhere
 from tests.support.waiting import until
+from turnlog.host import snapshots
+from turnlog.host.loader import Loader
+from turnlog.launch.roles import new_role
 from turnlog.roles.share import owners
-from turnlog.roles.worker import Worker, snapshots
-from turnlog.roles.worker.loader import Loader
-from turnlog.roles.worker.partition import Partition
-from turnlog.roles.worker.preparing import prepare
-from turnlog.runtime.launch import new_role
-from turnlog.store import command_queue
+from turnlog.roles.worker import Worker
 from turnlog.store.leases import Member, Roster
+from turnlog.store.queues import command_queue
 
 CREATE = {
     "id": "c",
@@ -26,24 +25,23 @@ def decided_batch(service, token):
     store, number = service.store, service.store.partition_of("m")
     service.redis.set(service.keys_of("m").lease("worker"), token)
     worker = new_role(Worker, store, service.settings)
-    partition = Partition(worker, number, token)
-    batch = partition.admit(store.commands.read({number: b""})[number])
-    prepare(store, worker.handler.loader, [batch])
-    return partition.handle(batch).work
+    partition, turns = worker.take_over(number, token), worker.turns
+    batch = turns.read(partition, store.commands.read({number: b""})[number], store.clock.now())
+    return turns.decide(batch, *turns.load([batch])).work
 
 
 def test_a_worker_that_has_lost_its_lease_commits_nothing(bare):
     bare.post(CREATE)
     keys, batch = bare.keys_of("m"), decided_batch(bare, "old")
     bare.redis.set(keys.lease("worker"), "new")
-    assert bare.store.events.commit([batch]) == [None]
+    assert bare.store.commits.commit([batch]) == [None]
     assert not bare.redis.exists(keys.log("m"), keys.feed, keys.heads)
 
 
 def test_a_commit_is_safe_to_repeat(bare):
     bare.post(CREATE)
     work = decided_batch(bare, "token")
-    assert [bare.store.events.commit([work]) for _ in range(2)] == [[[]], [None]]
+    assert [bare.store.commits.commit([work]) for _ in range(2)] == [[[]], [None]]
     assert len(bare.commits("m")) == 1
 
 
@@ -53,7 +51,7 @@ def test_the_next_owner_sends_the_replies_and_results_that_a_crash_held_back(bar
     held_back = bare.cluster or bare.store.replication.required
     with monkeypatch.context() as crash:
         crash.setattr(bare.store.outbox, "release", lambda held: [0] * len(held))
-        bare.store.events.commit([decided_batch(bare, "crashed")])
+        bare.store.commits.commit([decided_batch(bare, "crashed")])
     bare.redis.delete(bare.keys_of("m").lease("worker"))
     assert len(bare.bodies(bare.keys.replies("me"))) == (0 if held_back else 2)
     assert len(bare.bodies(bare.keys.results)) == (0 if held_back else 1)
@@ -160,6 +158,7 @@ def test_a_snapshot_is_only_a_cache(bare, monkeypatch, damage):
             redis.hset(key, "version", 15)
         case "wrong type":
             redis.set(key, "x")
-    [cached] = Loader(bare.store.events).load(["m"])
-    assert (cached.match.state, cached.match.lifecycle) == (whole.state, whole.lifecycle)
-    assert len(cached.accepted) == whole.lifecycle.version
+    [hosted] = Loader(bare.store).load(["m"])
+    loaded = hosted.aggregate.match
+    assert (loaded.state, loaded.lifecycle) == (whole.state, whole.lifecycle)
+    assert len(hosted.accepted) == whole.lifecycle.version

@@ -1,7 +1,7 @@
 #!lua flags=no-writes
--- Reads all that a worker needs of one match or player, at one instant.
--- KEYS: heads, archived, the log, the snapshot, the refusals, the names, the voids.
--- ARGV: the match, "1" to use a snapshot.
+-- Reads all that a worker needs of one aggregate, at one instant.
+-- KEYS: heads, archived, the log, the snapshot, the outcomes, the notes.
+-- ARGV: the stream, "1" to use a snapshot.
 local head = redis.call("HGET", KEYS[1], ARGV[1])
 local refused, kind = redis.pcall("LRANGE", KEYS[5], 0, -1), redis.call("TYPE", KEYS[3]).ok
 -- With a head and no header, a match counts as damaged.
@@ -16,8 +16,8 @@ if ARGV[2] == "1" then
   end
 end
 local place = redis.call("HGET", KEYS[2], ARGV[1])
-local voided = redis.call("HEXISTS", KEYS[7], ARGV[1])
-if kind ~= "list" then return {head, place, refused, false, false, {}, false, voided} end
+local note = redis.call("HGET", KEYS[6], ARGV[1])
+if kind ~= "list" then return {head, place, refused, false, false, {}, note} end
 local header = redis.call("LINDEX", KEYS[3], 0)
 local lines = redis.call("LRANGE", KEYS[3], first, -1)
-return {head, place, refused, header, snapshot, lines, redis.call("HGET", KEYS[6], ARGV[1]), voided}
+return {head, place, refused, header, snapshot, lines, note}

@@ -1,0 +1,33 @@
+"""What every kind of aggregate has in common. The host knows an aggregate by this contract only."""
+
+from turnlog_domain.aggregates.contract import (
+    Aggregate,
+    Audience,
+    DamagedError,
+    Decision,
+    Hold,
+    Recorded,
+    Reply,
+    Timer,
+    TimerKind,
+)
+from turnlog_domain.aggregates.journal import Journal, Journaled
+from turnlog_domain.aggregates.world import Library, Moment, Outages, Periods
+
+__all__ = [
+    "Aggregate",
+    "Audience",
+    "DamagedError",
+    "Decision",
+    "Hold",
+    "Journal",
+    "Journaled",
+    "Library",
+    "Moment",
+    "Outages",
+    "Periods",
+    "Recorded",
+    "Reply",
+    "Timer",
+    "TimerKind",
+]

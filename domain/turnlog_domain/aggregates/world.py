@@ -1,0 +1,62 @@
+"""What an aggregate may ask its host. The domain has no other way to learn of the world."""
+
+from collections.abc import Mapping
+from typing import Any, NamedTuple, Protocol
+
+from turnlog_domain.kernel import Content, Game
+from turnlog_domain.kernel.log.records import Header, Sealer
+
+
+class Periods(NamedTuple):
+    """The operator's time limits, in milliseconds."""
+
+    open: int
+    idle: int
+    outage: int
+    seek: int
+
+
+class Outages(NamedTuple):
+    """When an aggregate's commands last could not be queued or decided."""
+
+    resumed: int = 0
+    """The end of the last long outage."""
+    interrupted: int = 0
+    """The end of the last outage of any length."""
+    spared: int = 0
+    """Nothing expires before this time, which is as long after a long outage as it lasted."""
+
+    @property
+    def last(self) -> int:
+        return max(self.resumed, self.interrupted)
+
+
+class Library(Protocol):
+    """The installation's games, packs and limits."""
+
+    periods: Periods
+
+    def games(self) -> Mapping[str, Game[Any]]: ...
+
+    def shipped_pack(self, game: Game[Any]) -> Content: ...
+
+    def added_pack(self, game: Game[Any], name: str) -> Content | None:
+        """A pack that the operator has added under this name."""
+
+    def rules_for(self, header: Header) -> tuple[Game[Any], Content]:
+        """The game and the pack of a stored match. Raises if the installation lacks either."""
+
+
+class Moment(Protocol):
+    """The circumstances in which one batch of commands is decided."""
+
+    now: int
+    sealer: Sealer | None
+
+    def secret(self, size: int) -> bytes:
+        """Random bytes that nobody else knows."""
+
+    def peer(self, stream: str) -> Any:
+        """Another aggregate as it stands, to be read and not changed."""
+
+    def outages(self, stream: str) -> Outages: ...

@@ -1,0 +1,105 @@
+"""What a match tells the world: replies and updates, feed entries, and its result."""
+
+from typing import Any
+
+from msgspec import UNSET, Struct, UnsetType
+
+from turnlog_domain import aggregates
+from turnlog_domain.kernel import known
+from turnlog_domain.kernel.contract.outcome import Result
+from turnlog_domain.kernel.match.aggregate import BareMatch
+from turnlog_domain.kernel.match.events import Place
+from turnlog_domain.kernel.match.lifecycle import Status
+
+
+class Reply(aggregates.Reply, kw_only=True):
+    """The answer to a command. What is unset is left out."""
+
+    match: str | None
+    seat: int | None
+    status: Status | None = None
+    waiting: tuple[int, ...] | UnsetType = UNSET
+    deadlines: tuple[int | None, ...] | UnsetType = UNSET
+    result: Result | UnsetType | None = UNSET
+    prompt: str | None = None
+    legal: Any = UNSET
+    game: str | None = None
+    seats: list[Place] | None = None
+    """With a view come the game's name and who sits where, so that it can be put into words."""
+    private: bool = False
+    forced: bool = False
+    """With `legal`: there is only one answer, so a client may give it if its player wishes."""
+    banks: tuple[int, ...] | None = None
+    paused: bool = False
+    voided: bool = False
+    """Whether the match has been voided, so that its `result` does not count."""
+
+
+class FeedEntry(Struct, omit_defaults=True, gc=False):
+    """One commit, as a spectator may see it."""
+
+    match: str
+    game: str
+    version: int
+    at: int
+    head: str
+    prev: str
+    status: Status
+    waiting: tuple[int, ...]
+    deadlines: tuple[int | None, ...]
+    result: Result | None
+    events: Any
+    banks: tuple[int, ...] | None = None
+    paused: bool = False
+
+
+def feed_entry(match: BareMatch, previous: str, events: object) -> FeedEntry:
+    lifecycle = match.lifecycle
+    return FeedEntry(
+        match.header.match,
+        match.header.game,
+        lifecycle.version,
+        lifecycle.at,
+        lifecycle.head,
+        previous,
+        lifecycle.status,
+        lifecycle.waiting,
+        lifecycle.deadlines,
+        lifecycle.result,
+        events,
+        lifecycle.banks,
+        lifecycle.paused,
+    )
+
+
+class MatchResult(Struct, frozen=True, omit_defaults=True):
+    """An ended match's entry in the results stream."""
+
+    match: str
+    game: str
+    status: Status
+    players: tuple[str | None, ...]
+    labels: dict[str, str]
+    result: Result
+    head: str
+    rated: bool
+    version: int
+    at: int
+    pool: str | None = None
+
+
+def result_of(match: BareMatch) -> MatchResult:
+    lifecycle = match.lifecycle
+    return MatchResult(
+        match=match.header.match,
+        game=match.header.game,
+        status=lifecycle.status,
+        players=lifecycle.players,
+        labels=lifecycle.labels,
+        result=known(lifecycle.result),
+        head=lifecycle.head,
+        rated=lifecycle.rated,
+        version=lifecycle.version,
+        at=lifecycle.at,
+        pool=lifecycle.pool,
+    )

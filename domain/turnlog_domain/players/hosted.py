@@ -1,0 +1,114 @@
+"""The player's side of the aggregate contract."""
+
+from collections.abc import Sequence
+
+import msgspec
+from msgspec import Raw, structs
+
+from turnlog_domain import aggregates
+from turnlog_domain.aggregates import Audience, Decision, Hold, Journaled, Library, Moment
+from turnlog_domain.aggregates.effects import Effect, Erase, KeepNote, ListSeeks, ReleaseHeld
+from turnlog_domain.kernel import Command, Event, Refusal, Text, Viewer
+from turnlog_domain.kernel.log.canonical import canonical
+from turnlog_domain.kernel.log.decoding import Decoder
+from turnlog_domain.kernel.match.codec import union
+from turnlog_domain.kernel.match.commands import Observe
+from turnlog_domain.kernel.match.committing import Submission
+from turnlog_domain.players import commands, decider, seeking
+from turnlog_domain.players.aggregate import Player
+from turnlog_domain.players.notes import Notes, notes_in
+from turnlog_domain.players.view import view
+
+MAX_HISTORY = 200
+
+_command = Decoder[Command](union((Observe, *commands.COMMANDS)))
+
+
+class Reply(aggregates.Reply, kw_only=True):
+    """The answer to a player's command. What is unset is left out."""
+
+    player: str
+    match: None
+    seat: None
+
+
+class HostedPlayer(Journaled[Player]):
+    field = "player"
+    id_type = Text
+    state_type = Player
+
+    def __init__(self, id: str, library: Library) -> None:
+        super().__init__(id, library)
+        self.notes = Notes()
+
+    def command_in(self, body: Raw, seat: Viewer) -> Command | Refusal:
+        command = _command(body)
+        if isinstance(command, Observe):
+            after, upto = command.span(self.version)
+            if upto - after > MAX_HISTORY:
+                limit = f"at most {MAX_HISTORY} versions apart for a player"
+                return Refusal("too_large", f"`since` and `until` may be {limit}.")
+        return command
+
+    def take_note(self, note: bytes | None) -> None:
+        self.notes = notes_in((note or b"").decode())
+
+    def decide(self, submission: Submission, moment: Moment) -> Decision | Refusal | Hold:
+        player, command = self.state, submission.command
+        decided = decider.decide(player, self.notes, command, submission.at, self.library)
+        if isinstance(decided, Refusal):
+            return Hold(decided) if decided is seeking.BEING_PAIRED else decided
+        is_new, notes, seeks, claims = not self.version, self.notes, self._seeks(), self._claims()
+        effects: list[Effect] = []
+        decision, self.notes = self.record(submission, decided.events, effects), decided.notes
+        if self.notes != notes or (is_new and decided.events):  # Every player has a note.
+            effects.append(KeepNote(self.notes.stored().encode()))
+        if isinstance(command, commands.ErasePlayer) and not is_new:
+            effects.append(Erase())
+        if (listed := self._seeks()) != seeks:
+            effects.append(ListSeeks(seeks, listed))
+        if claims - self._claims():
+            effects.append(ReleaseHeld())
+        return decision
+
+    def mark(self, command: Command) -> str:
+        """Even a digest of a name or an origin would outlast its erasure, so those are left out."""
+        if isinstance(command, commands.RegisterPlayer):
+            return type(command).__name__
+        if isinstance(command, commands.Seek):
+            command = structs.replace(command, origin=None)
+        return super().mark(command)
+
+    def events_if_same(self, line: bytes, command: Command) -> Sequence[Event] | None:
+        """A name can be compared only if it has not been changed or erased since."""
+        is_current = 0 < self.state.named_at <= self.commit_in(line).version
+        if is_current and getattr(command, "name", self.notes.name) != self.notes.name:
+            return None
+        return super().events_if_same(line, command)
+
+    def audiences(self) -> Sequence[Audience]:
+        return ["owner"]
+
+    def reply(self, id: str | None, viewer: Viewer, error: Refusal | None = None) -> Reply:
+        return Reply(
+            id=id,
+            ok=error is None,
+            error=error,
+            player=self.id,
+            match=None,
+            seat=None,
+            version=self.version,
+            head=self.head or None,
+        )
+
+    def show(self, reply: Reply, now: int) -> None:
+        reply.view = Raw(msgspec.json.encode(view(self.state, self.notes, now, self.library)))
+
+    def shows_after(self, command: Command, is_asked: bool) -> bool:
+        return isinstance(command, commands.OWN_COMMANDS)
+
+    def _seeks(self) -> frozenset[bytes]:
+        return frozenset(map(canonical, decider.waiting(self.state, self.notes, self.library)))
+
+    def _claims(self) -> set[str]:
+        return {seek.claimed for seek in self.state.seeks.values() if seek.claimed}

@@ -1,0 +1,25 @@
+"""Encoding events for a viewer."""
+
+from collections.abc import Iterable
+
+import msgspec
+from msgspec import Raw
+
+from turnlog_domain.kernel import Event, Viewer
+from turnlog_domain.kernel.match.aggregate import seen
+
+encode = msgspec.json.Encoder().encode
+
+
+def encoded(value: object) -> Raw:
+    return Raw(encode(value))
+
+
+def with_versions(commits: Iterable[tuple[int, Iterable[Event]]], viewer: Viewer) -> Raw:
+    """The events of some commits as a viewer sees them, each with its commit's `version`."""
+    events = [
+        b'%b,"version":%d}' % (encode(event)[:-1], version)
+        for version, events in commits
+        for event in seen(events, viewer)
+    ]
+    return Raw(b"[%b]" % b",".join(events))

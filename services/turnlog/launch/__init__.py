@@ -1,0 +1,1 @@
+"""Starting things: roles in this process, child processes, and the embedded server."""

@@ -1,0 +1,78 @@
+"""Envelopes: a command or an alarm on its way to an aggregate of any kind."""
+
+import functools
+from typing import Any
+
+import msgspec
+from msgspec import Raw
+
+from turnlog import catalog
+from turnlog.protocol.intake import admit
+from turnlog.protocol.messages import Count
+from turnlog_domain.aggregates import Aggregate, TimerKind
+from turnlog_domain.aggregates.streams import address_of, stream_of
+from turnlog_domain.kernel import Data, Refusal
+from turnlog_domain.kernel.contract.data import Name
+from turnlog_domain.kernel.log.decoding import Decoder
+from turnlog_domain.kernel.match.commands import Label
+
+_NO_COMMAND = Raw(b"")
+
+
+class Inbound(Data, frozen=True):
+    """All that an entry on a command stream can say, but for the id of its aggregate.
+
+    An alarm has `timer` in place of `id` and `command`. It tells a worker to look at that timer.
+    """
+
+    id: Name = ""
+    command: Raw = _NO_COMMAND
+    seat: Count | None = None
+    expect: Count | None = None
+    reply_to: Name | None = None
+    observe: bool = False
+    actor: Label | None = None
+    traceparent: Label | None = None
+    timer: TimerKind | None = None
+
+
+def open_envelope(body: bytes | None) -> tuple[str, Inbound] | Refusal:
+    """Decode an entry, once, and give the stream that it is for."""
+    kinds = tuple(catalog.KINDS.values())
+    if isinstance(envelope := admit(body, _decoder(kinds)), Refusal):
+        return envelope
+    named = [(kind, id) for kind in kinds if (id := getattr(envelope, kind.field))]
+    if len(named) != 1:
+        fields = " or ".join(f"`{kind.field}`" for kind in kinds)
+        return Refusal("malformed", f"An envelope needs exactly one of {fields}.")
+    [(kind, id)] = named
+    if not (envelope.timer or (envelope.id and envelope.command)):
+        missing = "command" if envelope.id else "id"
+        return Refusal("malformed", f"Object missing required field `{missing}`")
+    if envelope.timer and (envelope.id or envelope.command):
+        return Refusal("malformed", "Object contains unknown field `timer`")
+    if not kind.has_seats and (envelope.seat, envelope.expect) != (None, None):
+        return Refusal("malformed", f"A {kind.field}'s envelope has no `seat` and no `expect`.")
+    return stream_of(kind.field, id), envelope
+
+
+def envelope_for(stream: str, **fields: object) -> bytes:
+    """The entry with which one of our own roles sends a command or an alarm."""
+    return msgspec.json.encode(fields | dict([address_of(stream)]))
+
+
+def envelope_type(kind: type[Aggregate], command: Any) -> type[msgspec.Struct]:
+    """What senders may put in an envelope for one kind, for the schemas."""
+    left_out = ("id", "command", "timer", *(() if kind.has_seats else ("seat", "expect")))
+    optional = (each for each in msgspec.structs.fields(Inbound) if each.name not in left_out)
+    fields: list[Any] = [("id", Name), (kind.field, kind.id_type), ("command", command)]
+    fields += ((each.name, each.type, each.default) for each in optional)
+    name = "Envelope" if kind.field == "match" else f"{kind.field.title()}Envelope"
+    about = {"__doc__": f"A command on its way to a {kind.field}."}
+    return msgspec.defstruct(name, fields, bases=(Data,), frozen=True, namespace=about)
+
+
+@functools.cache
+def _decoder(kinds: tuple[type[Aggregate], ...]) -> Decoder[Inbound]:
+    fields = [(kind.field, kind.id_type, "") for kind in kinds]
+    return Decoder[Inbound](msgspec.defstruct("Envelope", fields, bases=(Inbound,), frozen=True))

@@ -1,0 +1,1 @@
+"""The aggregates' logs: reading them, committing to them, and following their changes."""

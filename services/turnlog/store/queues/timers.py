@@ -1,0 +1,88 @@
+"""Timers: a sorted set for each partition, and the dramatiq broker that carries those that are due.
+
+A timer stays in its set until a worker's commit removes it, and is sent again if that takes too
+long. So a lost message does no harm, and the broker has no delays, retries or acknowledgements.
+"""
+
+import math
+from collections.abc import Iterable
+from typing import Any, NamedTuple
+
+from dramatiq import Broker, Message
+
+from turnlog.store.queues.wakeup import Wakeup
+from turnlog.store.server.database import Database
+from turnlog.store.server.scripts import CLAIM
+
+QUEUE = "alarms"
+RESEND_MS = 3000
+MAX_EFFECTS = 256
+MAX_OTHERS = 20
+"""Per claim and partition. With so few ahead of it in the queue, a timed effect is not delayed."""
+
+
+class Timer(NamedTuple):
+    kind: str
+    match: str
+
+
+def timer_name(kind: str, match: str) -> str:
+    return f"{kind}/{match}"
+
+
+class Timers:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    def claim(self, partitions: Iterable[int], *, effects_only: bool) -> list[Timer]:
+        """The timers that are due, timed effects first. They will not be due again for a while."""
+        limits = (
+            self._database.clock.now(),
+            RESEND_MS,
+            MAX_EFFECTS,
+            0 if effects_only else MAX_OTHERS,
+            self._database.clock.dictated(),
+        )
+        keys = (self._database.partitions[number] for number in partitions)
+        due = self._database.run_all(
+            [CLAIM([each.timers, each.commands], *limits) for each in keys]
+        )
+        return [Timer(*name.decode().partition("/")[::2]) for names in due for name in names]
+
+    def wakeup(self) -> Wakeup:
+        """Hears of each timed effect as soon as it is committed."""
+        return Wakeup(self._database, "effects")
+
+    def broker(self) -> "TimerBroker":
+        return TimerBroker(self._database)
+
+
+class TimerBroker(Broker):
+    """A queue that is one list, so that a Cluster can move it while it is in use.
+
+    dramatiq's own Redis broker writes keys that it does not declare, which breaks such a move.
+    """
+
+    def __init__(self, database: Database) -> None:
+        super().__init__(middleware=[])
+        self._redis = database.redis
+        self._key = f"{database.keys.dramatiq}:messages"
+
+    def declare_queue(self, queue_name: str) -> None:
+        """The list exists whenever it holds a message."""
+
+    def enqueue(self, message: Message[Any], *, delay: int | None = None) -> Message[Any]:
+        self._redis.rpush(self._key, message.encode())
+        return message
+
+    def backlog(self) -> int:
+        return int(self._redis.llen(self._key))
+
+    def take(self) -> Message[Any] | None:
+        """The next message, if there is one."""
+        body = self._redis.lpop(self._key)
+        return Message.decode(body) if body else None
+
+    def wait(self, seconds: float) -> None:
+        # Moving the first item to where it already is waits for one without taking it.
+        self._redis.blmove(self._key, self._key, math.ceil(seconds), "LEFT", "LEFT")
