@@ -12,8 +12,10 @@ from turnlog_domain.kernel import Content, Dice, Event, Game, Refusal, Reward, k
 from turnlog_domain.kernel.contract.progression import OwnedCard
 from turnlog_domain.kernel.log.canonical import canonical
 from turnlog_domain.kernel.match.aggregate import Match
+from turnlog_domain.kernel.match.guests import is_guest
 from turnlog_domain.players import commands, events
 from turnlog_domain.players.aggregate import Player
+from turnlog_domain.players.pairing import MATCH_PREFIX
 from turnlog_domain.players.quota import DAY_MS
 
 PackOf = Callable[[Game[Any]], Content]
@@ -53,6 +55,17 @@ def reward_for(match: Match[Any], seat: int) -> Reward | None:
         return None
     cards = (card | {"id": f"{key.hexdigest()[:10]}.{n}"} for n, card in enumerate(reward.cards, 1))
     return Reward(reward.experience, tuple(cards))
+
+
+def is_alone(match: Match[Any], seat: int) -> bool:
+    """Whether the seat's player may have been the only person there, so the daily limit applies.
+
+    Anyone can make guests, so a guest counts as another person only if pairing chose them.
+    """
+    places = match.lifecycle.places
+    others = [each.player for n, each in enumerate(places) if n != seat and not each.bot]
+    is_paired = match.header.match.startswith(MATCH_PREFIX)
+    return not any(others) or (not is_paired and any(map(is_guest, others)))
 
 
 def start(player: Player, games: Iterable[Game[Any]], pack_of: PackOf) -> Iterator[Event]:

@@ -13,6 +13,7 @@ from turnlog.roles.bots import Bots
 from turnlog.roles.matchmaker import Matchmaker
 from turnlog.roles.projector import Projector
 from turnlog.roles.worker import Worker
+from turnlog_domain.kernel.match.guests import GUEST_PREFIX
 from turnlog_domain.players import pace
 from turnlog_domain.players.collecting import reward_for
 
@@ -295,6 +296,24 @@ def test_t34_t36_what_is_not_played_out_earns_nothing_and_bots_earn_only_so_much
     events = client.send_player("a", {"type": "Observe", "since": 0}).events
     earning = [each["match"] for each in events if each["type"] == "RewardGranted"]
     assert (len(earning), {each[:3] for each in earning}) == (5, {"bot"})
+
+
+def test_t36_guests_of_ones_own_earn_only_so_much_and_paired_guests_are_not_counted(service):
+    service.run(Matchmaker)
+    register(service, "a")
+    for number in range(7):
+        service.quick_match(
+            f"own{number}", [{"player": "a"}, {"player": f"{GUEST_PREFIX}{number}"}]
+        )
+    match = paired(service, "a", stranger := f"{GUEST_PREFIX}stranger")
+    for player in ("a", stranger):
+        join(service, match, player).unwrap()
+    service.finish(match)
+    until(lambda: not view(service, "a")["matches"])
+    until(lambda: not service.store.players.due("settling", service.store.partitions, 1))
+    events = service.client.send_player("a", {"type": "Observe", "since": 0}).events
+    earning = [each["match"] for each in events if each["type"] == "RewardGranted"]
+    assert (len(earning), match in earning) == (6, True)
 
 
 def test_an_erased_name_is_nowhere_and_the_matches_stay(server, service):

@@ -38,7 +38,10 @@ class Progression(ABC, Generic[S]):
 
     @abstractmethod
     def bot_matches_a_day(self, content: Any) -> int:
-        """How many matches with no other named player may earn a reward in 24 hours."""
+        """How many matches may earn a reward in 24 hours, of those that one person could stage.
+
+        Such a match has no other named player, or has a guest whom pairing did not choose.
+        """
 
     @abstractmethod
     def mode(self, options: Any) -> str:

@@ -20,7 +20,7 @@ from turnlog_domain.kernel.match.lifecycle import Lifecycle
 from turnlog_domain.matches.hosted import HostedMatch
 from turnlog_domain.players import commands
 from turnlog_domain.players.aggregate import stream_of
-from turnlog_domain.players.collecting import reward_for
+from turnlog_domain.players.collecting import is_alone, reward_for
 from turnlog_domain.players.pace import clocked
 from turnlog_domain.players.pairing import MATCH_PREFIX, Pairing
 
@@ -103,13 +103,12 @@ class Processes:
         match = self._ended(name)
         lifecycle, settlements = match.lifecycle, []
         waits = self._roll_call.close(match) if name.startswith(MATCH_PREFIX) else {}
-        named = [place.player for place in lifecycle.places if place.player and not place.bot]
         for seat, player in enumerate(lifecycle.players):
             if player:
                 with guarded():
                     reward = reward_for(match, seat)
                 stood_up = not lifecycle.started and lifecycle.entropy[seat] is not None
-                facts = (name, match.game.name, reward, len(named) < 2, stood_up)
+                facts = (name, match.game.name, reward, is_alone(match, seat), stood_up)
                 settlements.append((player, commands.SettleMatch(*facts, waits.get(player, 0))))
         if settlements:
             yield _to_players(name, settlements)
