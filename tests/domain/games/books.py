@@ -4,7 +4,8 @@ import re
 
 from tests.support.games import ROOT, SHIPPED
 
-BOOKS = {name: (ROOT / f"docs/rules/{name}.md").read_text(encoding="utf-8") for name in SHIPPED}
+GAMES = ROOT / "domain/turnlog_domain/games"
+BOOKS = {name: (GAMES / name / "rulebook.md").read_text(encoding="utf-8") for name in SHIPPED}
 
 
 def examples(name, language):

@@ -1,4 +1,4 @@
-"""Clans: uncover the map and raise an army. The rules are in docs/rules/clans.md."""
+"""Clans: uncover the map and raise an army. The rules are in rulebook.md."""
 
 from turnlog_domain.games.clans.game import Clans
 

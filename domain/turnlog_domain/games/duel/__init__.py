@@ -1,4 +1,4 @@
-"""Duel: typed energy, secrets and five shields to break. The rules are in docs/rules/duel.md."""
+"""Duel: typed energy, secrets and five shields to break. The rules are in rulebook.md."""
 
 from turnlog_domain.games.duel.game import Duel
 

@@ -1,4 +1,4 @@
-"""Hexwar: point-built armies fight on hexes with dice. The rules are in docs/rules/hexwar.md."""
+"""Hexwar: point-built armies fight on hexes with dice. The rules are in rulebook.md."""
 
 from turnlog_domain.games.hexwar.game import Hexwar
 

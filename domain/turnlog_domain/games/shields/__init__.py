@@ -1,4 +1,4 @@
-"""Shields: hidden stacks fight for six lands. The rules are in docs/rules/shields.md."""
+"""Shields: hidden stacks fight for six lands. The rules are in rulebook.md."""
 
 from turnlog_domain.games.shields.game import Shields
 

@@ -1,4 +1,4 @@
-"""Tiles: place cards on a grid and flip weaker neighbours. The rules are in docs/rules/tiles.md."""
+"""Tiles: place cards on a grid and flip weaker neighbours. The rules are in rulebook.md."""
 
 from turnlog_domain.games.tiles.game import Tiles
 
