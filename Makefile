@@ -10,7 +10,7 @@ VIEW_TYPES := "$(CURDIR)/$(BIN)/python" -m turnlog.fronts.view_types
 SERVICE_TESTS := tests/services/host tests/services/roles/worker tests/services/roles/projector tests/services/client \
 	tests/services/cli/test_repartition.py $(addprefix tests/services/roles/test_,effects.py archiver.py bots.py players.py studio.py)
 
-.PHONY: demo serve test test-all lint view-types fault-sim faults bench
+.PHONY: demo serve test test-all lint view-types docs fault-sim faults bench
 
 demo: .venv/.run
 	$(BIN)/turnlog demo
@@ -40,6 +40,9 @@ view-types: .venv/.dev
 		$(VIEW_TYPES) $$game > services/turnlog/fronts/$$game/table/view.d.ts || exit 1; done
 	cd examples/liars && $(VIEW_TYPES) turnlog_liars:Liars > turnlog_liars/table/view.d.ts
 	$(BIN)/turnlog schema --typescript > examples/turnlog.d.ts
+
+docs: .venv/.run
+	$(BIN)/python -m tests.docs.settings_page
 
 fault-sim: .venv/.test
 	@$(BIN)/python -u -m tests.simulation.run --seed $(SEED) --runs $(RUNS)
