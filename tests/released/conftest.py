@@ -1,9 +1,13 @@
+import json
 import tarfile
-from pathlib import Path
 
 import pytest
 
-RELEASES = sorted(path.parent for path in Path(__file__).parent.glob("*/stored.tar.xz"))
+from tests.released.opening import FOR_EVER, RELEASES
+from tests.support.servers import Server
+from tests.support.service import Service
+from turnlog.roles.projector import Projector
+from turnlog.roles.worker import Worker
 
 
 @pytest.fixture(params=RELEASES, ids=lambda folder: folder.name)
@@ -19,3 +23,22 @@ def unpacked(release, tmp_path):
         with tarfile.open(release / f"{name}.tar.xz") as packed:
             packed.extractall(tmp_path, filter="data")
     return tmp_path
+
+
+@pytest.fixture
+def expected(unpacked):
+    return json.loads((unpacked / "expected.json").read_text())
+
+
+@pytest.fixture
+def upgraded(unpacked):
+    """Today's code on the release's data folder, which is no longer where it was written."""
+    data = unpacked / "data"
+    lasting = dict.fromkeys(("open_seconds", "idle_seconds", "seek_seconds"), FOR_EVER)
+    with (
+        Server(data, "appendfsync no") as server,
+        Service(server.url, data, namespace="turnlog", **lasting) as service,
+    ):
+        service.flags += ["--data", data]
+        service.run(Worker, Projector)
+        yield service

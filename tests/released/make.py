@@ -336,6 +336,8 @@ def pack_programs(checkout, target):
                 parts = Path(module.__file__).parts
                 start = len(parts) - parts[::-1].index(name.partition(".")[0]) - 1
                 programs.add(module.__file__, Path("client", *parts[start:]), filter=ownerless)
+        scripts = "turnlog/store/server/lua"
+        programs.add(checkout / "services" / scripts, f"client/{scripts}", filter=ownerless)
 
 
 def main(checkout, target):

@@ -6,45 +6,13 @@ import json
 import pytest
 from pyarrow import parquet
 
+from tests.released.opening import within
 from tests.support.projections import read_models
-from tests.support.servers import Server, turnlog
-from tests.support.service import Service
+from tests.support.servers import turnlog
 from tests.support.waiting import until
 from turnlog.roles.archiver import Archiver
 from turnlog.roles.effects import Effects
-from turnlog.roles.projector import Projector
 from turnlog.roles.projector.rebuild import rebuild
-from turnlog.roles.worker import Worker
-
-FOR_EVER = 1e10
-"""However long ago the release was, its matches have not expired."""
-
-
-@pytest.fixture
-def expected(unpacked):
-    return json.loads((unpacked / "expected.json").read_text())
-
-
-@pytest.fixture
-def upgraded(unpacked):
-    """Today's code on the release's data folder, which is no longer where it was written."""
-    data, lasting = unpacked / "data", {"open_seconds": FOR_EVER, "idle_seconds": FOR_EVER}
-    with (
-        Server(data, "appendfsync no") as server,
-        Service(server.url, data, namespace="turnlog", **lasting) as service,
-    ):
-        service.flags += ["--data", data]
-        service.run(Worker, Projector)
-        yield service
-
-
-def within(found, released):
-    """Today's answer, without the fields that it has gained."""
-    if isinstance(found, dict) and isinstance(released, dict):
-        return {name: within(found.get(name), value) for name, value in released.items()}
-    if isinstance(found, list) and isinstance(released, list) and len(found) == len(released):
-        return list(map(within, found, released))
-    return found
 
 
 def test_the_fixture_has_every_kind_of_match(expected):
@@ -95,6 +63,8 @@ def test_its_matches_are_finished_rebuilt_archived_and_audited(upgraded, expecte
     for match in ("new", *(each["match"] for each in running)):
         if client.observe(match).status == "open":
             client.send(match, {"type": "JoinMatch"}, seat=1).unwrap()
+        if client.observe(match).paused:
+            client.send(match, {"type": "ResumeMatch"}).unwrap()
         ended = upgraded.finish(match)
         assert (ended.status, ended.result.reason != "timeout") == ("finished", True)
         assert upgraded.log(match).verify([expected["heads"].get(match, ended.head)]).ok
@@ -106,7 +76,8 @@ def test_its_matches_are_finished_rebuilt_archived_and_audited(upgraded, expecte
     assert read_models(upgraded) == live
     report = json.loads(turnlog("audit", "--all", "--json", *upgraded.flags).stdout)
     assert (report["ok"], report["verified"]) == (True, len(expected["matches"]) + 1)
-    assert report["unsealed"] == len(expected["matches"]) - len(running)
+    ended = len(expected["matches"]) - len(running)
+    assert report["unsealed"] == (0 if "public_keys" in expected else ended)
 
 
 def test_its_logs_archive_files_and_pack_are_read(unpacked):

@@ -4,11 +4,14 @@ import gzip
 import json
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
 from tests.released import make
+from tests.released.opening import all_but_the_first
 from tests.support.games import SHIPPED, example
+from tests.support.servers import environment
 from turnlog import conformance
 from turnlog.cli import run
 from turnlog.roles.bots import Bots
@@ -97,6 +100,17 @@ def test_the_released_tournament_runs(unpacked, service):
     command = [unpacked / "tournament.py", service.url, "--namespace", service.namespace]
     said = subprocess.run([sys.executable, *command], capture_output=True, text=True).stdout
     assert sum(float(line.split(": ")[1]) for line in said.splitlines()) == 6
+
+
+@all_but_the_first
+def test_the_released_client_reads_todays_replies(unpacked, service):
+    command = [sys.executable, "-P", Path(__file__).with_name("use_client.py")]
+    variables = environment(PYTHONPATH=str(unpacked / "client"), TURNLOG_REDIS=service.url)
+    done = subprocess.run([*command, service.namespace], env=variables, capture_output=True)
+    assert done.returncode == 0, done.stderr.decode()
+    said = json.loads(done.stdout)
+    assert Path(said.pop("client")).is_relative_to(unpacked)
+    assert said == {game: service.client.observe(game).head for game in SHIPPED}
 
 
 def test_a_game_written_against_the_release_conforms(unpacked):
