@@ -6,27 +6,20 @@ from types import SimpleNamespace
 import msgspec
 
 from tests.simulation.players import AMPLE_CLOCKS, SHORT_CLOCK
+from tests.simulation.readers import check_answers, plain
 from tests.simulation.seekers import check_pairing_and_rewards
 from tests.support.projections import read_models
 from turnlog.roles.projector.rebuild import rebuild
 from turnlog_domain.kernel.match.aggregate import seen
 
 
-def plain(value):
-    return msgspec.json.decode(msgspec.json.encode(value))
-
-
-def check(world, players):
+def check(world, players, readers):
     store, admin = world.open_store(), world.primary.redis
     logs = {match: store.events.log(match) for match in sorted(store.events.matches())}
     commits = {match: list(map(msgspec.json.decode, log.commits)) for match, log in logs.items()}
     own = check_pairing_and_rewards(store, logs)
     outcomes_are_in_the_logs(players, commits | plain(own), store.voids.of(list(logs)))
-    while players.subscribe():
-        pass
-    assert players.subscribed == {m: log[-1]["head"] for m, log in commits.items()}, (
-        "a change was skipped"
-    )
+    check_answers(readers, logs)
     keys = store.seal_keys.public()
     viewers_saw_only_their_own(players, logs)
     for match, log in logs.items():

@@ -1,16 +1,11 @@
 """Simulated senders. They retry as the docs say to, and keep all that they are told."""
 
-import contextlib
-
 import msgspec
 import redis
 from msgspec import Raw
 
 from tests.released.make import GAMES
 from tests.simulation.seekers import NAMES, Seeker
-from tests.support.waiting import until
-from turnlog.protocol.messages import ListChanges
-from turnlog.roles.projector import listings
 from turnlog_domain.players.aggregate import stream_of
 from turnlog_domain.players.seeking import BEING_PAIRED
 
@@ -106,7 +101,7 @@ class Players:
     def __init__(self, world, tables):
         self.world, self.wanted = world, tables
         self.requests, self.replies, self.updates = {}, [], []
-        self.clocks, self.subscribed, self.changes_cursor = {}, {}, None
+        self.clocks = {}
         self._cursor, self._listener, self._epoch = b"0", None, None
         self.tables = {each.name: each for each in (Seeker(self, name) for name in NAMES)}
 
@@ -131,7 +126,7 @@ class Players:
             ).commands
             ids[stream] = ids.get(stream) or self.world.next_id(stream)
             pipeline.xadd(stream, {"body": msgspec.json.encode(message)}, ids[stream])
-        pipeline.execute(raise_on_error=False)
+        return pipeline.execute(raise_on_error=False)
 
     def repeat_something(self):
         for request in self.world.random.sample(list(self.requests.values()), 5):
@@ -141,26 +136,12 @@ class Players:
     def step(self):
         self._listen()
         self._read_replies()
-        if self.world.random.random() < 0.1:
-            self.subscribe()
         while self.wanted and len(self.tables) < self.wanted + len(NAMES):
             self.adopt(f"m{len(self.clocks)}", paired=False)
         due = [table for table in self.tables.values() if table.send_at <= self.world.time]
         for table in due:
             table.send_at = self.world.time + RESEND_MS
         self.post(table.request for table in due)
-
-    def subscribe(self):
-        """Read a page of changes, which a projector would answer only if they are safe."""
-        if self.world.replica and not self.world.replicating:
-            return []
-        if self.world.replica:
-            until(self.world.replica_is_level)
-        with contextlib.closing(self.world.open_store()) as store:
-            page = listings.changes(store, ListChanges(self.changes_cursor, 50))
-        self.changes_cursor = page.next
-        self.subscribed.update((each.match, each.head) for each in page.changes)
-        return page.changes
 
     def _read_replies(self):
         stream = self.world.keys.replies("sim")

@@ -8,19 +8,26 @@ import argparse
 import contextlib
 import tempfile
 from collections import Counter
+from functools import partial
 from pathlib import Path
+from unittest import mock
 
 import redis
 import structlog
 
 from tests.simulation.checks import check
 from tests.simulation.players import Players
+from tests.simulation.readers import Readers
 from tests.simulation.world import World
 from tests.support.servers import Server
 from tests.support.topologies import REPLICATING
+from turnlog.host.handler import Handler
+from turnlog.roles.worker import turn
 from turnlog.runtime.collector import tune_collector
 
 SETTLING_MS = 600_000
+LONG_HISTORY = 10
+"""Commits. So few that simulated matches are long enough for a worker to pass an Observe on."""
 CLOCK_STEPS = (15 * 24 * 3600_000, 20_000, -20_000, -600_000)
 
 
@@ -114,6 +121,7 @@ class Faults:
         self.lasting("fail over", self.world.promote_replica)
 
 
+@mock.patch.object(turn, "Handler", partial(Handler, max_history=LONG_HISTORY))
 def simulate(seed, servers, commands=1500, tables=16, faults_per_step=0.04, only=None):
     """Play until so many commands have been sent, let things settle, and check every promise."""
     primary, replica = servers
@@ -124,7 +132,8 @@ def simulate(seed, servers, commands=1500, tables=16, faults_per_step=0.04, only
     world = World(seed, primary, replica if seed % 2 else None, tables, int(seed % 4 == 3))
     players = Players(world, tables)
     faults = Faults(world, players, faults_per_step, only)
-    world.each_step = [players.step, faults.step]
+    readers = Readers(world, players)
+    world.each_step = [players.step, readers.step, faults.step]
     try:
         if world.replicating:
             world.attach_replica()
@@ -146,7 +155,8 @@ def simulate(seed, servers, commands=1500, tables=16, faults_per_step=0.04, only
             assert world.time < deadline, "a timer or a reward is left over"
             world.run_for(2000)
         world.run_for(2000)
-        check(world, players)
+        readers.catch_up(world.time + 60_000)
+        check(world, players, readers)
     except AssertionError as breach:
         breach.add_note("\n".join([f"Seed {seed}. Its last steps:", *world.recent]))
         raise

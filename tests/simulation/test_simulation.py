@@ -4,8 +4,12 @@ import pytest
 
 from tests.simulation.run import simulate, two_servers
 from turnlog.host.handler import Handler
+from turnlog.host.showing import with_versions
+from turnlog.roles.projector import queries
 from turnlog.roles.worker import turn
 from turnlog.store.logs.commits import Commits
+from turnlog.store.logs.outbox import Outbox
+from turnlog.store.queues.query_queue import QueryQueue
 from turnlog.store.server.database import Database
 from turnlog.store.server.replication import Replication
 from turnlog.store.server.scripts import Transaction
@@ -59,6 +63,20 @@ def seat_0_for_all(monkeypatch):
     )
 
 
+def seat_0_for_readers(monkeypatch):
+    view = queries._view
+    monkeypatch.setattr(queries, "_view", lambda match, seat: view(match, 0))
+
+
+def history_of_seat_0(monkeypatch):
+    monkeypatch.setattr(queries, "with_versions", lambda commits, _: with_versions(commits, 0))
+
+
+def answer_twice(monkeypatch):
+    send = Outbox.send
+    monkeypatch.setattr(Outbox, "send", lambda *arguments: send(*arguments) or send(*arguments))
+
+
 def no_outages(monkeypatch):
     wake = timers.wake
     monkeypatch.setattr(timers, "wake", lambda *a: wake(*a[:3], Outages(), a[4]))
@@ -100,6 +118,14 @@ BUGS = {
         "not as its reply said|was lost|a sender was told",
     ),
     "an update shows another seat's events": (seat_0_for_all, ("repeat",), "leaked an event"),
+    "a query shows another seat's view": (seat_0_for_readers, ("repeat",), "the wrong view"),
+    "a query shows a seat's events": (history_of_seat_0, ("repeat",), "the wrong events"),
+    "a query is answered twice": (answer_twice, ("repeat",), "was answered 2 times"),
+    "abandoned queries are left": (
+        replacing(QueryQueue, "take_abandoned"),
+        ("lose an answer", "projector"),
+        "never answered",
+    ),
     "the server's clock is believed": (
         lambda patch: patch.setattr(Database, "keep_time", believe_the_server),
         ("step the server clock",),

@@ -5,6 +5,7 @@ Every call that a role makes to the server passes through `Line`, which is where
 
 import contextlib
 import hashlib
+import json
 import signal
 from collections import Counter, deque
 from random import Random
@@ -29,6 +30,7 @@ from turnlog.store.store import Store
 
 PARTITIONS = 3
 MAX_PARTITIONS = 5
+DAY_MS = 24 * 3600_000
 REWRITING = ("aof_rewrite_in_progress", "aof_rewrite_scheduled")
 ARCHIVE = "memory://simulation"
 
@@ -97,6 +99,8 @@ class Line(redis.Connection):
             except redis.ResponseError as error:
                 self._answers.append(error)
             else:
+                if command[0] == b"XAUTOCLAIM":
+                    world.note_reclaimed(answer[1])
                 refused = type(answer) is int and answer > 0
                 ours = holder is None or holder.startswith(self.process.name)
                 world.require(refused or ours, "a worker committed without its lease")
@@ -129,8 +133,10 @@ class Process:
             self.store, self.clock, Random(world.random.random()), world.settings
         )
         self.name = role.share._member.process.encode()
-        # Queries are left out, since the server itself times the ones that were abandoned.
-        loops = role.loops()[:3] if kind is Projector else [*role.loops(), *role.errands()[:2]]
+        loops = [*role.loops(), *role.errands()[:2]]
+        if kind is Projector:  # One server for each queue is enough.
+            servers = {each._queue.stream: each.serve for each in reversed(role.query_servers)}
+            loops = list(dict.fromkeys([*role.loops(), *servers.values()]))
         loops = loops[:2] if kind is Archiver else loops  # A rewrite takes real time.
         self.due = dict.fromkeys([role.keep_leases, *loops], world.time)
 
@@ -145,7 +151,8 @@ class Process:
         problem = self.role.health.problem()
         self.world.require(not problem or "replicas" in problem, f"unhealthy: {problem}")
         millis = int(1000 * wait.seconds)
-        self.due[loop] = self.world.time + (min(millis, 60) if wait.for_work else millis)
+        is_prompt = wait.for_work and self.kind is not Projector
+        self.due[loop] = self.world.time + (min(millis, 60) if is_prompt else millis)
 
     def before_call(self):
         self.calls_until_fault -= 1
@@ -179,6 +186,7 @@ class World:
         self.clock_step = 0
         self.replicating = replica is not None
         self.faults, self.recent, self._digest = Counter(), deque(maxlen=40), hashlib.sha256()
+        self._taken_at, self.reclaimed = {}, Counter()
         self.breaches, self.each_step = [], []
         primary.redis.flushall()
         self.store = None
@@ -290,7 +298,23 @@ class World:
             command[2] = self.next_id(command[1])
         elif command[0] == b"WAIT":
             command[1:] = (command[1] if self.replicating else b"0"), b"4000"
+        elif command[0] == b"XAUTOCLAIM":
+            self.age_requests(*command[1:3], int(command[4]))
+            command[4] = b"%d" % DAY_MS
         return tuple(command)
+
+    def age_requests(self, stream, group, patience):
+        """The server times a taken request by the real clock. Tell it which ones are abandoned."""
+        server = self.primary.redis
+        with contextlib.suppress(redis.ResponseError):  # The group has not been made yet.
+            for each in server.xpending_range(stream, group, "-", "+", 1000):
+                entry, taker = each["message_id"], each["consumer"]
+                key = stream, entry, each["times_delivered"]
+                if self.time - self._taken_at.setdefault(key, self.time) >= patience:
+                    server.xclaim(stream, group, taker, 0, [entry], idle=2 * DAY_MS, justid=True)
+
+    def note_reclaimed(self, entries):
+        self.reclaimed.update(json.loads(fields[1])["id"] for _, fields in entries)
 
     def lease_holder_for(self, command):
         """If this is a commit, the token that its partition's lease has just now."""
