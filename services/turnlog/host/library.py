@@ -22,12 +22,12 @@ class InstalledLibrary:
         return catalog.games()
 
     def shipped_pack(self, game: Game[Any]) -> Content:
-        return catalog.shipped_pack(game)
+        return self._keep(game, catalog.shipped_pack(game))
 
     def added_pack(self, game: Game[Any], name: str) -> Content | None:
         with unguarded():
             source = self._packs.source(game.name, name)
-        return catalog.stored_pack(game, source) if source else None
+        return self._keep(game, catalog.stored_pack(game, source)) if source else None
 
     def rules_for(self, header: Header) -> tuple[Game[Any], Content]:
         game, key = catalog.game_for(header), (header.game, header.pack)
@@ -38,3 +38,8 @@ class InstalledLibrary:
                 raise DamagedError(f"the pack {header.pack} is missing")
             self._stored[key] = catalog.stored_pack(game, source)
         return game, self._stored[key]
+
+    def _keep(self, game: Game[Any], content: Content) -> Content:
+        """A new match may be rolled back before the commit that stores its pack."""
+        self._stored[game.name, content.hash] = content
+        return content
