@@ -8,10 +8,12 @@ import pytest
 
 from tests.support.servers import Server
 from tests.support.service import Service
+from tests.support.stepping import ManualClock
 from tests.support.waiting import until
 from turnlog.gateway.app import Gateway
 from turnlog.gateway.settings import GatewaySettings
 from turnlog.launch.embedded import free_port
+from turnlog.roles.health import Health
 from turnlog.roles.worker import Worker
 from turnlog.runtime import metrics
 
@@ -42,9 +44,21 @@ def test_a_worker_that_lacks_a_right_stays_alive_however_long_it_fails(tmp_path,
         server.redis.execute_command("ACL", "SETUSER", "turnlog", "-xread")
         with probing(worker.health.problem) as probe:
             until(lambda: "xread" in probe.get("/health").text)
-            monkeypatch.setattr("turnlog.roles.health.STALLED_SECONDS", 0.5)
+            monkeypatch.setattr("turnlog.roles.health.STALLED_SECONDS", 3)
             until(worker.health.stalled)
             assert probe.get("/live").status_code == 200
+
+
+def test_a_loop_that_fails_and_then_hangs_is_not_alive():
+    health = Health("worker", clock := ManualClock())
+    health.watch(["loop"])
+    with probing(health.problem) as probe:
+        for _ in range(3):
+            clock.time += 20_000
+            health.failed("loop", KeyError())
+        assert (probe.get("/health").status_code, probe.get("/live").status_code) == (503, 200)
+        clock.time += 31_000
+        assert probe.get("/live").status_code == 503
 
 
 def test_a_worker_whose_loop_has_stalled_is_not_alive(bare, monkeypatch):

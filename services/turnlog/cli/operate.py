@@ -55,6 +55,8 @@ def status(*, json: bool = False, location: Location = HERE) -> int:
     for example in found.examples:
         label = "Not projected" if example.role == "projector" else f"Set aside by {example.role}"
         say(f"{label}: {example.match}: {example.cause}")
+    for note in found.notes:
+        say(f"Note: {note}.")
     for problem in found.problems:
         say(f"Problem: {problem}.")
     return int(bool(found.problems))

@@ -123,7 +123,11 @@ def _top_level(body: bytes) -> dict[str, Any]:
 
 
 def dead_letter(stream: str, entry: Entry, refusal: Refusal) -> bytes:
-    start = (entry.body or b"")[:SHOWN_BYTES].decode(errors="replace")
+    """A letter outlives an erasure, so of a body that may name a player it keeps only the ids."""
+    body, sender = entry.body or b"", sender_of(entry.body)
+    if "player" in sender.address or b"RegisterPlayer" in body:
+        body = msgspec.json.encode({"id": sender.id} | sender.address)
+    start = body[:SHOWN_BYTES].decode(errors="replace")
     letter = DeadLetter(stream, entry.id.decode(), refusal.code, refusal.message, start)
     return msgspec.json.encode(letter)
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from turnlog.runtime.clock import ServerClock
 from turnlog.runtime.logs import log, whereabouts
-from turnlog.runtime.metrics import STALLED_SECONDS
+from turnlog.runtime.metrics import STALLED, STALLED_SECONDS
 from turnlog.store.errors import (
     STORE_ERRORS,
     ReplacedError,
@@ -34,6 +34,9 @@ class Health:
         self.interrupted = 0
         """When a loop last failed, by the server's clock."""
         self._turned: dict[Hashable, float] = {}
+        """When each loop last ended a turn without a failure. Waiting for the server is none."""
+        self._returned: dict[Hashable, float] = {}
+        """When each loop last ended a turn in any way."""
         self._waiting: dict[Hashable, Exception] = {}
         self._failures: dict[Hashable, Failure] = {}
         self._lock = threading.Lock()
@@ -41,25 +44,28 @@ class Health:
     def watch(self, loops: Iterable[Hashable]) -> None:
         """From now on, the role has stalled if one of these loops stops turning."""
         self._turned = dict.fromkeys(loops, self._clock.elapsed())
+        self._returned = dict(self._turned)
 
     def problem(self) -> str | None:
         """Why the role is unhealthy, if it is. Waiting for the primary is healthy."""
+        if self._is_overdue(self._returned):
+            return f"a loop {STALLED}"
         if failures := list(self._failures.values()):
             return failures[0].cause
         for error in list(self._waiting.values()):
             if isinstance(error, ReplicasAwayError):
                 return f"commands wait, because {error}"
-        return "a loop has stalled" if self.stalled() else None
+        return None
 
     def stalled(self) -> bool:
-        now = self._clock.elapsed()
-        return any(now - at > STALLED_SECONDS for at in self._turned.values())
+        """Whether a loop has long got nothing done, because it hangs or because it fails."""
+        return self._is_overdue(self._turned)
 
     def working(self) -> bool:
         return not self._waiting and self.problem() is None
 
     def turned(self, loop: Hashable) -> None:
-        self._note_turn(loop)
+        self._note(loop, self._turned, self._returned)
         if loop in self._waiting:
             with self._lock:
                 self._waiting.pop(loop, None)
@@ -72,6 +78,7 @@ class Health:
     def failed(self, loop: Hashable, error: Exception) -> float:
         """Say what is wrong, once, and return the seconds to wait before trying again."""
         self.interrupted = self._clock.now()
+        self._note(loop, self._returned)
         with self._lock:
             if isinstance(error, ReplacedError):
                 self.fatal = error
@@ -79,7 +86,7 @@ class Health:
                 if not self._waiting:
                     log.warning("waiting for the server", role=self._role, cause=cause_of(error))
                 self._waiting[loop] = error
-                self._note_turn(loop)
+                self._note(loop, self._turned)
                 return RETRY_SECONDS
             else:
                 cause = cause_of(error) if isinstance(error, STORE_ERRORS) else whereabouts(error)
@@ -88,6 +95,11 @@ class Health:
                 self._failures[loop] = Failure(cause, self._clock.elapsed() + RECOVERY_SECONDS)
         return 1.0
 
-    def _note_turn(self, loop: Hashable) -> None:
-        if loop in self._turned:
-            self._turned[loop] = self._clock.elapsed()
+    def _note(self, loop: Hashable, *records: dict[Hashable, float]) -> None:
+        for times in records:
+            if loop in times:
+                times[loop] = self._clock.elapsed()
+
+    def _is_overdue(self, times: dict[Hashable, float]) -> bool:
+        now = self._clock.elapsed()
+        return any(now - at > STALLED_SECONDS for at in times.values())

@@ -88,6 +88,7 @@ def test_status_and_metrics_show_the_backlog(bare):
     done = turnlog("status", "--json", *bare.flags)
     assert (done.returncode, json.loads(done.stdout)["backlog"]) == (1, 1)
     assert "4 of 4 partitions have no worker" in json.loads(done.stdout)["problems"]
+    assert "Note: no replica is connected" in turnlog("status", *bare.flags).stdout
 
 
 def test_a_stalled_consumer_fails_its_health_check_and_loses_its_leases(bare, monkeypatch):

@@ -88,6 +88,22 @@ def test_what_cannot_be_answered_goes_to_the_dead_letters(service):
     assert all(letter["reason"] for letter in dead)
 
 
+@pytest.mark.parametrize(
+    "body",
+    [
+        b'{"id":"x","player":"p","command":{"type":"RegisterPlayer","name":"Zebedee","age":1}}',
+        b'{"command":{"name":"Zebedee","type":"RegisterPlayer"},"id":"x","player":"p"',
+        b'{"id":"x","player":"p","command":{"type":"Register","nick":"Zebedee"}}',
+        b'{"id":"x","match":"m","command":{"type":"RegisterPlayer","name":"Zebedee"}}',
+    ],
+)
+def test_a_dead_letter_never_holds_a_players_name(service, body):
+    service.post(body)
+    [letter] = until(lambda: service.bodies(service.keys.dead))
+    assert letter["reason"]
+    assert "Zebedee" not in json.dumps(letter)
+
+
 def test_a_rule_that_raises_fails_that_one_command(bare, monkeypatch, capsys):
     install(monkeypatch, Fragile())
     create = {"type": "CreateMatch", "game": "liars", "seats": [{}, {}]}
@@ -179,7 +195,7 @@ def test_no_refusal_is_over_16_kb(service, name):
     assert (reply["error"]["code"], len(json.dumps(reply)) < 16_000) == ("invalid_setup", True)
 
 
-@pytest.mark.parametrize("key", ["log", "refused"])
+@pytest.mark.parametrize("key", ["log", "outcomes"])
 def test_a_key_of_the_wrong_type_fails_only_its_own_match(service, key):
     service.redis.set(getattr(service.keys_of("m"), key)("m"), "text")
     create = {"type": "CreateMatch", "game": "tiles", "seats": [{}, {}]}
