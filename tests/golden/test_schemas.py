@@ -101,7 +101,7 @@ def test_real_answers_and_results_fit_the_schemas(service):
     service.projected()
     validator(document, "result").validate(service.bodies(service.keys.results)[0])
     for kind in schema.ANSWERS:
-        fields = {"match": "m"} if kind in ("GetView", "ExportMatch") else {}
+        fields = {"match": "m"} if kind in ("GetView", "GetEvents", "ExportMatch") else {}
         fields |= {"players": ["a"]} if kind == "GetNames" else {}
         if kind != "GetProjection":  # It needs one to be installed.
             validator(document, kind).validate(service.client.query(kind, **fields))

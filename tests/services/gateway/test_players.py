@@ -49,7 +49,8 @@ def test_a_token_admits_its_player_only_to_the_pools_that_it_names(gateway):
 
     assert seek("cup", pools=["cup"]).json()["ok"]
     assert seek(None).json()["ok"]
-    assert code(seek("cup")) == code(seek("final", pools=["cup"])) == (403, "forbidden")
+    assert seek("final").json()["ok"]
+    assert code(seek("cup", pools=[])) == code(seek("final", pools=["cup"])) == (403, "forbidden")
     assert "`pools`" in seek("cup", pools="cup").json()["error"]["message"]
 
 

@@ -11,8 +11,9 @@ from hypothesis import strategies as st
 from tests.support.games import ROOT
 from tests.support.logs import verdict_on
 from turnlog.errors import TurnlogError
+from turnlog.protocol.envelopes import Inbound, open_envelope
 from turnlog.protocol.intake import admit, sender_of
-from turnlog.protocol.messages import Envelope, QueryEnvelope
+from turnlog.protocol.messages import QueryEnvelope
 from turnlog_domain.kernel import Refusal, read_deck
 from turnlog_domain.kernel.content.decklist import MAX_ENTRIES
 from turnlog_domain.kernel.log.decoding import Decoder, whole
@@ -58,12 +59,13 @@ def test_a_damaged_log_verifies_only_if_it_still_says_the_same(text):
 
 
 @seeded
-@given(damaged(ENVELOPE) | damaged(QUERY) | st.binary(), st.sampled_from([Envelope, QueryEnvelope]))
-def test_an_entry_is_admitted_or_refused_and_either_can_be_sent(body, kind):
-    admitted = admit(body, Decoder(kind))
-    assert isinstance(admitted, kind | Refusal)
-    if isinstance(admitted, Refusal):
-        assert len(msgspec.json.encode((admitted, sender_of(body)))) < 16_000
+@given(damaged(ENVELOPE) | damaged(QUERY) | st.binary())
+def test_an_entry_is_admitted_or_refused_and_either_can_be_sent(body):
+    for admitted in (open_envelope(body), admit(body, Decoder(QueryEnvelope))):
+        if isinstance(admitted, Refusal):
+            assert len(msgspec.json.encode((admitted, sender_of(body)))) < 16_000
+        else:
+            assert isinstance(admitted, QueryEnvelope) or isinstance(admitted[1], Inbound)
 
 
 @seeded

@@ -127,7 +127,8 @@ def test_an_archive_can_be_moved_and_have_any_name(bare, name):
         assert bare.client.send("m", {"type": "Observe"}).error.code == "internal"
     assert f"first {name}/" in bare.store.status().examples[0].cause
     assert turnlog("audit", "--all", "--archive", second, *bare.flags).returncode == 0
-    bare.spawn("worker", "--archive", second)
+    bare.run(Worker)
+    bare.spawn("projector", "--archive", second)
     assert bare.client.observe("m").head == head
 
 

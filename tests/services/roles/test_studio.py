@@ -105,13 +105,11 @@ def test_a_voided_match_is_as_if_never_played_and_its_log_stays(bare, archived):
     assert [each["match"] for each in service.bodies(service.keys.results)].count("bad") == 1
 
 
-def test_a_void_waits_for_an_archived_matchs_ending_to_be_projected(bare):
+def test_a_match_that_was_archived_before_it_was_projected_can_be_voided(bare):
     with bare.run(Worker, Archiver, archive_after_seconds=0):
         won(bare.client, "m", "a", "b")
         until(lambda: bare.redis.hexists(bare.keys_of("m").archived, "m"))
-    bare.run(Worker)
-    assert bare.client.send("m", VOID, id="v").error.code == "internal"
-    bare.run(Projector)
+    bare.run(Worker, Projector)
     bare.projected()
     assert bare.client.send("m", VOID, id="v").unwrap().version == 2
 

@@ -73,7 +73,8 @@ class ListReader:
         may_be_name = isinstance(deck, str) and (kernel == 2 or len(deck) <= MAX_LINE_LENGTH)
         if may_be_name and len(named := self._ready[kernel].matching(str(deck))) == 1:
             return self._ready_list(named[0], kernel)
-        reading = _judged(*self._read_lines(deck, kernel, may_name_list=True), limits)
+        hashable = deck if isinstance(deck, str) else tuple(deck)
+        reading = _judged(*self._read_lines(hashable, kernel, may_name_list=True), limits)
         return self._ready_list(reading.ready, kernel) if reading.ready else reading
 
     def pack_faults(self, deck: DeckList, limits: Limits) -> list[Fault]:
