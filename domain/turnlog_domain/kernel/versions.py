@@ -17,6 +17,18 @@ class Rulings(Data, frozen=True):
     """Otherwise default moves are played for a silent seat to the end of the match."""
     bounds_length: bool = True
     """Otherwise a match goes on however long its log grows."""
+    reads_exports: bool = True
+    """Otherwise a list is only plain counts and names, with no headings, notes or tables."""
+    bounds_lists: bool = True
+    """Otherwise a list's lines, a row's cells and a card's notes have no limit of their own."""
+    reads_categories: bool = True
+    """Otherwise a card is dealt even if a column, a category or a tag puts it outside the deck."""
+    reads_armies: bool = True
+    """Otherwise an army is read as a deck is, without pieces, roles, gear or a builder's marks."""
+    suggests_quickly: bool = True
+    """Otherwise difflib picks the name that a misspelt one is nearest to, which is far slower."""
+    merges_list_faults: bool = True
+    """Otherwise a cause is given again for each line of a list that has it."""
 
 
 _BEFORE_3 = {
@@ -24,10 +36,15 @@ _BEFORE_3 = {
     "weighs_answers": False,
     "removes_silent_seats": False,
     "bounds_length": False,
+    "bounds_lists": False,
+    "reads_categories": False,
+    "reads_armies": False,
+    "suggests_quickly": False,
+    "merges_list_faults": False,
 }
 
 VERSIONS = {
-    1: Rulings(guards_seats=False, **_BEFORE_3),
+    1: Rulings(guards_seats=False, reads_exports=False, **_BEFORE_3),
     2: Rulings(**_BEFORE_3),
     3: Rulings(),
 }

@@ -209,7 +209,7 @@ class ArmyReader:
     def _resembled(self, text: str) -> set[str]:
         """The squads that the text names or nearly names, or else "" if it has a squad's price."""
         found = self._cards.mentioned_in(text)
-        name = unknown_entry(text, self._cards.kernel).name
+        name = unknown_entry(text, self._cards.rulings).name
         for part in {name.partition(":")[0], name.rpartition(": ")[2]}:
             found.update(filter(None, [self._cards.misspelt_as(part)]))
         if not found and (priced := _POINTS.search(text)) and _figure(priced) in self._costs:

@@ -6,11 +6,12 @@ from typing import NamedTuple
 
 from turnlog_domain.kernel.content.lists.headings import SIDEBOARD, categories_outside, is_sideboard
 from turnlog_domain.kernel.content.lists.names import Names
+from turnlog_domain.kernel.versions import Rulings
 
 NOT_A_COUNT = 50
 """From here up, a bare number after a name is its points or its collector's number."""
 MAX_NOTES = 40
-"""After one name, from kernel version 3."""
+"""How many notes and marks may follow one name."""
 TWO_PLACES = (
     "only a tag or a second category puts this card outside the deck; "
     "remove that to have it dealt, or start the line with 'SB:' to leave it out"
@@ -54,7 +55,7 @@ _AFTER = re.compile(
 )
 """One of the things that may follow a name."""
 
-_AFTER_SINCE_3 = re.compile(
+_AFTER_IN_ARMIES = re.compile(
     rf"""\ ?(?:
       [(\[]? (?P<squads>\d{{1,3}})\ (?:squads?|units?)\b [)\]]?
     | \d{{1,3}}\ (?:models?|pieces?)\b
@@ -65,7 +66,7 @@ _AFTER_SINCE_3 = re.compile(
     )""",
     re.IGNORECASE | re.VERBOSE,
 )
-"""What else may follow it from kernel version 3. A cross is no mere mark: it may strike it out."""
+"""What army builders also put after a name. A cross is no mere mark: it may strike it out."""
 
 _BOARD_TAG = re.compile(r"#!?(?:side|maybe) ?board\b", re.IGNORECASE)
 _PRICED = re.compile(_POINTS, re.IGNORECASE)
@@ -101,11 +102,11 @@ def entry_in(text: str, cards: Names) -> Entry | None:
     return None
 
 
-def unknown_entry(text: str, kernel: int) -> Entry:
+def unknown_entry(text: str, rulings: Rulings) -> Entry:
     """The likeliest name and count of a line that names no card."""
     *_, entry = _beginnings(text)
     name = _NAME_END.split(entry.name)[0] or entry.name
-    noted = _with_notes(entry._replace(name=name), entry.name[len(name) :], Names((), kernel))
+    noted = _with_notes(entry._replace(name=name), entry.name[len(name) :], Names((), rulings))
     return noted or entry
 
 
@@ -134,13 +135,13 @@ def _with_notes(entry: Entry, rest: str, cards: Names) -> Entry | None:
         return entry
     counts = [] if entry.copies is None else [entry.copies]
     aside, bracketed, marks, doubt = entry.aside, None, "", None
-    position = taken = 0
+    rulings, position, taken = cards.rulings, 0, 0
     while position < len(rest):
-        found = _AFTER_SINCE_3.match(rest, position) if cards.kernel > 2 else None
+        found = _AFTER_IN_ARMIES.match(rest, position) if rulings.reads_armies else None
         if not (found := found or _AFTER.match(rest, position)):
             return None
         position, taken = found.end(), taken + 1
-        if cards.kernel > 2 and taken > MAX_NOTES:
+        if rulings.bounds_lists and taken > MAX_NOTES:
             return entry._replace(doubt=f"a card may have at most {MAX_NOTES} notes and marks")
         part = found[found.lastgroup or 0]
         match found.lastgroup:
@@ -148,11 +149,11 @@ def _with_notes(entry: Entry, rest: str, cards: Names) -> Entry | None:
                 if cards.mentioned_in(part) or _COUNT_IN_NOTE.search(part):
                     doubt = f"{part} may hold a card or a count; give it a line"
                     return entry._replace(aside=aside, doubt=doubt)
-                outside = categories_outside(part) if cards.kernel > 2 else [False]
+                outside = categories_outside(part) if rulings.reads_categories else [False]
                 aside = aside or outside[0] or is_sideboard(part.partition("{")[0])
                 if any(outside) and not aside:
                     doubt = TWO_PLACES
-            case "comment" if cards.kernel > 2 and _BOARD_TAG.search(part) and not aside:
+            case "comment" if rulings.reads_categories and _BOARD_TAG.search(part) and not aside:
                 doubt = TWO_PLACES
             case "gear" if others := cards.mentioned_in(part) - set(cards.matching(entry.name)):
                 doubt = f"{min(others)!r} could be gear or a squad; give it a line, or remove it"
@@ -164,7 +165,7 @@ def _with_notes(entry: Entry, rest: str, cards: Names) -> Entry | None:
                 counts.append(int(part))
             case "bracketed" if int(part) < NOT_A_COUNT:
                 bracketed = part
-    if bracketed and not counts and cards.kernel > 2 and _PRICED.search(entry.notes):
+    if bracketed and not counts and rulings.reads_armies and _PRICED.search(entry.notes):
         counts.append(int(bracketed))  # It is not the cost, since the line gives that too.
     if len(counts) > 1:
         doubt = f"either {counts[0]} or {counts[1]} could be the count; keep one of them"

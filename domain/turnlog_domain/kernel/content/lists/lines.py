@@ -86,7 +86,7 @@ class LineReader:
     def heading(self, text: str) -> Heading | None:
         if heading := heading_in(text, self._groups):
             return heading
-        return "sideboard" if self._cards.kernel > 2 and is_outside(text) else None
+        return "sideboard" if self._cards.rulings.reads_categories and is_outside(text) else None
 
     def names_ready_list(self, text: str) -> bool:
         return bool(self._ready.matching(text))
@@ -136,7 +136,7 @@ class LineReader:
             return ready
         if heading == "summary":
             return Line("gap")  # A total may mark the end of the deck.
-        entry = unknown_entry(text, self._cards.kernel)
+        entry = unknown_entry(text, self._cards.rulings)
         if heading and (heading != "group" or entry.copies is None or _TALLIED.fullmatch(text)):
             return Line(heading)
         self._strange += 1

@@ -9,6 +9,8 @@ from typing import Any
 
 from rapidfuzz import fuzz, process
 
+from turnlog_domain.kernel.versions import Rulings
+
 MAX_COMPARED = 2000
 """How many names a misspelt one is compared with."""
 
@@ -42,12 +44,12 @@ def _key(text: str) -> str:
 class Names:
     """Some names, looked up without regard to case, spacing or the style of their punctuation.
 
-    `kernel` is the version of the reading that looks for them.
+    `rulings` are those of the kernel version that is reading the list.
     """
 
-    def __init__(self, names: Iterable[str], kernel: int) -> None:
+    def __init__(self, names: Iterable[str], rulings: Rulings) -> None:
         self.all = list(names)
-        self.kernel = kernel
+        self.rulings = rulings
         self._by_key: dict[str, list[str]] = {}
         for name in self.all:
             self._by_key.setdefault(_key(name), []).append(name)
@@ -105,6 +107,6 @@ class Names:
         close: Sequence[Any] | None = process.extractOne(
             key, some, scorer=fuzz.ratio, score_cutoff=100 * cutoff - 0.001
         )
-        if close and self.kernel == 2:  # Its measure is never the higher, and is far slower.
+        if close and not self.rulings.suggests_quickly:  # difflib never scores a name higher.
             close = difflib.get_close_matches(key, some, 1, cutoff)
         return self._by_key[close[0]][0] if close else None

@@ -12,9 +12,10 @@ from turnlog_domain.kernel.content.lists.headings import words_in
 from turnlog_domain.kernel.content.lists.lines import MAX_UNCLEAR_LINES, Line, LineReader
 from turnlog_domain.kernel.content.lists.names import Names
 from turnlog_domain.kernel.log.records import KERNEL
+from turnlog_domain.kernel.versions import VERSIONS, Rulings
 
 MAX_LINES = 1000
-"""That are not blank. This limit and the next hold from kernel version 3."""
+"""Blank lines do not count."""
 MAX_LINE_LENGTH = 2000
 
 Limits = Callable[[Sequence[str]], Iterable[Fault]]
@@ -57,8 +58,8 @@ class ListReader:
         squads: Mapping[str, Squad] | None = None,
     ) -> None:
         self._lists = ready or {}
-        self._cards = {kernel: Names(cards, kernel) for kernel in range(2, KERNEL + 1)}
-        self._ready = {kernel: Names(self._lists, kernel) for kernel in self._cards}
+        self._cards = {kernel: Names(cards, each) for kernel, each in VERSIONS.items()}
+        self._ready = {kernel: Names(self._lists, each) for kernel, each in VERSIONS.items()}
         self._squads = squads
         self._groups = frozenset(word for group in groups for word in words_in(group))
         self._full = full
@@ -68,9 +69,11 @@ class ListReader:
 
         For an army pass its `limits` too. If it breaks them, its counts may have been of pieces.
         """
-        if kernel == 1:
+        rulings = VERSIONS[kernel]
+        if not rulings.reads_exports:
             return self._read_plainly(deck, self._lists)
-        may_be_name = isinstance(deck, str) and (kernel == 2 or len(deck) <= MAX_LINE_LENGTH)
+        is_too_long = rulings.bounds_lists and len(deck) > MAX_LINE_LENGTH
+        may_be_name = isinstance(deck, str) and not is_too_long
         if may_be_name and len(named := self._ready[kernel].matching(str(deck))) == 1:
             return self._ready_list(named[0], kernel)
         hashable = deck if isinstance(deck, str) else tuple(deck)
@@ -82,7 +85,7 @@ class ListReader:
 
         A stored pack must always load, so a list that any kernel version accepts has none.
         """
-        for kernel in range(1, KERNEL + 1):
+        for kernel in VERSIONS:
             if not (faults := self._packs_list(lines_of(deck), kernel, limits).faults(limits)):
                 break
         return faults
@@ -95,7 +98,7 @@ class ListReader:
         return reading._replace(ready=name)
 
     def _packs_list(self, deck: DeckList, kernel: int, limits: Limits | None = None) -> Reading:
-        if kernel == 1:
+        if not VERSIONS[kernel].reads_exports:
             return self._read_plainly(deck, {})
         return _judged(*self._read_lines(deck, kernel, may_name_list=False), limits)
 
@@ -109,19 +112,18 @@ class ListReader:
         self, deck: DeckList, kernel: int, *, may_name_list: bool
     ) -> tuple[Reading, Fault | None]:
         """The reading, and what to ask instead if it breaks the game's limits."""
-        cards, typed = self._cards[kernel], _typed(deck)
-        if kernel > 2 and (fault := _too_long(typed)):
+        cards, rulings, typed = self._cards[kernel], VERSIONS[kernel], _typed(deck)
+        if rulings.bounds_lists and (fault := _too_long(typed)):
             return Reading((), None, (fault,), complete=False), None
-        ready = self._ready[kernel] if may_name_list else Names((), kernel)
-        if kernel == 2 or self._squads is None:
-            return self._add_up(
-                map(LineReader(cards, ready, self._groups).read, typed), kernel
-            ), None
+        ready = self._ready[kernel] if may_name_list else Names((), rulings)
+        if not rulings.reads_armies or self._squads is None:
+            lines = LineReader(cards, ready, self._groups)
+            return self._add_up(map(lines.read, typed), rulings), None
         lines = LineReader(cards, ready, self._groups.union(ROLES.split()))
         army = ArmyReader(lines, cards, self._squads)
-        return self._add_up(army.read(typed), kernel), army.doubt
+        return self._add_up(army.read(typed), rulings), army.doubt
 
-    def _add_up(self, lines: Iterable[Line], kernel: int) -> Reading:
+    def _add_up(self, lines: Iterable[Line], rulings: Rulings) -> Reading:
         tally = _Tally(self._full)
         for number, line in enumerate(lines, 1):
             tally.add(number, line)
@@ -131,9 +133,9 @@ class ListReader:
                 break
         else:
             reading = tally.finish()
-        return (
-            reading._replace(unclear=_each_cause_once(reading.unclear)) if kernel > 2 else reading
-        )
+        if rulings.merges_list_faults:
+            return reading._replace(unclear=_each_cause_once(reading.unclear))
+        return reading
 
 
 def _judged(reading: Reading, doubt: Fault | None, limits: Limits | None) -> Reading:

@@ -11,7 +11,7 @@ from turnlog_domain.kernel.content.lists.headings import is_sideboard, words_in
 from turnlog_domain.kernel.content.lists.names import Names, tidied
 
 MAX_CELLS = 64
-"""In one row, from kernel version 3."""
+"""How many cells one row may have."""
 
 _DELIMITERS = "\t|;,"
 _NUMBER = re.compile(r"[x×]? ?(\d{1,6})(?:[.,]0+)? ?[x×]?", re.IGNORECASE)
@@ -43,7 +43,7 @@ def header_in(line: str, cards: Names) -> Header | None:
         return None
     if sum(map(bool, titles)) < 2 or any(map(cards.matching, cells)):
         return None
-    columns = Columns(cells if cards.kernel > 2 else ())
+    columns = Columns(cells if cards.rulings.reads_categories else ())
     counts = [index for index in counts if index not in columns.not_counts]
     ignored = frozenset(index for index, words in enumerate(titles) if words & _OTHER_NUMBERS)
     plainest = min(counts, key=lambda index: len(titles[index]), default=None)
@@ -55,9 +55,11 @@ def as_line(row: str, header: Header | None, cards: Names) -> str:
     cells = _cells(row, header.delimiter if header else _delimiter_of(row))
     if len(cells) == 1 or not any(cells):
         return "".join(cells)
-    if cards.kernel > 2 and any(cells[MAX_CELLS:]):
-        raise UnclearRowError(f"a row may have at most {MAX_CELLS} cells")
-    cells = _with_commas_back(cells[:MAX_CELLS] if cards.kernel > 2 else cells, cards)
+    if cards.rulings.bounds_lists:
+        if any(cells[MAX_CELLS:]):
+            raise UnclearRowError(f"a row may have at most {MAX_CELLS} cells")
+        cells = cells[:MAX_CELLS]
+    cells = _with_commas_back(cells, cards)
     named = [cell for cell in cells if cell and entry_in(cell, cards)]
     if len(named) > 1:
         raise UnclearRowError("it names more than one card; give each a line of its own")
@@ -68,7 +70,7 @@ def as_line(row: str, header: Header | None, cards: Names) -> str:
         return ("SB: 1x " if columns.flag_outside(cells) else "") + " ".join(filter(None, cells))
     others = [cell for cell in cells if cell != named[0] and words_in(cell)]
     aside = any(map(is_sideboard, others))
-    if cards.kernel > 2 and columns.put_outside(cells, others):
+    if cards.rulings.reads_categories and columns.put_outside(cells, others):
         return f"SB: {named[0]}"
     count = _count(cells, header)
     if others and not (header or count or aside):
