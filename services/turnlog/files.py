@@ -74,13 +74,18 @@ def json_in(text: str, path: str | Path) -> Any:
         check_count(sum(map(text.count, ",[{")))
         try:
             value = documents.decode(text)
-        except json.JSONDecodeError as error:
-            raise TurnlogError(f"line {error.lineno}, column {error.colno}: {error.msg}") from None
-        except RepeatedKeyError as error:
-            raise TurnlogError(str(error)) from None
-        except ValueError:
-            raise TurnlogError("a number is far too large, or is NaN") from None
+        except ValueError as error:
+            raise TurnlogError(json_fault(error)) from None
         return _bounded(value)
+
+
+def json_fault(error: ValueError) -> str:
+    """Why JSON text could not be decoded, in words for whoever wrote it."""
+    if isinstance(error, json.JSONDecodeError):
+        return f"line {error.lineno}, column {error.colno}: {error.msg}"
+    if isinstance(error, RepeatedKeyError | UnicodeError):
+        return str(error)
+    return "a number is far too large, or is NaN"
 
 
 def read_toml(path: str | Path) -> dict[str, Any]:

@@ -1,6 +1,5 @@
 """An exported log: JSON Lines with a header that carries the pack, then a line for each commit."""
 
-import itertools
 import json
 import re
 from collections.abc import Collection, Iterable, Iterator, Sequence
@@ -10,7 +9,8 @@ import msgspec
 
 from turnlog import catalog
 from turnlog.errors import TurnlogError, UnsupportedError
-from turnlog.files import MIB, check_count, too_large
+from turnlog.files import MAX_VALUES, MIB, check_count, json_fault, too_large
+from turnlog_domain.kernel import known
 from turnlog_domain.kernel.log.audit import Verdict, audit, failed
 from turnlog_domain.kernel.log.canonical import canonical, digest
 from turnlog_domain.kernel.log.decoding import RepeatedKeyError, documents
@@ -21,9 +21,8 @@ LOG_LIMIT = 64 * MIB
 RECORD_LIMIT = 6 * MIB
 """For the header, which holds the pack, and for each commit."""
 
-_GAP = re.compile(r"\s*")
-_FLOAT = re.compile(r"\d\.0+[,\]}]")
-_GAP_IN_AN_ARRAY = re.compile(r"[\s,\]]*")
+_BETWEEN_RECORDS = re.compile(r"[\s,\[\]]*")
+"""White space, and the punctuation of the array that `jq --slurp` puts the records in."""
 
 
 class Log(NamedTuple):
@@ -58,18 +57,22 @@ class Log(NamedTuple):
         """Raises UnsupportedError for a game or a rules version that is not installed."""
         return self._audit(self.commits, receipts, keys)
 
+    @property
+    def _name(self) -> str:
+        return str(self.header.get("match"))[:128]
+
     def _audit(
         self, commits: Iterable[bytes], receipts: Collection[str], keys: Collection[str]
     ) -> Verdict:
-        name = str(self.header.get("match"))[:128]
         if digest(self.content) != self.header.get("pack"):
-            return failed(name, 0, f"expected the pack {self.header.get('pack')}, found another")
+            cause = f"expected the pack {self.header.get('pack')}, found another"
+            return failed(self._name, 0, cause)
         try:
             match = self.match()
         except UnsupportedError:
             raise
         except Exception as error:  # A forged pack can lead a game's code anywhere.
-            return failed(name, 0, str(error))
+            return failed(self._name, 0, str(error))
         return audit(match, commits, receipts, keys)
 
 
@@ -86,7 +89,10 @@ def audit_text(
             yield record
 
     log = opened(next(records, b"null"), commits)
-    return log, log._audit(kept(), receipts, keys)
+    try:
+        return log, log._audit(kept(), receipts, keys)
+    except RepeatedKeyError as error:
+        return log, failed(log._name, len(commits) + 1, str(error))
 
 
 def opened(first_line: bytes, commits: Sequence[bytes]) -> Log:
@@ -104,70 +110,40 @@ def opened(first_line: bytes, commits: Sequence[bytes]) -> Log:
     return Log(header, content, commits)
 
 
-class _Window:
-    """The unread part of a file, of which at least one record's worth is in memory."""
-
-    def __init__(self, file: TextIO) -> None:
-        self._file = file
-        self._read = 0
-        self.text = ""
-        self.at = 0
-        self.complete = False
-
-    def skip(self, gap: re.Pattern[str]) -> bool:
-        """Move past what lies between records, and say whether anything follows."""
-        while True:
-            self.at = gap.match(self.text, self.at).end()  # type: ignore[union-attr]
-            if self.complete or len(self.text) - self.at > RECORD_LIMIT:
-                return self.at < len(self.text)
-            more = self._file.read(MIB)
-            self._read += len(more)
-            if self._read > LOG_LIMIT:
-                raise too_large(LOG_LIMIT)
-            self.text, self.at, self.complete = self.text[self.at :] + more, 0, len(more) < MIB
-
-    def lines_as_written(self) -> Iterator[bytes]:
-        """Commits that are laid out as we write them. The audit decodes them, so we need not."""
-        while self.skip(_GAP):
-            end = self.text.find("\n", self.at, self.at + RECORD_LIMIT)
-            line = self.text[self.at : max(end, 0)]
-            if line[-75:-66] != ',"head":"' or not line.startswith(('{"asked":[', '{"actor":"')):
-                return
-            if ".0" in line and _FLOAT.search(line):
-                return
-            self.at = end
-            yield line.encode()
-
-    def record(self) -> bytes:
-        """The next JSON value, however it is laid out. Raises ValueError if there is none."""
-        try:
-            value, end = documents.raw_decode(self.text, self.at)
-        except json.JSONDecodeError as error:
-            ran_out = error.msg.startswith("Unterminated") or error.pos > self.at + RECORD_LIMIT
-            if self.complete or not ran_out:
-                raise
-            end = len(self.text)
-        if end - self.at > RECORD_LIMIT:
-            raise TurnlogError(f"one of its records is {too_large(RECORD_LIMIT)}")
-        check_count(sum(self.text.count(mark, self.at, end) for mark in ",[{"))
-        self.at = end
-        return msgspec.json.encode(value)
-
-
 def _records(file: TextIO) -> Iterator[bytes]:
-    """The header and then each commit, on lines of their own or not, or in one array."""
-    window, gap = _Window(file), _GAP
-    if window.skip(gap) and window.text[window.at] == "[":  # As `jq --slurp` leaves it.
-        window.at, gap = window.at + 1, _GAP_IN_AN_ARRAY
-    for count in itertools.takewhile(lambda _: window.skip(gap), itertools.count()):
-        try:
-            yield window.record()
-        except ValueError as error:
-            if count:
-                yield window.text[window.at :].rstrip().encode()  # The audit says what is wrong.
+    """The header and then each commit as compact JSON, however the file lays them out."""
+    text, at, size, more, is_header = "", 0, 0, True, True
+    while more:
+        chunk = file.read(MIB)
+        text, at, size, more = text[at:] + chunk, 0, size + len(chunk), bool(chunk)
+        if size > LOG_LIMIT:
+            raise too_large(LOG_LIMIT)
+        # Decode a record only when the longest that is allowed would be wholly in memory.
+        last = len(text) - RECORD_LIMIT if more else len(text)
+        while (at := known(_BETWEEN_RECORDS.match(text, at)).end()) < last:
+            try:
+                record, at = _record_at(text, at)
+            except ValueError as error:
+                if is_header:
+                    raise TurnlogError(f"not a turnlog log: {json_fault(error)}") from None
+                if isinstance(error, RepeatedKeyError):
+                    raise
+                yield text[at:].rstrip().encode()  # The audit tells a damaged log from a cut one.
                 return
-            readable = isinstance(error, json.JSONDecodeError | RepeatedKeyError | UnicodeError)
-            cause = error if readable else "a number is far too large, or is NaN"
-            raise TurnlogError(f"not a turnlog log: {cause}") from None
-        if not count:
-            yield from window.lines_as_written()
+            yield record
+            is_header = False
+
+
+def _record_at(text: str, start: int) -> tuple[bytes, int]:
+    """The JSON value that starts here, and where it ends. Raises ValueError if there is none."""
+    try:
+        value, end = documents.raw_decode(text, start)
+    except json.JSONDecodeError as error:
+        value, end = None, len(text) if error.msg.startswith("Unterminated") else error.pos
+        if end - start <= RECORD_LIMIT:
+            raise
+    if end - start > RECORD_LIMIT:
+        raise TurnlogError(f"one of its records is {too_large(RECORD_LIMIT)}")
+    if end - start > MAX_VALUES:
+        check_count(sum(text.count(mark, start, end) for mark in ",[{"))
+    return msgspec.json.encode(value), end

@@ -142,6 +142,15 @@ def test_a_log_verifies_however_it_was_saved(audit, name):
     assert audit(SAVINGS[name], "--head", RECEIPT)[0] == 0
 
 
+@pytest.mark.parametrize("name", ["crlf", "pretty", "slurped"])
+def test_a_log_verifies_wherever_its_reads_are_cut(audit, monkeypatch, name):
+    monkeypatch.setattr(logfile, "MIB", 97)
+    longest = max(len(json.dumps(each, indent=2)) for each in records())
+    monkeypatch.setattr(logfile, "RECORD_LIMIT", longest)
+    assert len(SAVINGS[name]) > logfile.RECORD_LIMIT
+    assert audit(SAVINGS[name], "--head", RECEIPT)[0] == 0
+
+
 def test_a_log_can_come_on_standard_input():
     assert turnlog("audit", "-", stdin=gzip.compress(TEXT)).returncode == 0
 
@@ -153,10 +162,10 @@ def test_a_log_can_come_on_standard_input():
         (b"hello", 2, "not a turnlog log"),
         (b'{"a": 1}', 2, "not a turnlog log"),
         (b"\x89PNG\xff", 2, "not UTF-8"),
-        (b"[" * 100_000, 2, "nested"),
+        (b'{"a":' + b"[" * 100_000, 2, "nested"),
         (gzip.compress(b" " * (2 << 20)), 2, "limit of 1 MiB"),
         (gzip.compress(TEXT)[:-20], 2, "gzip data is damaged"),
-        (TEXT.replace(b'"version":3,', b'"version":9,"version":3,'), 1, "appears twice"),
+        (TEXT.replace(b'"version":3,', b'"version":9,"version":3,'), 1, "commit 3: the key"),
         (TEXT[:-100], 1, "incomplete"),
         (gzip.compress(TEXT)[:15] + b"\xff" * 99, 2, "gzip data is damaged"),
         (TEXT.replace(b'"match":"', b'"match":"\\ud800', 1), 2, "surrogate"),

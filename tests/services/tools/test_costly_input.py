@@ -26,7 +26,11 @@ CASES = {
     "lines of zeros": ("audit", lambda: HEADER + b"0\n" * 33_000_000, "commit 1: expected a"),
     "blank lines": ("audit", lambda: HEADER + b"\n" * 70_000_000, "limit of 64 MiB"),
     "a long header": ("audit", lambda: b'{"a":[' + b"[[]]," * 12_000_000, "limit of 6 MiB"),
-    "a wide commit": ("replay", lambda: HEADER + b"[" + b"{}," * 1_500_000 + b"0]", "more values"),
+    "a wide commit": (
+        "replay",
+        lambda: HEADER + b'{"a":[' + b"{}," * 1_500_000 + b"0]}",
+        "more values",
+    ),
     "a pack of faults": ("audit", lambda: forged_pack([{"x": 0}] * 90_000), "more faults than"),
     "a long key": ("pack check", lambda: b"a" + b".a" * 30_000 + b" = 1", "nested more than 32"),
     "a long heading": ("pack check", lambda: b"[a" + b'."a"' * 30_000 + b"]", "nested more than"),
