@@ -1,7 +1,6 @@
 """Reading an entry from a queue, whatever was put there."""
 
 import json
-import re
 from typing import Annotated, Any, NamedTuple, TypeVar
 
 import msgspec
@@ -13,7 +12,7 @@ from turnlog.protocol.messages import BODY_LIMIT, DeadLetter
 from turnlog_domain.aggregates.streams import stream_of
 from turnlog_domain.kernel import Refusal
 from turnlog_domain.kernel.contract.data import Name
-from turnlog_domain.kernel.log.decoding import Decoder, whole
+from turnlog_domain.kernel.log.decoding import Decoder
 
 T = TypeVar("T")
 
@@ -25,7 +24,6 @@ MAX_SEARCHED = 4 << 20
 # Under this table every digit reads 0 and every opening bracket [, which makes two checks quick.
 _OUTLINE = bytes.maketrans(b"123456789{", b"000000000[")
 _LONG_NUMBER = b"0" * 19
-_TOKENS = re.compile(rb'"(?:[^"\\]++|\\.)*+"?|[][{}]')
 _Echo = Annotated[str, Meta(max_length=1024)]
 _Seat = Annotated[int, Meta(gt=-(2**53), lt=2**53)]
 
@@ -87,12 +85,12 @@ def malformed(error: Exception, place: str = "$") -> Refusal:
 
 
 def sender_of(body: bytes | None) -> Sender:
-    fields = _top_level((body or b"")[:MAX_SEARCHED])
+    fields = _fields_of((body or b"")[:MAX_SEARCHED])
 
     def field(name: str, kind: Any) -> Any:
         try:
-            return msgspec.json.decode(msgspec.json.encode(fields.get(name)), type=kind)
-        except ValueError:
+            return Decoder[Any](kind)(msgspec.json.encode(fields.get(name)))
+        except (ValueError, RecursionError):
             return None
 
     addresses = ({name: id} for name in catalog.KINDS if (id := field(name, _Echo)) is not None)
@@ -101,23 +99,11 @@ def sender_of(body: bytes | None) -> Sender:
     )
 
 
-def _top_level(body: bytes) -> dict[str, Any]:
-    """An object's plain fields. What is nested in it is cut out unread, as it may be the fault."""
-    kept: list[bytes] = []
-    depth = start = 0
-    for token in _TOKENS.finditer(body):
-        if token[0] in (b"{", b"["):
-            depth += 1
-            if depth == 2:
-                kept += (body[start : token.start()], b"null")
-        elif token[0] in (b"}", b"]"):
-            depth -= 1
-            if depth == 1:
-                start = token.end()
+def _fields_of(body: bytes) -> dict[str, Any]:
+    """Read a refused body leniently: NaN, half an emoji or a huge number still gets a reply."""
     try:
-        text = b"".join([*kept, body[start:]]).decode(errors="replace") if depth == 0 else ""
-        fields = json.loads(text, parse_int=lambda digits: int(digits[:20]), parse_float=whole)
-    except ValueError:
+        fields = json.loads(body.decode(errors="replace"), parse_int=float, strict=False)
+    except (ValueError, RecursionError):
         return {}
     return fields if isinstance(fields, dict) else {}
 

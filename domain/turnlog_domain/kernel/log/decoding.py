@@ -45,7 +45,11 @@ untyped: Callable[[Any], Any] = msgspec.json.Decoder(float_hook=whole).decode
 
 
 class Decoder(Generic[T]):
-    """Decodes messages to a type. Only one that does not fit as written is read a second time."""
+    """Decodes messages to a type, and takes `1.0` for an integer, as the protocol promises.
+
+    msgspec's own lax mode would also take `"1"`. So a message that does not fit as written has its
+    whole numbers rewritten, and is decoded again.
+    """
 
     def __init__(self, kind: Any) -> None:
         self._decode: Callable[[Any], T] = msgspec.json.Decoder(kind, float_hook=whole).decode

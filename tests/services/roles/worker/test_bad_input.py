@@ -29,11 +29,7 @@ ANSWERED = {
         "cell",
     ),
     "nesting": (raw(command=json.loads("[" * 50 + "]" * 50)), "malformed", "nested"),
-    "bottomless": (
-        raw(command="X").replace(b'"X"', b"[" * 20_000 + b"]" * 20_000),
-        "malformed",
-        "nested",
-    ),
+    "endless number": (raw(expect="X").replace(b'"X"', b"9" * 5000), "malformed", "range"),
     "half an emoji": (
         raw(command={"type": "JoinMatch", "player": "Al\ud83d"}),
         "malformed",
@@ -56,7 +52,7 @@ DEAD = {
     "empty": b"",
     "not text": b"\xff\xfe\x00",
     "not an object": b"[1]",
-    "bottomless": b'{"command": ' + b"[" * 30_000,
+    "bottomless": raw(command="X").replace(b'"X"', b"[" * 20_000 + b"]" * 20_000),
     "bad reply_to": raw(reply_to="no spaces"),
     "nowhere to answer": b'{"id": "x", "match": "m", "seat": 0, "command": {"type": "Fly"}}',
 }
