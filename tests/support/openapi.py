@@ -1,6 +1,7 @@
 """Every answer that a test gets from the gateway must be one that its OpenAPI document allows."""
 
 import functools
+import json
 import re
 
 import jsonschema
@@ -11,7 +12,7 @@ from turnlog.gateway.app import routed
 
 @functools.cache
 def document():
-    return openapi.document(routed(host=None))
+    return json.loads(json.dumps(openapi.document(routed(host=None))))
 
 
 def operation_of(request):

@@ -15,10 +15,14 @@ class Error(Struct, frozen=True):
     rule: str | None = None
 
 
-class Result(Struct, frozen=True):
+class ReplyResult(Struct, frozen=True):
     ranks: list[int] | None
     scores: list[int | float] | None
     reason: str
+
+
+Result = ReplyResult
+"""The public name. The class has another because OpenAPI also lists the domain's `Result`."""
 
 
 class Reply(Struct):

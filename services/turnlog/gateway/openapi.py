@@ -78,7 +78,7 @@ def document(app: Litestar) -> Json:
             sent[f"{name} request"] = data.annotation
         if handler.media_type != LOG:
             received[name] = handler.opt.get("returns", signature.return_type.annotation)
-    bodies = _as_components(schema.document(schema.Parts(sent, received)))
+    bodies = schema.document(schema.Parts(sent, received), "#/components/schemas/{name}")
     for operation, handler in routes.values():
         _describe(operation, handler, bodies["properties"])
     described["components"] = {
@@ -155,14 +155,3 @@ def _mend(parameter: Json, argument: FieldDefinition | None) -> None:
         described |= kinds[0] if len(kinds) == 1 else {"anyOf": kinds}
     if (least := getattr(argument and argument.kwarg_definition, "ge", None)) is not None:
         described["minimum"] = least
-
-
-def _as_components(bodies: Json) -> Any:
-    """Point each reference at the place where OpenAPI keeps its schemas.
-
-    Types that share a name have their modules' before it, and a dot would trouble generators.
-    """
-    text = msgspec.json.encode(bodies).decode()
-    for name in bodies["$defs"]:
-        text = text.replace(f'{name}"', f'{name.replace(".", "_")}"')
-    return msgspec.json.decode(text.replace('"#/$defs/', '"#/components/schemas/'))

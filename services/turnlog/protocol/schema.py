@@ -123,10 +123,10 @@ def common_schema() -> Json:
     return document(Parts(sent, received | ANSWERS))
 
 
-def document(parts: Parts) -> Json:
+def document(parts: Parts, ref_template: str = "#/$defs/{name}") -> Json:
     """A JSON Schema that has each part as one of its `properties`."""
     kinds = parts.sent | parts.received
-    roots, named = msgspec.json.schema_components(kinds.values())
+    roots, named = msgspec.json.schema_components(kinds.values(), ref_template=ref_template)
     properties = dict(zip(kinds, roots, strict=True))
     closed: set[str] = set()
     _reach([properties[name] for name in parts.sent], named, closed)

@@ -28,6 +28,10 @@ CHECKS = [
 """Those of the answers. The gateway is laxer than its schemas: it takes 0 for false."""
 
 
+def test_no_two_types_share_a_name_which_would_put_their_modules_in_the_document():
+    assert [name for name in document()["components"]["schemas"] if not name.isalnum()] == []
+
+
 def test_the_gateway_serves_the_document(gateway):
     assert gateway().get("/api/schema/openapi.json").json() == document()
 
