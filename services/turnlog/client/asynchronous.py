@@ -27,7 +27,7 @@ _CAN_WAIT = ("CreateMatch", "Observe")
 
 
 class Client:
-    """Use as `async with Client(url) as client`.
+    """The asynchronous client. Use it as `async with Client(url) as client`.
 
     A request is resent under the same id until its reply comes, so it applies once. After `timeout`
     seconds it raises TimeoutError, and its outcome is unknown. While the service is far behind,
@@ -62,7 +62,7 @@ class Client:
 
     @property
     def problem(self) -> str | None:
-        """What the server says, while it refuses this client in a way that waiting cannot mend."""
+        """The server's error, while it refuses this client in a way that waiting cannot mend."""
         return next(iter(self._connection.problems.values()), None)
 
     async def __aexit__(self, *_: object) -> None:
@@ -81,7 +81,7 @@ class Client:
         actor: str | None = None,
         traceparent: str | None = None,
     ) -> Reply:
-        """A refusal comes back as a reply whose `ok` is false."""
+        """Send a match's command. A refusal comes back as a reply whose `ok` is false."""
         id = next(self._ids) if id is None else id
         if not isinstance(id, str):  # No reply could name it, so this would only time out.
             raise TypeError("`id` must be a string")
@@ -144,7 +144,7 @@ class Client:
         return (await self.send(match, command, seat=seat)).unwrap()
 
     async def query(self, /, type: str, **fields: Any) -> Any:
-        """A query's `data`. Raises RefusedError."""
+        """Send a query and return its `data`. Raises RefusedError if it is refused."""
         id = next(self._ids)
         body = _encode(
             {"id": id, "reply_to": self._requests.reply_to, "query": {"type": type, **fields}}

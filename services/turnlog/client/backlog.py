@@ -14,32 +14,32 @@ MEASURE_SECONDS = 0.1
 @dataclass(slots=True, eq=False)
 class Request:
     match: str | None
-    """None for a query."""
+    """The match that the request is for, or None for a query."""
     body: bytes
     urgent: bool
-    """Whether it is a move in a running match. Those go before new matches and reads."""
+    """Whether this is a move in a running match. Moves are sent before new matches and reads."""
     answer: asyncio.Future[Any]
     made_at: float
     give_up_at: float
     resend_at: float = float("inf")
     sends: int = 0
     released: bool = False
-    """Whether we have ever tried to send it."""
+    """Whether the client has ever tried to send this request."""
 
 
 class Backlog:
-    """One stream: about how long it is, and this client's requests that have yet to go onto it."""
+    """The estimated length of one stream, and this client's requests that wait to be sent to it."""
 
     def __init__(self, stream: str, limit: int) -> None:
         self.stream = stream
         self._limit = limit
         self._length = 0
-        """As last measured, plus what we have sent since."""
+        """The stream's length as last measured, plus the requests sent since."""
         self._measure_at = 0.0
         self._urgent: deque[Request] = deque()
         self._others: deque[Request] = deque()
         self._held_matches: Counter[str | None] = Counter()
-        """Those with a request in `_others`, which a move must not overtake."""
+        """The matches with a request in `_others`. A move must not overtake that request."""
 
     @property
     def holding(self) -> bool:
@@ -63,7 +63,7 @@ class Backlog:
             self._held_matches[request.match] += 1
 
     def release(self) -> list[Request]:
-        """The requests that there is room for. Moves may fill the stream, and others half of it."""
+        """Take the requests that fit. Moves may fill the stream, and other requests half of it."""
         released = []
         for held, limit in ((self._urgent, self._limit), (self._others, self._limit // 2)):
             while held and (self._length < limit or held[0].answer.done()):

@@ -25,7 +25,7 @@ def _blocking(
 
 
 class BlockingClient:
-    """Use as `with BlockingClient(url) as client`. Threads may share it."""
+    """The blocking client, used as `with BlockingClient(url) as client`. Threads may share it."""
 
     def __init__(
         self, url: str, *, namespace: str = "turnlog", name: str = "client", timeout: float = 30

@@ -23,7 +23,7 @@ STALL_SECONDS = 6.0
 CONFIRM_SECONDS = 0.5
 BLOCK_MS = 1000
 LOST = (*STORE_ERRORS, OSError)
-"""Among them TimeoutError, for a connection that has gone silent."""
+"""The errors of a lost connection. OSError covers the TimeoutError of a silent one."""
 
 
 class Connection:
@@ -33,9 +33,9 @@ class Connection:
         self.cluster = is_cluster(redis)
         self.partitions = [keys.partition(number) for number in range(partitions)]
         self.on_change: list[Callable[[], None]] = []
-        """Called after a failover, and when the number of partitions has changed."""
+        """Callbacks to run after a failover, and when the number of partitions has changed."""
         self.problems: dict[str, str] = {}
-        """For each kind of call that is being refused for good, what the server says."""
+        """The server's error for each kind of call that it refuses permanently."""
         self.closed = False
         self._spare_lines: list[Any] = []
         self._tasks: set[asyncio.Task[None]] = set()

@@ -45,7 +45,7 @@ class Reply(Struct):
     legal: list[Json] = field(default_factory=list)
     game: str | None = None
     seats: list[Json] | None = None
-    """With a view: each seat's `player` and `bot`."""
+    """Each seat's `player` and `bot`. Only a reply with a view has them."""
     private: bool = False
     forced: bool = False
     banks: list[int] | None = None

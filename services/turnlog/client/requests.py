@@ -31,7 +31,7 @@ MAX_NAMES_TRIED = 200
 START = b"0-0"
 
 Key = tuple[str | None, int | None, str | None]
-"""The match or the player's stream, the seat and the id."""
+"""Identifies a request: its match or player's stream, its seat and its id."""
 
 
 class Requests:
@@ -43,7 +43,7 @@ class Requests:
         self._prefix = prefix
         self.reply_to = self._new_name()
         self._names = [self.reply_to]
-        """Those that replies come to. Each has a reader."""
+        """The names of this client's reply streams. A task reads each stream."""
         self._open: dict[Key, Request] = {}
         self._queries = Backlog(connection.keys.queries, 2 * backlog_limit(8))
         self._active: dict[Backlog, None] = {}
@@ -51,7 +51,7 @@ class Requests:
         self._sending: set[Backlog] = set()
         self._posted = asyncio.Event()
         self._expecting = asyncio.Event()
-        """Clear for a moment once all is answered, so that callers go on before we read again."""
+        """Cleared briefly when no request is open, so that callers run before the next read."""
         self._lay_out()
         connection.on_change.append(self._lay_out)
         for loop in (self._send(), self._receive(self.reply_to), self._watch()):
@@ -101,7 +101,7 @@ class Requests:
         return f"{self._prefix}-{secrets.token_hex(8)}"
 
     def _name_on(self, node: object) -> str:
-        """A name whose stream of replies is on this node. Its slot is a hash, so we try names."""
+        """Find a reply stream's name on this node, by trying names until one hashes to it."""
         connection = self._connection
         tried = (self._new_name() for _ in range(MAX_NAMES_TRIED))
         for name in itertools.chain(self._names, tried):
@@ -230,7 +230,7 @@ class Requests:
                 await self._expecting.wait()
 
     async def _watch(self) -> None:
-        """Give up on requests, and resend them.
+        """Resend the requests that are unanswered, and fail those that have timed out.
 
         Each resend is put off by a random part of a second.
         """

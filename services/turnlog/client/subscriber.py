@@ -62,7 +62,7 @@ class Subscriber:
         connection.on_change.append(self._drop_all)
 
     async def listen(self, match: str, audience: Audience) -> Inbox:
-        """From its return on, the inbox gets each update, unless it says that it is lost.
+        """Subscribe to a match. The inbox gets every later update, or reports that it is lost.
 
         Raises the server's error if it does not let this user listen.
         """
@@ -102,7 +102,7 @@ class Line:
         self._inboxes: dict[bytes, set[Inbox]] = {}
         self._confirmations: dict[bytes, asyncio.Future[None]] = {}
         self._expected: deque[tuple[bytes, bytes, asyncio.Future[None] | None]] = deque()
-        """The answers that are owed to us, in order."""
+        """The answers that the server still owes on this connection, in order."""
         self._unsent: list[bytes] = []
         self._posted = asyncio.Event()
         self._silent_seconds = 0
@@ -203,7 +203,7 @@ class Line:
                     future.set_result(None)
 
     async def _watch(self) -> None:
-        """Drop a connection that has gone silent, and stir the followers that have."""
+        """Drop the connection if it goes silent, and wake followers that have had no update."""
         while True:
             await asyncio.sleep(1)
             self._silent_seconds += 1

@@ -15,7 +15,7 @@ Query = Callable[..., Awaitable[Any]]
 PAGE = 50
 POLL_SECONDS = 0.1
 MAX_REMEMBERED = 100_000
-"""Matches whose last version is kept. One that is forgotten comes again from its first commit."""
+"""How many matches' last versions are kept. A forgotten match is sent again from commit 1."""
 
 
 async def commits(

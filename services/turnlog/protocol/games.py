@@ -13,7 +13,7 @@ from turnlog_domain.kernel.match.events import BotName
 
 
 def describe(game: Game[Any], packs: Sequence[str]) -> answers.GameInfo:
-    """Raises if what the game says of itself does not fit, which would spoil the whole list."""
+    """Describe a game. Raises if a field has the wrong type, which would spoil the whole list."""
     info = answers.GameInfo(
         name=game.name,
         summary=game.summary,

@@ -34,7 +34,7 @@ class Entry(msgspec.Struct, gc=False):
 
     @property
     def stamp(self) -> int:
-        """The time in its id. A sender can choose that, and the server's clock can be wrong."""
+        """The time in the entry's id. A sender can choose it, and the server's clock can err."""
         return int(self.id.partition(b"-")[0])
 
 

@@ -43,9 +43,9 @@ class Parts(NamedTuple):
     """Types by the names of their parts in a schema."""
 
     sent: Json
-    """What turnlog is sent. It may have no unknown field."""
+    """The types that turnlog is sent. Their schemas forbid unknown fields."""
     received: Json
-    """What turnlog sends. It may gain fields."""
+    """The types that turnlog sends. Their schemas allow fields to be added."""
 
 
 def game_parts(game: Game[Any]) -> Parts:
@@ -78,12 +78,12 @@ def player_parts() -> Parts:
 
 
 def _any_of(events: Iterable[type[Event]]) -> Any:
-    """An event also has its commit's version when it answers `since`."""
+    """The union of these events, each with the `version` that it has in an answer to `since`."""
     return union(refined(each, version=int | UnsetType) for each in events)
 
 
 def common_parts() -> Parts:
-    """What belongs to no game, apart from the `ANSWERS`."""
+    """The types that belong to no game, apart from the `ANSWERS`."""
     received = {
         "answer": messages.QueryReply,
         "result": matches.MatchResult,
@@ -109,7 +109,7 @@ def refined(struct: type[Struct], /, **kinds: Any) -> type[Struct]:
 
 
 def game_schema(game: Game[Any]) -> Json:
-    """Its `properties` are the schemas of a command, an event, a view and so on."""
+    """A game's JSON Schema, whose `properties` describe a command, an event, a view and so on."""
     return document(game_parts(game))
 
 

@@ -87,7 +87,7 @@ class _Module:
         return name
 
     def _free_name(self, struct: type) -> str:
-        """The name given for it, or else its own, with underscores added if that is taken."""
+        """The struct's given name, or else its class name, with underscores added until unique."""
         if struct in self._given:
             return self._given[struct]
         name = struct.__name__

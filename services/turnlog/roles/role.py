@@ -76,5 +76,5 @@ class Role(ABC):
         return wait
 
     def close(self) -> None:
-        """Give the partitions up. Call it once every loop has stopped."""
+        """Give the partitions up. Call this only after every loop has stopped."""
         self.share.leave()

@@ -15,7 +15,7 @@ RENEW_SECONDS = 0.8
 
 
 def owners(roster: Roster, partitions: int) -> list[str]:
-    """Each partition's process.
+    """The process that should own each partition.
 
     All work the same answer out for themselves, so none has to lead.
     """
@@ -28,7 +28,7 @@ def owners(roster: Roster, partitions: int) -> list[str]:
 
 
 def has(member: Member, need: str | None) -> bool:
-    """A need is `game@rules`, or `game@` for any version."""
+    """Whether a process has a game. `need` is `game@rules`, or `game@` for any version."""
     if need is None or need in member.capabilities:
         return True
     return need.endswith("@") and any(each.startswith(need) for each in member.capabilities)

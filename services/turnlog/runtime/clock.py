@@ -26,7 +26,7 @@ class ServerClock:
         self.ahead = 0
         """By how many milliseconds the installation's time is ahead of the server's own clock."""
         self.leap = Leap()
-        """The last time that this clock jumped forward. It counts as an outage."""
+        """This clock's latest jump forward, which counts as an outage."""
 
     def elapsed(self) -> float:
         """Seconds since some fixed moment. Use it for intervals: it never jumps."""
@@ -37,12 +37,12 @@ class ServerClock:
         return round(self.elapsed() * 1000 + self._offset)
 
     def set(self, now: int, asked: float) -> None:
-        """Take in a time that the server gave at some moment since `elapsed()` was `asked`."""
+        """Set the clock by the server's time. `asked` is `elapsed()` when the request was sent."""
         earliest, latest = now - self.elapsed() * 1000, now - asked * 1000
         if self._offset and earliest - self._offset > STEP_MS:
             self.leap = Leap(self.now(), now)
         self._offset = min(max(self._offset, earliest), latest) if self._offset else earliest
 
     def dictated(self) -> int:
-        """The time that the server's scripts must take it to be, or 0 for them to use their own."""
+        """The time that the server's scripts must use, or 0 to let them read the server's clock."""
         return 0

@@ -4,6 +4,6 @@ import gc
 
 
 def tune_collector() -> None:
-    """Hot matches are many long-lived objects with few cycles, so scanning them often is waste."""
+    """Collect garbage less often, since cached matches are long-lived objects with few cycles."""
     gc.freeze()
     gc.set_threshold(50_000, 20, 100)

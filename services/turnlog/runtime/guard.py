@@ -9,9 +9,9 @@ import time
 from collections.abc import Iterator
 
 GAME_SECONDS = 5.0
-"""For one command or one view."""
+"""How long a game's code may take for one command or one view."""
 LOG_SECONDS = 20.0
-"""For folding or auditing a whole log, and for a bot's choice."""
+"""How long a game's code may take to fold or audit a whole log, or to choose a bot's move."""
 
 _TICK_SECONDS = 0.25
 _running: dict[int, "guarded"] = {}
@@ -72,7 +72,7 @@ def _start_watching() -> None:
 
 
 def _watch() -> None:
-    """It counts its own ticks, so that a process that was frozen does not blame the game."""
+    """Interrupt blocks that overrun. Counting ticks spares a game if the process was frozen."""
     interrupt = ctypes.pythonapi.PyThreadState_SetAsyncExc
     while True:
         time.sleep(_TICK_SECONDS)

@@ -26,7 +26,7 @@ STALLED_SECONDS = 30.0
 STALLED = "has stalled"
 """How a problem's description ends if restarting the process would mend the problem."""
 BUCKETS = (*(n / 10**power for power in (4, 3, 2, 1, 0) for n in (1, 2.5, 5)), 10, 30, 60)
-"""Seconds. A usual commit takes less than a millisecond."""
+"""The histograms' bounds, in seconds. A usual commit takes less than a millisecond."""
 
 COMMANDS = Counter("turnlog_commands", "Commands handled, by `ok` or error code", ["outcome"])
 # Prometheus sees no increase in a series' first value, so those that an alert counts start at 0.
@@ -97,7 +97,7 @@ def serving(
             self.wfile.write(body)
 
         def log_message(self, *_: object) -> None:
-            """Probes would drown the log."""
+            """Log no requests, since health probes would drown the log."""
 
     try:
         server = Server((host, port), Handler)

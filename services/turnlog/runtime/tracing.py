@@ -36,7 +36,7 @@ def is_on() -> bool:
 
 
 class Span:
-    """Make one only while tracing is on. It starts now, or at `since` in epoch milliseconds."""
+    """A span that starts now, or at `since` in epoch milliseconds. Tracing must be on."""
 
     def __init__(self, name: str, parent: str, since: int | None = None, **facts: Any) -> None:
         from opentelemetry import trace

@@ -25,7 +25,7 @@ from turnlog_domain.kernel.match.seating import lay
 ROUNDS = 8
 """After every second round, the weaker half of the climbers is dropped."""
 PLAY_OFF = 2
-"""The rounds' worth of matches that pick among the best climber's lists, since it may overshoot."""
+"""How many rounds' worth of matches pick among the best climber's lists. Its last may be worse."""
 PROPOSALS = 40
 """How many changes are weighed for each one that is made."""
 CHANGED = 0.25
@@ -50,9 +50,9 @@ class Strongest(Struct, frozen=True):
     game: str
     pack: str
     seat: dict[str, Any]
-    """The best that was found, as a seat of `CreateMatch` would bring it."""
+    """The best build that was found, as a seat of `CreateMatch` would bring it."""
     wins: list[Share]
-    """Against each ready list, on deals that the search never saw."""
+    """The build's wins against each ready list, on deals that the search never saw."""
 
 
 class Workshop:
@@ -119,7 +119,7 @@ class Workshop:
 
 
 def _swap(copies: Counter[str], names: Sequence[str], random: Random) -> Counter[str]:
-    """Some copies of one name out, and about as many of another in."""
+    """Take out some copies of one name, and put in about as many of another."""
     leaving = random.choice(list(copies))
     count = random.randint(1, min(4, copies[leaving]))
     swap = Counter({random.choice(names): count + random.choice((-1, 0, 0, 0, 1))})
@@ -215,7 +215,7 @@ def optimise(plan: Plan, effort: int, matches: int, advance: Callable[[int], Non
 
 
 def _play_bout(plan: Plan, bout: Bout) -> Counter[str]:
-    """How many of its matches the challenger has `won` and `drawn`."""
+    """Play a bout, and count the matches that the challenger has `won` and `drawn`."""
     count, total = len(plan.seats), Counter[str]()
     seats = [bout.challenger, *[bout.rival] * (count - 1)]
     plan = structs.replace(plan, seats=seats, seed=f"{plan.seed} {bout.seed}")

@@ -29,7 +29,7 @@ def _follow_parent() -> None:
 
 
 def in_parallel(work: Callable[[A], R], items: Sequence[A]) -> Iterator[R]:
-    """The results, in order. `work` must be importable, as it runs in fresh processes."""
+    """Yield `work` of each item, in order. It runs in fresh processes, so it must be importable."""
     workers = min(cores(), len(items))
     if workers < 2:
         yield from map(work, items)

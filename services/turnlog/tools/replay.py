@@ -19,7 +19,7 @@ class Frame(Struct):
     waiting: tuple[int, ...]
     told: list[str]
     views: list[Raw]
-    """One for each of the replay's viewers, as is `events`."""
+    """A view for each of the replay's viewers. `events` has a list for each of them too."""
     events: list[list[Event]]
 
 
@@ -34,7 +34,7 @@ class Replay(Struct):
 
 
 class Playback:
-    """Builds a log's frames on demand. Those that are passed over cost only their fold."""
+    """Builds a log's frames on demand. A commit whose frame is skipped is only folded."""
 
     def __init__(self, log: Log, verdict: Verdict, eyes: Viewer, everything: bool) -> None:
         self._log = log

@@ -18,7 +18,7 @@ from turnlog_domain.kernel.match.seating import lay
 from turnlog_projections.stats import Tally, tally
 
 Z = 1.96
-"""Intervals are at 95%."""
+"""The z-score of a 95% confidence interval."""
 
 KINDS = ("bot", "seat", "order", "deck", "faction", "card")
 
@@ -29,7 +29,7 @@ class Plan(Struct, frozen=True):
     options: dict[str, Any]
     seats: list[dict[str, Any]]
     bots: list[Bot]
-    """By seat. Bots and what their seats bring move round by one seat for each match."""
+    """Each seat's bot. Bots and what their seats bring move round by one seat for each match."""
     seed: str
 
 
@@ -51,7 +51,7 @@ class Balance(Struct, frozen=True):
     pack: str
     matches: int
     commands: dict[str, float]
-    """The length of a match."""
+    """Statistics of a match's length, in commands."""
     endings: dict[str, int]
     wins: list[Share]
 

@@ -13,7 +13,7 @@ from turnlog_domain.matches.voids import Void
 
 
 class Entry(msgspec.Struct, omit_defaults=True):
-    """Times are in milliseconds."""
+    """One commit of a timeline. Times are in milliseconds."""
 
     version: int | None
     queued: int
@@ -25,9 +25,9 @@ class Entry(msgspec.Struct, omit_defaults=True):
     actor: str | None = None
     reason: str | None = None
     took: int | None = None
-    """From the seat's being asked until its command was queued, pauses aside."""
+    """The time from when the seat was asked until its command was queued, without pauses."""
     deadline: int | None = None
-    """The seat's, or for a timer's command the first."""
+    """The seat's deadline, or the earliest deadline if a timer sent the command."""
     banks: tuple[int, ...] | None = None
 
 

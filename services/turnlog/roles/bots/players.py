@@ -53,7 +53,7 @@ class Attendance:
 
 
 class Players:
-    """They share one client, on an event loop that is started for the first of them."""
+    """The bots' players. They share one client and one event loop, started on first use."""
 
     def __init__(self, url: str, namespace: str, random: Random) -> None:
         self._client = Client(url, namespace=namespace, name="bots", timeout=10)

@@ -19,9 +19,9 @@ from turnlog_domain.kernel.match.seating import lay
 POLL_SECONDS = 0.5
 RETRY_SECONDS = 5.0
 MAX_MATCHES = 2000
-"""How many are followed at once."""
+"""How many matches one process follows at once."""
 MAX_WITHOUT_PEOPLE = 1000
-"""How many of those may have only bots, so that there is always room for a person's match."""
+"""How many followed matches may have only bots, so that a person's match always has room."""
 
 
 class Bots(Role):

@@ -26,7 +26,7 @@ class Claim(NamedTuple):
 
 
 class Thinker:
-    """It has at most one claim for each bot's seat that is followed."""
+    """Shares one thread among the bots. Each bot's seat has at most one claim waiting for it."""
 
     def __init__(self) -> None:
         self._thread = ThreadPoolExecutor(1)

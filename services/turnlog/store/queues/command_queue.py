@@ -19,7 +19,7 @@ class Position(NamedTuple):
 
     cursor: bytes
     sequence: int
-    """The number of the latest change to any of its matches."""
+    """The number of the latest change to any of the partition's matches."""
 
 
 class CommandQueue:
@@ -43,7 +43,7 @@ class CommandQueue:
         return Position(cursor or b"", int(sequence or 0))
 
     def read(self, cursors: Cursors, wait_seconds: float = 0) -> dict[int, list[Entry]]:
-        """The next batch of each of one lane's partitions that has any."""
+        """Read the next batch from each partition of one lane that has entries waiting."""
         after = {self._streams[number]: cursor or b"0-0" for number, cursor in cursors.items()}
         with Wire(self._database.redis) as wire:
             found = wire.read(after, MAX_BATCH, int(1000 * wait_seconds) or None)

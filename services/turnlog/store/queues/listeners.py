@@ -14,7 +14,7 @@ class Listeners:
         self._database = database
 
     def among(self, asked: Iterable[tuple[str, Audience]]) -> dict[str, list[Audience]]:
-        """By stream, those of these audiences whose updates someone is listening for."""
+        """Find which of these audiences have a listener, and group them by stream."""
         channels: dict[PartitionKeys, list[str]] = defaultdict(list)
         for stream, audience in asked:
             keys = self._database.keys_of(stream)

@@ -60,7 +60,7 @@ class QueryQueue:
             self._create_group(error)
 
     def _create_group(self, error: ResponseError) -> Entry | None:
-        """Mend the error if it is that the group is missing, and otherwise raise it."""
+        """Create the consumer group if the error says that it is missing. Raise any other error."""
         if not str(error).startswith(("NOGROUP", "UNBLOCKED")):
             raise error
         try:

@@ -18,7 +18,7 @@ QUEUE = "alarms"
 RESEND_MS = 3000
 MAX_EFFECTS = 256
 MAX_OTHERS = 20
-"""Per claim and partition. With so few ahead of it in the queue, a timed effect is not delayed."""
+"""How many other timers one claim takes from a partition: too few to delay a timed effect."""
 
 
 class Timer(NamedTuple):
@@ -35,7 +35,7 @@ class Timers:
         self._database = database
 
     def claim(self, partitions: Iterable[int], *, effects_only: bool) -> list[Timer]:
-        """The timers that are due, timed effects first. They will not be due again for a while."""
+        """Claim the timers that are due, timed effects first. A claim postpones each one."""
         limits = (
             self._database.clock.now(),
             RESEND_MS,
@@ -50,7 +50,7 @@ class Timers:
         return [Timer(*name.decode().partition("/")[::2]) for names in due for name in names]
 
     def wakeup(self) -> Wakeup:
-        """Hears of each timed effect as soon as it is committed."""
+        """A listener that hears of each timed effect as soon as it is committed."""
         return Wakeup(self._database, "effects")
 
     def broker(self) -> "TimerBroker":
@@ -69,7 +69,7 @@ class TimerBroker(Broker):
         self._key = f"{database.keys.dramatiq}:messages"
 
     def declare_queue(self, queue_name: str) -> None:
-        """The list exists whenever it holds a message."""
+        """Do nothing: Redis creates the list with its first message."""
 
     def enqueue(self, message: Message[Any], *, delay: int | None = None) -> Message[Any]:
         self._redis.rpush(self._key, message.encode())

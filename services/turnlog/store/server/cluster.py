@@ -25,7 +25,7 @@ SILENT_SECONDS = 5
 RETRIES = 2
 """A Cluster client retries to follow a slot that moved. Our writes are safe to repeat."""
 PATIENCE_SECONDS = 0.6
-"""A role renews its leases with two such waits, which must end well within a lease."""
+"""How long to wait for a node. Renewing leases takes two waits, which must fit well in a lease."""
 LATE = object()
 
 _threads = concurrent.futures.ThreadPoolExecutor(128, "cluster")
@@ -40,7 +40,7 @@ class _AsyncCluster(AsyncBoundary, redis.asyncio.RedisCluster):  # type: ignore[
 
 
 def cluster(options: dict[str, Any]) -> Any:
-    """`options` are those of a connection to one of the nodes."""
+    """Make a Cluster client from the options of a connection to one of its nodes."""
     given = {name: value for name, value in options.items() if name != "db"}
     given["connection_class"] = _watched(_Blocking, given.get("connection_class", redis.Connection))
     given["retry"] = Retry(NoBackoff(), RETRIES)
@@ -80,7 +80,7 @@ def _outcome(job: concurrent.futures.Future[Any]) -> Any:
 
 
 def _meeting_new_nodes(manager: Any, make: Callable[[str, int, str], Any]) -> Any:
-    """A node that is taking its first slot is in no map of slots, but we are redirected to it.
+    """Let the client follow a redirect to a new node, which no map of slots lists yet.
 
     redis-py looks such a node up, finds None, and fails. This look-up adds the node instead.
     """
@@ -115,7 +115,7 @@ class _Watching:
             raise redis.ConnectionError(f"the node at {self.host}:{self.port} does not answer")
 
     def _try_node(self, trying: threading.Lock) -> None:
-        """Any answer shows that the node runs, even one that demands a password or TLS."""
+        """Ping a silent node. Any answer shows it runs, even a demand for a password or TLS."""
         address = self.host, self.port
         try:
             with socket.create_connection(address, SILENT_SECONDS) as line:
@@ -130,7 +130,7 @@ class _Watching:
 
 
 class _Blocking(_Watching):
-    """A pool calls `connect` each time that it hands a connection out."""
+    """A connection that fails at once if its node is silent. A pool calls `connect` at each use."""
 
     def connect(self) -> None:
         self._refuse_if_silent()

@@ -46,7 +46,7 @@ def connect(url: str) -> Any:
 
 
 async def connect_async(url: str) -> Any:
-    """It has no socket timeout, which on Python 3.11 can swallow a task's cancellation."""
+    """An asyncio client. It has no socket timeout, which can swallow a cancellation on 3.11."""
     place, failures = parse(url), list[Exception]()
     own = {"socket_timeout": None, "retry": redis.asyncio.retry.Retry(NoBackoff(), 1, _NOT_APPLIED)}
     for options in _candidates(place, own):
@@ -66,7 +66,7 @@ async def connect_async(url: str) -> Any:
 
 
 def is_cluster(client: object) -> bool:
-    """A Cluster has a pool for each node instead. `isinstance` is slow on redis-py's classes."""
+    """Tell a Cluster client by its lack of one pool. `isinstance` is slow on redis-py's classes."""
     return not hasattr(client, "connection_pool")
 
 
@@ -97,7 +97,7 @@ def _noting(failures: list[Exception]) -> Iterator[None]:
 
 
 def _is_cluster(place: Place, hello: Any) -> bool:
-    """Raises if the URL does not suit this kind of server."""
+    """Whether the server is a Cluster's node. Raises if the URL does not suit the server."""
     found = b"cluster" in (hello.values() if isinstance(hello, dict) else hello)
     if found and (place.service or "path" in place.addresses[0]):
         raise TurnlogError("the server is a node of a Cluster: give its URL as redis://HOST:PORT")
@@ -126,6 +126,6 @@ def _client(library: Any, kind: Any, place: Place, options: dict[str, Any]) -> A
 
 
 def _transport(library: Any, options: dict[str, Any]) -> dict[str, Any]:
-    """The URL's parser names a blocking class, which each library has a namesake of."""
+    """Swap the blocking connection class that the URL's parser chose for this library's own."""
     blocking = options.get("connection_class", redis.Connection)
     return {"connection_class": getattr(library, blocking.__name__)}

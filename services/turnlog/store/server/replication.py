@@ -23,7 +23,7 @@ class Replicas(NamedTuple):
     """How well the primaries are backed. Each count is that of the primary that has the fewest."""
 
     required: int
-    """By `--replicas N`, or else 0."""
+    """The number of replicas that `--replicas` asks for, or else 0."""
     connected: int
     keeping_up: int
     all_silent: bool
@@ -32,7 +32,7 @@ class Replicas(NamedTuple):
     """Whether every primary has an append-only file."""
 
     def shortage(self) -> str | None:
-        """Why commands must wait, if they must."""
+        """Why commands must wait for replicas, or None if they need not."""
         if self.connected < self.required:
             return _too_few(self.connected, self.required, "are connected")
         return "the replicas that are connected are silent" if self.all_silent else None
@@ -63,7 +63,7 @@ class Replication:
 
     @property
     def required(self) -> bool:
-        """Whether what a commit has to send must wait for `confirm`."""
+        """Whether a commit's messages must wait for `confirm` before they are sent."""
         by_default = not self._waived and (self._connected or self._sentinels)
         return bool(self._database.replicas or by_default)
 
@@ -73,7 +73,7 @@ class Replication:
             transaction.require(0, "REPLICAS", self._database.partitions[partition].state)
 
     def confirm(self, partitions: Iterable[int], calls: Sequence[Call] = ()) -> list[Any]:
-        """Wait until all that these partitions hold is safe, and then make some calls.
+        """Wait until these partitions' writes would survive a failover, and then make the calls.
 
         Raises a transient error if it is not safe. The calls go over the connection that was
         waited on, because in a failover a pool has connections to both primaries.
@@ -127,7 +127,7 @@ class Replication:
         )
 
     def _ask_sentinels(self, primary: tuple[str, int]) -> None:
-        """Only the sentinel that leads a failover knows of it at first, so all are asked."""
+        """Ask every sentinel about a failover, since at first only its leader knows of it."""
         states = []
         for sentinel in self._sentinels:
             with contextlib.suppress(*STORE_ERRORS):

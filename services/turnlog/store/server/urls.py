@@ -16,10 +16,10 @@ _ENCODE_IT = "in a URL's password, percent-encode # as %23, / as %2F, ? as %3F a
 
 
 class Place(NamedTuple):
-    """What a URL says."""
+    """A server's URL, parsed."""
 
     addresses: list[dict[str, Any]]
-    """Each is a `host` and a `port`, or the `path` of a Unix socket."""
+    """Each address is a `host` and a `port`, or the `path` of a Unix socket."""
     options: dict[str, Any]
     """The login, the database and the query, under the names that redis-py gives them."""
     service: str | None
@@ -27,7 +27,7 @@ class Place(NamedTuple):
 
 
 def parse(url: str) -> Place:
-    """Raises TurnlogError, in words that hold no part of the URL."""
+    """Parse a server's URL. A bad one raises a TurnlogError that quotes no part of it."""
     try:
         parts = urlsplit(url)
         if _cuts_password_short(parts):
@@ -54,7 +54,7 @@ def describe(url: str, error: BaseException) -> str:
 
 
 def has_raw_at_sign(url: str) -> bool:
-    """Such a password is usually read as meant, so it is blamed only if connecting fails."""
+    """Whether the password has a raw @. That usually works, so it is blamed only on a failure."""
     return urlsplit(url).netloc.count("@") > 1
 
 

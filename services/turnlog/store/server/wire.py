@@ -36,7 +36,7 @@ def xread(cursors: Mapping[str, bytes], count: int, block_ms: int | None) -> tup
 
 
 def raw_entries(answer: Any) -> dict[str, list[Entry]]:
-    """From XREAD's answer as the wire gives it."""
+    """Each stream's entries, from XREAD's answer as the wire gives it."""
     return {
         stream.decode(): [
             Entry(id_, fields[1] if fields[0] == b"body" else _body(fields))
@@ -47,7 +47,7 @@ def raw_entries(answer: Any) -> dict[str, list[Entry]]:
 
 
 def entries(answer: Mapping[bytes, Any] | None) -> dict[str, list[Entry]]:
-    """From a stream read's answer as redis-py gives it."""
+    """Each stream's entries, from a read's answer as redis-py gives it."""
     return {
         stream.decode(): [Entry(id_, (fields or {}).get(b"body")) for id_, fields in found]
         for stream, found in (answer or {}).items()
@@ -90,7 +90,7 @@ class Wire:
             self._spare.append(self._line)
 
     def _reconnect(self, pool: Any) -> None:
-        """If the server has closed the connection, or is no longer the primary."""
+        """Connect again if the server has closed the connection, or is no longer the primary."""
         try:
             pool.ensure_connection(self._line)
         except BaseException:
@@ -112,7 +112,7 @@ class Wire:
             self._open += calls
 
     def answers(self) -> list[Any]:
-        """For all that has been sent, in order."""
+        """Read the answers to all the commands that have been sent, in order."""
         sent, self._open = self._open, []
         if not self._line:
             return sent
@@ -142,7 +142,7 @@ class Wire:
     def read(
         self, cursors: Mapping[str, bytes], count: int, block_ms: int | None = None
     ) -> dict[str, list[Entry]]:
-        """On a Cluster, the streams must share a slot."""
+        """Read the streams' next entries. On a Cluster, the streams must share a slot."""
         if not self._line:
             return entries(self._redis.xread(cursors, count=count, block=block_ms))
         self._write(pack(xread(cursors, count, block_ms)))

@@ -20,7 +20,7 @@ from turnlog.tools.parquet.tables import Row, rows_of, with_void
 
 PAGE = 500
 PART_BYTES = 8 * MIB
-"""Of logs. One part's rows are all that is held in memory."""
+"""How many bytes of logs go into one part. Only one part's rows are held in memory."""
 
 
 @dataclass

@@ -17,7 +17,7 @@ from turnlog_domain.kernel.match.aggregate import BareMatch, Match
 from turnlog_domain.matches.voids import Void
 
 FORMAT = 1
-"""Each file carries it. Raise it with any change of columns, since a folder's files must agree."""
+"""The version that each file carries. Raise it when columns change: a folder's files must agree."""
 FORMAT_KEY = b"turnlog.format"
 
 Row = dict[str, Any]
@@ -79,14 +79,14 @@ EVENTS = _schema(
 
 class Rows(NamedTuple):
     match: Row
-    """Without the columns of a void, which is not in the log."""
+    """The match's row, without the columns of a void, which is not in the log."""
     events: list[Row]
 
 
 class _Message(msgspec.Struct):
     type: str
     seat: object = None
-    """Most games' events name a seat in this way, but none has to."""
+    """The seat that the event concerns. Most games' events have this field, but none has to."""
 
 
 _commit = msgspec.json.Decoder(Commit[_Message, Raw]).decode
@@ -94,7 +94,7 @@ _message = msgspec.json.Decoder(_Message).decode
 
 
 def rows_of(log: Log) -> Rows | None:
-    """None if the match has not ended. Without its game, the columns that need rules are null."""
+    """An ended match's rows, or else None. Without its game, columns that need rules are null."""
     with guarded(LOG_SECONDS):
         try:
             match: BareMatch = log.match()
@@ -139,7 +139,7 @@ def _match_row(match: BareMatch) -> Row:
 
 
 def _seat(match: BareMatch, seat: int) -> Row:
-    """A win and a card count as they do in the statistics."""
+    """One seat's columns. Wins and cards are counted as in the statistics."""
     place, result = match.lifecycle.places[seat], known(match.lifecycle.result)
     row: Row = {"seat": seat, "player": place.player, "bot": place.bot}
     if ranks := result.ranks:
