@@ -21,6 +21,7 @@ from tests.simulation.readers import Readers
 from tests.simulation.world import World
 from tests.support.servers import Server
 from tests.support.topologies import REPLICATING
+from turnlog.errors import TurnlogError
 from turnlog.host.handler import Handler
 from turnlog.roles.worker import turn
 from turnlog.runtime.collector import tune_collector
@@ -109,8 +110,11 @@ class Faults:
         def once_all_is_quiet():
             if self.endings or any(process.busy for process in self.world.processes):
                 self.endings["repartition"] = self.world.time + 100, once_all_is_quiet
-            else:
+                return
+            try:
                 self.world.repartition()
+            except TurnlogError:  # After a step back, old heartbeats can look fresh for seconds.
+                self.endings["repartition"] = self.world.time + 7000, self.world.repartition
 
         self.world.stop_every_role()
         self.endings["repartition"] = self.world.time + 7000, once_all_is_quiet

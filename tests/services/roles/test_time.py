@@ -125,3 +125,11 @@ def test_a_dead_workers_lease_does_not_outlast_a_step_back(stepped):
     stepped.roles.append(Worker(store, stepped.clock, Random(2), Settings()))
     stepped.pass_time(400)
     assert stepped.send("k", 0, type="KeepHand")["ok"]
+
+
+def test_roles_that_stopped_before_a_step_back_do_not_seem_to_be_running(stepped, server):
+    stepped.clock.step = -10 * MINUTE
+    namespace = stepped.store._database.keys.namespace
+    with contextlib.closing(Store(server.url, namespace, clock=stepped.clock)) as store:
+        assert store.clock.ahead == 10 * MINUTE
+        store.repartition(2).begin()

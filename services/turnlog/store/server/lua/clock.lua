@@ -12,7 +12,10 @@ local server, expected = clock(ARGV[1]), tonumber(ARGV[2])
 local stored = redis.call("HMGET", KEYS[1], "format", "time", "time_offset", "time_stepped")
 local latest, stepped = tonumber(stored[2] or server), tonumber(stored[4] or 0)
 local now = server + tonumber(stored[3] or 0)
-if not (stored[1] and expected) then return {math.max(now, latest), now - server} end
+if not (stored[1] and expected) then
+  now = math.max(now, latest)
+  return {now, now - server}
+end
 
 if now < latest - STEP_MS then
   now, stepped = latest, latest
