@@ -118,6 +118,7 @@ def test_one_server_becomes_three(compose):
     compose.load()
     up(compose)
     assert holders(compose, "before") == set(SERVERS)
+    assert not list(compose.volume("").rglob("dump.rdb")), "it would keep erased names"
 
 
 def test_a_snapshot_in_the_first_volume_is_restored_to_all(compose):
