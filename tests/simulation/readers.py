@@ -7,7 +7,7 @@ import msgspec
 from turnlog_domain.kernel.match.aggregate import seen
 
 KINDS = ("GetView", "GetEvents", "ListMatches", "Observe", "Observe")
-CHANCE = 0.15
+CHANCE = 0.3
 PATIENCE_MS = 5000
 
 
@@ -20,11 +20,11 @@ class Readers:
         self.world, self.players, self.random = world, players, world.random
         self.asked, self.answers, self.owed, self._read = {}, [], set(), set()
         self.heads, self._cursor, self._page, self._page_due = {}, None, None, 0
-        self._is_level = False
+        self._is_curious, self._is_level = True, False
 
     def step(self):
         self._hear()
-        if self.players.wanted and self.players.replies and self.random.random() < CHANCE:
+        if self._is_curious and self.players.replies and self.random.random() < CHANCE:
             self._ask_about(self.random.choice(self.players.replies))
         if self.world.time >= self._page_due:
             self._page = self._ask(type="ListChanges", cursor=self._cursor, limit=8)
@@ -32,7 +32,7 @@ class Readers:
 
     def catch_up(self, deadline):
         """Wait for every answer, and for the end of the changes."""
-        self._is_level, self._page_due = False, 0
+        self._is_curious, self._is_level, self._page_due = False, False, 0
         while self.owed or not self._is_level:
             assert self.world.time < deadline, f"these were never answered: {sorted(self.owed)}"
             self.world.step()
