@@ -15,6 +15,7 @@ from benchmarks.workload import Script, plain_tiles
 from tests.support.servers import TURNLOG, turnlog
 from tests.support.service import Service
 from tests.support.waiting import until
+from turnlog.store.operations.status import status_of
 
 AT_ONCE = 200
 
@@ -29,7 +30,7 @@ def play(service: Service, scripts: list[Script], numbers: range) -> None:
                     (match, encode({"id": f"c{n}", "match": match, "seat": seat, "command": each}))
                     for n, (seat, each) in commands
                 )
-            until(lambda: not service.store.status().backlog)
+            until(lambda: not status_of(service.store).backlog)
 
 
 def export(service: Service, out: Path, expected: int) -> dict[str, float]:

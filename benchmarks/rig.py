@@ -16,6 +16,7 @@ from tests.support.topologies import REPLICATING, replica_of
 from tests.support.waiting import until
 from turnlog.conformance.trial import Trial
 from turnlog.runtime.collector import tune_collector
+from turnlog.store.operations.status import status_of
 from turnlog.store.store import Store
 
 MB = 1e6
@@ -38,7 +39,7 @@ class Rig:
         self.admin = server.redis
         self.http = serve.announcement()["http"].removeprefix("http://")
         self.store = Store(self.url, "turnlog")
-        self.partitions = self.store._database.partitions
+        self.partitions = self.store.database.partitions
         # Leave out the shell that ties `serve` to this process.
         roles = [
             each for each in psutil.Process(serve.pid).children() if "-c" not in each.cmdline()
@@ -59,10 +60,10 @@ class Rig:
             {"match": match} | {k: each[k] for k in ("id", "seat", "command")} for each in commits
         )
         self.store.commands.submit((match, encode(each)) for each in sent)
-        until(lambda: not self.store.status().backlog)
+        until(lambda: not status_of(self.store).backlog)
 
     def caught_up(self) -> None:
-        until(lambda: self.store.status().projection_lag == 0, seconds=600)
+        until(lambda: status_of(self.store).projection_lag == 0, seconds=600)
 
     def bytes_in(self, pattern: str) -> int:
         redis = self.admin
@@ -87,7 +88,7 @@ def serving(
                 rig.processes["second_worker"] = psutil.Process(worker.pid)
                 until(
                     lambda: (
-                        len({p.owners["worker"] for p in rig.store.status().partitions} - {None})
+                        len({p.owners["worker"] for p in status_of(rig.store).partitions} - {None})
                         == 2
                     )
                 )

@@ -26,7 +26,9 @@ def archived_size() -> None:
     for flags in (("--archive-after-seconds", 0), ()):
         with serving(*flags) as rig:
             queues.load(rig, scripts, seconds=2)
-            for row in rig.store.read_models.rows("matches", list(rig.store.events.matches())):
+            for row in rig.store.archive.models.rows(
+                "matches", "rows", list(rig.store.events.matches())
+            ):
                 if (summary := msgspec.json.decode(row))["result"] is None:
                     abort = {
                         "id": "a",
@@ -35,7 +37,7 @@ def archived_size() -> None:
                     }
                     rig.store.commands.submit([(summary["match"], msgspec.json.encode(abort))])
             matches = rig.store.events.count()
-            until(lambda rig=rig, matches=matches: rig.store.ratings.result_count() == matches)
+            until(lambda rig=rig, matches=matches: rig.store.archive.results.count() == matches)
             if flags:
                 until(lambda rig=rig: not rig.bytes_in("*:ended"), seconds=300)
             rig.caught_up()

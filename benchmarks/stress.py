@@ -19,6 +19,7 @@ from benchmarks.workload import PLAIN_TILES, long_clans, plain_tiles
 from tests.support.servers import TURNLOG
 from tests.support.waiting import until
 from turnlog.client import BlockingClient, Client, OverloadedError
+from turnlog.store.operations.status import status_of
 
 IN_TIME_SECONDS = 2
 
@@ -34,7 +35,7 @@ def clocks_together(count: int = 20_000, *, second_worker: bool = False) -> None
             count,
             lambda c, n: c.create(f"m{n}", "tiles", options=PLAIN_TILES, clock=clock),
         )
-        until(lambda: rig.store.status().overdue_timers == count)
+        until(lambda: status_of(rig.store).overdue_timers == count)
         rig.caught_up()
         rig.processes["effects"].resume()
         start, cpu = time.perf_counter(), rig.cpu_seconds()
@@ -45,7 +46,7 @@ def clocks_together(count: int = 20_000, *, second_worker: bool = False) -> None
                 for keys in rig.partitions
             )
 
-        until(lambda: rig.store.ratings.result_count())
+        until(lambda: rig.store.archive.results.count())
         times = queues.reveal_times(rig, itertools.takewhile(lambda _: not all_fired(), spies))
         until(all_fired)
         figures = {"seconds": time.perf_counter() - start, "reveals": len(times)}

@@ -1,21 +1,19 @@
 """The list of matches, and the index that pages it under any mix of filters."""
 
-from collections.abc import Iterable
-from typing import get_args
+import hashlib
 
 import msgspec
 from msgspec import Struct
 
 from turnlog_domain.kernel.contract.outcome import Result
-from turnlog_domain.kernel.log.canonical import canonical, digest
+from turnlog_domain.kernel.log.canonical import canonical
 from turnlog_domain.kernel.match.aggregate import BareMatch
 from turnlog_domain.kernel.match.lifecycle import Status
-from turnlog_projections.projection import BuiltIn, Change, Writes
+from turnlog_projections.projection import BuiltIn, Change, Tag, Writes
 
-_encode = msgspec.json.Encoder().encode
-_RUNNING: tuple[Status, ...] = ("open", "playing", "resolving")
-_BEFORE = {"open": (), **dict.fromkeys(get_args(Status)[1:], _RUNNING)}
-"""The statuses that a match may have had before each one."""
+RUNNING: tuple[Status, ...] = ("open", "playing", "resolving")
+ENDED: tuple[Status, ...] = ("finished", "aborted")
+EVERY_MATCH = b""
 
 
 class Summary(Struct, frozen=True, omit_defaults=True):
@@ -38,25 +36,14 @@ class Summary(Struct, frozen=True, omit_defaults=True):
 
 class MatchList(BuiltIn):
     name = "matches"
-    tables = ("matches", "index", "games")
 
     def apply(self, change: Change, writes: Writes) -> None:
-        summary, earlier = summary_of(change.aggregate), change.earlier
-        writes.rows["matches"][summary.match] = _encode(summary)
-        if earlier == summary.status != "open":  # Only an open match gains players.
-            return
-        index = writes.indexes["index"]
-        for former in [earlier] if earlier else _BEFORE[summary.status]:
-            index |= dict.fromkeys(index_entries(summary, former), False)
-        for status in (None, summary.status):
-            index |= dict.fromkeys(index_entries(summary, status), True)
-        for label in summary.labels.items():
-            index[label_facet(*label) + position(summary)] = True
-        writes.indexes["games"][summary.game.encode()] = True
+        writes.put(summary := summary_of(change.aggregate))
+        if not change.earlier == summary.status != "open":  # Only an open match gains players.
+            writes.tags[position(summary)] = tags_of(summary)
 
     def void(self, change: Change, writes: Writes) -> None:
-        summary = msgspec.structs.replace(summary_of(change.aggregate), voided=True)
-        writes.rows["matches"][summary.match] = _encode(summary)
+        writes.put(msgspec.structs.replace(summary_of(change.aggregate), voided=True))
 
 
 def summary_of(match: BareMatch) -> Summary:
@@ -79,38 +66,26 @@ def summary_of(match: BareMatch) -> Summary:
     )
 
 
-def facets(
-    status: Status | None, game: str | None, player: str | None, games: Iterable[str]
-) -> list[bytes]:
-    """The prefixes of the index entries that a query's filters select.
-
-    The index has only the mixes that `index_entries` gives, since each costs memory for ever.
-    """
-    statuses = get_args(Status) if status is None and (game or player) is not None else [status]
-    named = games if game is None and player is not None else [game]
-    return [_facet(each, name, player) for each in statuses for name in named]
+def tags_of(summary: Summary) -> list[Tag]:
+    """The entries by which a match is found: among all, and by each player and each label."""
+    players = (player_tag(each) for each in summary.players if each)
+    tags = {EVERY_MATCH, *players, *(label_tag(*each) for each in summary.labels.items())}
+    facts = (position(summary), summary.private, summary.game, summary.status)
+    return [Tag(tag, *facts) for tag in sorted(tags)]
 
 
-def index_entries(summary: Summary, status: Status | None) -> list[bytes]:
-    """The entries that find a match while it has this status.
-
-    None gives the one that always does.
-    """
-    end = position(summary)
-    players = dict.fromkeys((None, *summary.players)) if status else ()
-    named = [_facet(status, summary.game, player) + end for player in players]
-    return [_facet(status, None, None) + end, *named]
+def position(summary: Summary) -> str:
+    """A match's place in every list. The newest sorts last."""
+    return f"{summary.created:013d} {summary.match}"
 
 
-def position(summary: Summary) -> bytes:
-    """What every index entry ends with, so that the newest match sorts last."""
-    return b"%013d %b" % (summary.created, summary.match.encode())
+def player_tag(player: str) -> bytes:
+    return _tag(player)
 
 
-def label_facet(name: str, value: str) -> bytes:
-    return digest([name, value])[:16].encode()
+def label_tag(name: str, value: str) -> bytes:
+    return _tag([name, value])
 
 
-def _facet(status: str | None, game: str | None, player: str | None) -> bytes:
-    """JSON keeps a name as text, whatever characters it has."""
-    return canonical((status or 0, game or 0, player or 0))
+def _tag(value: object) -> bytes:
+    return hashlib.blake2b(canonical(value), digest_size=12).digest()

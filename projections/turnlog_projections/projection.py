@@ -3,11 +3,10 @@
 from abc import ABC, abstractmethod
 from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
-from typing import Annotated, Any, ClassVar
+from typing import Annotated, Any, ClassVar, NamedTuple
 
 import msgspec
 
-from turnlog_domain.kernel.log.canonical import canonical
 from turnlog_domain.kernel.match.aggregate import BareMatch, Match, seen
 from turnlog_domain.kernel.match.lifecycle import Status
 
@@ -55,36 +54,46 @@ class Change:
         return list(map(msgspec.json.decode, self._lines(0))) if self.result else None
 
 
+class Tag(NamedTuple):
+    """An entry in the index of the list of matches."""
+
+    tag: bytes
+    position: str
+    private: bool
+    game: str
+    status: Status
+
+
 class Writes:
     """What one change adds to a read model. It is stored together with the checkpoint."""
+
+    KINDS = ("rows", "progress")
+    """Not public. `progress` has the version that each running match was last taken in at."""
 
     def __init__(self, match: str = "") -> None:
         self._match = match
         self.rows: dict[str, dict[str, bytes | None]] = defaultdict(dict)
-        """By table, a row for each match. None removes it."""
-        self.indexes: dict[str, dict[bytes, bool]] = defaultdict(dict)
-        """By table, sorted entries: True adds one, and False removes it."""
-        self.counters: dict[str, Counter[bytes]] = defaultdict(Counter)
-        """By table, amounts to add."""
+        """By kind, a row for each match. None removes it."""
+        self.counters = Counter[tuple[str, str]]()
+        """By key and name, amounts to add."""
+        self.tags: dict[str, list[Tag]] = {}
+        """By position, the entries that replace a match's earlier ones."""
 
     def count(self, key: str, name: str, amount: int = 1) -> None:
         """Add to one of the named counters that are the value of a key."""
-        # A wrong type would fail the whole page's transaction halfway.
-        msgspec.convert((key, name, amount), tuple[str, str, _Amount])
-        self.counters["counters"][field := canonical(key) + name.encode()] += amount
-        self.indexes["names"][field] = True
+        # A wrong type, or half a character, would fail the whole page's transaction.
+        msgspec.json.encode(msgspec.convert((key, name, amount), tuple[str, str, _Amount]))
+        self.counters[key, name] += amount
 
     def put(self, value: object) -> None:
         """Set the value whose key is this match's id, to anything that JSON can hold."""
         self.rows["rows"][self._match] = msgspec.json.encode(value)
 
-    def include(self, other: "Writes", table: Callable[[str], str]) -> None:
-        for name, rows in other.rows.items():
-            self.rows[table(name)] |= rows
-        for name, entries in other.indexes.items():
-            self.indexes[table(name)] |= entries
-        for name, counters in other.counters.items():
-            self.counters[table(name)].update(counters)
+    def include(self, other: "Writes") -> None:
+        for kind, rows in other.rows.items():
+            self.rows[kind] |= rows
+        self.counters.update(other.counters)
+        self.tags |= other.tags
 
 
 class Projection(ABC):
@@ -93,8 +102,6 @@ class Projection(ABC):
     name: ClassVar[str]
     version: ClassVar[int] = 1
     """Raise it to have the read model built again from the first match."""
-    tables: ClassVar[tuple[str, ...]] = ("rows", "counters", "names", "progress")
-    """Not public. `progress` has the version that each running match was last taken in at."""
 
     @abstractmethod
     def apply(self, change: Change, writes: Writes) -> None:
@@ -103,24 +110,9 @@ class Projection(ABC):
     def void(self, change: Change, writes: Writes) -> None:  # noqa: B027
         """Take in the voiding of a match. Here `change.events()` gives all that it had."""
 
-    @property
-    def id(self) -> str:
-        return f"{self.name}@{self.version}"
-
-    def table(self, name: str) -> str:
-        return f"{self.id}:{name}"
-
 
 class BuiltIn(Projection):
-    """A projection that turnlog's own queries read. Others subclass `Projection`.
+    """A projection that turnlog's own queries read.
 
-    It may use what is marked as not public. Its tables are part of the stored format, so their
-    names carry no version, and `store/operations/repartition.py` says how each of them moves.
+    It may use what is marked as not public, but not `change.events()`: its progress is not kept.
     """
-
-    @property
-    def id(self) -> str:
-        return self.name
-
-    def table(self, name: str) -> str:
-        return name

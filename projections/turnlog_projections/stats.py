@@ -1,4 +1,4 @@
-"""Statistics, kept as counters that add up across matches and partitions."""
+"""Statistics, kept as counters that add up across matches."""
 
 from collections import Counter
 from collections.abc import Mapping
@@ -42,15 +42,14 @@ class Statistics(BuiltIn):
     """An ending is a match's last change, so the checkpoint lets each be counted once."""
 
     name = "stats"
-    tables = ("stats",)
 
     def apply(self, change: Change, writes: Writes) -> None:
         if change.result and isinstance(change.aggregate, Match):
-            writes.counters["stats"].update(counters_of(change.aggregate))
+            writes.counters.update(counters_of(change.aggregate))
 
     def void(self, change: Change, writes: Writes) -> None:
         if isinstance(change.aggregate, Match):
-            writes.counters["stats"].subtract(counters_of(change.aggregate))
+            writes.counters.subtract(counters_of(change.aggregate))
 
 
 def tally(game: Game[Any], state: object, outcome: Outcome, commits: int) -> Tally:
@@ -69,15 +68,15 @@ def tally(game: Game[Any], state: object, outcome: Outcome, commits: int) -> Tal
     return counts
 
 
-def counters_of(match: Match[Any]) -> dict[bytes, int]:
-    """An ended match's tally, under keys that also name the game."""
+def counters_of(match: Match[Any]) -> dict[tuple[str, str], int]:
+    """An ended match's tally, as counters of the empty key whose names also give the game."""
     counts = tally(match.game, match.state, known(match.lifecycle.outcome), match.lifecycle.version)
     # A name that is not text would spoil the report on every game.
     checked = msgspec.convert(list(counts.items()), list[tuple[tuple[str, str, str], int]])
-    return {canonical((match.game.name, *key)): count for key, count in checked}
+    return {("", canonical((match.game.name, *key)).decode()): count for key, count in checked}
 
 
-def by_game(counters: Mapping[bytes, int]) -> list[GameStats]:
+def by_game(counters: Mapping[str, int]) -> list[GameStats]:
     tallies: dict[str, Tally] = {}
     for key, count in (+Counter(counters)).items():  # A void can leave a counter at zero.
         game, kind, name, measure = msgspec.json.decode(key)

@@ -51,7 +51,7 @@ def test_an_integrator_can_play_follow_and_read_results(secured):
     plain = redis.Redis.from_url(url)
     plain.xgroup_create("turnlog:results", "mine", "0", mkstream=True)
     assert until(lambda: plain.xreadgroup("mine", "me", {"turnlog:results": ">"}))
-    until(lambda: secured.redis.hexists(secured.keys_of("bots").archived, "bots"))
+    until(lambda: secured.store.events.archived(["bots"]))
     assert turnlog("rebuild", *secured.flags).returncode == 0
 
 

@@ -18,7 +18,7 @@ from tests.support.projections import read_models
 from tests.support.servers import Server
 from tests.support.service import Service
 from turnlog.client import Client
-from turnlog.roles.projector.rebuild import rebuild
+from turnlog.operations.rebuild import rebuild
 
 SHORT_GAMES = {"shields": {"rounds": 6}, "hexwar": {"rounds": 2}}
 

@@ -17,6 +17,7 @@ from turnlog.roles.effects import Effects
 from turnlog.roles.projector import Projector
 from turnlog.roles.worker import Worker
 from turnlog.store.errors import STORE_ERRORS
+from turnlog.store.operations.status import status_of
 
 pytestmark = pytest.mark.full
 
@@ -139,7 +140,7 @@ def test_a_slot_moves_to_a_new_node_with_pauses_and_no_match_is_blamed(tmp_path)
         service.projected()
         assert new.redis.exists(keys.log("m"))
         until(lambda: not any(role.health.problem() for role in roles))
-        assert not any(service.store.status().set_aside.values())
+        assert not any(status_of(service.store).set_aside.values())
 
 
 def test_timers_go_on_while_their_slot_moves(tmp_path):

@@ -20,6 +20,7 @@ from turnlog.roles.archiver import Archiver
 from turnlog.roles.effects import Effects
 from turnlog.roles.projector import Projector
 from turnlog.roles.worker import Worker
+from turnlog.store.operations.status import status_of
 
 KEEP, RESIGN = {"type": "KeepHand"}, {"type": "Resign"}
 
@@ -126,7 +127,7 @@ def test_by_default_a_silent_replica_holds_replies_back_until_it_is_dropped(tmp_
         [worker] = service.run(Worker).roles
         service.client.create("m", "tiles")
         primary, replica = holding(service.keys_of("m").commands)
-        assert not any("replica" in note for note in service.store.status().notes)
+        assert not any("replica" in note for note in status_of(service.store).notes)
         replica.process.send_signal(signal.SIGSTOP)
         service.post({"id": "r", "match": "m", "seat": 0, "reply_to": "me", "command": RESIGN})
         assert "replicas" in until(worker.health.problem)
@@ -134,7 +135,7 @@ def test_by_default_a_silent_replica_holds_replies_back_until_it_is_dropped(tmp_
         assert service.bodies(service.keys.replies("me")) == []
         replica.kill()
         assert service.replies("me")[0]["ok"]
-        assert any("failover would lose" in note for note in service.store.status().notes)
+        assert any("failover would lose" in note for note in status_of(service.store).notes)
 
 
 def test_a_replica_counts_from_the_moment_that_it_connects(tmp_path):

@@ -6,8 +6,10 @@ import pytest
 from tests.released.opening import FOR_EVER, RELEASES
 from tests.support.servers import Server
 from tests.support.service import Service
+from turnlog.cli.history import upgrade
 from turnlog.roles.projector import Projector
 from turnlog.roles.worker import Worker
+from turnlog.runtime.settings import Location
 
 
 @pytest.fixture(params=RELEASES, ids=lambda folder: folder.name)
@@ -35,10 +37,9 @@ def upgraded(unpacked):
     """Today's code on the release's data folder, which is no longer where it was written."""
     data = unpacked / "data"
     lasting = dict.fromkeys(("open_seconds", "idle_seconds", "seek_seconds"), FOR_EVER)
-    with (
-        Server(data, "appendfsync no") as server,
-        Service(server.url, data, namespace="turnlog", **lasting) as service,
-    ):
-        service.flags += ["--data", data]
-        service.run(Worker, Projector)
-        yield service
+    with Server(data, "appendfsync no") as server:
+        assert upgrade(location=Location(redis=server.url, data=data)) == 0
+        with Service(server.url, data, namespace="turnlog", **lasting) as service:
+            service.flags += ["--data", data]
+            service.run(Worker, Projector)
+            yield service

@@ -8,9 +8,9 @@ from tests.support.games import example
 from tests.support.servers import turnlog
 from tests.support.waiting import until
 from turnlog import catalog
+from turnlog.operations import rebuild
 from turnlog.roles.effects import Effects
 from turnlog.roles.matchmaker import Matchmaker
-from turnlog.roles.projector import rebuild
 
 pytestmark = all_but_the_first
 

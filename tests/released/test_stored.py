@@ -10,9 +10,9 @@ from tests.released.opening import within
 from tests.support.projections import read_models
 from tests.support.servers import turnlog
 from tests.support.waiting import until
+from turnlog.operations.rebuild import rebuild
 from turnlog.roles.archiver import Archiver
 from turnlog.roles.effects import Effects
-from turnlog.roles.projector.rebuild import rebuild
 
 
 def test_the_fixture_has_every_kind_of_match(expected):
@@ -71,7 +71,7 @@ def test_its_matches_are_finished_rebuilt_archived_and_audited(upgraded, expecte
     upgraded.projected()
     live = read_models(upgraded)
     upgraded.run(Archiver, archive_after_seconds=0)
-    until(lambda: not any(upgraded.redis.exists(keys.ended) for keys in upgraded.partitions))
+    until(lambda: not any(upgraded.redis.exists(keys.resting) for keys in upgraded.partitions))
     rebuild(upgraded.store)
     assert read_models(upgraded) == live
     report = json.loads(turnlog("audit", "--all", "--json", *upgraded.flags).stdout)

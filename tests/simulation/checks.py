@@ -9,7 +9,7 @@ from tests.simulation.players import AMPLE_CLOCKS, SHORT_CLOCK
 from tests.simulation.readers import check_answers, plain
 from tests.simulation.seekers import check_pairing_and_rewards
 from tests.support.projections import read_models
-from turnlog.roles.projector.rebuild import rebuild
+from turnlog.operations.rebuild import rebuild
 from turnlog_domain.kernel.match.aggregate import seen
 
 
@@ -18,7 +18,7 @@ def check(world, players, readers):
     logs = {match: store.events.log(match) for match in sorted(store.events.matches())}
     commits = {match: list(map(msgspec.json.decode, log.commits)) for match, log in logs.items()}
     own = check_pairing_and_rewards(store, logs)
-    outcomes_are_in_the_logs(players, commits | plain(own), store.voids.of(list(logs)))
+    outcomes_are_in_the_logs(players, commits | plain(own), store.events.voids(list(logs)))
     check_answers(readers, logs)
     keys = store.seal_keys.public()
     viewers_saw_only_their_own(players, logs)

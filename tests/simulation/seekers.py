@@ -47,7 +47,7 @@ class Seeker:
 def check_pairing_and_rewards(store, logs):
     """Returns each player's commits."""
     loader, commits, seats = Loader(store), {}, Counter()
-    voids = store.voids.of(list(logs))
+    voids = store.events.voids(list(logs))
     earning = {
         id: log.match()
         for id, log in logs.items()

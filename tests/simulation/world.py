@@ -124,7 +124,7 @@ class Process:
         self.fault, self.calls_until_fault = None, 0
         self.busy = self.dead = False
         self.store = Store(world.primary.url, world.namespace, clock=self.clock)
-        pool = self.store._database.redis.connection_pool
+        pool = self.store.database.redis.connection_pool
         pool.disconnect()
         pool.reset()
         wire._spare_lines.pop(pool, None)
@@ -192,7 +192,7 @@ class World:
         self.store = None
         self._lay_out()
         self.replicas = replicas
-        self.store._database.require_replicas(replicas)
+        self.store.database.require_replicas(replicas)
         kinds = (
             Worker,
             Worker,
@@ -210,7 +210,7 @@ class World:
         if self.store:
             self.store.close()
         self.store = self.open_store(partitions=PARTITIONS)
-        database = self.store._database
+        database = self.store.database
         self.keys, self.partitions, self.keys_of = (
             database.keys,
             database.partitions,

@@ -1,16 +1,21 @@
 """All that the live projections hold, for comparing them with a rebuild."""
 
-from collections import Counter
+from sqlalchemy import select
+
+from turnlog.store.archive import schema
 
 
 def read_models(service):
-    """Counters are added up, since a repartition leaves them where they were counted."""
-    redis, found, stats = service.redis, {}, Counter()
-    for table in (keys.projections.table for keys in service.partitions):
-        found[table("matches")] = redis.hgetall(table("matches"))
-        found[table("index")] = redis.zrange(table("index"), 0, -1)
-        stats.update({name: int(count) for name, count in redis.hgetall(table("stats")).items()})
-    found["stats"] = {name: count for name, count in stats.items() if count}
-    found["ratings"] = redis.hgetall(service.keys.ratings.table("ratings"))
-    found["ladder"] = redis.zrange(service.keys.ratings.table("ladder"), 0, -1)
+    archive, found = service.store.archive, {}
+    with archive.link.reading() as connection:
+        for name, table in (("matches", schema.rows), ("matches", schema.tags)):
+            found[table.name] = serving(connection, table, archive.models.serving(name))
+        counters = serving(connection, schema.counters, archive.models.serving("stats"))
+        found["stats"] = {name: total for *_, name, total in counters if total}
+        found["ratings"] = sorted(map(tuple, connection.execute(select(schema.ratings))))
     return found
+
+
+def serving(connection, table, generation):
+    rows = connection.execute(select(table).where(table.c.generation == generation.id))
+    return sorted(tuple(row)[1:] for row in rows)

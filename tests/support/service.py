@@ -13,6 +13,7 @@ from tests.support.waiting import until
 from turnlog.client import BlockingClient, RefusedError
 from turnlog.launch.roles import in_threads, open_store
 from turnlog.runtime.settings import Settings
+from turnlog.store.operations.status import status_of
 
 
 class Service:
@@ -25,7 +26,7 @@ class Service:
         )
         self.exits = contextlib.ExitStack()
         self.store = self.exits.enter_context(contextlib.closing(open_store(url, self.settings)))
-        database = self.store._database
+        database = self.store.database
         self.redis, self.keys, self.keys_of = database.redis, database.keys, database.keys_of
         self.partitions, self.cluster = database.partitions, database.cluster
         self.client = self.exits.enter_context(
@@ -76,18 +77,19 @@ class Service:
         return [json.loads(line) for line in self.log(match).commits]
 
     def owners(self, role="worker"):
-        return [each.owners[role] for each in self.store.status().partitions]
+        return [each.owners[role] for each in status_of(self.store).partitions]
 
     def projected(self):
         """Wait until the projections have caught up."""
 
         def rated():
             last = self.redis.xrevrange(self.keys.results, count=1)
-            reached = self.redis.hget(self.keys.ratings.checkpoints, "ratings")
-            return not last or last[0][0] == reached
+            archive = self.store.archive
+            is_copied = not last or last[0][0].decode() == archive.results.copied()
+            return is_copied and not archive.ratings.is_behind()
 
         relayed = lambda: not any(self.redis.exists(k.endings) for k in self.partitions)  # noqa: E731
-        until(lambda: relayed() and self.store.status().projection_lag == 0 and rated())
+        until(lambda: relayed() and status_of(self.store).projection_lag == 0 and rated())
 
     def turns(self, match, seed=0):
         """Yield what a waiting seat observes, then make a random move for it, until the end."""

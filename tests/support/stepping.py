@@ -2,6 +2,7 @@
 
 import contextlib
 import json
+import tempfile
 from random import Random
 
 import redis
@@ -10,7 +11,8 @@ from turnlog.roles.effects import Effects
 from turnlog.roles.projector import Projector
 from turnlog.roles.worker import Worker
 from turnlog.runtime.clock import ServerClock
-from turnlog.runtime.settings import Settings
+from turnlog.runtime.settings import Place, Settings
+from turnlog.store.store import Store
 
 START = 4_102_444_800_000
 """The year 2100. It must be ahead of the real time, or the server would expire keys by itself."""
@@ -29,6 +31,14 @@ class ManualClock(ServerClock):
 
     def dictated(self):
         return self.time + self.step
+
+
+@contextlib.contextmanager
+def stepped_store(url, namespace, partitions):
+    with tempfile.TemporaryDirectory() as folder:
+        options = {"clock": ManualClock(), "partitions": partitions, "archive": Place(folder)}
+        with contextlib.closing(Store(url, namespace, **options)) as store:
+            yield store
 
 
 def bring_streams_to(time, database):
@@ -55,19 +65,19 @@ class Stepped:
         for _ in range(millis // 200):
             self.skip(200)
             for role in self.roles:
-                for loop in (role.keep_leases, *role.loops()):
+                for loop in (role.keep_leases, *role.loops(), *role.errands()):
                     loop()
 
     def skip(self, millis):
         """Move the clock on while no role runs."""
         self.clock.time += millis
-        bring_streams_to(self.clock.dictated(), self.store._database)
+        bring_streams_to(self.clock.dictated(), self.store.database)
 
     def send(self, name, seat, match="m", **command):
         """The command is queued now, and decided a fifth of a second later."""
         envelope = {"id": name, "match": match, "seat": seat, "reply_to": "me", "observe": True}
         self.store.commands.submit([(match, json.dumps(envelope | {"command": command}).encode())])
         self.pass_time(200)
-        database = self.store._database
+        database = self.store.database
         [(_, fields)] = database.redis.xrevrange(database.keys.replies("me"), count=1)
         return json.loads(fields[b"body"])

@@ -49,7 +49,7 @@ class Decision(Struct, gc=False):
 
 
 class Hold(NamedTuple):
-    """The command cannot be decided yet. The host keeps it until the effect `ReleaseHeld`."""
+    """The command cannot be decided yet. The host keeps it, and tries it after each other one."""
 
     refusal: Refusal
     """The answer if too many commands are being held."""
@@ -85,6 +85,8 @@ class Aggregate(ABC):
     id_type: ClassVar[Any] = Name
     has_seats: ClassVar[bool] = False
     """Whether an envelope may have `seat` and `expect`."""
+    lasts: ClassVar[bool] = False
+    """Whether it never ends. If so, it comes back from the archive for any command."""
     abort: ClassVar[Command | None] = None
     """The command that closes an aggregate whose ending was made public and then lost."""
 
@@ -117,8 +119,15 @@ class Aggregate(ABC):
 
     @property
     def ended(self) -> bool:
-        """Whether the log is closed, and so may be archived."""
+        """Whether the log is closed."""
         return False
+
+    def rests_from(self, now: int) -> int | None:
+        """After a change, the time from which it may leave Redis, or None while it must stay.
+
+        The archive copies the log of every aggregate that gives a time.
+        """
+        return now if self.ended else None
 
     @abstractmethod
     def header(self) -> bytes:

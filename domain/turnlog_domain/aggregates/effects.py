@@ -57,7 +57,3 @@ class AwaitBot(Effect, frozen=True):
     """Say whether a bot has something to answer."""
 
     awaited: bool
-
-
-class ReleaseHeld(Effect, frozen=True):
-    """Queue again the commands that were answered with `Hold`."""

@@ -1,6 +1,6 @@
 """What an aggregate may ask its host. The domain has no other way to learn of the world."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple, Protocol
 
 from turnlog_domain.kernel import Content, Game
@@ -56,7 +56,10 @@ class Moment(Protocol):
     def secret(self, size: int) -> bytes:
         """Random bytes that nobody else knows."""
 
-    def peer(self, stream: str) -> Any:
-        """Another aggregate as it stands, to be read and not changed."""
+    def peers(self, streams: Sequence[str]) -> Sequence[Any]:
+        """Other aggregates as they stand, to be read and not changed.
+
+        Ask before changing anything: if one is archived, this raises, and the host tries again.
+        """
 
     def outages(self, stream: str) -> Outages: ...

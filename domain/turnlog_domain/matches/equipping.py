@@ -26,10 +26,9 @@ def equip(
     except FaultsError:
         return submission  # The decider says what is wrong.
     equipped = {}
-    for id in players:
-        player = moment.peer(stream_of(id)).state
-        if brings := equipment(player, game, library.shipped_pack(game), options):
-            equipped[id] = brings
+    for player in moment.peers([stream_of(id) for id in players]):
+        if brings := equipment(player.state, game, library.shipped_pack(game), options):
+            equipped[player.id] = brings
     return structs.replace(submission, equipped=equipped or None)
 
 
@@ -37,7 +36,7 @@ def _players_seated(match: Match[Any], submission: Submission) -> list[str]:
     command, named = submission.command, list[object]()
     if isinstance(command, CreateMatch) and not command.join:
         named += (seat.get("player") for seat in command.seats[: max(match.game.seats)])
-    elif isinstance(command, JoinMatch):
+    elif isinstance(command, JoinMatch) and match.lifecycle.status == "open":
         kept = None if submission.seat is None else match.lifecycle.players[submission.seat]
         named.append(command.player or kept)
     return [player for player in named if isinstance(player, str)]

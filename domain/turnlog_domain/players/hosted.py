@@ -7,7 +7,7 @@ from msgspec import Raw, structs
 
 from turnlog_domain import aggregates
 from turnlog_domain.aggregates import Audience, Decision, Hold, Journaled, Library, Moment
-from turnlog_domain.aggregates.effects import Effect, Erase, KeepNote, ListSeeks, ReleaseHeld
+from turnlog_domain.aggregates.effects import Effect, Erase, KeepNote, ListSeeks
 from turnlog_domain.kernel import Command, Event, Refusal, Text, Viewer
 from turnlog_domain.kernel.log.canonical import canonical
 from turnlog_domain.kernel.log.decoding import Decoder
@@ -36,6 +36,7 @@ class HostedPlayer(Journaled[Player]):
     field = "player"
     id_type = Text
     state_type = Player
+    lasts = True
 
     def __init__(self, id: str, library: Library) -> None:
         super().__init__(id, library)
@@ -50,6 +51,10 @@ class HostedPlayer(Journaled[Player]):
                 return Refusal("too_large", f"`since` and `until` may be {limit}.")
         return command
 
+    def rests_from(self, now: int) -> int | None:
+        seeks = self.notes.applied_to(self.state).seeks.values()
+        return max([now, *(each.until for each in seeks)]) if self.version else None
+
     def take_note(self, note: bytes | None) -> None:
         self.notes = notes_in((note or b"").decode())
 
@@ -58,7 +63,7 @@ class HostedPlayer(Journaled[Player]):
         decided = decider.decide(player, self.notes, command, submission.at, self.library)
         if isinstance(decided, Refusal):
             return Hold(decided) if decided is seeking.BEING_PAIRED else decided
-        is_new, notes, seeks, claims = not self.version, self.notes, self._seeks(), self._claims()
+        is_new, notes, seeks = not self.version, self.notes, self._seeks()
         effects: list[Effect] = []
         decision, self.notes = self.record(submission, decided.events, effects), decided.notes
         if self.notes != notes or (is_new and decided.events):  # Every player has a note.
@@ -67,8 +72,6 @@ class HostedPlayer(Journaled[Player]):
             effects.append(Erase())
         if (listed := self._seeks()) != seeks:
             effects.append(ListSeeks(seeks, listed))
-        if claims - self._claims():
-            effects.append(ReleaseHeld())
         return decision
 
     def mark(self, command: Command) -> str:
@@ -109,6 +112,3 @@ class HostedPlayer(Journaled[Player]):
 
     def _seeks(self) -> frozenset[bytes]:
         return frozenset(map(canonical, decider.waiting(self.state, self.notes, self.library)))
-
-    def _claims(self) -> set[str]:
-        return {seek.claimed for seek in self.state.seeks.values() if seek.claimed}

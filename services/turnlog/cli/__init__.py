@@ -31,6 +31,7 @@ COMMANDS = {
     "url": "operate",
     "retry": "operate",
     "repartition": "repartition",
+    **dict.fromkeys(("upgrade", "recover", "erase"), "history"),
     "show": "show",
     **dict.fromkeys(
         ("pause", "resume", "add-time", "adjudicate", "abort", "void", "send", "player", "query"),

@@ -14,7 +14,7 @@ from turnlog.errors import TurnlogError
 from turnlog.files import open_text
 from turnlog.launch.roles import reach
 from turnlog.logfile import audit_text
-from turnlog.runtime.settings import Location
+from turnlog.runtime.settings import Location, Place
 from turnlog.store.store import Store
 from turnlog.tools.parallel import in_parallel
 from turnlog_domain.kernel.log.audit import Verdict
@@ -60,7 +60,7 @@ def audit(
         if match is None:
             return _audit_all(store, keys, json)
         verdict = store.events.log(match).verify(receipts, keys or store.seal_keys.public())
-        return _report(match, _demanding(keys, verdict), json, bool(store.voids.of([match])))
+        return _report(match, _demanding(keys, verdict), json, bool(store.events.voids([match])))
 
 
 def _audit_file(file: str, receipts: Sequence[str], keys: Sequence[str], json: bool) -> int:
@@ -98,7 +98,7 @@ def _report(source: str, verdict: Verdict, json: bool, voided: bool = False) -> 
 def _audit_all(store: Store, demanded: list[str], json: bool) -> int:
     names = list(store.events.matches())
     check: Callable[[str], Verdict | str] = functools.partial(
-        _audit_stored, store.url, store.namespace, store.events.archive, demanded
+        _audit_stored, store.url, store.namespace, store.archive.link.place, demanded
     )
     counts = Counter(dict.fromkeys(("verified", "running", "failed", "unreadable"), 0))
     faults, unsealed = [], 0
@@ -122,12 +122,12 @@ def _audit_all(store: Store, demanded: list[str], json: bool) -> int:
 
 
 @functools.cache
-def _store(url: str, namespace: str, archive: str | None) -> Store:
+def _store(url: str, namespace: str, archive: Place | None) -> Store:
     return Store(url, namespace, archive=archive)
 
 
 def _audit_stored(
-    url: str, namespace: str, archive: str | None, demanded: list[str], name: str
+    url: str, namespace: str, archive: Place | None, demanded: list[str], name: str
 ) -> Verdict | str:
     """The stored head is read first, so that a log with its tail cut off cannot pass as running."""
     store = _store(url, namespace, archive)

@@ -16,7 +16,9 @@ from turnlog.conformance.trial import Trial
 from turnlog.fronts import front_for
 from turnlog.fronts.front import plain
 from turnlog.fronts.narrator import Narrator
-from turnlog.runtime.settings import Location
+from turnlog.roles.effects import Effects
+from turnlog.roles.worker import Worker
+from turnlog.runtime.settings import USUAL_DATA, Location
 from turnlog.store.server.urls import without_password
 from turnlog_domain.bots.choose import Bot, usual_bot
 from turnlog_domain.kernel import Dice, Game, Setup
@@ -61,7 +63,11 @@ def demo(
     match = f"demo-{secrets.token_hex(4)}"
     with (
         tempfile.TemporaryDirectory(prefix="turnlog-") as folder,
-        local_service(Location(redis=redis, data=Path(folder), namespace=namespace)) as service,
+        # With no projector and no named archive, it leaves a given server's archive as it is.
+        local_service(
+            Location(redis=redis, data=USUAL_DATA if redis else Path(folder), namespace=namespace),
+            [Worker, Effects],
+        ) as service,
     ):
         store, client = service
         screen.print(plain(f"A match of {game} with seed {seed}, on {without_password(store.url)}"))

@@ -7,9 +7,10 @@ from typing import Annotated
 
 from cyclopts import Parameter
 
-from turnlog.cli.output import progress, say
+from turnlog.cli.output import emit, progress, say
 from turnlog.errors import TurnlogError
 from turnlog.launch.roles import reach
+from turnlog.operations.player_data import data_of
 from turnlog.runtime.settings import Location
 from turnlog.text import printable
 
@@ -22,6 +23,7 @@ def export(
     unsafe_live: bool = False,
     everything: Annotated[bool, Parameter(name="--all")] = False,
     parquet: Path | None = None,
+    player: str | None = None,
     location: Location = HERE,
 ) -> int:
     """Write a match's log to standard output as JSON Lines, or every ended match as Parquet.
@@ -36,7 +38,15 @@ def export(
         Every ended match, archived or not. It goes with --parquet.
     parquet
         The folder for matches.parquet and events.parquet. A later run adds what is new.
+    player
+        A player's id: write all that is stored about them as JSON, in place of a log.
     """
+    if player is not None:
+        if match is not None or everything or parquet or unsafe_live:
+            raise TurnlogError("--player goes with no match and no other choice")
+        with reach(location) as store:
+            emit(data_of(store, player))
+        return 0
     if match is not None and not everything and parquet is None:
         _export_log(match, unsafe_live, location)
         return 0
@@ -52,7 +62,7 @@ def _export_log(match: str, unsafe_live: bool, location: Location) -> None:
         log = store.events.log(match)
         if not unsafe_live:
             store.replication.confirm([store.partition_of(match)])
-        if store.voids.of([match]):
+        if store.events.voids([match]):
             print(f"turnlog: {match} has been voided, which its log cannot show", file=sys.stderr)
     if not unsafe_live and log.bare_match().lifecycle.outcome is None:
         raise TurnlogError(f"{match} is running and its log holds its secrets: give --unsafe-live")

@@ -9,10 +9,10 @@ from turnlog.errors import TurnlogError
 from turnlog.fronts.front import plain
 from turnlog.launch.embedded import running_in
 from turnlog.launch.roles import reach
-from turnlog.roles.projector import rebuild as rebuilding
+from turnlog.operations import rebuild as rebuilding
 from turnlog.runtime import logs
 from turnlog.runtime.settings import Location
-from turnlog.store.operations.status import ESSENTIAL_ROLES
+from turnlog.store.operations.status import ESSENTIAL_ROLES, status_of
 
 HERE = Location()
 
@@ -39,7 +39,7 @@ def status(*, json: bool = False, location: Location = HERE) -> int:
         Print it as JSON.
     """
     with reach(location) as store:
-        found = store.status()
+        found = status_of(store)
     if json:
         emit(found)
         return int(bool(found.problems))

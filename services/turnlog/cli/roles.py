@@ -1,5 +1,6 @@
 """One role to a process. Start as many of each as wanted."""
 
+from turnlog.errors import TurnlogError
 from turnlog.launch.roles import new_role, reach, run_role
 from turnlog.runtime.settings import Settings
 
@@ -42,7 +43,7 @@ def matchmaker(*, settings: Settings = DEFAULTS) -> None:
 
 
 def archive(*, once: bool = False, settings: Settings = DEFAULTS) -> int:
-    """Move ended matches out of Redis, into compressed files.
+    """Free Redis of the ended matches and the resting players that the archive holds.
 
     Parameters
     ----------
@@ -58,6 +59,11 @@ def archive(*, once: bool = False, settings: Settings = DEFAULTS) -> int:
     logs.configure(settings.log_level)
     with reach(settings) as store:
         archiver = new_role(Archiver, store, settings)
+        if not archiver.is_allowed():
+            raise TurnlogError("say where the archive is, with --archive or --data")
+        store.archive.link.verify()
+        archiver.record(store.partitions)
+        archiver.trim_results()
         for partition in store.partitions:
             while archiver.sweep(partition):
                 pass

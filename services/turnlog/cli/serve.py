@@ -13,6 +13,7 @@ from http.client import HTTPConnection
 
 from prometheus_client import CollectorRegistry, multiprocess
 
+from turnlog.cli.history import upgrade
 from turnlog.cli.output import emit, say
 from turnlog.errors import TurnlogError
 from turnlog.gateway.settings import GatewaySettings
@@ -23,7 +24,8 @@ from turnlog.launch.roles import StoppedError, open_store, stop_signal
 from turnlog.runtime import logs, metrics
 from turnlog.runtime.logs import log
 from turnlog.runtime.settings import Settings
-from turnlog.store.errors import STORE_ERRORS
+from turnlog.store.errors import STORE_ERRORS, OutdatedError
+from turnlog.store.operations.status import status_of
 from turnlog.store.server.urls import without_password
 from turnlog.store.store import Store
 
@@ -54,8 +56,16 @@ def serve(
             None if settings.redis else exits.enter_context(embedded(settings.data, USUAL_PORT))
         )
         url = server.url if server else settings.redis or ""
-        store = exits.enter_context(contextlib.closing(open_store(url, settings, stop)))
-        shared = dataclasses.replace(settings, redis=url, metrics=None)
+        # The data folder counts as named, even if it is the usual one.
+        shared = dataclasses.replace(
+            settings, redis=url, data=settings.data.absolute(), metrics=None
+        )
+        try:
+            store = open_store(url, shared, stop)
+        except OutdatedError:
+            upgrade(location=shared)
+            store = open_store(url, shared, stop)
+        exits.callback(store.close)
         registry, counts = CollectorRegistry(), None
         if settings.metrics:
             counts = exits.enter_context(tempfile.TemporaryDirectory(prefix="turnlog-metrics-"))
@@ -140,7 +150,7 @@ def _variables(settings: Settings | GatewaySettings) -> dict[str, str]:
 def _ready(store: Store, web: GatewaySettings) -> bool:
     try:
         socket.create_connection(web.address(), timeout=1).close()
-        return all(all(each.owners.values()) for each in store.status().partitions)
+        return all(all(each.owners.values()) for each in status_of(store).partitions)
     except (*STORE_ERRORS, OSError):
         return False
 

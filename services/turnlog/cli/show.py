@@ -19,7 +19,7 @@ def show(match: str, *, json: bool = False, location: Location = HERE) -> None:
         Print each commit as a line of JSON.
     """
     with reach(location) as store:
-        log, void = store.events.log(match), store.voids.of([match]).get(match)
+        log, void = store.events.log(match), store.events.voids([match]).get(match)
     for entry in timeline(log, void):
         if json:
             emit(entry)

@@ -2,33 +2,39 @@
 
 import asyncio
 import itertools
+import logging
 from collections import defaultdict
 from collections.abc import AsyncGenerator, Awaitable, Callable
 from typing import Any
 
 from cachetools import LRUCache
 
-from turnlog.client.messages import Commit, Json
+from turnlog.client.messages import Commit, Json, RefusedError
+from turnlog.protocol.messages import NEEDS_ARCHIVE, UNREADABLE
 
 Query = Callable[..., Awaitable[Any]]
 
 PAGE = 50
 POLL_SECONDS = 0.1
+RETRY_SECONDS = 1
 MAX_REMEMBERED = 100_000
 """How many matches' last versions are kept. A forgotten match is sent again from commit 1."""
+
+_log = logging.getLogger("turnlog.client")
 
 
 async def commits(
     query: Query, cursor: str | None, seen: Callable[[str], int]
 ) -> AsyncGenerator[Commit, None]:
-    versions = LRUCache[str, int](MAX_REMEMBERED)
+    versions, query = LRUCache[str, int](MAX_REMEMBERED), _patient(query)
     while True:
         page = await query("ListChanges", cursor=cursor, limit=PAGE)
         latest = {change["match"]: change["version"] for change in page["changes"]}
         reads = (_read(query, m, versions.get(m) or seen(m), upto) for m, upto in latest.items())
         found = list(itertools.chain.from_iterable(await asyncio.gather(*reads)))
         voided = (change["match"] for change in page["changes"] if change.get("voided"))
-        found += await asyncio.gather(*(_void(query, match, latest[match]) for match in voided))
+        voids = await asyncio.gather(*(_void(query, match, latest[match]) for match in voided))
+        found += filter(None, voids)
         for commit in found:
             commit.cursor = page["next"] if commit is found[-1] else cursor
             yield commit
@@ -40,8 +46,7 @@ async def commits(
 
 async def _read(query: Query, match: str, after: int, upto: int) -> list[Commit]:
     found: list[Commit] = []
-    while after < upto:
-        page = await query("GetEvents", match=match, since=after, until=upto)
+    while after < upto and (page := await query("GetEvents", match=match, since=after, until=upto)):
         events: dict[int, list[Json]] = defaultdict(list)
         for event in page["events"]:
             events[event["version"]].append(event)
@@ -51,6 +56,24 @@ async def _read(query: Query, match: str, after: int, upto: int) -> list[Commit]
     return found
 
 
-async def _void(query: Query, match: str, version: int) -> Commit:
+async def _void(query: Query, match: str, version: int) -> Commit | None:
     page = await query("GetEvents", match=match, since=version)
-    return Commit(match, page["game"], page["players"], version, [], voided=True)
+    return Commit(match, page["game"], page["players"], version, [], voided=True) if page else None
+
+
+def _patient(query: Query) -> Query:
+    """Wait while the archive is away. Give None for a match that is damaged or has been erased."""
+
+    async def ask(type: str, **fields: object) -> Any:
+        while True:
+            try:
+                return await query(type, **fields)
+            except RefusedError as error:
+                if error.error.code == "unknown_match" or UNREADABLE in str(error):
+                    _log.warning("the match %s is left out: %s", fields.get("match"), error)
+                    return None
+                if NEEDS_ARCHIVE not in str(error):
+                    raise
+            await asyncio.sleep(RETRY_SECONDS)
+
+    return ask

@@ -1,13 +1,15 @@
 """The aggregates that a worker holds in memory."""
 
 import threading
-from collections.abc import Hashable, Iterable
+from collections.abc import Callable, Hashable, Iterable
 
-from cachetools import LRUCache
+from cachetools import LRUCache, TTLCache
 
 from turnlog.host.hosted import Broken, Hosted
 
 MAX_ENDED = 64
+ENDED_SECONDS = 5
+"""So that a match which has been erased is soon shown no more."""
 
 
 class Cache:
@@ -17,9 +19,9 @@ class Cache:
     kind is not kept, and the second is kept apart, where it cannot push out those in play.
     """
 
-    def __init__(self, size: int) -> None:
+    def __init__(self, size: int, elapsed: Callable[[], float]) -> None:
         self.live = LRUCache[str, tuple[Hashable, Hosted]](size)
-        self.ended = LRUCache[str, tuple[Hashable, Hosted]](MAX_ENDED)
+        self.ended = TTLCache[str, tuple[Hashable, Hosted]](MAX_ENDED, ENDED_SECONDS, elapsed)
         self._lock = threading.Lock()
 
     def get(self, owner: Hashable, streams: Iterable[str]) -> dict[str, Hosted]:
@@ -28,6 +30,12 @@ class Cache:
                 (stream, self.live.get(stream) or self.ended.get(stream)) for stream in streams
             )
             return {stream: held[1] for stream, held in found if held and held[0] is owner}
+
+    def drop(self, streams: Iterable[str]) -> None:
+        with self._lock:
+            for stream in streams:
+                self.live.pop(stream, None)
+                self.ended.pop(stream, None)
 
     def put(self, owner: Hashable, aggregates: Iterable[Hosted]) -> None:
         with self._lock:

@@ -11,11 +11,12 @@ import msgspec
 from msgspec import Raw
 
 from turnlog.host.hosted import Archived, Broken, Hosted, Outcome, id_key
-from turnlog.host.moment import BatchMoment
+from turnlog.host.moment import AsleepError, BatchMoment
 from turnlog.host.showing import encoded, with_versions
 from turnlog.host.writer import Writer, find_listeners
 from turnlog.protocol.envelopes import Inbound
 from turnlog.protocol.intake import malformed
+from turnlog.protocol.messages import NEEDS_ARCHIVE
 from turnlog.runtime import metrics
 from turnlog.runtime.guard import LOG_SECONDS, guarded
 from turnlog_domain.aggregates import Decision, Hold, Reply, TimerKind
@@ -34,6 +35,8 @@ RETRY_MS = 10_000
 """After which a timer whose command failed is tried again."""
 UNREMEMBERED = frozenset({"malformed", "too_large", "wrong_partition", "unknown_match", "internal"})
 """The refusals that are not an id's one outcome: sent again, the command may fare better."""
+
+ARCHIVE_AWAY = Refusal("internal", f"Nothing changed: this {NEEDS_ARCHIVE}.")
 
 _checked_refusal = msgspec.json.Decoder(Refusal).decode
 
@@ -64,7 +67,10 @@ class Handler:
         self._max_history = max_history
 
     def answer(self, hosted: Hosted, envelope: Inbound, queued: int) -> Reply | Elsewhere:
+        """Raises AsleepError, having changed nothing, if the command must wait for the archive."""
         if isinstance(hosted.state, Archived):
+            if hosted.aggregate.lasts:
+                raise AsleepError([hosted.stream])
             return Elsewhere.ARCHIVED
         command = _command_in(hosted, envelope)
         if self._is_for_another_worker(hosted, command):
@@ -153,8 +159,7 @@ class Handler:
     ) -> Reply | Elsewhere:
         """Make the reply, and remember the outcome if the log will not."""
         if isinstance(decision, Hold):
-            if hosted.held < MAX_HELD:
-                hosted.held += 1
+            if len(hosted.held) < MAX_HELD:
                 return Elsewhere.HELD
             decision = decision.refusal
         error = decision if isinstance(decision, Refusal) else None

@@ -18,8 +18,6 @@ class Sound(NamedTuple):
 class Archived(NamedTuple):
     """Its log has left Redis, and has not been read. The aggregate is blank."""
 
-    head: str
-
 
 class Broken(NamedTuple):
     """Its log cannot be folded here, or its rules have overrun. The aggregate was salvaged."""
@@ -62,8 +60,8 @@ class Hosted:
         """The timer that the store has. Its time there may be earlier."""
         self.audiences: Sequence[Audience] | None = ()
         """Those for whom someone is listening, or None if Redis must be asked again."""
-        self.held = 0
-        """How many of its commands are being held."""
+        self.held: list[bytes] = []
+        """Its commands that could not be answered yet, in order."""
 
     def outcome(self, key: str, now: int) -> Outcome | None:
         found = self.outcomes.get(key)

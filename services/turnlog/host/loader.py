@@ -23,6 +23,7 @@ _DEFAULTS = Settings()
 class Loader:
     def __init__(self, store: Store, settings: Settings = _DEFAULTS) -> None:
         self._events = store.events
+        self._archive = store.archive
         self.library = InstalledLibrary(store.packs, settings)
 
     def blank(self, stream: str) -> Aggregate:
@@ -38,9 +39,10 @@ class Loader:
         [stored] = self._events.load([stream])
         if not stored.is_archived:
             return self._host(stream, stored)
-        header, *lines = self._events.archived_lines(stream)
-        hosted = self._host(stream, stored._replace(is_archived=False, header=header, lines=lines))
-        hosted.tail = lines
+        _, tip, header, lines = self._archive.logs.read(stream)
+        whole = StoredLog(tip.head, False, stored.outcomes, header, None, lines, tip.note)
+        hosted = self._host(stream, whole)
+        hosted.tail = list(lines)
         return hosted
 
     def sound(self, stream: str) -> Aggregate:
@@ -80,9 +82,9 @@ class Loader:
     def _host(self, stream: str, stored: StoredLog) -> Hosted:
         hosted = Hosted(stream, self.blank(stream), stored.note)
         hosted.recall(stored.outcomes)
-        hosted.stored_head = stored.head
+        hosted.stored_head, hosted.held = stored.head, list(stored.held)
         if stored.is_archived:
-            hosted.state = Archived(stored.head)
+            hosted.state = Archived()
         elif stored.head:
             self._fold_or_salvage(hosted, stored)
             hosted.timer = hosted.aggregate.timer()

@@ -1,15 +1,22 @@
 """The circumstances in which one batch of a partition's commands is decided."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from random import Random
 
-from turnlog.host.hosted import Broken, Hosted
+from turnlog.host.hosted import Archived, Broken, Hosted
 from turnlog.host.loader import Loader
 from turnlog.runtime.guard import unguarded
 from turnlog.store.store import Store
 from turnlog_domain.aggregates import Aggregate, DamagedError, Outages
 from turnlog_domain.kernel.log.records import Sealer
+
+
+class AsleepError(Exception):
+    """A command needs aggregates that must first come back from the archive."""
+
+    def __init__(self, streams: Sequence[str]) -> None:
+        self.streams = streams
 
 
 @dataclass(slots=True)
@@ -32,14 +39,16 @@ class BatchMoment:
     def secret(self, size: int) -> bytes:
         return self.random.randbytes(size)
 
-    def peer(self, stream: str) -> Aggregate:
+    def peers(self, streams: Sequence[str]) -> list[Aggregate]:
         with unguarded():
-            [hosted] = (
-                [self.hosted[stream]] if stream in self.hosted else self.loader.load([stream])
-            )
-        if isinstance(hosted.state, Broken):
-            raise DamagedError(f"{stream} cannot be loaded: {hosted.state.cause}")
-        return hosted.aggregate
+            loaded = self.loader.load([each for each in streams if each not in self.hosted])
+        found = [self.hosted[each] for each in streams if each in self.hosted] + loaded
+        for hosted in found:
+            if isinstance(hosted.state, Broken):
+                raise DamagedError(f"{hosted.stream} cannot be loaded: {hosted.state.cause}")
+        if asleep := [each.stream for each in found if isinstance(each.state, Archived)]:
+            raise AsleepError(asleep)
+        return [each.aggregate for each in found]
 
     def outages(self, stream: str) -> Outages:
         """For an aggregate that is set aside, the outage is still going on."""

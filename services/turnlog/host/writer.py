@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from turnlog.host import snapshots
 from turnlog.host.hosted import Hosted, Outcome, id_key
-from turnlog.host.moment import BatchMoment
+from turnlog.host.moment import AsleepError, BatchMoment
 from turnlog.host.showing import encode, with_versions
 from turnlog.runtime.faults import blame, report
 from turnlog.runtime.guard import OverrunError, guarded
@@ -12,7 +12,7 @@ from turnlog.store.errors import is_items_fault
 from turnlog.store.logs.unit_of_work import UnitOfWork
 from turnlog.store.queues.listeners import Listeners
 from turnlog_domain.aggregates import Decision, TimerKind
-from turnlog_domain.aggregates.effects import KeepNote, ReleaseHeld
+from turnlog_domain.aggregates.effects import KeepNote
 from turnlog_domain.kernel import Refusal
 from turnlog_domain.kernel.match.committing import Submission
 
@@ -35,8 +35,6 @@ class Writer:
             self._work.carry_out(hosted.stream, effect)
             if type(effect) is KeepNote:
                 hosted.note = effect.note
-            elif type(effect) is ReleaseHeld:
-                hosted.held = 0
         if decision.line or decision.effects:
             self.changed[hosted] = 0
         if decision.line:
@@ -60,8 +58,8 @@ class Writer:
         self.changed[hosted] = until
 
     def fault(self, hosted: Hosted, error: Exception, *, roll_back: bool = False) -> Refusal:
-        """Set an aggregate aside because its code has failed. An error of the store is raised."""
-        if not is_items_fault(error):
+        """Set an aggregate aside because its code has failed. Any other error is raised."""
+        if isinstance(error, AsleepError) or not is_items_fault(error):
             raise error
         self.set_aside(hosted, error)
         if isinstance(error, OverrunError):  # Running its rules again would hold everyone up again.
@@ -79,8 +77,11 @@ class Writer:
     def close(self) -> None:
         """Add what is written once for each aggregate: its commits, its snapshot and its timer."""
         for hosted, put_off_until in self.changed.items():
+            self._work.expect(hosted.stream, hosted.stored_head)
             if hosted.tail:
                 self._append(hosted)
+            if (since := hosted.aggregate.rests_from(self._moment.now)) is not None:
+                self._work.rest(hosted.stream, since)
             self._set_timer(hosted, put_off_until)
 
     def _append(self, hosted: Hosted) -> None:
@@ -88,10 +89,8 @@ class Writer:
         version, head = aggregate.version, aggregate.head
         before = version - len(lines)
         lines = lines if before else [aggregate.header(), *lines]
-        self._work.append(stream, lines, hosted.stored_head, head)
+        self._work.append(stream, lines, head)
         hosted.stored_head = head
-        if aggregate.ended:
-            self._work.end(stream, self._moment.now)
         if snapshots.is_due(before, version) and (snapshot := snapshots.take(hosted)):
             self._work.save_snapshot(stream, version, snapshot)
 

@@ -7,7 +7,7 @@ from prometheus_client.registry import Collector
 
 from turnlog.protocol.messages import backlog_limit
 from turnlog.store.errors import STORE_ERRORS
-from turnlog.store.operations.status import ESSENTIAL_ROLES
+from turnlog.store.operations.status import ESSENTIAL_ROLES, status_of
 from turnlog.store.store import Store
 
 
@@ -19,7 +19,7 @@ class StatusGauges(Collector):
 
     def collect(self) -> Iterator[GaugeMetricFamily]:
         try:
-            status = self._store.status()
+            status = status_of(self._store)
         except STORE_ERRORS:
             return
         waiting = ("backlog", "projection_lag", "overdue_timers", "queries", "dead_letters")

@@ -20,7 +20,7 @@ from turnlog.runtime import logs, metrics, tracing
 from turnlog.runtime.collector import tune_collector
 from turnlog.runtime.logs import log
 from turnlog.runtime.settings import Location, Settings
-from turnlog.store.errors import STORE_ERRORS, cause_of
+from turnlog.store.errors import STORE_ERRORS, Mending, cause_of
 from turnlog.store.operations.health import inspect_server
 from turnlog.store.server.urls import describe, is_worth_waiting, without_password
 from turnlog.store.store import Store
@@ -48,20 +48,24 @@ def running_url(location: Location) -> str:
 
 
 @contextlib.contextmanager
-def reach(location: Location, *, half_moved: bool = False) -> Iterator[Store]:
-    """For a command that runs once: the given server, or the data folder's, started if need be."""
+def reach(
+    location: Location, *, mending: Mending | None = None, partitions: int | None = None
+) -> Iterator[Store]:
+    """For a command that runs once: the given server, or the data folder's, started if need be.
+
+    Given a number of `partitions`, this sets an empty server up.
+    """
     with contextlib.ExitStack() as exits:
         url = location.redis or running_in(location.data)
         if url is None:
-            if not any(location.data.glob("appendonly*")):
+            if not any(location.data.glob("*" if partitions else "appendonly*")):
                 raise TurnlogError(
                     f"no matches are in {location.data}: give --data DIR or --redis URL"
                 )
             url = exits.enter_context(embedded(location.data)).url
         try:
-            store = Store(
-                url, location.namespace, archive=location.archive_place, half_moved=half_moved
-            )
+            place, namespace = location.archive_place, location.namespace
+            store = Store(url, namespace, partitions=partitions, archive=place, mending=mending)
             yield exits.enter_context(contextlib.closing(store))
         except STORE_ERRORS as error:
             raise TurnlogError(describe(url, error)) from None
@@ -81,6 +85,7 @@ def open_store(url: str, settings: Settings, stop: threading.Event | None = None
             )
             if settings.replicas is not None:
                 store.replication.require(settings.replicas)
+            store.archive.link.verify()
         except STORE_ERRORS as error:
             if stop is None or not is_worth_waiting(url, error):
                 raise TurnlogError(describe(url, error)) from None

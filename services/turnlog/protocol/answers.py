@@ -5,6 +5,7 @@ from typing import Any
 from msgspec import Struct
 
 from turnlog_domain.kernel import Clock
+from turnlog_domain.matches.messages import MatchResult
 from turnlog_projections.matches import Summary
 from turnlog_projections.ratings import Rating
 from turnlog_projections.stats import GameStats
@@ -83,6 +84,15 @@ class Names(Struct):
 
 class ChangePage(Struct):
     changes: list[MatchChange]
+    next: str
+
+
+class ListedResult(MatchResult, frozen=True):
+    voided: bool = False
+
+
+class ResultPage(Struct):
+    results: list[ListedResult]
     next: str
 
 

@@ -1,7 +1,7 @@
 """Envelopes: a command or an alarm on its way to an aggregate of any kind."""
 
 import functools
-from typing import Any
+from typing import Any, Literal
 
 import msgspec
 from msgspec import Raw
@@ -15,6 +15,9 @@ from turnlog_domain.kernel import Data, Refusal
 from turnlog_domain.kernel.contract.data import Name
 from turnlog_domain.kernel.log.decoding import Decoder
 from turnlog_domain.kernel.match.commands import Label
+
+Waking = Literal["woken", "unwoken"]
+"""Whether the aggregates that some held commands wait for have come back from the archive."""
 
 _NO_COMMAND = Raw(b"")
 
@@ -33,7 +36,7 @@ class Inbound(Data, frozen=True):
     observe: bool = False
     actor: Label | None = None
     traceparent: Label | None = None
-    timer: TimerKind | None = None
+    timer: TimerKind | Waking | None = None
 
 
 def open_envelope(body: bytes | None) -> tuple[str, Inbound] | Refusal:

@@ -11,6 +11,9 @@ from turnlog_domain.kernel.match.lifecycle import Status
 
 BODY_LIMIT = 64 * 1024
 ALL_BACKLOG = 4096
+NEEDS_ARCHIVE = "needs the archive, which is away"
+UNREADABLE = "The match cannot be read"
+"""How the refusal of a query starts, if one match's log is at fault."""
 
 
 def backlog_limit(partitions: int) -> int:
@@ -46,10 +49,12 @@ class ListMatches(Query, frozen=True):
     game: Text | None = None
     player: Text | None = None
     limit: Annotated[int, Meta(ge=1, le=500)] = 50
-    cursor: Annotated[str, Meta(pattern=r"^[0-9]{13} [!-~]{1,128}$")] | None = None
+    cursor: Annotated[str, Meta(pattern=r"^\+?[0-9]{13} [!-~]{1,128}$")] | None = None
     label: Labels | None = None
     """The matches that have all of these."""
     private: bool | None = None
+    running_first: bool = False
+    """Put the matches that have not ended before those that have."""
 
 
 class GetView(Query, frozen=True):
@@ -93,6 +98,13 @@ class ListChanges(Query, frozen=True):
     of: Literal["matches", "players"] = "matches"
 
 
+class ListResults(Query, frozen=True):
+    """Every result, oldest first, from the beginning or from the `next` of an earlier page."""
+
+    cursor: Cursor | None = None
+    limit: Annotated[int, Meta(ge=1, le=1000)] = 200
+
+
 class GetNames(Query, frozen=True):
     players: Annotated[tuple[Text, ...], Meta(max_length=200)]
 
@@ -113,6 +125,7 @@ AnyQuery = (
     | GetProjection
     | GetNames
     | GetEvents
+    | ListResults
 )
 
 

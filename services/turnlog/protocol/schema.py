@@ -36,6 +36,7 @@ ANSWERS = {
     "GetProjection": answers.Projected,
     "GetNames": answers.Names,
     "GetEvents": answers.EventPage,
+    "ListResults": answers.ResultPage,
 }
 
 

@@ -1,28 +1,26 @@
-"""The archiver: it moves ended matches out of Redis, into compressed exported logs."""
+"""The archiver: it frees Redis of what the archive holds."""
 
-import contextlib
 from collections.abc import Sequence
 from random import Random
 
-import msgspec
-
 from turnlog.errors import TurnlogError
 from turnlog.host.loader import Loader
-from turnlog.protocol.envelopes import envelope_for
 from turnlog.roles.role import Loop, Role, Wait
 from turnlog.runtime import metrics
 from turnlog.runtime.clock import ServerClock
 from turnlog.runtime.faults import report
 from turnlog.runtime.settings import Settings
+from turnlog.store.archive.logs import Copy, Tip
 from turnlog.store.errors import is_items_fault
-from turnlog.store.logs.archive import Archive, ArchiveError
+from turnlog.store.operations.erasure import Erasure
+from turnlog.store.operations.recorder import Recorder
 from turnlog.store.store import Store
-from turnlog_domain.kernel.log.canonical import canonical
 from turnlog_domain.kernel.log.records import head_of
 
 PAGE = 20
 POLL_SECONDS = 0.5
 ERASURE_POLL_SECONDS = 5
+SCRUB_SECONDS = 3600
 RETRY_MS = 60_000
 
 
@@ -34,72 +32,96 @@ class Archiver(Role):
         self, store: Store, clock: ServerClock, random: Random, settings: Settings
     ) -> None:
         super().__init__(store, clock, random, settings)
-        self._archive = Archive(settings.archive_place)
         self._loader = Loader(store, settings)
-        self._registered = False
-        self._servers: dict[int, str] = {}
+        self._recorder = Recorder(store)
+        self._erasure = Erasure(store.database)
         self.failures = 0
 
-    def loops(self) -> Sequence[Loop]:
-        return [self.archive]
-
     def errands(self) -> Sequence[Loop]:
-        return [self.look_for_lost_endings, self.forget_erased_names]
+        return [self.archive, self.forget_erased_names, self.scrub]
 
     def forget_erased_names(self) -> Wait:
         if 0 in self.held:
-            self.store.erasure.rewrite_files()
+            self._erasure.rewrite_files()
         return Wait(ERASURE_POLL_SECONDS if 0 in self.held else POLL_SECONDS)
 
-    def look_for_lost_endings(self) -> Wait:
-        """After a failover or a restore, a match may be running although the archive has its end.
-
-        Its secret is then out, so the worker is told to close it.
-        """
-        events, endings = self.store.events, self.store.endings
-        identities = {number: endings.server_identity(number) for number in self.held}
-        changed = [number for number, now in identities.items() if self._servers.get(number) != now]
-        running = (match for number in changed for match in endings.running(number))
-        for match, place in self._archive.holds(running):
-            with contextlib.suppress(ArchiveError):
-                header = msgspec.json.decode(b"".join(events.lines(match, 0, 0)) or b"{}")
-                if self._archive.read(place, None).header == header:
-                    endings.note_public([match])
-                    self.store.commands.submit([(match, envelope_for(match, timer="idle"))])
-        self._servers = identities
-        return Wait(POLL_SECONDS)
+    def scrub(self) -> Wait:
+        """Get erased names and matches out of the archive's files too."""
+        if 0 not in self.held or not self.store.archive.link.exists():
+            return Wait(ERASURE_POLL_SECONDS)
+        self.store.archive.link.sql().scrub()
+        return Wait(SCRUB_SECONDS)
 
     def archive(self) -> Wait:
+        """The projector records as it projects. Where there is none, this records for it."""
+        if not (self.held and self.is_allowed()):
+            return Wait(POLL_SECONDS)
+        owners = self.store.leases.owners
+        if alone := [n for n in self.held if not owners(n, ["projector"])["projector"]]:
+            self.record(alone)
+        if 0 in self.held:
+            self.trim_results()
         return Wait(0 if sum(map(self.sweep, self.held)) else POLL_SECONDS)
 
+    def is_allowed(self) -> bool:
+        """Nothing leaves Redis unless the operator has named the archive."""
+        link = self.store.archive.link
+        return link.exists() and link.sql().is_named
+
+    def record(self, partitions: Sequence[int]) -> None:
+        self._recorder.copy_keys()
+        self._recorder.catch_up(partitions)
+        while self._recorder.copy_results():
+            pass
+
+    def trim_results(self) -> None:
+        before = self.clock.now() - self.clock.ahead - int(1000 * self.settings.results_seconds)
+        self.store.results.trim(before, self.store.archive.results.copied())
+
     def sweep(self, partition: int) -> int:
-        """Try some of the matches that have been over for long enough, and return how many."""
-        endings = self.store.endings
+        """Try some of the aggregates that have rested for long enough, and return how many."""
+        store = self.store
         before = self.clock.now() - int(1000 * self.settings.archive_after_seconds)
-        due = endings.ended_before(partition, before, PAGE)
-        if due or not self._registered:
-            endings.register_archive(self._archive)
-            self._registered = True
-        for match in due:
+        if not (due := store.resting.since_before(partition, before, PAGE)):
+            return 0
+        standings = store.changes.standings(due)
+        self.record([partition])
+        for stream in due:
             try:
-                self._move(match)
+                if self._let_go(stream, standings[stream].tip):
+                    metrics.ARCHIVED.inc()
+                else:
+                    store.resting.put_off(stream, self.clock.now() + 1000)
             except Exception as error:
                 if not is_items_fault(error):
                     raise
                 self.failures += 1
-                self.store.set_aside.add(self.name, match, report(self.name, match, error))
-                endings.put_off_archiving(match, self.clock.now() + RETRY_MS)
+                store.set_aside.add(self.name, stream, report(self.name, stream, error))
+                store.resting.put_off(stream, self.clock.now() + RETRY_MS)
         return len(due)
 
-    def _move(self, match: str) -> None:
-        """The log leaves Redis only once its file has been read back and audited."""
-        stored = self.store.events.log(match)
-        head = head_of(stored.commits[-1])
-        self.store.replication.confirm([self.store.partition_of(match)])
-        place = self._archive.write(match, stored)
-        if self._archive.read(place, head) != stored:
-            raise TurnlogError("its archived copy reads back differently")
-        if fault := self._loader.audit(match, [canonical(stored.header), *stored.commits]):
+    def _let_go(self, stream: str, tip: Tip) -> bool:
+        """A log leaves Redis only once the archive's copy has been read back and audited."""
+        logs, lines = self.store.archive.logs, self.store.events.lines(stream, 0, tip.version)
+        if len(lines) < 2 or head_of(lines[-1]) != tip.head:
+            raise TurnlogError("its log does not end with its head")
+        if fault := self._loader.audit(stream, lines):
             raise TurnlogError(f"it fails the audit: {fault}")
-        if self.store.endings.replace_with_file(match, head, place):
-            metrics.ARCHIVED.inc()
+        sound = Copy(stream, tip, lines[0], lines[1:])
+        if self._copy_of(stream) != sound:
+            # The note may have changed with no commit, or the first copy may have been damaged.
+            if not logs.replace([sound], self._recorder.packs_for([sound])):
+                return False
+            if logs.read(stream) != sound:
+                raise TurnlogError("its archived copy reads back differently")
+        if "/" not in stream:
+            self._recorder.complete_results([stream])
+        return self.store.resting.let_go(stream, tip)
+
+    def _copy_of(self, stream: str) -> Copy | None:
+        try:
+            return self.store.archive.logs.read(stream)
+        except TurnlogError as error:
+            if not is_items_fault(error):
+                raise
+            return None

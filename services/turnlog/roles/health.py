@@ -9,6 +9,7 @@ from turnlog.runtime.logs import log, whereabouts
 from turnlog.runtime.metrics import STALLED, STALLED_SECONDS
 from turnlog.store.errors import (
     STORE_ERRORS,
+    ArchiveAwayError,
     ReplacedError,
     ReplicasAwayError,
     cause_of,
@@ -84,7 +85,8 @@ class Health:
                 self.fatal = error
             elif is_transient(error):
                 if not self._waiting:
-                    log.warning("waiting for the server", role=self._role, cause=cause_of(error))
+                    what = "archive" if isinstance(error, ArchiveAwayError) else "server"
+                    log.warning(f"waiting for the {what}", role=self._role, cause=cause_of(error))
                 self._waiting[loop] = error
                 self._note(loop, self._turned)
                 return RETRY_SECONDS

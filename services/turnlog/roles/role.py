@@ -4,7 +4,6 @@ One turn of a loop does a bounded piece of work, never blocks, and says how long
 next. `runtime.runner` gives each loop a thread and does the waiting; a test can call turns by hand.
 """
 
-from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
 from random import Random
 from typing import ClassVar, NamedTuple
@@ -28,7 +27,7 @@ class Wait(NamedTuple):
 Loop = Callable[[], Wait]
 
 
-class Role(ABC):
+class Role:
     name: ClassVar[str]
     absence_is_outage: ClassVar[bool] = False
     """Whether move clocks must start afresh after this role has been away."""
@@ -50,9 +49,9 @@ class Role(ABC):
         """The partitions that this process owns, each with its lease's token."""
         return self.share.held
 
-    @abstractmethod
     def loops(self) -> Sequence[Loop]:
         """The role's work. It is unhealthy if one of these stops turning."""
+        return ()
 
     def errands(self) -> Sequence[Loop]:
         """More loops, which may have to wait for the archive, and so may be slow to turn."""

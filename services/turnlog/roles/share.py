@@ -50,7 +50,7 @@ class Share:
     def tick(self, presence: Presence | None) -> None:
         """Give up the partitions that are now another's, take our own, and renew their leases."""
         store, process = self._store, self._member.process
-        store.do_apart(store.confirm, store.keep_time, self._report_in)
+        store.database.do_apart(store.confirm, store.database.keep_time, self._report_in)
         if not self._roster.members:
             return
         assigned = owners(self._roster, len(store.partitions))

@@ -1,8 +1,9 @@
 """Every setting of the services. Each is a flag and a TURNLOG_ variable."""
 
+import zlib
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated, Literal, NamedTuple
 
 from cyclopts import Parameter, validators
 
@@ -11,21 +12,39 @@ Partitions = Annotated[int, Parameter(validator=validators.Number(gte=1, lte=102
 Seconds = Annotated[float, Parameter(validator=validators.Number(gte=0))]
 
 
+USUAL_DATA = Path("turnlog-data")
+
+
+class Place(NamedTuple):
+    """Where a process's own settings put the archive."""
+
+    where: str
+    is_named: bool = True
+    """Whether the operator chose it. Nothing leaves Redis for any other place."""
+    is_given: bool = False
+    """Whether by `--archive`, which counts for more than the address that Redis has."""
+
+
 @Parameter(name="*")
 @dataclass(frozen=True, kw_only=True)
 class Location:
     redis: str | None = field(default=None, repr=False)
     """The server's URL. Without it, the embedded server of the data folder is used."""
-    data: Path = Path("turnlog-data")
+    data: Path = USUAL_DATA
     """The folder of the embedded server and its archive."""
     namespace: str = "turnlog"
     """The prefix of every key."""
     archive: str | None = field(default=None, repr=False)
-    """The folder or fsspec URL for ended matches. By default, `archive` in the data folder."""
+    """The archive: a folder, or a postgresql:// URL. By default, `archive` in the data folder."""
 
     @property
-    def archive_place(self) -> str:
-        return self.archive or str(self.data / "archive")
+    def archive_place(self) -> Place:
+        if self.archive:
+            return Place(self.archive, is_given=True)
+        if self.redis is None or self.data is not USUAL_DATA:
+            return Place(str(self.data / "archive"))
+        server = zlib.crc32(self.redis.rpartition("@")[2].encode())
+        return Place(str(self.data / "archive" / f"provisional-{server:08x}"), is_named=False)
 
 
 @Parameter(name="*")
@@ -51,7 +70,9 @@ class Settings(Location):
     sit_seconds: Seconds = 30
     """A match that pairing has made is aborted if its players have not all joined by then."""
     archive_after_seconds: Seconds = 3600
-    """How long an ended match stays in Redis."""
+    """How long an ended match, or a player who does nothing, stays in Redis."""
+    results_seconds: Seconds = 30 * 24 * 3600
+    """How long the results stream keeps an entry that every consumer group has read."""
     seal_key: str | None = field(default=None, repr=False)
     """The workers' private key for seals, as 64 hex digits. By default one is kept in Redis."""
     seal_key_file: Path | None = None

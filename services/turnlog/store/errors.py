@@ -8,16 +8,22 @@ Every call into redis-py passes the `boundary`, so whatever goes wrong in there 
 STORE_ERRORS, and is never taken for a match's fault.
 """
 
-from typing import Any
+from typing import Any, Literal
 
 import redis
 from redis import exceptions
 
-from turnlog.errors import TurnlogError
+from turnlog.errors import TurnlogError, UnsupportedError
 
-STORE_ERRORS = (redis.RedisError, exceptions.RedisClusterException)
 
-_STORE_ERRORS = (
+class ArchiveAwayError(Exception):
+    """The archive cannot be reached. The message has its address, so no sender may see it."""
+
+
+STORE_ERRORS = (redis.RedisError, exceptions.RedisClusterException, ArchiveAwayError)
+
+_UNREACHABLE = (
+    ArchiveAwayError,
     exceptions.ConnectionError,
     exceptions.TimeoutError,
     exceptions.ClusterError,
@@ -32,7 +38,7 @@ _PASSING_CODES = frozenset(
 
 def is_transient(error: BaseException) -> bool:
     """Whether waiting can mend it: the server is unreachable, loading, full or failing over."""
-    if isinstance(error, _STORE_ERRORS):
+    if isinstance(error, _UNREACHABLE):
         return not isinstance(error, _LOGIN_REFUSED)
     is_used_up = "exhausted the last possible ID" in str(error)  # Until a worker renumbers it.
     return is_used_up or getattr(error, "status_code", None) in _PASSING_CODES
@@ -40,14 +46,15 @@ def is_transient(error: BaseException) -> bool:
 
 def is_items_fault(error: Exception) -> bool:
     """Whether an error, met while working on one entry or match, concerns that one alone."""
-    return not isinstance(error, STORE_ERRORS) or getattr(error, "status_code", None) == "WRONGTYPE"
+    is_the_stores = isinstance(error, (*STORE_ERRORS, ReplacedError))
+    return not is_the_stores or getattr(error, "status_code", None) == "WRONGTYPE"
 
 
 def cause_of(error: BaseException) -> str:
     """What the server said. A failed pipeline quotes its command, secrets and all, so that goes."""
     if isinstance(error, exceptions.AskError):
         return f"slot {error.slot_id} is moving to {error.host}:{error.port}"
-    return str(error).rpartition("caused error: ")[2][:200] or type(error).__name__
+    return str(error).rpartition("caused error: ")[2][:400] or type(error).__name__
 
 
 class _Translating:
@@ -84,12 +91,40 @@ def _raise_as_store_error(error: Exception) -> None:
         raise kind(f"a call to the server failed with {type(error).__name__}: {error}") from error
 
 
+Mending = Literal["repartition", "upgrade", "recover"]
+"""A command that may open a store which the roles would refuse."""
+
+
 class NotSetUpError(TurnlogError):
     """No role has ever run in this namespace."""
 
 
 class ReplacedError(TurnlogError):
     """The server now holds another installation than the one that this process started on."""
+
+
+class WrongArchiveError(ReplacedError):
+    """The archive that this process was given cannot be this installation's."""
+
+
+class HaltedError(ReplacedError):
+    def __init__(self, cause: str) -> None:
+        super().__init__(
+            f"{cause}. If that is the right archive, stop every role and run `turnlog recover`"
+        )
+
+
+class OutdatedError(UnsupportedError):
+    def __init__(self) -> None:
+        super().__init__("an earlier release stored this data: stop it and run `turnlog upgrade`")
+
+
+class RunningError(TurnlogError):
+    """A role is running, and the command needs all of them to have stopped."""
+
+
+class ErasedError(TurnlogError):
+    """The archive has the match's id, and nothing else of it."""
 
 
 class RebuildError(TurnlogError):

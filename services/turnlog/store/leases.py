@@ -1,10 +1,13 @@
 """Leases: which process of a role owns each partition, and when a role was last away."""
 
-from collections.abc import Collection, Mapping, Sequence
+import itertools
+from collections.abc import Callable, Collection, Mapping, Sequence
 from typing import NamedTuple
 
+from turnlog.store.errors import RunningError
 from turnlog.store.server.cluster import LATE
 from turnlog.store.server.database import Database
+from turnlog.store.server.keys import LEASED_ROLES
 from turnlog.store.server.scripts import HEARTBEAT, HOLDERS, LEASE, Transaction
 from turnlog_domain.aggregates import Outages
 
@@ -92,6 +95,14 @@ class Leases:
     def evict(self, partition: int) -> None:
         """End a stopped worker's lease, if it has yet to run out."""
         self._database.redis.delete(self._database.partitions[partition].lease("worker"))
+
+    def refuse_if_running(self, roster: Callable[[str], str] | None = None) -> None:
+        """For the commands that need every role to have stopped. `roster` names a role's key."""
+        database, roster = self._database, roster or self._database.keys.members
+        alive = (now := database.clock.now() - database.clock.ahead), now + 2 * LEASE_MS
+        counts = database.ask_all([("ZCOUNT", roster(role), *alive) for role in LEASED_ROLES])
+        if running := ", ".join(itertools.compress(LEASED_ROLES, counts)):
+            raise RunningError(f"stop every role first; these are running: {running}")
 
     def owners(self, partition: int, roles: Sequence[str]) -> dict[str, str | None]:
         """The process of each role that holds a partition, if any does."""

@@ -17,6 +17,7 @@ class Packs:
         """A name can be given a new pack at any time: each match keeps the one it began with."""
         kind: Any = Name
         self._redis.hset(self._key, f"{game}/{parse(name, kind, 'name')}", content.source)
+        self._redis.incr(self._database.keys.packs_changed)
 
     def source(self, game: str, name: str) -> bytes | None:
         source: bytes | None = self._redis.hget(self._key, f"{game}/{name}")

@@ -1,10 +1,11 @@
 """What is kept beside players' logs: notes, seeks, attendance and the matchmaker's work."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Literal, NamedTuple
 
 import msgspec
 
+from turnlog.store.logs.event_store import EventStore
 from turnlog.store.server.database import Database
 from turnlog.store.server.scripts import CHANGES, Call, Transaction
 from turnlog_domain.kernel.log.canonical import canonical, digest
@@ -45,18 +46,15 @@ def _field(entry: Entry) -> str:
 
 
 class Players:
-    def __init__(self, database: Database) -> None:
+    def __init__(self, database: Database, events: EventStore) -> None:
         self._database = database
-
-    def ids(self) -> Iterator[str]:
-        for keys in self._database.partitions:
-            found = self._database.redis.hscan_iter(keys.names, count=1000)
-            yield from {stream.decode().removeprefix(PLAYER): None for stream, _ in found}
+        self._events = events
 
     def names(self, players: Sequence[str]) -> dict[str, str]:
-        reads = [("HGET", self._database.keys_of(s).names, s) for s in map(stream_of, players)]
-        found = zip(players, self._database.ask_all(reads), strict=True)
-        named = ((player, notes_in(notes.decode()).name) for player, notes in found if notes)
+        notes = self._events.notes([stream_of(player) for player in players])
+        named = (
+            (s.removeprefix(PLAYER), notes_in(note.decode()).name) for s, note in notes.items()
+        )
         return {player: name for player, name in named if name and shown(name)}
 
     def drop_snapshot(self, player: str) -> None:
@@ -119,6 +117,15 @@ class Players:
     def pairing(self, match: str) -> Pairing | None:
         record = self._database.redis.hget(self._database.keys_of(match).pairings, match)
         return _pairing(record) if record else None
+
+    def is_unsettled(self, match: str) -> bool:
+        key = self._database.keys_of(match).tasks("settling")
+        names = [Task(kind, match).name for kind in ("end", "void")]
+        return any(score is not None for score in self._database.redis.zmscore(key, names))
+
+    def add_tasks(self, queue: TaskQueue, tasks: Iterable[Task]) -> None:
+        keys_of = self._database.keys_of
+        self._database.ask_all([("ZADD", keys_of(t.match).tasks(queue), 0, t.name) for t in tasks])
 
     def due(self, queue: TaskQueue, partitions: Iterable[int], limit: int) -> list[Task]:
         """Up to `limit` from each partition. A task stays due until it is finished."""

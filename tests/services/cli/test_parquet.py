@@ -46,7 +46,7 @@ def resigned(service, *matches, game="tiles", **fields):
 
 def archive_all(service):
     with service.run(Archiver, archive_after_seconds=0):
-        until(lambda: not any(service.redis.exists(keys.ended) for keys in service.partitions))
+        until(lambda: not any(service.redis.exists(keys.resting) for keys in service.partitions))
 
 
 def rows(out, table):

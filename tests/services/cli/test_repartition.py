@@ -9,10 +9,10 @@ from tests.support.servers import turnlog
 from tests.support.service import Service
 from tests.support.waiting import until
 from turnlog.cli import run
+from turnlog.operations.rebuild import rebuild
 from turnlog.roles.archiver import Archiver
 from turnlog.roles.effects import Effects
 from turnlog.roles.projector import Projector
-from turnlog.roles.projector.rebuild import rebuild
 from turnlog.roles.worker import Worker
 from turnlog.store.server.database import Database
 
@@ -36,7 +36,7 @@ def stocked(bare):
             client.send(f"{kind}{number}", RESIGN, seat=number % 2)
             if kind == "archived" and number == NUMBERS[-1]:
                 with bare.run(Archiver, Projector, archive_after_seconds=0):
-                    until(lambda: not any(bare.redis.exists(k.ended) for k in bare.partitions))
+                    until(lambda: not any(bare.redis.exists(k.resting) for k in bare.partitions))
         bare.outcomes = {}
         for match in (f"running{number}" for number in NUMBERS):
             client.create(match, "tiles", SEATS)

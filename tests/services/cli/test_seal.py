@@ -13,6 +13,7 @@ from tests.support.waiting import until
 from turnlog import catalog
 from turnlog.logfile import Log
 from turnlog.roles.worker import Worker
+from turnlog.store.operations.status import status_of
 from turnlog_domain.kernel.log.canonical import canonical
 from turnlog_domain.kernel.log.records import Seal
 from turnlog_domain.kernel.log.seal import SealKey
@@ -110,7 +111,7 @@ def test_a_key_is_made_kept_and_replaced_and_workers_that_disagree_say_so(bare, 
     (tmp_path / "key").write_text(f"\ufeff{bytes(range(32)).hex().upper()}\r\n")
     worker = bare.spawn("worker", "--seal-key-file", tmp_path / "key")
     until(
-        lambda: any("seal key" in each and first in each for each in bare.store.status().problems)
+        lambda: any("seal key" in each and first in each for each in status_of(bare.store).problems)
     )
     assert bare.store.seal_keys.public() == [first, KEY.public]
     assert {ended(bare, f"m{number}") for number in range(12)} == {first, KEY.public}

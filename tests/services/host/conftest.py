@@ -6,12 +6,11 @@ from random import Random
 import pytest
 
 from tests.support.oven import HostedOven
-from tests.support.stepping import ManualClock, Stepped
+from tests.support.stepping import Stepped, stepped_store
 from turnlog import catalog
 from turnlog.protocol.envelopes import envelope_for
 from turnlog.roles.archiver import Archiver
 from turnlog.runtime.settings import Settings
-from turnlog.store.store import Store
 
 
 @pytest.fixture(autouse=True)
@@ -23,10 +22,10 @@ def with_ovens(monkeypatch):
 class Installation(Stepped):
     """Roles that are stepped by hand, with one partition, and an ear on every channel."""
 
-    def __init__(self, store, folder):
+    def __init__(self, store):
         super().__init__(store)
-        self.redis, self.keys = store._database.redis, store._database.partitions[0]
-        self.settings = Settings(data=folder, archive_after_seconds=0)
+        self.redis, self.keys = store.database.redis, store.database.partitions[0]
+        self.settings = Settings(archive_after_seconds=0)
         self.worker, self.listener = self.roles[0], self.redis.pubsub()
         self.pass_time(200)
 
@@ -35,7 +34,7 @@ class Installation(Stepped):
         self.store.commands.submit([(stream, body)])
 
     def replies(self):
-        found = self.redis.xrange(self.store._database.keys.replies("me"))
+        found = self.redis.xrange(self.store.database.keys.replies("me"))
         return [json.loads(fields[b"body"]) for _, fields in found]
 
     def ask(self, stream, id, command, **fields):
@@ -43,8 +42,6 @@ class Installation(Stepped):
         self.post(stream, id, command, **fields)
         for _ in range(4):
             self.pass_time(200)
-            for server in self.roles[2].query_servers:
-                server.serve()
             if found := self.replies()[before:]:
                 return found[0]
         raise AssertionError("no reply came")
@@ -72,13 +69,13 @@ class Installation(Stepped):
 
 
 @pytest.fixture
-def install(server, tmp_path):
+def install(server):
     with contextlib.ExitStack() as exits:
 
         def another():
             namespace = f"turnlog:{secrets.token_hex(4)}"
-            store = Store(server.url, namespace, clock=ManualClock(), partitions=1)
-            installation = Installation(exits.enter_context(contextlib.closing(store)), tmp_path)
+            store = exits.enter_context(stepped_store(server.url, namespace, 1))
+            installation = Installation(store)
             exits.callback(installation.listener.close)
             return installation
 

@@ -7,6 +7,7 @@ import pytest
 from turnlog import catalog
 from turnlog.host import snapshots
 from turnlog.host.loader import Loader
+from turnlog.store.operations.status import status_of
 from turnlog_domain.games.tiles import Tiles
 
 OBSERVE = {"type": "Observe"}
@@ -124,7 +125,7 @@ def test_a_damaged_log_is_set_aside_and_fails_its_audit(host, kind):
     host.redis.rpop(host.keys.log(kind.stream))
     host.forget()
     assert host.ask(kind.stream, "o", OBSERVE)["error"]["code"] == "internal"
-    assert [each.match for each in host.store.status().examples][:1] == [kind.stream]
+    assert [each.match for each in status_of(host.store).examples][:1] == [kind.stream]
 
 
 def test_a_bad_envelope_is_answered_under_its_kinds_field(host, kind):

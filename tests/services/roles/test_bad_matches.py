@@ -12,13 +12,14 @@ from turnlog.roles.bots import Bots
 from turnlog.roles.effects import Effects
 from turnlog.roles.worker import Worker
 from turnlog.runtime import guard
+from turnlog.store.operations.status import status_of
 
 NAMED = [{"player": "a"}, {"player": "b"}]
 UNDECIDABLE = slips.IN_A_COMMAND | slips.NEVER_RETURNING
 
 
 def set_aside(service):
-    return {(each.role, each.match) for each in service.store.status().examples}
+    return {(each.role, each.match) for each in status_of(service.store).examples}
 
 
 def others_go_on(service):

@@ -9,6 +9,8 @@ from tests.support.waiting import until
 from turnlog.roles.archiver import Archiver
 from turnlog.roles.worker import Worker
 from turnlog.store.operations import erasure
+from turnlog.store.operations.erasure import Erasure
+from turnlog.store.operations.status import status_of
 
 NAME = "Quillon7391"
 
@@ -37,7 +39,11 @@ def test_files_are_rewritten_until_the_replies_with_the_name_have_gone(tmp_path,
     ):
         two.redis.config_set("rdbcompression", "no")
         service.run(Worker)
-        until(lambda: service.store.erasure.rewrite_files() or (rewrites(one) and rewrites(two)))
+        until(
+            lambda: (
+                Erasure(service.store.database).rewrite_files() or (rewrites(one) and rewrites(two))
+            )
+        )
         register_and_erase(service)
         until(lambda: has_the_name(one) and has_the_name(two))
         service.redis.delete(*one.redis.scan_iter(service.keys.replies("*")))  # As after an hour.
@@ -64,5 +70,5 @@ def test_status_says_when_the_server_refuses_to_rewrite(tmp_path):
         server.redis.execute_command("ACL", "SETUSER", "turnlog", "-bgrewriteaof")
         service.run(Worker)
         register_and_erase(service)
-        service.store.erasure.rewrite_files()
-        assert any("erased name" in problem for problem in service.store.status().problems)
+        Erasure(service.store.database).rewrite_files()
+        assert any("erased name" in problem for problem in status_of(service.store).problems)

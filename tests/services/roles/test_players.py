@@ -13,6 +13,7 @@ from turnlog.roles.bots import Bots
 from turnlog.roles.matchmaker import Matchmaker
 from turnlog.roles.projector import Projector
 from turnlog.roles.worker import Worker
+from turnlog.store.operations.status import status_of
 from turnlog_domain.kernel.match.guests import GUEST_PREFIX
 from turnlog_domain.players import pace
 from turnlog_domain.players.collecting import reward_for
@@ -57,7 +58,7 @@ def test_a_player_has_one_outcome_for_each_id_through_a_restart_and_a_snapshot(b
     assert outcomes[0] == outcomes[1]
     assert [each.version for each in replies] == [1, 1, 2, 2]
     assert (replies[-1].view["name"], len(replies[-1].view["seeks"])) == ("Änn B", 1)
-    assert bare.store.status().set_aside["worker"] == bare.store.events.count() == 0
+    assert status_of(bare.store).set_aside["worker"] == bare.store.events.count() == 0
 
 
 @pytest.mark.parametrize(

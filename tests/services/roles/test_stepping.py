@@ -1,6 +1,5 @@
 """The roles' seams: they can be driven turn by turn, with no thread, no sleep and no real time."""
 
-import contextlib
 import json
 import secrets
 import threading
@@ -8,15 +7,14 @@ import time
 
 import pytest
 
-from tests.support.stepping import ManualClock, Stepped
+from tests.support.stepping import Stepped, stepped_store
 from turnlog.host.cache import Cache
 from turnlog.roles.worker.turn import MAX_TIME_OUT_BATCHES
-from turnlog.store.store import Store
 
 
 def clocked_match(url):
     namespace = f"turnlog:{secrets.token_hex(4)}"
-    with contextlib.closing(Store(url, namespace, clock=ManualClock(), partitions=2)) as store:
+    with stepped_store(url, namespace, 2) as store:
         stepped = Stepped(store)
         stepped.pass_time(200)
         seats = [{"player": "a"}, {"player": "b"}]
@@ -29,8 +27,8 @@ def clocked_match(url):
         stepped.pass_time(3000)
         return (
             store.events.log("m"),
-            store.ratings.page("tiles", None, b"", 9),
-            store.read_models.rows("matches", ["m"]),
+            store.archive.ratings.page("tiles", None, b"", 9),
+            store.archive.models.rows("matches", "rows", ["m"]),
         )
 
 
@@ -56,7 +54,7 @@ def test_a_clocked_match_is_played_timed_out_and_projected_by_hand(server, monke
 @pytest.fixture
 def stepped(server):
     namespace = f"turnlog:{secrets.token_hex(4)}"
-    with contextlib.closing(Store(server.url, namespace, clock=ManualClock(), partitions=8)) as s:
+    with stepped_store(server.url, namespace, 8) as s:
         (roles := Stepped(s)).pass_time(200)
         yield roles
 
@@ -100,7 +98,7 @@ def test_a_turn_commits_a_move_before_any_time_out(stepped):
     queue(store, timed, timer="clock")
     queue(store, moved, id="r", seat=0, command={"type": "Resign"})
     lane.serve()
-    results = store._database.redis.xrange(store._database.keys.results)
+    results = store.database.redis.xrange(store.database.keys.results)
     assert [json.loads(fields[b"body"])["match"] for _, fields in results] == [moved, timed]
 
 

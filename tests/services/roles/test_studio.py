@@ -1,22 +1,20 @@
 """Ladders, banks and support, through the queue and the command line."""
 
-import contextlib
 import json
 import secrets
 
 import pytest
 
 from tests.support.servers import turnlog
-from tests.support.stepping import ManualClock, Stepped
+from tests.support.stepping import Stepped, stepped_store
 from tests.support.waiting import until
 from turnlog.cli import run
 from turnlog.client import RefusedError
+from turnlog.operations.rebuild import rebuild
 from turnlog.roles.archiver import Archiver
 from turnlog.roles.bots import Bots
 from turnlog.roles.projector import Projector, listings
-from turnlog.roles.projector.rebuild import rebuild
 from turnlog.roles.worker import Worker
-from turnlog.store.store import Store
 
 VOID = {"type": "VoidMatch", "reason": "collusion"}
 
@@ -86,7 +84,7 @@ def test_a_voided_match_is_as_if_never_played_and_its_log_stays(bare, archived):
     log = client.export("bad")
     if archived:
         service.run(Archiver, archive_after_seconds=0)
-        until(lambda: service.redis.hexists(service.keys_of("bad").archived, "bad"))
+        until(lambda: service.store.events.archived(["bad"]))
         worker.close()  # The next one finds it only in the archive.
         service.run(Worker)
     for _ in range(2):
@@ -108,7 +106,7 @@ def test_a_voided_match_is_as_if_never_played_and_its_log_stays(bare, archived):
 def test_a_match_that_was_archived_before_it_was_projected_can_be_voided(bare):
     with bare.run(Worker, Archiver, archive_after_seconds=0):
         won(bare.client, "m", "a", "b")
-        until(lambda: bare.redis.hexists(bare.keys_of("m").archived, "m"))
+        until(lambda: bare.store.events.archived(["m"]))
     bare.run(Worker, Projector)
     bare.projected()
     assert bare.client.send("m", VOID, id="v").unwrap().version == 2
@@ -132,9 +130,7 @@ def test_a_bad_value_is_refused_by_name(service, command, field):
 @pytest.fixture
 def stepped(server):
     namespace = f"turnlog:{secrets.token_hex(4)}"
-    with contextlib.closing(
-        Store(server.url, namespace, clock=ManualClock(), partitions=1)
-    ) as store:
+    with stepped_store(server.url, namespace, 1) as store:
         (stepped := Stepped(store)).pass_time(200)
         yield stepped
 

@@ -1,16 +1,15 @@
 """No step of the server's clock, and no id on a stream, may end a match or take a seat's time."""
 
-import contextlib
 import json
 import secrets
 from random import Random
 
 import pytest
 
-from tests.support.stepping import ManualClock, Stepped
+from tests.support.stepping import Stepped, stepped_store
 from turnlog.roles.worker import Worker
 from turnlog.runtime.settings import Settings
-from turnlog.store.store import Store
+from turnlog.store.operations.status import status_of
 
 MINUTE, DAY = 60_000, 24 * 3600_000
 TILES = {"type": "CreateMatch", "game": "tiles", "seats": [{}, {}]}
@@ -20,7 +19,7 @@ LAST_ID = f"{2**64 - 1}-{2**64 - 1}"
 @pytest.fixture
 def stepped(server):
     namespace = f"turnlog:{secrets.token_hex(4)}"
-    with contextlib.closing(Store(server.url, namespace, clock=ManualClock(), partitions=1)) as s:
+    with stepped_store(server.url, namespace, 1) as s:
         (roles := Stepped(s)).pass_time(200)
         yield roles
 
@@ -41,7 +40,7 @@ def runs_out_on_time(stepped):
 
 @pytest.mark.parametrize("chosen", ["ten minutes ahead", "microseconds", "the last"])
 def test_an_id_that_a_sender_chose_takes_no_time_and_stops_no_clock(stepped, chosen):
-    database, now = stepped.store._database, stepped.clock.time
+    database, now = stepped.store.database, stepped.clock.time
     stepped.send("c", None, **TILES, clock={"bank_seconds": 600})
     entry_id = {"ten minutes ahead": now + 10 * MINUTE, "microseconds": 1000 * now}.get(chosen)
     database.redis.xadd(database.partitions[0].commands, {"body": "{}"}, entry_id or LAST_ID)
@@ -69,7 +68,7 @@ def test_a_step_ends_no_match_and_takes_no_time(stepped, step, undone):
     stepped.clock.step = step
     stepped.pass_time(4000)
     assert min(stepped.send("k", 0, type="KeepHand")["banks"]) >= 595_000
-    assert any("stepped" in note for note in stepped.store.status().notes)
+    assert any("stepped" in note for note in status_of(stepped.store).notes)
     stepped.clock.step = 0 if undone else step
     stepped.pass_time(600)
     assert abs(runs_out_on_time(stepped) - stepped.clock.time) < 3000
@@ -109,8 +108,8 @@ def test_a_match_expires_only_once_the_service_has_been_back_for_a_while(stepped
     stepped.skip(2 * 60 * MINUTE)
     stepped.pass_time(4000)
     assert len(commits(stepped)) == 1
-    [(_, due)] = stepped.store._database.redis.zrange(
-        stepped.store._database.partitions[0].timers, 0, -1, withscores=True
+    [(_, due)] = stepped.store.database.redis.zrange(
+        stepped.store.database.partitions[0].timers, 0, -1, withscores=True
     )
     assert 59 * MINUTE < due - stepped.clock.now() <= 60 * MINUTE
 
@@ -121,7 +120,7 @@ def test_a_dead_workers_lease_does_not_outlast_a_step_back(stepped):
     del stepped.roles[0]
     stepped.clock.step = -10 * MINUTE
     stepped.pass_time(200)
-    assert "1 of 1 partitions have no worker" in store.status().problems
+    assert "1 of 1 partitions have no worker" in status_of(store).problems
     stepped.roles.append(Worker(store, stepped.clock, Random(2), Settings()))
     stepped.pass_time(400)
     assert stepped.send("k", 0, type="KeepHand")["ok"]
@@ -129,7 +128,7 @@ def test_a_dead_workers_lease_does_not_outlast_a_step_back(stepped):
 
 def test_roles_that_stopped_before_a_step_back_do_not_seem_to_be_running(stepped, server):
     stepped.clock.step = -10 * MINUTE
-    namespace = stepped.store._database.keys.namespace
+    namespace = stepped.store.database.keys.namespace
     with contextlib.closing(Store(server.url, namespace, clock=stepped.clock)) as store:
         assert store.clock.ahead == 10 * MINUTE
         store.repartition(2).begin()

@@ -1,5 +1,6 @@
 """Choosing pairings. Seeks with the same terms are one queue, which belongs to one partition."""
 
+import contextlib
 from collections import defaultdict
 from collections.abc import Sequence
 
@@ -7,6 +8,7 @@ from msgspec import UNSET
 
 from turnlog import catalog
 from turnlog.roles.role import Role, Wait
+from turnlog.store.errors import ArchiveAwayError
 from turnlog.store.players import PAGE
 from turnlog_domain.kernel.log.canonical import digest
 from turnlog_domain.players.attendance import Change, records_of
@@ -51,13 +53,21 @@ class Pairer:
         queued = ((_queue_of(seek), seek) for seek in arrived)
         ours = [(queue, s) for queue, s in queued if self._store.partition_of(queue) in self._held]
         fresh = [Rating(s.terms.game, s.player, pool=s.terms.pool or UNSET) for _, s in ours]
-        rated = {each.key: each for each in self._store.ratings.current(fresh)}
+        rated = {each.key: each for each in self._ratings(fresh)}
         for (queue, seek), unrated in zip(ours, fresh, strict=True):
             self._queues[queue][seek.player] = (
                 strength(rated.get(unrated.key, unrated).mu, seek),
                 seek,
             )
         return list(dict(ours))
+
+    def _ratings(self, players: Sequence[Rating]) -> list[Rating]:
+        """While the archive is away, everyone is paired as if unrated."""
+        archive = self._store.archive
+        with contextlib.suppress(ArchiveAwayError):
+            if players and archive.link.exists():
+                return archive.link.promptly(lambda: archive.ratings.current(players))
+        return []
 
     def _choose(self, queues: Sequence[str]) -> list[tuple[Pairing, list[Change]]]:
         """Each pairing comes with the entries that hold its players."""

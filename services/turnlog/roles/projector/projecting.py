@@ -1,24 +1,33 @@
 """The loops that keep read models up to date: one for ours, and one for each installed one."""
 
+import contextlib
 import functools
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from turnlog.roles.projector.subscription import PAGE, HandedOverError, Subscription
 from turnlog.roles.role import Role, Wait
-from turnlog_projections import Projection
+from turnlog.store.archive.read_models import Generation, State
+from turnlog.store.operations.recorder import Recorder
+from turnlog_projections import PROJECTIONS, Projection
+from turnlog_projections.projection import BuiltIn
 
 POLL_SECONDS = 0.05
 MAX_PAUSE_SECONDS = 1.0
 REVIEW_SECONDS = 1.0
 
+Positions = Mapping[str, Mapping[int, int]]
+
 
 class Projecting:
-    """Keeps some projections up to date, in every partition that the role holds."""
+    """Keeps some projections up to date, in the shards of the partitions that the role holds."""
 
     def __init__(self, role: Role, projections: Sequence[Projection]) -> None:
         self._role = role
         self._store = role.store
+        self._models = role.store.archive.models
         self._projections = projections
+        self._generations: dict[Generation, Projection] = {}
+        self._goals: dict[Generation, Mapping[int, int]] = {}
         self._subscriptions: dict[int, Subscription] = {}
         self._review_at = 0.0
         self._pause_until = 0.0
@@ -28,7 +37,7 @@ class Projecting:
         """Under load it pauses between passes, so that many commits share one write."""
         clock = self._role.clock
         started = clock.elapsed()
-        if started < self._pause_until and self._commits_continue():
+        if not self._role.held or (started < self._pause_until and self._commits_continue()):
             return Wait(POLL_SECONDS)
         try:
             if started >= self._review_at:
@@ -36,66 +45,92 @@ class Projecting:
                 self._review_at = started + REVIEW_SECONDS
             behind = self._take_in_changes()
         except BaseException:
-            self._subscriptions.clear()
+            self._subscriptions, self._review_at = {}, 0
             raise
         pause = 0 if behind else min(MAX_PAUSE_SECONDS, 8 * (clock.elapsed() - started))
         self._pause_until, self._last_changes = clock.elapsed() + pause, None
         return Wait(0 if behind else POLL_SECONDS)
 
-    def _partitions(self) -> list[int]:
-        return list(self._role.held)
-
     def _review(self) -> None:
-        """A rebuild or a failover may have moved a checkpoint back while nothing else changed."""
-        self._subscriptions = {n: each for n, each in self._subscriptions.items() if each.in_step()}
+        """Find each projection's generation, which a rebuild may have replaced.
+
+        A new version takes over once it has caught up. One that has been replaced stops.
+        """
+        known, positions, self._generations = self._models.generations(), None, {}
+        for each in self._projections:
+            mine = [g for g in known if g.name == each.name and g.state != "rebuilding"]
+            if any(g.version > each.version and g.state == "serving" for g in mine):
+                continue
+            generation = next((g for g in mine if g.version == each.version), None)
+            state: State = "serving" if isinstance(each, BuiltIn) and not mine else "catching up"
+            generation = generation or self._models.start(each.name, each.version, state)
+            self._generations[generation] = each
+            if generation.state == "catching up":
+                positions = positions or self._models.positions()
+                self._serve_if_caught_up(generation, positions)
+
+    def _serve_if_caught_up(self, generation: Generation, positions: Positions) -> None:
+        """It has caught up once it has all that there was when it was first seen."""
+        if generation not in self._goals:
+            Recorder(self._store).catch_up()
+            self._goals[generation] = self._store.archive.changes.last()
+        goal = self._goals[generation]
+        if all(positions[generation.checkpoint].get(n, 0) >= last for n, last in goal.items()):
+            self._models.serve(generation)
 
     def _commits_continue(self) -> bool:
-        earlier = self._last_changes
-        self._last_changes = self._store.changes.last(self._role.held)
+        earlier, self._last_changes = self._last_changes, self._store.changes.last()
         return self._last_changes != earlier
 
     def _take_in_changes(self) -> bool:
-        """Project a page of each partition's changes, and say whether there are more."""
-        current = {n: self._subscriptions.get(n) or self._subscribe(n) for n in self._partitions()}
-        self._subscriptions = current
-        pages = self._store.changes.after({n: s.checkpoint for n, s in current.items()}, PAGE)
-        for (number, subscription), page in zip(list(current.items()), pages, strict=True):
-            try:
-                if page and not subscription.project(page):
-                    del current[number]
-            except HandedOverError:
-                del current[number]
-        return any(len(page) >= PAGE for page in pages)
+        """Project a page of each shard's changes, and say whether there are more."""
+        positions, behind = self._models.positions(), False
+        if any(each.checkpoint not in positions for each in self._generations):
+            self._review_at = 0
+            return True
+        kept, self._subscriptions = self._subscriptions, {}
+        for shard, last in positions["changes"].items() if self._generations else ():
+            if (partition := shard % len(self._store.partitions)) not in self._role.held:
+                continue
+            checkpoints = {each: positions[each.checkpoint][shard] for each in self._generations}
+            if not (subscription := kept.get(shard)) or subscription.checkpoints != checkpoints:
+                subscription = self._subscribe(
+                    shard, partition, checkpoints, len(positions["changes"])
+                )
+            page = subscription.next_page() if subscription.checkpoint < last else []
+            with contextlib.suppress(HandedOverError):
+                if not page or subscription.project(page):
+                    self._subscriptions[shard] = subscription
+                behind |= len(page) >= PAGE
+        return behind
 
-    def _subscribe(self, partition: int) -> Subscription:
+    def _subscribe(
+        self, shard: int, partition: int, checkpoints: Mapping[Generation, int], shards: int
+    ) -> Subscription:
         return Subscription(
             self._store,
-            self._store.read_models.of(partition),
-            self._projections,
-            cache_size=max(1, self._role.settings.cache_matches // len(self._store.partitions)),
+            shard,
+            self._generations,
+            checkpoints,
+            cache_size=max(1, self._role.settings.cache_matches // shards),
             hand_over=functools.partial(self._role.share.hand_over, partition),
         )
 
 
-class Installed(Projecting):
-    """One projection from another package. A new version takes over once it has caught up."""
+class Recording(Projecting):
+    """The built-in projections. Each pass first copies to the archive what has changed in Redis."""
 
-    def __init__(self, role: Role, projection: Projection) -> None:
-        super().__init__(role, [projection])
-        self._projection = projection
-        self._goal: list[int] = []
-        self._outdated = False
-
-    def _partitions(self) -> list[int]:
-        return [] if self._outdated else super()._partitions()
+    def __init__(self, role: Role) -> None:
+        super().__init__(role, list(PROJECTIONS.values()))
+        self._recorder = Recorder(role.store)
 
     def _review(self) -> None:
+        link = self._store.archive.link
+        link.compare(link.recorded())
+        self._recorder.copy_keys()
         super()._review()
-        store, ours = self._store, self._projection
-        serving = store.read_models.serving(ours.name)
-        self._outdated = serving > ours.version
-        if serving < ours.version:
-            self._goal = self._goal or store.changes.last(store.partitions)
-            reached = (store.read_models.of(n).checkpoints([ours.id]) for n in store.partitions)
-            if all(at[ours.id] >= goal for at, goal in zip(reached, self._goal, strict=True)):
-                store.read_models.serve(ours)
+
+    def _take_in_changes(self) -> bool:
+        behind = self._recorder.record(held := self._role.held)
+        behind |= 0 in held and self._recorder.copy_results()
+        return super()._take_in_changes() or behind

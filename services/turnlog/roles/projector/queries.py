@@ -19,15 +19,17 @@ from turnlog.protocol.intake import Entry, admit, dead_letter, sender_of
 from turnlog.roles.projector import listings
 from turnlog.runtime.guard import LOG_SECONDS, guarded
 from turnlog.runtime.logs import log, whereabouts
-from turnlog.store.errors import is_items_fault
+from turnlog.store.archive.read_models import MAX_NAMES
+from turnlog.store.errors import ArchiveAwayError, ErasedError, is_items_fault
 from turnlog.store.logs.outbox import Messages
+from turnlog.store.operations.recorder import Recorder
 from turnlog.store.store import Store
 from turnlog_domain.kernel import Refusal, unknown
 from turnlog_domain.kernel.log.decoding import Decoder
 from turnlog_domain.kernel.match.aggregate import Match
 from turnlog_domain.kernel.match.commands import Observe
 from turnlog_domain.matches.hosted import HostedMatch
-from turnlog_projections import stats
+from turnlog_projections import PROJECTIONS, stats
 
 MAX_VIEWED = 256
 """Matches that are kept folded, each for as long as its head stays the same."""
@@ -41,6 +43,8 @@ _envelopes = Decoder[messages.QueryEnvelope](messages.QueryEnvelope)
 class Queries:
     def __init__(self, store: Store, loader: Loader) -> None:
         self._store = store
+        self._archive = store.archive
+        self._recorder = Recorder(store)
         self._loader = loader
         self._viewed = LRUCache[Any, Any](MAX_VIEWED)
         self._exported = LRUCache[Any, Any](MAX_EXPORTED)
@@ -65,6 +69,8 @@ class Queries:
                 return msgspec.json.encode(messages.QueryReply(envelope.id, ok=True, data=data))
         except CursorError as error:
             data = Refusal("malformed", str(error))
+        except ArchiveAwayError:
+            data = Refusal("internal", f"This query {messages.NEEDS_ARCHIVE}.")
         except Exception as error:
             if not is_items_fault(error):
                 raise
@@ -80,16 +86,21 @@ class Queries:
             case messages.ListGames():
                 return self._games()
             case messages.ListMatches():
-                return listings.matches(self._store, query)
+                return listings.matches(self._archive, query)
             case messages.GetRatings():
-                return listings.ratings(self._store, query)
+                return listings.ratings(self._archive, query)
             case messages.GetStats():
-                found = stats.by_game(self._store.read_models.totals("stats"))
+                serving = self._archive.models.serving(stats.Statistics.name)
+                found = stats.by_game(self._archive.models.totals(serving, "") if serving else {})
                 return answers.Stats([each for each in found if game in (None, each.game)])
             case messages.GetView() | messages.GetEvents() | messages.ExportMatch():
                 return self._about_one_match(query)
             case messages.ListChanges():
-                return listings.changes(self._store, query)
+                self._recorder.record(self._store.partitions)
+                return listings.changes(self._archive, query)
+            case messages.ListResults():
+                self._recorder.copy_results()
+                return listings.results(self._archive, query)
             case messages.GetProjection():
                 return self._projected(query)
             case messages.GetNames():
@@ -107,12 +118,14 @@ class Queries:
         return answers.Games(described)
 
     def _projected(self, query: messages.GetProjection) -> answers.Projected | Refusal:
-        serving, ours = self._store.read_models.serving(query.name), catalog.projections()
+        models, ours = self._archive.models, catalog.projections()
+        serving = None if query.name in PROJECTIONS else models.serving(query.name)
         if not serving and query.name not in ours:
             return Refusal("malformed", f"name: {unknown('projection', query.name, ours)}")
-        version = serving or ours[query.name].version
-        value = self._store.read_models.value(f"{query.name}@{version}", query.key)
-        return answers.Projected(value, version, ready=bool(serving))
+        source = serving or models.start(query.name, ours[query.name].version, "catching up")
+        row = models.rows(source, "rows", [query.key]).get(query.key)
+        value = models.totals(source, query.key, MAX_NAMES) or (row and Raw(row))
+        return answers.Projected(value, source.version, ready=bool(serving))
 
     def _about_one_match(
         self, query: messages.GetView | messages.GetEvents | messages.ExportMatch
@@ -124,10 +137,14 @@ class Queries:
                 return _view(_match_in(self._folded(query.match, head)), query.seat)
             if isinstance(query, messages.GetEvents):
                 return self._events(self._folded(query.match, head), query)
-            voided = bool(self._store.voids.of([query.match]))
+            voided = bool(self._store.events.voids([query.match]))
             return _page(self._ended_log(query.match, head), query, voided)
+        except ErasedError as error:
+            return Refusal("unknown_match", f"Its id stays used, but {error}.")
         except TurnlogError as error:
-            return Refusal("internal", f"The match cannot be read: {for_senders(error)}.")
+            if not is_items_fault(error):
+                raise
+            return Refusal("internal", f"{messages.UNREADABLE}: {for_senders(error)}.")
 
     @cachedmethod(lambda self: self._viewed, lock=lambda self: self._lock)
     def _folded(self, name: str, head: str) -> Hosted:
@@ -141,7 +158,7 @@ class Queries:
         upto = min(upto, after + MAX_EVENT_COMMITS)
         lines = self._loader.commits(hosted, after, upto)
         if lines is None:  # It has been archived since it was folded.
-            lines = self._store.events.archived_lines(query.match)[after + 1 : upto + 1]
+            lines = self._store.events.whole(query.match)[after + 1 : upto + 1]
         with guarded(LOG_SECONDS):
             commits = map(match.codec.commit, lines)
             events = with_versions(((each.version, each.events) for each in commits), None)

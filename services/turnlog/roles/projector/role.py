@@ -7,16 +7,18 @@ from turnlog import catalog
 from turnlog.host.loader import Loader
 from turnlog.host.reader import Reader
 from turnlog.roles.projector import ratings
-from turnlog.roles.projector.projecting import POLL_SECONDS, Installed, Projecting
+from turnlog.roles.projector.projecting import Projecting, Recording
 from turnlog.roles.projector.queries import Queries
 from turnlog.roles.projector.query_server import QueryServer
 from turnlog.roles.role import Loop, Role, Wait
 from turnlog.runtime.clock import ServerClock
 from turnlog.runtime.settings import Settings
 from turnlog.store.store import Store
-from turnlog_projections import PROJECTIONS
 
-VOID_POLL_SECONDS = 0.2
+RATE_SECONDS = 0.1
+BREATHER_SECONDS = 0.02
+"""Between long transactions, so that other writers of a SQLite file get their turn."""
+SWEEP_SECONDS = 5
 QUERY_SERVERS = 3
 """Several, so that a query which waits for the archive does not delay the others."""
 
@@ -34,23 +36,24 @@ class Projector(Role):
         work = [(store.queries, self.queries.serve)] * QUERY_SERVERS
         for why in ("history", "archived", "archived"):
             work.append((store.passed_on[why], Reader(store, loader, random).answer))
+        work.append((store.passed_on["waking"], Reader(store, loader, random).wake))
         self.query_servers = [QueryServer(store, *each, random) for each in work]
-        self.project = Projecting(self, list(PROJECTIONS.values())).turn
-        self.installed = [Installed(self, each).turn for each in catalog.projections().values()]
-
-    def loops(self) -> Sequence[Loop]:
-        return [self.project, self.rate, self.rate_again, self.query_servers[0].serve]
+        self.project = Recording(self).turn
+        self.installed = [Projecting(self, [each]).turn for each in catalog.projections().values()]
 
     def errands(self) -> Sequence[Loop]:
-        return [*(server.serve for server in self.query_servers[1:]), *self.installed]
+        servers = (server.serve for server in self.query_servers)
+        return [self.project, self.rate, self.sweep, *self.installed, *servers]
 
     def rate(self) -> Wait:
         """Ratings span partitions, so whoever holds the first keeps them."""
-        rated = ratings.advance(self.store, self.store.ratings) if 0 in self.held else 0
-        return Wait(0 if rated == ratings.PAGE else POLL_SECONDS)
+        rated = ratings.advance(self.store) if 0 in self.held else 0
+        return Wait(BREATHER_SECONDS if rated >= ratings.PAGE else RATE_SECONDS)
 
-    def rate_again(self) -> Wait:
-        return Wait(0 if 0 in self.held and ratings.recompute(self.store) else VOID_POLL_SECONDS)
+    def sweep(self) -> Wait:
+        """Free what rebuilds and new versions have replaced."""
+        has_more = 0 in self.held and self.store.archive.models.sweep()
+        return Wait(RATE_SECONDS if has_more else SWEEP_SECONDS)
 
     def close(self) -> None:
         for server in self.query_servers:

@@ -1,27 +1,26 @@
-"""A subscription to one partition's changes, which keeps its projections up to date."""
+"""A subscription to one shard of the archive's changes, which keeps projections up to date."""
 
 import functools
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
 
 from cachetools import LRUCache
 
 from turnlog import catalog
-from turnlog.errors import UnsupportedError
+from turnlog.errors import TurnlogError, UnsupportedError
 from turnlog.host.loader import Loader
 from turnlog.runtime import metrics, tracing
 from turnlog.runtime.faults import blame, report
-from turnlog.runtime.guard import LOG_SECONDS, guarded
-from turnlog.store.errors import is_items_fault
-from turnlog.store.logs.archive import ArchiveError
-from turnlog.store.logs.changes import LatestChange
-from turnlog.store.reads.read_models import PartitionModels
+from turnlog.runtime.guard import LOG_SECONDS, guarded, unguarded
+from turnlog.store.archive.changes import LatestChange
+from turnlog.store.archive.read_models import Generation
+from turnlog.store.errors import ErasedError, is_items_fault
 from turnlog.store.store import Store
 from turnlog_domain.kernel.log.records import head_of
 from turnlog_domain.kernel.match.aggregate import BareMatch, Match
 from turnlog_domain.kernel.match.lifecycle import Status
 from turnlog_domain.matches.hosted import opened
-from turnlog_projections.projection import Change, Projection, Writes
+from turnlog_projections.projection import BuiltIn, Change, Projection, Writes
 
 PAGE = 200
 
@@ -35,7 +34,7 @@ class Folded(NamedTuple):
 
 
 class HandedOverError(Exception):
-    """The partition has a match that another process can fold and this one cannot."""
+    """The shard has a match that another process can fold and this one cannot."""
 
 
 class Subscription:
@@ -44,54 +43,56 @@ class Subscription:
     def __init__(
         self,
         store: Store,
-        models: PartitionModels,
-        projections: Iterable[Projection],
+        shard: int,
+        projections: Mapping[Generation, Projection],
+        checkpoints: Mapping[Generation, int],
         *,
         cache_size: int = 1,
         hand_over: Callable[[str], bool] = lambda need: False,
-        needs_archive: bool = False,
     ) -> None:
-        self._events = store.events
-        self._changes = store.changes
+        self._store = store
+        self._shard = shard
         self._library = Loader(store).library
-        self._models = models
-        self._projections = {each.id: each for each in projections}
+        self._projections = projections
         self._cache = LRUCache[str, Folded](cache_size)
         self._hand_over = hand_over
-        self._needs_archive = needs_archive
-        self.set_aside: dict[str, str] = {}
-        """The matches of the last page that could not be projected, each with the cause."""
-        self.checkpoints = models.checkpoints(list(self._projections))
+        self.checkpoints = checkpoints
+        self.set_aside: set[str] = set()
+        """The matches of the last page that could not be projected."""
+        self.unreadable: set[str] = set()
+        """Those of them whose logs could not be read at all."""
 
     @property
     def checkpoint(self) -> int:
         return min(self.checkpoints.values())
 
-    def in_step(self) -> bool:
-        return self.checkpoints == self._models.checkpoints(list(self._projections))
+    def next_page(self) -> list[LatestChange]:
+        return self._store.archive.changes.after(self._shard, self.checkpoint, PAGE)
 
     def project(self, page: Sequence[LatestChange]) -> bool:
         """Take in the changes after the checkpoint. If this is False, throw the object away."""
-        writes, self.set_aside = Writes(), {}
+        store, models = self._store, self._store.archive.models
+        self.set_aside, self.unreadable = set(), set()
+        writes = {generation: Writes() for generation in self._projections}
         changes = [change for change in page if change.kind in ("", "void")]
-        traced = self._changes.traces([each.match for each in changes]) if tracing.is_on() else {}
+        traced = store.changes.traces([each.id for each in changes]) if tracing.is_on() else {}
         spans = [tracing.Span("projection", parent, stream=m) for m, parent in traced.items()]
-        earlier = {change.match: self._cache.pop(change.match, None) for change in changes}
-        starts = {match: each.version if each else 0 for match, each in earlier.items()}
-        tails = dict(zip(starts, self._events.tails(starts), strict=True))
+        earlier = {change.id: self._cache.pop(change.id, None) for change in changes}
+        versions = {change.id: change.version for change in changes}
+        tails = store.events.spans({m: (e.version, versions[m]) for m, e in earlier.items() if e})
         progress = {
-            name: self._models.progress(each.table("progress"), list(earlier))
-            for name, each in self._projections.items()
-            if "progress" in each.tables
+            generation: models.rows(generation, "progress", list(earlier))
+            for generation, each in self._projections.items()
+            if not isinstance(each, BuiltIn)
         }
         for change in changes:
-            last = earlier.pop(change.match, None)  # A void may follow its match in one page.
-            if match := self._fold(change, last, tails.pop(change.match, [])):
+            last = earlier.pop(change.id, None)  # A void may follow its match in one page.
+            if match := self._fold(change, last, tails.pop(change.id, [])):
                 self._apply(change, match, last, progress, writes)
         before, reached = self.checkpoints, page[-1].sequence
-        self.checkpoints = {name: max(at, reached) for name, at in before.items()}
+        self.checkpoints = {generation: max(at, reached) for generation, at in before.items()}
         metrics.PROJECTED.inc(len(changes))
-        written = self._models.write(writes, before, self.checkpoints, self.set_aside)
+        written = models.write(self._shard, writes, before, reached)
         for span in spans:
             span.end()
         return written
@@ -101,86 +102,76 @@ class Subscription:
         change: LatestChange,
         match: BareMatch,
         earlier: Folded | None,
-        progress: Mapping[str, Mapping[str, int]],
-        writes: Writes,
+        progress: Mapping[Generation, Mapping[str, bytes]],
+        writes: Mapping[Generation, Writes],
     ) -> None:
         lifecycle, status = match.lifecycle, earlier.status if earlier else None
-        lines = functools.partial(self._commits, change.match, lifecycle.version)
-        for name, projection in self._projections.items():
-            if change.sequence <= self.checkpoints[name]:
+        lines = functools.partial(self._commits, change.id, lifecycle.version)
+        for generation, projection in self._projections.items():
+            if change.sequence <= self.checkpoints[generation]:
                 continue
-            after = 0 if change.kind else progress.get(name, {}).get(change.match, 0)
-            take_in, own = (
-                projection.void if change.kind else projection.apply,
-                Writes(change.match),
-            )
+            after = 0 if change.kind else int(progress.get(generation, {}).get(change.id, 0))
+            take_in, own = projection.void if change.kind else projection.apply, Writes(change.id)
             try:
                 with guarded():
                     take_in(Change(match, status, after, lines), own)
             except Exception as error:
                 if not is_items_fault(error):
                     raise
-                self._report(change.match, error, name)
+                self._report(change.id, f"{projection.name}@{projection.version}: {blame(error)}")
                 continue
-            if name in progress:
-                own.rows["progress"][change.match] = (
-                    None if lifecycle.outcome else b"%d" % lifecycle.version
-                )
-            writes.include(own, projection.table)
+            if generation in progress:
+                reached = None if lifecycle.outcome else b"%d" % max(after, lifecycle.version)
+                own.rows["progress"][change.id] = reached
+            writes[generation].include(own)
         if lifecycle.outcome is None and isinstance(match, Match):
-            self._cache[change.match] = Folded(match, lifecycle.version, lifecycle.status)
+            self._cache[change.id] = Folded(match, lifecycle.version, lifecycle.status)
 
     def _commits(self, match: str, upto: int, after: int) -> Sequence[bytes]:
         if after >= upto:
             return []
-        return self._events.lines(match, after + 1, upto) or self._events.log(match).commits[after:]
+        with unguarded():
+            found = self._store.events.lines(match, after + 1, upto)
+            return found or self._store.events.whole(match)[after + 1 : upto + 1]
 
     def _fold(
         self, change: LatestChange, earlier: Folded | None, lines: list[bytes]
     ) -> BareMatch | None:
-        """The match as it was at this change.
-
-        `lines` start with the last that was folded before.
-        """
+        """The match as it was at this change. `lines` start with the last that was folded."""
         try:
             if earlier and lines and head_of(lines[0]) == earlier.match.lifecycle.head:
                 match = earlier.match
             else:
-                if earlier or not lines:
-                    lines = self._events.archived_lines(change.match)
+                lines = self._store.events.whole(change.id)[: change.version + 1]
                 match = opened(lines[0], self._library)
             with guarded(LOG_SECONDS):
-                match.read(lines[1:] if change.kind else _up_to(change.head, lines[1:], match))
+                match.read(lines[1:])
+            if match.lifecycle.head != change.head:
+                raise TurnlogError("its log does not hold its head")
+        except ErasedError:
+            return None
         except Exception as error:
-            if not is_items_fault(error) or (self._needs_archive and type(error) is ArchiveError):
+            if not is_items_fault(error):
                 raise
-            return self._salvage(change.match, error)
+            return self._salvage(change.id, error)
         return match
 
     def _salvage(self, name: str, error: Exception) -> BareMatch | None:
         """What can be made out of a match without its rules, so that it is still listed."""
+        self._store.archive.link.verify()  # The cause may be a Redis that has been restored.
         try:
-            bare = self._events.log(name).bare_match()
+            bare = self._store.events.log(name).bare_match()
         except Exception as again:
             if not is_items_fault(again):
                 raise
             bare = None
+            self.unreadable.add(name)
         need = bare and catalog.capability(bare.header.game, bare.header.rules)
         if need and isinstance(error, UnsupportedError) and self._hand_over(need):
             raise HandedOverError
         self._report(name, error)
         return bare
 
-    def _report(self, match: str, error: Exception, projection: str | None = None) -> None:
-        cause = f"{projection}: {blame(error)}" if projection else error
-        self.set_aside[match] = report("projector", match, cause)
-
-
-def _up_to(head: str, lines: list[bytes], match: BareMatch) -> list[bytes]:
-    """The commits that bring a match to this head. Later ones belong to a later change."""
-    if match.lifecycle.head == head:
-        return []
-    for count in range(len(lines), 0, -1):
-        if head_of(lines[count - 1]) == head:
-            return lines[:count]
-    raise ValueError("the log does not hold the match's head")
+    def _report(self, match: str, cause: Exception | str) -> None:
+        self.set_aside.add(match)
+        self._store.set_aside.add("projector", match, report("projector", match, cause))

@@ -36,7 +36,7 @@ class Worker(Role):
             random=random,
             sealer=self.seal_key,
             loader=Loader(store, settings),
-            cache=Cache(settings.cache_matches),
+            cache=Cache(settings.cache_matches, clock.elapsed),
             hand_over=self.share.hand_over,
             last_failure=lambda: self.health.interrupted,
         )
@@ -50,6 +50,7 @@ class Worker(Role):
 
     def take_over(self, number: int, lease: str) -> Partition:
         """Go on where the last owner stopped, and send again what it may not have sent."""
+        self.store.archive.link.verify()  # The server may have been restored, or failed over.
         position = self.store.commands.position(number)
         self.seal_key.publish()
         self.store.outbox.resend(number, lease, self.settings.feed_entries)

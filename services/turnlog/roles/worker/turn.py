@@ -10,24 +10,24 @@ from random import Random
 from typing import NamedTuple
 
 from turnlog.host.cache import Cache
-from turnlog.host.handler import UNREMEMBERED, Elsewhere, Handler
+from turnlog.host.handler import Handler
 from turnlog.host.hosted import Broken, Hosted
 from turnlog.host.loader import Loader
 from turnlog.host.moment import BatchMoment
-from turnlog.host.showing import encode
 from turnlog.host.writer import Writer, find_listeners
-from turnlog.protocol.envelopes import Inbound, open_envelope
-from turnlog.protocol.intake import Entry, dead_letter, sender_of
+from turnlog.protocol.envelopes import open_envelope
+from turnlog.protocol.intake import Entry
 from turnlog.protocol.messages import backlog_limit
 from turnlog.roles.worker.partition import Partition
+from turnlog.roles.worker.serving import Request, Serving
 from turnlog.runtime import metrics, tracing
 from turnlog.runtime.clock import STEP_MS
 from turnlog.runtime.settings import Settings
-from turnlog.store.logs.commits import Unheard
+from turnlog.store.logs.commits import Refused, Unheard
 from turnlog.store.logs.unit_of_work import UnitOfWork
 from turnlog.store.queues.command_queue import MAX_BATCH, Position
 from turnlog.store.store import Store
-from turnlog_domain.aggregates import Outages, Reply
+from turnlog_domain.aggregates import Outages
 from turnlog_domain.aggregates.streams import address_of
 from turnlog_domain.kernel import Refusal
 from turnlog_domain.kernel.log.records import Sealer
@@ -37,15 +37,6 @@ HAND_OVER_SECONDS = 0.5
 TIDY_SECONDS = 60
 MAX_WAIT_MS = 2000
 MAX_TIME_OUT_BATCHES = 2
-
-_BUSY = Refusal("internal", "Nothing changed: too many commands are waiting for old events.")
-
-
-class Request(NamedTuple):
-    entry: Entry
-    queued: int
-    stream: str
-    envelope: Inbound | Refusal
 
 
 class Batch(NamedTuple):
@@ -111,8 +102,11 @@ class Turns:
         for batch, aggregates, result, unheard in zip(
             batches, loaded, decided, answers, strict=True
         ):
-            if unheard is None:
+            if unheard is Refused.DISPLACED:
                 refused.append(batch.partition)
+            elif unheard is Refused.STALE:  # The batch is read again, and loaded afresh.
+                self.cache.drop(aggregates.hosted)
+                batch.partition.kept_packs.clear()
             else:
                 self.tell(batch, aggregates, result, unheard, read_at)
         return refused
@@ -155,7 +149,7 @@ class Turns:
             unasked += (each for each in fresh if each.audiences is None)
         if unasked:
             find_listeners(self.store.listeners, unasked)
-        self._find_reopened(batches, loaded)
+        self._find_reopened(loaded)
         return loaded
 
     def decide(self, batch: Batch, loaded: Loaded) -> Decided:
@@ -168,7 +162,7 @@ class Turns:
             partition.interrupted = now
             work.note_interruption(now)
         moment = self._moment(partition, now, loaded)
-        writer, outcomes, spans = Writer(work, moment), list[str](), list[tracing.Span]()
+        writer = Writer(work, moment)
         handler = Handler(moment, writer, lambda need: self.hand_over(partition.number, need))
         for hosted in loaded.fresh:
             if isinstance(hosted.state, Broken):
@@ -176,25 +170,18 @@ class Turns:
         for hosted in loaded.reopened:
             assert hosted.aggregate.abort is not None
             handler.decide(hosted, Submission("@reopened", None, hosted.aggregate.abort, now, now))
-        handled = 0
-        outcome: str | None
+        serving, handled = Serving(handler, work, self.full_queues), 0
         for request in batch.requests:
-            if isinstance(request.envelope, Refusal):
-                outcome = _refuse(work, request.entry, request.envelope)
-            else:
-                hosted = loaded.hosted[request.stream]
-                outcome = self._serve(handler, work, hosted, request, request.envelope, spans)
-            if outcome is None:
+            if not serving.take(loaded.hosted.get(request.stream), request):
                 partition.paused_until = clock.elapsed() + HAND_OVER_SECONDS
                 break
-            outcomes.append(outcome)
             work.cursor, handled = request.entry.id, handled + 1
         if clock.elapsed() >= partition.tidy_at:
             partition.tidy_at = clock.elapsed() + TIDY_SECONDS
             work.tidy(self.loader.library.periods.seek)
         writer.close()
         work.close(self.settings.feed_entries)
-        return Decided(work, handled, list(writer.changed), outcomes, spans)
+        return Decided(work, handled, list(writer.changed), serving.outcomes, serving.spans)
 
     def tell(
         self, batch: Batch, loaded: Loaded, decided: Decided, unheard: Unheard, read_at: int
@@ -209,7 +196,7 @@ class Turns:
                 hosted.audiences = tuple(each for each in hosted.audiences if each != audience)
         if moved := [*loaded.fresh, *(each for each in decided.changed if each.aggregate.ended)]:
             self.cache.put(partition, moved)
-        for outcome, count in Counter(filter(None, decided.outcomes)).items():
+        for outcome, count in Counter(decided.outcomes).items():
             metrics.COMMANDS.labels(outcome).inc(count)
         for span in decided.spans:
             span.end()
@@ -222,19 +209,15 @@ class Turns:
                 del found[stream]
         return found
 
-    def _find_reopened(self, batches: Sequence[Batch], loaded: Sequence[Loaded]) -> None:
-        """Ask about those that are new to the cache, and those that the archiver has woken."""
-        running: dict[str, Loaded] = {}
-        for batch, found in zip(batches, loaded, strict=True):
-            woken = (found.hosted[r.stream] for r in batch.requests if _timer_of(r) == "idle")
-            for hosted in (*found.fresh, *woken):
-                if (
-                    hosted.aggregate.abort
-                    and hosted.aggregate.version
-                    and not hosted.aggregate.ended
-                ):
-                    running[hosted.stream] = found
-        for stream in sorted(self.store.endings.made_public(list(running))) if running else ():
+    def _find_reopened(self, loaded: Sequence[Loaded]) -> None:
+        """On a Cluster, a failover can undo an ending and leave its entry in the results stream."""
+        running = {
+            each.stream: found
+            for found in loaded
+            for each in found.fresh
+            if each.aggregate.abort and each.aggregate.version and not each.aggregate.ended
+        }
+        for stream in sorted(self.store.results.published(list(running))) if running else ():
             running[stream].reopened.append(running[stream].hosted[stream])
 
     def _moment(self, partition: Partition, now: int, loaded: Loaded) -> BatchMoment:
@@ -242,66 +225,6 @@ class Turns:
         noticed = Outages(end, max(partition.interrupted, self.last_failure()), 2 * end - start)
         parts = (self.store, self.loader, self.random)
         return BatchMoment(*parts, partition.number, now, loaded.hosted, self.sealer, noticed)
-
-    def _serve(
-        self,
-        handler: Handler,
-        work: UnitOfWork,
-        hosted: Hosted,
-        request: Request,
-        envelope: Inbound,
-        spans: list[tracing.Span],
-    ) -> str | None:
-        """Gives the outcome, "" if there is none yet, or None if another worker must take over."""
-        span, head = None, ""
-        if envelope.traceparent and tracing.is_on():
-            name, head = "alarm" if envelope.timer else "command", hosted.aggregate.head
-            spans.append(span := tracing.Span(name, envelope.traceparent, request.queued))
-        if envelope.timer:
-            answer: Reply | Elsewhere | None = handler.wake(hosted, envelope.timer, request.queued)
-        else:
-            answer = handler.answer(hosted, envelope, request.queued)
-        if isinstance(answer, Elsewhere):
-            if answer is Elsewhere.ANOTHER_WORKER:
-                return None
-            answer = self._pass_on(work, hosted, request.entry, envelope, answer)
-        outcome = "" if answer is None else _send(work, request.entry, envelope.reply_to, answer)
-        if span:
-            span.note(stream=hosted.stream, version=hosted.aggregate.version, outcome=outcome)
-            if hosted.aggregate.head != head:
-                work.note_trace(hosted.stream, hosted.aggregate.head, span.traceparent)
-        return outcome
-
-    def _pass_on(
-        self, work: UnitOfWork, hosted: Hosted, entry: Entry, envelope: Inbound, where: Elsewhere
-    ) -> Reply | None:
-        if where is Elsewhere.HELD:
-            work.hold(hosted.stream, entry)
-        elif where.value in self.full_queues:
-            return hosted.aggregate.reply(envelope.id, envelope.seat, _BUSY)
-        else:
-            work.messages.pass_on(where.value, entry.body or b"")
-        return None
-
-
-def _send(work: UnitOfWork, entry: Entry, reply_to: str | None, reply: Reply) -> str:
-    """A bad entry that has nowhere for its reply to go becomes a dead letter."""
-    if reply_to:
-        work.messages.reply(reply_to, encode(reply))
-    elif reply.error and reply.error.code in UNREMEMBERED:
-        work.messages.dead_letter(dead_letter(work.stream, entry, reply.error))
-    return reply.error.code if reply.error else "ok"
-
-
-def _refuse(work: UnitOfWork, entry: Entry, refusal: Refusal) -> str:
-    """Answer an entry that reached no aggregate, with as much of its envelope as can be read."""
-    sender = sender_of(entry.body)
-    if sender.reply_to:
-        reply = sender.echo() | {"ok": False, "version": 0, "error": refusal}
-        work.messages.reply(sender.reply_to, encode(reply))
-    else:
-        work.messages.dead_letter(dead_letter(work.stream, entry, refusal))
-    return refusal.code
 
 
 def _timer_of(request: Request) -> str | None:

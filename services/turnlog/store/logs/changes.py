@@ -1,56 +1,54 @@
-"""Each partition's index of changes, which projections and subscribers follow."""
+"""What has changed in Redis, in the order of each partition's commits."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
+from turnlog.store.archive.logs import Tip
 from turnlog.store.server.database import Database
-from turnlog.store.server.scripts import CHANGES, LAST_CHANGE, TIP
+from turnlog.store.server.scripts import CHANGES, TIP
 
 
-class LatestChange(NamedTuple):
-    """A match's latest change. Within a partition, later changes have greater sequence numbers."""
-
-    kind: str
-    """Empty for a match's commit, `void` for its voiding, or else the kind whose id `match` is."""
-    match: str
+class Changed(NamedTuple):
+    name: str
+    """A stream, or `void/` and a match's id."""
     sequence: int
     head: str
-
-    @classmethod
-    def stored(cls, member: bytes, score: bytes, head: bytes | None) -> "LatestChange":
-        *kind, name = member.decode().split("/", 1)
-        return cls("".join(kind), name, int(float(score)), (head or b"").decode())
+    """Empty for a void."""
 
 
-class Tip(NamedTuple):
-    version: int
-    """0 for a match that has been archived."""
-    head: str
+class Standing(NamedTuple):
+    """An aggregate as Redis has it. Its tip is empty if it is not there."""
+
+    tip: Tip
+    is_resting: bool
 
 
 class Changes:
     def __init__(self, database: Database) -> None:
         self._database = database
 
-    def after(self, checkpoints: Mapping[int, int], limit: int) -> list[list[LatestChange]]:
-        """For each partition, the matches whose latest change is after its checkpoint, in order."""
+    def after(self, checkpoints: Mapping[int, int], limit: int) -> list[list[Changed]]:
+        """For each partition, what last changed after its checkpoint, in order."""
         partitions = [(self._database.partitions[n], after) for n, after in checkpoints.items()]
         calls = [CHANGES([keys.changes, keys.heads], after, limit) for keys, after in partitions]
         return [
-            [LatestChange.stored(*each) for each in page] for page in self._database.run_all(calls)
+            [Changed(name.decode(), int(float(at)), (h or b"").decode()) for name, at, h in page]
+            for page in self._database.run_all(calls)
         ]
 
-    def last(self, partitions: Iterable[int]) -> list[int]:
-        """For each partition, the sequence number of its latest change."""
-        keys = (self._database.partitions[number].changes for number in partitions)
-        found = self._database.run_all([LAST_CHANGE([key]) for key in keys])
-        return [int(float(each or 0)) for each in found]
+    def last(self) -> list[int]:
+        """For each partition, a number that none of its changes so far is above."""
+        reads = [("HGET", keys.state, "sequence") for keys in self._database.partitions]
+        return [int(each or 0) for each in self._database.ask_all(reads)]
 
-    def tips(self, matches: Sequence[str]) -> dict[str, Tip]:
-        """Where each match's log ends."""
-        keys = ((self._database.keys_of(match), match) for match in matches)
-        found = self._database.run_all([TIP([k.heads, k.log(match)], match) for k, match in keys])
-        return {m: Tip(at, head.decode()) for m, (at, head) in zip(matches, found, strict=True)}
+    def standings(self, streams: Sequence[str]) -> dict[str, Standing]:
+        keys = ((self._database.keys_of(stream), stream) for stream in streams)
+        calls = [TIP([k.heads, k.log(s), k.notes(s), k.resting], s) for k, s in keys]
+        found = zip(streams, self._database.run_all(calls), strict=True)
+        return {
+            stream: Standing(Tip(version, head.decode(), note), resting is not None)
+            for stream, (version, head, note, resting) in found
+        }
 
     def traces(self, matches: Sequence[str]) -> dict[str, str]:
         """The `traceparent` of each of these matches' last commit, if that was traced."""
@@ -60,6 +58,5 @@ class Changes:
         noted = {
             m: note.decode().split(" ", 1) for m, note in zip(matches, notes, strict=True) if note
         }
-        return {
-            m: noted[m][1] for m, tip in self.tips(list(noted)).items() if tip.head == noted[m][0]
-        }
+        standings = self.standings(list(noted)).items()
+        return {m: noted[m][1] for m, each in standings if each.tip.head == noted[m][0]}

@@ -1,15 +1,24 @@
 """Committing units of work."""
 
+import enum
 from collections.abc import Iterable
+from typing import Any
 
 from turnlog.store.logs.outbox import Held, Outbox, is_refusal
-from turnlog.store.logs.unit_of_work import UnitOfWork
+from turnlog.store.logs.unit_of_work import HEADS_GUARD, UnitOfWork
 from turnlog.store.server.database import Database
 from turnlog.store.server.wire import Wire
 from turnlog_domain.aggregates import Audience
 
 Unheard = list[tuple[str, Audience]]
 """The streams and audiences for which a commit pushed an update that nobody was listening to."""
+
+
+class Refused(enum.Enum):
+    """Why a unit of work wrote nothing."""
+
+    DISPLACED = "the lease has gone, or the server is not as it was left"
+    STALE = "an aggregate has left for the archive, or come back, since it was loaded"
 
 
 class Commits:
@@ -20,8 +29,8 @@ class Commits:
     def begin(self, partition: int, kept_packs: set[str] | None = None) -> UnitOfWork:
         return UnitOfWork(self._database, partition, set() if kept_packs is None else kept_packs)
 
-    def commit(self, units: Iterable[UnitOfWork]) -> list[Unheard | None]:
-        """Apply closed units of work. One that was refused, and so wrote nothing, gets None.
+    def commit(self, units: Iterable[UnitOfWork]) -> list[Unheard | Refused]:
+        """Apply closed units of work.
 
         Each is sent as soon as it is yielded, so the server applies it while the next is decided.
         """
@@ -38,12 +47,15 @@ class Commits:
                 Held(each.partition, each.lease, each.cursor, each.messages) for each in holding
             ]
             answers |= zip(holding, self._outbox.release(held), strict=True)
-        return [
-            None if is_refusal(answer) else [unit.keys.follower_of(each) for each in answer or ()]
-            for unit, answer in answers.items()
-        ]
+        return [_outcome(unit, answer) for unit, answer in answers.items()]
 
     def apply_unfenced(self, unit: UnitOfWork) -> None:
         """Apply a unit that appends nothing and sends nothing, and so needs no lease."""
         if not unit.transaction.is_empty:
             self._database.apply(unit.transaction)
+
+
+def _outcome(unit: UnitOfWork, answer: Any) -> Unheard | Refused:
+    if is_refusal(answer):
+        return Refused.STALE if answer == HEADS_GUARD and unit.expects else Refused.DISPLACED
+    return [unit.keys.follower_of(channel) for channel in answer or ()]

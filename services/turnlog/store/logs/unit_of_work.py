@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 
-from turnlog.protocol.intake import Entry
 from turnlog.runtime.clock import STEP_MS
 from turnlog.store.logs.outbox import Messages
 from turnlog.store.players import Task
@@ -17,6 +16,8 @@ MAX_OUTCOMES = 1000
 """For one aggregate, of the ids that made no commit."""
 TRACE_MS = 60_000
 FEED_MS = 24 * 3600 * 1000
+HEADS_GUARD = 3
+"""The guard that follows the two of `fence`."""
 LAST_COUNT = 2**64 - 1
 """The greatest that the second part of an entry's id can be."""
 
@@ -34,10 +35,10 @@ class UnitOfWork:
         """The last entry that has been handled. The commit removes it and all before it."""
         self.sequence = 0
         self.transaction = Transaction()
-        self._expected_heads: list[str] = []
+        self.expects: dict[str, str] = {}
         self._heads: list[Argument] = []
         self._changes: list[Argument] = []
-        self._ended: list[Argument] = []
+        self._resting: list[Argument] = []
         self._amended: list[str] = []
         self._timers: dict[str, int | None] = {}
         self._to_wake: set[str] = set()
@@ -50,10 +51,13 @@ class UnitOfWork:
         # Sequence numbers follow the clock, so that none is used again after a failover.
         self.sequence = max(start.sequence, self._database.clock.now() * 1000)
 
-    def append(self, stream: str, lines: Sequence[bytes], previous: str, head: str) -> None:
-        """Add to a log. A new log's first line is its header, and its `previous` is empty."""
+    def expect(self, stream: str, head: str) -> None:
+        """Make it hold only if a log still ends with this head, and so has not been archived."""
+        self.expects[stream] = head
+
+    def append(self, stream: str, lines: Sequence[bytes], head: str) -> None:
+        """Add to a log. A new log's first line is its header."""
         self.sequence += 1
-        self._expected_heads.append(previous)
         self._heads += (stream, head)
         self._changes += (self.sequence, stream)
         self.transaction.write("RPUSH", self.keys.log(stream), *lines)
@@ -62,9 +66,9 @@ class UnitOfWork:
         self.transaction.write("DEL", self.keys.snapshot(stream))
         self.transaction.write("HSET", self.keys.snapshot(stream), "version", version, "data", data)
 
-    def end(self, stream: str, at: int) -> None:
+    def rest(self, stream: str, since: int) -> None:
         """Put an aggregate in line for the archive."""
-        self._ended += (at, stream)
+        self._resting += (since, stream)
 
     def carry_out(self, stream: str, effect: effects.Effect) -> None:
         keys, write = self.keys, self.transaction.write
@@ -93,14 +97,14 @@ class UnitOfWork:
                 for seek in sorted(new - old):
                     self.sequence += 1
                     write("ZADD", keys.seeks, self.sequence, seek)
-            case effects.ReleaseHeld():
-                write("REQUEUE", keys.commands, self.transaction.key(keys.held(stream)))
             case _:
                 raise TypeError(f"{type(effect).__name__} is no effect that the store knows")
 
-    def hold(self, stream: str, entry: Entry) -> None:
-        """Keep a command unanswered until the effect `ReleaseHeld`."""
-        self.transaction.write("RPUSH", self.keys.held(stream), entry.body or b"")
+    def hold(self, stream: str, commands: Sequence[bytes]) -> None:
+        """Store all of an aggregate's commands that have yet to be answered."""
+        self.transaction.write("DEL", key := self.keys.held(stream))
+        self.transaction.write_all("RPUSH", key, commands)
+        self.transaction.write("PEXPIRE", key, OUTCOME_MS)
 
     def remember_outcome(self, stream: str, outcome: bytes) -> None:
         key = self.keys.outcomes(stream)
@@ -145,12 +149,12 @@ class UnitOfWork:
     def close(self, feed_entries: int) -> None:
         """Add the writes that were gathered, so that each kind takes one command."""
         keys, transaction, self.messages.feed_limit = self.keys, self.transaction, feed_entries
+        if expected := self.expects:
+            transaction.require(",".join(expected.values()), "HMGET", keys.heads, *expected)
         if self._heads:
-            expected = ",".join(self._expected_heads)
-            transaction.require(expected, "HMGET", keys.heads, *self._heads[::2])
             transaction.write("HSET", keys.heads, *self._heads)
             transaction.write("ZADD", keys.changes, *self._changes)
-        transaction.write_all("ZADD", keys.ended, self._ended)
+        transaction.write_all("ZADD", keys.resting, self._resting)
         for amendment in self._amended:
             self.sequence += 1
             transaction.write("ZADD", keys.changes, self.sequence, amendment)

@@ -1,19 +1,20 @@
 """The state of an installation as a whole: who owns each partition, and what is waiting."""
 
+from typing import NamedTuple
+
 from msgspec import Struct
 
 from turnlog import catalog
-from turnlog.store.leases import Leases
+from turnlog.store.errors import ArchiveAwayError
 from turnlog.store.operations.erasure import Erasure
-from turnlog.store.operations.set_aside import Example, SetAside
-from turnlog.store.reads.read_models import PartitionModels
-from turnlog.store.server.database import Database
-from turnlog.store.server.replication import Replication
+from turnlog.store.server.keys import LEASED_ROLES
+from turnlog.store.set_aside import Example
+from turnlog.store.store import Store
 from turnlog_projections import PROJECTIONS
 
-LEASED_ROLES = ("worker", "effects", "projector", "bots", "archive", "matchmaker")
 ESSENTIAL_ROLES = LEASED_ROLES[:3]
 OVERDUE_MS = 1000
+UNNAMED = "no archive has been named, so nothing leaves Redis: give --archive or --data"
 FAILURES = {
     "worker": "could not be played",
     "projector": "could not be projected",
@@ -50,6 +51,8 @@ class Status(Struct):
     """For each installed projection, as `name@version`, the changes that it has yet to take in."""
     replicas: int
     """How many are connected. On a Cluster, to the primary that has the fewest."""
+    archive: str | None
+    """Its address, once the installation has one."""
     notes: list[str]
     """What an operator should know, although the service works."""
 
@@ -57,10 +60,29 @@ class Status(Struct):
         return sum(each.owners[role] is None for each in self.partitions)
 
 
-def status_of(database: Database, set_aside: SetAside, replication: Replication) -> Status:
-    counts, examples = set_aside.summary()
-    partitions = [_partition(database, n) for n in range(len(database.partitions))]
-    replicas = replication.survey()
+class _Lags(NamedTuple):
+    """How far the archive is behind."""
+
+    recorded: dict[int, int] | None
+    """For each partition, the last change that the archive has. None if it is away."""
+    shards: dict[int, int]
+    """For each shard, the changes that the built-in projections have yet to take in."""
+    installed: dict[str, int]
+
+
+def status_of(store: Store) -> Status:
+    database, link = store.database, store.archive.link
+    counts, examples = store.set_aside.summary()
+    archive, lags, problems = link.registration(), _Lags({}, {}, {}), []
+    try:
+        lags = link.promptly(lambda: _lags(store)) if archive.ready else lags
+    except ArchiveAwayError as error:
+        lags = _Lags(None, {}, {})
+        problems.append(str(error))
+    partitions = [
+        _partition(store, n, count, lags) for n, count in enumerate(store.events.counts())
+    ]
+    replicas = store.replication.survey()
     status = Status(
         partitions,
         backlog=sum(each.backlog for each in partitions),
@@ -68,13 +90,16 @@ def status_of(database: Database, set_aside: SetAside, replication: Replication)
         overdue_timers=sum(each.overdue_timers for each in partitions),
         queries=database.redis.xlen(database.keys.queries),
         dead_letters=database.redis.xlen(database.keys.dead),
-        problems=[],
+        problems=problems,
         set_aside=counts,
         examples=examples,
-        projections=_installed_lags(database),
+        projections=lags.installed,
         replicas=replicas.connected,
+        archive=archive.address or None,
         notes=[*replicas.risks(), *_clock_notes(database.clock.ahead)],
     )
+    if not archive.named:
+        status.notes.append(UNNAMED)
     for role in ESSENTIAL_ROLES:
         if count := status.unowned(role):
             status.problems.append(f"{count} of {len(partitions)} partitions have no {role}")
@@ -95,32 +120,48 @@ def _clock_notes(ahead: int) -> list[str]:
     return [f"the server's clock was stepped {way}, and is {abs(ahead) // 1000} s from our time"]
 
 
-def _installed_lags(database: Database) -> dict[str, int]:
-    numbers = range(len(database.partitions))
-    reached = [PartitionModels(database, number, False).installed() for number in numbers]
-    names = {each.id for each in catalog.projections().values()}.union(*reached)
-    places = list(zip(database.partitions, reached, strict=True))
-    return {
-        name: sum(
-            database.ask_all(
-                [("ZCOUNT", k.changes, f"({at.get(name, 0)}", "+inf") for k, at in places]
-            )
-        )
-        for name in sorted(names)
+def _lags(store: Store) -> _Lags:
+    archive, positions = store.archive, store.archive.models.positions()
+    last = positions["changes"]
+
+    def behind(checkpoint: str) -> dict[int, int]:
+        reached = ((shard, positions[checkpoint].get(shard, 0)) for shard in last)
+        return {n: archive.changes.count_after(n, at) if at < last[n] else 0 for n, at in reached}
+
+    known = {
+        (g.name, g.version): g for g in archive.models.generations() if g.state != "rebuilding"
     }
-
-
-def _partition(database: Database, number: int) -> PartitionStatus:
-    keys = database.partitions[number]
-    checkpoints = database.redis.hmget(keys.projections.checkpoints, list(PROJECTIONS))
-    streams, players, backlog, lag, overdue = database.ask_all(
-        [
-            ("HLEN", keys.heads),
-            ("HLEN", keys.names),
-            ("XLEN", keys.commands),
-            ("ZCOUNT", keys.changes, f"({min(int(each or 0) for each in checkpoints)}", "+inf"),
-            ("ZCOUNT", keys.timers, "-inf", database.clock.now() - OVERDUE_MS),
-        ]
+    expected = [
+        (each.name, each.version) for each in (PROJECTIONS | catalog.projections()).values()
+    ]
+    lags = {
+        key: behind(known[key].checkpoint if key in known else "") for key in {*known, *expected}
+    }
+    built_in = [lag for (name, _), lag in lags.items() if name in PROJECTIONS]
+    unrecorded = sum(_unrecorded(store, n, positions["recorded"]) for n in store.partitions)
+    installed = {
+        f"{name}@{version}": sum(lag.values()) + unrecorded
+        for (name, version), lag in sorted(lags.items())
+        if name not in PROJECTIONS
+    }
+    return _Lags(
+        positions["recorded"], {n: max(lag[n] for lag in built_in) for n in last}, installed
     )
-    owners = Leases(database).owners(number, LEASED_ROLES)
-    return PartitionStatus(number, owners, streams - players, backlog, lag, overdue)
+
+
+def _unrecorded(store: Store, number: int, recorded: dict[int, int] | None) -> int:
+    """Without the archive's word, this goes by what Redis last noted for it."""
+    keys, redis = store.database.partitions[number], store.database.redis
+    after = recorded.get(number) if recorded is not None else redis.hget(keys.state, "recording")
+    return int(redis.zcount(keys.changes, f"({int(after or 0)}", "+inf"))
+
+
+def _partition(store: Store, number: int, matches: int, lags: _Lags) -> PartitionStatus:
+    keys, count = store.database.partitions[number], len(store.partitions)
+    backlog, overdue = store.database.ask_all(
+        [("XLEN", keys.commands), ("ZCOUNT", keys.timers, "-inf", store.clock.now() - OVERDUE_MS)]
+    )
+    unprojected = sum(lag for shard, lag in lags.shards.items() if shard % count == number)
+    lag = _unrecorded(store, number, lags.recorded) + unprojected
+    owners = store.leases.owners(number, LEASED_ROLES)
+    return PartitionStatus(number, owners, matches, backlog, lag, overdue)

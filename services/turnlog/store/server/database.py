@@ -6,27 +6,35 @@ from typing import Any
 
 from turnlog.errors import UnsupportedError
 from turnlog.runtime.clock import ServerClock
-from turnlog.store.errors import NotSetUpError, ReplacedError
+from turnlog.store.errors import HaltedError, Mending, NotSetUpError, OutdatedError, ReplacedError
 from turnlog.store.server.cluster import apart
 from turnlog.store.server.connection import connect, is_cluster
 from turnlog.store.server.failover import follow_sentinels
-from turnlog.store.server.keys import Keys, PartitionKeys, partition_of
+from turnlog.store.server.keys import LEASED_ROLES, Keys, PartitionKeys, partition_of
 from turnlog.store.server.scripts import CLOCK, Call, Transaction
 from turnlog.store.server.wire import Read, Wire
 
 FORMAT = 1
-"""The version of the layout of keys, which `turnlog:meta` records."""
+"""The version of the queue's protocol, which clients read in `turnlog:meta`."""
+LAYOUT = 2
+"""The version of the layout of keys, which `turnlog:meta` records too."""
+FENCE = "this data has layout 2, which this release of turnlog would damage"
 
 
 class Database:
     def __init__(
-        self, url: str, namespace: str, clock: ServerClock, partitions: int | None, half_moved: bool
+        self,
+        url: str,
+        namespace: str,
+        clock: ServerClock,
+        partitions: int | None,
+        mending: Mending | None,
     ) -> None:
         """Given a number of partitions, this sets up a new installation if it finds none."""
         self.keys = Keys(namespace)
         self.clock = clock
         self.replicas = 0
-        self._half_moved = half_moved
+        self._mending = mending
         self.redis = connect(url)
         self.cluster = is_cluster(self.redis)
         try:
@@ -68,19 +76,46 @@ class Database:
         if partitions and not meta:
             first = Transaction()
             first.require(0, "EXISTS", self.keys.meta)
-            first.write("HSET", self.keys.meta, "partitions", partitions, "format", FORMAT)
-            first.write_all(
-                "HSET", self.keys.meta, ["replicas", self.replicas] * bool(self.replicas)
-            )
-            self.apply(first)
+            fields = ("format", FORMAT, "layout", LAYOUT, "min_replicas", self.replicas)
+            first.write("HSET", self.keys.meta, "partitions", partitions, *fields)
+            if self.apply(first):
+                self.fence()
             meta = self.redis.hgetall(self.keys.meta)
-        self.replicas = int(meta.get(b"replicas", 0))
-        if self._half_moved and b"span" in meta:
+        self.replicas = int(meta.get(b"min_replicas", 0))
+        if self._mending == "repartition" and b"span" in meta and b"layout" in meta:
             return int(meta[b"partitions"])
-        return partitions_in(meta, self.keys.namespace)
+        count, layout = partitions_in(meta, self.keys.namespace), int(meta.get(b"layout", 1))
+        if layout > LAYOUT:
+            raise UnsupportedError(f"the data has layout {layout}; this version reads {LAYOUT}")
+        if layout < LAYOUT and self._mending != "upgrade":
+            raise OutdatedError
+        if b"halted" in meta and self._mending != "recover":
+            raise HaltedError(meta[b"halted"].decode())
+        return count
+
+    def fence(self) -> None:
+        """Keep the roles of releases that know only layout 1 from running on this data.
+
+        They check nothing but `format`, which must stay as it is for clients. But they cannot start
+        unless `replicas` is a number, or take a lease unless their members' keys are sorted sets.
+        """
+        self.redis.hset(self.keys.meta, "replicas", FENCE)
+        members = Transaction()
+        for role in LEASED_ROLES:
+            members.write("SET", f"{self.keys.namespace}:{{members}}:{role}", FENCE)
+        self.apply(members)
+
+    def halt(self, cause: str) -> None:
+        """Stop every role, and let none start, until `resume`."""
+        (change := Transaction()).require(1, "HEXISTS", self.keys.meta, "format")
+        change.write("HSETNX", self.keys.meta, "halted", cause)
+        self.apply(change)
+
+    def resume(self) -> None:
+        self.redis.hdel(self.keys.meta, "halted")
 
     def require_replicas(self, count: int) -> None:
-        (change := Transaction()).write("HSET", self.keys.meta, "replicas", count)
+        (change := Transaction()).write("HSET", self.keys.meta, "min_replicas", count)
         self.apply(change)
         self.replicas = count
 

@@ -1,11 +1,14 @@
 """The name of every key. All of one partition's keys share a hash tag, and so a Cluster slot."""
 
+import hashlib
 import re
 import zlib
 
 from turnlog.errors import TurnlogError
 from turnlog_domain.aggregates import Audience
 from turnlog_domain.aggregates.streams import address_of
+
+LEASED_ROLES = ("worker", "effects", "projector", "bots", "archive", "matchmaker")
 
 
 def partition_of(name: str, partitions: int) -> int:
@@ -24,21 +27,17 @@ class Keys:
         self.dead = f"{namespace}:dead"
         self.packs = f"{namespace}:packs"
         """The operator's packs, by `game/name`."""
-        self.archives = f"{namespace}:archives"
-        """The URL of each archive that has been written to, scored by when it last was."""
+        self.packs_changed = f"{namespace}:packs-changed"
+        self.archive = f"{namespace}:archive"
+        """The installation's id, the archive's address, and the machine that is using its file."""
         self.published = f"{namespace}:{{{self.results}}}:published"
-        """The matches that are in the results stream. Its tag puts it in that stream's slot."""
-        self.exposed = f"{namespace}:exposed"
-        """Matches that were found in the archive while their logs had not ended."""
+        """The matches in Redis whose results are out. Its tag puts it in the results' slot."""
         self.seal_key = f"{namespace}:seal-key"
         """The private key that was made because the workers were given none."""
         self.dissent = f"{namespace}:seal-dissent"
         self.rewritten = f"{namespace}:rewritten"
         """For each server, when it was last told to rewrite its append-only file."""
-        self.serving = f"{namespace}:projections"
-        """For each installed projection, the version that answers queries."""
         self.dramatiq = f"{namespace}:{{dramatiq}}"
-        self.ratings = ProjectionKeys(f"{namespace}:{{ratings}}")
 
     def replies(self, name: str) -> str:
         return f"{self.namespace}:replies:{name}"
@@ -48,11 +47,11 @@ class Keys:
         return f"{self.namespace}:passed-on:{why}"
 
     def members(self, role: str) -> str:
-        return f"{self.namespace}:{{members}}:{role}"
+        return f"{self.namespace}:{{roster}}:{role}"
 
     def needs(self, role: str) -> str:
         """For each partition, the game and rules version that its owner must have."""
-        return f"{self.namespace}:{{members}}:{role}:needs"
+        return f"{self.namespace}:{{roster}}:{role}:needs"
 
     def wake(self, role: str) -> str:
         """A channel, not a key."""
@@ -71,18 +70,17 @@ class PartitionKeys:
         self.commands = f"{prefix}:commands"
         self.feed = f"{prefix}:feed"
         self.state = f"{prefix}:state"
-        """The cursor, the last batch's replies, and when each role was last there."""
+        """The cursor, the last batch's replies, when each role was last there, and the like."""
         self.heads = f"{prefix}:heads"
         self.changes = f"{prefix}:changes"
-        """Every match, scored by when it last changed, and each void. Projections follow this."""
+        """Each aggregate and each void, scored by when it last changed. The recorder follows it."""
         self.packs = f"{prefix}:packs"
         self.timers = f"{prefix}:timers"
         self.bot_turns = f"{prefix}:bot-turns"
         self.endings = f"{prefix}:endings"
         """Results on their way to the results stream."""
-        self.ended = f"{prefix}:ended"
-        """Matches on their way to the archive."""
-        self.archived = f"{prefix}:archived"
+        self.resting = f"{prefix}:resting"
+        """The aggregates whose logs the archive copies, scored by when they came to rest."""
         self.voids = f"{prefix}:voids"
         self.names = f"{prefix}:names"
         """Every player's stream, with their name or else nothing."""
@@ -91,7 +89,13 @@ class PartitionKeys:
         """Those that wait to be paired, scored like changes."""
         self.pairings = f"{prefix}:pairings"
         """Those that a matchmaker has begun and not finished."""
-        self.projections = ProjectionKeys(prefix)
+
+    def used(self, kind: str) -> str:
+        """The mark of each aggregate of this kind that has left Redis: see `mark_of`."""
+        return f"{self._prefix}:used:{kind}"
+
+    def named(self, name: str) -> str:
+        return f"{self._prefix}:{name}"
 
     def lease(self, role: str) -> str:
         return f"{self._prefix}:lease:{role}"
@@ -109,7 +113,7 @@ class PartitionKeys:
 
     def set_aside(self, role: str) -> str:
         """The matches that a role could not deal with, each with the cause."""
-        return f"{self._prefix}:{'unfolded' if role == 'projector' else f'set-aside:{role}'}"
+        return f"{self._prefix}:set-aside:{role}"
 
     def log(self, match: str) -> str:
         return f"{self._prefix}:log:{match}"
@@ -125,7 +129,7 @@ class PartitionKeys:
         return f"{self._prefix}:trace:{stream}"
 
     def held(self, stream: str) -> str:
-        """A player's commands that wait for a pairing to succeed or fail."""
+        """Commands that wait for a pairing's outcome, or for a log to come from the archive."""
         return f"{self._prefix}:held:{stream}"
 
     def outcomes(self, stream: str) -> str:
@@ -140,17 +144,7 @@ class PartitionKeys:
         )
 
 
-class ProjectionKeys:
-    """One generation of read models: the live one, or the `next` that a rebuild is filling."""
-
-    def __init__(self, prefix: str, generation: str = "live") -> None:
-        self._prefix = prefix
-        self._generation = generation
-        self.checkpoints = self.table("checkpoints")
-
-    @property
-    def next(self) -> "ProjectionKeys":
-        return ProjectionKeys(self._prefix, "next")
-
-    def table(self, name: str) -> str:
-        return f"{self._prefix}:{self._generation}:{name}"
+def mark_of(stream: str) -> bytes:
+    """The twelve bytes that Redis keeps of an archived aggregate: its CRC-32, and a digest."""
+    crc = zlib.crc32(stream.split("/", 1)[-1].encode()).to_bytes(4)
+    return crc + hashlib.blake2b(stream.encode(), digest_size=8).digest()

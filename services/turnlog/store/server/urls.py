@@ -6,7 +6,7 @@ from urllib.parse import SplitResult, parse_qsl, urlsplit
 from redis.connection import parse_url
 
 from turnlog.errors import TurnlogError
-from turnlog.store.errors import cause_of, is_transient
+from turnlog.store.errors import ArchiveAwayError, cause_of, is_transient
 
 _FORMS = (
     "use redis://HOST:PORT, redis://HOST:PORT,HOST:PORT for a Cluster, rediss://, unix:///PATH "
@@ -49,6 +49,8 @@ def without_password(url: str) -> str:
 
 def describe(url: str, error: BaseException) -> str:
     """Why the server at a URL could not be used, in words that hold no password."""
+    if isinstance(error, ArchiveAwayError):
+        return str(error)
     hint = f"; {_ENCODE_IT}" if has_raw_at_sign(url) else ""
     return f"{without_password(url)}: {cause_of(error)}{hint}"
 

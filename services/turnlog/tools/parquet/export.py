@@ -12,8 +12,9 @@ from dataclasses import dataclass
 from turnlog.errors import TurnlogError
 from turnlog.files import MIB
 from turnlog.runtime.faults import blame
+from turnlog.store.archive.changes import LatestChange
 from turnlog.store.errors import is_items_fault
-from turnlog.store.logs.changes import LatestChange
+from turnlog.store.operations.recorder import Recorder
 from turnlog.store.store import Store
 from turnlog.tools.parquet.folder import Folder
 from turnlog.tools.parquet.tables import Row, rows_of, with_void
@@ -46,14 +47,16 @@ class Export:
     def run(self, advance: Callable[[int], None]) -> Counts:
         """`advance` is told how many more of the store's matches have been looked at."""
         with contextlib.closing(_Exported(self._folder)) as exported:
-            for page in _changes(self._store):
-                ended = self._store.endings.made_public([change.match for change in page])
+            Recorder(self._store).catch_up()
+            for page in self._store.archive.changes.pages():
+                matches, archive = [c.id for c in page if not c.kind], self._store.archive
+                ended = archive.logs.tips(matches).keys() | archive.results.of(matches).keys()
                 for change in page:
                     if change.kind == "void":
-                        exported.note_void(change.match)
+                        exported.note_void(change.id)
                     elif not change.kind:
-                        if change.match in ended:
-                            self._take(change, exported.head(change.match))
+                        if change.id in ended:
+                            self._take(change, exported.head(change.id))
                         advance(1)
             # Even an empty export has a part, so that a query finds the columns.
             if self._matches or not self._folder.parts:
@@ -69,14 +72,14 @@ class Export:
         try:
             if exported_head is not None:
                 raise TurnlogError("the folder holds another match with this id")
-            log = self._store.events.log(change.match)
+            log = self._store.events.log(change.id)
             if (rows := rows_of(log)) is None or rows.match["head"] != change.head:
                 raise TurnlogError("its log does not end as its result says")
         except Exception as error:
             if not is_items_fault(error):
                 raise
             self._counts.left_out += 1
-            self._complain(change.match, blame(error))
+            self._complain(change.id, blame(error))
             return
         self._matches.append(rows.match)
         self._events += rows.events
@@ -85,27 +88,14 @@ class Export:
             self._write_part()
 
     def _write_part(self) -> None:
-        self._store.replication.confirm(self._store.partitions)
         self._folder.add(self._with_voids(self._matches), self._events)
         self._counts.matches += len(self._matches)
         self._counts.events += len(self._events)
         self._matches, self._events, self._held_bytes = [], [], 0
 
     def _with_voids(self, matches: list[Row]) -> list[Row]:
-        voids = self._store.voids.of([row["match"] for row in matches])
+        voids = self._store.events.voids([row["match"] for row in matches])
         return [with_void(row, voids) for row in matches]
-
-
-def _changes(store: Store) -> Iterator[list[LatestChange]]:
-    """Pages of the changes up to now. Later ones are left, so no match comes twice."""
-    for partition, last in enumerate(store.changes.last(store.partitions)):
-        after = 0
-        while True:
-            [found] = store.changes.after({partition: after}, PAGE)
-            if not (page := [change for change in found if change.sequence <= last]):
-                break
-            yield page
-            after = page[-1].sequence
 
 
 class _Exported:

@@ -14,6 +14,7 @@ from turnlog.client import RefusedError
 from turnlog.roles.archiver import Archiver
 from turnlog.roles.projector import Projector, rebuild
 from turnlog.roles.worker import Worker
+from turnlog.store.operations.status import status_of
 from turnlog_projections import PROJECTIONS, Projection
 
 SEATS = [{"player": "a"}, {"player": "b"}]
@@ -62,7 +63,7 @@ def events_of(service, matches):
 
 def archive(service):
     with service.run(Archiver, archive_after_seconds=0):
-        until(lambda: not any(service.redis.exists(keys.ended) for keys in service.partitions))
+        until(lambda: not any(service.redis.exists(keys.resting) for keys in service.partitions))
 
 
 def test_a_projection_starts_from_the_beginning_and_takes_each_event_once(bare, install):
@@ -103,11 +104,11 @@ def test_the_old_version_serves_until_the_new_one_has_caught_up(bare, install):
     bare.client.create("later", "tiles")
     until(lambda: len(bare.client.query("ListMatches")["matches"]) == 2)
     assert (value(bare)["version"], value(bare)["value"]["MatchCreated"]) == (1, 1)
-    assert bare.store.status().projections["tally@2"] == 2
+    assert status_of(bare.store).projections["tally@2"] == 2
     go_on.set()
     until(lambda: value(bare)["version"] == 2 and value(bare)["value"]["MatchCreated"] == 4)
-    until(lambda: bare.store.status().projections == {"broken@1": 0, "tally@2": 0})
-    assert {each.cause[:9] for each in bare.store.status().examples} == {"broken@1:"}
+    until(lambda: status_of(bare.store).projections == {"broken@1": 0, "tally@2": 0})
+    assert {each.cause[:9] for each in status_of(bare.store).examples} == {"broken@1:"}
     assert value(bare, name="broken")["value"] is None
 
 

@@ -7,8 +7,8 @@ from tests.support.projections import read_models
 from tests.support.servers import turnlog
 from tests.support.waiting import until
 from turnlog.client import RefusedError
+from turnlog.operations.rebuild import rebuild, size
 from turnlog.roles.projector import Projector
-from turnlog.roles.projector.rebuild import rebuild, size
 from turnlog.roles.worker import Worker
 
 RESIGN = {"type": "Resign"}

@@ -1,5 +1,10 @@
 #!lua flags=no-writes
--- A match's version and head at one instant. The version is 0 if its log is not here.
--- KEYS: heads, the log. ARGV: the match.
+-- An aggregate's version, head and note at one instant, and whether it is resting.
+-- KEYS: heads, the log, the notes, those that rest. ARGV: the stream.
 local length = redis.call("TYPE", KEYS[2]).ok == "list" and redis.call("LLEN", KEYS[2]) or 1
-return {length - 1, redis.call("HGET", KEYS[1], ARGV[1]) or ""}
+return {
+  length - 1,
+  redis.call("HGET", KEYS[1], ARGV[1]) or "",
+  redis.call("HGET", KEYS[3], ARGV[1]),
+  redis.call("ZSCORE", KEYS[4], ARGV[1]),
+}

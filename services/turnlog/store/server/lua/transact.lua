@@ -45,19 +45,6 @@ local own = {
       end
     end,
   },
-  -- A stream, and a list of bodies that move onto it.
-  REQUEUE = {
-    function(first)
-      permit("XADD", args[first], "*", "body", "")
-      permit("LPOP", args[first + 1])
-    end,
-    function(first, last)
-      -- A stream whose ids are used up takes nothing until it is renumbered. Senders then resend.
-      for body in function() return call("LPOP", args[last]) or nil end do
-        redis.pcall("XADD", args[first], "*", "body", body)
-      end
-    end,
-  },
   -- A stream, and the id of the last entry to drop. The rest get fresh ids from the server's clock.
   RENUMBER = {
     function(first)

@@ -9,7 +9,7 @@ from msgspec import Struct
 from turnlog.store.server.database import Database
 from turnlog.store.server.scripts import Transaction
 
-PARTITIONED_ROLES = ("worker", "projector", "bots", "archive", "matchmaker")
+PARTITIONED_ROLES = ("worker", "projector", "bots", "archive", "matchmaker", "ratings")
 MAX_EXAMPLES = 20
 """For each role and partition."""
 
@@ -38,12 +38,19 @@ class SetAside:
         pairs = zip(by_key.values(), found, strict=True)
         return {match for names, causes in pairs for match in compress(names, causes or ())}
 
+    def all(self, role: str) -> set[str]:
+        reads = [("HKEYS", keys.set_aside(role)) for keys in self._database.partitions]
+        return {match.decode() for found in self._database.ask_all(reads) for match in found}
+
+    def remove(self, role: str, matches: Iterable[str]) -> None:
+        keys_of = self._database.keys_of
+        self._database.ask_all([("HDEL", keys_of(m).set_aside(role), m) for m in matches])
+
     def summary(self) -> tuple[dict[str, int], list[Example]]:
         """How many matches each role has set aside, and some of them."""
         database = self._database
         lists = [(r, keys.set_aside(r)) for keys in database.partitions for r in PARTITIONED_ROLES]
-        lists.append(("ratings", database.keys.ratings.table("set-aside")))
-        counts = dict.fromkeys((*PARTITIONED_ROLES, "ratings"), 0)
+        counts = dict.fromkeys(PARTITIONED_ROLES, 0)
         examples: list[Example] = []
         sizes = database.ask_all([("HLEN", key) for _, key in lists])
         for (role, key), size in zip(lists, sizes, strict=True):
@@ -63,7 +70,7 @@ class SetAside:
             if redis.exists(keys.set_aside("worker")):
                 transaction.write("HSET", keys.state, "resumed", self._database.clock.now())
             for match in redis.hkeys(keys.set_aside("archive")):
-                transaction.write("ZADD", keys.ended, "XX", 0, match)
+                transaction.write("ZADD", keys.resting, "XX", 0, match)
             for task in redis.hkeys(keys.set_aside("matchmaker")):
                 transaction.write("ZADD", keys.tasks("settling"), 0, task)
             for role in ("worker", "bots", "archive", "matchmaker"):

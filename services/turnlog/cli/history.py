@@ -1,0 +1,63 @@
+"""`turnlog upgrade`, `turnlog recover` and `turnlog erase`."""
+
+import dataclasses
+import sys
+
+from turnlog.cli.output import emit, progress, say
+from turnlog.launch.roles import reach
+from turnlog.operations import erase as erasing
+from turnlog.operations import recover as recovering
+from turnlog.operations.upgrade import Upgrade
+from turnlog.runtime import logs
+from turnlog.runtime.settings import Location, Settings
+from turnlog.text import printable
+
+HERE = Location()
+DEFAULTS = Settings()
+
+
+def upgrade(*, location: Location = HERE) -> int:
+    """Migrate what an earlier release stored, while no role runs. If it is stopped, run it again.
+
+    The status is 1 if an archived file could not be moved. A later run tries that file again.
+    """
+    with reach(location, mending="upgrade") as store:
+        change = Upgrade(store)
+        with progress("Upgrading", change.size()) as advance:
+            change.run(advance)
+    for match, cause in change.faults.items():
+        print(printable(f"turnlog: {match} could not be moved: {cause}"), file=sys.stderr)
+    print("The data is upgraded. No file has been deleted.", file=sys.stderr)
+    return int(bool(change.faults))
+
+
+def recover(*, json: bool = False, settings: Settings = DEFAULTS) -> None:
+    """Bring an empty or older Redis back into step with the archive, while no role runs.
+
+    Parameters
+    ----------
+    json
+        Report as JSON.
+    """
+    logs.configure("error")
+    with (
+        reach(settings, mending="recover", partitions=settings.partitions) as store,
+        progress("Recovering", None) as advance,
+    ):
+        report = recovering.recover(store, settings, advance)
+    if json:
+        emit(dataclasses.asdict(report))
+        return
+    for match in report.lost:
+        say(f"Lost while it was running: {match}")
+    for match in report.rolled_back:
+        say(f"Still running, but without its last commits: {match}")
+    say(f"Recovered {report.matches} ended matches and {report.players} players.")
+
+
+def erase(match: str, *, location: Location = HERE) -> None:
+    """Erase an ended match for good. Its id stays used, and its players' ratings stand."""
+    logs.configure("error")
+    with reach(location) as store:
+        erasing.erase(store, match)
+    say(f"{match} has been erased.")

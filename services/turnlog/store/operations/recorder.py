@@ -1,0 +1,174 @@
+"""The recorder, which copies to the archive what changes in Redis.
+
+It copies the logs of resting aggregates, each aggregate's latest change, the results and the keys.
+Any number of processes may record at once: each page is stored once, together with its checkpoint.
+"""
+
+from collections.abc import Iterable, Mapping, Sequence
+
+import msgspec
+
+from turnlog.errors import TurnlogError
+from turnlog.runtime.faults import report
+from turnlog.store.archive.changes import LatestChange, Recording
+from turnlog.store.archive.logs import Copy, Tip
+from turnlog.store.archive.results import Result
+from turnlog.store.logs.changes import Changed
+from turnlog.store.logs.event_store import pack_in
+from turnlog.store.server.scripts import Transaction
+from turnlog.store.store import Store
+from turnlog_domain.kernel.log.records import head_of
+from turnlog_domain.matches.messages import MatchResult, result_of
+
+PAGE = 200
+MAX_LINES = 50_000
+"""A page ends with the log that takes it past this many commits."""
+RESULTS_PAGE = 500
+
+_result = msgspec.json.Decoder(MatchResult).decode
+
+
+class Recorder:
+    def __init__(self, store: Store, *, renumber: bool = True) -> None:
+        """Without `renumber`, each change keeps the number that it has in Redis."""
+        self._store = store
+        self._database = store.database
+        self._archive = store.archive
+        self._renumber = renumber
+        self._keys: list[bytes | None] = []
+
+    def record(self, partitions: Iterable[int]) -> bool:
+        """Copy a page of each partition's changes, and say whether there may be more."""
+        reached = self._archive.link.recorded()
+        after = {number: reached.get(number, 0) for number in partitions}
+        is_behind = False
+        for number, page in zip(after, self._store.changes.after(after, PAGE), strict=True):
+            if page:
+                self.copy_keys()
+                recording = self._read(number, after[number], page)
+                is_stored = self._note(recording) and self._archive.changes.record(
+                    recording, renumber=self._renumber
+                )
+                is_behind |= not is_stored or len(page) >= PAGE or recording.upto < page[-1][1]
+        return is_behind
+
+    def catch_up(self, partitions: Iterable[int] | None = None) -> None:
+        """Copy all the changes that there are now."""
+        goals = self._store.changes.last()
+        behind = list(self._store.partitions if partitions is None else partitions)
+        while behind and self.record(behind):
+            reached = self._archive.link.recorded()
+            behind = [number for number in behind if reached.get(number, 0) < goals[number]]
+
+    def copy_results(self, after: str | None = None) -> bool:
+        """Copy a page of the results stream, and say whether there may be more."""
+        results = self._archive.results
+        if not (entries := self._store.results.after(after or results.copied(), RESULTS_PAGE)):
+            return False
+        offered = [_result_in(entry.id.decode(), entry.body or b"") for entry in entries]
+        # Logs go first, so that the archive knows of no ending that it could not give back.
+        known = self._archive.logs.tips([each.match for each in offered])
+        self.catch_up({self._store.partition_of(r.match) for r in offered if r.match not in known})
+        self._store.replication.confirm(self._store.partitions)
+        results.add(offered, offered[-1].entry)
+        return len(entries) == RESULTS_PAGE
+
+    def complete_results(self, ended: Sequence[str]) -> list[Result]:
+        """Give each of these ended matches a result. Returns those that the stream did not have."""
+        while self.copy_results():
+            pass
+        known, made = self._archive.results.of(ended), []
+        for match in (each for each in ended if each not in known):
+            result = result_of(self._store.events.log(match).bare_match())
+            made.append(Result(match, f"{result.at}-0", msgspec.json.encode(result)))
+        if made:
+            self._archive.results.add(made)
+        return made
+
+    def copy_keys(self) -> None:
+        """Copy the public keys, the gateway's key and the operator's packs, if any has changed."""
+        keys, logs = self._database.keys, self._archive.logs
+        reads = [
+            ("HGET", keys.meta, "public_keys"),
+            ("GET", keys.gateway("key")),
+            ("GET", keys.packs_changed),
+            ("HGET", keys.archive, "installation"),
+        ]
+        if (found := self._database.ask_all(reads)) != self._keys:
+            public, gateway, *_ = found
+            facts = {
+                f"pack/{n.decode()}": p for n, p in self._database.redis.hgetall(keys.packs).items()
+            }
+            facts |= {
+                f"public key/{key}": b"" for key in (public or b"").decode().split(",") if key
+            }
+            facts |= {"gateway key": gateway} if gateway else {}
+            logs.set_facts(facts | {"partitions": b"%d" % len(self._store.partitions)})
+            self._keys = found
+
+    def _read(self, partition: int, after: int, page: Sequence[Changed]) -> Recording:
+        streams = [each.name.removeprefix("void/") for each in page]
+        standings = self._store.changes.standings(streams)
+        resting = [stream for stream, each in standings.items() if each.is_resting]
+        archived = dict.fromkeys(resting, Tip()) | self._archive.logs.tips(resting)
+        changes, tips, lines, upto = [], dict[str, Tip](), 0, after
+        for each, stream in zip(page, streams, strict=True):
+            if lines > MAX_LINES and each.sequence > upto:
+                break
+            tip, upto = standings[stream].tip, each.sequence
+            # Any other has changed again since the page was read, and so will be in a later page.
+            if tip.head and each.head in ("", tip.head):
+                kind, _, id = each.name.partition("/") if "/" in each.name else ("", "", stream)
+                changes.append(LatestChange(kind, id, each.sequence, tip.version, tip.head))
+                if stream in archived and tip != archived[stream]:
+                    tips[stream] = tip
+                    lines += tip.version - archived[stream].version
+        copies = self._copies(tips, archived)
+        return Recording(partition, after, upto, changes, copies, self.packs_for(copies))
+
+    def _copies(self, tips: Mapping[str, Tip], archived: Mapping[str, Tip]) -> list[Copy]:
+        """What the archive lacks of each log. One that does not continue its copy is set aside."""
+        spans = self._store.events.spans
+        headers = spans(dict.fromkeys(tips, (0, 0)))
+        tails = spans({s: (archived[s].version, tip.version) for s, tip in tips.items()})
+        copies = []
+        for stream, tip in tips.items():
+            old, lines = archived[stream], tails[stream]
+            try:
+                if not (lines and headers[stream]) or (old.head and head_of(lines[0]) != old.head):
+                    raise TurnlogError("its log in Redis does not continue the archive's copy")
+                pack_in(stream, headers[stream][0])
+            except (TurnlogError, ValueError) as error:
+                self._store.set_aside.add("archive", stream, report("archive", stream, error))
+            else:
+                copies.append(Copy(stream, tip, headers[stream][0], lines[1:]))
+        return copies
+
+    def packs_for(self, copies: Sequence[Copy]) -> dict[str, bytes]:
+        """The packs that these logs need, and that the archive lacks."""
+        users = {pack_in(each.stream, each.header): each.stream for each in copies}
+        lacking = self._archive.logs.lacking_packs(filter(None, users))
+        sources = {digest: self._store.packs.of_match(users[digest], digest) for digest in lacking}
+        return {digest: source for digest, source in sources.items() if source}
+
+    def _note(self, recording: Recording) -> bool:
+        """Note in Redis, safely, how far the archive is about to have it: see `Link.compare`."""
+        state, note = self._database.partitions[recording.partition].state, Transaction()
+        noted = self._database.redis.hget(state, "recording")
+        if int(noted or 0) < recording.after:
+            self._archive.link.compare({recording.partition: recording.after})
+            return False
+        note.require(noted or "", "HGET", state, "recording")
+        note.write("HSET", state, "recording", max(int(noted or 0), recording.upto))
+        if not self._database.apply(note):
+            return False
+        self._store.replication.confirm([recording.partition])
+        # A failover since the page was read would have taken the note with it.
+        return int(self._database.redis.hget(state, "recording") or 0) >= recording.upto
+
+
+def _result_in(entry: str, body: bytes) -> Result:
+    try:
+        return Result(_result(body).match, entry, body)
+    except ValueError:
+        return Result(f"entry {entry}", entry, body, is_listed=False)

@@ -1,0 +1,38 @@
+"""The writes to Redis that a recovery needs, besides those for logs."""
+
+from turnlog import catalog
+from turnlog.store.store import Store
+
+
+class Restoring:
+    def __init__(self, store: Store) -> None:
+        self._store = store
+        self._database = store.database
+        self._redis = store.database.redis
+
+    def keys_and_packs(self) -> None:
+        keys, logs, seal_keys = self._database.keys, self._store.archive.logs, self._store.seal_keys
+        ours = seal_keys.public()
+        if listed := [*sorted(logs.facts("public key/").keys() - set(ours)), *ours]:
+            fields = {"public_key": listed[-1], "public_keys": ",".join(listed)}
+            self._redis.hset(keys.meta, mapping=fields)
+        for key in logs.facts("gateway key").values():
+            self._redis.set(keys.gateway("key"), key)
+        for name, source in logs.facts("pack/").items():
+            self._redis.hset(keys.packs, name, source)
+        for digest, source in logs.packs():
+            for partition in self._database.partitions:
+                self._redis.hsetnx(partition.packs, digest, source)
+
+    def forget_marks(self) -> None:
+        """The archive alone says which ids have left Redis."""
+        for keys in self._database.partitions:
+            self._redis.unlink(*map(keys.used, catalog.KINDS))
+
+    def record_afresh(self) -> None:
+        """Have the recorder go through all that Redis holds. The time until now is an outage."""
+        self._store.archive.changes.set_recorded({})
+        for keys in self._database.partitions:
+            self._redis.hset(
+                keys.state, mapping={"recording": 0, "resumed": self._store.clock.now()}
+            )

@@ -1,1 +1,0 @@
-"""The read side: the read models, and the queries that are answered from them."""
