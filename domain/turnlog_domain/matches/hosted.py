@@ -118,7 +118,8 @@ class HostedMatch(Aggregate):
 
     def commit_in(self, line: bytes) -> Commit[Any, Any]:
         if isinstance(self.match, Match):
-            return self.match.codec.commit(line)
+            commit: Commit[Any, Any] = self.match.codec.commit(line)
+            return commit
         return _commit_without_rules(line)
 
     def fold(self, commits: Sequence[Commit[Command, Event]]) -> None:
