@@ -6,6 +6,7 @@ import httpx
 import pytest
 import structlog
 
+from tests.support import postgres
 from tests.support.openapi import check_against_document
 from tests.support.service import Service
 from tests.support.topologies import TOPOLOGIES
@@ -22,6 +23,26 @@ def pytest_addoption(parser):
     parser.addoption(
         "--topology", choices=TOPOLOGIES, default="redis", help="what the services run on"
     )
+    parser.addoption(
+        "--archive", choices=["sqlite", "postgresql"], default="sqlite", help="where history goes"
+    )
+
+
+@pytest.fixture(scope="session", autouse=True)
+def shared_postgres(request):
+    if request.config.option.archive == "sqlite":
+        yield None
+        return
+    with postgres.Postgres() as running, pytest.MonkeyPatch.context() as patch:
+        patch.setattr(postgres, "shared", running)
+        patch.setenv("PGPASSWORD", running.password)  # For those who find the archive in Redis.
+        yield running
+
+
+@pytest.fixture(autouse=True)
+def tidy_postgres(shared_postgres):
+    with shared_postgres.tidying() if shared_postgres else contextlib.nullcontext():
+        yield
 
 
 @pytest.fixture(autouse=True)

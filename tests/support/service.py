@@ -8,6 +8,7 @@ import random
 import secrets
 import signal
 
+from tests.support.postgres import archive_of
 from tests.support.servers import Process
 from tests.support.waiting import until
 from turnlog.client import BlockingClient, RefusedError
@@ -21,6 +22,8 @@ class Service:
         self.url = url
         self.folder = folder
         self.namespace = settings.pop("namespace", None) or f"turnlog:{secrets.token_hex(4)}"
+        if "archive" not in settings:
+            settings["archive"] = archive_of(folder, self.namespace)
         self.settings = Settings(
             redis=url, namespace=self.namespace, data=folder, **{"partitions": 4} | settings
         )
@@ -33,6 +36,8 @@ class Service:
             BlockingClient(url, namespace=self.namespace, timeout=90)
         )
         self.flags = ["--redis", url, "--namespace", self.namespace]
+        if self.settings.archive:
+            self.flags += ["--archive", self.settings.archive]
         self._numbers = itertools.count()
 
     def __enter__(self):

@@ -7,6 +7,7 @@ from random import Random
 
 import redis
 
+from tests.support.postgres import archive_of
 from turnlog.roles.effects import Effects
 from turnlog.roles.projector import Projector
 from turnlog.roles.worker import Worker
@@ -36,7 +37,8 @@ class ManualClock(ServerClock):
 @contextlib.contextmanager
 def stepped_store(url, namespace, partitions):
     with tempfile.TemporaryDirectory() as folder:
-        options = {"clock": ManualClock(), "partitions": partitions, "archive": Place(folder)}
+        place = Place(archive_of(folder, namespace) or folder, is_given=True)
+        options = {"clock": ManualClock(), "partitions": partitions, "archive": place}
         with contextlib.closing(Store(url, namespace, **options)) as store:
             yield store
 
