@@ -32,6 +32,7 @@ COMMANDS = {
     "retry": "operate",
     "repartition": "repartition",
     **dict.fromkeys(("upgrade", "recover", "erase"), "history"),
+    **dict.fromkeys(("backup", "restore"), "backup"),
     "show": "show",
     **dict.fromkeys(
         ("pause", "resume", "add-time", "adjudicate", "abort", "void", "send", "player", "query"),

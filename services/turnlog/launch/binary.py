@@ -95,7 +95,7 @@ def _fits(binary: Path, wanted: Release | None) -> bool:
 
 def _writer_of(folder: Path) -> Release | None:
     """The data starts with a snapshot, and a snapshot starts by naming the server that wrote it."""
-    snapshots = [folder / "appendonly.aof"]  # A backup that is being restored.
+    snapshots = [folder / "appendonly.aof", *folder.glob("*.rdb")]  # As in a backup.
     with contextlib.suppress(FileNotFoundError):
         manifest = (folder / "appendonlydir/appendonly.aof.manifest").read_text(errors="replace")
         names = re.findall(r"^file (\S+) .*type b", manifest, re.MULTILINE)

@@ -7,6 +7,7 @@ import re
 import secrets
 import socket
 import subprocess
+import sys
 import time
 from collections.abc import Iterator
 from pathlib import Path
@@ -20,6 +21,9 @@ USUAL_PORT = 6390
 LAST_SERVER_SECONDS = 15
 """How long to wait for the server of a killed parent. It is killed itself after about ten."""
 PASSWORD = "password.conf"
+LOADED_SNAPSHOT = "appendonly.aof"
+"""The only name under which a server that keeps an append-only file loads a snapshot."""
+RESTORING = "unfinished-restore"
 OUR_FILES = re.compile(
     r"address|password\.conf|server\.log|archive|appendonly(dir|\.aof)|dump\.rdb"
 )
@@ -29,6 +33,7 @@ SETTINGS = {
     "appendfsync": "always",
     "maxmemory-policy": "noeviction",
     "save": "",
+    "repl-diskless-sync-delay": "0",
     "hash-max-listpack-entries": "32",
 }
 
@@ -94,6 +99,7 @@ def embedded(folder: Path, preferred_port: int = 0) -> Iterator[Embedded]:
             address.truncate(0)
             exits.callback(os.close, lock := os.open(folder, os.O_RDONLY))
             _take(lock, folder, seconds=LAST_SERVER_SECONDS)
+            _take_up_snapshot(folder)
             _close_to_others(folder)
             server = Embedded(folder, free_port(preferred_port), lock)
         except OSError as error:
@@ -129,6 +135,16 @@ def _take(lock: int, folder: Path, seconds: float) -> None:
             return fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
         time.sleep(0.02)
     raise TurnlogError(f"{folder} is in use by another turnlog")
+
+
+def _take_up_snapshot(folder: Path) -> None:
+    if (folder / RESTORING).exists():
+        raise TurnlogError(f"a restore into {folder} has not finished: empty it, and restore again")
+    if (snapshot := folder / "dump.rdb").exists():
+        if any(folder.glob("appendonly*")):
+            print(f"turnlog: {snapshot} is not loaded: the folder has other data", file=sys.stderr)
+        else:
+            snapshot.rename(folder / LOADED_SNAPSHOT)
 
 
 def _privately(path: str, flags: int) -> int:
