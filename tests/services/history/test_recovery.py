@@ -1,0 +1,138 @@
+"""A Redis that is empty, or older than the archive."""
+
+import json
+
+import pytest
+
+from tests.support.history import CREATE, OBSERVE, answers, archive, register, void, won
+from tests.support.servers import turnlog
+from tests.support.service import Service
+from tests.support.waiting import until
+from turnlog import catalog
+from turnlog.roles.effects import Effects
+from turnlog.roles.matchmaker import Matchmaker
+from turnlog.roles.projector import Projector
+from turnlog.roles.worker import Worker
+
+ROLES = (Worker, Effects, Projector)
+
+
+def snapshot(service):
+    """Leases and the like would have expired by the time of a restore, and so are left out."""
+    admin = service.admin
+    lasting = (key for key in admin.keys() if admin.ttl(key) < 0 and b"{roster}" not in key)
+    return {key: admin.dump(key) for key in lasting}
+
+
+def restore(service, keys):
+    with service.admin.pipeline() as change:
+        change.flushall()
+        for key, value in keys.items():
+            change.restore(key, 0, value)
+        change.execute()
+
+
+def recovered(service):
+    done = turnlog("recover", "--json", *service.flags)
+    assert done.returncode == 0, done.stderr
+    settings = {"namespace": "turnlog", "archive": service.settings.archive}
+    again = service.exits.enter_context(Service(service.url, service.folder, **settings))
+    return json.loads(done.stdout), again
+
+
+def test_an_empty_redis_gets_back_everything_but_the_running_matches(own):
+    tiles = catalog.game_named("tiles")
+    own.store.packs.add("tiles", "house", catalog.shipped_pack(tiles))
+    own.redis.set(own.keys.gateway("key"), "what signs the guests' tokens")
+    with own.run(*ROLES):
+        register(own, "ann", "Ann")
+        won(own, "gone")
+        archive(own, "gone")
+        ending = won(own, "here", "bob", "ann")
+        won(own, "voided")
+        void(own, "voided")
+        until(lambda: answers(own)["ListResults"]["results"][-1].get("voided"))
+        before, stream = answers(own, "ann"), own.redis.xrange(own.keys.results)
+        own.client.create("running", "tiles")
+        own.projected()
+    own.admin.flushall()
+    for flags in (own.flags, own.flags[:4]):  # The second role has only Redis to go by.
+        refused = turnlog("worker", *flags, cwd=own.folder)
+        assert (refused.returncode, "turnlog recover" in refused.stderr) == (2, True)
+    report, again = recovered(own)
+    assert report == {"matches": 3, "players": 1, "lost": ["running"], "rolled_back": []}
+    again.run(*ROLES)
+    assert (answers(again, "ann"), len(again.store.partitions)) == (before, 4)
+    assert again.redis.xrange(again.keys.results) == stream
+    assert again.redis.get(again.keys.gateway("key")) == b"what signs the guests' tokens"
+    assert again.client.send("here", {"type": "Resign"}, seat=1, id="last").head == ending.head
+    for match in ("gone", "here", "running"):
+        assert not again.client.send(match, CREATE).ok
+    assert register(again, "ann", "Annie").version == 2
+    assert again.client.create("new", "tiles", pack="house").ok
+    assert (
+        json.loads(turnlog("audit", "--match", "gone", "--json", *own.flags).stdout)["proof"]
+        == "seal"
+    )
+
+
+@pytest.mark.parametrize("while_running", [False, True])
+def test_a_match_that_ended_after_a_snapshot_gets_its_true_ending_back(own, while_running):
+    running, client = own.run(*ROLES), own.client
+    for match in ("m", "on"):
+        client.create(match, "tiles", [{"player": "ann"}, {"player": "bob"}])
+    register(own, "ann", "Ann")
+    own.projected()
+    old = snapshot(own)
+    ending = client.send("m", {"type": "Resign"}, seat=1)
+    client.send("on", {"type": "TakeNewHand"}, seat=0).unwrap()
+    register(own, "ann", "Annie")
+    before = answers(own, "ann")
+    if while_running:
+        restore(own, old)
+        own.post({"id": "x", "match": "m", "seat": 0, "command": {"type": "Resign"}})
+        until(lambda: all(role.health.fatal for role in running.roles))
+        assert len(own.commits("m")) == 1
+    running.close()
+    if not while_running:
+        restore(own, old)
+        refused = turnlog("worker", *own.flags[:4])
+        assert (refused.returncode, "older than the archive" in refused.stderr) == (2, True)
+    report, again = recovered(own)
+    assert (report["lost"], report["rolled_back"]) == ([], ["on"])
+    again.run(*ROLES)
+    seen, found = again.client.send("m", OBSERVE), answers(again, "ann")
+    assert (seen.head, seen.result) == (ending.head, ending.result)
+    assert found | {"ListMatches": 0} == before | {"ListMatches": 0}
+    assert [each["match"] for each in again.bodies(again.keys.results)] == ["m"]
+    assert again.finish("on").status == "finished"
+    assert len(answers(again)["ListResults"]["results"]) == 2
+
+
+def test_roles_stop_when_redis_is_emptied_under_them(own):
+    running = own.run(*ROLES)
+    won(own, "m")
+    own.projected()
+    own.admin.flushall()
+    until(lambda: all(role.health.fatal for role in running.roles))
+    assert "turnlog recover" in str(running.roles[0].health.fatal)
+
+
+def test_players_are_freed_of_a_paired_match_that_was_lost(own):
+    with own.run(*ROLES, Matchmaker):
+        for player in ("ann", "bob"):
+            own.client.send_player(player, {"type": "Seek", "game": "tiles"}).unwrap()
+        until(lambda: own.client.send_player("ann", OBSERVE).view["matches"])
+        own.projected()
+    own.admin.flushall()
+    report, again = recovered(own)
+    again.run(*ROLES)
+    assert len(report["lost"]) == 1
+    assert again.client.send_player("ann", OBSERVE).view["matches"] == []
+
+
+def test_recover_waits_for_the_roles_to_stop(own):
+    own.run(Worker)
+    won(own, "m")
+    assert "these are running: worker" in turnlog("recover", *own.flags).stderr
+    assert won(own, "n").ok
