@@ -88,9 +88,8 @@ class Service:
         """Wait until the projections have caught up."""
 
         def rated():
-            last = self.redis.xrevrange(self.keys.results, count=1)
             archive = self.store.archive
-            is_copied = not last or last[0][0].decode() == archive.results.copied()
+            is_copied = not self.store.results.after(archive.results.copied(), 1)
             return is_copied and not archive.ratings.is_behind()
 
         relayed = lambda: not any(self.redis.exists(k.endings) for k in self.partitions)  # noqa: E731

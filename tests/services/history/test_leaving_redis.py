@@ -50,7 +50,7 @@ def test_redis_keeps_only_a_mark_of_what_has_left(own):
     void(own, "ended-match")
     own.redis.delete(own.keys_of("ended-match").tasks("settling"))
     archive(own, "ended-match", "player/resting-ann")
-    lasting = (key for key in own.admin.keys() if own.admin.ttl(key) < 0)
+    lasting = (key for key in own.admin.scan_iter() if own.admin.ttl(key) < 0)
     others = [key for key in lasting if own.admin.type(key) != b"stream"]
     kept = b" ".join([*others, *(own.admin.dump(key) or b"" for key in others)])
     assert (b"ended-match" in kept, b"resting-ann" in kept) == (False, False)

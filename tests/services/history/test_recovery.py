@@ -20,7 +20,7 @@ ROLES = (Worker, Effects, Projector)
 def snapshot(service):
     """Leases and the like would have expired by the time of a restore, and so are left out."""
     admin = service.admin
-    lasting = (key for key in admin.keys() if admin.ttl(key) < 0 and b"{roster}" not in key)
+    lasting = (key for key in admin.scan_iter() if admin.ttl(key) < 0 and b"{roster}" not in key)
     return {key: admin.dump(key) for key in lasting}
 
 
