@@ -58,7 +58,7 @@ def test_a_seek_that_was_closed_elsewhere_is_opened_again_only_on_request(back_e
 def test_a_pool_that_is_not_the_players_says_so(visitor):
     visitor.go("seek/tiles/masters")
     visitor.page.get_by_text("only for players who have signed in").wait_for()
-    visitor.sign_in("outsider")
+    visitor.sign_in("outsider", pools=["novices"])
     visitor.go("seek/tiles/masters")
     visitor.page.get_by_text("This pool is not open to you").wait_for()
 

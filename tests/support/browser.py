@@ -44,9 +44,9 @@ def serve(folder, **variables):
     )
 
 
-def link_for(player, seconds=3600):
+def link_for(player, seconds=3600, **more):
     """The route of a sign-in link, as a back end makes it."""
-    claims = {"sub": player, "aud": "turnlog:player", "exp": time.time() + seconds}
+    claims = {"sub": player, "aud": "turnlog:player", "exp": time.time() + seconds, **more}
     return f"player/{jwt.encode(claims, SIGNING_KEY, 'HS256')}"
 
 
@@ -84,8 +84,8 @@ class Visitor:
     def go(self, route=""):
         self.page.goto(f"{self.address}/#/{route}")
 
-    def sign_in(self, player):
-        self.go(link_for(player))
+    def sign_in(self, player, **claims):
+        self.go(link_for(player, **claims))
         self.page.wait_for_url(f"{self.address}/#/")
         self.page.locator(".games").wait_for()
 
