@@ -2,6 +2,7 @@
 
 import asyncio
 import contextlib
+import json
 import signal
 import threading
 from concurrent.futures import ThreadPoolExecutor
@@ -23,6 +24,7 @@ from turnlog.roles.worker import Worker
 from turnlog.store.operations.status import status_of
 
 KEEP, RESIGN = {"type": "KeepHand"}, {"type": "Resign"}
+SEATS = [{"player": "a"}, {"player": "b"}]
 
 
 @contextlib.contextmanager
@@ -201,44 +203,100 @@ def test_while_the_replicas_are_away_nothing_is_shown_and_nobody_forfeits(tmp_pa
         )
 
 
-@pytest.mark.parametrize("witness", ["results", "archive"])
-def test_a_match_whose_ending_was_public_and_then_lost_is_closed(bare, witness):
+def test_a_lost_ending_that_only_the_results_stream_knows_of_closes_its_match(bare):
     keys = bare.keys_of("m")
     with bare.run(Worker):
         kept = bare.client.create("m", "tiles")
-        lines = bare.redis.lrange(keys.log("m"), 0, -1)
+        put_back = saved(bare, keys)
         bare.client.send("m", RESIGN, seat=0)
-    if witness == "archive":
-        with bare.run(Archiver, archive_after_seconds=0):
-            until(lambda: bare.redis.exists(keys.archived))
-        bare.redis.delete(bare.keys.published)
-    # As a failover or a restore would leave it.
-    bare.redis.delete(keys.log("m"), keys.archived, keys.ended)
-    bare.redis.rpush(keys.log("m"), *lines)
-    bare.redis.hset(keys.heads, "m", kept.head)
-    bare.redis.zadd(keys.timers, {"idle/m": 2**50})
-    bare.run(Worker, Archiver)
-    if witness == "archive":
-        until(lambda: bare.commits("m")[1:])
+        until(lambda: bare.redis.exists(bare.keys.results))
+    put_back()
+    bare.run(Worker)
     assert bare.client.send("m", KEEP, seat=0).error.code == "match_over"
     assert bare.log("m").verify([kept.head]).result.reason == "aborted"
+
+
+@pytest.mark.parametrize("has_left_redis", [False, True])
+def test_a_lost_ending_that_the_archive_has_halts_the_roles_and_is_recovered(bare, has_left_redis):
+    with bare.run(Worker, Projector):
+        kept = bare.client.create("m", "tiles", SEATS)
+        bare.projected()
+        put_back = saved(bare, bare.keys_of("m"))
+        ending = bare.client.send("m", RESIGN, seat=0)
+        bare.projected()
+    if has_left_redis:
+        with bare.run(Archiver, archive_after_seconds=0):
+            until(lambda: bare.store.events.archived(["m"]))
+    put_back()
+    refused = turnlog("worker", *bare.flags)
+    assert (refused.returncode, "turnlog recover" in refused.stderr) == (2, True)
+    ends_truly_once_recovered(bare, kept, ending)
+
+
+def saved(service, keys):
+    """Returns a function that puts one partition back as it is now, as a Cluster's failover may."""
+    redis, pattern = service.redis, keys.named("*")
+    dumps = {key: redis.dump(key) for key in redis.scan_iter(pattern) if redis.pttl(key) == -1}
+
+    def put_back():
+        redis.delete(*redis.scan_iter(pattern))
+        for key, dump in dumps.items():
+            redis.restore(key, 0, dump)
+
+    return put_back
+
+
+def ends_truly_once_recovered(service, kept, ending):
+    def recovered():
+        done = turnlog("recover", "--json", *service.flags)
+        assert done.returncode == 0 or "running" in done.stderr, done.stderr  # Leases run out.
+        return done.stdout
+
+    report, client = json.loads(until(recovered)), service.client
+    assert (report["matches"], report["lost"], report["rolled_back"]) == (1, [], [])
+    service.run(Worker, Projector)
+    assert client.send("m", KEEP, seat=1).error.code == "match_over"
+    assert client.observe("m").head == ending.head
+    assert service.log("m").verify([kept.head, ending.head]).result.reason == "resigned"
+    service.projected()
+    assert [each["head"] for each in service.bodies(service.keys.results)] == [ending.head]
+    assert client.query("GetStats")["games"][0]["endings"] == {"resigned": 1}
+    assert {each["matches"] for each in client.query("GetRatings")["ratings"]} == {1}
+
+
+def lose_an_ending(servers, service):
+    """Returns the last reply that the replica has, and the ending, which it lacks."""
+    client = service.client
+    client.create("m", "tiles", SEATS)
+    kept = client.send("m", KEEP, seat=0, id="kept")
+    until(lambda: servers.replicas[0].redis.llen(service.keys_of("m").log("m")) == 3)
+    # The replica can no longer log in, so the ending never reaches it.
+    servers.primary.redis.execute_command("ACL", "SETUSER", "replica", "off")
+    servers.primary.redis.client_kill_filter(_type="replica")
+    return kept, client.send("m", RESIGN, seat=0, id="lost")
+
+
+@pytest.mark.full
+def test_a_crash_that_loses_what_the_archive_has_halts_the_running_roles(tmp_path):
+    with Sentinels(tmp_path) as servers, Service(servers.url, tmp_path) as service:
+        roles = [service.spawn(role) for role in ("worker", "effects", "projector")]
+        service.client.query("GetStats")
+        kept, ending = lose_an_ending(servers, service)
+        service.projected()
+        servers.fail_over()
+        for role in roles:
+            assert (role.popen.wait(60), "turnlog recover" in role.said()) == (2, True)
+        ends_truly_once_recovered(service, kept, ending)
 
 
 @pytest.mark.full
 def test_a_crash_with_no_replica_connected_may_lose_the_last_writes_and_nothing_else(tmp_path):
     with Sentinels(tmp_path) as servers, Service(servers.url, tmp_path) as service:
-        for role in ("worker", "effects", "projector"):
+        for role in ("worker", "effects"):  # With no projector yet, the archive learns nothing.
             service.spawn(role)
-        client = service.client
-        client.create("m", "tiles", [{"player": "a"}, {"player": "b"}])
-        kept = client.send("m", KEEP, seat=0, id="kept")
-        until(lambda: servers.replicas[0].redis.llen(service.keys_of("m").log("m")) == 3)
-        # The replica can no longer log in, so the ending never reaches it.
-        servers.primary.redis.execute_command("ACL", "SETUSER", "replica", "off")
-        servers.primary.redis.client_kill_filter(_type="replica")
-        lost = client.send("m", RESIGN, seat=0, id="lost")
-        service.projected()
+        client, (kept, lost) = service.client, lose_an_ending(servers, service)
         servers.fail_over()
+        service.spawn("projector")
         assert (client.observe("m").status, client.observe("m").head) == ("playing", kept.head)
         assert client.send("m", KEEP, seat=0, id="kept").head == kept.head
         head = service.finish("m").head

@@ -11,6 +11,7 @@ from turnlog import catalog
 from turnlog.operations import rebuild
 from turnlog.roles.effects import Effects
 from turnlog.roles.matchmaker import Matchmaker
+from turnlog.store.operations.status import status_of
 
 pytestmark = all_but_the_first
 
@@ -88,6 +89,7 @@ def deeds(unpacked, monkeypatch):
     """The example projection as it was released, installed in this process."""
     projection = example("released_deeds", unpacked / "turnlog_deeds/__init__.py").Deeds()
     monkeypatch.setattr(catalog, "projections", lambda: {"deeds": projection})
+    return projection
 
 
 @pytest.mark.usefixtures("deeds")
@@ -105,6 +107,20 @@ def test_an_installed_projection_goes_on_from_its_data(request, expected):
     assert flips > 0
     total = expected["deeds"]["p1"]["value"]["TileFlipped"] + flips
     until(lambda: ask("p1")["value"]["TileFlipped"] == total)
+
+
+def test_an_installed_projection_is_given_only_what_it_has_not_had(request, deeds, expected):
+    given = []
+    deeds.apply = lambda change, _: given.extend(each["type"] for each in change.events())
+    upgraded = request.getfixturevalue("upgraded")
+    running = [each["match"] for each in expected["matches"] if not each["result"]]
+    endings = [upgraded.client.send(match, {"type": "AbortMatch"}).unwrap() for match in running]
+    upgraded.projected()
+    until(lambda: status_of(upgraded.store).projections == {"deeds@1": 0})
+    assert sorted(given) == sorted(event["type"] for each in endings for event in each.events) != []
+    for player, answer in expected["deeds"].items():
+        found = upgraded.client.query("GetProjection", name="deeds", key=player)
+        assert within(found, answer) == answer
 
 
 def test_its_parquet_folder_is_brought_up_to_date(upgraded, expected, unpacked):

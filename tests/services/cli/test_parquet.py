@@ -16,6 +16,7 @@ from turnlog import catalog
 from turnlog.cli import run
 from turnlog.roles.archiver import Archiver
 from turnlog.roles.worker import Worker
+from turnlog.store.archive.schema import chunks
 from turnlog.tools.parquet.folder import open_folder
 
 RESIGN, VOID = {"type": "Resign"}, {"type": "VoidMatch", "reason": "a fixed match"}
@@ -177,14 +178,17 @@ def test_small_pages_and_parts_lose_nothing(service, export, out, monkeypatch):
     assert len(files(out)) == 2 * 9
 
 
-def test_a_match_that_cannot_be_read_is_named_and_tried_again(service, export, out, tmp_path):
+def test_a_match_that_cannot_be_read_is_named_and_tried_again(service, export, out):
     resigned(service, "archived")
     archive_all(service)
     resigned(service, "stored")
-    (tmp_path / "archive").rename(tmp_path / "away")
-    assert "archived is left out: the archive cannot be read" in export(status=2).err
+    link, its = service.store.archive.link, chunks.c.stream == "archived"
+    with link.writing("damage") as connection:
+        lost = connection.execute(chunks.delete().where(its).returning(chunks)).mappings().all()
+    assert "archived is left out: its log is damaged in the archive" in export(status=2).err
     holds_exactly(out, service, ["stored"])
-    (tmp_path / "away").rename(tmp_path / "archive")
+    with link.writing("damage") as connection:
+        connection.execute(chunks.insert(), lost)
     export()
     holds_exactly(out, service, ["archived", "stored"])
 

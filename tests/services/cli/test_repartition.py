@@ -15,10 +15,12 @@ from turnlog.roles.effects import Effects
 from turnlog.roles.projector import Projector
 from turnlog.roles.worker import Worker
 from turnlog.store.server.database import Database
+from turnlog_domain.players.aggregate import stream_of
 
 KEEP, RESIGN = {"type": "KeepHand"}, {"type": "Resign"}
 SEATS = [{"player": "a"}, {"player": "b"}]
 NUMBERS = range(6)
+PLAYERS = [f"resting{number}" for number in NUMBERS]
 
 
 def answers(client):
@@ -28,9 +30,14 @@ def answers(client):
 
 @pytest.fixture
 def stocked(bare):
-    """Archived, ended, clocked and running matches, with the last changes not yet projected."""
+    """Archived, ended, clocked and running matches, with the last changes not yet projected.
+
+    The players have left Redis too.
+    """
     client = bare.client
     with bare.run(Worker):
+        for player in PLAYERS:
+            client.send_player(player, {"type": "RegisterPlayer", "name": player}).unwrap()
         for kind, number in itertools.product(("archived", "ended"), NUMBERS):
             client.create(f"{kind}{number}", "tiles", SEATS)
             client.send(f"{kind}{number}", RESIGN, seat=number % 2)
@@ -47,11 +54,25 @@ def stocked(bare):
     return bare
 
 
+def the_archived_are_found(service):
+    client, matches = service.client, [f"archived{number}" for number in NUMBERS]
+    streams = [*matches, *map(stream_of, PLAYERS)]
+    assert service.store.events.archived(streams) == streams
+    for match in matches:
+        assert client.observe(match).result.reason == "resigned"
+        again = {"type": "CreateMatch", "game": "tiles", "seats": SEATS}
+        assert client.send(match, again).error.code == "match_exists"
+    for player in PLAYERS:
+        assert client.send_player(player, {"type": "Observe"}).unwrap().view["name"] == player
+        assert client.send_player(player, {"type": "ErasePlayer"}).unwrap().version == 2
+
+
 def all_is_there(stocked, count):
     with Service(stocked.url, stocked.folder, namespace=stocked.namespace) as after:
         assert len(after.partitions) == count
         after.run(Worker, Effects, Projector)
         assert {(r["ok"], r["version"]) for r in after.replies("me", len(NUMBERS))} == {(True, 3)}
+        the_archived_are_found(after)
         client = stocked.client  # It still holds the old count.
         for match, outcomes in stocked.outcomes.items():
             for first in outcomes:

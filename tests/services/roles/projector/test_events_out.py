@@ -11,8 +11,9 @@ from tests.support.waiting import until
 from turnlog import catalog
 from turnlog.cli import run
 from turnlog.client import RefusedError
+from turnlog.operations import rebuild
 from turnlog.roles.archiver import Archiver
-from turnlog.roles.projector import Projector, rebuild
+from turnlog.roles.projector import Projector
 from turnlog.roles.worker import Worker
 from turnlog.store.operations.status import status_of
 from turnlog_projections import PROJECTIONS, Projection
@@ -129,6 +130,7 @@ def test_no_change_is_skipped_across_archiving_and_a_repartition(bare, install):
     with bare.run(Worker, Projector):
         for match in matches:
             bare.client.create(match, "tiles")
+        bare.projected()
         read(2)
         for match in matches[::2]:
             bare.client.send(match, {"type": "AbortMatch"})
@@ -138,6 +140,7 @@ def test_no_change_is_skipped_across_archiving_and_a_repartition(bare, install):
         with Service(bare.url, bare.folder, namespace=bare.namespace) as after:
             after.run(Worker, Projector)
             bare.client.send(matches[count], {"type": "KeepHand"}, seat=0).unwrap()
+            after.projected()
             read(1 if count == 7 else 8)
             now = {match: bare.client.observe(match) for match in matches}
             until(lambda: value(bare)["value"] == events_of(bare, matches))

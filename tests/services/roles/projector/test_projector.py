@@ -10,6 +10,7 @@ from turnlog.client import RefusedError
 from turnlog.operations.rebuild import rebuild, size
 from turnlog.roles.projector import Projector
 from turnlog.roles.worker import Worker
+from turnlog.store.archive import schema
 
 RESIGN = {"type": "Resign"}
 
@@ -116,9 +117,9 @@ def test_a_rebuild_mends_lost_projections_and_the_projector_carries_on(service):
         resigned(service, f"m{number}", "ab", number % 2)
     service.projected()
     before = read_models(service)
-    for keys in service.partitions:
-        service.redis.delete(*map(keys.projections.table, ("matches", "stats", "index")))
-    service.redis.delete(service.keys.ratings.table("ladder"))
+    with service.store.archive.link.writing("damage") as connection:
+        for table in (schema.rows, schema.tags, schema.counters, schema.ratings):
+            assert connection.execute(table.delete()).rowcount
     done = turnlog("rebuild", *service.flags)
     assert (done.returncode, read_models(service)) == (0, before)
     assert "Rebuilding" in done.stderr
