@@ -1,5 +1,6 @@
 """No step of the server's clock, and no id on a stream, may end a match or take a seat's time."""
 
+import contextlib
 import json
 import secrets
 from random import Random
@@ -9,7 +10,9 @@ import pytest
 from tests.support.stepping import Stepped, stepped_store
 from turnlog.roles.worker import Worker
 from turnlog.runtime.settings import Settings
+from turnlog.store.operations.repartition import Repartition
 from turnlog.store.operations.status import status_of
+from turnlog.store.store import Store
 
 MINUTE, DAY = 60_000, 24 * 3600_000
 TILES = {"type": "CreateMatch", "game": "tiles", "seats": [{}, {}]}
@@ -131,4 +134,5 @@ def test_roles_that_stopped_before_a_step_back_do_not_seem_to_be_running(stepped
     namespace = stepped.store.database.keys.namespace
     with contextlib.closing(Store(server.url, namespace, clock=stepped.clock)) as store:
         assert store.clock.ahead == 10 * MINUTE
-        store.repartition(2).begin()
+        Repartition(store, 2).run(lambda _: None)
+        assert store.database.redis.hget(store.database.keys.meta, "partitions") == b"2"

@@ -14,7 +14,7 @@ from turnlog.store.errors import STORE_ERRORS, is_items_fault
 CALLS = {
     "command": lambda store: store.events.head("m"),
     "script": lambda store: store.events.load(["m"]),
-    "pipeline": lambda store: store.events.tails({"m": 0}),
+    "pipeline": lambda store: store.events.spans({"m": (0, 1)}),
     "stream": lambda store: store.commands.read({0: b""}),
     "channel": lambda store: store.timers.wakeup().wait(1),
 }
