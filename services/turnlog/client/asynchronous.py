@@ -22,6 +22,7 @@ from turnlog_domain.kernel import Command, parse
 from turnlog_domain.players.aggregate import stream_of
 
 _encode = msgspec.json.Encoder().encode
+_encode_lines = msgspec.json.Encoder().encode_lines
 _ClientName: Any = Annotated[str, msgspec.Meta(pattern=r"^[A-Za-z0-9_.:-]{0,111}$")]
 _CAN_WAIT = ("CreateMatch", "Observe")
 
@@ -155,13 +156,13 @@ class Client:
 
     async def export(self, match: str) -> bytes:
         """An ended match's log, as `turnlog audit` reads it."""
-        lines: list[Any] = []
+        pages: list[bytes] = []
         cursor: int | None = 0
         while cursor is not None:
             page = await self.query("ExportMatch", match=match, cursor=cursor)
-            lines += page["lines"]
+            pages.append(_encode_lines(page["lines"]))
             cursor = page["next"]
-        return msgspec.json.Encoder().encode_lines(lines)
+        return b"".join(pages)
 
     def commits(
         self, cursor: str | None = None, seen: Callable[[str], int] = lambda match: 0

@@ -22,6 +22,7 @@ from turnlog.gateway.buffers import STALLED_SECONDS as UNREAD_SECONDS
 from turnlog.gateway.denial import STATUSES, DeniedError, overloaded
 from turnlog.gateway.guard import Guard
 from turnlog.gateway.host import Host
+from turnlog.gateway.parameters import check_query
 from turnlog.gateway.relay import Relay
 from turnlog.gateway.replays import UPLOAD_LIMIT, Replayer
 from turnlog.gateway.routes import api
@@ -55,6 +56,7 @@ def routed(host: Host) -> Litestar:
             "host": Provide(lambda: host, sync_to_thread=False),
             "replayer": Provide(lambda: replayer, sync_to_thread=False),
         },
+        guards=[check_query],
         exception_handlers={Exception: _refuse},
         openapi_config=openapi.config(),
         request_max_body_size=BODY_LIMIT,
@@ -141,13 +143,16 @@ class Gateway:
             await serving
 
     async def _keep_checking(self, host: Host) -> None:
-        """Notice a refusal that waiting cannot mend, and a key that went with the server's data."""
+        """Notice a refusal that waiting cannot mend, and a key that went with the server's data.
+
+        This also keeps the gateway's clock at the installation's time.
+        """
         while True:
             await asyncio.sleep(CHECK_SECONDS)
             problem = host.client.problem
             try:
-                async with asyncio.timeout(STALLED_SECONDS):
-                    await host.agree_on_key()
+                await host.agree_on_key()
+                await host.state.keep_time()
             except LOST as error:
                 problem = problem if is_transient(error) else cause_of(error)
             if problem and problem != self._problem:
@@ -178,6 +183,7 @@ class Gateway:
         state = await exits.enter_async_context(GatewayState(self._url, self._namespace))
         host = Host(client, state, self._settings)
         await host.agree_on_key()
+        await state.keep_time()
         _check_key(host.tokens.key)
         return host
 

@@ -1,12 +1,13 @@
 """How the gateway says no: with an HTTP status, and an error shaped like the queue's."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from typing import Literal, Self
+from urllib.parse import parse_qsl
 
 from msgspec import Struct
 
-from turnlog.client import Error
+from turnlog.client import Error, Reply
 from turnlog.runtime import metrics
 from turnlog_domain.kernel.contract.refusal import clipped
 
@@ -62,6 +63,21 @@ class DeniedError(Exception):
     @property
     def body(self) -> Denial:
         return Denial(False, self.error)
+
+
+def decided(reply: Reply) -> Reply:
+    """Pass on a command's reply, refused or not. Raise if nothing was there to decide it."""
+    if reply.error and reply.error.code in ("unknown_match", "unavailable"):
+        reply.unwrap()
+    return reply
+
+
+def refuse_unknown_parameters(query: bytes, known: Collection[str]) -> None:
+    """A misspelt filter would otherwise be ignored, and the answer taken for a filtered one."""
+    for name, _ in parse_qsl(query.decode("latin-1"), keep_blank_values=True):
+        if name not in known:
+            takes = f"This route takes {', '.join(known) or 'none'}."
+            raise DeniedError("malformed", f"Unknown query parameter {name[:100]!r}. {takes}")
 
 
 def overloaded() -> DeniedError:

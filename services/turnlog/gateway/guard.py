@@ -9,7 +9,7 @@ from cachetools import TTLCache
 from litestar.types import ASGIApp
 
 from turnlog.gateway.buffers import Buffers
-from turnlog.gateway.denial import DeniedError
+from turnlog.gateway.denial import DeniedError, refuse_unknown_parameters
 from turnlog.gateway.exchange import Exchange, answer
 from turnlog.gateway.limits import POSTING_COSTS, Limits, bearer
 from turnlog.gateway.settings import GatewaySettings
@@ -59,6 +59,7 @@ class Guard:
                 await answer(scope, send, 200, {"ok": True}, {})
             elif scope["type"] == "websocket":
                 self._admit(scope)
+                refuse_unknown_parameters(scope["query_string"], known=())
                 await self._app(scope, receive, send)
             else:
                 await self._serve(self._admit(scope), scope, receive, send)

@@ -32,6 +32,7 @@ LOOKS_PER_REQUEST = 4
 """Checking whether this many counted matches have ended costs as much as one request."""
 
 _PRIVATE = "This match is private: only its own seats may see it."
+_NO_LOG = "A match's log is given only once it has ended, and a private one's only to its seats."
 
 
 class Quota(NamedTuple):
@@ -50,7 +51,7 @@ class Host:
         self.limits = Limits(settings)
         self.state = state
         self.names = Names(client)
-        self.wording = Wording()
+        self.wording = Wording(state.now)
         self._exports = asyncio.Semaphore(EXPORTS_AT_ONCE)
 
     async def agree_on_key(self) -> None:
@@ -175,14 +176,24 @@ class Host:
         return reply
 
     async def export(self, match: str, seat: int | None, address: str) -> tuple[bytes, bool]:
-        """A match's log, and whether the match has been voided."""
+        """A match's log, and whether the match has been voided.
+
+        A stranger gets one refusal for a running match and a private one, so as to learn neither.
+        """
         async with self.limits.reading(address) as charge, self._exports:
             # A match whose rules are not installed refuses this, and still has a log.
             now = await self.client.send(match, {"type": "Observe"})
-            log = await self.client.export(match)
+            if seat is None and now.private:
+                raise DeniedError("forbidden", _NO_LOG)
+            try:
+                log = await self.client.export(match)
+            except RefusedError as refusal:
+                if refusal.error.code == "forbidden":
+                    raise DeniedError("forbidden", _NO_LOG) from None
+                raise
             charge(log.count(b"\n"))
         if seat is None and creation_in(log.split(b"\n", 2)[1]).private:
-            raise DeniedError("forbidden", _PRIVATE)
+            raise DeniedError("forbidden", _NO_LOG)
         return log, now.voided
 
     async def _count(self, match: str, quota: Quota, address: str) -> None:

@@ -20,6 +20,8 @@ MAX_CALLERS = 100_000
 # Costs are counted in plain requests, such as a move.
 POSTING_COSTS = {"matches": 3, "join": 3, "rematch": 4, "check": 4, "guests": 3, "replays": 4}
 """By the last part of the route's path."""
+ROWS_PER_REQUEST = 200
+SEARCH_COST = 10
 MALFORMED_COST = 10
 """What a 400 adds, since finding a list's faults takes longer than accepting it."""
 FILE_COST = 0.4

@@ -90,7 +90,7 @@ class Update(Struct, tag="update", omit_defaults=True):
     labels: list[str] | None = None
     """Each of `legal`, in words."""
     now: int | None = None
-    """Our time, against which to read the deadlines."""
+    """The installation's time, against which to read the deadlines."""
 
 
 class Answered(Struct, tag="reply"):

@@ -122,13 +122,12 @@ def _describe(operation: Json, handler: HTTPRouteHandler, bodies: Json) -> None:
 def _statuses(operation: Json, handler: HTTPRouteHandler) -> Iterator[int]:
     places = {parameter["in"] for parameter in operation.get("parameters", ())}
     possible = {
-        "malformed": bool(places) or "requestBody" in operation,
         "unauthorized": "security" in operation,
         "not_found": "path" in places,
         "too_large": "requestBody" in operation,
         "unavailable": "host" in handler.parsed_fn_signature.parameters,
     }
-    codes = ["forbidden", "rate_limited", "internal", *filter(possible.get, possible)]
+    codes = ["malformed", "forbidden", "rate_limited", "internal", *filter(possible.get, possible)]
     return (STATUSES[code] for code in codes)
 
 

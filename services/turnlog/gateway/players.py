@@ -10,7 +10,7 @@ from litestar.params import JSONBody, QueryParameter
 from msgspec import Meta, Struct
 
 from turnlog.client import Reply
-from turnlog.gateway.denial import DeniedError
+from turnlog.gateway.denial import DeniedError, decided
 from turnlog.gateway.openapi import needs
 from turnlog.gateway.parameters import Address, Bearer, Hosting, token_in
 from turnlog.protocol import answers
@@ -80,7 +80,7 @@ async def my_command(
             raise DeniedError("forbidden", _NO_POOLS if is_guest(player) else _NOT_THEIR_POOL)
         command = command | {"origin": host.tokens.origin(address) if is_guest(player) else None}
     # The prefix keeps a player from using up an id that the matchmaker will need.
-    return await host.client.send_player(player, command, id=data.id and f"web.{data.id}")
+    return decided(await host.client.send_player(player, command, id=data.id and f"web.{data.id}"))
 
 
 @get("/names", summary="Look up players' names")

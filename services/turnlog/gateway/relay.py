@@ -6,10 +6,12 @@ from msgspec import Raw
 from turnlog.client import Client, Error
 from turnlog.client.messages import Answer
 from turnlog.gateway.messages import Update
+from turnlog.protocol.messages import NEEDS_ARCHIVE
 from turnlog_domain.kernel.match.events import Place
 
 _encode = msgspec.json.Encoder().encode
 _FAILED = Error("internal", "The service failed at this request; its operator can see why.")
+_AWAY = Error("unavailable", f"Nothing changed: this {NEEDS_ARCHIVE}. Try again soon.")
 
 
 class Relayed(Answer, dict=True):
@@ -23,7 +25,7 @@ class Relayed(Answer, dict=True):
     def __post_init__(self) -> None:
         """The cause of a failure may name a file or a server, so it is not for visitors."""
         if self.error and self.error.code == "internal":
-            self.error = _FAILED
+            self.error = _AWAY if NEEDS_ARCHIVE in self.error.message else _FAILED
 
     def message(self) -> str:
         """The socket message without words. It is made once."""

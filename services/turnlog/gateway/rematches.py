@@ -16,7 +16,7 @@ from turnlog.gateway.parameters import Address, Bearer, Hosting, MatchId, token_
 from turnlog_domain.kernel.match.events import Place
 
 PATH = "/matches/{match:str}/rematch"
-SAME_TERMS = ("game", "options", "clock", "pack", "rules", "private", "abort_unplayed")
+SAME_TERMS = ("game", "options", "clock", "pack", "private", "abort_unplayed")
 """Not the pool or the labels, which are the back end's to give, and not the seed."""
 
 
@@ -74,7 +74,7 @@ async def _status(host: Host, match: str, seat: int, address: str) -> str | None
 
 async def _open(host: Host, match: str, pack: str | None, address: str) -> None:
     """Only a match that was played has one, or a seat could pester another with offers."""
-    _, now = await host.terms_of(match, address)
+    created, now = await host.terms_of(match, address)
     if now.status != "finished":
         raise DeniedError("forbidden", "Only a match that was played to a result has a rematch.")
     # The public MatchCreated has neither the pack's name nor what the host gave each seat.
@@ -83,7 +83,7 @@ async def _open(host: Host, match: str, pack: str | None, address: str) -> None:
     if pack not in (None, terms.get("pack")):
         raise DeniedError("invalid_setup", "pack: a rematch keeps the first match's pack.")
     try:
-        await host.open(_after(match), address, **terms)
+        await host.open(_after(match), address, rules=created["rules"], **terms)
     except RefusedError as refusal:
         if refusal.error.code != "match_exists":  # Another seat has asked at the same moment.
             raise

@@ -11,9 +11,10 @@ from litestar.params import JSONBody, QueryParameter, RawBody
 
 from turnlog.client import Reply
 from turnlog.gateway import players, rematches
-from turnlog.gateway.denial import DeniedError
+from turnlog.gateway.denial import DeniedError, decided
 from turnlog.gateway.guard import address_of
 from turnlog.gateway.host import Host
+from turnlog.gateway.limits import ROWS_PER_REQUEST, SEARCH_COST
 from turnlog.gateway.messages import Created, Joining, Keys, Move, NewMatch, Seated
 from turnlog.gateway.openapi import needs, takes
 from turnlog.gateway.parameters import Address, Bearer, Hosting, MatchId, token_in
@@ -26,6 +27,7 @@ Filter = Annotated[str | None, QueryParameter(max_length=200)]
 Cursor = Annotated[str | None, QueryParameter(max_length=8000)]
 Number = Annotated[int | None, QueryParameter(ge=0, le=2**31)]
 Flag = Annotated[bool, QueryParameter()]
+Labels = Annotated[list[str] | None, QueryParameter(max_items=32, description="KEY=VALUE")]
 
 
 def _address(request: Request[Any, Any, Any]) -> str:
@@ -36,6 +38,13 @@ def _seat(host: Host, match: str, bearer: str | None) -> int | None:
     return None if bearer is None else host.tokens.seat("seat", token_in(bearer), match)
 
 
+def _labels(given: list[str]) -> dict[str, str]:
+    labels = dict(each.split("=", 1) for each in given if "=" in each)
+    if len(labels) < len(given):
+        raise DeniedError("malformed", "label: give each as KEY=VALUE, and no key twice.")
+    return labels
+
+
 @get("/games", summary="List the games")
 async def games(host: Hosting) -> answers.Games:
     return msgspec.convert(await host.client.query("ListGames"), answers.Games)
@@ -44,9 +53,14 @@ async def games(host: Hosting) -> answers.Games:
 @get("/matches", summary="List matches, newest first", security=takes("player"))
 async def matches(
     host: Hosting,
+    address: Address,
+    *,
     status: Filter = None,
     game: Filter = None,
     player: Filter = None,
+    label: Labels = None,
+    limit: Annotated[int, QueryParameter(ge=1, le=500)] = 50,
+    running_first: Flag = False,
     cursor: Filter = None,
     bearer: Bearer = None,
 ) -> answers.MatchPage:
@@ -58,23 +72,33 @@ async def matches(
         "status": status,
         "game": game,
         "player": player,
+        "label": _labels(label) if label else None,
         "private": None if is_own else False,
     }
-    page = await host.client.query("ListMatches", cursor=cursor, **filters)
+    if label and (player is not None or len(label) > 1):  # No one index serves these.
+        host.limits.charge(address, SEARCH_COST)
+    page = await host.client.query(
+        "ListMatches", cursor=cursor, limit=limit, running_first=running_first, **filters
+    )
+    host.limits.charge(address, len(page["matches"]) // ROWS_PER_REQUEST)
     return msgspec.convert(page, answers.MatchPage)
 
 
 @get("/ratings", summary="List ratings, best first")
 async def ratings(
     host: Hosting,
+    address: Address,
     game: Filter = None,
     player: Filter = None,
     pool: Filter = None,
+    limit: Annotated[int, QueryParameter(ge=1, le=1000)] = 100,
     cursor: Cursor = None,
 ) -> answers.Ratings:
+    """Rated private matches count in the totals. No match and no opponent is ever named."""
     found = await host.client.query(
-        "GetRatings", game=game, player=player, pool=pool, cursor=cursor
+        "GetRatings", game=game, player=player, pool=pool, limit=limit, cursor=cursor
     )
+    host.limits.charge(address, len(found["ratings"]) // ROWS_PER_REQUEST)
     return msgspec.convert(found, answers.Ratings)
 
 
@@ -126,7 +150,7 @@ async def command(
     host: Hosting, address: Address, match: MatchId, data: JSONBody[Move], bearer: Bearer = None
 ) -> Reply:
     """A command that the match refuses also has the status 200, with `ok` false."""
-    return await host.move(match, _seat(host, match, bearer), data, address)
+    return decided(await host.move(match, _seat(host, match, bearer), data, address))
 
 
 @get(

@@ -102,7 +102,9 @@ class Lane:
 
 
 class Wording:
-    def __init__(self) -> None:
+    def __init__(self, now: Callable[[], int]) -> None:
+        """`now` gives the installation's time, by which deadlines go."""
+        self._now = now
         self._lanes: dict[tuple[str, bool], Lane] = {}
         self._can_interrupt = interrupt_waits()
         self._exiled_until: dict[str, float] = {}
@@ -118,11 +120,11 @@ class Wording:
         words: Words | str | None = update.__dict__.get("worded")
         if words is None:
             words = update.__dict__["worded"] = self._start(
-                update, lambda: _in_words(update, narrator())
+                update, lambda: _in_words(update, narrator(), self._now)
             )
         # A socket that leaves must not cancel the words that others wait for.
         text = words if isinstance(words, str) else await asyncio.shield(words)
-        return text or _as_sent(update, narrator())
+        return text or _as_sent(update, narrator(), self._now())
 
     def _start(self, update: Relayed, job: Callable[[], str]) -> Words | str:
         game, began = update.game or "", time.monotonic()
@@ -150,17 +152,16 @@ class Wording:
         return self._lanes[game, is_long]
 
 
-def _in_words(update: Relayed, narrator: Narrator) -> str:
+def _in_words(update: Relayed, narrator: Narrator, now: Callable[[], int]) -> str:
     told, labels = narrator.in_words(update.view, update.events, update.legal, update.version)
-    return _message(update, msgspec.convert((narrator.names, told, labels), _Checked))
+    return _message(update, msgspec.convert((narrator.names, told, labels), _Checked), now())
 
 
-def _as_sent(update: Relayed, narrator: Narrator) -> str:
+def _as_sent(update: Relayed, narrator: Narrator, now: int) -> str:
     """Without the front, the choices are shown as they are sent."""
     choices = [bytes(raw).decode() for raw in msgspec.json.decode(update.legal, type=list[Raw])]
-    return _message(update, _Checked(narrator.players, [], choices))
+    return _message(update, _Checked(narrator.players, [], choices), now)
 
 
-def _message(update: Relayed, words: _Checked) -> str:
-    now = int(time.time() * 1000)
+def _message(update: Relayed, words: _Checked, now: int) -> str:
     return _encode(Update(update, update.game, words.names, words.told, words.labels, now)).decode()

@@ -1,19 +1,28 @@
-"""What all copies of the gateway share: the signing key, and what each caller has made."""
+"""What all gateways share: the signing key, the time, and what each caller has made."""
 
-from collections.abc import Iterable
+import asyncio
+import time
+from collections import deque
+from collections.abc import Awaitable, Iterable
 from typing import Any, Self
 
+from turnlog.store.server.cluster import SILENT_SECONDS
 from turnlog.store.server.connection import connect_async
 from turnlog.store.server.database import Database
 from turnlog.store.server.keys import Keys
 
 COUNTED_SECONDS = 24 * 3600
+TIME_READINGS = 10
 
 
 class GatewayState:
+    """A call that the server does not answer within SILENT_SECONDS raises TimeoutError."""
+
     def __init__(self, url: str, namespace: str) -> None:
         self._url = url
         self._keys = Keys(namespace)
+        self._last_time: bytes | None = None
+        self._offsets: deque[float] = deque(maxlen=TIME_READINGS)
 
     async def __aenter__(self) -> Self:
         self._redis: Any = await connect_async(self._url)
@@ -22,48 +31,64 @@ class GatewayState:
     async def __aexit__(self, *_: object) -> None:
         await self._redis.aclose()
 
+    def now(self) -> int:
+        """The installation's time in epoch milliseconds, as `keep_time` has heard it.
+
+        Each reading is a little old, so the one that was freshest is the furthest ahead.
+        """
+        if not self._offsets:  # No role has run yet.
+            return round(1000 * time.time())
+        return round(1000 * time.monotonic() + max(self._offsets))
+
+    async def keep_time(self) -> None:
+        """Read the time that the roles store. While it stands still, our stopwatch goes on."""
+        stored = await _promptly(self._redis.hget(self._keys.meta, "time"))
+        if stored and stored != self._last_time:
+            self._last_time = stored
+            self._offsets.append(int(stored) - 1000 * time.monotonic())
+
     async def signing_key(self, proposed: str) -> str:
         """The stored key. If there is none, the proposed one becomes it."""
         name = self._keys.gateway("key")
-        stored = await self._redis.get(name)
-        stored = stored or await self._redis.set(name, proposed, nx=True, get=True)
+        stored = await _promptly(self._redis.get(name))
+        stored = stored or await _promptly(self._redis.set(name, proposed, nx=True, get=True))
         return stored.decode() if stored else proposed
 
     async def public_keys(self) -> list[str]:
         """Those that have sealed matches here. The last is the one in use."""
-        listed = await self._redis.hget(self._keys.meta, "public_keys")
+        listed = await _promptly(self._redis.hget(self._keys.meta, "public_keys"))
         return listed.decode().split(",") if listed else []
 
     async def count_match(self, holder: str, match: str, now: float) -> int:
         """Count a match against an address or a player, and return how many that holder has."""
-        await self._redis.zadd(self._matches(holder), {match: now})
-        await self._redis.expire(self._matches(holder), COUNTED_SECONDS)
-        return int(await self._redis.zcard(self._matches(holder)))
+        await _promptly(self._redis.zadd(self._matches(holder), {match: now}))
+        await _promptly(self._redis.expire(self._matches(holder), COUNTED_SECONDS))
+        return int(await _promptly(self._redis.zcard(self._matches(holder))))
 
     async def count_guest(self, address: str, now: float) -> int:
         """Count a guest against an address, and return how many it has asked for today."""
         key = self._keys.gateway(f"guests:{int(now // COUNTED_SECONDS)}:{address}")
-        count = int(await self._redis.incr(key))
-        await self._redis.expire(key, COUNTED_SECONDS)
+        count = int(await _promptly(self._redis.incr(key)))
+        await _promptly(self._redis.expire(key, COUNTED_SECONDS))
         return count
 
     async def counted_matches(self, holder: str) -> dict[str, float]:
         """Each with the time at which it was counted."""
-        found = await self._redis.zrange(self._matches(holder), 0, -1, withscores=True)
+        found = await _promptly(self._redis.zrange(self._matches(holder), 0, -1, withscores=True))
         return {match.decode(): at for match, at in found}
 
     async def discount(self, holder: str, *matches: str) -> None:
         if matches:
-            await self._redis.zrem(self._matches(holder), *matches)
+            await _promptly(self._redis.zrem(self._matches(holder), *matches))
 
     async def note_origin(self, match: str, address: str) -> None:
-        await self._redis.set(_origin(self._keys, match), address, ex=COUNTED_SECONDS)
+        await _promptly(self._redis.set(_origin(self._keys, match), address, ex=COUNTED_SECONDS))
 
     async def forget(self, match: str, holders: Iterable[str]) -> None:
         """Take back all that was noted of a match that was not created after all."""
         for holder in holders:
             await self.discount(holder, match)
-        await self._redis.expire(_origin(self._keys, match), 0)
+        await _promptly(self._redis.expire(_origin(self._keys, match), 0))
 
     def _matches(self, holder: str) -> str:
         return self._keys.gateway(f"matches:{holder}")
@@ -79,6 +104,11 @@ class Origins:
         """None unless a gateway created the match in the last day."""
         found: bytes | None = self._database.redis.get(_origin(self._database.keys, match))
         return found
+
+
+async def _promptly(call: Awaitable[Any]) -> Any:
+    async with asyncio.timeout(SILENT_SECONDS):
+        return await call
 
 
 def _origin(keys: Keys, match: str) -> str:

@@ -140,3 +140,10 @@ def test_a_rematch_counts_against_its_address_however_often_it_is_asked_for(gate
     with ThreadPoolExecutor() as threads:
         assert {r.status_code for r in threads.map(lambda t: ask(http, path, t), tokens)} == {200}
     assert code(create(http)) == (429, "rate_limited")
+
+
+def test_a_rematch_asks_for_the_rules_that_were_played_although_none_were_named(service, gateway):
+    new = rematch_of(service, gateway(signing_key=KEY))
+    first, again = (service.commits(match)[0] for match in ("m", new))
+    assert "rules" not in first["command"]
+    assert again["command"]["rules"] == first["events"][0]["rules"]
