@@ -78,7 +78,7 @@ class Settings(Location):
     seal_key_file: Path | None = None
     """A file that holds that key."""
     metrics: str | None = None
-    """HOST:PORT on which to serve /health and /metrics."""
+    """HOST:PORT on which to serve /health, /live and /metrics."""
     traces: str | None = field(default=None, repr=False)
     """The URL of an OpenTelemetry collector's OTLP/HTTP endpoint for traces."""
     log_level: Literal["debug", "info", "warning", "error"] = "info"
