@@ -15,6 +15,12 @@ from turnlog.store.errors import AsyncBoundary
 from turnlog.store.gateway_state import GatewayState
 
 
+@pytest.fixture(autouse=True)
+def no_cache(monkeypatch):
+    """A worker would otherwise answer from its memory for what has only just left Redis."""
+    monkeypatch.setattr("turnlog.host.cache.Cache.get", lambda *_: {})
+
+
 def archive(service, *streams):
     with service.run(Archiver, archive_after_seconds=0):
         until(lambda: len(service.store.events.archived(streams)) == len(streams))
