@@ -35,13 +35,13 @@ def check(world, players, readers):
     )
     ended = Counter((match, log[-1]["head"]) for match, log in commits.items())
     assert Counter((each["match"], each["head"]) for each in results) == ended, "results differ"
-    tables = SimpleNamespace(redis=admin, keys=world.keys, partitions=world.partitions)
+    tables = SimpleNamespace(store=store)
     live = read_models(tables)
     rebuild(store)
     differing = [name for name, rebuilt in read_models(tables).items() if rebuilt != live[name]]
     assert not differing, f"these differ from a rebuild: {differing}"
     world.note(sorted(ended))
-    world.note(live["ladder"])
+    world.note(live["ratings"])
     store.close()
 
 

@@ -57,7 +57,7 @@ def check_pairing_and_rewards(store, logs):
         match.read(logs[id].commits)
     for name in NAMES:
         player = loader.sound(stream := stream_of(name)).state
-        commits[stream] = list(map(Player.commit_in, store.events.archived_lines(stream)[1:]))
+        commits[stream] = list(map(Player.commit_in, store.events.whole(stream)[1:]))
         events = [event for commit in commits[stream] for event in commit.events]
         of_type = lambda kind, events=events: [e for e in events if type(e).__name__ == kind]  # noqa: E731
         claims = {each.seek: each.match for each in of_type("SeekClaimed")}

@@ -7,6 +7,7 @@ from turnlog.host.handler import Handler
 from turnlog.host.showing import with_versions
 from turnlog.roles.projector import queries
 from turnlog.roles.worker import turn
+from turnlog.store.archive.read_models import ReadModels
 from turnlog.store.logs.commits import Commits
 from turnlog.store.logs.outbox import Outbox
 from turnlog.store.queues.query_queue import QueryQueue
@@ -56,6 +57,16 @@ def reply_before_the_commit(monkeypatch):
     monkeypatch.setattr(Commits, "commit", hasty)
 
 
+def no_checkpoint_check(monkeypatch):
+    write = ReadModels.write
+
+    def trusting(self, shard, writes, before, reached):
+        stored = self.positions()
+        return write(self, shard, writes, {g: stored[g.checkpoint][shard] for g in before}, reached)
+
+    monkeypatch.setattr(ReadModels, "write", trusting)
+
+
 def seat_0_for_all(monkeypatch):
     shown_to = aggregate._shown_to
     monkeypatch.setattr(
@@ -98,7 +109,7 @@ BUGS = {
         "without its lease",
     ),
     "no checkpoint check": (
-        lambda patch: without_guard(patch, ":checkpoints"),
+        no_checkpoint_check,
         ("freeze", "projector"),
         "from a rebuild",
     ),

@@ -7,17 +7,17 @@ import contextlib
 import hashlib
 import json
 import signal
+import tempfile
 from collections import Counter, deque
 from random import Random
 from types import SimpleNamespace
 
-import fsspec
 import hiredis
 import redis
 
+from tests.simulation.archive import simulated_archive
 from tests.support.stepping import START, ManualClock, bring_streams_to
 from tests.support.waiting import until
-from turnlog.cli.repartition import change_count
 from turnlog.roles.archiver import Archiver
 from turnlog.roles.effects import Effects
 from turnlog.roles.matchmaker import Matchmaker
@@ -25,6 +25,7 @@ from turnlog.roles.projector import Projector
 from turnlog.roles.worker import Worker
 from turnlog.runtime.clock import ServerClock
 from turnlog.runtime.settings import Settings
+from turnlog.store.operations.repartition import Repartition
 from turnlog.store.server import wire
 from turnlog.store.store import Store
 
@@ -32,7 +33,7 @@ PARTITIONS = 3
 MAX_PARTITIONS = 5
 DAY_MS = 24 * 3600_000
 REWRITING = ("aof_rewrite_in_progress", "aof_rewrite_scheduled")
-ARCHIVE = "memory://simulation"
+CENTURY_SECONDS = 100 * 365 * 24 * 3600
 
 
 class Killed(BaseException):
@@ -104,7 +105,7 @@ class Line(redis.Connection):
                 refused = type(answer) is int and answer > 0
                 ours = holder is None or holder.startswith(self.process.name)
                 world.require(refused or ours, "a worker committed without its lease")
-        if self.process.loses_answer():
+        if self.process.suffers("lose an answer"):
             self.disconnect()
             raise redis.TimeoutError("the answer was lost")
 
@@ -123,7 +124,7 @@ class Process:
         self.world, self.kind, self.clock = world, kind, ProcessClock(world)
         self.fault, self.calls_until_fault = None, 0
         self.busy = self.dead = False
-        self.store = Store(world.primary.url, world.namespace, clock=self.clock)
+        self.store = world.open_store(self.clock, partitions=PARTITIONS)
         pool = self.store.database.redis.connection_pool
         pool.disconnect()
         pool.reset()
@@ -133,21 +134,23 @@ class Process:
             self.store, self.clock, Random(world.random.random()), world.settings
         )
         self.name = role.share._member.process.encode()
-        loops = [*role.loops(), *role.errands()[:2]]
+        loops = [*role.loops(), *role.errands()]
         if kind is Projector:  # One server for each queue is enough.
-            servers = {each._queue.stream: each.serve for each in reversed(role.query_servers)}
-            loops = list(dict.fromkeys([*role.loops(), *servers.values()]))
-        loops = loops[:2] if kind is Archiver else loops  # A rewrite takes real time.
+            servers = {each._queue.stream: each.serve for each in role.query_servers}
+            spare = {each.serve for each in role.query_servers} - set(servers.values())
+            loops = [each for each in loops if each not in spare]
+        if kind is Archiver:
+            loops.remove(role.forget_erased_names)  # A rewrite takes real time.
         self.due = dict.fromkeys([role.keep_leases, *loops], world.time)
 
     def turn(self, loop):
-        self.busy = True
+        self.busy, outer, self.world.running = True, self.world.running, self
         try:
             wait = self.role.turn(loop)
         except Killed:
             return
         finally:
-            self.busy = False
+            self.busy, self.world.running = False, outer
         problem = self.role.health.problem()
         self.world.require(not problem or "replicas" in problem, f"unhealthy: {problem}")
         millis = int(1000 * wait.seconds)
@@ -165,22 +168,31 @@ class Process:
         if self.dead:
             raise Killed
 
-    def loses_answer(self):
-        if lost := self.calls_until_fault <= 0 and self.fault == "lose an answer":
+    def suffers(self, fault):
+        if is_due := self.calls_until_fault <= 0 and self.fault == fault:
             self.fault = None
-            self.world.count("lose an answer")
-        return lost
+            self.world.count(fault)
+        return is_due
+
+    def die(self):
+        self.dead = True
+        raise Killed
 
 
 class World:
     def __init__(self, seed, primary, replica, tables, replicas=0):
         self.random = Random(seed)
         self.primary, self.replica = primary, replica
-        # So small a cache that matches are often loaded again.
+        self.running, self.archive_is_away = None, False
+        self._exits = contextlib.ExitStack()
         self.settings = Settings(
-            cache_matches=tables // 2, archive=ARCHIVE, archive_after_seconds=2, sit_seconds=10
+            cache_matches=tables // 2,  # So few that matches are often loaded again.
+            archive=self._exits.enter_context(tempfile.TemporaryDirectory()),
+            archive_after_seconds=2,
+            sit_seconds=10,
+            results_seconds=CENTURY_SECONDS,  # Results have ids from the real clock.
         )
-        fsspec.filesystem("memory").store.clear()
+        self._exits.enter_context(simulated_archive(self))
         self.is_stopped = False
         self.namespace, self.time, self.epoch = "turnlog", START, 0
         self.clock_step = 0
@@ -223,23 +235,25 @@ class World:
             process.dead = True
 
     def repartition(self):
-        with contextlib.closing(self.open_store(half_moved=True)) as store:
+        with contextlib.closing(self.open_store(mending="repartition")) as store:
             # Commands that are moved must be queued at the simulated time too.
             every = [self.keys.partition(number) for number in range(MAX_PARTITIONS)]
             streams = SimpleNamespace(redis=self.primary.redis, partitions=every)
             bring_streams_to(self.time + self.clock_step, streams)
-            change_count(store, self.random.randint(1, MAX_PARTITIONS), int)
+            Repartition(store, self.random.randint(1, MAX_PARTITIONS)).run(int)
         self._lay_out()
         self.is_stopped, self.epoch = False, self.epoch + 1
 
-    def open_store(self, **options):
-        return Store(self.primary.url, self.namespace, clock=ProcessClock(self), **options)
+    def open_store(self, clock=None, **options):
+        options |= {"clock": clock or ProcessClock(self), "archive": self.settings.archive_place}
+        return Store(self.primary.url, self.namespace, **options)
 
     def close(self):
         if self.replica:
             self.replica.process.send_signal(signal.SIGCONT)
         for store in (self.store, *(each.store for each in self.processes)):
             store.close()
+        self._exits.close()
 
     def note(self, what):
         line = f"{self.time - START:>8} {what}"
@@ -259,9 +273,10 @@ class World:
         return self._digest.hexdigest()
 
     def run_for(self, millis):
-        end = self.time + millis
+        end, outer, self.running = self.time + millis, self.running, None
         while self.time < end:
             self.step()
+        self.running = outer
 
     def step(self):
         """Move the clock on a little, and give each loop that is due a turn, in a drawn order."""

@@ -1,0 +1,45 @@
+"""The simulated installation's archive: a real SQLite file, with faults around each use of it."""
+
+import contextlib
+from unittest import mock
+
+from turnlog.store.archive import link, sql
+from turnlog.store.archive.link import Link
+from turnlog.store.archive.sql import Sql
+
+AT_A_COMMIT = ("die before a SQL commit", "die after a SQL commit", "lose a SQL commit's answer")
+
+
+@contextlib.contextmanager
+def simulated_archive(world):
+    """Faults strike only the roles. Nothing here waits, or draws from anything but the seed."""
+    reading, writing = Sql.reading, Sql.writing
+
+    def read(self):
+        if process := world.running:
+            process.before_call()
+            if world.archive_is_away:
+                raise self.away("the simulation has taken it away")
+        return reading(self)
+
+    @contextlib.contextmanager
+    def write(self, subject):
+        process = world.running
+        before, after, unanswered = AT_A_COMMIT
+        with writing(self, subject) as connection:
+            yield connection
+            if process and process.suffers(before):
+                process.die()
+        if process and process.suffers(after):
+            process.die()
+        if process and process.suffers(unanswered):
+            raise self.away("the answer was lost")
+
+    pragmas = sql._PRAGMAS.replace("synchronous=FULL", "synchronous=OFF")
+    with (
+        mock.patch.multiple(Sql, reading=read, writing=write),
+        mock.patch.multiple(sql, WAIT_SECONDS=0, _PRAGMAS=pragmas),
+        mock.patch.object(Link, "promptly", lambda _, job: job()),
+        mock.patch.object(link, "secrets", token_hex=lambda n: world.random.randbytes(n).hex()),
+    ):
+        yield
