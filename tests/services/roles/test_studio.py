@@ -52,7 +52,8 @@ def test_matches_are_listed_by_label_with_any_other_filter(service, monkeypatch)
     client = service.client
     for number in range(6):
         labels = {"cup": "spring" if number < 4 else "autumn", "round": str(number % 2)}
-        client.create(f"m{number}", "tiles", labels=labels, private=number == 3)
+        seats = [{"player": "a"}, {"player": "b" if number in (1, 4, 5) else "c"}]
+        client.create(f"m{number}", "tiles", seats, labels=labels, private=number == 3)
     client.send("m1", {"type": "AbortMatch"})
     service.projected()
 
@@ -69,6 +70,8 @@ def test_matches_are_listed_by_label_with_any_other_filter(service, monkeypatch)
         assert listed(label={"cup": "spring"}) == ["m0", "m1", "m2", "m3"]
         assert listed(label={"cup": "spring", "round": "1"}, status="playing") == ["m3"]
         assert listed(label={"round": "1"}, private=False) == ["m1", "m5"]
+        assert listed(label={"cup": "autumn"}, player="c") == []
+        assert listed(label={"cup": "spring"}, player="b") == ["m1"]
 
 
 @pytest.mark.parametrize("archived", [False, True])

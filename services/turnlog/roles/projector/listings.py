@@ -1,5 +1,8 @@
 """The queries that are answered a page at a time."""
 
+import heapq
+import itertools
+from collections.abc import Iterator
 from typing import Annotated, Any
 
 import msgspec
@@ -8,14 +11,17 @@ from msgspec import UNSET, Meta, structs
 from turnlog import catalog
 from turnlog.protocol import answers, cursors, messages
 from turnlog.store.archive import Archive
+from turnlog.store.archive.changes import LatestChange
 from turnlog_domain.kernel.match.lifecycle import Status
 from turnlog_domain.matches.messages import MatchResult
 from turnlog_projections import matches as listed
 from turnlog_projections.matches import ENDED, RUNNING, Summary
 from turnlog_projections.ratings import Rating
 
-MAX_SCANNED = 5000
+MAX_SCANNED = 500
 """For filters that no one index serves. The page may then be short, and still have a `next`."""
+SPARE_CHANGES = 10
+"""Read from each shard beyond its share of a page, so that few have to be read twice."""
 TOP = "~"
 """Above every match's position."""
 AMONG_RUNNING = "+"
@@ -46,25 +52,30 @@ def matches(archive: Archive, query: messages.ListMatches) -> answers.MatchPage:
 def _newest(
     archive: Archive, query: messages.ListMatches, statuses: tuple[Status, ...], below: str
 ) -> answers.MatchPage:
-    index, tag, found = archive.match_index, listed.EVERY_MATCH, list[Summary]()
-    if query.player is not None:
-        tag = listed.player_tag(query.player)
-    elif query.label:
-        tag = listed.label_tag(*next(iter(query.label.items())))
-    size, scanned = query.limit + 1, 0
-    while scanned < MAX_SCANNED:
-        positions = index.newest(tag, query.game, statuses, query.private, below, size)
-        rows = index.summaries([each.partition(" ")[2] for each in positions])
-        wanted = (query.label or {}).items()
-        found += (
-            each for each in rows if each.status in statuses and wanted <= each.labels.items()
-        )
+    """Of several tags it follows the rarest, and checks each match that it finds for the others."""
+    index, labels, found = archive.match_index, (query.label or {}).items(), list[Summary]()
+    tags = [listed.label_tag(*each) for each in labels]
+    tags += [] if query.player is None else [listed.player_tag(query.player)]
+
+    def newest(tag: bytes, below: str, size: int) -> list[str]:
+        return index.newest(tag, query.game, statuses, query.private, below, size)
+
+    def fits(match: Summary) -> bool:
+        is_seated = query.player is None or query.player in match.players
+        return is_seated and match.status in statuses and labels <= match.labels.items()
+
+    scanned = size = query.limit + 1
+    pages = {tag: newest(tag, below, size) for tag in tags or [listed.EVERY_MATCH]}
+    tag, positions = min(pages.items(), key=lambda each: (len(each[1]), each[1][-1:]))
+    while True:
+        found += filter(fits, index.summaries([each.partition(" ")[2] for each in positions]))
         if len(found) > query.limit:
             return answers.MatchPage(found[: query.limit], listed.position(found[query.limit - 1]))
         if len(positions) < size:
             return answers.MatchPage(found, None)
-        below, scanned, size = positions[-1], scanned + size, 500
-    return answers.MatchPage(found, below)
+        if (size := min(2 * size, MAX_SCANNED - scanned)) <= 0:
+            return answers.MatchPage(found, positions[-1])
+        positions, scanned = newest(tag, positions[-1], size), scanned + size
 
 
 def ratings(archive: Archive, query: messages.GetRatings) -> answers.Ratings:
@@ -101,16 +112,18 @@ def changes(archive: Archive, query: messages.ListChanges) -> answers.ChangePage
     last = archive.changes.last()
     places = [0] if query.cursor is None else cursors.decode(query.cursor, _Places)
     places = places if len(places) == len(last) else [min(places)] * len(last)
-    merged = sorted(
-        (each.sequence, shard, each)
-        for shard, place in enumerate(places)
-        if place < last[shard]
-        for each in archive.changes.after(shard, place, query.limit)
-    )
-    # Equal numbers in one shard go in one page, since the cursor cannot point between them.
-    end, found = merged[: query.limit][-1][:2] if merged else (), []
-    for sequence, shard, (kind, id, _, version, head) in merged:
-        if (sequence, shard) > end:
+    share = query.limit // len(last) + SPARE_CHANGES
+
+    def following(shard: int, place: int) -> Iterator[tuple[int, int, LatestChange]]:
+        size = share
+        while place < last[shard] and (page := archive.changes.after(shard, place, size)):
+            yield from ((each.sequence, shard, each) for each in page)
+            place, size = page[-1].sequence, 2 * size
+
+    found, merged = [], heapq.merge(*itertools.starmap(following, enumerate(places)))
+    for count, (sequence, shard, (kind, id, _, version, head)) in enumerate(merged):
+        # Equal numbers in one shard go in one page, since the cursor cannot point between them.
+        if count >= query.limit and sequence != places[shard]:
             break
         places[shard] = sequence
         if query.of == "players" and kind == "player":

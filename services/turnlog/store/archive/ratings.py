@@ -9,7 +9,9 @@ import msgspec
 from msgspec.structs import replace
 from sqlalchemy import Connection, bindparam, exists, func, select, tuple_
 
+from turnlog.store.archive import ranks
 from turnlog.store.archive.link import Link
+from turnlog.store.archive.ranks import LIVE, Spot
 from turnlog.store.archive.schema import ratings, results, voids
 from turnlog.store.archive.sql import checkpoints, drop_checkpoints, set_checkpoints, upsert
 from turnlog_domain.kernel.log.canonical import canonical
@@ -19,7 +21,6 @@ NAME = "ratings"
 
 _rating = msgspec.json.Decoder(Rating).decode
 _ratings = msgspec.json.Decoder(list[Rating]).decode
-_LIVE = ratings.c.is_draft == False  # noqa: E712 - SQL's `NOT` would not use the index
 _DRAFT = ratings.c.is_draft == True  # noqa: E712
 _NEW_VOID = voids.c.is_new == True  # noqa: E712
 
@@ -55,7 +56,8 @@ class Ratings:
     def standings(self, players: Iterable[Rating]) -> list[Rating]:
         """The same, each with its rank."""
         found = sorted(self.current(players), key=lambda each: each.game)
-        return [replace(r, rank=self._above(_ladder(r.game, r.pool), _place(r)) + 1) for r in found]
+        with self._link.reading() as connection:
+            return [replace(each, rank=ranks.rank(connection, *_spot(each))) for each in found]
 
     def page(
         self, game: str, pool: str | None, after: bytes, limit: int
@@ -63,11 +65,11 @@ class Ratings:
         """A ladder's next standings, best first, each with the place to go on after."""
         ladder = _ladder(game, pool)
         query = select(*ratings.c["place", "rating"]).where(
-            _LIVE, ratings.c.ladder == ladder, ratings.c.place > after
+            LIVE, ratings.c.ladder == ladder, ratings.c.place > after
         )
         with self._link.reading() as connection:
             found = connection.execute(query.order_by(ratings.c.place).limit(limit)).all()
-        first = self._above(ladder, found[0].place) + 1 if found else 0
+            first = ranks.rank(connection, ladder, found[0].place) if found else 0
         return [(at, replace(_rating(r), rank=rank)) for rank, (at, r) in enumerate(found, first)]
 
     def is_behind(self) -> bool:
@@ -83,11 +85,6 @@ class Ratings:
         """One transaction. No other process changes a rating meanwhile."""
         with self._link.writing(NAME) as connection:
             yield Ledger(connection)
-
-    def _above(self, ladder: bytes, place: bytes) -> int:
-        better = (_LIVE, ratings.c.ladder == ladder, ratings.c.place < place)
-        with self._link.reading() as connection:
-            return connection.execute(select(func.count()).where(*better)).scalar_one()
 
 
 class Ledger:
@@ -125,7 +122,7 @@ class Ledger:
             by_ladder[_ladder(each.game, each.pool)].add(each.player)
         for ladder, names in by_ladder.items():
             mine = (ratings.c.ladder == ladder, ratings.c.player.in_(names))
-            query = select(ratings.c.rating).where(_DRAFT if is_draft else _LIVE, *mine)
+            query = select(ratings.c.rating).where(_DRAFT if is_draft else LIVE, *mine)
             found += map(_rating, self._connection.scalars(query))
         return found
 
@@ -133,6 +130,8 @@ class Ledger:
         self, changed: Iterable[Rating], before: Mapping[int, Sequence[Rating]], *, is_draft: bool
     ) -> None:
         """Store ratings, and by position the ratings that some results were rated from."""
+        kept = [each for each in changed if each.matches or is_draft]
+        replaced = [] if is_draft else self.ratings(kept, is_draft=False)
         rows = [
             {
                 "is_draft": is_draft,
@@ -141,10 +140,11 @@ class Ledger:
                 "place": _place(each) if each.matches else None,
                 "rating": msgspec.json.encode(each),
             }
-            for each in changed
-            if each.matches or is_draft
+            for each in kept
         ]
         upsert(self._connection, ratings, rows)
+        if not is_draft:
+            ranks.move(self._connection, map(_spot, replaced), map(_spot, kept))
         if before:
             update = results.update().where(results.c.position == bindparam("at"))
             values = [{"at": at, "before": msgspec.json.encode(r)} for at, r in before.items()]
@@ -156,14 +156,26 @@ class Ledger:
     def publish_drafts(self, *, replace_all: bool) -> None:
         drafts = select(*ratings.c["ladder", "player"]).where(_DRAFT).correlate(None)
         drafted = tuple_(*ratings.c["ladder", "player"]).in_(drafts)
-        execute = self._connection.execute
-        execute(ratings.delete().where(_LIVE, *([] if replace_all else [drafted])))
-        execute(ratings.delete().where(_DRAFT, ratings.c.place.is_(None)))
-        execute(ratings.update().where(_DRAFT).values(is_draft=False))
+        execute, spot = self._connection.execute, (ratings.c.ladder, ratings.c.place)
+        replaced = ratings.delete().where(LIVE)
+        removals = ratings.delete().where(_DRAFT, ratings.c.place.is_(None))
+        published = ratings.update().where(_DRAFT).values(is_draft=False)
+        if replace_all:
+            for statement in (replaced, removals, published):
+                execute(statement)
+            ranks.count_again(self._connection)
+        else:
+            left = execute(replaced.where(drafted).returning(*spot)).all()
+            execute(removals)
+            ranks.move(self._connection, left, execute(published.returning(*spot)).all())
 
 
 def _ladder(game: str, pool: object) -> bytes:
     return canonical([game, pool] if pool else game)
+
+
+def _spot(rating: Rating) -> Spot:
+    return _ladder(rating.game, rating.pool), _place(rating)
 
 
 def _place(rating: Rating) -> bytes:

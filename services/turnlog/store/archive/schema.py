@@ -169,3 +169,13 @@ ratings = Table(
     Index("ladders", "is_draft", "ladder", "place"),
 )
 """`place` sorts best first. A draft waits to replace a rating; with no place, it removes one."""
+
+rungs = Table(
+    "rungs",
+    metadata,
+    key("ladder", LargeBinary),
+    key("top", LargeBinary),
+    required("total", Integer),
+    sqlite_with_rowid=False,
+)
+"""How many of a ladder's players there are from the place `top` down to the next rung's."""

@@ -52,6 +52,7 @@ TABLES: dict[str, tuple[dict[str, Any], dict[str, Any]]] = {
         {"is_draft": Boolean, "ladder": LargeBinary, "player": LargeBinary},
         {"place?": LargeBinary, "rating": LargeBinary},
     ),
+    "rungs": ({"ladder": LargeBinary, "top": LargeBinary}, {"total": Integer}),
 }
 """Each table's key, and its other columns. A question mark allows null."""
 
@@ -64,7 +65,7 @@ def upgrade() -> None:
             *(Column(n, k, primary_key=True, autoincrement=is_numbered) for n, k in key.items()),
             *(Column(n.rstrip("?"), k, nullable=n.endswith("?")) for n, k in others.items()),
             sqlite_autoincrement=is_numbered,
-            sqlite_with_rowid=table not in ("changes", "tags"),
+            sqlite_with_rowid=table not in ("changes", "tags", "rungs"),
         )
     op.create_index("new_voids", "voids", ["is_new"])
     op.create_index("changes_in_order", "changes", ["shard", "sequence"])
