@@ -1,16 +1,13 @@
 """The Parquet export at scale: `python -m benchmarks.parquet [MATCHES]`."""
 
 import os
-import subprocess
 import sys
-import time
 from pathlib import Path
 
-import psutil
 from msgspec.json import encode
 from pyarrow import dataset
 
-from benchmarks.rig import MB, redis_server, show
+from benchmarks.rig import MB, redis_server, run_measured, show
 from benchmarks.workload import Script, plain_tiles
 from tests.support.servers import TURNLOG, turnlog
 from tests.support.service import Service
@@ -34,18 +31,11 @@ def play(service: Service, scripts: list[Script], numbers: range) -> None:
 
 
 def export(service: Service, out: Path, expected: int) -> dict[str, float]:
-    """The figures include the start of the process. Its memory is sampled as it runs."""
-    start, peak = time.perf_counter(), 0
-    command = [*TURNLOG, "export", "--all", "--parquet", out, *service.flags]
-    with psutil.Popen(command, stdout=subprocess.DEVNULL) as process:
-        while process.poll() is None:
-            peak = max(peak, process.memory_info().rss)
-            time.sleep(0.02)
-    seconds = time.perf_counter() - start
+    figures = run_measured([*TURNLOG, "export", "--all", "--parquet", out, *service.flags])
     rows = {t: dataset.dataset(out / f"{t}.parquet").count_rows() for t in ("matches", "events")}
-    assert (process.returncode, rows["matches"]) == (0, expected)
+    assert rows["matches"] == expected
     size = sum(map(os.path.getsize, out.glob("*/*.parquet")))
-    return {"seconds": seconds, "peak_mb": peak / MB, **rows, "files_mb": size / MB}
+    return {**figures, **rows, "files_mb": size / MB}
 
 
 def exports(count: int = 50_000) -> None:

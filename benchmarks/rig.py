@@ -2,7 +2,9 @@
 
 import contextlib
 import json
+import os
 import statistics
+import subprocess
 import tempfile
 import time
 from collections.abc import Iterator, Sequence
@@ -115,6 +117,22 @@ class Meter:
         spent = {name: now - self._cpu[name] for name, now in self._rig.cpu_seconds().items()}
         cpu = {f"{name}_cpu_us": 1e6 * seconds / moves for name, seconds in spent.items()}
         return {"moves_per_s": moves / elapsed, **in_ms(self.latencies), **cpu}
+
+
+def run_measured(command: Sequence[object]) -> dict[str, float]:
+    """The figures include the start of the process. Its memory is sampled as it runs."""
+    start, cpu, peak = time.perf_counter(), sum(os.times()[2:4]), 0
+    with psutil.Popen(list(map(str, command)), stdout=subprocess.DEVNULL) as process:
+        while process.poll() is None:
+            peak = max(peak, process.memory_info().rss)
+            time.sleep(0.02)
+    assert process.returncode == 0
+    return {
+        "seconds": time.perf_counter() - start,
+        "cpu_seconds": sum(os.times()[2:4]) - cpu,
+        "peak_mb": peak / MB,
+        "load": os.getloadavg()[0],
+    }
 
 
 def in_ms(seconds: Sequence[float]) -> dict[str, float]:
