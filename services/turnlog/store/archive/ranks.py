@@ -16,7 +16,7 @@ LIVE = ratings.c.is_draft == False  # noqa: E712 - SQL's `NOT` would not use the
 Spot = tuple[bytes, bytes]
 """A ladder, and a place on it."""
 
-_PLACE = bindparam("place")
+_PLACE = bindparam("place", type_=ratings.c.place.type)
 _RATINGS = (LIVE, ratings.c.ladder == bindparam("ladder"))
 _RUNGS = rungs.c.ladder == bindparam("ladder")
 _OWN_RUNG = (
