@@ -5,6 +5,7 @@ that log back into Redis, and the command back on its worker's queue.
 """
 
 import math
+from functools import partial
 from random import Random
 
 import msgspec
@@ -65,7 +66,7 @@ class Reader:
         outcome: Waking = "woken"
         for stream in asleep:
             try:
-                self._store.resting.bring_back(stream)
+                self._store.archive.link.promptly(partial(self._store.resting.bring_back, stream))
             except Exception as error:
                 self._refusal(stream, error)
                 outcome = "unwoken"

@@ -48,6 +48,9 @@ def test_play_and_pairing_go_on_and_the_rest_is_refused_without_an_address(bare,
 
 
 def test_a_frozen_archive_holds_up_no_move_and_no_pairing(bare, monkeypatch):
+    with bare.run(Worker):
+        register(bare, "cat", "Cat")
+        archive(bare, "player/cat")
     thaw = threading.Event()
     monkeypatch.setattr(link, "PROMPT_SECONDS", 0.2)
     monkeypatch.setattr(Sql, "_check", lambda *_: thaw.wait())
@@ -55,6 +58,7 @@ def test_a_frozen_archive_holds_up_no_move_and_no_pairing(bare, monkeypatch):
         bare.run(Worker, Effects, Projector, Matchmaker)
         assert won(bare, "m").status == "finished"
         assert paired(bare, "dan", "eve")
+        assert bare.client.send_player("cat", OBSERVE).error.code == "internal"
     finally:
         thaw.set()
     assert len(answers(bare)["ListResults"]["results"]) == 1

@@ -82,9 +82,12 @@ def test_another_installations_archive_is_refused(install, tmp_path):
     assert "another installation's" in refusal(ours, archive=theirs.settings.archive)
 
 
-def test_a_file_that_another_machine_is_using_is_refused(install, monkeypatch):
+@pytest.mark.parametrize("is_shared", [True, False])
+def test_a_file_that_another_machine_is_using_is_refused(install, monkeypatch, is_shared):
     monkeypatch.setattr(link, "MACHINE_MS", 600_000)
     service = install("a")
+    if not is_shared:
+        service.store.archive.link.sql().file.unlink()
     monkeypatch.setattr(link.socket, "gethostname", lambda: "elsewhere")
     assert "several machines need PostgreSQL" in refusal(service)
 

@@ -177,6 +177,8 @@ class Link:
         known, sql = self._choose()
         named = "1" if known.named or (self.place and self.place.is_named) else ""
         try:
+            if self._is_role and sql.address == known.address:
+                self._refuse_other_machine(sql)
             found = sql.identity()
             if found is None:
                 found = self._create(sql, known, named)
@@ -232,19 +234,22 @@ class Link:
 
     def _claim_file(self, sql: Sql) -> None:
         """SQLite's locks do not hold across machines, so only one machine may use the file."""
-        database, ours = self._database, socket.gethostname()
-        self._claim_at = database.clock.elapsed() + MACHINE_MS / 3000
-        if sql.file:
-            machine, until = database.redis.hmget(database.keys.archive, "machine", "until")
-            if machine not in (None, ours.encode()) and int(until) > database.clock.now():
-                raise WrongArchiveError(
-                    f"the archive at {sql.address} is a SQLite file that processes on "
-                    f"{machine.decode()} are using. Roles on several machines need PostgreSQL"
-                )
-            if self._is_role:
-                claim, until = Transaction(), database.clock.now() + MACHINE_MS
-                claim.write("HSET", database.keys.archive, "machine", ours, "until", until)
-                database.apply(claim)
+        clock, claim = self._database.clock, Transaction()
+        self._claim_at = clock.elapsed() + MACHINE_MS / 3000
+        self._refuse_other_machine(sql)
+        if sql.file and self._is_role:
+            fields = ("machine", socket.gethostname(), "until", clock.now() + MACHINE_MS)
+            claim.write("HSET", self._database.keys.archive, *fields)
+            self._database.apply(claim)
+
+    def _refuse_other_machine(self, sql: Sql) -> None:
+        database, ours = self._database, socket.gethostname().encode()
+        machine, until = database.redis.hmget(database.keys.archive, "machine", "until")
+        if sql.file and machine not in (None, ours) and int(until) > database.clock.now():
+            raise WrongArchiveError(
+                f"the archive at {sql.address} is a SQLite file that processes on "
+                f"{machine.decode()} are using. Roles on several machines need PostgreSQL"
+            )
 
     def _is_older(self, recorded: Mapping[int, int]) -> bool:
         states = [self._database.keys.partition(number).state for number in recorded]
