@@ -57,11 +57,10 @@ def archive(*, once: bool = False, settings: Settings = DEFAULTS) -> int:
         run_role(Archiver, settings)
         return 0
     logs.configure(settings.log_level)
-    with reach(settings) as store:
+    with reach(settings, partitions=settings.partitions) as store:
         archiver = new_role(Archiver, store, settings)
         if not archiver.is_allowed():
             raise TurnlogError("say where the archive is, with --archive or --data")
-        store.archive.link.verify()
         archiver.record(store.partitions)
         archiver.trim_results()
         for partition in store.partitions:

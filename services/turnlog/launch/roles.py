@@ -66,7 +66,10 @@ def reach(
         try:
             place, namespace = location.archive_place, location.namespace
             store = Store(url, namespace, partitions=partitions, archive=place, mending=mending)
-            yield exits.enter_context(contextlib.closing(store))
+            exits.callback(store.close)
+            if mending is None:
+                store.archive.link.verify()
+            yield store
         except STORE_ERRORS as error:
             raise TurnlogError(describe(url, error)) from None
 

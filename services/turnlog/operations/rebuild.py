@@ -1,5 +1,6 @@
 """Rebuilding read models from the events, while the old ones go on serving."""
 
+import time
 from collections.abc import Callable, Mapping, Sequence
 
 from turnlog import catalog
@@ -59,6 +60,7 @@ def rebuild(
         ratings.start_again(store)
         while count := ratings.advance(store):
             advance(count)
+            time.sleep(ratings.BREATHER_SECONDS)
 
 
 def _project_again(

@@ -9,11 +9,13 @@ from turnlog.roles.role import Loop, Role, Wait
 from turnlog.runtime import metrics
 from turnlog.runtime.clock import ServerClock
 from turnlog.runtime.faults import report
+from turnlog.runtime.logs import log
 from turnlog.runtime.settings import Settings
 from turnlog.store.archive.logs import Copy, Tip
 from turnlog.store.errors import is_items_fault
 from turnlog.store.operations.erasure import Erasure
 from turnlog.store.operations.recorder import Recorder
+from turnlog.store.operations.status import UNNAMED
 from turnlog.store.store import Store
 from turnlog_domain.kernel.log.records import head_of
 
@@ -36,6 +38,8 @@ class Archiver(Role):
         self._recorder = Recorder(store)
         self._erasure = Erasure(store.database)
         self.failures = 0
+        if not (settings.archive_place.is_named or store.archive.link.registration().named):
+            log.warning(UNNAMED)
 
     def errands(self) -> Sequence[Loop]:
         return [self.archive, self.forget_erased_names, self.scrub]

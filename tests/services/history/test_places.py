@@ -61,6 +61,8 @@ def test_nothing_leaves_redis_until_an_archive_is_named(server, tmp_path, monkey
         refused = turnlog(*once, *service.flags[:4])
         assert (refused.returncode, "--archive or --data" in refused.stderr) == (2, True)
         assert (running.roles[2].is_allowed(), service.store.events.archived(["m"])) == (False, [])
+        turnlog("export", "m", "--data", "a laptop's", *service.flags[:4])
+        assert not (tmp_path / "a laptop's").exists()
         assert UNNAMED in status_of(service.store).notes
         assert turnlog(*once, "--archive", "named", *service.flags[:4]).returncode == 0
         until(lambda: service.store.archive.link.sql().is_named)

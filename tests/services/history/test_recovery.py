@@ -59,6 +59,7 @@ def test_an_empty_redis_gets_back_everything_but_the_running_matches(own):
     for flags in (own.flags, own.flags[:4]):  # The second role has only Redis to go by.
         refused = turnlog("worker", *flags, cwd=own.folder)
         assert (refused.returncode, "turnlog recover" in refused.stderr) == (2, True)
+    assert turnlog("audit", "--all", *own.flags).returncode == 2
     report, again = recovered(own)
     assert report == {"matches": 3, "players": 1, "lost": ["running"], "rolled_back": []}
     again.run(*ROLES)

@@ -15,6 +15,8 @@ from turnlog_domain.matches.messages import MatchResult
 from turnlog_projections.ratings import rate, unrated
 
 PAGE = 500
+BREATHER_SECONDS = 0.02
+"""Between full pages, so that other writers of a SQLite file get their turn."""
 
 _result = msgspec.json.Decoder(MatchResult).decode
 

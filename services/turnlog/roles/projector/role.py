@@ -16,8 +16,6 @@ from turnlog.runtime.settings import Settings
 from turnlog.store.store import Store
 
 RATE_SECONDS = 0.1
-BREATHER_SECONDS = 0.02
-"""Between long transactions, so that other writers of a SQLite file get their turn."""
 SWEEP_SECONDS = 5
 QUERY_SERVERS = 3
 """Several, so that a query which waits for the archive does not delay the others."""
@@ -48,7 +46,7 @@ class Projector(Role):
     def rate(self) -> Wait:
         """Ratings span partitions, so whoever holds the first keeps them."""
         rated = ratings.advance(self.store) if 0 in self.held else 0
-        return Wait(BREATHER_SECONDS if rated >= ratings.PAGE else RATE_SECONDS)
+        return Wait(ratings.BREATHER_SECONDS if rated >= ratings.PAGE else RATE_SECONDS)
 
     def sweep(self) -> Wait:
         """Free what rebuilds and new versions have replaced."""

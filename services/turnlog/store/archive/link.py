@@ -97,10 +97,11 @@ class Link:
         return Registration(*((each or b"").decode() for each in stored))
 
     def exists(self) -> bool:
-        """Whether there is an archive to open, or the operator has said where to make one."""
+        """Whether there is an archive to open, or a role has been told where to make one."""
         if self._sql or self.registration().address:
             return True
-        return bool(self.place and (self.place.is_named or self._holds_database(self.place)))
+        place = self.place
+        return bool(place and ((place.is_named and self._is_role) or self._holds_database(place)))
 
     def verify(self) -> None:
         """Raise if the archive is the wrong one, or Redis is older. One that is away passes."""
@@ -166,7 +167,8 @@ class Link:
         return known, Sql(known.address, self._database.keys.namespace)
 
     def _prefers(self, place: Place, known: Registration) -> bool:
-        return place.is_named and (not known.named or self._holds_database(place))
+        may_replace = self._is_role and not known.named
+        return place.is_named and (may_replace or self._holds_database(place))
 
     def _holds_database(self, place: Place) -> bool:
         file = Sql(place.where, self._database.keys.namespace).file
@@ -205,7 +207,7 @@ class Link:
         is_same = known.address == sql.address
         if known.ready and is_same:
             raise sql.away("it is not there. Roles on several machines need PostgreSQL")
-        if known.ready and known.named:
+        if known.ready and (known.named or not self._is_role):
             raise WrongArchiveError(
                 f"there is no archive at {sql.address}; this installation's is at {known.address}"
             )
