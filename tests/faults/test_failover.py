@@ -203,11 +203,17 @@ def test_while_the_replicas_are_away_nothing_is_shown_and_nobody_forfeits(tmp_pa
         )
 
 
-def test_a_lost_ending_that_only_the_results_stream_knows_of_closes_its_match(bare):
-    keys = bare.keys_of("m")
+@pytest.fixture
+def alone(tmp_path):
+    with Server(tmp_path / "server") as server, Service(server.url, tmp_path) as service:
+        yield server, service
+
+
+def test_a_lost_ending_that_only_the_results_stream_knows_of_closes_its_match(alone):
+    server, bare = alone
     with bare.run(Worker):
         kept = bare.client.create("m", "tiles")
-        put_back = saved(bare, keys)
+        put_back = saved(server, bare.keys_of("m"))
         bare.client.send("m", RESIGN, seat=0)
         until(lambda: bare.redis.exists(bare.keys.results))
     put_back()
@@ -217,11 +223,12 @@ def test_a_lost_ending_that_only_the_results_stream_knows_of_closes_its_match(ba
 
 
 @pytest.mark.parametrize("has_left_redis", [False, True])
-def test_a_lost_ending_that_the_archive_has_halts_the_roles_and_is_recovered(bare, has_left_redis):
+def test_a_lost_ending_that_the_archive_has_halts_the_roles_and_is_recovered(alone, has_left_redis):
+    server, bare = alone
     with bare.run(Worker, Projector):
         kept = bare.client.create("m", "tiles", SEATS)
         bare.projected()
-        put_back = saved(bare, bare.keys_of("m"))
+        put_back = saved(server, bare.keys_of("m"))
         ending = bare.client.send("m", RESIGN, seat=0)
         bare.projected()
     if has_left_redis:
@@ -233,9 +240,9 @@ def test_a_lost_ending_that_the_archive_has_halts_the_roles_and_is_recovered(bar
     ends_truly_once_recovered(bare, kept, ending)
 
 
-def saved(service, keys):
+def saved(server, keys):
     """Returns a function that puts one partition back as it is now, as a Cluster's failover may."""
-    redis, pattern = service.redis, keys.named("*")
+    redis, pattern = server.redis, keys.named("*")
     dumps = {key: redis.dump(key) for key in redis.scan_iter(pattern) if redis.pttl(key) == -1}
 
     def put_back():

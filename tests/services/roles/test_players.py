@@ -180,7 +180,7 @@ def test_what_changes_nothing_writes_nothing_and_a_resend_of_it_undoes_nothing(b
 
     with bare.run(Worker):
         assert send(ERASE, "unknown") == (0, None, [])
-        assert list(bare.store.players.ids()) == []
+        assert list(bare.store.events.live()) == []
         register(bare, "a", name="Ann")
         send(SEEK)
         cards = view(bare, "a")["tiles"]["decks"]["3x4"]
