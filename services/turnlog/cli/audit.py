@@ -3,7 +3,7 @@
 import functools
 from collections import Counter
 from collections.abc import Callable, Sequence
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import msgspec
 from cyclopts import Parameter
@@ -12,12 +12,13 @@ from turnlog.cli import complain
 from turnlog.cli.output import Input, emit, hex_digits, progress, say
 from turnlog.errors import TurnlogError
 from turnlog.files import open_text
-from turnlog.launch.roles import reach
 from turnlog.logfile import audit_text
 from turnlog.runtime.settings import Location, Place
-from turnlog.store.store import Store
 from turnlog.tools.parallel import in_parallel
 from turnlog_domain.kernel.log.audit import Verdict
+
+if TYPE_CHECKING:  # The store is slow to import, and auditing a file does not need it.
+    from turnlog.store.store import Store
 
 HERE = Location()
 
@@ -56,6 +57,8 @@ def audit(
         return max(_audit_file(str(file), receipts, keys, json) for file in files)
     if match is None and receipts:
         raise TurnlogError("a receipt belongs to one match, so --head does not go with --all")
+    from turnlog.launch.roles import reach
+
     with reach(location) as store:
         if match is None:
             return _audit_all(store, keys, json)
@@ -95,7 +98,7 @@ def _report(source: str, verdict: Verdict, json: bool, voided: bool = False) -> 
     return int(not verdict.ok)
 
 
-def _audit_all(store: Store, demanded: list[str], json: bool) -> int:
+def _audit_all(store: "Store", demanded: list[str], json: bool) -> int:
     names = list(store.events.matches())
     check: Callable[[str], Verdict | str] = functools.partial(
         _audit_stored, store.url, store.namespace, store.archive.link.place, demanded
@@ -122,7 +125,9 @@ def _audit_all(store: Store, demanded: list[str], json: bool) -> int:
 
 
 @functools.cache
-def _store(url: str, namespace: str, archive: Place | None) -> Store:
+def _store(url: str, namespace: str, archive: Place | None) -> "Store":
+    from turnlog.store.store import Store
+
     return Store(url, namespace, archive=archive)
 
 

@@ -6,7 +6,7 @@ import uvloop
 
 from turnlog.gateway.app import Gateway
 from turnlog.gateway.settings import GatewaySettings
-from turnlog.launch.roles import running_url, stop_signal
+from turnlog.launch.process import running_url, stop_signal
 from turnlog.runtime import logs, metrics, tracing
 from turnlog.runtime.settings import Settings
 

@@ -20,7 +20,8 @@ from turnlog.gateway.settings import GatewaySettings
 from turnlog.launch import children
 from turnlog.launch.embedded import USUAL_PORT, Embedded, embedded, free_port
 from turnlog.launch.gauges import StatusGauges
-from turnlog.launch.roles import StoppedError, open_store, stop_signal
+from turnlog.launch.process import stop_signal
+from turnlog.launch.roles import StoppedError, open_store
 from turnlog.runtime import logs, metrics
 from turnlog.runtime.logs import log
 from turnlog.runtime.settings import Settings

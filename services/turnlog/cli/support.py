@@ -11,7 +11,7 @@ from cyclopts import Parameter
 from turnlog.cli.output import emit, say
 from turnlog.client import BlockingClient
 from turnlog.errors import TurnlogError
-from turnlog.launch.roles import running_url
+from turnlog.launch.process import running_url
 from turnlog.runtime.settings import Location
 from turnlog.store.errors import STORE_ERRORS
 from turnlog.store.server.urls import describe

@@ -3,7 +3,6 @@
 import contextlib
 import os
 import random
-import signal
 import threading
 from collections.abc import Iterator, Sequence
 from typing import TypeVar
@@ -13,6 +12,7 @@ from prometheus_client import REGISTRY
 from turnlog.errors import TurnlogError
 from turnlog.launch.embedded import embedded, running_in
 from turnlog.launch.gauges import StatusGauges
+from turnlog.launch.process import running_url, stop_signal
 from turnlog.launch.runner import running
 from turnlog.roles.health import RETRY_SECONDS
 from turnlog.roles.role import Role
@@ -30,21 +30,6 @@ R = TypeVar("R", bound=Role)
 
 class StoppedError(Exception):
     """The process was told to stop before it had reached the server."""
-
-
-def stop_signal() -> threading.Event:
-    stop = threading.Event()
-    for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
-        if number != signal.SIGHUP or signal.getsignal(number) != signal.SIG_IGN:
-            signal.signal(number, lambda *_: stop.set())
-    return stop
-
-
-def running_url(location: Location) -> str:
-    url = location.redis or running_in(location.data)
-    if url is None:
-        raise TurnlogError(f"give --redis URL, or run `turnlog serve --data {location.data}` first")
-    return url
 
 
 @contextlib.contextmanager

@@ -14,6 +14,8 @@ from turnlog_projections.projection import BuiltIn
 POLL_SECONDS = 0.05
 MAX_PAUSE_SECONDS = 1.0
 REVIEW_SECONDS = 1.0
+QUIET_SECONDS = 0.5
+"""After a commit, its result and its record in the archive may take this long to follow."""
 
 Positions = Mapping[str, Mapping[int, int]]
 
@@ -31,13 +33,14 @@ class Projecting:
         self._subscriptions: dict[int, Subscription] = {}
         self._review_at = 0.0
         self._pause_until = 0.0
-        self._last_changes: list[int] | None = None
+        self._last_changes: list[int] = []
+        self._busy_at = 0.0
 
     def turn(self) -> Wait:
         """Under load it pauses between passes, so that many commits share one write."""
         clock = self._role.clock
         started = clock.elapsed()
-        if not self._role.held or (started < self._pause_until and self._commits_continue()):
+        if not self._role.held or self._can_wait(started):
             return Wait(POLL_SECONDS)
         try:
             if started >= self._review_at:
@@ -48,7 +51,8 @@ class Projecting:
             self._subscriptions, self._review_at = {}, 0
             raise
         pause = 0 if behind else min(MAX_PAUSE_SECONDS, 8 * (clock.elapsed() - started))
-        self._pause_until, self._last_changes = clock.elapsed() + pause, None
+        self._pause_until = clock.elapsed() + pause
+        self._busy_at = clock.elapsed() if behind else self._busy_at
         return Wait(0 if behind else POLL_SECONDS)
 
     def _review(self) -> None:
@@ -78,9 +82,13 @@ class Projecting:
         if all(positions[generation.checkpoint].get(n, 0) >= last for n, last in goal.items()):
             self._models.serve(generation)
 
-    def _commits_continue(self) -> bool:
+    def _can_wait(self, now: float) -> bool:
+        """It can during a pause while commits go on, and until the next review if all is quiet."""
         earlier, self._last_changes = self._last_changes, self._store.changes.last()
-        return self._last_changes != earlier
+        if self._last_changes != earlier:
+            self._busy_at = now
+            return now < self._pause_until
+        return self._busy_at + QUIET_SECONDS < now < self._review_at
 
     def _take_in_changes(self) -> bool:
         """Project a page of each shard's changes, and say whether there are more."""
