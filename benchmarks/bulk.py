@@ -26,13 +26,15 @@ from turnlog.store.archive.sql import set_checkpoints
 from turnlog.store.server.keys import mark_of
 from turnlog.store.store import Store
 from turnlog_domain.kernel.log.canonical import canonical
+from turnlog_domain.kernel.match.commands import Resign
 from turnlog_domain.matches.messages import MatchResult, result_of
 from turnlog_projections import matches as listed
 from turnlog_projections.ratings import Rating
 
 PAGE = 10_000
 START = 1_700_000_000_000
-GAMES = ("tiles",) * 8 + ("shields", "duel")
+GAMES = ("shields",) + ("tiles", "tiles", "duel") * 333
+"""A shields match has about 300 commits, and the others have 15."""
 TABLES = (schema.logs, schema.chunks, schema.changes, schema.results, schema.rows, schema.tags)
 
 _player_tag = functools.cache(listed.player_tag)
@@ -61,6 +63,8 @@ def fill(store: Store, matches: int, players: int) -> None:
         if sql.file:
             connection.exec_driver_sql("PRAGMA cache_size = -2000000")
             connection.exec_driver_sql("PRAGMA journal_mode = OFF")
+        else:
+            connection.exec_driver_sql("SET maintenance_work_mem = '1GB'")
         connection.exec_driver_sql("BEGIN")
         for index in indexes:
             index.drop(connection)
@@ -82,7 +86,10 @@ def fill(store: Store, matches: int, players: int) -> None:
 
 def _template(game: str) -> Template:
     trial = placing(game) if game == "tiles" else Trial(catalog.game_named(game), {}, 2, game)
-    trial.finish()
+    for seat, _ in trial.moves():
+        if game == "duel" and len(trial.lines) == 14:
+            trial.send(seat, Resign())
+            break
     chunk, match = zlib.compress(b"\n".join(trial.lines)), trial.match
     return Template(canonical(match.header), chunk, listed.summary_of(match), result_of(match))
 

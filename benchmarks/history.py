@@ -65,7 +65,7 @@ def time_queries(store: Store, matches: int) -> None:
     """Each query has the median of its runs. `worst` is that of the slowest query."""
     queries, starts = Queries(store, Loader(store)), (0, matches // 2, matches - 200)
     pages, last_player = ladder_of(queries)
-    some = Random(0).sample(range(matches), 100)
+    some = [0, *Random(0).sample(range(matches), 99)]
     kinds: dict[str, list[messages.AnyQuery]] = {
         "ListMatches": list(match_pages(matches)),
         "GetRatings": [messages.GetRatings(g, cursor=c) for g in ("tiles", None) for c in pages],
@@ -93,6 +93,7 @@ def time_queries(store: Store, matches: int) -> None:
         figures = {
             "median_ms": statistics.median(medians),
             "worst_ms": max(medians),
+            "worst_at_its_best_ms": max(map(min, walls)),
             "worst_cpu_ms": max(map(statistics.median, cpus)),
             "worst_single_run_ms": max(map(max, walls)),
         }
@@ -144,7 +145,7 @@ def lists(archive: str, matches: int) -> None:
 @contextlib.contextmanager
 def new_archive(where: str) -> Iterator[str]:
     if where == "postgresql":
-        with Postgres("fsync=on", "max_wal_size=8GB") as server:
+        with Postgres("fsync=on", "shared_buffers=1GB", "max_wal_size=8GB") as server:
             yield server.database()
     else:
         with tempfile.TemporaryDirectory(dir=where) as folder:

@@ -4,17 +4,14 @@ import subprocess
 from pathlib import Path
 from typing import Any
 
-from benchmarks.rig import redis_server, run_measured, show
+from benchmarks.rig import lasting_bytes, redis_server, run_measured, show
 from benchmarks.scale import for_each
 from benchmarks.workload import PLAIN_TILES
-from tests.support.servers import TURNLOG, Process, Server
+from tests.support.servers import TURNLOG, Process
 from tests.support.service import Service
 from tests.support.waiting import until
 from turnlog.client import Client
 from turnlog.runtime.settings import Settings
-
-CAPPED = (b":feed", b":commands", b":results", b":replies:", b":refused:")
-"""Parts of the names of keys that are trimmed, or that expire."""
 
 
 def settings(archive: str) -> dict[str, Any]:
@@ -31,11 +28,6 @@ def play(url: str, count: int) -> None:
         (await client.send(f"m{number}", verdict)).unwrap()
 
     for_each(url, count, one)
-
-
-def lasting_bytes(server: Server) -> int:
-    keys = (k for k in server.redis.scan_iter(count=1000) if not any(c in k for c in CAPPED))
-    return sum(server.redis.memory_usage(key, samples=0) or 0 for key in keys)
 
 
 def memory(archive: str, count: int) -> None:
@@ -55,10 +47,10 @@ def memory(archive: str, count: int) -> None:
             ("a resting player", lambda: for_each(server.url, count, join)),
             ("an archived match", lambda: play(server.url, count)),
         ):
-            before = lasting_bytes(server)
+            before = lasting_bytes(server.redis)
             add()
             until(lambda: not any(service.store.events.live()), seconds=3600)
-            show(title, {"redis_bytes": (lasting_bytes(server) - before) / count})
+            show(title, {"redis_bytes": (lasting_bytes(server.redis) - before) / count})
 
 
 def upgrade_and_rebuild(archive: str, count: int, release: Path) -> None:

@@ -1,59 +1,15 @@
-"""Ladders and pairing with many players: `python -m benchmarks.players`."""
+"""Pairing with many players: `python -m benchmarks.players`."""
 
 import asyncio
-import statistics
 import time
-from collections.abc import Callable
 
 import uvloop
 
 from benchmarks.rig import Rig, in_ms, serving, show
 from benchmarks.scale import for_each
-from tests.support.waiting import until
-from turnlog.client import BlockingClient, Client
+from turnlog.client import Client
 
 SEEK = {"type": "Seek", "game": "tiles"}
-
-
-def median_ms(ask: Callable[[], object]) -> float:
-    times = []
-    for _ in range(50):
-        start = time.perf_counter()
-        ask()
-        times.append(time.perf_counter() - start)
-    return 1000 * statistics.median(times)
-
-
-def ladders() -> None:
-    """Each match has two new players, and one in a hundred has the label that is asked for."""
-
-    async def play(client: Client, number: int) -> None:
-        seats = [{"player": f"{side}{number}"} for side in "wl"]
-        await client.create(f"m{number}", "tiles", seats, labels={"cup": str(number % 100)})
-        (await client.send(f"m{number}", {"type": "Resign"}, seat=1)).unwrap()
-
-    with serving() as rig, BlockingClient(rig.url) as client:
-
-        def rank(player: str) -> list[int]:
-            rows = client.query("GetRatings", game="tiles", player=player)["ratings"]
-            return [each["rank"] for each in rows]
-
-        for first, last in ((0, 500), (500, 50_000)):
-            for_each(rig.url, last - first, lambda c, n, first=first: play(c, first + n))
-            rig.caught_up()
-            until(lambda last=last: rank(f"l{last - 1}"), seconds=300)
-            figures = {
-                "own_rank_ms": median_ms(lambda: rank("l99")),
-                "page_of_100_ms": median_ms(lambda: client.query("GetRatings", game="tiles")),
-                "by_label_ms": median_ms(
-                    lambda: client.query("ListMatches", label={"cup": "7"}, limit=5)
-                ),
-            }
-            show(f"{2 * last:,} players", figures)
-        start = time.perf_counter()
-        client.send("m0", {"type": "VoidMatch", "reason": "benchmark"}).unwrap()
-        until(lambda: not rank("w0"), seconds=600)
-        show("rating 50,000 results again after a void", {"seconds": time.perf_counter() - start})
 
 
 async def _seek(rig: Rig, prefix: str, count: int, rate: float) -> list[float]:
@@ -95,4 +51,3 @@ def pairing() -> None:
 
 if __name__ == "__main__":
     pairing()
-    ladders()

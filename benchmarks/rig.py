@@ -12,6 +12,7 @@ from pathlib import Path
 
 import psutil
 from msgspec.json import encode
+from redis import Redis
 
 from tests.support.servers import Process, Server
 from tests.support.topologies import REPLICATING, replica_of
@@ -24,6 +25,8 @@ from turnlog.store.store import Store
 MB = 1e6
 WARM_UP_SECONDS = 3
 """As long as boardgame.io gets."""
+CAPPED = (b":feed", b":commands", b":results", b":replies:", b":refused:")
+"""Parts of the names of keys that are trimmed, or that expire."""
 
 
 @contextlib.contextmanager
@@ -67,10 +70,10 @@ class Rig:
     def caught_up(self) -> None:
         until(lambda: status_of(self.store).projection_lag == 0, seconds=600)
 
-    def bytes_in(self, pattern: str) -> int:
-        redis = self.admin
-        keys = redis.scan_iter(pattern, count=1000)
-        return sum(redis.memory_usage(key, samples=0) or 0 for key in keys)
+
+def lasting_bytes(redis: Redis) -> int:
+    keys = (key for key in redis.scan_iter(count=1000) if not any(c in key for c in CAPPED))
+    return sum(redis.memory_usage(key, samples=0) or 0 for key in keys)
 
 
 @contextlib.contextmanager

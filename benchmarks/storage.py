@@ -1,11 +1,13 @@
 """What a move and a match cost in bytes: `python -m benchmarks.storage`."""
 
-import msgspec
-
-from benchmarks import queues, sockets
-from benchmarks.rig import serving, show
+from benchmarks import sockets
+from benchmarks.rig import lasting_bytes, serving, show
+from benchmarks.scale import for_each
 from benchmarks.workload import plain_tiles
 from tests.support.waiting import until
+from turnlog.client import Client
+
+MATCHES = 1000
 
 
 def bytes_logged() -> None:
@@ -17,37 +19,23 @@ def bytes_logged() -> None:
         show("a move with views", {"bytes_logged": rig.admin.info()["aof_current_size"] / moves})
 
 
-def archived_size() -> None:
-    """Every key but the feed and the replies, which are capped. Both seats have named players."""
-    scripts = [
-        each._replace(create=each.create | {"seats": [{"player": f"a{n}"}, {"player": f"b{n}"}]})
-        for n, each in enumerate(plain_tiles())
-    ]
-    for flags in (("--archive-after-seconds", 0), ()):
-        with serving(*flags) as rig:
-            queues.load(rig, scripts, seconds=2)
-            for row in rig.store.archive.models.rows(
-                "matches", "rows", list(rig.store.events.matches())
-            ):
-                if (summary := msgspec.json.decode(row))["result"] is None:
-                    abort = {
-                        "id": "a",
-                        "match": summary["match"],
-                        "command": {"type": "AbortMatch"},
-                    }
-                    rig.store.commands.submit([(summary["match"], msgspec.json.encode(abort))])
-            matches = rig.store.events.count()
-            until(lambda rig=rig, matches=matches: rig.store.archive.results.count() == matches)
-            if flags:
-                until(lambda rig=rig: not rig.bytes_in("*:ended"), seconds=300)
-            rig.caught_up()
-            kept = rig.bytes_in("*") - rig.bytes_in("*:feed") - rig.bytes_in("*:replies:*")
-            title = "an archived match" if flags else "an ended match"
-            show(
-                title, {"bytes": kept / matches, "read_models": rig.bytes_in("*:live:*") / matches}
-            )
+def ended_size() -> None:
+    """Until it is archived. Both seats have named players."""
+    scripts = plain_tiles()
+
+    async def play(client: Client, number: int) -> None:
+        script, seats = scripts[number % len(scripts)], [{"player": f"{s}{number}"} for s in "ab"]
+        (await client.send(f"m{number}", script.create | {"seats": seats})).unwrap()
+        for seat, command in (*script.opening, *script.moves):
+            (await client.send(f"m{number}", command, seat=seat)).unwrap()
+
+    with serving() as rig:
+        before = lasting_bytes(rig.admin)
+        for_each(rig.url, MATCHES, play)
+        until(lambda: rig.store.archive.results.count() == MATCHES)
+        show("an ended match", {"redis_bytes": (lasting_bytes(rig.admin) - before) / MATCHES})
 
 
 if __name__ == "__main__":
     bytes_logged()
-    archived_size()
+    ended_size()
