@@ -6,8 +6,8 @@ import re
 
 import jsonschema
 
-from turnlog.gateway import openapi
 from turnlog.gateway.app import routed
+from turnlog.gateway.routes import openapi
 
 
 @functools.cache

@@ -10,7 +10,7 @@ from typing import Any
 from msgspec import Struct, defstruct
 
 from turnlog import catalog, gateway
-from turnlog.gateway.relay import Relayed
+from turnlog.gateway.following.relay import Relayed
 from turnlog.protocol import messages, schema
 from turnlog.protocol.typescript import declarations
 from turnlog_domain.kernel import Data

@@ -17,19 +17,19 @@ from litestar.exceptions import HTTPException
 from turnlog.client import OverloadedError, RefusedError
 from turnlog.client.connection import LOST
 from turnlog.errors import TurnlogError
-from turnlog.gateway import openapi
-from turnlog.gateway.buffers import STALLED_SECONDS as UNREAD_SECONDS
+from turnlog.gateway.admission.buffers import STALLED_SECONDS as UNREAD_SECONDS
+from turnlog.gateway.admission.guard import Guard
+from turnlog.gateway.admission.traced import traced
 from turnlog.gateway.denial import STATUSES, DeniedError, overloaded
-from turnlog.gateway.guard import Guard
+from turnlog.gateway.following.relay import Relay
 from turnlog.gateway.host import Host
-from turnlog.gateway.parameters import check_query
-from turnlog.gateway.relay import Relay
-from turnlog.gateway.replays import UPLOAD_LIMIT, Replayer
-from turnlog.gateway.routes import api
+from turnlog.gateway.routes import openapi
+from turnlog.gateway.routes.matches import api
+from turnlog.gateway.routes.parameters import check_query
+from turnlog.gateway.routes.replays import UPLOAD_LIMIT, Replayer
 from turnlog.gateway.settings import GatewaySettings
 from turnlog.gateway.site import site
 from turnlog.gateway.tokens import LEAST_KEY_LENGTH
-from turnlog.gateway.traced import traced
 from turnlog.protocol.messages import BODY_LIMIT
 from turnlog.runtime.collector import tune_collector
 from turnlog.runtime.logs import log, whereabouts

@@ -12,13 +12,13 @@ from typing import Any, NamedTuple, cast
 import msgspec
 
 from turnlog.client import Client, OverloadedError, RefusedError, Reply
+from turnlog.gateway.admission.limits import Limits
 from turnlog.gateway.denial import DeniedError
-from turnlog.gateway.limits import Limits
+from turnlog.gateway.following.names import Names
+from turnlog.gateway.following.wording import Wording
 from turnlog.gateway.messages import Created, Joining, Move, NewMatch, Seated
-from turnlog.gateway.names import Names
 from turnlog.gateway.settings import GatewaySettings
 from turnlog.gateway.tokens import Tokens
-from turnlog.gateway.wording import Wording
 from turnlog.store.gateway_state import COUNTED_SECONDS, GatewayState
 from turnlog_domain.kernel.match.aggregate import creation_in
 from turnlog_domain.kernel.match.commands import SUPPORT_COMMANDS

@@ -7,8 +7,8 @@ from litestar.static_files import create_static_files_router
 
 from turnlog import catalog
 from turnlog.fronts import front_for
-from turnlog.gateway.guests import guests
-from turnlog.gateway.library import library
+from turnlog.gateway.routes.guests import guests
+from turnlog.gateway.routes.library import library
 
 WEB = Path(__file__).parent / "web"
 

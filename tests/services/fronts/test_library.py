@@ -4,7 +4,7 @@ import pytest
 
 from tests.support.games import SHIPPED
 from turnlog import catalog
-from turnlog.gateway import library
+from turnlog.gateway.routes import library
 
 BUILT = {"shields": "deck", "duel": "deck", "hexwar": "army"}
 

@@ -14,8 +14,9 @@ from tests.services.gateway.test_gateway import bearer, code, create, heard, lin
 from tests.services.gateway.test_players import guest
 from tests.support.waiting import until
 from turnlog.files import MIB
-from turnlog.gateway import buffers, limits, replays
+from turnlog.gateway.admission import buffers, limits
 from turnlog.gateway.host import Host
+from turnlog.gateway.routes import replays
 from turnlog.gateway.site import WEB
 from turnlog.roles.bots import Bots
 

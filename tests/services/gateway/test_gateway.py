@@ -11,7 +11,8 @@ from websockets.sync.client import connect
 from tests.support.waiting import until
 from turnlog.client.backlog import Backlog
 from turnlog.fronts import front_for
-from turnlog.gateway import limits, sockets
+from turnlog.gateway.admission import limits
+from turnlog.gateway.following import sockets
 from turnlog.runtime import metrics
 
 KEEP = {"command": {"type": "KeepHand"}}

@@ -12,7 +12,7 @@ from tests.services.gateway.test_players import guest, send
 from tests.support.waiting import until
 from turnlog.fronts import front_for
 from turnlog.fronts.narrator import shown_name
-from turnlog.gateway import names, wording
+from turnlog.gateway.following import names, wording
 from turnlog.launch.embedded import free_port
 
 

@@ -9,8 +9,8 @@ from typing import Any
 from weakref import WeakValueDictionary
 
 from turnlog.files import MIB
+from turnlog.gateway.admission.limits import Allowance
 from turnlog.gateway.denial import DeniedError
-from turnlog.gateway.limits import Allowance
 
 UPLOAD_LIMIT = 8 * MIB
 ANSWER_LIMIT = 64 * MIB

@@ -1,4 +1,4 @@
-"""What every request passes first: the Host and Origin checks, and the limits."""
+"""The first stop of every request: the Host and Origin checks, and the limits."""
 
 from collections.abc import Callable, Mapping
 from ipaddress import IPv6Address, IPv6Network
@@ -8,10 +8,10 @@ from urllib.parse import urlsplit
 from cachetools import TTLCache
 from litestar.types import ASGIApp
 
-from turnlog.gateway.buffers import Buffers
+from turnlog.gateway.admission.buffers import Buffers
+from turnlog.gateway.admission.exchange import Exchange, answer
+from turnlog.gateway.admission.limits import POSTING_COSTS, Limits, bearer
 from turnlog.gateway.denial import DeniedError, refuse_unknown_parameters
-from turnlog.gateway.exchange import Exchange, answer
-from turnlog.gateway.limits import POSTING_COSTS, Limits, bearer
 from turnlog.gateway.settings import GatewaySettings
 from turnlog.runtime.logs import log
 

@@ -15,9 +15,9 @@ from litestar.datastructures import Cookie
 from msgspec import Struct
 
 from turnlog.gateway.denial import DeniedError
-from turnlog.gateway.openapi import needs
-from turnlog.gateway.parameters import Bearer, Hosting, token_in
-from turnlog.gateway.players import Guest
+from turnlog.gateway.routes.openapi import needs
+from turnlog.gateway.routes.parameters import Bearer, Hosting, token_in
+from turnlog.gateway.routes.players import Guest
 from turnlog.gateway.tokens import GUEST_LIFETIME_SECONDS
 from turnlog_domain.kernel.match.guests import is_guest
 

@@ -1,4 +1,4 @@
-"""The HTTP and WebSocket routes, all under /api."""
+"""The routes for matches, their lists and their logs, and the router for /api."""
 
 import contextlib
 import functools
@@ -10,16 +10,16 @@ from litestar.di import NamedDependency, Provide
 from litestar.params import JSONBody, QueryParameter, RawBody
 
 from turnlog.client import Reply
-from turnlog.gateway import players, rematches
+from turnlog.gateway.admission.guard import address_of
+from turnlog.gateway.admission.limits import ROWS_PER_REQUEST, SEARCH_COST
 from turnlog.gateway.denial import DeniedError, decided
-from turnlog.gateway.guard import address_of
+from turnlog.gateway.following.sockets import Session
 from turnlog.gateway.host import Host
-from turnlog.gateway.limits import ROWS_PER_REQUEST, SEARCH_COST
 from turnlog.gateway.messages import Created, Joining, Keys, Move, NewMatch, Seated
-from turnlog.gateway.openapi import needs, takes
-from turnlog.gateway.parameters import Address, Bearer, Hosting, MatchId, token_in
-from turnlog.gateway.replays import UPLOAD_LIMIT, Replayer
-from turnlog.gateway.sockets import Session
+from turnlog.gateway.routes import players, rematches
+from turnlog.gateway.routes.openapi import needs, takes
+from turnlog.gateway.routes.parameters import Address, Bearer, Hosting, MatchId, token_in
+from turnlog.gateway.routes.replays import UPLOAD_LIMIT, Replayer
 from turnlog.protocol import answers
 from turnlog.tools.replay import Replay
 

@@ -11,8 +11,8 @@ from turnlog.client import RefusedError
 from turnlog.gateway.denial import DeniedError
 from turnlog.gateway.host import Host
 from turnlog.gateway.messages import Move
-from turnlog.gateway.openapi import needs
-from turnlog.gateway.parameters import Address, Bearer, Hosting, MatchId, token_in
+from turnlog.gateway.routes.openapi import needs
+from turnlog.gateway.routes.parameters import Address, Bearer, Hosting, MatchId, token_in
 from turnlog_domain.kernel.match.events import Place
 
 PATH = "/matches/{match:str}/rematch"

@@ -18,8 +18,8 @@ from msgspec import Raw
 from turnlog import catalog
 from turnlog.errors import UnsupportedError
 from turnlog.fronts.narrator import Narrator
+from turnlog.gateway.following.relay import Relayed
 from turnlog.gateway.messages import Update
-from turnlog.gateway.relay import Relayed
 from turnlog.runtime.guard import OverrunError, guarded, interrupt_waits
 from turnlog.runtime.logs import log, whereabouts
 

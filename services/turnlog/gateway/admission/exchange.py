@@ -5,9 +5,14 @@ from typing import Any
 
 import msgspec
 
-from turnlog.gateway.buffers import PIECE, Buffer, Buffers
+from turnlog.gateway.admission.buffers import PIECE, Buffer, Buffers
+from turnlog.gateway.admission.limits import (
+    BYTES_PER_REQUEST,
+    LOG_BYTES_PER_REQUEST,
+    MALFORMED_COST,
+    Limits,
+)
 from turnlog.gateway.denial import DeniedError
-from turnlog.gateway.limits import BYTES_PER_REQUEST, LOG_BYTES_PER_REQUEST, MALFORMED_COST, Limits
 
 POLICY = (
     "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; "

@@ -11,8 +11,8 @@ from msgspec import Meta, Struct
 
 from turnlog.client import Reply
 from turnlog.gateway.denial import DeniedError, decided
-from turnlog.gateway.openapi import needs
-from turnlog.gateway.parameters import Address, Bearer, Hosting, token_in
+from turnlog.gateway.routes.openapi import needs
+from turnlog.gateway.routes.parameters import Address, Bearer, Hosting, token_in
 from turnlog.protocol import answers
 from turnlog_domain.kernel import Data
 from turnlog_domain.kernel.match.guests import GUEST_PREFIX, is_guest

@@ -10,13 +10,13 @@ from litestar import WebSocket
 from litestar.exceptions import WebSocketDisconnect
 
 from turnlog.client import OverloadedError, RefusedError, Reply
+from turnlog.gateway.admission.guard import address_of
+from turnlog.gateway.admission.limits import BYTES_PER_REQUEST, bearer
 from turnlog.gateway.denial import DeniedError, overloaded
-from turnlog.gateway.guard import address_of
+from turnlog.gateway.following.names import Called
+from turnlog.gateway.following.relay import Relayed
 from turnlog.gateway.host import Host
-from turnlog.gateway.limits import BYTES_PER_REQUEST, bearer
 from turnlog.gateway.messages import Answered, Follow, FollowMe, SocketMove
-from turnlog.gateway.names import Called
-from turnlog.gateway.relay import Relayed
 from turnlog.protocol.intake import admit
 from turnlog_domain.kernel import Refusal
 from turnlog_domain.kernel.log.decoding import Decoder

@@ -1,0 +1,1 @@
+"""The routes under /api, and the OpenAPI document that describes them."""
