@@ -10,6 +10,7 @@ import pytest
 from tests.support.stepping import Stepped, stepped_store
 from turnlog.host.cache import Cache
 from turnlog.roles.worker.turn import MAX_TIME_OUT_BATCHES
+from turnlog.store.archive.link import Link
 
 
 def clocked_match(url):
@@ -41,13 +42,14 @@ def test_a_clocked_match_is_played_timed_out_and_projected_by_hand(server, monke
 
     monkeypatch.setattr(time, "sleep", only_on_other_threads)
     monkeypatch.setattr(threading.Thread, "start", lambda _: None)
-    log, ratings, [row] = clocked_match(server.url)
+    monkeypatch.setattr(Link, "promptly", lambda _, job: job())  # Its thread only bounds a wait.
+    log, ratings, rows = clocked_match(server.url)
     created, _, timed_out = map(json.loads, log.commits)
     assert timed_out["command"] == {"type": "TimeOut"}
     assert 30_000 <= timed_out["queued"] - created["at"] <= 30_200
     assert log.verify().result.ranks == (1, 2)
     assert [each.player for _, each in ratings] == ["a", "b"]
-    assert json.loads(row)["status"] == "finished"
+    assert json.loads(rows["m"])["status"] == "finished"
     assert clocked_match(server.url)[0] == log
 
 
@@ -107,7 +109,7 @@ def test_a_match_that_is_loaded_only_to_time_out_evicts_no_other(stepped):
     create = {"type": "CreateMatch", "game": "tiles", "seats": [{}, {}]}
     queue(store, "timed", id="c", command=create | {"clock": {"move_seconds": 1}})
     stepped.pass_time(200)
-    worker.turns.cache = Cache(1)
+    worker.turns.cache = Cache(1, stepped.clock.elapsed)
     queue(store, "running", id="c", command=create)
     stepped.pass_time(3000)
     assert store.events.log("timed").verify().result.reason == "timeout"
