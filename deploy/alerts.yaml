@@ -19,6 +19,11 @@ groups:
         for: 2m
         labels: { severity: page }
         annotations: { summary: "A role cannot work. /health on {{ $labels.instance }} says why." }
+      - alert: TurnlogArchiveAway
+        expr: max(turnlog_archive_away) > 0
+        for: 1m
+        labels: { severity: page }
+        annotations: { summary: "The archive cannot be reached. `turnlog status` says why." }
       # Senders begin to hold back when a stream is half full, which is 2,048 commands if all are.
       - alert: TurnlogBacklog
         expr: turnlog_backlog_total > 1500 or max(turnlog_fullest_stream_ratio) > 0.4

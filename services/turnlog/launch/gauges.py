@@ -23,7 +23,7 @@ class StatusGauges(Collector):
         except STORE_ERRORS:
             return
         waiting = ("backlog", "projection_lag", "overdue_timers", "queries", "dead_letters")
-        for name in (*waiting, "replicas"):
+        for name in (*waiting, "replicas", "archive_away"):
             yield GaugeMetricFamily(
                 f"turnlog_{name}", "See `turnlog status`", getattr(status, name)
             )

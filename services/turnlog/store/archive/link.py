@@ -61,8 +61,8 @@ class Link:
             yield connection
 
     @contextlib.contextmanager
-    def writing(self, subject: str) -> Iterator[Connection]:
-        with self.sql().writing(subject) as connection:
+    def writing(self, subject: str, *, reads: str = "") -> Iterator[Connection]:
+        with self.sql().writing(subject, reads=reads) as connection:
             yield connection
 
     def sql(self) -> Sql:

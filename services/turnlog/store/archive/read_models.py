@@ -124,7 +124,7 @@ class ReadModels:
         reached: int,
     ) -> bool:
         """Write the data and move the checkpoints, if those are still as `before`."""
-        with self._link.writing(f"shard {shard}") as connection:
+        with self._link.writing(f"shard {shard}", reads="generations") as connection:
             if any(
                 checkpoints(connection, g.checkpoint).get(shard) != n for g, n in before.items()
             ):

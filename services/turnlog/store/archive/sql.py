@@ -3,7 +3,9 @@
 import contextlib
 import functools
 import importlib.util
+import re
 import sqlite3
+import sys
 import zlib
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
@@ -21,6 +23,14 @@ WAIT_SECONDS = 5
 """For a connection, or for another writer of a SQLite file."""
 INSTALLATION = "installation"
 _POOL: dict[str, Any] = {"pool_size": 3, "max_overflow": 13, "pool_timeout": WAIT_SECONDS}
+_TIMEOUTS = {
+    "connect_timeout": str(WAIT_SECONDS),
+    "keepalives_idle": "10",
+    "keepalives_interval": "5",
+    "tcp_user_timeout": "30000",
+}
+_NO_FOLDER = re.compile(r"://|^postgres\S*:|password *=")
+"""Another kind of address, or a mistyped one. Taken for a folder, its password would be shown."""
 _PRAGMAS = "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA secure_delete=ON"
 
 
@@ -34,7 +44,7 @@ class Sql:
         """Whether the operator has chosen this place."""
         if where.startswith(("postgresql://", "postgres://")):
             self.address, self._engine = _postgresql(where)
-        elif "://" in where.removeprefix("file://"):
+        elif _NO_FOLDER.search(where.removeprefix("file://")):
             raise TurnlogError("--archive must be a folder or a postgresql:// URL")
         else:
             folder = Path(where.removeprefix("file://")).expanduser().resolve()
@@ -53,10 +63,14 @@ class Sql:
             raise self.away(cause) from error
 
     @contextlib.contextmanager
-    def writing(self, subject: str) -> Iterator[Connection]:
-        """A transaction. Those with the same subject run one at a time, across all processes."""
+    def writing(self, subject: str, *, reads: str = "") -> Iterator[Connection]:
+        """A transaction. Those with the same subject run one at a time, across all processes.
+
+        Nor does it run beside one whose subject it `reads`.
+        """
         begin = (
             "BEGIN; SET LOCAL idle_in_transaction_session_timeout = '30s'; "
+            f"SELECT pg_advisory_xact_lock_shared({zlib.crc32(reads.encode())}); "
             f"SELECT pg_advisory_xact_lock({zlib.crc32(subject.encode())})"
         )
         with self.reading() as connection:
@@ -157,14 +171,16 @@ def _postgresql(where: str) -> tuple[str, Engine]:
         url = sqlalchemy.make_url(where)
     except (exc.ArgumentError, ValueError):
         raise TurnlogError("--archive is not a valid postgresql:// URL") from None
-    if "@" in (url.host or "") + (url.database or ""):
-        raise TurnlogError("--archive: percent-encode any @ or / in the password")
+    if where.count("@") > (url.username is not None):
+        raise TurnlogError("--archive: write any @ in a name or a password as %40")
     public = {name: value for name, value in url.query.items() if "password" not in name}
     address = URL.create("postgresql", url.username, None, url.host, url.port, url.database, public)
-    timeouts = {"connect_timeout": str(WAIT_SECONDS), "tcp_user_timeout": "30000"}
-    url = url.set(drivername="postgresql+psycopg", query={**timeouts, **url.query})
+    url = url.set(drivername="postgresql+psycopg", query={**_TIMEOUTS, **url.query})
+    # A prepared statement would keep the plan that suited its table when that was nearly empty.
+    # Batches of writes, which gain the most, are prepared whatever the threshold.
+    unprepared = {"prepare_threshold": sys.maxsize}
     engine = sqlalchemy.create_engine(
-        url, isolation_level="AUTOCOMMIT", pool_pre_ping=True, **_POOL
+        url, isolation_level="AUTOCOMMIT", pool_pre_ping=True, connect_args=unprepared, **_POOL
     )
     return address.render_as_string(), engine
 

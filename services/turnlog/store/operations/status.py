@@ -53,6 +53,7 @@ class Status(Struct):
     """How many are connected. On a Cluster, to the primary that has the fewest."""
     archive: str | None
     """Its address, once the installation has one."""
+    archive_away: bool
     notes: list[str]
     """What an operator should know, although the service works."""
 
@@ -96,6 +97,7 @@ def status_of(store: Store) -> Status:
         projections=lags.installed,
         replicas=replicas.connected,
         archive=archive.address or None,
+        archive_away=lags.recorded is None,
         notes=[*replicas.risks(), *_clock_notes(database.clock.ahead)],
     )
     if not archive.named:
