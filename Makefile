@@ -8,7 +8,8 @@ PYTEST := $(BIN)/pytest -n 4 --dist worksteal
 unexport PYTHONDONTWRITEBYTECODE
 VIEW_TYPES := "$(CURDIR)/$(BIN)/python" -m turnlog.fronts.view_types
 SERVICE_TESTS := tests/services/host tests/services/roles/worker tests/services/roles/projector tests/services/client \
-	tests/services/cli/test_repartition.py $(addprefix tests/services/roles/test_,effects.py archiver.py bots.py players.py studio.py)
+	tests/services/history tests/services/cli/test_repartition.py \
+	$(addprefix tests/services/roles/test_,effects.py archiver.py bots.py players.py studio.py)
 
 .PHONY: demo serve test test-all lint view-types docs fault-sim faults bench
 
@@ -21,11 +22,12 @@ serve: .venv/.run
 test: .venv/.test
 	$(PYTEST) -m "not full"
 
-# Needs Node and Chromium, and promtool, kubectl and docker-compose for the files in deploy/.
+# Needs Node, Chromium and PostgreSQL, and promtool, kubectl and docker-compose for the files in deploy/.
 test-all: .venv/.dev node_modules test
 	$(PYTEST) -m full
-	for topology in valkey sentinel cluster; do \
-		$(PYTEST) -m "not full" --topology $$topology $(SERVICE_TESTS) || exit 1; done
+	$(PYTEST) -m "not full" --topology valkey --archive postgresql $(SERVICE_TESTS)
+	$(PYTEST) -m "not full" --topology sentinel $(SERVICE_TESTS)
+	$(PYTEST) -m "not full" --topology cluster $(SERVICE_TESTS)
 
 lint: .venv/.dev node_modules view-types
 	$(BIN)/ruff check .
