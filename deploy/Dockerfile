@@ -4,11 +4,10 @@ COPY pyproject.toml README.md /source/
 COPY domain /source/domain
 COPY projections /source/projections
 COPY services /source/services
-RUN python -m venv /opt/turnlog && /opt/turnlog/bin/pip install --no-cache-dir /source
+RUN python -m venv /opt/turnlog && /opt/turnlog/bin/pip install --no-cache-dir '/source[postgres]'
 
 FROM python:3.11-slim
 COPY --from=build /opt/turnlog /opt/turnlog
-RUN install -d -o 10001 -g 10001 /archive
 ENV PATH=/opt/turnlog/bin:$PATH
 USER 10001:10001
 ENTRYPOINT ["turnlog"]

@@ -53,7 +53,7 @@ x-sentinel: &sentinel
   entrypoint: [sh, /etc/turnlog/member.sh, sentinel]
   volumes: [*scripts, *see-redis, *see-replica1, *see-replica2, "sentinels:/data"]
 
-x-role: &role
+x-replicated-role: &role
   depends_on: [sentinel1, sentinel2, sentinel3]
   environment:
     TURNLOG_REDIS: redis+sentinel://turnlog:${SERVICE_PASSWORD:?}@${SUBNET:-10.83.90}.21,${SUBNET:-10.83.90}.22,${SUBNET:-10.83.90}.23/main?sentinel_password=${SENTINEL_PASSWORD:?}

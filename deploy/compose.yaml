@@ -1,4 +1,4 @@
-# Set the three passwords (letters and digits, as they go into URLs), and BACKUP_PASSWORD and
+# Set the four passwords (letters and digits, as they go into URLs), and BACKUP_PASSWORD and
 # ADMIN_PASSWORD if you want those users. For a public site, set TURNLOG_ALLOWED_HOSTS to its name. Then:
 #   docker compose -f deploy/compose.yaml up --build --scale worker=3
 name: turnlog
@@ -9,11 +9,12 @@ x-role: &role
   restart: unless-stopped
   read_only: true
   cap_drop: [ALL]
-  depends_on: [redis]
-  volumes: ["archive:/archive"]
+  depends_on:
+    redis: { condition: service_started }
+    postgres: { condition: service_healthy }
   environment:
     TURNLOG_REDIS: redis://turnlog:${SERVICE_PASSWORD:?}@redis:6379
-    TURNLOG_ARCHIVE: /archive
+    TURNLOG_ARCHIVE: postgresql://turnlog:${ARCHIVE_PASSWORD:?}@postgres:5432/turnlog
     TURNLOG_METRICS: 0.0.0.0:9390
   healthcheck:
     test: [CMD, python, -c, "import urllib.request as r; r.urlopen('http://127.0.0.1:9390/health')"]
@@ -33,6 +34,21 @@ services:
       ADMIN_PASSWORD: ${ADMIN_PASSWORD:-}
     volumes: ["./redis:/etc/turnlog:ro", "data:/data"]
     ports: ["127.0.0.1:6390:6379"]
+  postgres:
+    image: postgres:17
+    restart: unless-stopped
+    command: [postgres, -c, max_connections=300]
+    shm_size: 256mb
+    environment:
+      POSTGRES_USER: turnlog
+      POSTGRES_PASSWORD: ${ARCHIVE_PASSWORD:?}
+      POSTGRES_DB: turnlog
+    volumes: ["postgres:/var/lib/postgresql/data"]
+    healthcheck:
+      # Over TCP, because the server that sets a new volume up listens only on its socket.
+      test: [CMD, pg_isready, -h, 127.0.0.1, -U, turnlog]
+      interval: 5s
+      start_period: 5m
   worker:
     <<: *role
     command: [worker]
@@ -46,7 +62,7 @@ services:
   gateway:
     <<: *role
     command: [gateway]
-    volumes: []
+    depends_on: [redis]
     environment:
       TURNLOG_REDIS: redis://gateway:${GATEWAY_PASSWORD:?}@redis:6379
       TURNLOG_HTTP: 0.0.0.0:8390
@@ -58,4 +74,4 @@ services:
 
 volumes:
   data:
-  archive:
+  postgres:

@@ -1,5 +1,7 @@
-# Bring your own Redis, with the settings and users in ../redis, and a Secret with their URLs:
-#   kubectl create secret generic turnlog --from-literal=service-url=… --from-literal=gateway-url=…
+# Bring your own Redis, with the settings and users in ../redis, and an empty PostgreSQL database.
+# Put their URLs in a Secret:
+#   kubectl create secret generic turnlog --from-literal=service-url=… --from-literal=gateway-url=… \
+#     --from-literal=archive-url=postgresql://…
 #   kubectl apply -k deploy/kubernetes
 apiVersion: kustomize.config.k8s.io/v1beta1
 kind: Kustomization
@@ -12,7 +14,6 @@ images:
 configMapGenerator:
   - name: turnlog
     literals:
-      - TURNLOG_ARCHIVE=/archive
       - TURNLOG_METRICS=0.0.0.0:9390
       - TURNLOG_HTTP=0.0.0.0:8390
       # Add the name that your ingress serves.

@@ -10,9 +10,6 @@ spec:
       enableServiceLinks: false
       securityContext:
         runAsNonRoot: true
-        fsGroup: 10001
-        # Otherwise every pod's start would wait while each file of the archive changes its group.
-        fsGroupChangePolicy: OnRootMismatch
         seccompProfile: { type: RuntimeDefault }
       containers:
         - name: turnlog

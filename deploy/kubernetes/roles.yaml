@@ -13,9 +13,9 @@ spec:
           env:
             - name: TURNLOG_REDIS
               valueFrom: { secretKeyRef: { name: turnlog, key: service-url } }
+            - name: TURNLOG_ARCHIVE
+              valueFrom: { secretKeyRef: { name: turnlog, key: archive-url } }
           resources: { requests: { cpu: 500m, memory: 256Mi }, limits: { cpu: "1", memory: 512Mi } }
-          volumeMounts: [{ name: archive, mountPath: /archive, readOnly: true }]
-      volumes: [{ name: archive, persistentVolumeClaim: { claimName: turnlog-archive } }]
 ---
 apiVersion: apps/v1
 kind: Deployment
@@ -32,6 +32,8 @@ spec:
           env:
             - name: TURNLOG_REDIS
               valueFrom: { secretKeyRef: { name: turnlog, key: service-url } }
+            - name: TURNLOG_ARCHIVE
+              valueFrom: { secretKeyRef: { name: turnlog, key: archive-url } }
           resources: { requests: { cpu: 100m, memory: 128Mi }, limits: { cpu: "1", memory: 256Mi } }
 ---
 apiVersion: apps/v1
@@ -49,9 +51,9 @@ spec:
           env:
             - name: TURNLOG_REDIS
               valueFrom: { secretKeyRef: { name: turnlog, key: service-url } }
+            - name: TURNLOG_ARCHIVE
+              valueFrom: { secretKeyRef: { name: turnlog, key: archive-url } }
           resources: { requests: { cpu: 250m, memory: 256Mi }, limits: { cpu: "1", memory: 512Mi } }
-          volumeMounts: [{ name: archive, mountPath: /archive, readOnly: true }]
-      volumes: [{ name: archive, persistentVolumeClaim: { claimName: turnlog-archive } }]
 ---
 apiVersion: apps/v1
 kind: Deployment
@@ -68,6 +70,8 @@ spec:
           env:
             - name: TURNLOG_REDIS
               valueFrom: { secretKeyRef: { name: turnlog, key: service-url } }
+            - name: TURNLOG_ARCHIVE
+              valueFrom: { secretKeyRef: { name: turnlog, key: archive-url } }
           resources: { requests: { cpu: 250m, memory: 256Mi }, limits: { cpu: "1", memory: 512Mi } }
 ---
 apiVersion: apps/v1
@@ -85,9 +89,9 @@ spec:
           env:
             - name: TURNLOG_REDIS
               valueFrom: { secretKeyRef: { name: turnlog, key: service-url } }
+            - name: TURNLOG_ARCHIVE
+              valueFrom: { secretKeyRef: { name: turnlog, key: archive-url } }
           resources: { requests: { cpu: 100m, memory: 128Mi }, limits: { cpu: "1", memory: 512Mi } }
-          volumeMounts: [{ name: archive, mountPath: /archive, readOnly: true }]
-      volumes: [{ name: archive, persistentVolumeClaim: { claimName: turnlog-archive } }]
 ---
 apiVersion: apps/v1
 kind: Deployment
@@ -104,9 +108,9 @@ spec:
           env:
             - name: TURNLOG_REDIS
               valueFrom: { secretKeyRef: { name: turnlog, key: service-url } }
+            - name: TURNLOG_ARCHIVE
+              valueFrom: { secretKeyRef: { name: turnlog, key: archive-url } }
           resources: { requests: { cpu: 100m, memory: 256Mi }, limits: { cpu: "1", memory: 512Mi } }
-          volumeMounts: [{ name: archive, mountPath: /archive, readOnly: false }]
-      volumes: [{ name: archive, persistentVolumeClaim: { claimName: turnlog-archive } }]
 ---
 apiVersion: apps/v1
 kind: Deployment

@@ -5,14 +5,6 @@ spec:
   selector: { app: turnlog, role: gateway }
   ports: [{ name: http, port: 80, targetPort: http }]
 ---
-# Not needed if TURNLOG_ARCHIVE names an object store.
-apiVersion: v1
-kind: PersistentVolumeClaim
-metadata: { name: turnlog-archive }
-spec:
-  accessModes: [ReadWriteMany]
-  resources: { requests: { storage: 20Gi } }
----
 # It needs an adapter that serves the recorded series turnlog_backlog_total (see alerts.yaml) as an
 # external metric. More workers than partitions would stand idle.
 apiVersion: autoscaling/v2

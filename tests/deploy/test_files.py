@@ -11,7 +11,9 @@ import yaml
 
 from tests.support.compose import REPLICATED, SENTINELS, services_of
 from tests.support.games import ROOT
+from tests.support.postgres import Postgres
 from tests.support.servers import Process
+from tests.support.service import Service
 from tests.support.waiting import until
 from turnlog.launch.embedded import free_port
 from turnlog.protocol.messages import ALL_BACKLOG
@@ -53,7 +55,12 @@ def test_the_kubernetes_manifests_fit_their_schemas_and_every_role_has_probes_an
         assert container["image"] == f"turnlog:{version}"
         assert container["livenessProbe"]["httpGet"]["path"] == "/live"
         assert container["startupProbe"]["httpGet"]["path"] == "/live"
-        assert pod["securityContext"]["fsGroupChangePolicy"] == "OnRootMismatch"
+        secrets = {each["name"] for each in container["env"]}
+        assert ("TURNLOG_ARCHIVE" in secrets) == (container["args"] != ["gateway"])
+        assert "volumes" not in pod
+    job = yaml.safe_load((DEPLOY / "kubernetes/upgrade.yaml").read_text())
+    kubernetes_validate.validate(job, kubernetes_validate.latest_version(), strict=True)
+    assert job["spec"]["template"]["spec"]["containers"][0]["image"] == f"turnlog:{version}"
 
 
 def test_a_gateway_answers_its_probes_by_the_pods_address(bare):
@@ -107,7 +114,7 @@ def test_one_service_builds_the_image_and_none_pulls_it():
     assert {each["pull_policy"] for each in roles} == {"never"}
 
 
-def test_the_images_steps_install_what_every_compose_role_runs(bare, tmp_path):
+def test_the_images_steps_install_what_every_compose_role_runs(server, tmp_path):
     build = (DEPLOY / "Dockerfile").read_text().split("\nFROM ")[1]
     moved = build.replace("/source", f"{tmp_path}/source").replace("/opt", f"{tmp_path}/opt")
     (tmp_path / "source").mkdir()
@@ -116,15 +123,19 @@ def test_the_images_steps_install_what_every_compose_role_runs(bare, tmp_path):
             output("sh", "-c", " ".join(words))
         for name in words[:-1] if step == "COPY" else ():
             (shutil.copytree if (ROOT / name).is_dir() else shutil.copy)(ROOT / name, words[-1])
-    roles = {name: each for name, each in services_of(["compose.yaml"]).items() if name != "redis"}
-    with contextlib.ExitStack() as running:
+    roles = {n: s for n, s in services_of(["compose.yaml"]).items() if s["image"] == "turnlog"}
+    with (
+        Postgres() as postgres,
+        Service(server.url, tmp_path, archive=postgres.database()) as bare,
+        contextlib.ExitStack() as running,
+    ):
         for name, role in roles.items():
             address = f"127.0.0.1:{free_port()}"
             local = role["environment"] | {
                 "TURNLOG_REDIS": bare.url,
                 "TURNLOG_METRICS": address,
                 "TURNLOG_NAMESPACE": bare.namespace,
-                "TURNLOG_ARCHIVE": str(tmp_path / "archive"),
+                "TURNLOG_ARCHIVE": bare.settings.archive,
                 "TURNLOG_HTTP": f"127.0.0.1:{free_port()}",
             }
             command = [tmp_path / "opt/turnlog/bin/turnlog"]

@@ -2,6 +2,7 @@
 
 import re
 import shutil
+import tarfile
 from pathlib import Path
 
 import pytest
@@ -17,6 +18,7 @@ from turnlog.client import BlockingClient
 pytestmark = pytest.mark.full
 
 RELEASED = Path(__file__).with_name("43bf4ed")
+DOCS = ROOT / "docs/deploying.md"
 
 
 @pytest.fixture
@@ -205,12 +207,36 @@ def test_servers_that_start_at_once_agree_on_the_primary_without_the_sentinels(c
         shutil.copytree(kept, compose.volume(""))
 
 
+def test_a_released_set_up_is_upgraded_by_the_documented_command(compose, tmp_path):
+    with tarfile.open(ROOT / "tests/released" / RELEASED.name / "stored.tar.xz") as packed:
+        packed.extractall(tmp_path, filter="data")
+    shutil.move(tmp_path / "data", compose.volume("data"))
+    shutil.move(compose.volume("data") / "archive", compose.volume("archive"))
+    files = list(compose.volume("archive").rglob("*.gz"))
+    step = re.search(r"run --rm -v turnlog_(\w+):(\S+):ro (\w+) (.*)", DOCS.read_text())
+    volume, target, role, command = step.groups()
+    up(compose)
+    compose.start("postgres")
+    assert compose.run(role, ["upgrade"], {}) == 1, "without the volume, the files are missing"
+    assert compose.run(role, command.split(), {volume: target}) == 0, compose.said(role)
+    compose.down()
+    shutil.rmtree(compose.volume("archive"))
+    up(compose)
+    compose.start("postgres", *compose.roles)
+    flags = ["--redis", compose.url_for("turnlog"), "--archive", compose.postgres.url("turnlog")]
+    until(lambda: turnlog("status", *flags).returncode == 0, 120)
+    audit = turnlog("audit", "--all", *flags)
+    assert audit.returncode == 0, audit.stdout
+    assert int(audit.stdout.split()[0]) >= len(files) > 0
+
+
 def test_all_five_games_play_on_across_a_crash_and_a_restart_of_everything(compose, tmp_path):
     up(compose)
-    compose.start(*compose.roles)
+    compose.start("postgres", *compose.roles)
     until(lambda: all('"started"' in compose.said(name) for name in compose.roles), 120)
+    installation = {"namespace": "turnlog", "archive": compose.postgres.url("turnlog")}
     with (
-        Service(compose.url_for("turnlog"), tmp_path, namespace="turnlog", partitions=8) as service,
+        Service(compose.url_for("turnlog"), tmp_path, **installation) as service,
         BlockingClient(compose.url_for("integrator"), timeout=120) as service.client,
     ):
         receipts = {game: [] for game in GAMES}

@@ -12,6 +12,7 @@ from pathlib import Path
 
 import redis
 
+from tests.support import postgres
 from tests.support.games import ROOT
 from tests.support.servers import PASSWORDS, TURNLOG, VARIABLES, environment
 from tests.support.topologies import SENTINEL_PASSWORD, valkey_binary
@@ -22,6 +23,7 @@ SERVERS = ("redis", "replica1", "replica2")
 SENTINELS = ("sentinel1", "sentinel2", "sentinel3")
 SECRETS = {name: PASSWORDS[user] for user, name in VARIABLES.items()}
 SECRETS["SENTINEL_PASSWORD"] = SENTINEL_PASSWORD
+SECRETS["ARCHIVE_PASSWORD"] = postgres.PASSWORD
 REPLICATED = ("compose.yaml", "compose.replicated.yaml")
 
 
@@ -39,12 +41,16 @@ class Compose:
         self.folder = folder
         self.subnet = f"127.{random.randrange(1, 255)}.{random.randrange(256)}"
         self.running = {}
+        self.postgres = None
+        """It stands for the image, and keeps the volume's data itself."""
 
     def __enter__(self):
         return self
 
     def __exit__(self, *_):
         self.kill(*self.running)
+        if self.postgres:
+            self.postgres.__exit__()
 
     def load(self, deploy=ROOT / "deploy", files=REPLICATED, **variables):
         self.secrets = SECRETS | variables
@@ -60,28 +66,49 @@ class Compose:
 
     def start(self, *names):
         for name in names:
-            service, address = self.services[name], self.addresses[name]
-            container = self.folder / "containers" / name
-            container.mkdir(parents=True, exist_ok=True)
-            local = self._localiser(service, container, address)
-            words = [*(service.get("entrypoint") or ()), *(service.get("command") or ())]
-            command = [local(word) for word in words]
-            if name in self.roles:
-                command = [*TURNLOG, *command]
+            if name == "postgres":
+                self.running[name] = self._start_postgres(self.services[name])
             else:
-                command += ["--bind", address, "--bind-source-addr", address]
-            variables = {key: local(value) for key, value in service["environment"].items()}
-            variables = environment(SERVER=str(valkey_binary()), TMPDIR=str(container), **variables)
-            with (self.folder / f"{name}.log").open("ab") as log:
-                self.running[name] = children.spawn(
-                    command, stdout=log, stderr=log, env=variables, cwd=container
-                )
+                self.running[name] = self._spawn(name, self.services[name])
+
+    def run(self, name, command, volumes):
+        """As `docker compose run` does. Gives the exit status."""
+        root = self.folder / "containers" / name
+        for volume, target in volumes.items():
+            shutil.copytree(self.volume(volume), f"{root}{target}")
+        command = [f"{root}{word}" if word.startswith("/") else word for word in command]
+        process = self._spawn(name, self.services[name] | {"command": command})
+        with process.stdin:
+            return process.wait()
+
+    def _spawn(self, name, service):
+        address, container = self.addresses[name], self.folder / "containers" / name
+        container.mkdir(parents=True, exist_ok=True)
+        local = self._localiser(service, container, address)
+        words = [*(service.get("entrypoint") or ()), *(service.get("command") or ())]
+        command = [local(word) for word in words]
+        if name in self.roles:
+            command = [*TURNLOG, *command]
+        else:
+            command += ["--bind", address, "--bind-source-addr", address]
+        variables = {key: local(value) for key, value in service["environment"].items()}
+        variables = environment(SERVER=str(valkey_binary()), TMPDIR=str(container), **variables)
+        with (self.folder / f"{name}.log").open("ab") as log:
+            return children.spawn(command, stdout=log, stderr=log, env=variables, cwd=container)
+
+    def _start_postgres(self, service):
+        if self.postgres:
+            self.postgres.start()
+        else:
+            given, host = service["environment"], self.addresses["postgres"]
+            login = {"host": host, "port": 5432, "password": given["POSTGRES_PASSWORD"]}
+            self.postgres = postgres.Postgres(*service["command"][2::2], **login)
+            self.postgres.ask(f"CREATE DATABASE {given['POSTGRES_DB']}")
+        return self.postgres.process
 
     def _localiser(self, service, container, address):
         places = {"0.0.0.0": address}
-        places |= {
-            name: self.addresses[name] for name in SERVERS + SENTINELS if name in self.services
-        }
+        places |= {name: self.addresses[name] for name in self.services if name not in self.roles}
         for mount in service.get("volumes", ()):
             if mount["type"] == "bind":
                 place = container / Path(mount["target"]).name
@@ -94,7 +121,9 @@ class Compose:
         return lambda text: known.sub(lambda found: places[found[0]], text)
 
     def kill(self, *names, number=signal.SIGKILL):
-        for name in names:
+        if "postgres" in names:
+            self.postgres.stop()
+        for name in set(names) - {"postgres"}:
             with contextlib.suppress(ProcessLookupError):
                 os.killpg(self.running[name].pid, number)
         for name in names:
@@ -102,7 +131,7 @@ class Compose:
 
     def down(self):
         """Stop everything, and lose all but the named volumes."""
-        for group in (self.roles, SENTINELS, SERVERS):
+        for group in (self.roles, SENTINELS, SERVERS, ["postgres"]):
             self.kill(*self.running.keys() & group, number=signal.SIGTERM)
         shutil.rmtree(self.folder / "containers")
 

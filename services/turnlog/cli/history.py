@@ -22,7 +22,7 @@ def upgrade(*, location: Location = HERE) -> int:
     The status is 1 if an archived file could not be moved. A later run tries that file again.
     """
     with reach(location, mending="upgrade") as store:
-        change = Upgrade(store)
+        change = Upgrade(store, location.data)
         with progress("Upgrading", change.size()) as advance:
             change.run(advance)
     for match, cause in change.faults.items():

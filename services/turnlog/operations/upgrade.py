@@ -5,6 +5,7 @@ Every step can be done again, and no role starts until the last has been done. N
 
 import contextlib
 from collections.abc import Callable, Sequence
+from pathlib import Path
 
 import msgspec
 
@@ -32,8 +33,10 @@ _summary = msgspec.json.Decoder(Summary).decode
 
 
 class Upgrade:
-    def __init__(self, store: Store) -> None:
+    def __init__(self, store: Store, data: Path | None = None) -> None:
+        """Files are looked for in the `data` folder's archive too, wherever the database goes."""
         self._store = store
+        self._data = data
         self._old = LayoutOne(store)
         self.faults: dict[str, str] = {}
         """The archived matches whose files could not be moved, each with the cause."""
@@ -48,6 +51,7 @@ class Upgrade:
     def run(self, advance: Advance) -> None:
         """Run on upgraded data, this tries again the files that could not be moved."""
         store, old, folders = self._store, self._old, self._find_folders()
+        folders += [str(self._data / "archive")] if self._data else []
         if old.is_current():
             try:
                 store.archive.link.sql()
@@ -75,7 +79,8 @@ class Upgrade:
         """Where files may be. Unless another is named, the latest also gets the database."""
         link, folders = self._store.archive.link, self._old.folders()
         if link.place and link.place.is_named:
-            return [link.place.where.removeprefix("file://"), *folders]
+            where = link.place.where.removeprefix("file://")
+            return folders if "://" in where else [where, *folders]
         if self._old.file_count() and not link.registration().named:
             if not folders:
                 raise TurnlogError("say where the archived files are, with --archive or --data")
