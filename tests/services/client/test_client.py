@@ -97,3 +97,15 @@ def test_replies_are_read_from_a_stream_that_starts_again_with_lower_ids(service
     for name in service.client._client._requests._names:
         service.redis.delete(service.keys.replies(name))
     assert service.client.observe("m").version == 1
+
+
+def test_an_export_of_many_pages_is_the_whole_log(service, monkeypatch):
+    service.quick_match("m")
+    whole, query = service.client.export("m"), Client.query
+
+    def three_lines(client, type, **fields):
+        return query(client, type, limit=3, **fields)
+
+    monkeypatch.setattr(Client, "query", three_lines)
+    assert service.client.export("m") == whole
+    assert whole.count(b"\n") == len(service.log("m").lines()) > 6
