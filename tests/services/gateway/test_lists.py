@@ -65,14 +65,15 @@ def test_the_apps_pages_and_files_take_any_parameter(gateway):
 def test_no_page_or_cursor_of_a_strangers_list_names_a_private_match(service, gateway, monkeypatch):
     monkeypatch.setattr("turnlog.roles.projector.listings.MAX_SCANNED", 1)
     http, seats = gateway(requests_per_second=10_000), [{"player": "ann"}, {}]
-    for number in range(4):
+    for number in range(6):
+        labels = {"ab"[number % 2]: "1"}
         for kind in ("public", "secret"):
-            match, terms = f"{kind}-{number}", {"labels": {"a": "1"}, "private": kind == "secret"}
+            match, terms = f"{kind}-{number}", {"labels": labels, "private": kind == "secret"}
             service.client.create(match, "tiles", seats, **terms)
             if number % 2:
                 service.client.send(match, RESIGN, seat=0).unwrap()
     service.projected()
-    for query in [{}, {"running_first": True}, {"player": "ann"}, {"label": ["a=1", "b=2"]}]:
+    for query in [{}, {"running_first": True}, {"player": "ann"}, {"label": ["a=1", "b=1"]}]:
         seen = str(list(pages(http, limit=1, **query)))
         assert ("public" in seen, "secret" in seen) == (True, False), query
 

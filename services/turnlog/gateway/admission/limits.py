@@ -21,7 +21,8 @@ MAX_CALLERS = 100_000
 POSTING_COSTS = {"matches": 3, "join": 3, "rematch": 4, "check": 4, "guests": 3, "replays": 4}
 """By the last part of the route's path."""
 ROWS_PER_REQUEST = 200
-SEARCH_COST = 10
+SEARCH_COST = 3
+"""What a list adds if no one index serves its filters, so that matches must be searched."""
 MALFORMED_COST = 10
 """What a 400 adds, since finding a list's faults takes longer than accepting it."""
 FILE_COST = 0.4

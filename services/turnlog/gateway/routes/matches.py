@@ -75,7 +75,7 @@ async def matches(
         "label": _labels(label) if label else None,
         "private": None if is_own else False,
     }
-    if label and (player is not None or len(label) > 1):  # No one index serves these.
+    if label and (player is not None or len(label) > 1):
         host.limits.charge(address, SEARCH_COST)
     page = await host.client.query(
         "ListMatches", cursor=cursor, limit=limit, running_first=running_first, **filters
