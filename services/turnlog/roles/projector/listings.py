@@ -45,7 +45,8 @@ def matches(archive: Archive, query: messages.ListMatches) -> answers.MatchPage:
     room = query.limit - len(running.matches)
     ended = _newest(archive, structs.replace(query, limit=max(room, 1)), ENDED, TOP)
     if not room:
-        return answers.MatchPage(running.matches, f"{10**13 - 1} {TOP}" if ended.matches else None)
+        has_more = ended.matches or ended.next
+        return answers.MatchPage(running.matches, f"{10**13 - 1} {TOP}" if has_more else None)
     return answers.MatchPage(running.matches + ended.matches, ended.next)
 
 
