@@ -113,11 +113,14 @@ def test_an_installed_projection_is_given_only_what_it_has_not_had(request, deed
     given = []
     deeds.apply = lambda change, _: given.extend(each["type"] for each in change.events())
     upgraded = request.getfixturevalue("upgraded")
-    running = [each["match"] for each in expected["matches"] if not each["result"]]
-    endings = [upgraded.client.send(match, {"type": "AbortMatch"}).unwrap() for match in running]
+    since = []
+    for each in (each for each in expected["matches"] if not each["result"]):
+        upgraded.client.send(each["match"], {"type": "AbortMatch"}).unwrap()
+        since += upgraded.commits(each["match"])[each["version"] :]
     upgraded.projected()
     until(lambda: status_of(upgraded.store).projections == {"deeds@1": 0})
-    assert sorted(given) == sorted(event["type"] for each in endings for event in each.events) != []
+    assert sorted(given) == sorted(event["type"] for each in since for event in each["events"])
+    assert "MatchEnded" in given
     for player, answer in expected["deeds"].items():
         found = upgraded.client.query("GetProjection", name="deeds", key=player)
         assert within(found, answer) == answer

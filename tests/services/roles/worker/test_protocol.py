@@ -29,7 +29,8 @@ def test_a_partition_is_the_crc_of_the_match_id():
 
 
 def test_meta_fixes_the_partitions_and_the_format(bare):
-    assert bare.redis.hgetall(f"{bare.namespace}:meta") == {b"partitions": b"4", b"format": b"1"}
+    meta = bare.redis.hmget(f"{bare.namespace}:meta", "partitions", "format", "layout")
+    assert meta == [b"4", b"1", b"2"]
 
 
 def test_a_reply_has_the_documented_fields(service):

@@ -10,6 +10,7 @@ from turnlog.launch.roles import new_role
 from turnlog.roles.share import owners
 from turnlog.roles.worker import Worker
 from turnlog.store.leases import Member, Roster
+from turnlog.store.logs.commits import Refused
 from turnlog.store.queues import command_queue
 
 CREATE = {
@@ -34,14 +35,14 @@ def test_a_worker_that_has_lost_its_lease_commits_nothing(bare):
     bare.post(CREATE)
     keys, batch = bare.keys_of("m"), decided_batch(bare, "old")
     bare.redis.set(keys.lease("worker"), "new")
-    assert bare.store.commits.commit([batch]) == [None]
+    assert bare.store.commits.commit([batch]) == [Refused.DISPLACED]
     assert not bare.redis.exists(keys.log("m"), keys.feed, keys.heads)
 
 
 def test_a_commit_is_safe_to_repeat(bare):
     bare.post(CREATE)
     work = decided_batch(bare, "token")
-    assert [bare.store.commits.commit([work]) for _ in range(2)] == [[[]], [None]]
+    assert [bare.store.commits.commit([work]) for _ in range(2)] == [[[]], [Refused.DISPLACED]]
     assert len(bare.commits("m")) == 1
 
 
