@@ -18,7 +18,7 @@ from turnlog_projections import matches as listed
 from turnlog_projections.matches import ENDED, RUNNING, Summary
 from turnlog_projections.ratings import Rating
 
-MAX_SCANNED = 500
+MAX_SCANNED = 250
 """For filters that no one index serves. The page may then be short, and still have a `next`."""
 SPARE_CHANGES = 10
 """Read from each shard beyond its share of a page, so that few have to be read twice."""
