@@ -6,6 +6,8 @@ from unittest import mock
 from turnlog.store.archive import link, sql
 from turnlog.store.archive.link import Link
 from turnlog.store.archive.sql import Sql
+from turnlog.store.logs import resting
+from turnlog.store.logs.resting import Resting
 
 AT_A_COMMIT = ("die before a SQL commit", "die after a SQL commit", "lose a SQL commit's answer")
 
@@ -13,12 +15,13 @@ AT_A_COMMIT = ("die before a SQL commit", "die after a SQL commit", "lose a SQL 
 @contextlib.contextmanager
 def simulated_archive(world):
     """Faults strike only the roles. Nothing here waits, or draws from anything but the seed."""
-    reading, writing = Sql.reading, Sql.writing
+    reading, writing, bringing_back = Sql.reading, Sql.writing, Resting.bring_back
 
     def read(self):
         if process := world.running:
             process.before_call()
             if world.archive_is_away:
+                world.turned_away_at = world.time
                 raise self.away("the simulation has taken it away")
         return reading(self)
 
@@ -35,10 +38,16 @@ def simulated_archive(world):
         if process and process.suffers(unanswered):
             raise self.away("the answer was lost")
 
+    def bring_back(self, stream):
+        bringing_back(self, stream)
+        world.returns += "/" in stream
+
     pragmas = sql._PRAGMAS.replace("synchronous=FULL", "synchronous=OFF")
     with (
         mock.patch.multiple(Sql, reading=read, writing=write),
         mock.patch.multiple(sql, WAIT_SECONDS=0, _PRAGMAS=pragmas),
+        mock.patch.object(Resting, "bring_back", bring_back),
+        mock.patch.object(resting, "STAY_MS", 3000),
         mock.patch.object(Link, "promptly", lambda _, job: job()),
         mock.patch.object(link, "secrets", token_hex=lambda n: world.random.randbytes(n).hex()),
     ):

@@ -17,7 +17,7 @@ def check(world, players, readers):
     store, admin = world.open_store(), world.primary.redis
     logs = {match: store.events.log(match) for match in sorted(store.events.matches())}
     commits = {match: list(map(msgspec.json.decode, log.commits)) for match, log in logs.items()}
-    own = check_pairing_and_rewards(store, logs)
+    own = check_pairing_and_rewards(store, logs, players.shaken)
     outcomes_are_in_the_logs(players, commits | plain(own), store.events.voids(list(logs)))
     check_answers(readers, logs)
     keys = store.seal_keys.public()
@@ -35,6 +35,8 @@ def check(world, players, readers):
     )
     ended = Counter((match, log[-1]["head"]) for match, log in commits.items())
     assert Counter((each["match"], each["head"]) for each in results) == ended, "results differ"
+    listed = [msgspec.json.decode(each.body) for each in store.archive.results.page(0, 10**6)]
+    assert Counter((each["match"], each["head"]) for each in listed) == ended, "results are missing"
     tables = SimpleNamespace(store=store)
     live = read_models(tables)
     rebuild(store)

@@ -1,11 +1,14 @@
 """Simulated senders. They retry as the docs say to, and keep all that they are told."""
 
+import itertools
+
 import msgspec
 import redis
 from msgspec import Raw
 
 from tests.released.make import GAMES
 from tests.simulation.seekers import NAMES, Seeker
+from turnlog.host.handler import ARCHIVE_AWAY
 from turnlog_domain.players.aggregate import stream_of
 from turnlog_domain.players.seeking import BEING_PAIRED
 
@@ -44,6 +47,10 @@ class Told(msgspec.Struct, gc=False):
 told = msgspec.json.Decoder(Told).decode
 
 
+def stream_in(request):
+    return request.get("match") or stream_of(request["player"])
+
+
 class Table:
     """One match, played by both its seats, with one request open at a time."""
 
@@ -58,6 +65,12 @@ class Table:
         setup["pool"] = self.random.choice([None, "season"])
         self.to_join = [seat for seat in (0, 1) if self.random.random() < 0.9]
         self.send(None, **{"type": "Observe"} if paired else {"type": "CreateMatch", **setup})
+        self.opening = self.request
+
+    def start_again(self):
+        """The match may have lost any of its commits, even the first."""
+        self.request, self.send_at = self.opening, 0
+        self.players.outdated.discard(self.opening["id"])
 
     def send(self, seat, expect=None, wait=0, **command):
         self.request = self.players.envelope(
@@ -101,13 +114,30 @@ class Players:
     def __init__(self, world, tables):
         self.world, self.wanted = world, tables
         self.requests, self.replies, self.updates = {}, [], []
-        self.clocks = {}
+        self.clocks, self._names = {}, (f"m{n}" for n in itertools.count())
+        self.shaken, self.gone, self.outdated = set(), set(), set()
+        """The streams that lost commits with Redis, those lost whole, and their old requests."""
         self._cursor, self._listener, self._epoch = b"0", None, None
         self.tables = {each.name: each for each in (Seeker(self, name) for name in NAMES)}
+        self._every_table = dict(self.tables)
+
+    def start_again(self, shaken, gone):
+        """Forget what was told of the streams that have lost commits, and take those up anew."""
+        self.shaken |= shaken
+        self.gone |= gone
+        self.outdated |= {id for id, each in self.requests.items() if stream_in(each) in shaken}
+        self.replies = [each for each in self.replies if each.stream not in shaken]
+        for name in sorted(shaken & self._every_table.keys()):
+            self.tables[name] = self._every_table[name]
+            self.tables[name].start_again()
+        for name in gone:
+            self.tables.pop(name, None)
+        self._listen()
+        self.updates = [each for each in self.updates if each.stream not in shaken]
 
     def adopt(self, match, paired=True):
-        if match not in self.clocks:
-            self.tables[match] = table = Table(self, match, paired)
+        if match not in self.clocks and match not in self.gone:
+            self.tables[match] = self._every_table[match] = table = Table(self, match, paired)
             self.clocks[match] = table.clock
             self._subscribe([table])
 
@@ -121,15 +151,14 @@ class Players:
         """A full server refuses them, and they are resent like any that go unanswered."""
         pipeline, ids = self.world.primary.redis.pipeline(transaction=False), {}
         for message in messages:
-            stream = self.world.keys_of(
-                message.get("match") or stream_of(message["player"])
-            ).commands
+            stream = self.world.keys_of(stream_in(message)).commands
             ids[stream] = ids.get(stream) or self.world.next_id(stream)
             pipeline.xadd(stream, {"body": msgspec.json.encode(message)}, ids[stream])
         return pipeline.execute(raise_on_error=False)
 
     def repeat_something(self):
-        for request in self.world.random.sample(list(self.requests.values()), 5):
+        current = [each for id, each in self.requests.items() if id not in self.outdated]
+        for request in self.world.random.sample(current, min(5, len(current))):
             timer = self.world.random.choice(["effect", "clock", "idle"])
             self.post([request, {"timer": timer, "match": request.get("match", "m0")}])
 
@@ -137,7 +166,7 @@ class Players:
         self._listen()
         self._read_replies()
         while self.wanted and len(self.tables) < self.wanted + len(NAMES):
-            self.adopt(f"m{len(self.clocks)}", paired=False)
+            self.adopt(next(self._names), paired=False)
         due = [table for table in self.tables.values() if table.send_at <= self.world.time]
         for table in due:
             table.send_at = self.world.time + RESEND_MS
@@ -149,7 +178,12 @@ class Players:
             self._cursor, reply = entry, told(fields[b"body"])
             outcome = reply.ok or reply.error["code"]
             self.world.note(f"{reply.stream} {reply.id} {outcome} {reply.version} {reply.head}")
-            if reply.error and reply.error["message"] in TRY_AGAIN:
+            is_moot = self.world.is_lost or reply.id in self.outdated or reply.stream in self.gone
+            if is_moot or self._must_wait(reply):
+                continue
+            if outcome == "unknown_match" and reply.match.startswith("paired-") and self.shaken:
+                self.tables.pop(reply.match, None)  # Its pairing may yet be carried out again.
+                self.clocks.pop(reply.match, None)
                 continue
             expected = outcome in (True, "stale", "match_over")
             self.world.require(expected, f"a sender was told {reply.error}")
@@ -157,6 +191,15 @@ class Players:
             if table and table.request["id"] == reply.id and not table.hear(reply):
                 del self.tables[table.name]
             self.replies.append(compact(reply))
+
+    def _must_wait(self, reply):
+        message = reply.error and reply.error["message"]
+        if message == ARCHIVE_AWAY.message:
+            is_move = self.requests[reply.id].get("expect") is not None
+            has_ended = is_move and self.world.store.archive.logs.tips([reply.stream])
+            self.world.require(has_ended or not is_move, "a move was refused for the archive")
+            return self.world.turned_away_at
+        return message in TRY_AGAIN
 
     def _listen(self):
         if self._epoch != self.world.epoch:

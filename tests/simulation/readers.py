@@ -15,12 +15,27 @@ def plain(value):
     return msgspec.json.decode(msgspec.json.encode(value))
 
 
+def rows_in(query, reply):
+    data = reply.get("data", reply)
+    return data.get("changes") or data.get("matches") or [query] * ("match" in query)
+
+
 class Readers:
     def __init__(self, world, players):
         self.world, self.players, self.random = world, players, world.random
         self.asked, self.answers, self.owed, self._read = {}, [], set(), set()
         self.heads, self._cursor, self._page, self._page_due = {}, None, None, 0
         self._is_curious, self._is_level = True, False
+        self._asked_at, self._forgotten = {}, set()
+
+    def start_again(self, shaken):
+        """Nothing that was asked is owed, and what was said of lost commits no longer counts."""
+        self._forgotten, self.owed = set(self.asked), set()
+        self.answers = [
+            (query, reply, body)
+            for query, reply, body in self.answers
+            if not shaken & {row["match"] for row in rows_in(query, reply)}
+        ]
 
     def step(self):
         self._hear()
@@ -53,6 +68,7 @@ class Readers:
 
     def _ask(self, **query):
         world, name = self.world, f"q{len(self.asked)}"
+        self._asked_at[name] = world.time
         self.asked[name], envelope = query, {"id": name, "reply_to": "readers"}
         if query["type"] == "Observe":
             command = {"type": "Observe", "since": query["since"]}
@@ -79,8 +95,14 @@ class Readers:
         reply = msgspec.json.decode(body)
         query = self.asked[reply["id"]]
         self.world.note(f"{reply['id']} {query['type']} {reply['ok']}")
-        assert reply["ok"], f"{query} was refused: {reply['error']}"
         self.owed.discard(reply["id"])
+        if self.world.is_lost or reply["id"] in self._forgotten:
+            return
+        if not reply["ok"]:
+            was_away = self.world.turned_away_at >= self._asked_at[reply["id"]]
+            is_excused = was_away and reply["error"]["code"] == "internal"
+            assert is_excused, f"{query} was refused: {reply['error']}"
+            return
         self.answers.append((query, reply, body))
         if reply["id"] == self._page:
             changes, self._cursor = reply["data"]["changes"], reply["data"]["next"]
@@ -95,10 +117,11 @@ def check_answers(readers, logs):
         assert count <= 1 + readers.world.reclaimed[name], f"{name} was answered {count} times"
     pasts = {name: Past(log) for name, log in logs.items()}
     last = {name: past.heads[-1] for name, past in pasts.items()}
-    assert readers.heads == last, "a change was skipped"
+    heads = {name: head for name, head in readers.heads.items() if name not in readers.players.gone}
+    assert heads == last, "a change was skipped"
     for query, reply, body in readers.answers:
         data, seat = reply.get("data", reply), query.get("seat")
-        for row in data.get("changes") or data.get("matches") or [query] * ("match" in query):
+        for row in rows_in(query, reply):
             assert row["match"] in pasts, f"{query} showed a match that was lost"
             past, version = pasts[row["match"]], row.get("version") or data.get("version")
             version = version or data["until"]

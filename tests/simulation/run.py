@@ -1,7 +1,7 @@
 """One simulated run, or many: `python -m tests.simulation.run --seed 7 --runs 1`.
 
 Everything is drawn from the seed. An odd one runs with a replica, and every other odd one with
-`--replicas 1` as well.
+`--replicas 1` as well. Of the other odd ones, every other runs with `--replicas 0`.
 """
 
 import argparse
@@ -15,7 +15,9 @@ from unittest import mock
 import redis
 import structlog
 
+from tests.simulation.archive import AT_A_COMMIT
 from tests.simulation.checks import check
+from tests.simulation.losses import Loss, restore, snapshot
 from tests.simulation.players import Players
 from tests.simulation.readers import Readers
 from tests.simulation.world import World
@@ -29,26 +31,32 @@ from turnlog.runtime.collector import tune_collector
 SETTLING_MS = 600_000
 LONG_HISTORY = 10
 """Commits. So few that simulated matches are long enough for a worker to pass an Observe on."""
+REPLICAS = {3: 1, 5: 0, 7: 1}
+"""`--replicas`, by the seed modulo 8."""
 CLOCK_STEPS = (15 * 24 * 3600_000, 20_000, -20_000, -600_000)
 
 
 class Faults:
-    def __init__(self, world, players, per_step, only):
+    def __init__(self, world, players, readers, per_step, only):
         self.world, self.players, self.random = world, players, world.random
-        self.per_step, self.endings = per_step, {}
+        self.readers, self.per_step, self.endings = readers, per_step, {}
         roles = [process.role.name for process in world.processes] + ["worker"] * 2
         kinds = [(blow, role) for blow in ("kill", "freeze", "lose an answer") for role in roles]
+        kinds += [(blow, role) for blow in AT_A_COMMIT for role in ("projector", "archive")] * 2
         others = ["expire a lease", "skew a clock", "repeat", "fill the server", "flush scripts"]
-        others += ["step the server clock", "send an id of its own"]
+        others += ["step the server clock", "send an id of its own", "take the archive away"]
         others += ["restart"] + ["fail over"] * world.replicating
-        self.kinds = only or kinds + [(name,) for name in others] * 3 + [("repartition",)]
+        kinds += [(name,) for name in others] * 3
+        self.kinds = only or [*kinds, ("repartition",), ("restore",), ("restore",), ("empty",)]
 
     def step(self):
         for name, (at, end) in list(self.endings.items()):
             if at <= self.world.time:
                 del self.endings[name]
                 end()
-        is_playing = len(self.players.requests) > 50 and not self.world.is_stopped
+        is_playing = len(self.players.requests) > 50 and not (
+            self.world.is_stopped or self.world.is_lost
+        )
         if is_playing and self.random.random() < self.per_step:
             name, *role = self.random.choice(self.kinds)
             if role:
@@ -106,9 +114,13 @@ class Faults:
 
     def repartition(self):
         """An operator stops every role, and waits until all else is well."""
+        if self.world.replicas == 0 and "fail over" in self.endings:
+            return
 
         def once_all_is_quiet():
-            if self.endings or any(process.busy for process in self.world.processes):
+            if self.endings.keys() - {"restore", "empty"} or any(
+                process.busy for process in self.world.processes
+            ):
                 self.endings["repartition"] = self.world.time + 100, once_all_is_quiet
                 return
             try:
@@ -122,7 +134,53 @@ class Faults:
     def fail_over(self):
         """The replica stops following, and only later takes the primary's place."""
         self.world.cut_replica_off()
-        self.lasting("fail over", self.world.promote_replica)
+        if self.world.replicas == 0:
+            self.lose("fail over", self.world.promote_replica)
+        else:
+            self.lasting("fail over", self.world.promote_replica)
+
+    def take_the_archive_away(self):
+        self.world.archive_is_away = True
+        self.lasting(
+            "take the archive away", partial(setattr, self.world, "archive_is_away", False)
+        )
+
+    def restore(self):
+        self.lose("restore", partial(restore, self.world, snapshot(self.world.primary.redis)))
+
+    def empty(self):
+        self.lose("empty", partial(restore, self.world, []))
+
+    def lose(self, name, action):
+        """Redis loses data, at a time when the archive is there to show it."""
+        world = self.world
+
+        def when(condition, then, wait=100):
+            def look():
+                then() if condition() else when(condition, then)
+
+            self.endings[name] = world.time + wait, look
+
+        def can_happen():
+            others = self.endings.keys() - {"restore", "empty"}
+            return not (world.is_lost or others)
+
+        def happen():
+            loss = Loss(world, action)
+            when(loss.is_noticed, partial(stop, loss), 1000)
+
+        def stop(loss):
+            world.stop_every_role()
+            when(
+                lambda: not any(each.busy for each in world.processes), partial(mend, loss), 15_000
+            )
+
+        def mend(loss):
+            shaken, gone = loss.recover()
+            self.players.start_again(shaken, gone)
+            self.readers.start_again(shaken)
+
+        when(can_happen, happen, self.random.choice([200, 3000, 8000]))
 
 
 @mock.patch.object(turn, "Handler", partial(Handler, max_history=LONG_HISTORY))
@@ -133,10 +191,10 @@ def simulate(seed, servers, commands=1500, tables=16, faults_per_step=0.04, only
         server.redis.replicaof("NO", "ONE")
         server.redis.config_set("maxmemory", 0)
         server.redis.script_flush()
-    world = World(seed, primary, replica if seed % 2 else None, tables, int(seed % 4 == 3))
+    world = World(seed, primary, replica if seed % 2 else None, tables, REPLICAS.get(seed % 8))
     players = Players(world, tables)
-    faults = Faults(world, players, faults_per_step, only)
     readers = Readers(world, players)
+    faults = Faults(world, players, readers, faults_per_step, only)
     world.each_step = [players.step, readers.step, faults.step]
     try:
         if world.replicating:
@@ -167,7 +225,7 @@ def simulate(seed, servers, commands=1500, tables=16, faults_per_step=0.04, only
     finally:
         players.close()
         world.close()
-    return world.digest(), len(players.requests), world.faults
+    return world.digest(), len(players.requests), world.faults, world.returns
 
 
 @contextlib.contextmanager
@@ -188,11 +246,15 @@ def main():
     structlog.configure(logger_factory=structlog.ReturnLoggerFactory())
     with tempfile.TemporaryDirectory() as folder, two_servers(Path(folder)) as servers:
         for seed in range(options.seed, options.seed + options.runs):
-            digest, sent, struck = simulate(
+            digest, sent, struck, returns = simulate(
                 seed, servers, options.commands, options.tables, options.faults_per_step
             )
             commands, faults = commands + sent, faults + struck
-            print(f"Seed {seed} held. So far: {commands:,} commands, {faults.total():,} faults.")
+            print(
+                f"Seed {seed} held. So far: {commands:,} commands, {faults.total():,} faults.",
+                end=" ",
+            )
+            print(f"Resting players came back {returns} times.", flush=True)
     print(dict(sorted(faults.items())))
     print(digest)
 

@@ -9,6 +9,8 @@ from turnlog_domain.players.aggregate import Player, stream_of
 from turnlog_domain.players.collecting import reward_for
 
 NAMES = "abcdef"
+REST_MS = 4000
+"""Long enough for a player to leave Redis."""
 SEEK = {"game": "tiles", "options": {"abilities": False}}
 
 
@@ -21,6 +23,11 @@ class Seeker:
         self.players, self.player, self.random = players, player, players.world.random
         self.name = stream_of(player)
         self.send(type="RegisterPlayer", name=player.upper())
+        self.opening = self.request
+
+    def start_again(self):
+        self.request, self.send_at = self.opening, 0
+        self.players.outdated.discard(self.opening["id"])
 
     def send(self, wait=0, **command):
         self.request = self.players.envelope({"player": self.player}, command)
@@ -38,14 +45,14 @@ class Seeker:
         elif view["seeks"] and self.random.random() < 0.3:
             self.send(type="Seek", renew=True, **SEEK)
         elif self.players.wanted and not (view["seeks"] or view["matches"]):
-            self.send(type="Seek", **SEEK)
+            self.send(self.random.choice([0, REST_MS]), type="Seek", **SEEK)
         else:
             self.send(self.random.choice([100, 1000]), type="Observe")
         return True
 
 
-def check_pairing_and_rewards(store, logs):
-    """Returns each player's commits."""
+def check_pairing_and_rewards(store, logs, shaken):
+    """Returns each player's commits. Nothing is asked of a pairing that a loss has cut in two."""
     loader, commits, seats = Loader(store), {}, Counter()
     voids = store.events.voids(list(logs))
     earning = {
@@ -64,15 +71,21 @@ def check_pairing_and_rewards(store, logs):
         assert len(claims) == len(of_type("SeekClaimed")), f"a seek of {name} was claimed twice"
         for closed in of_type("SeekClosed"):
             has_match = claims.get(closed.seek) in logs
-            assert has_match == (closed.reason == "paired"), f"{name} has a wrong {closed}"
+            is_right = has_match == (closed.reason == "paired")
+            assert is_right or {stream, claims.get(closed.seek)} & shaken, (
+                f"{name} has a wrong {closed}"
+            )
             seats[claims.get(closed.seek)] += has_match
         held = [each.claimed for each in player.seeks.values() if each.claimed]
         assert [*player.matches, *held] == [], f"{name} is stuck"
         sat = {id: match for id, match in earning.items() if name in match.lifecycle.players}
         earned = {id: reward_for(m, m.lifecycle.players.index(name)) for id, m in sat.items()}
         granted = {match: each.reward for match, each in player.rewards.items() if each}
-        assert granted == {m: r for m, r in earned.items() if r}, f"{name} has the wrong rewards"
+        wrong = {m for m in (*granted, *earned) if granted.get(m) != (earned.get(m) or None)}
+        assert not wrong - shaken, f"{name} has the wrong rewards for {wrong - shaken}"
         assert player.collections["tiles"].experience == sum(r.experience for r in granted.values())
-    paired = {match: 2 for match in logs if match.startswith("paired-")}
-    assert +seats == paired, "a match was made without two seeks"
+    for match, log in logs.items():
+        if match.startswith("paired-") and seats[match] != 2:
+            parties = {match, *map(stream_of, log.bare_match().lifecycle.players)}
+            assert parties & shaken, "a match was made without two seeks"
     return commits

@@ -25,6 +25,7 @@ from turnlog.roles.projector import Projector
 from turnlog.roles.worker import Worker
 from turnlog.runtime.clock import ServerClock
 from turnlog.runtime.settings import Settings
+from turnlog.store.errors import STORE_ERRORS, ArchiveAwayError, ReplacedError, is_transient
 from turnlog.store.operations.repartition import Repartition
 from turnlog.store.server import wire
 from turnlog.store.store import Store
@@ -123,8 +124,15 @@ class Process:
     def __init__(self, world, kind):
         self.world, self.kind, self.clock = world, kind, ProcessClock(world)
         self.fault, self.calls_until_fault = None, 0
-        self.busy = self.dead = False
+        self.busy = self.dead = self.halted = False
         self.store = world.open_store(self.clock, partitions=PARTITIONS)
+        if world.replicas == 0:
+            self.store.replication.require(0)
+        try:
+            self.store.archive.link.verify()
+        except BaseException:
+            self.store.close()
+            raise
         pool = self.store.database.redis.connection_pool
         pool.disconnect()
         pool.reset()
@@ -151,11 +159,24 @@ class Process:
             return
         finally:
             self.busy, self.world.running = False, outer
-        problem = self.role.health.problem()
+        health = self.role.health
+        if health.fatal:
+            self.halt(health.fatal)
+        if self.kind in (Worker, Effects):
+            waits = any(isinstance(each, ArchiveAwayError) for each in health._waiting.values())
+            self.world.require(not waits, "moves waited for the archive")
+        problem = not self.world.is_lost and health.problem()
         self.world.require(not problem or "replicas" in problem, f"unhealthy: {problem}")
         millis = int(1000 * wait.seconds)
-        is_prompt = wait.for_work and self.kind is not Projector
-        self.due[loop] = self.world.time + (min(millis, 60) if is_prompt else millis)
+        if self.kind is Projector:  # Its idle turns would take most of a run's time.
+            millis = millis and max(millis, 250)
+        elif wait.for_work:
+            millis = min(millis, 60)
+        self.due[loop] = self.world.time + millis
+
+    def halt(self, cause):
+        self.dead = self.halted = True
+        self.world.require(self.world.is_lost, f"a role halted: {cause}")
 
     def before_call(self):
         self.calls_until_fault -= 1
@@ -180,10 +201,14 @@ class Process:
 
 
 class World:
-    def __init__(self, seed, primary, replica, tables, replicas=0):
+    def __init__(self, seed, primary, replica, tables, replicas=None):
         self.random = Random(seed)
         self.primary, self.replica = primary, replica
-        self.running, self.archive_is_away = None, False
+        self.running, self.archive_is_away, self.turned_away_at = None, False, 0
+        self.is_lost = False
+        """From when Redis loses data until it has been recovered."""
+        self.returns = 0
+        """How often a resting player has been brought back."""
         self._exits = contextlib.ExitStack()
         self.settings = Settings(
             cache_matches=tables // 2,  # So few that matches are often loaded again.
@@ -204,7 +229,7 @@ class World:
         self.store = None
         self._lay_out()
         self.replicas = replicas
-        self.store.database.require_replicas(replicas)
+        self.store.database.require_replicas(replicas or 0)
         kinds = (
             Worker,
             Worker,
@@ -241,8 +266,11 @@ class World:
             streams = SimpleNamespace(redis=self.primary.redis, partitions=every)
             bring_streams_to(self.time + self.clock_step, streams)
             Repartition(store, self.random.randint(1, MAX_PARTITIONS)).run(int)
+        self.start_again()
+
+    def start_again(self):
         self._lay_out()
-        self.is_stopped, self.epoch = False, self.epoch + 1
+        self.is_stopped, self.is_lost, self.epoch = False, False, self.epoch + 1
 
     def open_store(self, clock=None, **options):
         options |= {"clock": clock or ProcessClock(self), "archive": self.settings.archive_place}
@@ -288,7 +316,12 @@ class World:
                 and self.random.random() < 0.03
             ):
                 process.store.close()
-                self.processes[index] = Process(self, process.kind)
+                try:
+                    self.processes[index] = Process(self, process.kind)
+                except ReplacedError as error:
+                    process.halt(error)
+                except STORE_ERRORS as error:
+                    self.require(is_transient(error), f"a role could not start: {error}")
         turns = [(p, loop) for p in self.processes for loop, at in p.due.items() if at <= self.time]
         self.random.shuffle(turns)
         for process, loop in turns:
