@@ -61,6 +61,7 @@ def recover(store: Store, settings: Settings, advance: Callable[[int], object]) 
     stranded = archive.match_index.summaries([m for m in report.lost if m.startswith(MATCH_PREFIX)])
     lost_players = [LatestChange("player", p, 0, 0, "") for s in stranded for p in s.players if p]
     _restore_results(store, settings, [each.id for each in recent if not each.kind])
+    restoring.outdate_snapshots()
     for match in report.lost:
         forget(store, match)
     _resume_work(store, [*recent, *lost_players])

@@ -1,6 +1,7 @@
 """A Redis that is empty, or older than the archive."""
 
 import json
+from random import Random
 
 import pytest
 
@@ -13,6 +14,7 @@ from turnlog.roles.effects import Effects
 from turnlog.roles.matchmaker import Matchmaker
 from turnlog.roles.projector import Projector
 from turnlog.roles.worker import Worker
+from turnlog.store.errors import HaltedError
 
 ROLES = (Worker, Effects, Projector)
 
@@ -108,6 +110,32 @@ def test_a_match_that_ended_after_a_snapshot_gets_its_true_ending_back(own, whil
     assert [each["match"] for each in again.bodies(again.keys.results)] == ["m"]
     assert again.finish("on").status == "finished"
     assert len(answers(again)["ListResults"]["results"]) == 2
+
+
+@pytest.mark.parametrize("is_emptied", [False, True])
+def test_a_snapshot_from_before_a_recovery_is_noticed(own, is_emptied):
+    with own.run(*ROLES):
+        own.client.create("m", "tiles")
+        own.projected()
+        old = snapshot(own)
+        own.client.send("m", {"type": "Resign"}, seat=1).unwrap()
+        own.projected()
+    restore(own, {} if is_emptied else old)
+    _, again = recovered(own)
+    restore(own, old)
+    with pytest.raises(HaltedError, match="older than the archive"):
+        again.store.archive.link.verify()
+
+
+def test_a_restore_while_a_worker_takes_a_partition_over_is_noticed(own, monkeypatch):
+    with own.run(*ROLES):
+        old = snapshot(own)
+        won(own, "m")
+        own.projected()
+    store, position = own.store, own.store.commands.position
+    monkeypatch.setattr(store.commands, "position", lambda n: restore(own, old) or position(n))
+    with pytest.raises(HaltedError):
+        Worker(store, store.clock, Random(1), own.settings).take_over(store.partition_of("m"), "")
 
 
 def test_roles_stop_when_redis_is_emptied_under_them(own):

@@ -50,8 +50,9 @@ class Worker(Role):
 
     def take_over(self, number: int, lease: str) -> Partition:
         """Go on where the last owner stopped, and send again what it may not have sent."""
-        self.store.archive.link.verify()  # The server may have been restored, or failed over.
         position = self.store.commands.position(number)
+        # The server may have been restored. If that happens after this, the position is refused.
+        self.store.archive.link.verify()
         self.seal_key.publish()
         self.store.outbox.resend(number, lease, self.settings.feed_entries)
         return Partition(number, lease, position, self.clock.now() - MAX_AGE_MS)

@@ -36,3 +36,12 @@ class Restoring:
             self._redis.hset(
                 keys.state, mapping={"recording": 0, "resumed": self._store.clock.now()}
             )
+
+    def outdate_snapshots(self) -> None:
+        """Go on from a number that no earlier snapshot has, so that restoring one is noticed."""
+        store = self._store
+        used = (*store.changes.last(), *store.archive.changes.last().values())
+        mark = max(1000 * store.clock.now(), *used) + 1
+        for keys in self._database.partitions:
+            self._redis.hset(keys.state, mapping={"sequence": mark, "recording": mark})
+        store.archive.changes.set_recorded(dict.fromkeys(store.partitions, mark))
