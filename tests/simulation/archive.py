@@ -26,10 +26,10 @@ def simulated_archive(world):
         return reading(self)
 
     @contextlib.contextmanager
-    def write(self, subject):
+    def write(self, *arguments, **options):
         process = world.running
         before, after, unanswered = AT_A_COMMIT
-        with writing(self, subject) as connection:
+        with writing(self, *arguments, **options) as connection:
             yield connection
             if process and process.suffers(before):
                 process.die()

@@ -5,8 +5,10 @@ import pytest
 from tests.simulation.run import simulate, two_servers
 from turnlog.host.handler import Handler
 from turnlog.host.showing import with_versions
+from turnlog.operations import recover
 from turnlog.roles.projector import queries
 from turnlog.roles.worker import turn
+from turnlog.store.archive.link import Link
 from turnlog.store.archive.read_models import ReadModels
 from turnlog.store.logs.commits import Commits
 from turnlog.store.logs.outbox import Outbox
@@ -26,14 +28,20 @@ def servers(tmp_path_factory):
 
 
 def test_every_promise_holds(servers):
-    _, _, faults = simulate(2, servers, 300, 8, 0.1)
+    _, _, faults, _ = simulate(2, servers, 300, 8, 0.1)
     assert faults.total() > 0
+
+
+def test_play_goes_on_after_redis_is_restored(servers):
+    _, _, faults, returns = simulate(2, servers, 200, 4, 0.3, [("restore",)])
+    assert faults["restore"]
+    assert returns
 
 
 @pytest.mark.full
 @pytest.mark.parametrize("seed", [1, 2])
 def test_a_seed_repeats_its_run(servers, seed):
-    digest, _, faults = simulate(seed, servers, 300, 8, 0.1)
+    digest, _, faults, _ = simulate(seed, servers, 300, 8, 0.1)
     assert faults.total() > 0
     assert simulate(seed, servers, 300, 8, 0.1)[0] == digest != simulate(seed + 2, servers, 9, 2)[0]
 
@@ -148,6 +156,16 @@ BUGS = {
         "was forfeited|never ended|a sender was told",
     ),
     "clocks run through an outage": (no_outages, ("fill the server",), "was forfeited"),
+    "an older Redis is not noticed": (
+        replacing(Link, "_is_older"),
+        ("restore",),
+        "was played on|did not halt",
+    ),
+    "a recovery keeps an older log": (
+        lambda patch: patch.setattr(recover, "_holds", lambda *_: True),
+        ("restore",),
+        "not as the archive had it|was not named",
+    ),
 }
 
 
