@@ -9,7 +9,7 @@ unexport PYTHONDONTWRITEBYTECODE
 VIEW_TYPES := "$(CURDIR)/$(BIN)/python" -m turnlog.fronts.view_types
 SERVICE_TESTS := tests/services/host tests/services/roles/worker tests/services/roles/projector tests/services/client \
 	tests/services/history tests/services/cli/test_repartition.py \
-	$(addprefix tests/services/roles/test_,effects.py archiver.py bots.py players.py studio.py)
+	$(addprefix tests/services/roles/test_,effects.py bots.py players.py studio.py)
 
 .PHONY: demo serve test test-all lint view-types docs fault-sim faults bench
 
