@@ -21,7 +21,7 @@ def counted(*steps):
     writes = Writes()
     for take_in, match in steps:
         take_in(Statistics(), Change(match, None, 0, lambda after: []), writes)
-    return by_game(writes.counters["stats"])
+    return by_game({name: total for (_, name), total in writes.counters.items()})
 
 
 @pytest.mark.parametrize(

@@ -7,13 +7,14 @@ import threading
 import httpx
 import pytest
 
-from tests.support.servers import Server
+from tests.support.servers import Server, turnlog
 from tests.support.service import Service
 from tests.support.topologies import REPLICATING, replica_of
 from tests.support.waiting import until
 from turnlog.launch.embedded import free_port
 from turnlog.roles import health
 from turnlog.roles.effects import Effects
+from turnlog.roles.projector import Projector
 from turnlog.roles.worker import Worker
 
 KEEP = {"type": "KeepHand"}
@@ -37,13 +38,21 @@ def test_nobody_forfeits_for_a_server_that_was_full(server, bare, outage_seconds
     assert until(lambda: bare.client.observe("m").result).reason == "timeout"
 
 
-def test_after_a_flush_running_roles_set_their_own_layout_up_again(server, service, gateway):
-    http = gateway()
+def test_after_a_flush_running_roles_halt_and_a_recovery_brings_all_back(server, service, gateway):
+    gateway()
     key = service.redis.get(service.keys.gateway("key"))
-    service.quick_match("m")
+    ended = service.quick_match("old")
+    service.projected()
+    worker = service.spawn("worker")
+    until(lambda: "started" in worker.said())
     server.redis.flushall()
-    until(lambda: service.redis.hget(service.keys.meta, "partitions") == b"4")
-    until(lambda: service.redis.get(service.keys.gateway("key")) == key)
+    assert (worker.popen.wait(60), "turnlog recover" in worker.said()) == (2, True)
+    until(lambda: turnlog("recover", *service.flags).returncode == 0)
+    assert service.redis.hget(service.keys.meta, "partitions") == b"4"
+    assert service.redis.get(service.keys.gateway("key")) == key
+    service.run(Worker, Projector)
+    assert service.client.observe("old").head == ended.head
+    http = gateway()
     assert http.post("/api/matches", json=TILES).status_code == 201
     head = service.quick_match("m").head
     assert service.log("m").verify([head]).ok
@@ -55,9 +64,12 @@ def test_on_replaced_data_a_role_stops_and_the_client_follows(server, bare, coun
     bare.client.create("m", "tiles")
     next(bare.client.follow("m"))
     replacing = server.redis.pipeline().flushall()
-    replacing.hset(bare.keys.meta, mapping={"partitions": count, "format": 1}).execute()
+    replacing.hset(
+        bare.keys.meta, mapping={"partitions": count, "format": 1, "layout": 2}
+    ).execute()
     assert worker.popen.wait(60) == 2
     assert f"it now has {count} partitions and this process serves 4" in worker.said()
+    bare.flags = ["--redis", bare.url, "--namespace", bare.namespace]  # Without the old archive.
     bare.spawn("worker")
     for match in (f"m{number}" for number in range(12)):
         bare.client.create(match, "tiles")
