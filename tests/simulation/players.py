@@ -130,7 +130,7 @@ class Players:
         for name in sorted(shaken & self._every_table.keys()):
             self.tables[name] = self._every_table[name]
             self.tables[name].start_again()
-        for name in gone:
+        for name in self.gone:
             self.tables.pop(name, None)
         self._listen()
         self.updates = [each for each in self.updates if each.stream not in shaken]
