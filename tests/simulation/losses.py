@@ -20,6 +20,8 @@ def restore(world, keys):
         if value:
             server.restore(key, max(expiry, 0), value, absttl=True)
     world.epoch += 1
+    if keys:
+        world.lay_out()  # The snapshot may be from before a repartition.
 
 
 class Loss:

@@ -117,12 +117,14 @@ class Players:
         self.clocks, self._names = {}, (f"m{n}" for n in itertools.count())
         self.shaken, self.gone, self.outdated = set(), set(), set()
         """The streams that lost commits with Redis, those lost whole, and their old requests."""
+        self._has_lost = False
         self._cursor, self._listener, self._epoch = b"0", None, None
         self.tables = {each.name: each for each in (Seeker(self, name) for name in NAMES)}
         self._every_table = dict(self.tables)
 
     def start_again(self, shaken, gone):
         """Forget what was told of the streams that have lost commits, and take those up anew."""
+        self._has_lost = True  # And the number of partitions may have changed with it.
         self.shaken |= shaken
         self.gone |= gone
         self.outdated |= {id for id, each in self.requests.items() if stream_in(each) in shaken}
@@ -181,7 +183,7 @@ class Players:
             is_moot = self.world.is_lost or reply.id in self.outdated or reply.stream in self.gone
             if is_moot or self._must_wait(reply):
                 continue
-            if outcome == "unknown_match" and reply.match.startswith("paired-") and self.shaken:
+            if outcome == "unknown_match" and reply.match.startswith("paired-") and self._has_lost:
                 self.tables.pop(reply.match, None)  # Its pairing may yet be carried out again.
                 self.clocks.pop(reply.match, None)
                 continue
@@ -199,7 +201,8 @@ class Players:
             has_ended = is_move and self.world.store.archive.logs.tips([reply.stream])
             self.world.require(has_ended or not is_move, "a move was refused for the archive")
             return self.world.turned_away_at
-        return message in TRY_AGAIN
+        is_misdirected = message and reply.error["code"] == "wrong_partition"
+        return self._has_lost if is_misdirected else message in TRY_AGAIN
 
     def _listen(self):
         if self._epoch != self.world.epoch:

@@ -126,9 +126,9 @@ class Process:
         self.fault, self.calls_until_fault = None, 0
         self.busy = self.dead = self.halted = False
         self.store = world.open_store(self.clock, partitions=PARTITIONS)
-        if world.replicas == 0:
-            self.store.replication.require(0)
         try:
+            if world.replicas is not None:
+                self.store.replication.require(world.replicas)
             self.store.archive.link.verify()
         except BaseException:
             self.store.close()
@@ -227,7 +227,7 @@ class World:
         self.breaches, self.each_step = [], []
         primary.redis.flushall()
         self.store = None
-        self._lay_out()
+        self.lay_out()
         self.replicas = replicas
         self.store.database.require_replicas(replicas or 0)
         kinds = (
@@ -243,7 +243,7 @@ class World:
         )
         self.processes = [Process(self, kind) for kind in kinds]
 
-    def _lay_out(self):
+    def lay_out(self):
         if self.store:
             self.store.close()
         self.store = self.open_store(partitions=PARTITIONS)
@@ -269,7 +269,7 @@ class World:
         self.start_again()
 
     def start_again(self):
-        self._lay_out()
+        self.lay_out()
         self.is_stopped, self.is_lost, self.epoch = False, False, self.epoch + 1
 
     def open_store(self, clock=None, **options):
@@ -362,7 +362,8 @@ class World:
                     server.xclaim(stream, group, taker, 0, [entry], idle=2 * DAY_MS, justid=True)
 
     def note_reclaimed(self, entries):
-        self.reclaimed.update(json.loads(fields[1])["id"] for _, fields in entries)
+        requests = (json.loads(fields[1]) for _, fields in entries)
+        self.reclaimed.update(each["id"] for each in requests if isinstance(each, dict))
 
     def lease_holder_for(self, command):
         """If this is a commit, the token that its partition's lease has just now."""

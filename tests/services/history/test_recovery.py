@@ -15,6 +15,7 @@ from turnlog.roles.matchmaker import Matchmaker
 from turnlog.roles.projector import Projector
 from turnlog.roles.worker import Worker
 from turnlog.store.errors import HaltedError
+from turnlog.store.operations.repartition import LAST_ID, Repartition
 
 ROLES = (Worker, Effects, Projector)
 
@@ -165,3 +166,17 @@ def test_recover_waits_for_the_roles_to_stop(own):
     won(own, "m")
     assert "these are running: worker" in turnlog("recover", *own.flags).stderr
     assert won(own, "n").ok
+
+
+def test_a_queue_whose_ids_are_used_up_is_repartitioned(own):
+    with own.run(Worker):
+        won(own, "first")
+    matches = [f"m{number}" for number in range(12)]
+    for match in matches:
+        own.post({"id": "x", "match": match, "command": CREATE})
+    for keys in own.store.database.partitions:
+        own.redis.xadd(keys.commands, {"body": "{}"}, LAST_ID)
+    Repartition(own.store, 2).run(int)
+    _, again = recovered(own)
+    again.run(Worker)
+    until(lambda: all(map(again.store.events.head, matches)), 20)

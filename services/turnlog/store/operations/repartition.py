@@ -12,6 +12,7 @@ from typing import Any
 from turnlog import catalog
 from turnlog.protocol.intake import sender_of
 from turnlog.runtime.settings import Settings
+from turnlog.store.logs.unit_of_work import LAST_COUNT
 from turnlog.store.operations.recorder import Recorder
 from turnlog.store.players import waiting_in
 from turnlog.store.server.database import FORMAT
@@ -22,6 +23,7 @@ from turnlog.store.store import Store
 from turnlog_domain.players.aggregate import stream_of
 
 PAGE = 200
+LAST_ID = b"%d-%d" % (LAST_COUNT, LAST_COUNT)
 
 KeyOf = Callable[[PartitionKeys], str]
 Home = Callable[[bytes], PartitionKeys]
@@ -60,6 +62,7 @@ class Repartition:
                 self._move_logs(source, page)
                 advance(len(page))
             self._move_collections(source)
+            self._renumber_if_used_up(source)
         for source in self._partitions:
             self._move_commands(source)
         self._level(int(self._redis.hget(meta, "moving")))
@@ -155,6 +158,14 @@ class Repartition:
                     )
                     removal.write("HDEL" if kind == "H" else f"{kind}REM", key_of(source), member)
             self._copy_then_remove(copies.values(), removal)
+
+    def _renumber_if_used_up(self, keys: PartitionKeys) -> None:
+        """A sender may have taken a queue's last id. Nothing can be read or added after that."""
+        if self._redis.xrange(keys.commands, LAST_ID, LAST_ID):
+            cursor, change = self._redis.hget(keys.state, "cursor"), Transaction()
+            change.write("RENUMBER", keys.commands, cursor or b"0-0")
+            change.write("HDEL", keys.state, "cursor")
+            self._database.apply(change)
 
     def _move_commands(self, source: PartitionKeys) -> None:
         """A command that is copied twice still applies once."""
