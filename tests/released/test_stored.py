@@ -56,7 +56,6 @@ def test_every_match_and_query_answers_as_it_did(upgraded, expected, unpacked, r
 @pytest.mark.full
 def test_its_matches_are_finished_rebuilt_archived_and_audited(upgraded, expected):
     client, running = upgraded.client, [m for m in expected["matches"] if not m["result"]]
-    rebuild(upgraded.store)  # As docs/operating.md says to after an upgrade.
     upgraded.run(Effects)
     client.create("new", "tiles", pack="house")
     assert upgraded.log("new").header["pack"] == upgraded.log("tiles-house").header["pack"]
@@ -71,7 +70,8 @@ def test_its_matches_are_finished_rebuilt_archived_and_audited(upgraded, expecte
     upgraded.projected()
     live = read_models(upgraded)
     upgraded.run(Archiver, archive_after_seconds=0)
-    until(lambda: not any(upgraded.redis.exists(keys.resting) for keys in upgraded.partitions))
+    matches = ["new", *expected["heads"]]
+    until(lambda: upgraded.store.events.archived(matches) == matches)
     rebuild(upgraded.store)
     assert read_models(upgraded) == live
     report = json.loads(turnlog("audit", "--all", "--json", *upgraded.flags).stdout)
