@@ -10,6 +10,7 @@ from turnlog.store.logs import resting
 from turnlog.store.logs.resting import Resting
 
 AT_A_COMMIT = ("die before a SQL commit", "die after a SQL commit", "lose a SQL commit's answer")
+LATE_WRITE = "freeze before writing a read model"
 
 
 @contextlib.contextmanager
@@ -26,10 +27,12 @@ def simulated_archive(world):
         return reading(self)
 
     @contextlib.contextmanager
-    def write(self, *arguments, **options):
+    def write(self, subject, **options):
         process = world.running
         before, after, unanswered = AT_A_COMMIT
-        with writing(self, *arguments, **options) as connection:
+        if process and subject.startswith("shard") and process.suffers(LATE_WRITE):
+            world.run_for(6000)  # Its lease lapses, and another projector overtakes it.
+        with writing(self, subject, **options) as connection:
             yield connection
             if process and process.suffers(before):
                 process.die()

@@ -9,11 +9,12 @@ from msgspec import Raw
 from tests.released.make import GAMES
 from tests.simulation.seekers import NAMES, Seeker
 from turnlog.host.handler import ARCHIVE_AWAY
+from turnlog.roles.worker.serving import _BUSY
 from turnlog_domain.players.aggregate import stream_of
 from turnlog_domain.players.seeking import BEING_PAIRED
 
 RESEND_MS = 2000
-TRY_AGAIN = (BEING_PAIRED.message,)
+TRY_AGAIN = (BEING_PAIRED.message, _BUSY.message)
 AUDIENCES = ("spectator", "0", "1")
 AMPLE_CLOCKS = ({"move_seconds": 15}, {"bank_seconds": 15, "increment_seconds": 5})
 """Seats answer at once, so only an outage could make one of these run out."""

@@ -6,6 +6,7 @@ Everything is drawn from the seed. An odd one runs with a replica, and every oth
 
 import argparse
 import contextlib
+import json
 import tempfile
 from collections import Counter
 from functools import partial
@@ -15,7 +16,7 @@ from unittest import mock
 import redis
 import structlog
 
-from tests.simulation.archive import AT_A_COMMIT
+from tests.simulation.archive import AT_A_COMMIT, LATE_WRITE
 from tests.simulation.checks import check
 from tests.simulation.losses import Loss, restore, snapshot
 from tests.simulation.players import Players
@@ -43,6 +44,7 @@ class Faults:
         roles = [process.role.name for process in world.processes] + ["worker"] * 2
         kinds = [(blow, role) for blow in ("kill", "freeze", "lose an answer") for role in roles]
         kinds += [(blow, role) for blow in AT_A_COMMIT for role in ("projector", "archive")] * 2
+        kinds += [(LATE_WRITE, "projector")]
         others = ["expire a lease", "skew a clock", "repeat", "fill the server", "flush scripts"]
         others += ["step the server clock", "send an id of its own", "take the archive away"]
         others += ["restart"] + ["fail over"] * world.replicating
@@ -92,10 +94,13 @@ class Faults:
             self.lasting("step the server clock", step_back)
 
     def send_an_id_of_its_own(self):
-        time, stream = self.world.time, self.random.choice(self.world.partitions).commands
+        """It is a timer that is not due, and would be if its id were believed."""
+        time, match = self.world.time, self.random.choice(list(self.players.clocks)[-8:])
+        timer = {"timer": "clock" if self.players.clocks[match] else "idle", "match": match}
+        stream = self.world.keys_of(match).commands
         chosen = self.random.choice([time + 500_000, 1000 * time, f"{2**64 - 1}-{2**64 - 1}"])
         with contextlib.suppress(redis.ResponseError):  # The server is full, or has a later one.
-            self.world.primary.redis.xadd(stream, {"body": '{"timer":"idle","match":"m0"}'}, chosen)
+            self.world.primary.redis.xadd(stream, {"body": json.dumps(timer)}, chosen)
 
     def repeat(self):
         self.players.repeat_something()
@@ -195,13 +200,17 @@ def simulate(seed, servers, commands=1500, tables=16, faults_per_step=0.04, only
     players = Players(world, tables)
     readers = Readers(world, players)
     faults = Faults(world, players, readers, faults_per_step, only)
-    world.each_step = [players.step, readers.step, faults.step]
+
+    def stop_in_time():  # A freeze runs the world from within one step, perhaps for long.
+        if len(players.requests) >= commands:
+            players.wanted = faults.per_step = 0
+
+    world.each_step = [players.step, readers.step, faults.step, stop_in_time]
     try:
         if world.replicating:
             world.attach_replica()
         while len(players.requests) < commands:
             world.step()
-        players.wanted = faults.per_step = 0
         deadline = world.time + SETTLING_MS
         while players.tables or faults.endings:
             assert world.time < deadline, f"these never ended: {list(players.tables)}"

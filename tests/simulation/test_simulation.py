@@ -2,6 +2,7 @@
 
 import pytest
 
+from tests.simulation.archive import LATE_WRITE
 from tests.simulation.run import simulate, two_servers
 from turnlog.host.handler import Handler
 from turnlog.host.showing import with_versions
@@ -118,7 +119,7 @@ BUGS = {
     ),
     "no checkpoint check": (
         no_checkpoint_check,
-        ("freeze", "projector"),
+        (LATE_WRITE, "projector"),
         "from a rebuild",
     ),
     "a reply before its commit": (
@@ -153,11 +154,11 @@ BUGS = {
     "ids are believed": (
         lambda patch: patch.setattr(turn, "STEP_MS", 2**70),
         ("send an id of its own",),
-        "was forfeited|never ended|a sender was told",
+        "expired|was forfeited|never ended|a sender was told",
     ),
     "clocks run through an outage": (no_outages, ("fill the server",), "was forfeited"),
     "an older Redis is not noticed": (
-        replacing(Link, "_is_older"),
+        replacing(Link, "verify"),
         ("restore",),
         "was played on|did not halt",
     ),
@@ -176,4 +177,4 @@ def test_a_planted_bug_is_caught(servers, monkeypatch, bug):
     plant(monkeypatch)
     seeds = range(1 if "replica" in bug else 2, 20, 2)
     with pytest.raises(AssertionError, match=breach):
-        [simulate(seed, servers, 400, 16, 0.1, [fault]) for seed in seeds]
+        [simulate(seed, servers, 300, 8, 0.3, [fault]) for seed in seeds]
