@@ -32,6 +32,7 @@ def binary(request):
     return request.param()
 
 
+@pytest.mark.full
 def test_all_five_games_play_on_across_a_kill_and_are_audited(tmp_path, binary):
     with (
         Server(tmp_path / "server", binary=binary) as server,

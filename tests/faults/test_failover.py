@@ -222,6 +222,7 @@ def test_a_lost_ending_that_only_the_results_stream_knows_of_closes_its_match(al
     assert bare.log("m").verify([kept.head]).result.reason == "aborted"
 
 
+@pytest.mark.full
 @pytest.mark.parametrize("has_left_redis", [False, True])
 def test_a_lost_ending_that_the_archive_has_halts_the_roles_and_is_recovered(alone, has_left_redis):
     server, bare = alone

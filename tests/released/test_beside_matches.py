@@ -126,6 +126,7 @@ def test_an_installed_projection_is_given_only_what_it_has_not_had(request, deed
         assert within(found, answer) == answer
 
 
+@pytest.mark.full
 def test_its_parquet_folder_is_brought_up_to_date(upgraded, expected, unpacked):
     def voided():
         rows = parquet.read_table(unpacked / "parquet/matches.parquet").to_pylist()

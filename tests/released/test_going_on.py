@@ -52,6 +52,7 @@ def test_its_players_leave_redis_and_come_back_whole(upgraded, expected):
     assert names == dict.fromkeys(expected["names"], "Back")
 
 
+@pytest.mark.full
 def test_serve_alone_opens_its_data_folder(unpacked, expected):
     files = {path: path.read_bytes() for path in unpacked.glob("data/archive/*/*")}
     lasting = ["--open-seconds", FOR_EVER, "--idle-seconds", FOR_EVER]

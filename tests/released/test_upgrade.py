@@ -41,8 +41,8 @@ def test_it_can_be_killed_anywhere_and_run_again(old, expected, monkeypatch):
     writing, before = Sql.writing, [file.read_bytes() for file in old.files]
 
     @contextlib.contextmanager
-    def doomed(sql, subject):
-        with writing(sql, subject) as connection:
+    def doomed(*given, **options):
+        with writing(*given, **options) as connection:
             yield connection
         if not next(lives):
             raise KilledError

@@ -33,6 +33,7 @@ def test_every_promise_holds(servers):
     assert faults.total() > 0
 
 
+@pytest.mark.full
 def test_play_goes_on_after_redis_is_restored(servers):
     _, _, faults, returns = simulate(2, servers, 200, 4, 0.3, [("restore",)])
     assert faults["restore"]

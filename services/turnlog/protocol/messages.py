@@ -49,7 +49,7 @@ class ListMatches(Query, frozen=True):
     game: Text | None = None
     player: Text | None = None
     limit: Annotated[int, Meta(ge=1, le=500)] = 50
-    cursor: Annotated[str, Meta(pattern=r"^\+?[0-9]{13} [!-~]{1,128}$")] | None = None
+    cursor: Annotated[str, Meta(pattern=r"^[0-9]{13} [!-~]{1,128}$")] | None = None
     label: Labels | None = None
     """The matches that have all of these."""
     private: bool | None = None

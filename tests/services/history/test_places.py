@@ -94,6 +94,7 @@ def test_a_file_that_another_machine_is_using_is_refused(install, monkeypatch, i
     assert "several machines need PostgreSQL" in refusal(service)
 
 
+@pytest.mark.full
 @pytest.mark.parametrize("name", ["moved", "x::y?#", "a [b]*%20"])
 def test_an_archive_can_be_moved_and_have_any_name(install, tmp_path, name):
     service = install(f"first {name}")

@@ -36,9 +36,9 @@ def test_running_matches_can_come_first(service, limit):
 
 def test_a_public_list_never_meets_a_private_match(service, monkeypatch):
     monkeypatch.setattr(listings, "MAX_SCANNED", 1)
-    for number in range(6):
+    for number in range(16):
         secret = number % 2 == 1
-        labels = {"cup": "spring", "round": "1"}
+        labels = {"cup": "spring"} if number % 4 < 2 else {"round": "2"}
         service.client.create(
             f"{'secret' * secret}{number}", "tiles", private=secret, labels=labels
         )
@@ -115,6 +115,7 @@ def test_an_erased_match_is_gone_but_its_id_is_used_and_ratings_stand(service, a
     assert turnlog("audit", "--all", *service.flags).returncode == 0
 
 
+@pytest.mark.full
 def test_only_an_ended_match_can_be_erased(service):
     service.client.create("m", "tiles")
     for match, cause in (("m", "is running"), ("x", "no match"), ("player/ann", "no match")):

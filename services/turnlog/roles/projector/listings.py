@@ -22,10 +22,10 @@ MAX_SCANNED = 250
 """For filters that no one index serves. The page may then be short, and still have a `next`."""
 SPARE_CHANGES = 10
 """Read from each shard beyond its share of a page, so that few have to be read twice."""
-TOP = "~"
+AMONG_RUNNING = 5 * 10**12
+"""Added to the time in a cursor that is still among the running matches, when those come first."""
+TOP = f"{AMONG_RUNNING - 1} ~"
 """Above every match's position."""
-AMONG_RUNNING = "+"
-"""Starts a cursor that is still among the running matches, when those come first."""
 
 _Place: Any = Annotated[int, Meta(ge=0, le=2**62)]
 _Places: Any = Annotated[list[_Place], Meta(min_length=1)]
@@ -33,21 +33,26 @@ _result = msgspec.json.Decoder(MatchResult).decode
 
 
 def matches(archive: Archive, query: messages.ListMatches) -> answers.MatchPage:
-    cursor = query.cursor or AMONG_RUNNING + TOP
-    below = cursor.removeprefix(AMONG_RUNNING)
+    below = query.cursor or TOP
     if query.status or not query.running_first:
         return _newest(archive, query, (query.status,) if query.status else RUNNING + ENDED, below)
-    if not cursor.startswith(AMONG_RUNNING):
+    if query.cursor and below <= TOP:
         return _newest(archive, query, ENDED, below)
+    below = _shifted(below, -AMONG_RUNNING) if query.cursor else TOP
     running = _newest(archive, query, RUNNING, below)
     if running.next:
-        return answers.MatchPage(running.matches, AMONG_RUNNING + running.next)
+        return answers.MatchPage(running.matches, _shifted(running.next, AMONG_RUNNING))
     room = query.limit - len(running.matches)
     ended = _newest(archive, structs.replace(query, limit=max(room, 1)), ENDED, TOP)
     if not room:
         has_more = ended.matches or ended.next
-        return answers.MatchPage(running.matches, f"{10**13 - 1} {TOP}" if has_more else None)
+        return answers.MatchPage(running.matches, TOP if has_more else None)
     return answers.MatchPage(running.matches + ended.matches, ended.next)
+
+
+def _shifted(position: str, millis: int) -> str:
+    created, _, match = position.partition(" ")
+    return f"{int(created) + millis:013d} {match}"
 
 
 def _newest(

@@ -8,14 +8,13 @@ from tests.domain.kernel.match.live import LiveMatch
 from tests.support.games import SHIPPED
 from turnlog import catalog
 from turnlog.logfile import LOG_LIMIT, RECORD_LIMIT
-from turnlog.roles.worker import timers
-from turnlog.runtime.settings import Settings
-from turnlog_domain.aggregates import Outages
+from turnlog_domain.aggregates import Outages, Periods
 from turnlog_domain.games.shields.commands import PlaceCard, TakeBack
 from turnlog_domain.kernel.contract.outcome import Result, ranked
 from turnlog_domain.kernel.match import aggregate, leaving
 from turnlog_domain.kernel.match.aggregate import Match
 from turnlog_domain.kernel.match.commands import ExpireMatch, RestartClocks, TimeOut
+from turnlog_domain.matches import timers
 
 NAMED = [{"player": "ann"}, {"player": "bob"}]
 DEFAULTS = {"move_seconds": 1, "on_timeout": "default_move"}
@@ -96,9 +95,10 @@ def test_nobody_wins_a_match_that_everyone_has_left(seats):
 @pytest.mark.parametrize(("absent", "expires"), [([0, 1], True), ([1], False)])
 def test_the_worker_ends_an_older_kernels_match_once_everyone_has_left(absent, expires):
     live = LiveMatch(2, clock=DEFAULTS, **ENDLESS)
+    periods = Periods(open=0, idle=14 * 86_400_000, outage=0, seek=0)
 
     def is_expired():
-        command = timers.command_for("clock", live.lifecycle, Outages(0, 0), Settings())
+        command = timers.wake("clock", live.lifecycle, live.lifecycle.at, Outages(), periods)
         return command == ExpireMatch()
 
     play_without(live, absent, until=lambda: is_expired() or len(live.lines) > 200)

@@ -3,11 +3,11 @@
 import itertools
 
 import pytest
-from turnlog_projections.results import result_of
 
 from tests.domain.kernel.match.live import LiveMatch
 from turnlog import catalog
 from turnlog_domain.kernel.match.guests import GUEST_PREFIX
+from turnlog_domain.matches.messages import result_of
 
 TILES = catalog.game_named("tiles")
 STARTER = TILES.progression.starter(catalog.shipped_pack(TILES))
