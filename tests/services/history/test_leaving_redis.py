@@ -121,7 +121,7 @@ def test_an_archived_match_can_be_voided(service):
 
 def test_a_log_stays_in_redis_until_its_copy_reads_back_whole(service, monkeypatch):
     with monkeypatch.context() as patch:
-        patch.setattr(logs.zlib, "compress", lambda data: data[:-5])
+        patch.setattr(logs, "_packed", lambda lines: b"junk")
         won(service, "m")
         with service.run(Archiver, archive_after_seconds=0) as running:
             until(lambda: running.roles[0].failures)

@@ -78,8 +78,8 @@ class Subscription:
         traced = store.changes.traces([each.id for each in changes]) if tracing.is_on() else {}
         spans = [tracing.Span("projection", parent, stream=m) for m, parent in traced.items()]
         earlier = {change.id: self._cache.pop(change.id, None) for change in changes}
-        versions = {change.id: change.version for change in changes}
-        tails = store.events.spans({m: (e.version, versions[m]) for m, e in earlier.items() if e})
+        starts = {match: each.version if each else 0 for match, each in earlier.items()}
+        tails = store.events.spans({c.id: (starts[c.id], c.version) for c in changes})
         progress = {
             generation: models.rows(generation, "progress", list(earlier))
             for generation, each in self._projections.items()
@@ -142,7 +142,8 @@ class Subscription:
             if earlier and lines and head_of(lines[0]) == earlier.match.lifecycle.head:
                 match = earlier.match
             else:
-                lines = self._store.events.whole(change.id)[: change.version + 1]
+                if earlier or not lines:
+                    lines = self._store.events.whole(change.id)[: change.version + 1]
                 match = opened(lines[0], self._library)
             with guarded(LOG_SECONDS):
                 match.read(lines[1:])

@@ -43,7 +43,8 @@ class Serving:
             return True
         if hosted.held:
             self._retry_held(hosted, request, may_wait=envelope.timer != "unwoken")
-        head, waiting = hosted.aggregate.head, len(hosted.held)
+        waiting = len(hosted.held)
+        head = waiting and hosted.aggregate.head
         if not self._serve(hosted, request, envelope):
             return False
         if len(hosted.held) > waiting:
@@ -66,9 +67,9 @@ class Serving:
     def _serve(
         self, hosted: Hosted, request: Request, envelope: Inbound, may_wait: bool = True
     ) -> bool:
-        span, head, outcome = None, hosted.aggregate.head, ""
+        span, head, outcome = None, "", ""
         if envelope.traceparent and tracing.is_on():
-            name = "alarm" if envelope.timer else "command"
+            name, head = "alarm" if envelope.timer else "command", hosted.aggregate.head
             self.spans.append(span := tracing.Span(name, envelope.traceparent, request.queued))
         answer = self._answer(hosted, envelope, request.queued, may_wait)
         if answer is Elsewhere.ANOTHER_WORKER:

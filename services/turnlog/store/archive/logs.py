@@ -122,9 +122,13 @@ def append(connection: Connection, copies: Sequence[Copy], sources: Mapping[str,
     tips = [{"stream": c.stream, "header": c.header, **c.tip._asdict()} for c in copies]
     upsert(connection, logs, tips)
     added = [
-        {"stream": each.stream, "after": each.after, "lines": zlib.compress(b"\n".join(each.lines))}
+        {"stream": each.stream, "after": each.after, "lines": _packed(each.lines)}
         for each in copies
         if each.lines
     ]
     if added:
         connection.execute(chunks.insert(), added)
+
+
+def _packed(lines: Sequence[bytes]) -> bytes:
+    return zlib.compress(b"\n".join(lines), zlib.Z_BEST_SPEED)
