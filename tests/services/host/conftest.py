@@ -26,7 +26,8 @@ class Installation(Stepped):
         super().__init__(store)
         self.redis, self.keys = store.database.redis, store.database.partitions[0]
         self.settings = Settings(archive_after_seconds=0)
-        self.worker, self.listener = self.roles[0], self.redis.pubsub()
+        [node] = store.database.primaries([0])
+        self.worker, self.listener = self.roles[0], node.pubsub()
         self.pass_time(200)
 
     def post(self, stream, id, command, **fields):
