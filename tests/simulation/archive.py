@@ -39,6 +39,7 @@ def simulated_archive(world):
         if process and process.suffers(after):
             process.die()
         if process and process.suffers(unanswered):
+            world.turned_away_at = world.time
             raise self.away("the answer was lost")
 
     def bring_back(self, stream):

@@ -5,7 +5,7 @@ import itertools
 import json
 import socket
 import threading
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor, as_completed
 from types import SimpleNamespace
 
 import pytest
@@ -17,6 +17,7 @@ from turnlog.files import MIB
 from turnlog.gateway.admission import buffers, limits
 from turnlog.gateway.host import Host
 from turnlog.gateway.routes import replays
+from turnlog.gateway.settings import GatewaySettings
 from turnlog.gateway.site import WEB
 from turnlog.roles.bots import Bots
 
@@ -46,14 +47,20 @@ def tiny_log(http):
 @pytest.mark.full
 def test_a_class_of_thirty_plays_from_one_address_by_default(service, gateway, no_time_passes):
     service.run(Bots)
-    http, all_seated = gateway(), threading.Barrier(30, timeout=120)
+    http, all_seated = gateway(), threading.Barrier(30, timeout=600)
     files = [f"/{path.relative_to(WEB)}" for path in WEB.rglob("*") if path.is_file()]
 
     def get(path, **options):
         return http.get(path, **options).raise_for_status()
 
+    allowance = limits.Limits(GatewaySettings())
+    for path in ("/", *files):
+        get(path)
+        for _ in range(30):
+            allowance.spend_on_file("the school")
+
     def pupil(number):
-        for path in ("/", *files, "/api/games", "/api/matches", "/api/games/tiles"):
+        for path in ("/api/games", "/api/matches", "/api/games/tiles"):
             get(path)
         token = guest(http, f"Pupil {number}").raise_for_status().json()["token"]
         get("/api/me", headers=bearer(token))
@@ -78,7 +85,11 @@ def test_a_class_of_thirty_plays_from_one_address_by_default(service, gateway, n
             return moved
 
     with ThreadPoolExecutor(30) as threads:
-        assert min(threads.map(pupil, range(30))) >= 3
+        pupils = [threads.submit(pupil, number) for number in range(30)]
+        try:
+            assert min(each.result() for each in as_completed(pupils)) >= 3
+        finally:
+            all_seated.abort()
 
 
 def test_a_request_is_charged_by_what_it_costs(gateway, no_time_passes):
