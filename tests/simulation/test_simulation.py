@@ -1,5 +1,7 @@
 """The simulation passes on the real code, repeats by seed, and catches planted bugs."""
 
+from unittest.mock import ANY
+
 import pytest
 
 from tests.simulation.archive import LATE_WRITE
@@ -9,8 +11,8 @@ from turnlog.host.showing import with_versions
 from turnlog.operations import recover
 from turnlog.roles.projector import queries
 from turnlog.roles.worker import turn
+from turnlog.store.archive import read_models
 from turnlog.store.archive.link import Link
-from turnlog.store.archive.read_models import ReadModels
 from turnlog.store.logs.commits import Commits
 from turnlog.store.logs.outbox import Outbox
 from turnlog.store.queues.query_queue import QueryQueue
@@ -68,13 +70,8 @@ def reply_before_the_commit(monkeypatch):
 
 
 def no_checkpoint_check(monkeypatch):
-    write = ReadModels.write
-
-    def trusting(self, shard, writes, before, reached):
-        stored = self.positions()
-        return write(self, shard, writes, {g: stored[g.checkpoint][shard] for g in before}, reached)
-
-    monkeypatch.setattr(ReadModels, "write", trusting)
+    stored = read_models.checkpoints
+    monkeypatch.setattr(read_models, "checkpoints", lambda *a: dict.fromkeys(stored(*a), ANY))
 
 
 def seat_0_for_all(monkeypatch):
@@ -177,5 +174,7 @@ def test_a_planted_bug_is_caught(servers, monkeypatch, bug):
     plant, fault, breach = BUGS[bug]
     plant(monkeypatch)
     seeds = range(1 if "replica" in bug else 2, 20, 2)
+    # These faults last for seconds. At the usual rate they would leave no time for play between.
+    rate = 0.03 if fault[0] in ("fill the server", LATE_WRITE) else 0.3
     with pytest.raises(AssertionError, match=breach):
-        [simulate(seed, servers, 300, 8, 0.3, [fault]) for seed in seeds]
+        [simulate(seed, servers, 300, 8, rate, [fault]) for seed in seeds]
