@@ -133,7 +133,7 @@ BUGS = {
     "no wait for the replica": (
         replacing(Replication, "_wait"),
         ("fail over",),
-        "not as its reply said|was lost|a sender was told",
+        "not as its reply said|was lost|a sender was told|a role halted: Redis is older",
     ),
     "an update shows another seat's events": (seat_0_for_all, ("repeat",), "leaked an event"),
     "a query shows another seat's view": (seat_0_for_readers, ("repeat",), "the wrong view"),
