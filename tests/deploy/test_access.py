@@ -101,6 +101,7 @@ def test_the_gateway_works_under_its_own_user(secured, tmp_path):
         secured.server.login("integrator").get("turnlog:gateway:key")
 
 
+@pytest.mark.full
 @pytest.mark.parametrize("command", ["worker", "gateway", "status"])
 def test_a_wrong_password_is_refused_and_never_shown(secured, command):
     done = turnlog(command, "--redis", f"redis://turnlog:wr0ng@{secured.server.address}")

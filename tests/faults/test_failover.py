@@ -169,6 +169,7 @@ def test_with_replicas_0_nothing_waits_for_a_silent_one(tmp_path):
         assert service.client.export("m")
 
 
+@pytest.mark.full
 def test_while_the_replicas_are_away_nothing_is_shown_and_nobody_forfeits(tmp_path):
     with (
         Server(tmp_path / "primary", *REPLICATING) as primary,

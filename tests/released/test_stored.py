@@ -80,6 +80,7 @@ def test_its_matches_are_finished_rebuilt_archived_and_audited(upgraded, expecte
     assert report["unsealed"] == (0 if "public_keys" in expected else ended)
 
 
+@pytest.mark.full
 def test_its_logs_archive_files_and_pack_are_read(unpacked):
     files = [*(unpacked / "logs").iterdir(), *unpacked.glob("data/archive/*/*")]
     assert turnlog("audit", *files).stdout.count(": unproven: ") == len(files) > 15

@@ -37,6 +37,7 @@ def upgrade(old):
     return change.faults
 
 
+@pytest.mark.full
 def test_it_can_be_killed_anywhere_and_run_again(old, expected, monkeypatch):
     writing, before = Sql.writing, [file.read_bytes() for file in old.files]
 

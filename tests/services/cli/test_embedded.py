@@ -61,6 +61,7 @@ def alive(processes):
     return found
 
 
+@pytest.mark.full
 def test_serve_needs_a_password_that_only_its_owner_is_given_and_dies_whole(tmp_path):
     data = tmp_path / "data"
     with serve(tmp_path, "--json", "--log-level", "debug") as serving:

@@ -154,6 +154,7 @@ run(sys.argv[2:])
 """
 
 
+@pytest.mark.full
 @pytest.mark.parametrize(("rename", "with_events"), [(3, 1), (4, 2)])
 def test_a_killed_export_leaves_whole_files_and_the_next_doubles_nothing(
     service, export, out, rename, with_events

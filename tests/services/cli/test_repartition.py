@@ -101,6 +101,7 @@ def test_everything_moves_and_an_old_client_follows(stocked, counts):
     all_is_there(stocked, counts[-1])
 
 
+@pytest.mark.full
 def test_it_can_be_killed_at_any_point_and_no_role_starts_meanwhile(stocked, monkeypatch):
     """Each try gets one write further than the last."""
     run_all, left = Database.run_all, [0]

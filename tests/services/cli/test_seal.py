@@ -103,6 +103,7 @@ def ended(service, match):
     return service.commits(match)[-1]["seal"]["key"]
 
 
+@pytest.mark.full
 def test_a_key_is_made_kept_and_replaced_and_workers_that_disagree_say_so(bare, tmp_path):
     with bare.run(Worker):
         first = ended(bare, "a")

@@ -91,6 +91,7 @@ def test_a_void_rates_again_only_what_follows_it(bare):
     assert [ratings.advance(bare.store), ratings.advance(bare.store)] == [2, 0]
 
 
+@pytest.mark.full
 @pytest.mark.parametrize("archived", [False, True])
 def test_an_erased_match_is_gone_but_its_id_is_used_and_ratings_stand(service, archived):
     won(service, "kept")

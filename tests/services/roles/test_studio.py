@@ -180,6 +180,7 @@ def test_bots_wait_for_a_pause_to_end(service):
     until(lambda: client.observe("m").result)
 
 
+@pytest.mark.full
 def test_a_complaint_is_handled_from_the_command_line(service, capsys):
     def desk(*words):
         return run([*words, *service.flags]), capsys.readouterr().out
