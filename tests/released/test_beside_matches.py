@@ -13,7 +13,7 @@ from turnlog.roles.effects import Effects
 from turnlog.roles.matchmaker import Matchmaker
 from turnlog.store.operations.status import status_of
 
-pytestmark = all_but_the_first
+pytestmark = [all_but_the_first, pytest.mark.full]
 
 
 def own_view(client, player):
@@ -38,7 +38,6 @@ def test_players_pools_banks_and_pauses_are_as_they_were(upgraded, expected, reb
         assert client.send(match, {"type": "VoidMatch", "reason": "Again."}).error.code == "stale"
 
 
-@pytest.mark.full
 @pytest.mark.parametrize("game", ["duel", "shields"])
 def test_an_open_seek_is_paired(upgraded, expected, game):
     upgraded.run(Matchmaker)
@@ -49,7 +48,6 @@ def test_an_open_seek_is_paired(upgraded, expected, game):
     until(lambda: own_view(upgraded.client, "名前")["matches"] == matches)
 
 
-@pytest.mark.full
 def test_collections_go_on_growing_and_no_match_is_rewarded_twice(upgraded, expected):
     client, before = upgraded.client, expected["players"]
 
@@ -69,7 +67,6 @@ def test_collections_go_on_growing_and_no_match_is_rewarded_twice(upgraded, expe
         assert now["experience"] > then["experience"] or now["level"] > then["level"]
 
 
-@pytest.mark.full
 def test_its_logs_are_proven_by_its_keys_and_the_last_key_goes_on_sealing(
     upgraded, expected, unpacked
 ):
@@ -126,7 +123,6 @@ def test_an_installed_projection_is_given_only_what_it_has_not_had(request, deed
         assert within(found, answer) == answer
 
 
-@pytest.mark.full
 def test_its_parquet_folder_is_brought_up_to_date(upgraded, expected, unpacked):
     def voided():
         rows = parquet.read_table(unpacked / "parquet/matches.parquet").to_pylist()

@@ -16,7 +16,7 @@ from turnlog.operations.upgrade import Upgrade
 from turnlog.runtime.settings import Settings
 from turnlog.store.archive.sql import Sql
 
-pytestmark = all_but_the_first
+pytestmark = [all_but_the_first, pytest.mark.full]
 
 
 class KilledError(BaseException):
@@ -37,7 +37,6 @@ def upgrade(old):
     return change.faults
 
 
-@pytest.mark.full
 def test_it_can_be_killed_anywhere_and_run_again(old, expected, monkeypatch):
     writing, before = Sql.writing, [file.read_bytes() for file in old.files]
 
