@@ -120,11 +120,13 @@ def test_an_archived_match_can_be_voided(service):
 
 
 def test_a_log_stays_in_redis_until_its_copy_reads_back_whole(service, monkeypatch):
+    partition, clock = service.store.partition_of("m"), service.store.clock
     with monkeypatch.context() as patch:
         patch.setattr(logs, "_packed", lambda lines: b"junk")
         won(service, "m")
         with service.run(Archiver, archive_after_seconds=0) as running:
             until(lambda: running.roles[0].failures)
+            until(lambda: not service.store.resting.since_before(partition, clock.now(), 1))
     assert service.redis.exists(service.keys_of("m").log("m"))
     service.store.set_aside.take_back()
     archive(service, "m")
