@@ -6,7 +6,7 @@ import pytest
 from tests.released.opening import FOR_EVER, RELEASES
 from tests.support.servers import Server
 from tests.support.service import Service
-from turnlog.cli.history import upgrade
+from turnlog.cli.operating.history import upgrade
 from turnlog.roles.projector import Projector
 from turnlog.roles.worker import Worker
 from turnlog.runtime.settings import Location

@@ -13,7 +13,7 @@ from http.client import HTTPConnection
 
 from prometheus_client import CollectorRegistry, multiprocess
 
-from turnlog.cli.history import upgrade
+from turnlog.cli.operating.history import upgrade
 from turnlog.cli.output import emit, say
 from turnlog.errors import TurnlogError
 from turnlog.gateway.settings import GatewaySettings

@@ -9,8 +9,8 @@ from pathlib import Path
 from typing import Any
 
 from turnlog import catalog
-from turnlog.cli.local import local_service
 from turnlog.cli.output import console, emit
+from turnlog.cli.playing.local import local_service
 from turnlog.client import BlockingClient, Reply
 from turnlog.conformance.trial import Trial
 from turnlog.fronts import front_for

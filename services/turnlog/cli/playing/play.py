@@ -10,10 +10,10 @@ from typing import Any, Literal
 import platformdirs
 
 from turnlog import catalog
-from turnlog.cli.local import local_service
 from turnlog.cli.output import console, say
+from turnlog.cli.playing.local import local_service
+from turnlog.cli.playing.terminal_session import TerminalSession
 from turnlog.cli.setups import options_from, seats_from
-from turnlog.cli.terminal_session import TerminalSession
 from turnlog.errors import TurnlogError
 from turnlog.runtime.settings import Location
 from turnlog_domain.bots.choose import usual_bot

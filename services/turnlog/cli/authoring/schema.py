@@ -5,7 +5,7 @@ import sys
 import msgspec
 
 from turnlog import catalog
-from turnlog.cli.message_types import message_types
+from turnlog.cli.authoring.message_types import message_types
 from turnlog.errors import TurnlogError
 from turnlog.protocol import schema as schemas
 

@@ -5,7 +5,7 @@ import dataclasses
 import time
 from pathlib import Path
 
-from turnlog.cli.history import recover
+from turnlog.cli.operating.history import recover
 from turnlog.cli.output import say
 from turnlog.errors import TurnlogError
 from turnlog.launch.backup import unpack_backup, write_backup

@@ -1,0 +1,1 @@
+"""The commands that play a match in the terminal, replay it and audit it."""

@@ -1,0 +1,1 @@
+"""The commands that start the service, or one of its roles."""
