@@ -4,7 +4,7 @@ from typing import Annotated, Any
 
 from msgspec import Meta, Struct, field
 
-from turnlog.client import Reply
+from turnlog.client import Error, Reply
 from turnlog.protocol.messages import Count
 from turnlog_domain.kernel import Data, Text
 from turnlog_domain.kernel.contract.data import Name
@@ -81,6 +81,14 @@ class FollowMe(Data, frozen=True, tag="follow_me"):
     token: Token
 
 
+class Ping(Data, frozen=True, tag="ping"):
+    """Asks for a `pong`, since a page cannot see the WebSocket protocol's own pings."""
+
+
+class Pong(Struct, tag="pong"):
+    pass
+
+
 class Update(Struct, tag="update", omit_defaults=True):
     state: Reply
     game: str | None = None
@@ -95,6 +103,12 @@ class Update(Struct, tag="update", omit_defaults=True):
 
 class Answered(Struct, tag="reply"):
     reply: Reply
+
+
+class Failed(Struct, tag="error"):
+    """Why the gateway is about to close a socket."""
+
+    error: Error
 
 
 class Keys(Struct):

@@ -16,7 +16,7 @@ from turnlog.gateway.denial import DeniedError, overloaded
 from turnlog.gateway.following.names import Called
 from turnlog.gateway.following.relay import Relayed
 from turnlog.gateway.host import Host
-from turnlog.gateway.messages import Answered, Follow, FollowMe, SocketMove
+from turnlog.gateway.messages import Answered, Failed, Follow, FollowMe, Ping, Pong, SocketMove
 from turnlog.protocol.intake import admit
 from turnlog_domain.kernel import Refusal
 from turnlog_domain.kernel.log.decoding import Decoder
@@ -29,7 +29,7 @@ REFUSED = 1008
 TRY_AGAIN = 1013
 
 _encode = msgspec.json.Encoder().encode
-_messages = Decoder[Follow | FollowMe | SocketMove](Follow | FollowMe | SocketMove)
+_messages = Decoder[Follow | FollowMe | SocketMove | Ping](Follow | FollowMe | SocketMove | Ping)
 
 
 class Session:
@@ -54,9 +54,7 @@ class Session:
                 e.error for e in group.exceptions if isinstance(e, DeniedError | RefusedError)
             )
             passing = error.code in ("rate_limited", "unavailable", "internal")
-            await self._hang_up(
-                TRY_AGAIN if passing else REFUSED, {"type": "error", "error": error}
-            )
+            await self._hang_up(TRY_AGAIN if passing else REFUSED, Failed(error))
         except* TimeoutError:
             await self._hang_up(TRY_AGAIN, None)
 
@@ -124,13 +122,24 @@ class Session:
         await self._send_text(text)
 
     async def _receive(self) -> Follow | FollowMe | SocketMove | Refusal:
-        frame: Any = await self._socket.receive()
-        if frame["type"] == "websocket.disconnect":
-            raise WebSocketDisconnect(detail="the caller left")
-        body = frame.get("bytes") or (frame.get("text") or "").encode()
-        if len(body) > BYTES_PER_REQUEST:
-            self._host.limits.charge(self._address, len(body) / BYTES_PER_REQUEST)
-        return admit(body, _messages)
+        """The next message that is not a ping."""
+        while True:
+            frame: Any = await self._socket.receive()
+            if frame["type"] == "websocket.disconnect":
+                raise WebSocketDisconnect(detail="the caller left")
+            body = frame.get("bytes") or (frame.get("text") or "").encode()
+            if len(body) > BYTES_PER_REQUEST:
+                self._host.limits.charge(self._address, len(body) / BYTES_PER_REQUEST)
+            if not isinstance(message := admit(body, _messages), Ping):
+                return message
+            await self._pong()
+
+    async def _pong(self) -> None:
+        try:
+            self._host.limits.spend(self._address)
+        except DeniedError:
+            await asyncio.sleep(REST_SECONDS)
+        await self._send(Pong())
 
     async def _send(self, message: object) -> None:
         await self._send_text(_encode(message).decode())
