@@ -9,7 +9,7 @@ import statistics
 import msgspec
 
 from turnlog import catalog
-from turnlog_domain.bots.choose import Bot
+from turnlog_domain.bots.choose import GreedyBot
 from turnlog_domain.bots.selfplay import play_out
 from turnlog_domain.kernel import Dice
 from turnlog_domain.kernel.match.seating import lay
@@ -40,7 +40,7 @@ def career(name: str) -> dict[int, tuple[int, object]]:
         level = 1 + sum(experience >= each for each in THRESHOLDS)
         seat, seed = seat_of(cards, level), f"{name} {number}"
         reached.setdefault(level, (number, seat))
-        state = play_out(GAME, SETUP, [seat] * 2, [Bot("greedy")] * 2, seed)[0].state
+        state = play_out(GAME, SETUP, [seat] * 2, [GreedyBot()] * 2, seed)[0].state
         if reward := GAME.progression.reward(
             state, GAME.outcome(state), 0, seat, Dice(seed.encode())
         ):
@@ -51,7 +51,7 @@ def career(name: str) -> dict[int, tuple[int, object]]:
 
 def score(higher: object, lower: object, seed: str, place: int) -> float:
     seats = [higher, lower][:: 1 - 2 * place]
-    ranks = GAME.outcome(play_out(GAME, SETUP, seats, [Bot("greedy")] * 2, seed)[0].state).ranks
+    ranks = GAME.outcome(play_out(GAME, SETUP, seats, [GreedyBot()] * 2, seed)[0].state).ranks
     return (ranks[place] == 1) / ranks.count(1)
 
 

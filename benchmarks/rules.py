@@ -8,7 +8,7 @@ from benchmarks.workload import KEY, Script, plain_tiles, rate
 from tests.support.logs import verdict_on
 from turnlog import catalog
 from turnlog.conformance.trial import Trial
-from turnlog_domain.bots.choose import Bot
+from turnlog_domain.bots.choose import RandomBot
 from turnlog_domain.bots.selfplay import play_out
 from turnlog_domain.kernel import Dice, Table
 from turnlog_domain.kernel.log.canonical import canonical
@@ -127,7 +127,7 @@ def random_play(name: str, seconds: float) -> float:
     """Commands a second, with `legal` listed for each."""
     game = catalog.game_named(name)
     setup = lay(game, catalog.shipped_pack(game), None, None)
-    seats, bots = [game.seat_type()] * setup.seats, [Bot("random")] * setup.seats
+    seats, bots = [game.seat_type()] * setup.seats, [RandomBot()] * setup.seats
     commands, start = 0, time.perf_counter()
     while (spent := time.perf_counter() - start) < seconds:
         commands += play_out(game, setup, seats, bots, str(commands))[1]

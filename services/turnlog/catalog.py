@@ -1,4 +1,4 @@
-"""The kinds of aggregate, the installed games and projections, and the games' packs."""
+"""The kinds of aggregate, the installed games, bots and projections, and the games' packs."""
 
 import functools
 import inspect
@@ -14,6 +14,7 @@ import msgspec
 from turnlog.errors import UnsupportedError
 from turnlog.files import blamed_on, read_toml
 from turnlog_domain.aggregates import Aggregate
+from turnlog_domain.bots.choose import SHIPPED_BOTS, Bot
 from turnlog_domain.kernel import Content, Game, unknown
 from turnlog_domain.kernel.log.records import FORMAT, KERNEL, Header
 from turnlog_domain.kernel.match.codec import codec_of
@@ -55,6 +56,42 @@ def projections() -> dict[str, Projection]:
         except Exception as error:
             warnings.warn(f"the projection {entry.name} cannot be loaded: {error!r}", stacklevel=2)
     return found
+
+
+@functools.cache
+def bots() -> dict[str, Bot]:
+    """Ours and those of other packages, by name. One that fails to import is left out."""
+    found = dict(SHIPPED_BOTS)
+    for entry in sorted(metadata.entry_points(group="turnlog.bots"), key=lambda each: each.name):
+        try:
+            # The web app's choices for a seat are "here", "friend" and the bots' names.
+            is_free = entry.name not in (*found, "here", "friend")
+            if not (is_free and re.fullmatch(r"[\w.-]{1,64}", entry.name, re.ASCII)):
+                raise ValueError("it needs a free name of up to 64 letters, digits, _, . or -")
+            if not isinstance(bot := entry.load()(), Bot):
+                raise TypeError("it must be a subclass of turnlog_domain.bots.Bot")
+            found[entry.name] = bot
+        except (Exception, SystemExit) as error:
+            warnings.warn(f"the bot {entry.name} cannot be loaded: {error!r}", stacklevel=2)
+    return found
+
+
+def bots_for(game: Game[Any]) -> list[str]:
+    """The names of the bots that play this game."""
+    names = []
+    for name, bot in bots().items():
+        try:
+            if bot.plays(game):
+                names.append(name)
+        except Exception as error:
+            warnings.warn(f"the bot {name} is left out of {game.name}: {error!r}", stacklevel=2)
+    return names
+
+
+def bot_named(name: str, game: Game[Any]) -> Bot:
+    if name not in (names := bots_for(game)):
+        raise UnsupportedError(unknown(f"{game.name} bot", name, names))
+    return bots()[name]
 
 
 def game_named(name: str, rules: int | None = None) -> Game[Any]:

@@ -11,7 +11,7 @@ from tests.support.games import SHIPPED
 from turnlog import catalog
 from turnlog.conformance.trial import Trial
 from turnlog.protocol import schema
-from turnlog_domain.bots.choose import Bot
+from turnlog_domain.bots.choose import GreedyBot, RandomBot
 from turnlog_domain.kernel.log.records import KERNEL
 from turnlog_domain.kernel.match.commands import Clock, TimeOut
 
@@ -30,7 +30,7 @@ def log_of(game):
             trial.send(None, TimeOut(), delay=max(1, due - trial.lifecycle.at))
             continue
         legal = trial.match.ask(seat)[1]
-        bot = Bot("random" if trial.dice.below(5) == 0 else "greedy")
+        bot = RandomBot() if trial.dice.below(5) == 0 else GreedyBot()
         trial.send(seat, bot.choose(game, setup, seat, trial.match.view(seat), legal, trial.dice))
     return trial.log().text()
 

@@ -40,7 +40,9 @@ def breaks(old, new, place="$"):
 def test_no_released_name_has_gone_or_changed_its_type():
     found = breaks(RELEASED, json.loads(json.dumps(schema.all_schemas())))
     # A clock may now have a bank in its place. Every clock that was valid still is.
-    assert [place for place in found if not place.endswith("Clock.required: move_seconds")] == []
+    # A seat's `bot` may now have any name. Every name that was valid still is.
+    widened = ("Clock.required: move_seconds", "Place.properties.bot")
+    assert [place for place in found if not any(each in place for each in widened)] == []
 
 
 def test_a_lost_name_and_a_changed_type_are_noticed():

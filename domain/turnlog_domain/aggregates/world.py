@@ -1,6 +1,6 @@
 """What an aggregate may ask its host. The domain has no other way to learn of the world."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from typing import Any, NamedTuple, Protocol
 
 from turnlog_domain.kernel import Content, Game
@@ -37,6 +37,9 @@ class Library(Protocol):
     periods: Periods
 
     def games(self) -> Mapping[str, Game[Any]]: ...
+
+    def bots_for(self, game: Game[Any]) -> Collection[str]:
+        """The names of the installed bots that play this game."""
 
     def shipped_pack(self, game: Game[Any]) -> Content: ...
 

@@ -1,1 +1,5 @@
-"""Bots that play any game from what their seat may see."""
+"""Bots that play from what their seat may see. Subclass `Bot` to write your own."""
+
+from turnlog_domain.bots.choose import Bot
+
+__all__ = ["Bot"]

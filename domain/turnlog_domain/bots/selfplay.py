@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from typing import Any
 
-from turnlog_domain.bots.choose import Bot
-from turnlog_domain.kernel import Data, Dice, Game, Setup, Table
+from turnlog_domain.bots.choose import Bot, RandomBot
+from turnlog_domain.kernel import Data, Dice, Fault, FaultsError, Game, Setup, Table
 from turnlog_domain.kernel.log.chain import seeded_secret
 
 
@@ -21,12 +21,15 @@ def play_out(
     while not table.over:
         seat = table.waiting[0]
         legal = table.legal(seat)
-        if bots[seat].name == "random" or len(legal) == 1:
+        if type(bots[seat]) is RandomBot:  # It needs no view.
             command = bot_dice.pick(legal)
         else:
             command = bots[seat].choose(
                 game, setup, seat, game.view(table.state, seat), legal, bot_dice
             )
+            if refusal := table.objection(seat, command):
+                chose = f"{type(bots[seat]).__name__} chose {command!r}"
+                raise FaultsError([Fault("bot", f"{chose}: {refusal.message}")])
         table.play(seat, command)
         table.settle()
         commands += 1

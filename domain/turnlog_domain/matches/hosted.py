@@ -25,7 +25,7 @@ from turnlog_domain.aggregates.effects import (
     PublishResult,
     StartTask,
 )
-from turnlog_domain.kernel import Command, Event, Refusal, Viewer, known, unknown
+from turnlog_domain.kernel import Command, Event, Game, Refusal, Viewer, known, unknown
 from turnlog_domain.kernel.log.audit import audit
 from turnlog_domain.kernel.log.canonical import canonical
 from turnlog_domain.kernel.log.chain import SECRET_BYTES, seeded_secret
@@ -187,6 +187,9 @@ class HostedMatch(Aggregate):
         content = library.shipped_pack(game) if pack is None else library.added_pack(game, pack)
         if content is None:
             return Refusal("invalid_setup", f"pack: {game.name} has none of that name here")
+        for seat, given in enumerate(command.seats):
+            if refusal := self._unknown_bot(game, given.get("bot"), f"seats[{seat}].bot"):
+                return refusal
         secret = moment.secret(SECRET_BYTES) if seed is None else seeded_secret(seed)
         match = Match.new(self.id, game, content, secret, command.rules)
         match.sealer = moment.sealer
@@ -195,6 +198,12 @@ class HostedMatch(Aggregate):
         if isinstance(decision, Decision):
             self.match, decision.effects = match, [KeepPack(content), *decision.effects]
         return decision
+
+    def _unknown_bot(self, game: Game[Any], name: object, place: str) -> Refusal | None:
+        """The kernel does not ask this, so that a match audits where its bots are not installed."""
+        if name is None or name in (names := list(self.library.bots_for(game))):
+            return None
+        return Refusal("invalid_setup", f"{place}: {unknown(f'{game.name} bot', name, names)}")
 
     def events_if_same(self, line: bytes, command: Command) -> Sequence[Event] | None:
         match, commit = known(self.match), self.commit_in(line)

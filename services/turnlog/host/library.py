@@ -17,9 +17,13 @@ class InstalledLibrary:
         self._stored: dict[tuple[str, str], Content] = {}
         seconds = (getattr(settings, f"{name}_seconds") for name in Periods._fields)
         self.periods = Periods(*(int(1000 * each) for each in seconds))
+        catalog.bots()  # Imported now, or a slow package would hold up the first match to name it.
 
     def games(self) -> dict[str, Game[Any]]:
         return catalog.games()
+
+    def bots_for(self, game: Game[Any]) -> list[str]:
+        return catalog.bots_for(game)
 
     def shipped_pack(self, game: Game[Any]) -> Content:
         return self._keep(game, catalog.shipped_pack(game))

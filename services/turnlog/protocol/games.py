@@ -1,7 +1,7 @@
 """How a game is described to clients."""
 
 from collections.abc import Sequence
-from typing import Any, get_args
+from typing import Any
 
 import msgspec
 
@@ -9,7 +9,6 @@ from turnlog import catalog
 from turnlog.protocol import answers
 from turnlog.protocol.schema import portable
 from turnlog_domain.kernel import Game
-from turnlog_domain.kernel.match.events import BotName
 
 
 def describe(game: Game[Any], packs: Sequence[str]) -> answers.GameInfo:
@@ -19,7 +18,7 @@ def describe(game: Game[Any], packs: Sequence[str]) -> answers.GameInfo:
         summary=game.summary,
         seats=list(game.seats),
         rules=game.rules[-1],
-        bots=list(get_args(BotName)) if game.strategy else ["random"],
+        bots=catalog.bots_for(game),
         packs=list(packs),
         options=portable(msgspec.json.schema(game.options_type)),
         seat=portable(msgspec.json.schema(game.seat_type)),

@@ -11,7 +11,7 @@ from msgspec import Struct
 
 from turnlog import catalog
 from turnlog.tools.parallel import in_parallel
-from turnlog_domain.bots.choose import Bot
+from turnlog_domain.bots.choose import SearchBot
 from turnlog_domain.bots.selfplay import play_out
 from turnlog_domain.kernel import known, parse
 from turnlog_domain.kernel.match.seating import lay
@@ -28,9 +28,11 @@ class Plan(Struct, frozen=True):
     pack: bytes
     options: dict[str, Any]
     seats: list[dict[str, Any]]
-    bots: list[Bot]
+    bots: list[str]
     """Each seat's bot. Bots and what their seats bring move round by one seat for each match."""
     seed: str
+    budget: int | None = None
+    """For the `search` bot, in place of the game's own."""
 
 
 class Share(Struct, frozen=True):
@@ -93,7 +95,11 @@ def play_one(plan: Plan, number: int) -> Tally:
     game, count = catalog.game_named(plan.game), len(plan.seats)
     setup = lay(game, catalog.stored_pack(game, plan.pack), plan.options, count)
     order = [(seat + number) % count for seat in range(count)]
-    bots = [plan.bots[each] for each in order]
+    names = [plan.bots[each] for each in order]
+    bots = [
+        SearchBot(plan.budget) if name == "search" else catalog.bot_named(name, game)
+        for name in names
+    ]
     seats = [parse(plan.seats[each], game.seat_type) for each in order]
     # Each deal is played once from every side, which takes some of the luck out of a comparison.
     alike = len(set(plan.bots)) == 1 and all(seat == plan.seats[0] for seat in plan.seats)
@@ -102,10 +108,10 @@ def play_one(plan: Plan, number: int) -> Tally:
     )
     outcome = game.outcome(table.state)
     counts = tally(game, table.state, outcome, commands)
-    if len(set(bots)) > 1:
-        for seat, bot in enumerate(bots):
+    if len(set(names)) > 1:
+        for seat, name in enumerate(names):
             for measure in ("played", "won", "drawn"):
-                counts["bot", bot.name, measure] += counts["seat", str(seat), measure]
+                counts["bot", name, measure] += counts["seat", str(seat), measure]
     return counts
 
 

@@ -4,7 +4,7 @@ import msgspec
 import pytest
 
 from tests.support.tables import of_type, opened, play
-from turnlog_domain.bots.choose import Bot
+from turnlog_domain.bots.choose import GreedyBot, SearchBot
 from turnlog_domain.kernel import Dice, FaultsError, Setup
 
 
@@ -48,7 +48,8 @@ def setup_of(table):
 def choice(table, seat=0, bot="greedy"):
     """What a bot would play."""
     seen, legal = view(table, seat), table.legal(seat)
-    return Bot(bot, budget=300).choose(table.game, setup_of(table), seat, seen, legal, Dice(b""))
+    chooser = SearchBot(300) if bot == "search" else GreedyBot()
+    return chooser.choose(table.game, setup_of(table), seat, seen, legal, Dice(b""))
 
 
 def as_json(value):

@@ -9,7 +9,7 @@ from turnlog import catalog
 from turnlog.conformance.trial import trials
 from turnlog.roles.bots import Bots, role, thinker
 from turnlog.roles.bots.thinker import Claim, Thinker
-from turnlog_domain.bots.choose import Bot
+from turnlog_domain.bots.choose import GreedyBot, SearchBot
 from turnlog_domain.kernel import Dice
 
 
@@ -35,7 +35,7 @@ def test_changing_what_is_hidden_does_not_change_a_bots_choice(name):
         real, twin = trial.copy(), trial.copy()
         game.redeal(twin.state, seat, trial.dice)
         changed += twin.state != real.state
-        for bot in (Bot("greedy"), Bot("search", budget=120)):
+        for bot in (GreedyBot(), SearchBot(120)):
             one, other = (
                 bot.choose(
                     game,

@@ -10,7 +10,7 @@ from turnlog import catalog
 from turnlog.conformance.trial import Trial
 from turnlog.roles.effects import Effects
 from turnlog.roles.worker import Worker
-from turnlog_domain.bots.choose import Bot
+from turnlog_domain.bots.choose import GreedyBot, RandomBot
 
 
 def step_is(name, also=lambda table: True):
@@ -44,7 +44,7 @@ def rehearsed(name, moment):
         for seat in trial.questions():
             if moment(trial.match.table()):
                 return trial, seed
-            bot = Bot("greedy" if name in ("clans", "hexwar") else "random")
+            bot = GreedyBot() if name in ("clans", "hexwar") else RandomBot()
             legal = trial.match.ask(seat)[1]
             trial.send(
                 seat, bot.choose(game, setup, seat, trial.match.view(seat), legal, trial.dice)

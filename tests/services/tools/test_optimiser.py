@@ -11,7 +11,6 @@ from turnlog.cli import run
 from turnlog.cli.setups import seats_from
 from turnlog.tools import optimiser, parallel
 from turnlog.tools.simulation import Plan
-from turnlog_domain.bots.choose import Bot
 from turnlog_domain.kernel import parse
 from turnlog_domain.kernel.match.seating import lay
 
@@ -49,7 +48,7 @@ def test_the_search_finds_a_planted_edge_and_measures_it_on_fresh_deals(monkeypa
         return Counter(won=(mine > theirs) + (mine > theirs + 8))
 
     monkeypatch.setattr(optimiser, "_play_bout", spells_win)
-    plan = Plan("duel", pack.source, {}, [{}, {}], [Bot("random")] * 2, "a")
+    plan = Plan("duel", pack.source, {}, [{}, {}], ["random"] * 2, "a")
     found = optimiser.optimise(plan, 300, 4, lambda count: None)
     assert [(each.name, each.won) for each in found.wins] == [(name, 4) for name in pack.decks]
     assert len(seeds) == len(set(seeds))

@@ -40,6 +40,10 @@ class FaultsError(ValueError):
             self.faults = (*self.faults[:-1], Fault("", "there are more faults than these"))
         super().__init__("; ".join(map(str, self.faults)))
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        """So that it survives being raised in another process."""
+        return type(self), (self.faults,)
+
 
 def reject(faults: Iterable[Fault]) -> None:
     """Raise if there are any faults."""

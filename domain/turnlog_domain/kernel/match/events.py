@@ -1,21 +1,19 @@
 """The events that every game has."""
 
-from typing import Any, Literal
+from typing import Any
 
 from msgspec import UNSET, UnsetType
 
-from turnlog_domain.kernel.contract.data import Data, Event, Text, Viewer
+from turnlog_domain.kernel.contract.data import Data, Event, Name, Text, Viewer
 from turnlog_domain.kernel.contract.outcome import Outcome
 from turnlog_domain.kernel.match.commands import Clock
-
-BotName = Literal["random", "greedy", "search"]
 
 
 class Place(Data, frozen=True, omit_defaults=True):
     """A seat as it was laid: whom it is for, and the deck or army given for it."""
 
     player: Text | None = None
-    bot: BotName | None = None
+    bot: Name | None = None
     brings: dict[str, Any] | None = None
 
     def public(self) -> "Place":

@@ -154,8 +154,6 @@ def _places(
         else:
             if who.player is not None and any(who.player == place.player for place in places):
                 found.append(Fault("player", "a player takes one seat only"))
-            if who.bot not in (None, "random") and game.strategy is None:
-                found.append(Fault("bot", f"{game.name} has only the random bot"))
             places.append(Place(who.player, who.bot, brings or None))
         faults += (fault.under(f"seats[{seat}]") for fault in found)
     reject(faults)

@@ -18,9 +18,8 @@ from turnlog.runtime.settings import Positive
 from turnlog.text import cell
 from turnlog.tools import optimiser, simulation
 from turnlog.tools.simulation import Balance, Plan, Share, Shift
-from turnlog_domain.bots.choose import Bot, usual_bot
+from turnlog_domain.bots.choose import usual_bot
 from turnlog_domain.kernel import Game
-from turnlog_domain.kernel.match.events import BotName
 from turnlog_domain.kernel.match.seating import lay
 
 BAR = 30
@@ -30,7 +29,7 @@ def simulate(
     game: str,
     *,
     matches: Positive = 100,
-    bot: tuple[BotName, ...] = (),
+    bot: tuple[str, ...] = (),
     budget: Positive | None = None,
     seats: int | None = None,
     option: tuple[str, ...] = (),
@@ -80,9 +79,9 @@ def simulate(
     rules, options, plans = catalog.game_named(game), options_from(option), []
     for path in pack or [None]:
         setup = lay(rules, catalog.pack_from(rules, path), options, seats)
-        bots = _bots(rules, bot, setup.seats, budget)
+        bots = _bots(rules, bot, setup.seats)
         places = seats_from(rules, setup, deck)
-        plans.append(Plan(game, setup.content.source, options, places, bots, seed))
+        plans.append(Plan(game, setup.content.source, options, places, bots, seed, budget))
     if optimise:
         _optimise(plans[0], effort, matches, json)
         return
@@ -116,13 +115,13 @@ def _optimise(plan: Plan, effort: int, matches: int, json: bool) -> None:
     _draw_shares(found.wins)
 
 
-def _bots(game: Game[Any], names: Sequence[BotName], seats: int, budget: int | None) -> list[Bot]:
+def _bots(game: Game[Any], names: Sequence[str], seats: int) -> list[str]:
     if len(names) > seats:
         raise TurnlogError(f"{len(names)} bots were given for {seats} seats")
-    if game.strategy is None and set(names) - {"random"}:
-        raise TurnlogError(f"{game.name} has only the random bot")
+    for name in names:
+        catalog.bot_named(name, game)
     given = list(names) or [usual_bot(game)]
-    return [Bot(name, budget) for name in given + given[-1:] * (seats - len(given))]
+    return given + given[-1:] * (seats - len(given))
 
 
 def _draw(name: str, report: Balance) -> None:

@@ -20,7 +20,7 @@ from turnlog.roles.effects import Effects
 from turnlog.roles.worker import Worker
 from turnlog.runtime.settings import USUAL_DATA, Location
 from turnlog.store.server.urls import without_password
-from turnlog_domain.bots.choose import Bot, usual_bot
+from turnlog_domain.bots.choose import SHIPPED_BOTS, usual_bot
 from turnlog_domain.kernel import Dice, Game, Setup
 from turnlog_domain.kernel.match.codec import codec_of
 from turnlog_domain.kernel.match.seating import lay
@@ -108,7 +108,7 @@ class Players:
         self.effect_due_at: int | None = None
 
     def choose(self, seat: int, view: Any, legal: Any) -> Any:
-        return Bot(usual_bot(self._game)).choose(
+        return SHIPPED_BOTS[usual_bot(self._game)].choose(
             self._game, self._setup, seat, view, legal, self._dice
         )
 

@@ -5,7 +5,7 @@ import dataclasses
 import secrets
 import shlex
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any
 
 import platformdirs
 
@@ -25,7 +25,7 @@ HERE = Location()
 def play(
     game: str | None = None,
     *,
-    bot: Literal["random", "greedy", "search"] | None = None,
+    bot: str | None = None,
     people: int = 1,
     seats: int | None = None,
     option: tuple[str, ...] = (),
@@ -42,7 +42,7 @@ def play(
     game
         The game to play.
     bot
-        Who takes the other seats. By default, greedy.
+        Who takes the other seats: random, greedy, search or an installed bot. By default, greedy.
     people
         How many seats are for people. With several, a hand-over screen comes between them.
     seats
@@ -75,8 +75,9 @@ def play(
         if not 1 <= people <= setup.seats:
             raise TurnlogError(f"--people must be from 1 to {setup.seats}")
         places: list[dict[str, Any]] = seats_from(rules, setup, deck)
+        catalog.bot_named(bot := bot or usual_bot(rules), rules)
         for place in places[people:]:
-            place["bot"] = bot or usual_bot(rules)
+            place["bot"] = bot
     with local_service(location) as (store, client):
         if game is not None:
             if name := content.hash if pack else None:

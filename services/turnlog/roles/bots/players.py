@@ -4,15 +4,18 @@ import asyncio
 import contextlib
 import functools
 import threading
+from collections import defaultdict
 from concurrent.futures import Future
 from random import Random
 from typing import Any, NamedTuple
 
+from turnlog import catalog
 from turnlog.client import Client, Reply
 from turnlog.roles.bots.thinker import Claim, Thinker
 from turnlog.runtime import metrics
 from turnlog.runtime.guard import LOG_SECONDS, guarded
-from turnlog_domain.bots.choose import Bot
+from turnlog.store.errors import STORE_ERRORS
+from turnlog_domain.bots import Bot
 from turnlog_domain.kernel import Command, Dice, Game, Setup
 from turnlog_domain.kernel.match.codec import codec_of
 from turnlog_domain.kernel.match.events import MatchCreated
@@ -61,8 +64,8 @@ class Players:
         self._loop = asyncio.new_event_loop()
         self._thread = threading.Thread(target=self._loop.run_forever, name="players", daemon=True)
         self._connected = False
-        # Searches have a thread of their own, so that a quick bot never waits behind them.
-        self._thinkers = {slow: Thinker() for slow in (False, True)}
+        # Each bot has a thread of its own, so that it never waits behind a slow or a broken one.
+        self._thinkers = defaultdict[str, Thinker](Thinker)
 
     def play(self, match: str, briefing: Briefing) -> Future[None]:
         """Play a match's bots until it ends or falls idle."""
@@ -91,9 +94,7 @@ class Players:
 
     async def _play(self, match: str, briefing: Briefing) -> None:
         bots = {seat: each.bot for seat, each in enumerate(briefing.created.seats) if each.bot}
-        seats = [
-            asyncio.create_task(self._sit(match, briefing, s, Bot(b))) for s, b in bots.items()
-        ]
+        seats = [asyncio.create_task(self._sit(match, briefing, s, b)) for s, b in bots.items()]
         try:
             # When one seat leaves, all do, so that the role starts them all again together.
             done, _ = await asyncio.wait(seats, return_when=asyncio.FIRST_COMPLETED)
@@ -102,8 +103,9 @@ class Players:
             for seat in seats:
                 seat.cancel()
 
-    async def _sit(self, match: str, briefing: Briefing, seat: int, bot: Bot) -> None:
-        thinker, answered = self._thinkers[bot.name == "search"], 0
+    async def _sit(self, match: str, briefing: Briefing, seat: int, name: str) -> None:
+        bot = catalog.bot_named(name, briefing.game)
+        thinker, answered = self._thinkers[name], 0
         attendance = Attendance(briefing.people)
         async with contextlib.aclosing(
             self._client.follow(match, seat, since=NO_HISTORY)
@@ -128,4 +130,10 @@ class Players:
         key = created.commitment.encode() if created.seeded else self._random.randbytes(16)
         with guarded(LOG_SECONDS):
             view, legal = codec.typed_view(seen.view), codec.typed_moves(seen.legal)
-            return bot.choose(game, setup, seat, view, legal, Dice(key, seen.version))
+            try:
+                command = bot.choose(game, setup, seat, view, legal, Dice(key, seen.version))
+            except (TimeoutError, *STORE_ERRORS) as error:  # The role would take these for its own.
+                raise RuntimeError(f"the bot failed: {error!r}") from error
+        if type(command) not in game.commands:
+            raise TypeError(f"the bot chose a {type(command).__name__}, which is no move")
+        return command

@@ -14,7 +14,7 @@ from tests.support.clans import (
     team,
 )
 from tests.support.tables import of_type, table_at
-from turnlog_domain.bots.choose import Bot
+from turnlog_domain.bots.choose import GreedyBot, SearchBot
 from turnlog_domain.bots.selfplay import play_out
 from turnlog_domain.games.clans import events
 from turnlog_domain.games.clans.board import distance
@@ -31,7 +31,7 @@ from turnlog_domain.games.clans.content.pack import Seat
 from turnlog_domain.kernel import Dice
 from turnlog_domain.kernel.match.seating import lay
 
-GREEDY = Bot("greedy")
+GREEDY = GreedyBot()
 SETUP = lay(GAME, SHIPPED, {}, 2)
 
 
@@ -121,7 +121,7 @@ def rush(table, seat):
 
 @pytest.mark.parametrize("plan", [silent, rush])
 @pytest.mark.parametrize(
-    ("bot", "matches"), [(GREEDY, 4), pytest.param(Bot("search"), 4, marks=pytest.mark.full)]
+    ("bot", "matches"), [(GREEDY, 4), pytest.param(SearchBot(), 4, marks=pytest.mark.full)]
 )
 def test_a_bot_conquers_a_clan_with_one_plan(bot, matches, plan):
     results = [result(played_against(plan, bot, "clans", n % 2, str(n))) for n in range(matches)]

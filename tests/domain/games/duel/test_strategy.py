@@ -3,7 +3,7 @@ import pytest
 from tests.domain.games.playing import choice, played_against, silent, view
 from tests.support.duel import GAME, SHIPPED, duel, monster, move
 from tests.support.tables import of_type, play
-from turnlog_domain.bots.choose import Bot
+from turnlog_domain.bots.choose import GreedyBot, RandomBot, SearchBot
 from turnlog_domain.bots.selfplay import play_out
 from turnlog_domain.games.duel.commands import (
     Attack,
@@ -48,7 +48,7 @@ def test_greedy_springs_a_secret_against_the_direct_attack_and_judging_changes_n
 @pytest.mark.parametrize("seed", ["a", "b", "c"])
 @pytest.mark.parametrize("seat", [0, 1])
 def test_greedy_beats_random_by_a_direct_attack(seat, seed):
-    bots = [Bot("greedy" if each == seat else "random") for each in (0, 1)]
+    bots = [GreedyBot() if each == seat else RandomBot() for each in (0, 1)]
     table, _ = play_out(GAME, SETUP, [Seat(), Seat()], bots, seed)
     assert table.state.verdict == Verdict(seat, "direct_attack")
 
@@ -68,7 +68,7 @@ def swarm(table, seat):
 @pytest.mark.parametrize("plan", [silent, swarm])
 @pytest.mark.parametrize(
     ("bot", "matches"),
-    [(Bot("greedy"), 12), pytest.param(Bot("search"), 2, marks=pytest.mark.full)],
+    [(GreedyBot(), 12), pytest.param(SearchBot(), 2, marks=pytest.mark.full)],
 )
 def test_a_bot_beats_a_seat_with_one_plan_by_a_direct_attack(bot, matches, plan):
     tables = [played_against(plan, bot, "duel", n % 2, str(n)) for n in range(matches)]

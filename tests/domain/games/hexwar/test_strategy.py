@@ -11,7 +11,7 @@ from tests.domain.games.playing import (
 )
 from tests.support.hexwar import BOW, GAME, battle, moving, ours, theirs
 from tests.support.tables import of_type, opened
-from turnlog_domain.bots.choose import Bot
+from turnlog_domain.bots.choose import GreedyBot, SearchBot
 from turnlog_domain.games.hexwar.board.hexes import distance
 from turnlog_domain.games.hexwar.commands import Charge, Fight, SelectSquad, Shoot, Walk
 from turnlog_domain.kernel import Dice
@@ -52,7 +52,7 @@ def advance(table, seat):
 
 @pytest.mark.full
 @pytest.mark.parametrize("plan", [silent, advance])
-@pytest.mark.parametrize(("bot", "matches"), [(Bot("greedy"), 8), (Bot("search"), 2)])
+@pytest.mark.parametrize(("bot", "matches"), [(GreedyBot(), 8), (SearchBot(), 2)])
 def test_a_bot_outscores_a_seat_with_one_plan(bot, matches, plan):
     results = [result(played_against(plan, bot, "hexwar", n % 2, str(n))) for n in range(matches)]
     assert sum(each.scores[n % 2] - each.scores[1 - n % 2] for n, each in enumerate(results)) > 0

@@ -3,7 +3,7 @@ import pytest
 from tests.domain.games.playing import choice, played_against, silent
 from tests.support.shields import A1, A2, A3, B2, B3, C2, C3, GAME, SHIPPED, at, ground, stack
 from tests.support.tables import play
-from turnlog_domain.bots.choose import Bot
+from turnlog_domain.bots.choose import GreedyBot, RandomBot, SearchBot
 from turnlog_domain.bots.selfplay import play_out
 from turnlog_domain.games.shields.board import CENTRES
 from turnlog_domain.games.shields.commands import (
@@ -23,7 +23,7 @@ def test_greedy_beats_random_from_either_seat():
     wins = 0
     for match in range(10):
         seat = match % 2
-        bots = [Bot("greedy" if each == seat else "random") for each in (0, 1)]
+        bots = [GreedyBot() if each == seat else RandomBot() for each in (0, 1)]
         table, _ = play_out(GAME, SETUP, [Seat(), Seat()], bots, str(match))
         wins += table.state.verdict.winner == seat
     assert wins >= 9
@@ -53,7 +53,7 @@ def dig_in(table, seat):
 @pytest.mark.parametrize("plan", [silent, rush, dig_in])
 @pytest.mark.parametrize(
     ("bot", "matches"),
-    [(Bot("greedy"), 10), pytest.param(Bot("search", 200), 4, marks=pytest.mark.full)],
+    [(GreedyBot(), 10), pytest.param(SearchBot(200), 4, marks=pytest.mark.full)],
 )
 def test_a_bot_beats_a_seat_with_one_plan_before_the_round_limit(bot, matches, plan):
     tables = [played_against(plan, bot, "shields", n % 2, str(n)) for n in range(matches)]

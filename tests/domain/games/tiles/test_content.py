@@ -6,7 +6,7 @@ import pytest
 from tests.domain.games.playing import result, view
 from tests.support.tables import opened
 from tests.support.tiles import GAME, SHIPPED, at, berserker, card, phantom, wall
-from turnlog_domain.bots.choose import Bot
+from turnlog_domain.bots.choose import RandomBot
 from turnlog_domain.bots.selfplay import play_out
 from turnlog_domain.games.tiles.content.cards import KINDS
 from turnlog_domain.games.tiles.content.pack import Seat, TilesContent
@@ -40,7 +40,7 @@ def test_a_bad_pack_is_refused_with_the_place_and_the_cause(change, fault):
 def test_an_extreme_pack_plays_to_the_end(cards):
     levels = {"usual_player_level": 1, "player_levels": [{"cards": cards, "gifted": 20}]}
     setup = lay(GAME, TilesContent.load(PACK | levels | {"career": None}), {}, 2)
-    table, _ = play_out(GAME, setup, [Seat()] * 2, [Bot("random")] * 2, "extreme")
+    table, _ = play_out(GAME, setup, [Seat()] * 2, [RandomBot()] * 2, "extreme")
     assert result(table).reason == ("board_full" if cards[0] == 20 else "all_passed")
 
 

@@ -17,7 +17,7 @@ from tests.support.tiles import (
     spy,
     traitor,
 )
-from turnlog_domain.bots.choose import Bot
+from turnlog_domain.bots.choose import GreedyBot, SearchBot
 from turnlog_domain.games.tiles.commands import ExchangeCards, PlaceCard
 
 
@@ -73,7 +73,7 @@ def strongest_first(table, seat):
 @pytest.mark.parametrize("plan", [silent, only_exchange, strongest_first])
 @pytest.mark.parametrize(
     ("bot", "matches"),
-    [(Bot("greedy"), 10), pytest.param(Bot("search", 1000), 4, marks=pytest.mark.full)],
+    [(GreedyBot(), 10), pytest.param(SearchBot(1000), 4, marks=pytest.mark.full)],
 )
 def test_a_bot_beats_a_seat_with_one_plan(bot, matches, plan):
     tables = [played_against(plan, bot, "tiles", n % 2, str(n)) for n in range(matches)]

@@ -81,7 +81,7 @@ function seatRow(game, seat) {
       ["A friend, by link", "friend"],
       ...game.bots.map((bot) => [`${titled(bot)} bot`, bot]),
     ],
-    seat ? (game.bots[1] ?? "random") : "here",
+    seat ? (game.bots.includes("greedy") ? "greedy" : "random") : "here",
   );
   const name = typed("Player's name", { maxlength: 40 });
   const brings = seatFields(game);
