@@ -33,6 +33,7 @@ COMMANDS = {
     "repartition": "operating.repartition",
     **dict.fromkeys(("upgrade", "recover", "erase"), "operating.history"),
     **dict.fromkeys(("backup", "restore"), "operating.backup"),
+    "token": "operating.token",
     "show": "operating.show",
     **dict.fromkeys(
         ("pause", "resume", "add-time", "adjudicate", "abort", "void", "send", "player", "query"),

@@ -24,7 +24,7 @@ from turnlog_domain.players.aggregate import stream_of
 _encode = msgspec.json.Encoder().encode
 _encode_lines = msgspec.json.Encoder().encode_lines
 _ClientName: Any = Annotated[str, msgspec.Meta(pattern=r"^[A-Za-z0-9_.:-]{0,111}$")]
-_CAN_WAIT = ("CreateMatch", "Observe")
+CAN_WAIT = ("CreateMatch", "Observe")
 
 
 class Client:
@@ -55,11 +55,14 @@ class Client:
         except BaseException:
             await redis.aclose()
             raise
-        decode = msgspec.json.Decoder(self._answer_type).decode
+        decode = self._decoder()
         self._connection = Connection(redis, keys, count)
         self._requests = Requests(self._connection, self._name, decode)
         self._subscriber = Subscriber(self._connection, decode)
         return self
+
+    def _decoder(self) -> Callable[[bytes], Answer]:
+        return msgspec.json.Decoder(self._answer_type).decode
 
     @property
     def problem(self) -> str | None:
@@ -104,7 +107,7 @@ class Client:
             envelope["traceparent"] = traceparent
         kind = command.get("type") if isinstance(command, Mapping) else type(command).__name__
         return await self._requests.ask(
-            (match, seat, id), _encode(envelope), self._timeout, urgent=kind not in _CAN_WAIT
+            (match, seat, id), _encode(envelope), self._timeout, urgent=kind not in CAN_WAIT
         )
 
     async def send_player(

@@ -8,7 +8,6 @@ import threading
 import time
 from typing import Any
 
-import jwt
 import uvicorn
 from litestar import Litestar, Response
 from litestar.di import Provide
@@ -16,6 +15,7 @@ from litestar.exceptions import HTTPException
 
 from turnlog.client import OverloadedError, RefusedError
 from turnlog.client.connection import LOST
+from turnlog.client.forwarder import Forwarder
 from turnlog.errors import TurnlogError
 from turnlog.gateway.admission.buffers import STALLED_SECONDS as UNREAD_SECONDS
 from turnlog.gateway.admission.guard import Guard
@@ -29,7 +29,7 @@ from turnlog.gateway.routes.parameters import check_query
 from turnlog.gateway.routes.replays import UPLOAD_LIMIT, Replayer
 from turnlog.gateway.settings import GatewaySettings
 from turnlog.gateway.site import site
-from turnlog.gateway.tokens import LEAST_KEY_LENGTH
+from turnlog.gateway.tokens import check_key
 from turnlog.protocol.messages import BODY_LIMIT
 from turnlog.runtime.collector import tune_collector
 from turnlog.runtime.logs import log, whereabouts
@@ -95,21 +95,12 @@ def _denial(error: Exception) -> DeniedError:
     return DeniedError("internal", "The gateway failed.")
 
 
-def _check_key(key: str) -> None:
-    if len(key) < LEAST_KEY_LENGTH:
-        raise TurnlogError(f"the signing key needs at least {LEAST_KEY_LENGTH} characters")
-    try:
-        jwt.encode({}, key, "HS256")
-    except (jwt.PyJWTError, ValueError) as error:
-        cause = "It is not UTF-8." if isinstance(error, UnicodeError) else error
-        advice = "Give a random secret, such as `openssl rand -hex 32` prints."
-        raise TurnlogError(f"the signing key cannot sign tokens. {cause} {advice}") from None
-
-
 class Gateway:
     def __init__(self, url: str, namespace: str, settings: GatewaySettings) -> None:
         if settings.signing_key is not None:
-            _check_key(settings.signing_key)
+            check_key(settings.signing_key)
+        if settings.backend_key is not None:
+            check_key(settings.backend_key, "back end's key")
         self._proxies = settings.proxies()
         self._url = url
         self._namespace = namespace
@@ -182,9 +173,12 @@ class Gateway:
         await exits.enter_async_context(client)
         state = await exits.enter_async_context(GatewayState(self._url, self._namespace))
         host = Host(client, state, self._settings)
+        if self._settings.backend_key is not None:
+            forwarder = Forwarder(self._url, namespace=self._namespace, name="backend", timeout=10)
+            host.forwarder = await exits.enter_async_context(forwarder)
         await host.agree_on_key()
         await state.keep_time()
-        _check_key(host.tokens.key)
+        check_key(host.tokens.key)
         return host
 
     def _listen(self) -> socket.socket:

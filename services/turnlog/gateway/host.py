@@ -12,6 +12,7 @@ from typing import Any, NamedTuple, cast
 import msgspec
 
 from turnlog.client import Client, OverloadedError, RefusedError, Reply
+from turnlog.client.forwarder import Forwarder
 from turnlog.gateway.admission.limits import Limits
 from turnlog.gateway.denial import DeniedError
 from turnlog.gateway.following.names import Names
@@ -44,6 +45,8 @@ class Quota(NamedTuple):
 class Host:
     def __init__(self, client: Client, state: GatewayState, settings: GatewaySettings) -> None:
         self.client = client
+        self.forwarder: Forwarder | None = None
+        """Serves the routes under /api/backend, if they are on."""
         self.tokens = Tokens(
             settings.signing_key or secrets.token_hex(32), guests=bool(settings.guests_per_address)
         )

@@ -24,6 +24,8 @@ class GatewaySettings:
     """Addresses or networks whose X-Forwarded-For is believed, with commas between."""
     signing_key: str | None = field(default=None, repr=False)
     """Signs tokens; at least 32 characters. By default one is generated and kept in Redis."""
+    backend_key: str | None = field(default=None, repr=False)
+    """Turns on the routes under /api/backend, and signs their tokens; at least 32 characters."""
     requests_per_second: Positive = 100
     """Requests and socket commands from one address, in bursts of ten seconds' worth. Any one
     player or seat may use half. A costly request counts for more."""

@@ -7,6 +7,7 @@ from typing import Any, Literal, TypeVar
 import jwt
 import msgspec
 
+from turnlog.errors import TurnlogError
 from turnlog.gateway.denial import DeniedError
 from turnlog_domain.kernel import Text
 from turnlog_domain.kernel.match.guests import is_guest
@@ -52,21 +53,21 @@ class Tokens:
         return jwt.encode(claims, self.key, "HS256")
 
     def seat(self, purpose: Purpose, token: str, match: str) -> int:
-        place = self._read(token, purpose, _Place)
+        place = self.read(token, purpose, _Place)
         if place.match != match:
             raise DeniedError("forbidden", f"This {purpose} token is for another match.")
         return place.seat
 
     def player(self, token: str) -> str:
         """The player whom the operator's back end vouches for, or else a guest of ours."""
-        player = self._read(token, "player", _Player).sub
+        player = self.read(token, "player", _Player).sub
         if is_guest(player) and not self._guests:
             raise DeniedError("unauthorized", "This site has no guests: sign in.")
         return player
 
     def admits(self, token: str, pool: object) -> bool:
         """Whether a player's token lets them seek in a pool. A guest's lets them into none."""
-        player = self._read(token, "player", _Player)
+        player = self.read(token, "player", _Player)
         return not is_guest(player.sub) and (player.pools is None or pool in player.pools)
 
     def origin(self, address: str) -> str:
@@ -81,7 +82,7 @@ class Tokens:
             {"aud": "turnlog:player", "sub": player, "exp": expires}, self.key, "HS256"
         )
 
-    def _read(self, token: str, purpose: str, kind: type[T]) -> T:
+    def read(self, token: str, purpose: str, kind: type[T]) -> T:
         required: Any = {"require": ["exp", "aud"]}
         audience = f"turnlog:{purpose}"
         try:
@@ -112,6 +113,17 @@ class Tokens:
             case jwt.InvalidAudienceError():
                 return f"has a wrong claim: `aud` must be {audience}"
         return _wrong_claim(error)
+
+
+def check_key(key: str, name: str = "signing key") -> None:
+    if len(key) < LEAST_KEY_LENGTH:
+        raise TurnlogError(f"the {name} needs at least {LEAST_KEY_LENGTH} characters")
+    try:
+        jwt.encode({}, key, "HS256")
+    except (jwt.PyJWTError, ValueError) as error:
+        cause = "It is not UTF-8." if isinstance(error, UnicodeError) else error
+        advice = "Give a random secret, such as `openssl rand -hex 32` prints."
+        raise TurnlogError(f"the {name} cannot sign tokens. {cause} {advice}") from None
 
 
 def _wrong_claim(error: Exception) -> str:

@@ -45,7 +45,7 @@ def test_every_route_that_reads_a_token_says_which():
 
 
 def test_a_route_that_needs_a_token_refuses_a_request_without_one(gateway):
-    http = gateway()
+    http = gateway(backend_key="k" * 32)
     needing = [route for route, each in OPERATIONS.items() if {} not in each.get("security", [{}])]
     assert ("post", "/api/matches/{match}/commands") in needing
     for method, path in needing:

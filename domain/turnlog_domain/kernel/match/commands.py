@@ -87,18 +87,21 @@ class AbortMatch(SupportCommand, frozen=True):
 class CancelMatch(SupportCommand, frozen=True):
     """Aborts a match, but only while it is still open."""
 
+    reason: Reason | None = None
+
 
 class PauseMatch(SupportCommand, frozen=True):
-    pass
+    reason: Reason | None = None
 
 
 class ResumeMatch(SupportCommand, frozen=True):
-    pass
+    reason: Reason | None = None
 
 
 class AddTime(SupportCommand, frozen=True):
     to: Annotated[int, Meta(ge=0)]
     seconds: Seconds
+    reason: Reason | None = None
 
 
 class AdjudicateMatch(SupportCommand, frozen=True):

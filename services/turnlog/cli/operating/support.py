@@ -33,19 +33,22 @@ ME = Sender()
 HERE = Location()
 
 
-def pause(match: str, *, sender: Sender = ME) -> int:
+def pause(match: str, *, reason: str | None = None, sender: Sender = ME) -> int:
     """Stop a match's clocks and its seats."""
-    return _send(match, {"type": "PauseMatch"}, sender)
+    return _send(match, {"type": "PauseMatch", "reason": reason}, sender)
 
 
-def resume(match: str, *, sender: Sender = ME) -> int:
+def resume(match: str, *, reason: str | None = None, sender: Sender = ME) -> int:
     """Let a paused match go on from where it stood."""
-    return _send(match, {"type": "ResumeMatch"}, sender)
+    return _send(match, {"type": "ResumeMatch", "reason": reason}, sender)
 
 
-def add_time(match: str, *, to: int, seconds: int, sender: Sender = ME) -> int:
+def add_time(
+    match: str, *, to: int, seconds: int, reason: str | None = None, sender: Sender = ME
+) -> int:
     """Give a seat more time."""
-    return _send(match, {"type": "AddTime", "to": to, "seconds": seconds}, sender)
+    command = {"type": "AddTime", "to": to, "seconds": seconds, "reason": reason}
+    return _send(match, command, sender)
 
 
 def adjudicate(match: str, *ranks: int, reason: str, sender: Sender = ME) -> int:

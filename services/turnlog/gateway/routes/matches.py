@@ -16,7 +16,7 @@ from turnlog.gateway.denial import DeniedError, decided
 from turnlog.gateway.following.sockets import Session
 from turnlog.gateway.host import Host
 from turnlog.gateway.messages import Created, Joining, Keys, Move, NewMatch, Seated
-from turnlog.gateway.routes import players, rematches
+from turnlog.gateway.routes import backend, players, rematches
 from turnlog.gateway.routes.openapi import needs, takes
 from turnlog.gateway.routes.parameters import Address, Bearer, Hosting, MatchId, token_in
 from turnlog.gateway.routes.replays import UPLOAD_LIMIT, Replayer
@@ -234,6 +234,6 @@ def api() -> Router:
     address = Provide(_address, sync_to_thread=False)
     return Router(
         "/api",
-        route_handlers=[*handlers, *players.HANDLERS, *rematches.HANDLERS],
+        route_handlers=[*handlers, *backend.HANDLERS, *players.HANDLERS, *rematches.HANDLERS],
         dependencies={"address": address},
     )

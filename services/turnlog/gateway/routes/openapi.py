@@ -6,6 +6,7 @@ only what that cannot show:
 
 - `security=needs(…)` or `takes(…)`: the token that its `Authorization` header carries;
 - `refuses=(…)`: further statuses;
+- `accepts=`: the type of a body that it decodes by itself;
 - `returns=`: the type of a body that it hands over already encoded.
 """
 
@@ -27,11 +28,13 @@ from turnlog.gateway.denial import STATUSES, WORTH_RETRYING, Denial
 from turnlog.protocol import schema
 from turnlog.protocol.schema import Json
 
-Token = Literal["seat", "host", "player"]
+Token = Literal["seat", "host", "player", "backend", "support"]
 TOKENS: dict[Token, str] = {
     "seat": "The `token` that joining a match gives. It is good for one seat of that match.",
     "host": "The `host_token` that creating a match gives.",
     "player": "A guest's `token`, or one that the operator's back end signs for a player.",
+    "backend": "Signed with `--backend-key`, for the audience `turnlog:backend`.",
+    "support": "Signed with `--backend-key`, for the audience `turnlog:support`.",
 }
 JSON, LOG = "application/json", "application/jsonl"
 
@@ -74,8 +77,9 @@ def document(app: Litestar) -> Json:
     sent, received = {}, {"denial": Denial}
     for name, (_, handler) in routes.items():
         signature = handler.parsed_fn_signature
-        if data := signature.parameters.get("data"):
-            sent[f"{name} request"] = data.annotation
+        data = signature.parameters.get("data")
+        if accepted := handler.opt.get("accepts", data and data.annotation):
+            sent[f"{name} request"] = accepted
         if handler.media_type != LOG:
             received[name] = handler.opt.get("returns", signature.return_type.annotation)
     bodies = schema.document(schema.Parts(sent, received), "#/components/schemas/{name}")
@@ -103,7 +107,7 @@ def _routes(app: Litestar, described: Json) -> Iterator[tuple[Json, HTTPRouteHan
 
 def _describe(operation: Json, handler: HTTPRouteHandler, bodies: Json) -> None:
     name, arguments = operation["operationId"], handler.parsed_fn_signature.parameters
-    if "data" in arguments:
+    if f"{name} request" in bodies:
         operation["requestBody"] = {"required": True, **_content(bodies[f"{name} request"])}
     elif "body" in arguments:
         operation["requestBody"] = {
