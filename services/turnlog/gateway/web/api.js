@@ -1,34 +1,15 @@
-/** Calls to the gateway. Tokens travel in headers, bodies and socket messages, never in a URL. */
+/** The app's client of the gateway. Tokens travel in headers, bodies and frames, never in a URL. */
 
-/** The gateway's answer when it says no. */
-export class Refused extends Error {
-  /** @param {Refusal} refusal */
-  constructor({ code, message }) {
-    super(message);
-    this.code = code;
-  }
-}
+import { Gateway, Refused } from "./client/turnlog.js";
+
+export { Refused, randomHex } from "./client/turnlog.js";
+
+export const gateway = new Gateway(new URL(".", import.meta.url));
+export const call = gateway.call.bind(gateway);
 
 /** @param {unknown} error @param {string[]} codes */
 export function isRefusal(error, ...codes) {
   return error instanceof Refused && codes.includes(error.code);
-}
-
-/** @param {string} path @param {RequestInit & {token?: string | null}} [options] */
-export async function request(path, { token, ...options } = {}) {
-  const headers = { ...options.headers, ...(token && { Authorization: `Bearer ${token}` }) };
-  const response = await fetch(`api/${path}`, { ...options, headers }).catch(() => null);
-  if (response?.ok) return response;
-  const unreachable = { code: "unavailable", message: "The site cannot be reached. Try again." };
-  throw new Refused((await response?.json().catch(() => null))?.error ?? unreachable);
-}
-
-/** Posts the body if there is one, and otherwise gets.
- * @param {string} path @param {Json} [body] @param {string | null} [token] @returns {Promise<Json>} */
-export async function call(path, body, token) {
-  const headers = { "Content-Type": "application/json" };
-  const options = body && { method: "POST", headers, body: JSON.stringify(body) };
-  return (await request(path, { ...options, token })).json();
 }
 
 /** A path with a query string, in which empty values are left out.
@@ -45,12 +26,6 @@ export async function gameNamed(name) {
   return game;
 }
 
-export function openSocket() {
-  const url = new URL("api/socket", location.href);
-  url.protocol = url.protocol.replace("http", "ws");
-  return new WebSocket(url);
-}
-
 /** @param {Uint8Array} bytes */
 export function hex(bytes) {
   return [...bytes].map((byte) => byte.toString(16).padStart(2, "0")).join("");
@@ -59,8 +34,4 @@ export function hex(bytes) {
 /** @param {string} text */
 export function unhex(text) {
   return Uint8Array.from(text.match(/../g) ?? [], (pair) => parseInt(pair, 16));
-}
-
-export function randomHex() {
-  return hex(crypto.getRandomValues(new Uint8Array(16)));
 }

@@ -1,6 +1,6 @@
 /** Creating matches and taking seats, and what this browser keeps of them: tokens and proof. */
 
-import { call, isRefusal, randomHex } from "./api.js";
+import { call, gateway, isRefusal, randomHex } from "./api.js";
 import { callAsAnyone, noteRefusal, player } from "./player/identity.js";
 import { amend, keysFrom, pruneMatches, stored } from "./storage.js";
 
@@ -76,7 +76,7 @@ export async function join(match, invitation, { brings = {}, rated = true } = {}
   const playerToken = rated ? player()?.token : null;
   try {
     const body = { invitation, brings, player_token: playerToken, ...secrets };
-    const { seat, token, commitment } = await call(`matches/${match}/join`, body);
+    const { seat, token, commitment } = await gateway.join(match, body);
     keep(match, (record) => {
       record.seats[seat] = { token, entropy: secrets.entropy, brings, byName: !invitation };
       record.commitment ||= commitment;

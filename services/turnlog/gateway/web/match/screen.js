@@ -1,5 +1,6 @@
 /** One viewer's screen of a match: the question, the table and the story, kept in step. */
 
+import { gateway } from "../api.js";
 import { fill, html, withGuests } from "../dom.js";
 import { earnings } from "../player/collection.js";
 import { isGuest, player } from "../player/identity.js";
@@ -8,7 +9,6 @@ import { Stage, tableFor } from "../stage.js";
 import { preferences } from "../storage.js";
 import { titled } from "../text.js";
 import { confirmed, panel, ruleLink } from "../widgets.js";
-import { Connection } from "./connection.js";
 import { headline } from "./headline.js";
 import { clocks, primer, roster, settings } from "./margin.js";
 import { Pacer } from "./pacer.js";
@@ -59,10 +59,12 @@ export class ViewerScreen {
       msLeft: () => (this.newest?.state.deadlines[seat ?? -1] ?? Infinity) - this.now(),
     });
     const token = seat === null ? null : kept(device.match).seats[seat].token;
-    this.connection = new Connection(device.match, seat, token, {
-      update: (update) => this.hear(update),
-      reply: (reply) => this.answer(reply),
-      trouble: (text) => this.warn(text, true),
+    this.connection = gateway.follow(device.match, {
+      token,
+      outbox: { storage: sessionStorage, key: `turnlog:move:${device.match}:${seat}` },
+      onUpdate: (update) => this.hear(/** @type {Update} */ (update)),
+      onReply: (reply) => this.answer(reply),
+      onTrouble: ({ message, passing }) => this.warn([message, passing && " Trying again…"], true),
     });
     this.isTroubled = false;
     this.ticker = setInterval(() => this.drawClocks(), 500);
@@ -167,14 +169,15 @@ export class ViewerScreen {
   send(command, expect) {
     if (this.connection.pending) return this.warn("Your last move is still on its way.", true);
     this.warn(null);
-    this.connection.send(command, expect);
+    this.connection.move(command, { expect });
     this.pacer.wake();
     this.draw();
   }
 
-  /** @param {{ok: boolean, version: number, error: Refusal}} reply */
+  /** @param {{ok: boolean, version: number, error: Refusal | null}} reply */
   answer({ ok, version, error }) {
-    if (ok) this.answered = version;
+    if (this.isTroubled) this.warn(null);
+    if (!error) this.answered = version;
     else if (error.code === "stale") this.warn(STALE);
     else {
       const rule = error.rule && this.newest && ruleLink(this.newest.game, error.rule);
@@ -204,7 +207,7 @@ export class ViewerScreen {
     if (!update || !stage) return;
     const { state, names, labels } = update;
     const isBehind = this.pacer.queue.length > 0;
-    const isSending = Boolean(this.connection.pending) || state.version < this.answered;
+    const isSending = this.connection.pending || state.version < this.answered;
     const excuse = past
       ? `Looking back. ${past.told.slice(-8).join(" ")}`
       : state.legal.length > 0 &&

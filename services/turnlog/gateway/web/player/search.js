@@ -1,6 +1,6 @@
 /** Keeping a seek alive, and sitting down to the match that it finds. */
 
-import { call, isRefusal, openSocket } from "../api.js";
+import { call, gateway, isRefusal } from "../api.js";
 import { fill } from "../dom.js";
 import { anyToken, creationOf, join } from "../seats.js";
 import { duration } from "../text.js";
@@ -38,10 +38,7 @@ export class Search {
     for (const match of (await ownView()).matches)
       if ((await call(`matches/${match}`)).status !== "open") seen.add(match);
     // The socket only says when to look, so losing it costs no more than a little time.
-    const socket = openSocket();
-    socket.onopen = () =>
-      socket.send(JSON.stringify({ type: "follow_me", token: player()?.token }));
-    socket.onmessage = () => this.wake();
+    const socket = gateway.followMe(() => player()?.token, { onUpdate: () => this.wake() });
     try {
       while (!this.leaving.aborted) {
         /** @type {{view: OwnView, version: number}} */

@@ -1,6 +1,6 @@
 /** The replay page, for an ended match or a log file: its audit, beside its playback. */
 
-import { call, request } from "../api.js";
+import { call, gateway } from "../api.js";
 import { fill, html, withGuests } from "../dom.js";
 import { inSentences, isGuest, namesOf } from "../player/identity.js";
 import { anyToken, kept, named } from "../seats.js";
@@ -28,7 +28,7 @@ export async function replayPage(page, match) {
   };
   if (match) {
     fill(page, notice, viewer);
-    const answer = await request(`matches/${match}/log`, { token: anyToken(match) });
+    const answer = await gateway.request(`matches/${match}/log`, { token: anyToken(match) });
     const log = await answer.blob();
     return open(log, await proofPanel(match, log), answer.headers.get("Turnlog-Voided") === "true");
   }
@@ -54,7 +54,10 @@ async function view(viewer, log, proof, voided, notice) {
   let here;
   /** @param {string} query @returns {Promise<Replay>} */
   const fetchReplay = async (query) => {
-    const answer = await request(`replays?count=${WINDOW}&${query}`, { method: "POST", body });
+    const answer = await gateway.request(`replays?count=${WINDOW}&${query}`, {
+      method: "POST",
+      body,
+    });
     /** @type {Replay} */
     const replay = await answer.json();
     here ??= await lookUp(replay.verdict.match);
