@@ -1,15 +1,16 @@
 """Ratings by game and pool, folded from results in the order of the results stream."""
 
 from collections.abc import Sequence
+from statistics import fmean
 
 from msgspec import UNSET, Struct, UnsetType
-from openskill.models import BradleyTerryFull
+from openskill.models import BradleyTerryFull, BradleyTerryFullRating
 
 from turnlog_domain.kernel import known
 from turnlog_domain.matches.messages import MatchResult
 
 _MODEL = BradleyTerryFull()
-"""It compares every pair of seats, so among equals no tie lets a worse rank rate higher."""
+"""It compares every pair of teams, so among equals no tie lets a worse rank rate higher."""
 
 
 class Rating(Struct, frozen=True):
@@ -35,18 +36,41 @@ def unrated(result: MatchResult) -> list[Rating]:
 
 
 def rate(before: Sequence[Rating], result: MatchResult) -> list[Rating]:
-    """The players' ratings after a rated match, by seat."""
-    teams = [[_MODEL.rating(each.mu, each.sigma)] for each in before]
-    after = _MODEL.rate(teams, ranks=list(known(result.result.ranks)))
-    return [
-        Rating(
-            old.game,
-            old.player,
-            new.mu,
-            new.sigma,
-            new.mu - 3 * new.sigma,
-            old.matches + 1,
-            old.pool,
-        )
-        for old, [new] in zip(before, after, strict=True)
-    ]
+    """The players' ratings after a rated match, by seat.
+
+    A team has the best rank of its seats. A seat that ranks below its team, as a leaver does, is
+    rated as if the team had come last.
+    """
+    ranks, teams = known(result.result.ranks), dict[int, list[int]]()
+    for seat, team in enumerate(result.result.teams or range(len(ranks))):
+        teams.setdefault(team, []).append(seat)
+    sides, after = list(teams.values()), list(before)
+    places = [min(ranks[seat] for seat in side) for side in sides]
+
+    def rated(order: Sequence[int]) -> list[list[BradleyTerryFullRating]]:
+        size = max(map(len, sides))
+        skills = [_filled([before[seat] for seat in side], size) for side in sides]
+        return _MODEL.rate(skills, ranks=list(order))
+
+    as_played = rated(places)
+    for number, side in enumerate(sides):
+        for member, seat in enumerate(side):
+            skills = as_played
+            if ranks[seat] > places[number]:
+                skills = rated([*places[:number], max(ranks) + 1, *places[number + 1 :]])
+            old, mu, sigma = before[seat], skills[number][member].mu, skills[number][member].sigma
+            after[seat] = Rating(
+                old.game, old.player, mu, sigma, mu - 3 * sigma, old.matches + 1, old.pool
+            )
+    return after
+
+
+def _filled(team: Sequence[Rating], size: int) -> list[BradleyTerryFullRating]:
+    """A team's skills, made up to this size with players of its average skill.
+
+    The model adds skills up, but a game that sets two against five means that to be a fair match.
+    """
+    skills = [(each.mu, each.sigma) for each in team]
+    while len(skills) < size:
+        skills.append((fmean(each.mu for each in team), fmean(each.sigma for each in team)))
+    return [_MODEL.rating(*each) for each in skills]

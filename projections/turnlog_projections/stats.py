@@ -17,7 +17,7 @@ Tally = Counter[tuple[str, str, str]]
 
 
 class Score(Struct):
-    """A win is a first rank that nobody shares, and a draw one that is shared."""
+    """A win is a first rank that no opponent shares, and a draw one that an opponent does."""
 
     played: int = 0
     won: int = 0
@@ -58,7 +58,7 @@ def tally(game: Game[Any], state: object, outcome: Outcome, commits: int) -> Tal
         return Counter({("match", "", "aborted"): 1})
     counts: Tally = Counter({("match", "", "finished"): 1, ("match", "", "commits"): commits})
     counts["ending", outcome.reason, ""] += 1
-    lead = "won" if outcome.ranks.count(1) == 1 else "drawn"
+    lead = "won" if outcome.winners else "drawn"
     for seat, rank in enumerate(outcome.ranks):
         first = [("order", "first")] if seat == game.first_mover(state) else []
         for kind, name in dict.fromkeys([("seat", str(seat)), *first, *game.fielded(state, seat)]):

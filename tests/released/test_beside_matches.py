@@ -133,6 +133,8 @@ def test_its_parquet_folder_is_brought_up_to_date(upgraded, expected, unpacked):
     assert done.returncode == 0, done.stderr
     ended = [each for each in expected["matches"] if each["result"]]
     assert voided() == sorted((each["match"], each.get("voided", False)) for each in ended)
+    for row in parquet.read_table(unpacked / "parquet/matches.parquet").to_pylist():
+        assert all(seat["team"] == seat["seat"] for seat in row["seats"] if seat["rank"])
     events = parquet.read_table(unpacked / "parquet/events.parquet").to_pylist()
     assert len({(row["match"], row["number"]) for row in events}) == len(events)
     assert {row["match"] for row in events} == {each["match"] for each in ended}

@@ -59,9 +59,13 @@ class Lookahead:
         standing = self._judge(table.state, seat)
         if not table.over:
             return standing
-        ranks = known(self.game.outcome(table.state).ranks)
-        edge = sum((rank > ranks[seat]) - (rank < ranks[seat]) for rank in ranks)
-        return WIN * edge / (len(ranks) - 1) + standing / 100
+        outcome = table.outcome()
+        ranks = known(outcome.ranks)
+        teams = outcome.teams or range(len(ranks))
+        rivals = [rank for rank, team in zip(ranks, teams, strict=True) if team != teams[seat]]
+        against = rivals or [1.5]  # With no opponent, rank 1 is a win and any other a loss.
+        edge = sum((rank > ranks[seat]) - (rank < ranks[seat]) for rank in against)
+        return WIN * edge / len(against) + standing / 100
 
     def by_worth(self, world: World, seat: int, options: Sequence[Command]) -> list[Command]:
         """The options, best first by the state that each leads to. Ties keep their order."""

@@ -17,6 +17,8 @@ class Rulings(Data, frozen=True):
     """Otherwise default moves are played for a silent seat to the end of the match."""
     bounds_length: bool = True
     """Otherwise a match goes on however long its log grows."""
+    knows_teams: bool = True
+    """Otherwise every seat plays for itself, and a seat that plays alone cannot lose."""
     reads_exports: bool = True
     """Otherwise a list is only plain counts and names, with no headings, notes or tables."""
     bounds_lists: bool = True
@@ -36,6 +38,7 @@ _BEFORE_3 = {
     "weighs_answers": False,
     "removes_silent_seats": False,
     "bounds_length": False,
+    "knows_teams": False,
     "bounds_lists": False,
     "reads_categories": False,
     "reads_armies": False,

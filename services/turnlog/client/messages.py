@@ -15,10 +15,12 @@ class Error(Struct, frozen=True):
     rule: str | None = None
 
 
-class ReplyResult(Struct, frozen=True):
+class ReplyResult(Struct, frozen=True, omit_defaults=True):
     ranks: list[int] | None
     scores: list[int | float] | None
     reason: str
+    teams: list[int] | None = None
+    """Each seat's team, in a match where some seats were partners."""
 
 
 Result = ReplyResult

@@ -16,9 +16,8 @@ from turnlog_projections import ratings, stats
 
 
 def check_hosting(game: GameRef) -> None:
-    """Each commit, view and choice can be sent to every viewer, and each result can be rated."""
+    """Each commit, view and choice can be sent to every viewer, and each result can be recorded."""
     for trial in trials(game, 600):
-        expect(len(trial.seats) > 1, "a match needs two seats or more to be ranked and rated")
         with _hosting("describing the game"):
             describe(trial.game, ())
             schema.game_schema(trial.game)
@@ -49,11 +48,16 @@ def _record_the_ending(trial: Trial) -> None:
     outcome = known(trial.lifecycle.outcome)
     for name, values in {"ranks": outcome.ranks, "points": outcome.points}.items():
         expect(len(values or ()) == len(trial.seats), f"the outcome needs `{name}` for each seat")
+    teams = trial.game.teams(trial.match.state)
+    expect(len(teams) == len(trial.seats), "`teams` needs a team for each seat")
+    has_sides = len(set(teams)) > 1
+    expect(1 in known(outcome.ranks) or not has_sides, "the outcome must rank some seat first")
     with _hosting("recording the result"):
         stats.counters_of(trial.match)
         players = tuple(map(str, trial.seats))
         result = msgspec.structs.replace(result_of(trial.match), players=players)
-        ratings.rate(ratings.unrated(result), result)
+        if has_sides:
+            ratings.rate(ratings.unrated(result), result)
 
 
 @contextlib.contextmanager

@@ -102,7 +102,7 @@ def check_defaults(game: GameRef) -> None:
 
 
 def check_resigning(game: GameRef) -> None:
-    """A seat may resign at any step. It is asked nothing more, and someone else ranks first."""
+    """A seat may resign at any step. It is asked nothing more, and does not rank first."""
     for trial in trials(game, 1500):
         resigned: list[int] = []
         for seat in trial.questions():
@@ -114,4 +114,7 @@ def check_resigning(game: GameRef) -> None:
             else:
                 trial.send(seat, trial.dice.pick(trial.match.ask(seat)[1]))
         ranks = known(known(trial.lifecycle.outcome).ranks)
-        expect(all(ranks[seat] > 1 for seat in resigned), f"{resigned} resigned, yet rank {ranks}")
+        expect(
+            all(ranks[seat] > 1 for seat in resigned),
+            f"{resigned} resigned, yet the ranks are {ranks}: a seat that leaves never wins",
+        )

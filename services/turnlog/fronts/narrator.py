@@ -14,6 +14,8 @@ from turnlog import catalog
 from turnlog.fronts import front_for
 from turnlog.fronts.front import mark
 from turnlog_domain.kernel import Event, Game
+from turnlog_domain.kernel.contract.outcome import Result
+from turnlog_domain.kernel.contract.prose import listed
 from turnlog_domain.kernel.match import events
 from turnlog_domain.kernel.match.codec import codec_of
 from turnlog_domain.kernel.match.guests import is_guest
@@ -131,14 +133,18 @@ class Narrator:
             case events.MatchAdjudicated(reason):
                 return f"The host decides the match: {reason}"
             case events.MatchEnded(outcome):
-                result = outcome.result()
-                return self.verdict(result.ranks, result.scores, result.reason)
+                return self.verdict(outcome.result())
         return None
 
-    def verdict(self, ranks: Sequence[int] | None, scores: Sequence[float] | None, why: str) -> str:
-        why = why.replace("_", " ")
-        if ranks is None:
+    def verdict(self, result: Result) -> str:
+        why = result.reason.replace("_", " ")
+        if result.ranks is None:
             return f"The match ends with no result ({why})."
-        first = [name for name, rank in zip(self.names, ranks, strict=True) if rank == 1]
-        lead = f"{first[0]} wins" if len(first) == 1 else f"{' and '.join(first)} draw"
-        return f"{lead} ({why}). Scores: {', '.join(f'{each:g}' for each in scores or ())}."
+        first = [name for name, rank in zip(self.names, result.ranks, strict=True) if rank == 1]
+        if not first:
+            lead = "The game is lost"
+        elif result.winners:
+            lead = f"{listed(first)} {'wins' if len(first) == 1 else 'win'}"
+        else:
+            lead = f"{' and '.join(first)} draw"
+        return f"{lead} ({why}). Scores: {', '.join(f'{each:g}' for each in result.scores or ())}."

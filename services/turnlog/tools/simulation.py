@@ -106,8 +106,7 @@ def play_one(plan: Plan, number: int) -> Tally:
     table, commands = play_out(
         game, setup, seats, bots, f"{plan.seed} {number if alike else number // count}"
     )
-    outcome = game.outcome(table.state)
-    counts = tally(game, table.state, outcome, commands)
+    counts = tally(game, table.state, table.outcome(), commands)
     if len(set(names)) > 1:
         for seat, name in enumerate(names):
             for measure in ("played", "won", "drawn"):

@@ -77,6 +77,7 @@ def test_accepting_what_is_not_listed_is_caught():
 
 
 SLIPS = slips.IN_A_COMMAND | slips.IN_SHOWING | slips.AROUND_PLAY
+del SLIPS["one seat"]  # A game for one is sound, although it has nothing to rate.
 
 
 @pytest.mark.parametrize("slip", SLIPS)

@@ -48,8 +48,7 @@ class Career(Progression[State]):
     def reward(
         self, state: State, outcome: Outcome, seat: int, brought: Seat, dice: Dice
     ) -> Reward | None:
-        career, ranks = state.content.pack.career, known(outcome.ranks)
-        has_won = ranks[seat] == 1 and ranks.count(1) == 1
+        career, has_won = state.content.pack.career, seat in outcome.winners
         if career is None or brought.deck is None or not _is_played_out(state, seat, has_won):
             return None
         if not has_won:

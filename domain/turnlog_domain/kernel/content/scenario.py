@@ -94,9 +94,7 @@ def run(game: Game[Any], content: Content, scenario: Scenario) -> Report:
     view = game.view(table.state, None)
     plain = msgspec.json.decode(msgspec.json.encode(view))
     mismatches = [str(fault) for fault in _mismatches(scenario.expect or {}, plain)]
-    outcome = game.outcome(table.state) if table.over else playthrough.forfeited
-    result = outcome.result() if outcome else None
-    return Report(replies, views, view, result, mismatches)
+    return Report(replies, views, view, playthrough.result(), mismatches)
 
 
 class _Playthrough:
@@ -105,7 +103,13 @@ class _Playthrough:
     def __init__(self, table: Table[Any], seats: int) -> None:
         self._table = table
         self._seats = seats
-        self.forfeited: Outcome | None = None
+        self._left: list[int] = []
+        self._forfeited: Outcome | None = None
+
+    def result(self) -> Result | None:
+        if self._forfeited or self._table.over:
+            return leaving.for_teams(self._table, self._forfeited, self._left).result()
+        return None
 
     def reply(self, seat: int, command: Command) -> MoveOutcome:
         self._table.events.clear()
@@ -116,13 +120,14 @@ class _Playthrough:
 
     def _play(self, seat: int, command: Command) -> Refusal | None:
         table = self._table
-        if self.forfeited or table.over:
+        if self._forfeited or table.over:
             return Refusal("match_over", "The match is over.")
         if isinstance(command, Resign):
             outcome = leaving.resign(table, self._seats, seat)
             if isinstance(outcome, Refusal):
                 return outcome
-            self.forfeited = outcome
+            self._left.append(seat)
+            self._forfeited = outcome
         elif refusal := table.objection(seat, command):
             return refusal
         else:

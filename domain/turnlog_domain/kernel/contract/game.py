@@ -156,12 +156,23 @@ class Game(ABC, Generic[S]):
         The conformance suite then checks that the viewer cannot tell the difference.
         """
 
+    def teams(self, state: S) -> Sequence[int]:
+        """Each seat's team, as a number. By default every seat is its own.
+
+        Partners share the best rank that `outcome` gives any of them, and win together. Nobody
+        is shown the teams before the match has ended, so they may be secret, or change in play.
+        """
+        return tuple(range(len(self.points(state))))
+
     def playing(self, state: S, seat: int) -> bool:
         """Whether the seat is still in. Only a game for more than two needs this and `retire`."""
         return True
 
     def retire(self, table: Table[S], seat: int) -> None:
-        """Take out a seat that resigned or ran out of time, at any step, so that play goes on."""
+        """Take out a seat that resigned or ran out of time, at any step, so that play goes on.
+
+        In a game that lacks this, the match ends when a seat leaves, and that seat's team loses.
+        """
         raise NotImplementedError(f"{self.name} cannot go on without a seat")
 
     def arrange(self, setup: Setup[Any, Any], position: Any, /) -> S:

@@ -62,4 +62,7 @@ class Progression(ABC, Generic[S]):
     def reward(
         self, state: S, outcome: Outcome, seat: int, brought: Any, dice: Dice
     ) -> Reward | None:
-        """What a seat has earned by a match that has a result. The kernel gives the cards ids."""
+        """What a seat has earned by a match that has a result. The kernel gives the cards ids.
+
+        `outcome.winners` has the seats that won, alone or as a team.
+        """

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Generic, TypeVar
 
 from turnlog_domain.kernel.contract.data import Command, Event
 from turnlog_domain.kernel.contract.dice import Dice
+from turnlog_domain.kernel.contract.outcome import Outcome
 from turnlog_domain.kernel.contract.refusal import Refusal
 from turnlog_domain.kernel.contract.steps import Automatic, Question, Step, Timed
 
@@ -52,6 +53,10 @@ class Table(Generic[S]):
     @property
     def over(self) -> bool:
         return self.step is None
+
+    def outcome(self) -> Outcome:
+        """How a game that is over has ended, with its teams."""
+        return self.game.outcome(self.state).shared(self.game.teams(self.state))
 
     @property
     def waiting(self) -> Sequence[int]:

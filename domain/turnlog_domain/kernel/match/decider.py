@@ -29,6 +29,7 @@ from turnlog_domain.kernel.match.committing import Accepted, Submission, commit,
 from turnlog_domain.kernel.match.events import (
     ClocksRestarted,
     MatchStarted,
+    SeatResigned,
     SeatTimedOut,
 )
 
@@ -121,6 +122,7 @@ def _resign(match: Match[Any], submission: Submission, seat: int) -> Accepted | 
     outcome = leaving.resign(table, len(match.lifecycle.places), seat)
     if isinstance(outcome, Refusal):
         return outcome
+    match.evolve(SeatResigned(seat))  # The table has the event, but folds only the game's own.
     return _conclude(match, submission, table, step, (seat,), outcome)
 
 
@@ -199,6 +201,8 @@ def _conclude(
     if match.is_full and not (outcome or table.over):
         outcome = leaving.cut_short(table, lifecycle.moves)
     if outcome or table.over:
+        if match.rulings.knows_teams:
+            outcome = leaving.for_teams(table, outcome, leaving.leavers(lifecycle))
         table.events.append(end(match, outcome or match.game.outcome(table.state)))
     asked = waiting = () if outcome else tuple(table.waiting)
     if table.step is step_before and not table.steps_run:

@@ -77,6 +77,7 @@ class Lifecycle(Record):
     """By seat, the version at which its question was last put, replaced or closed."""
     moves: list[int] = field(default_factory=list)
     """By seat, how many of its own commands have been accepted in play."""
+    resigned: tuple[int, ...] = ()
     paused: bool = False
     clocks: list[SeatClock] = field(default_factory=list)
     deadlines: tuple[int | None, ...] = ()
@@ -100,7 +101,8 @@ class Lifecycle(Record):
 
     @property
     def rated(self) -> bool:
-        contested = self.played and len(self.places) > 1 and self.status != "aborted"
+        sides = set((self.outcome and self.outcome.teams) or range(len(self.places)))
+        contested = self.played and len(sides) > 1 and self.status != "aborted"
         has_barred_guest = not self.rate_guests and any(map(is_guest, self.players))
         is_friendly = self.seeded or self.friendly or has_barred_guest
         return contested and not is_friendly and None not in self.players
@@ -172,7 +174,6 @@ class Lifecycle(Record):
 
 
 fold = Fold[Lifecycle]()
-fold.ignore(SeatResigned)
 
 
 @fold.on(MatchCreated)
@@ -207,6 +208,11 @@ def seat_joined(lifecycle: Lifecycle, event: SeatJoined) -> None:
 @fold.on(MatchStarted)
 def match_started(lifecycle: Lifecycle, event: MatchStarted) -> None:
     lifecycle.started = True
+
+
+@fold.on(SeatResigned)
+def seat_resigned(lifecycle: Lifecycle, event: SeatResigned) -> None:
+    lifecycle.resigned += (event.seat,)
 
 
 @fold.on(SeatTimedOut)

@@ -82,4 +82,6 @@ def _adjudicate(
     match.evolve(ruling := MatchAdjudicated(command.reason))
     points = tuple(match.game.points(match.state))
     outcome = Outcome(ranks, points, "adjudicated", match.game.scale)
+    if match.rulings.knows_teams:
+        outcome = outcome.naming(match.game.teams(match.state))
     return commit(match, submission, [ruling, end(match, outcome)])

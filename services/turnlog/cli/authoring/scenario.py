@@ -71,6 +71,6 @@ def _tell(script: Scenario, report: Report, narrator: Narrator) -> None:
             screen.print(plain(f"   {sentence}"))
     screen.print(narrator.draw(report.view))
     if result := report.result:
-        screen.print(plain(narrator.verdict(result.ranks, result.scores, result.reason)))
+        screen.print(plain(narrator.verdict(result)))
     if script.expect and not report.mismatches:
         screen.print("The final view is as expected.")

@@ -46,3 +46,9 @@ export const ENDINGS = new Map([
 export function ending(reason) {
   return ENDINGS.get(reason) ?? reason.replaceAll("_", " ");
 }
+
+/** The seats that rank first, and whether they are opponents who have drawn. @param {Result} result */
+export function leaders({ ranks, teams }) {
+  const first = (ranks ?? []).flatMap((rank, seat) => (rank === 1 ? [seat] : []));
+  return { first, drew: new Set(first.map((seat) => teams?.[seat] ?? seat)).size > 1 };
+}

@@ -62,6 +62,7 @@ interface TableModule {
 interface Result {
   ranks: number[] | null;
   scores: number[] | null;
+  teams?: number[];
   reason: string;
 }
 

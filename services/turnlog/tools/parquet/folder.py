@@ -16,20 +16,24 @@ import pyarrow as pa
 from pyarrow import parquet
 
 from turnlog.errors import TurnlogError, UnsupportedError
-from turnlog.tools.parquet.tables import EVENTS, FORMAT, FORMAT_KEY, MATCHES, Row
+from turnlog.tools.parquet.tables import EVENTS, FORMAT_KEY, MATCHES, Row, from_format_1
 
 
 class Folder:
     def __init__(self, path: Path) -> None:
         self._matches, self._events = path / "matches.parquet", path / "events.parquet"
         self._draft = path / ".draft"
-        self.parts = sorted(_parts_in(self._matches))
-        with_events = _parts_in(self._events)
+        formats = _parts_in(self._matches, MATCHES)
+        self.parts = sorted(formats)
+        with_events = set(_parts_in(self._events, EVENTS))
         for part in set(self.parts) ^ (with_events - {self._next_part}):
             table = self._matches if part in with_events else self._events
             raise TurnlogError(f"{_file(table, part)} is missing: export to a new folder")
         _file(self._events, self._next_part).unlink(missing_ok=True)
         self._draft.unlink(missing_ok=True)
+        for part in self.parts:
+            if formats[part] == b"1":
+                self.replace_matches(part, list(map(from_format_1, self.matches(part))))
 
     @property
     def _next_part(self) -> int:
@@ -78,21 +82,21 @@ def _file(table: Path, part: int) -> Path:
     return table / f"{part:06}.parquet"
 
 
-def _parts_in(table: Path) -> set[int]:
-    """The numbers of a table's parts, each of which must be ours and in our format."""
+def _parts_in(table: Path, schema: pa.Schema) -> dict[int, bytes]:
+    """The format of each of a table's parts, which must be ours and in a format that we know."""
     table.mkdir(exist_ok=True)
-    parts = set()
+    parts, newest = {}, (schema.metadata or {})[FORMAT_KEY]
     for path in table.glob("[!._]*.parquet"):
         with _reading(path) as file:
             found = (file.schema_arrow.metadata or {}).get(FORMAT_KEY)
         if found is None or not path.stem.isdecimal() or path != _file(table, int(path.stem)):
             raise TurnlogError(f"{path} is not a part of an export: move it out of the folder")
-        if found != b"%d" % FORMAT:
+        if found not in (b"1", newest):
             raise UnsupportedError(
                 f"{path} has format {found.decode(errors='replace')}, and this version writes "
-                f"format {FORMAT}: export to a new folder"
+                f"format {newest.decode()}: export to a new folder"
             )
-        parts.add(int(path.stem))
+        parts[int(path.stem)] = found
     return parts
 
 

@@ -16,8 +16,6 @@ from turnlog_domain.kernel.log.records import Commit
 from turnlog_domain.kernel.match.aggregate import BareMatch, Match
 from turnlog_domain.matches.voids import Void
 
-FORMAT = 1
-"""The version that each file carries. Raise it when columns change: a folder's files must agree."""
 FORMAT_KEY = b"turnlog.format"
 
 Row = dict[str, Any]
@@ -25,22 +23,25 @@ Row = dict[str, Any]
 _TEXT, _WHOLE, _FLAG, _TIME = pa.string(), pa.int64(), pa.bool_(), pa.timestamp("ms", "UTC")
 
 
-def _schema(**columns: pa.DataType) -> pa.Schema:
-    return pa.schema(columns, {FORMAT_KEY: b"%d" % FORMAT})
+def _schema(version: int, /, **columns: pa.DataType) -> pa.Schema:
+    """Raise a table's version when its columns change, because its files must all agree."""
+    return pa.schema(columns, {FORMAT_KEY: b"%d" % version})
 
 
-_SEAT = _schema(
-    seat=_WHOLE,
-    player=_TEXT,
-    bot=_TEXT,
-    rank=_WHOLE,
-    won=_FLAG,
-    score=pa.float64(),
-    deck=_TEXT,
-    faction=_TEXT,
-    cards=pa.list_(_TEXT),
-)
+_SEAT = {
+    "seat": _WHOLE,
+    "player": _TEXT,
+    "bot": _TEXT,
+    "rank": _WHOLE,
+    "won": _FLAG,
+    "score": pa.float64(),
+    "deck": _TEXT,
+    "faction": _TEXT,
+    "cards": pa.list_(_TEXT),
+    "team": _WHOLE,
+}
 MATCHES = _schema(
+    2,
     match=_TEXT,
     game=_TEXT,
     rules=_WHOLE,
@@ -57,12 +58,13 @@ MATCHES = _schema(
     voided=_FLAG,
     void_reason=_TEXT,
     first_mover=_WHOLE,
-    seats=pa.list_(pa.struct(list(_SEAT))),
+    seats=pa.list_(pa.struct(_SEAT)),
     options=pa.json_(),
     clock=pa.json_(),
     labels=pa.json_(),
 )
 EVENTS = _schema(
+    1,
     match=_TEXT,
     game=_TEXT,
     version=_WHOLE,
@@ -111,6 +113,12 @@ def with_void(row: Row, voids: Mapping[str, Void]) -> Row:
     return row | {"voided": void is not None, "void_reason": void and void.reason}
 
 
+def from_format_1(row: Row) -> Row:
+    """Format 1 had no `team`, since every seat played for itself."""
+    seats = [each | {"team": each["seat"] if each["rank"] else None} for each in row["seats"]]
+    return row | {"seats": seats}
+
+
 def _match_row(match: BareMatch) -> Row:
     header, lifecycle = match.header, match.lifecycle
     first_mover = None
@@ -143,7 +151,8 @@ def _seat(match: BareMatch, seat: int) -> Row:
     place, result = match.lifecycle.places[seat], known(match.lifecycle.result)
     row: Row = {"seat": seat, "player": place.player, "bot": place.bot}
     if ranks := result.ranks:
-        row |= {"rank": ranks[seat], "won": ranks[seat] == 1 and ranks.count(1) == 1}
+        team = result.teams[seat] if result.teams else seat
+        row |= {"rank": ranks[seat], "won": seat in result.winners, "team": team}
     if result.scores:
         row["score"] = float(result.scores[seat])
     if isinstance(match, Match) and match.state is not None:

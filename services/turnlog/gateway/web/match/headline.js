@@ -3,7 +3,7 @@
 import { call } from "../api.js";
 import { badge, html } from "../dom.js";
 import { anyToken, creationOf, kept, mySeats } from "../seats.js";
-import { ending, VOID } from "../text.js";
+import { ending, leaders, VOID } from "../text.js";
 import { linkToCopy, once } from "../widgets.js";
 import { rematch } from "./rematch.js";
 
@@ -33,10 +33,11 @@ function badges(seats, names) {
 }
 
 /** @param {Result} result @param {string[]} names */
-function outcome({ ranks, reason }, names) {
-  const first = names.flatMap((_, seat) => (ranks?.[seat] === 1 ? [seat] : []));
-  const verb = first.length > 1 ? "draw" : first.length ? "wins" : "No result";
-  return [html("strong", {}, badges(first, names), verb), ` (${ending(reason)}).`];
+function outcome(result, names) {
+  const { first, drew } = leaders(result);
+  const nobody = result.ranks ? "The game is lost" : "No result";
+  const verb = drew ? "draw" : ([nobody, "wins"][first.length] ?? "win");
+  return [html("strong", {}, badges(first, names), verb), ` (${ending(result.reason)}).`];
 }
 
 /** @param {string} match @param {Update} update @param {HTMLElement} notice */

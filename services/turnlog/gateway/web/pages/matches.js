@@ -5,7 +5,7 @@ import { badge, fill, html, withGuests } from "../dom.js";
 import { handsOff } from "../gestures.js";
 import { callAsPlayer, inSentences, isGuest, namesOf, player } from "../player/identity.js";
 import { anyToken, keep, kept, keptMatches, mySeats, named } from "../seats.js";
-import { ENDINGS, titled } from "../text.js";
+import { ENDINGS, leaders, titled } from "../text.js";
 import { list, messageOf, noticeBoard, once } from "../widgets.js";
 
 const REFRESH_MS = 5000;
@@ -39,9 +39,9 @@ function standing(summary) {
   if (waitsForMe(summary))
     return html("span", { class: "tag" }, isOffered(summary) ? "Your seat is kept" : "Your move");
   const own = seatsOf(summary);
-  const winners = result?.ranks?.filter((rank) => rank === 1).length;
+  const drew = result && leaders(result).drew;
   const mine = own.length === 1 && result?.ranks?.[own[0]];
-  const outcome = mine && (mine > 1 ? "you lost" : winners === 1 ? "you won" : "you drew");
+  const outcome = mine && (mine > 1 ? "you lost" : drew ? "you drew" : "you won");
   const notes = [
     summary.voided ? "void" : outcome || (summary.paused ? "paused" : status),
     result && !summary.voided && ENDINGS.get(result.reason),

@@ -1,0 +1,125 @@
+"""Small games for the optional parts of the contract."""
+
+from turnlog_domain.kernel import (
+    Command,
+    Data,
+    Event,
+    Fold,
+    Game,
+    Outcome,
+    Question,
+    Record,
+    ranked,
+)
+
+
+class Pull(Command, frozen=True):
+    force: int
+
+
+class SidesDrawn(Event, frozen=True):
+    sides: tuple[int, ...] = ()
+
+    def seen_by(self, viewer):
+        return SidesDrawn()
+
+
+class Pulled(Event, frozen=True):
+    seat: int
+    force: int
+
+
+class Rope(Record):
+    sides: list[int]
+    pulls: list[int | None]
+
+
+class RopeView(Data, frozen=True):
+    pulls: tuple[int | None, ...]
+
+
+rope = Fold[Rope]()
+
+
+@rope.on(SidesDrawn)
+def sides_drawn(state, event):
+    state.sides = list(event.sides)
+
+
+@rope.on(Pulled)
+def pulled(state, event):
+    state.pulls[event.seat] = event.force
+
+
+class Pulling(Question):
+    rule, prompt = "R1", "Pull."
+
+    def asked(self, state):
+        return [seat for seat, force in enumerate(state.pulls) if force is None]
+
+    def options(self, state, seat):
+        return [Pull(force) for force in range(1, 10)]
+
+    def answer(self, table, seat, command):
+        table.emit(Pulled(seat, command.force))
+
+
+class Tug(Game):
+    """Each seat pulls once, and the team of the strongest wins. The teams are secret."""
+
+    name, summary = "tug", "Pull for a team that you do not know."
+    seats, commands = (4, 5, 12), (Pull,)
+    state_type, view_type, fold = Rope, RopeView, rope
+    question = Pulling()
+
+    def initial(self, setup):
+        return Rope([], [None] * setup.seats)
+
+    def start(self, table, seats):
+        table.emit(SidesDrawn(tuple(table.dice.shuffled(n % 2 for n in range(len(seats))))))
+
+    def step(self, state):
+        return self.question if None in state.pulls else None
+
+    def teams(self, state):
+        return state.sides
+
+    def points(self, state):
+        return [force or 0 for force in state.pulls]
+
+    def outcome(self, state):
+        return Outcome(ranked(state.pulls), tuple(state.pulls), "pulled")
+
+    def view(self, state, viewer):
+        return RopeView(tuple(state.pulls))
+
+    def redeal(self, state, viewer, dice):
+        state.sides = dice.shuffled(state.sides)
+
+
+class Partners(Tug):
+    """Partners sit opposite."""
+
+    def teams(self, state):
+        return [seat % 2 for seat in range(len(state.pulls))]
+
+
+class GoesOn(Partners):
+    def playing(self, state, seat):
+        return state.pulls[seat] != 0
+
+    def retire(self, table, seat):
+        table.emit(Pulled(seat, 0))
+
+
+class Together(Tug):
+    """All are one team, which wins if somebody pulls hard."""
+
+    seats = (1, 2)
+
+    def teams(self, state):
+        return [0] * len(state.pulls)
+
+    def outcome(self, state):
+        ranks = tuple(1 if force > 5 else 2 for force in state.pulls)
+        return Outcome(ranks, tuple(state.pulls), "pulled")
