@@ -47,8 +47,7 @@ def rebuild(
         if name not in NAMES:
             raise TurnlogError(unknown("projection", name, NAMES))
     (recorder := Recorder(store)).catch_up()
-    while recorder.copy_results():
-        pass
+    recorder.copy_all_results()
     if projections := {name: each for name, each in ALL.items() if name in names}:
         _project_again(store, projections, advance, force)
     for stream in store.events.live() if PLAYERS in names else ():

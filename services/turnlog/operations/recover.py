@@ -103,7 +103,8 @@ def _restore_results(store: Store, settings: Settings, recent: Sequence[str]) ->
     recorder, results = Recorder(store), store.archive.results
     results.add([], "0-0")
     recorder.catch_up()
-    for start in range(0, len(recent) + 1, PAGE):
+    recorder.copy_all_results()
+    for start in range(0, len(recent), PAGE):
         tips = store.archive.logs.tips(recent[start : start + PAGE])
         recorder.complete_results([match for match, tip in tips.items() if tip.head])
     oldest = store.clock.now() - int(1000 * settings.results_seconds)

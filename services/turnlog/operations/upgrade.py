@@ -65,8 +65,7 @@ class Upgrade:
             (recorder := Recorder(store, renumber=False)).catch_up()
             recorder.copy_keys()
             self._copy_read_models(advance)
-            while recorder.copy_results():
-                pass
+            recorder.copy_all_results()
             while count := ratings.advance(store):
                 advance(count)
         for page in old.files():

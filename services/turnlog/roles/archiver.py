@@ -17,6 +17,7 @@ from turnlog.store.operations.erasure import Erasure
 from turnlog.store.operations.recorder import Recorder
 from turnlog.store.operations.status import UNNAMED
 from turnlog.store.store import Store
+from turnlog_domain.aggregates.streams import address_of
 from turnlog_domain.kernel.log.records import head_of
 
 PAGE = 20
@@ -75,8 +76,7 @@ class Archiver(Role):
     def record(self, partitions: Sequence[int]) -> None:
         self._recorder.copy_keys()
         self._recorder.catch_up(partitions)
-        while self._recorder.copy_results():
-            pass
+        self._recorder.copy_all_results()
 
     def trim_results(self) -> None:
         before = self.clock.now() - self.clock.ahead - int(1000 * self.settings.results_seconds)
@@ -118,7 +118,7 @@ class Archiver(Role):
                 return False
             if logs.read(stream) != sound:
                 raise TurnlogError("its archived copy reads back differently")
-        if "/" not in stream:
+        if address_of(stream)[0] == "match":
             self._recorder.complete_results([stream])
         return self.store.resting.let_go(stream, tip)
 

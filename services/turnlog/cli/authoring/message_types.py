@@ -85,7 +85,7 @@ def _players() -> str:
 
 def _gateway() -> str:
     """Of its own messages, those that it is sent are the ones that refuse unknown fields."""
-    found = pkgutil.iter_modules(gateway.__path__, f"{gateway.__name__}.")
+    found = pkgutil.walk_packages(gateway.__path__, f"{gateway.__name__}.")
     own = {
         name: kind
         for module in (importlib.import_module(each.name) for each in found)

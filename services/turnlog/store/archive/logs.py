@@ -11,6 +11,7 @@ from turnlog.store.archive.link import Link
 from turnlog.store.archive.schema import changes, chunks, facts, logs, packs
 from turnlog.store.archive.sql import set_facts, upsert
 from turnlog.store.errors import ErasedError
+from turnlog_domain.aggregates.streams import address_of
 
 HISTORY = "history"
 """The subject of every transaction that writes logs or changes."""
@@ -81,8 +82,8 @@ class ArchivedLogs:
         """
         with self._link.writing(HISTORY) as connection:
             for stream, tip, *_ in copies:
-                kind, _, id = stream.partition("/") if "/" in stream else ("", "", stream)
-                kinds = [kind] if kind else ["", "void"]
+                kind, id = address_of(stream)
+                kinds = ["", "void"] if kind == "match" else [kind]
                 same = (changes.c.kind.in_(kinds), changes.c.id == id, changes.c.head == tip.head)
                 if not connection.execute(
                     changes.update().where(*same), {"version": tip.version}

@@ -8,16 +8,15 @@ import itertools
 import json
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
-from typing import Any
 
 from turnlog.errors import TurnlogError
 from turnlog.logfile import LOG_LIMIT, Log, opened
+from turnlog.store.operations.paging import PAGE, pages
 from turnlog.store.server.database import LAYOUT
 from turnlog.store.server.keys import PartitionKeys
 from turnlog.store.server.scripts import Transaction
 from turnlog.store.store import Store
 
-PAGE = 200
 _BUILT_IN_TABLES = ("matches", "index", "games", "stats", "views", "checkpoints")
 _INSTALLED_TABLES = ("rows", "counters", "names", "progress")
 _RATING_TABLES = ("ratings", "ladder", "set-aside", "voids", "checkpoints")
@@ -55,7 +54,7 @@ class LayoutOne:
                 self._redis.zscan_iter(keys.named("ended"), count=PAGE),
                 ((stream, self._database.clock.now()) for stream, _ in players),
             )
-            for page in _pages(resting):
+            for page in pages(resting):
                 self._redis.zadd(keys.resting, dict(page))
             if causes := self._redis.hgetall(keys.named("unfolded")):
                 self._redis.hset(keys.set_aside("projector"), mapping=causes)
@@ -67,7 +66,7 @@ class LayoutOne:
     def files(self) -> Iterator[dict[str, str]]:
         """Pages of the archived matches that have yet to be moved, each with its file's place."""
         for keys in self._database.partitions:
-            for page in _pages(self._redis.hscan_iter(keys.named("archived"), count=PAGE)):
+            for page in pages(self._redis.hscan_iter(keys.named("archived"), count=PAGE)):
                 yield {match.decode(): place.decode() for match, place in page}
 
     def forget_files(self, matches: Sequence[str]) -> None:
@@ -84,7 +83,7 @@ class LayoutOne:
 
     def table(self, keys: PartitionKeys, name: str) -> Iterator[dict[str, bytes]]:
         """Pages of a read model's hash. A field may come twice."""
-        for page in _pages(self._redis.hscan_iter(keys.named(f"live:{name}"), count=PAGE)):
+        for page in pages(self._redis.hscan_iter(keys.named(f"live:{name}"), count=PAGE)):
             yield {field.decode(): value for field, value in page}
 
     def finish(self) -> None:
@@ -125,8 +124,3 @@ def counter_in(field: str) -> tuple[str, str]:
     """An installed projection's key and counter's name. The field has the key first, as JSON."""
     key, end = json.JSONDecoder().raw_decode(field)
     return key, field[end:]
-
-
-def _pages(items: Iterable[Any]) -> Iterator[list[Any]]:
-    rest = iter(items)
-    return iter(lambda: list(itertools.islice(rest, PAGE)), [])

@@ -17,6 +17,7 @@ from turnlog.store.logs.changes import Changed
 from turnlog.store.logs.event_store import pack_in
 from turnlog.store.server.scripts import Transaction
 from turnlog.store.store import Store
+from turnlog_domain.aggregates.streams import address_of
 from turnlog_domain.kernel.log.records import head_of
 from turnlog_domain.matches.messages import MatchResult, result_of
 
@@ -41,10 +42,11 @@ class Recorder:
         """Copy a page of each partition's changes, and say whether there may be more."""
         reached = self._archive.link.recorded()
         after = {number: reached.get(number, 0) for number in partitions}
-        is_behind = False
-        for number, page in zip(after, self._store.changes.after(after, PAGE), strict=True):
+        pages, is_behind = self._store.changes.after(after, PAGE), False
+        if any(pages):
+            self.copy_keys()
+        for number, page in zip(after, pages, strict=True):
             if page:
-                self.copy_keys()
                 recording = self._read(number, after[number], page)
                 is_stored = self._note(recording) and self._archive.changes.record(
                     recording, renumber=self._renumber
@@ -60,10 +62,10 @@ class Recorder:
             reached = self._archive.link.recorded()
             behind = [number for number in behind if reached.get(number, 0) < goals[number]]
 
-    def copy_results(self, after: str | None = None) -> bool:
+    def copy_results(self) -> bool:
         """Copy a page of the results stream, and say whether there may be more."""
         results = self._archive.results
-        if not (entries := self._store.results.after(after or results.copied(), RESULTS_PAGE)):
+        if not (entries := self._store.results.after(results.copied(), RESULTS_PAGE)):
             return False
         offered = [_result_in(entry.id.decode(), entry.body or b"") for entry in entries]
         # Logs go first, so that the archive knows of no ending that it could not give back.
@@ -73,17 +75,19 @@ class Recorder:
         results.add(offered, offered[-1].entry)
         return len(entries) == RESULTS_PAGE
 
-    def complete_results(self, ended: Sequence[str]) -> list[Result]:
-        """Give each of these ended matches a result. Returns those that the stream did not have."""
+    def copy_all_results(self) -> None:
         while self.copy_results():
             pass
-        known, made = self._archive.results.of(ended), []
-        for match in (each for each in ended if each not in known):
-            result = result_of(self._store.events.log(match).bare_match())
-            made.append(Result(match, f"{result.at}-0", msgspec.json.encode(result)))
-        if made:
-            self._archive.results.add(made)
-        return made
+
+    def complete_results(self, ended: Sequence[str]) -> None:
+        """Give each of these ended matches a result: the stream's, or else one from its log."""
+        results = self._archive.results
+        if lacking := sorted(set(ended) - results.of(ended).keys()):
+            self.copy_all_results()
+            known = results.of(lacking)
+            logs = (self._store.events.log(match) for match in lacking if match not in known)
+            if made := [result_of(log.bare_match()) for log in logs]:
+                results.add([Result(r.match, f"{r.at}-0", msgspec.json.encode(r)) for r in made])
 
     def copy_keys(self) -> None:
         """Copy the public keys, the gateway's key and the operator's packs, if any has changed."""
@@ -118,7 +122,8 @@ class Recorder:
             tip, upto = standings[stream].tip, each.sequence
             # Any other has changed again since the page was read, and so will be in a later page.
             if tip.head and each.head in ("", tip.head):
-                kind, _, id = each.name.partition("/") if "/" in each.name else ("", "", stream)
+                kind, id = address_of(each.name)
+                kind = "" if kind == "match" else kind
                 changes.append(LatestChange(kind, id, each.sequence, tip.version, tip.head))
                 if stream in archived and tip != archived[stream]:
                     tips[stream] = tip

@@ -4,7 +4,6 @@ The store is first marked, so that no role starts on it. Each thing is then copi
 partition before it is removed from the old one, so the move can be killed and run again.
 """
 
-import itertools
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any
@@ -13,6 +12,7 @@ from turnlog import catalog
 from turnlog.protocol.intake import sender_of
 from turnlog.runtime.settings import Settings
 from turnlog.store.logs.unit_of_work import LAST_COUNT
+from turnlog.store.operations.paging import PAGE, pages
 from turnlog.store.operations.recorder import Recorder
 from turnlog.store.players import waiting_in
 from turnlog.store.server.database import FORMAT
@@ -22,7 +22,6 @@ from turnlog.store.set_aside import PARTITIONED_ROLES
 from turnlog.store.store import Store
 from turnlog_domain.players.aggregate import stream_of
 
-PAGE = 200
 LAST_ID = b"%d-%d" % (LAST_COUNT, LAST_COUNT)
 
 KeyOf = Callable[[PartitionKeys], str]
@@ -58,7 +57,7 @@ class Repartition:
             self._redis.hset(meta, "moving", max(self._store.changes.last()))
         for source in self._partitions:
             self._copy_packs(source)
-            for page in self._pages(self._redis.hscan_iter(source.heads, count=PAGE)):
+            for page in pages(self._redis.hscan_iter(source.heads, count=PAGE)):
                 self._move_logs(source, page)
                 advance(len(page))
             self._move_collections(source)
@@ -74,10 +73,6 @@ class Repartition:
 
     def _home(self, match: bytes) -> PartitionKeys:
         return self._partitions[partition_of(match.decode(), self._count)]
-
-    def _pages(self, items: Iterable[Item]) -> Iterator[list[Item]]:
-        items = iter(items)
-        return iter(lambda: list(itertools.islice(items, PAGE)), [])
 
     def _copy_packs(self, source: PartitionKeys) -> None:
         packs = self._redis.hgetall(source.packs)
@@ -146,7 +141,7 @@ class Repartition:
         home_of: Home,
     ) -> None:
         """Move a hash's, a sorted set's or a set's members, each to the home of its name."""
-        for page in self._pages(items):
+        for page in pages(items):
             copies: dict[PartitionKeys, Transaction] = defaultdict(Transaction)
             removal = Transaction()
             for member, value in page:
@@ -169,7 +164,7 @@ class Repartition:
 
     def _move_commands(self, source: PartitionKeys) -> None:
         """A command that is copied twice still applies once."""
-        for page in self._pages(self._queued(source.commands)):
+        for page in pages(self._queued(source.commands)):
             copies: dict[PartitionKeys, Transaction] = defaultdict(Transaction)
             removal = Transaction()
             for entry_id, fields in page:

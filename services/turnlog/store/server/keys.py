@@ -146,5 +146,5 @@ class PartitionKeys:
 
 def mark_of(stream: str) -> bytes:
     """The twelve bytes that Redis keeps of an archived aggregate: its CRC-32, and a digest."""
-    crc = zlib.crc32(stream.split("/", 1)[-1].encode()).to_bytes(4)
+    crc = partition_of(stream, 2**32).to_bytes(4)
     return crc + hashlib.blake2b(stream.encode(), digest_size=8).digest()
