@@ -102,9 +102,10 @@ def test_real_answers_and_results_fit_the_schemas(service):
     service.quick_match("m", [{"player": "a"}, {"player": "b"}])
     service.projected()
     validator(document, "result").validate(service.bodies(service.keys.results)[0])
+    values = {"match": "m", "player": "a", "players": ["a"], "reason": "a test"}
     for kind in schema.ANSWERS:
-        fields = {"match": "m"} if kind in ("GetView", "GetEvents", "ExportMatch") else {}
-        fields |= {"players": ["a"]} if kind == "GetNames" else {}
+        required = document["$defs"][kind].get("required", ())
+        fields = {name: value for name, value in values.items() if name in required}
         if kind != "GetProjection":  # It needs one to be installed.
             validator(document, kind).validate(service.client.query(kind, **fields))
 

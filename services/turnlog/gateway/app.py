@@ -174,7 +174,7 @@ class Gateway:
         state = await exits.enter_async_context(GatewayState(self._url, self._namespace))
         host = Host(client, state, self._settings)
         if self._settings.backend_key is not None:
-            forwarder = Forwarder(self._url, namespace=self._namespace, name="backend", timeout=10)
+            forwarder = Forwarder(self._url, namespace=self._namespace, name="gateway", timeout=10)
             host.forwarder = await exits.enter_async_context(forwarder)
         await host.agree_on_key()
         await state.keep_time()

@@ -8,7 +8,7 @@ from msgspec import Meta, Struct
 
 from turnlog.gateway.denial import DeniedError
 from turnlog.gateway.tokens import Tokens
-from turnlog.protocol import messages
+from turnlog.protocol import desk, messages
 from turnlog_domain.aggregates.streams import address_of
 
 DESK_COMMANDS = {
@@ -34,6 +34,12 @@ DESK_QUERIES = (
     messages.GetRatings,
     messages.GetStats,
     messages.GetNames,
+    desk.GetMatch,
+    desk.GetTimeline,
+    desk.ListSetAside,
+    desk.ListStuck,
+    desk.RetrySetAside,
+    desk.ExportPlayer,
 )
 """Not ExportMatch, whose log gives every seat's view, nor GetProjection, which may be secret."""
 
@@ -58,7 +64,7 @@ class Sender(NamedTuple):
             only = f"only {', '.join(allowed)}" if allowed else "nothing"
             raise DeniedError("forbidden", f"Support may send a {kind} {only}.")
 
-    def check_query(self, query: messages.Query) -> None:
+    def check_query(self, query: messages.AnyQuery) -> None:
         if self.is_support and type(query) not in DESK_QUERIES:
             raise DeniedError("forbidden", f"Support may not ask {type(query).__name__}.")
         if self.is_support and getattr(query, "seat", None) is not None:

@@ -1,28 +1,24 @@
 """Rebuilding read models from the events, while the old ones go on serving."""
 
 import time
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 
-from turnlog import catalog
 from turnlog.errors import TurnlogError
 from turnlog.host.hosted import Broken
 from turnlog.host.loader import Loader
 from turnlog.roles.projector import ratings
-from turnlog.roles.projector.subscription import Subscription
+from turnlog.roles.projector.rebuilding import every_projection, project_again
 from turnlog.store.archive.ratings import NAME as RATINGS
-from turnlog.store.errors import RebuildError
 from turnlog.store.operations.recorder import Recorder
 from turnlog.store.store import Store
 from turnlog_domain.kernel import unknown
 from turnlog_domain.players.aggregate import PLAYER
-from turnlog_projections import PROJECTIONS
-from turnlog_projections.projection import Projection
 
 VIEWS = "views"
 """Views are folded on demand, so there is nothing to do for them."""
 PLAYERS = "players"
 """A player is folded from their log. Rebuilding drops the snapshots, and folds each again."""
-ALL = PROJECTIONS | catalog.projections()
+ALL = every_projection()
 NAMES = (VIEWS, *ALL, RATINGS, PLAYERS)
 
 Advance = Callable[[int], object]
@@ -49,7 +45,8 @@ def rebuild(
     (recorder := Recorder(store)).catch_up()
     recorder.copy_all_results()
     if projections := {name: each for name, each in ALL.items() if name in names}:
-        _project_again(store, projections, advance, force)
+        for count in project_again(store, projections, force=force):
+            advance(count)
     for stream in store.events.live() if PLAYERS in names else ():
         if stream.startswith(PLAYER):
             store.players.drop_snapshot(stream.removeprefix(PLAYER))
@@ -60,24 +57,3 @@ def rebuild(
         while count := ratings.advance(store):
             advance(count)
             time.sleep(ratings.BREATHER_SECONDS)
-
-
-def _project_again(
-    store: Store, projections: Mapping[str, Projection], advance: Advance, force: bool
-) -> None:
-    models = store.archive.models
-    fresh = {models.start(p.name, p.version, "rebuilding"): p for p in projections.values()}
-    mended = store.set_aside.all("projector") if projections == ALL else set()
-    # Each shard stops at what had changed at the start, or a busy one would never be finished.
-    for shard, goal in store.archive.changes.last().items():
-        subscription = Subscription(store, shard, fresh, dict.fromkeys(fresh, 0))
-        while subscription.checkpoint < goal and (page := subscription.next_page()):
-            if not subscription.project(page):
-                raise RebuildError
-            if not force and (lost := store.events.archived(sorted(subscription.unreadable))):
-                raise TurnlogError(f"the archived match {lost[0]} cannot be read: see --force")
-            mended -= subscription.set_aside
-            advance(sum(not change.kind for change in page))  # Not voids, nor players.
-    for generation in fresh:
-        models.serve(generation)
-    store.set_aside.remove("projector", mended)

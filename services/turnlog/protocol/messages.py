@@ -4,6 +4,7 @@ from typing import Annotated, Any, Literal
 
 from msgspec import UNSET, Meta, Struct
 
+from turnlog.protocol.desk import DeskQuery, GetTimeline
 from turnlog_domain.kernel import Data, Refusal, Text
 from turnlog_domain.kernel.contract.data import Name
 from turnlog_domain.kernel.match.commands import Label, Labels
@@ -126,6 +127,8 @@ AnyQuery = (
     | GetNames
     | GetEvents
     | ListResults
+    | GetTimeline
+    | DeskQuery
 )
 
 

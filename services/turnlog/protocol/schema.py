@@ -11,7 +11,7 @@ import msgspec
 from msgspec import UNSET, Struct, UnsetType, structs
 
 from turnlog import catalog
-from turnlog.protocol import answers, messages, player_view
+from turnlog.protocol import answers, desk, messages, player_view
 from turnlog.protocol.envelopes import envelope_type
 from turnlog_domain.kernel import Event, Game
 from turnlog_domain.kernel.match.codec import codec_of, union
@@ -37,6 +37,7 @@ ANSWERS = {
     "GetNames": answers.Names,
     "GetEvents": answers.EventPage,
     "ListResults": answers.ResultPage,
+    **desk.ANSWERS,
 }
 
 

@@ -4,20 +4,13 @@ from collections import defaultdict
 from collections.abc import Iterable
 from itertools import compress, islice
 
-from msgspec import Struct
-
+from turnlog.protocol.desk import SetAsideMatch
 from turnlog.store.server.database import Database
 from turnlog.store.server.scripts import Transaction
 
 PARTITIONED_ROLES = ("worker", "projector", "bots", "archive", "matchmaker", "ratings")
 MAX_EXAMPLES = 20
 """For each role and partition."""
-
-
-class Example(Struct):
-    role: str
-    match: str
-    cause: str
 
 
 class SetAside:
@@ -46,17 +39,17 @@ class SetAside:
         keys_of = self._database.keys_of
         self._database.ask_all([("HDEL", keys_of(m).set_aside(role), m) for m in matches])
 
-    def summary(self) -> tuple[dict[str, int], list[Example]]:
+    def summary(self) -> tuple[dict[str, int], list[SetAsideMatch]]:
         """How many matches each role has set aside, and some of them."""
         database = self._database
         lists = [(r, keys.set_aside(r)) for keys in database.partitions for r in PARTITIONED_ROLES]
         counts = dict.fromkeys(PARTITIONED_ROLES, 0)
-        examples: list[Example] = []
+        examples: list[SetAsideMatch] = []
         sizes = database.ask_all([("HLEN", key) for _, key in lists])
         for (role, key), size in zip(lists, sizes, strict=True):
             counts[role] += size
             found = islice(database.redis.hscan_iter(key), MAX_EXAMPLES if size else 0)
-            examples += (Example(role, match.decode(), cause.decode()) for match, cause in found)
+            examples += (SetAsideMatch(role, m.decode(), cause.decode()) for m, cause in found)
         return counts, examples
 
     def take_back(self) -> None:

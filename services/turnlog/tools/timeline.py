@@ -7,33 +7,17 @@ import msgspec
 
 from turnlog.fronts.narrator import Narrator
 from turnlog.logfile import Log
+from turnlog.protocol.desk import TimelineEntry as Entry
 from turnlog_domain.kernel.match.aggregate import seen
 from turnlog_domain.kernel.match.commands import SupportCommand, TimerCommand
 from turnlog_domain.matches.voids import Void
 
 
-class Entry(msgspec.Struct, omit_defaults=True):
-    """One commit of a timeline. Times are in milliseconds."""
-
-    version: int | None
-    queued: int
-    at: int
-    sender: str
-    command: str
-    told: list[str]
-    """What a spectator would have been told."""
-    actor: str | None = None
-    reason: str | None = None
-    took: int | None = None
-    """The time from when the seat was asked until its command was queued, without pauses."""
-    deadline: int | None = None
-    """The seat's deadline, or the earliest deadline if a timer sent the command."""
-    banks: tuple[int, ...] | None = None
-
-
-def timeline(log: Log, void: Void | None) -> Iterator[Entry]:
+def timeline(log: Log, void: Void | None, since: int = 0) -> Iterator[Entry]:
+    """While a match runs, which sort of move a seat has made may be a secret."""
     match, thinking = log.match(), dict[int, int]()
     lifecycle = match.lifecycle
+    unnamed = () if log.bare_match().lifecycle.outcome else match.codec.moves
     for commit in map(match.codec.commit, log.commits):
         seat, command, elapsed = commit.seat, commit.command, 0 if lifecycle.paused else 1
         took = thinking.get(seat) if seat is not None else None
@@ -43,6 +27,8 @@ def timeline(log: Log, void: Void | None) -> Iterator[Entry]:
         is_timer = isinstance(command, TimerCommand)
         due = [at for s, at in enumerate(lifecycle.deadlines) if at and (is_timer or s == seat)]
         match.apply([commit])
+        if commit.version <= since:
+            continue
         narrator = Narrator(match.game, lifecycle.places)
         sender = "A timer" if is_timer else "The back end"
         yield Entry(
@@ -50,7 +36,7 @@ def timeline(log: Log, void: Void | None) -> Iterator[Entry]:
             commit.queued,
             commit.at,
             sender if seat is None else f"{narrator.players[seat]} (seat {seat})",
-            type(command).__name__,
+            "a move" if type(command) in unnamed else type(command).__name__,
             narrator.tell(msgspec.to_builtins(seen(commit.events, None)), match.view(None)),
             commit.actor,
             getattr(command, "reason", None) if isinstance(command, SupportCommand) else None,

@@ -10,7 +10,7 @@ from cyclopts import Parameter
 from turnlog.cli.output import emit, progress, say
 from turnlog.errors import TurnlogError
 from turnlog.launch.roles import reach
-from turnlog.operations.player_data import data_of
+from turnlog.roles.projector.player_data import data_of
 from turnlog.runtime.settings import Location
 from turnlog.text import printable
 
@@ -45,7 +45,9 @@ def export(
         if match is not None or everything or parquet or unsafe_live:
             raise TurnlogError("--player goes with no match and no other choice")
         with reach(location) as store:
-            emit(data_of(store, player))
+            if (data := data_of(store, player)) is None:
+                raise TurnlogError(f"nothing is stored about a player {player!r}")
+        emit(data)
         return 0
     if match is not None and not everything and parquet is None:
         _export_log(match, unsafe_live, location)

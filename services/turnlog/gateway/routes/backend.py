@@ -15,6 +15,7 @@ from turnlog.gateway.denial import DeniedError
 from turnlog.gateway.host import Host
 from turnlog.gateway.routes.openapi import JSON, needs
 from turnlog.gateway.routes.parameters import Address, Bearer, Hosting, token_in
+from turnlog.protocol.desk import Action
 from turnlog.protocol.envelopes import Inbound, open_envelope
 from turnlog.protocol.intake import admit
 from turnlog.protocol.messages import AnyQuery, QueryReply
@@ -85,6 +86,8 @@ async def backend_query(
     queue, sender = _admit(host, address, body, bearer)
     query = _read(admit(body, _queries)).query
     sender.check_query(query)
+    if isinstance(query, Action):
+        query = msgspec.structs.replace(query, actor=sender.name)
     return Response(await queue.answer(query), media_type=JSON)
 
 

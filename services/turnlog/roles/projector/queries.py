@@ -1,7 +1,7 @@
 """Answering queries: lists and figures from read models, views and logs from the event store."""
 
 import threading
-from typing import Any, assert_never
+from typing import Any
 
 import msgspec
 from cachetools import LRUCache, cachedmethod
@@ -12,11 +12,12 @@ from turnlog.errors import TurnlogError, for_senders
 from turnlog.host.hosted import Broken, Hosted
 from turnlog.host.loader import Loader
 from turnlog.host.showing import with_versions
-from turnlog.protocol import answers, messages
+from turnlog.protocol import answers, desk, messages
 from turnlog.protocol.cursors import CursorError
 from turnlog.protocol.games import describe
 from turnlog.protocol.intake import Entry, admit, dead_letter, sender_of
 from turnlog.roles.projector import listings
+from turnlog.roles.projector.desk import Desk, timeline_page
 from turnlog.runtime.guard import LOG_SECONDS, guarded
 from turnlog.runtime.logs import log, whereabouts
 from turnlog.store.archive.read_models import MAX_NAMES
@@ -42,6 +43,7 @@ _envelopes = Decoder[messages.QueryEnvelope](messages.QueryEnvelope)
 
 class Queries:
     def __init__(self, store: Store, loader: Loader) -> None:
+        self.desk = Desk(store)
         self._store = store
         self._archive = store.archive
         self._recorder = Recorder(store)
@@ -93,7 +95,12 @@ class Queries:
                 serving = self._archive.models.serving(stats.Statistics.name)
                 found = stats.by_game(self._archive.models.totals(serving, "") if serving else {})
                 return answers.Stats([each for each in found if game in (None, each.game)])
-            case messages.GetView() | messages.GetEvents() | messages.ExportMatch():
+            case (
+                messages.GetView()
+                | messages.GetEvents()
+                | messages.ExportMatch()
+                | desk.GetTimeline()
+            ):
                 return self._about_one_match(query)
             case messages.ListChanges():
                 self._recorder.record(self._store.partitions)
@@ -106,7 +113,7 @@ class Queries:
             case messages.GetNames():
                 return answers.Names(self._store.players.names(query.players))
             case _:
-                assert_never(query)
+                return self.desk.answer(query)
 
     def _games(self) -> answers.Games:
         packs, described = self._store.packs.names(), []
@@ -128,7 +135,7 @@ class Queries:
         return answers.Projected(value, source.version, ready=bool(serving))
 
     def _about_one_match(
-        self, query: messages.GetView | messages.GetEvents | messages.ExportMatch
+        self, query: messages.GetView | messages.GetEvents | messages.ExportMatch | desk.GetTimeline
     ) -> object | Refusal:
         if (head := self._store.events.head(query.match)) is None:
             return Refusal("unknown_match", f"There is no match {query.match!r}.")
@@ -137,6 +144,8 @@ class Queries:
                 return _view(_match_in(self._folded(query.match, head)), query.seat)
             if isinstance(query, messages.GetEvents):
                 return self._events(self._folded(query.match, head), query)
+            if isinstance(query, desk.GetTimeline):
+                return timeline_page(self._store, query)
             voided = bool(self._store.events.voids([query.match]))
             return _page(self._ended_log(query.match, head), query, voided)
         except ErasedError as error:

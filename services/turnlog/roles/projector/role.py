@@ -41,7 +41,14 @@ class Projector(Role):
 
     def errands(self) -> Sequence[Loop]:
         servers = (server.serve for server in self.query_servers)
-        return [self.project, self.rate, self.sweep, *self.installed, *servers]
+        return [
+            self.project,
+            self.rate,
+            self.sweep,
+            self.queries.desk.rebuild,
+            *self.installed,
+            *servers,
+        ]
 
     def rate(self) -> Wait:
         """Ratings span partitions, so whoever holds the first keeps them."""

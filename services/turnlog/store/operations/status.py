@@ -5,10 +5,10 @@ from typing import NamedTuple
 from msgspec import Struct
 
 from turnlog import catalog
+from turnlog.protocol.desk import SetAsideMatch
 from turnlog.store.errors import ArchiveAwayError
 from turnlog.store.operations.erasure import Erasure
 from turnlog.store.server.keys import LEASED_ROLES
-from turnlog.store.set_aside import Example
 from turnlog.store.store import Store
 from turnlog_projections import PROJECTIONS
 
@@ -46,7 +46,7 @@ class Status(Struct):
     problems: list[str]
     set_aside: dict[str, int]
     """For each role, how many matches it has set aside."""
-    examples: list[Example]
+    examples: list[SetAsideMatch]
     projections: dict[str, int]
     """For each installed projection, as `name@version`, the changes that it has yet to take in."""
     replicas: int

@@ -49,6 +49,14 @@ class Timers:
         )
         return [Timer(*name.decode().partition("/")[::2]) for names in due for name in names]
 
+    def due_between(self, first: int, last: int, limit: int) -> list[str]:
+        """Some of the streams whose timers fall due in this span."""
+        span = (first, last, "BYSCORE", "LIMIT", 0, limit)
+        found = self._database.ask_all(
+            [("ZRANGE", keys.timers, *span) for keys in self._database.partitions]
+        )
+        return [name.decode().partition("/")[2] for names in found for name in names][:limit]
+
     def wakeup(self) -> Wakeup:
         """A listener that hears of each timed effect as soon as it is committed."""
         return Wakeup(self._database, "effects")

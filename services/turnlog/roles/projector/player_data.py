@@ -1,11 +1,10 @@
 """All that is stored about one player, for a request to see it."""
 
 from collections.abc import Iterator
-from typing import Any
 
 import msgspec
 
-from turnlog.errors import TurnlogError
+from turnlog.protocol.desk import PlayerData
 from turnlog.protocol.messages import ListMatches
 from turnlog.roles.projector import listings
 from turnlog.store.store import Store
@@ -15,22 +14,22 @@ from turnlog_projections.matches import Summary
 from turnlog_projections.ratings import Rating
 
 
-def data_of(store: Store, player: str) -> dict[str, Any]:
+def data_of(store: Store, player: str) -> PlayerData | None:
     """A match's own log holds other players' secrets too, so only its summary is given."""
     stream, matches = stream_of(player), list(_matches(store, player))
     lines = [] if store.events.head(stream) is None else store.events.whole(stream)
     if not (lines or matches):
-        raise TurnlogError(f"nothing is stored about a player {player!r}")
+        return None
     notes = notes_in(store.events.notes([stream]).get(stream, b"").decode())
     ladders = {Rating(each.game, player, pool=each.pool or msgspec.UNSET) for each in matches}
-    return {
-        "player": player,
-        "name": notes.name,
-        "notes": msgspec.structs.replace(notes, name=None),
-        "log": list(map(msgspec.Raw, lines)),
-        "ratings": store.archive.ratings.standings(ladders),
-        "matches": matches,
-    }
+    return PlayerData(
+        player,
+        notes.name,
+        msgspec.structs.replace(notes, name=None),
+        list(map(msgspec.Raw, lines)),
+        store.archive.ratings.standings(ladders),
+        matches,
+    )
 
 
 def _matches(store: Store, player: str) -> Iterator[Summary]:

@@ -1,0 +1,123 @@
+"""The support desk's queries, and their answers."""
+
+from typing import Annotated, Any
+
+from msgspec import UNSET, Meta, Struct, UnsetType
+
+from turnlog_domain.kernel import Data, Text
+from turnlog_domain.kernel.contract.data import Name
+from turnlog_domain.kernel.match.commands import Label, Reason
+from turnlog_projections.matches import Summary
+from turnlog_projections.ratings import Rating
+
+
+class _Query(Data, frozen=True, tag=True, omit_defaults=True):
+    pass
+
+
+class Action(_Query, frozen=True, kw_only=True):
+    """A query that does something. No match's log records it, so the projector's log does."""
+
+    reason: Reason
+    actor: Label | None = None
+
+
+class GetMatch(_Query, frozen=True):
+    """One match, as ListMatches shows it."""
+
+    match: Name
+
+
+class GetTimeline(_Query, frozen=True):
+    """Who sent what and when, after version `since`."""
+
+    match: Name
+    since: Annotated[int, Meta(ge=0)] = 0
+    limit: Annotated[int, Meta(ge=1, le=2000)] = 500
+
+
+class ListSetAside(_Query, frozen=True):
+    pass
+
+
+class ListStuck(_Query, frozen=True):
+    pass
+
+
+class RetrySetAside(Action, frozen=True):
+    """Has the roles try again all that they have set aside."""
+
+
+class ExportPlayer(Action, frozen=True):
+    player: Text
+
+
+DeskQuery = GetMatch | ListSetAside | ListStuck | RetrySetAside | ExportPlayer
+"""All but GetTimeline, which is answered like the other queries that fold a match."""
+
+
+class TimelineEntry(Struct, omit_defaults=True):
+    """One commit of a timeline. Times are in milliseconds."""
+
+    version: int | None
+    queued: int
+    at: int
+    sender: str
+    command: str
+    told: list[str]
+    """What a spectator would have been told."""
+    actor: str | None = None
+    reason: str | None = None
+    took: int | None = None
+    """The time from when the seat was asked until its command was queued, without pauses."""
+    deadline: int | None = None
+    """The seat's deadline, or the earliest deadline if a timer sent the command."""
+    banks: tuple[int, ...] | None = None
+
+
+class Timeline(Struct):
+    entries: list[TimelineEntry]
+    next: int | None
+    """The `since` of the next page."""
+
+
+class SetAsideMatch(Struct):
+    role: str
+    match: str
+    cause: str
+
+
+class SetAsideList(Struct):
+    total: int
+    matches: list[SetAsideMatch]
+
+
+class StuckList(Struct):
+    overdue: list[Summary]
+    """A time-out or a timed effect should have moved these on."""
+    paused: list[Summary]
+
+
+class Retried(Struct):
+    tried: int
+
+
+class PlayerData(Struct):
+    player: str
+    name: str | None
+    notes: Any
+    log: list[Any]
+    ratings: list[Rating]
+    matches: list[Summary]
+    withheld_for: list[str] | UnsetType = UNSET
+    """The running matches because of which `log` has been left empty."""
+
+
+ANSWERS = {
+    "GetMatch": Summary,
+    "GetTimeline": Timeline,
+    "ListSetAside": SetAsideList,
+    "ListStuck": StuckList,
+    "RetrySetAside": Retried,
+    "ExportPlayer": PlayerData,
+}
