@@ -6,7 +6,6 @@ import pytest
 
 from tests.support.browser import PHONE, plain
 from tests.support.duel import GAME, boost, duel, effect, monster, move
-from tests.support.tables import play
 from turnlog_domain.games.duel import commands
 
 pytestmark = pytest.mark.full
@@ -177,7 +176,7 @@ def test_a_card_placed_on_top_of_other_energy_taps_nothing(phone):
 
 def test_the_reaction_window_shows_what_waits_and_is_answered_by_keyboard(phone):
     table = duel(ours={"field": ["Pawn"], "secrets": ["Foil"]}, theirs=THEIRS)
-    play(table, 0, commands.Attack(1, 3))
+    table.play(0, commands.Attack(1, 3))
     phone.stage(table, 1)
     assert phone.texts(".reaction .action b") == ["● Attack of Pawn #1 on Pawn #3"]
     assert phone.texts("[data-fighter='3'] .flags span") == ["targeted"]
@@ -187,7 +186,7 @@ def test_the_reaction_window_shows_what_waits_and_is_answered_by_keyboard(phone)
     phone.page.keyboard.press("Enter")
     assert phone.sent == [plain(commands.SpringSecret("Parry"))]
 
-    play(table, 1, commands.SpringSecret("Parry"))
+    table.play(1, commands.SpringSecret("Parry"))
     view = phone.stage(table, 0)
     queue = ["▲ Secret: Parry", "● Attack of Pawn #1 on Pawn #3"]
     assert phone.texts(".reaction .action b") == queue
@@ -198,7 +197,7 @@ def test_the_reaction_window_shows_what_waits_and_is_answered_by_keyboard(phone)
 @pytest.mark.parametrize(("viewer", "near"), [(0, 0), (1, 1), (None, 0)])
 def test_each_viewer_sees_its_own_view_with_its_side_nearest(phone, viewer, near):
     table, names = skirmish(), ["<b>North</b>", "S" * 60]
-    view = phone.stage(table, viewer, play(table, 0, commands.CastSpell("Zap", 3)), names)
+    view = phone.stage(table, viewer, table.play(0, commands.CastSpell("Zap", 3)), names)
     assert_drawn(phone, view)
     assert phone.texts(".near .badge bdi") == [names[near]]
     assert phone.fits()
@@ -207,7 +206,7 @@ def test_each_viewer_sees_its_own_view_with_its_side_nearest(phone, viewer, near
 def test_a_blow_a_fall_a_broken_shield_and_the_win_are_shown(phone):
     def after_attack(target, **theirs):
         table = duel(ours={"field": ["Pawn"]}, theirs=theirs)
-        phone.stage(table, 0, play(table, 0, commands.Attack(1, target)))
+        phone.stage(table, 0, table.play(0, commands.Attack(1, target)))
 
     after_attack(2, field=["Pawn"])
     assert phone.texts(".far .flags span") == ["−3 HP"]
@@ -221,10 +220,10 @@ def test_a_blow_a_fall_a_broken_shield_and_the_win_are_shown(phone):
 
 def test_a_whole_history_flags_only_the_last_two_turns(phone):
     table = duel(ours={"field": ["Pawn"]}, theirs={"field": ["Pawn"]})
-    history = play(table, 0, commands.Attack(1, 2)) + play(table, 0, commands.EndTurn())
+    history = table.play(0, commands.Attack(1, 2)) + table.play(0, commands.EndTurn())
     phone.stage(table, 0, history)
     assert phone.texts(".flags .loss") == ["−3 HP"]
-    history += play(table, 1, commands.EndTurn())
+    history += table.play(1, commands.EndTurn())
     phone.stage(table, 0, history)
     assert phone.texts(".flags .loss") == []
 

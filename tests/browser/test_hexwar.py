@@ -4,7 +4,7 @@ import pytest
 
 from tests.support.browser import MARKS, PHONE, plain
 from tests.support.hexwar import BOW, battle, destinations, go, moving, ours, theirs
-from tests.support.tables import of_type, play
+from tests.support.tables import of_type
 from turnlog_domain.games.hexwar import commands
 from turnlog_domain.games.hexwar.board.hexes import named
 from turnlog_domain.games.hexwar.events import TurnBegan
@@ -159,7 +159,7 @@ def test_the_dice_of_an_attack_are_shown_by_step_and_last_as_long_as_the_stage(v
     table = battle(*squads, phase="shooting", dice=[6, 4, 1, 5, 2, 4])
     visitor = visit()
     visitor.stage(table)
-    visitor.show(table, events=play(table, 0, commands.Shoot(0, 1)))
+    visitor.show(table, events=table.play(0, commands.Shoot(0, 1)))
     assert visitor.page.locator(".damage").text_content() == "−1"
     visitor.page.evaluate("stage.draw()")
     visitor.show(table)
@@ -176,12 +176,12 @@ def test_the_dice_of_an_attack_are_shown_by_step_and_last_as_long_as_the_stage(v
 def test_a_whole_history_marks_only_the_last_two_turns(visit):
     squads = ours("E5", shot=BOW), theirs("E9", health=3)
     table = battle(*squads, phase="shooting", dice=[6, 6])
-    history = play(table, 0, commands.Shoot(0, 1))
+    history = table.play(0, commands.Shoot(0, 1))
     visitor = visit()
     visitor.stage(table, events=history)
     assert visitor.find(":is(.blow, .damage)").count() == 2
     while len(of_type(history, TurnBegan)) < 2:
-        history += play(table, table.state.active, commands.EndPhase())
+        history += table.play(table.state.active, commands.EndPhase())
     visitor.stage(table, events=history)
     assert visitor.find(":is(.blow, .damage)").count() == 0
 
@@ -192,7 +192,7 @@ def test_a_fight_is_followed_by_a_step(visit):
     visitor.stage(table)
     assert visitor.page.locator(".engagement").count() == 1
     visitor.click("squad:0", "squad:1")
-    visitor.show(table, events=play(table, 0, commands.Fight(0, 1)))
+    visitor.show(table, events=table.play(0, commands.Fight(0, 1)))
     assert visitor.page.locator(".report header").all_text_contents() == [
         "Unit 0 ●0 attacked Unit 1 ▲1",
         "Unit 1 ▲1 struck back at Unit 0 ●0",

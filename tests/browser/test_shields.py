@@ -4,12 +4,10 @@ import pytest
 
 from tests.support.browser import PHONE, plain
 from tests.support.shields import shipped_scenario
-from tests.support.tables import play, table_at
 from turnlog.fronts.shields.words import at
+from turnlog.testing import LocalMatch
 from turnlog_domain.games.shields.commands import COMMANDS, LayTerrain, MoveShield
 from turnlog_domain.games.shields.events import ShieldMoved
-from turnlog_domain.kernel import parse
-from turnlog_domain.kernel.match.codec import codec_of
 
 pytestmark = pytest.mark.full
 
@@ -99,7 +97,7 @@ def stack(seat, space, *creatures, shield="Oak Shield"):
 
 def position(*stacks, hand=(), **more):
     described = {"stacks": stacks, "players": [{"hand": hand}, {}], **more}
-    return table_at("shields", plain(described))
+    return LocalMatch("shields", position=plain(described))
 
 
 def on_the_march():
@@ -119,10 +117,10 @@ def on_bare_land(*hand):
 def played_through(name, commands=None):
     """A shipped scenario's table, before each of its commands and after the last."""
     scenario = shipped_scenario(name)
-    table = table_at("shields", scenario.position)
+    table = LocalMatch("shields", position=scenario.position)
     yield table
     for move in scenario.commands[:commands]:
-        play(table, move.seat, parse(move.command, codec_of(table.game).move_type))
+        table.play(move.seat, move.command)
         yield table
 
 
@@ -130,8 +128,8 @@ def won():
     """Seat 0 has walked into the last of the six lands."""
     terrain = [{"seat": 0, "space": [2, column], "card": "Moor"} for column in (0, 2)]
     table = position(stack(0, [1, 1], "Pikeman"), hand=["Moor"], terrain=terrain)
-    play(table, 0, MoveShield((1, 1), ((2, 1),)))
-    play(table, 0, LayTerrain("Moor", (2, 1)))
+    table.play(0, MoveShield((1, 1), ((2, 1),)))
+    table.play(0, LayTerrain("Moor", (2, 1)))
     assert table.over
     return table
 
@@ -247,7 +245,7 @@ def test_a_seat_has_its_own_strongholds_nearest(phone, seat, corners):
 
 def test_the_last_move_leaves_a_trail(phone):
     table = on_the_march()
-    play(table, 0, MoveShield((0, 1), ((1, 1), (1, 2))))
+    table.play(0, MoveShield((0, 1), ((1, 1), (1, 2))))
     phone.stage(table, 1, table.events)
     left = phone.page.locator(".cell:has(.trail) .space").all()
     assert [each.get_attribute("data-space") for each in left] == ["B1", "B2"]

@@ -4,7 +4,7 @@ import pytest
 
 from tests.support import clans, duel, hexwar, tiles
 from tests.support.games import SHIPPED
-from tests.support.tables import table_at
+from turnlog.testing import LocalMatch
 
 pytestmark = pytest.mark.full
 
@@ -16,7 +16,7 @@ def choice_in(game):
             return tiles.at(hands=[[tiles.card(id="a")]]), "card:a"
         case "shields":
             stack = {"seat": 0, "space": [0, 1], "shield": "Oak Shield", "creatures": ["Pikeman"]}
-            return table_at(game, {"stacks": [stack]}), "space:B1"
+            return LocalMatch(game, position={"stacks": [stack]}), "space:B1"
         case "duel":
             return duel.duel(ours={"hand": ["Pawn"]}, theirs={"field": ["Pawn"]}), "hand:Pawn"
         case "clans":

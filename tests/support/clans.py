@@ -2,8 +2,9 @@
 
 import msgspec
 
-from tests.support.tables import of_type, play, table_at
+from tests.support.tables import of_type
 from turnlog import catalog
+from turnlog.testing import LocalMatch
 from turnlog_domain.games.clans import events
 from turnlog_domain.games.clans.commands import EndPhase, Guard, MoveGroup
 from turnlog_domain.games.clans.content.pack import ClansContent
@@ -65,7 +66,7 @@ def at(
         **position,
     }
     given = {"options": options, "seats": seats, "dice": dice, "content": content}
-    table = table_at("clans", position, rules=rules or 1, **given)
+    table = LocalMatch("clans", position=position, rules=rules or 1, **given)
     if rules is None:
         table.state.rulings = ASKING
     return table
@@ -79,13 +80,13 @@ def fight(attackers, defenders, **more):
     """A battle in which seat 0 has just attacked 0,2 from 0,1."""
     sides = squad(0, (0, 1), *attackers), squad(1, (0, 2), *defenders)
     table = army_at("#0 . . .", *sides, **more)
-    play(table, 0, MoveGroup(1, (0, 2)))
+    table.play(0, MoveGroup(1, (0, 2)))
     return table
 
 
 def act(table, command):
     """Play a command for the seat that is being asked."""
-    return play(table, table.waiting[0], command)
+    return table.play(table.waiting[0], command)
 
 
 def end_phases(table, count=1):

@@ -1,8 +1,7 @@
 """Small duels with cards made for the test, so that tuning the shipped pack breaks no rule test."""
 
-from tests.domain.games.playing import view
-from tests.support.tables import play, table_at
 from turnlog import catalog
+from turnlog.testing import LocalMatch
 from turnlog_domain.games.duel.commands import EndTurn
 from turnlog_domain.games.duel.content.pack import DuelContent
 
@@ -84,22 +83,24 @@ def duel(*cards, ours=(), theirs=(), dice=(), content=None, rules=None, **positi
     for side in sides:
         side["field"] = [{"card": f} if isinstance(f, str) else f for f in side.get("field", ())]
     content = content or DuelContent.load(pack(*cards))
-    return table_at("duel", {"sides": sides, **position}, dice=dice, content=content, rules=rules)
+    return LocalMatch(
+        "duel", position={"sides": sides, **position}, dice=dice, content=content, rules=rules
+    )
 
 
 def side(table, seat):
     """As the seat itself sees it."""
-    return view(table, seat).sides[seat]
+    return table.view(seat).sides[seat]
 
 
 def fighter(table, number):
-    return next((f for each in view(table).sides for f in each.field if f.id == number), None)
+    return next((f for each in table.view().sides for f in each.field if f.id == number), None)
 
 
 def hp(table):
     """Of every fighter on the field, by its number."""
-    return {f.id: f.hp for each in view(table).sides for f in each.field}
+    return {f.id: f.hp for each in table.view().sides for f in each.field}
 
 
 def end_turns(table, count=1):
-    return [event for _ in range(count) for event in play(table, table.state.to_move, EndTurn())]
+    return [event for _ in range(count) for event in table.play(table.state.to_move, EndTurn())]

@@ -2,9 +2,9 @@
 
 import json
 
-from tests.domain.games.playing import view
-from tests.support.tables import of_type, play, table_at
+from tests.support.tables import of_type
 from turnlog import catalog
+from turnlog.testing import LocalMatch
 from turnlog_domain.games.hexwar.board.hexes import named
 from turnlog_domain.games.hexwar.commands import EndPhase, Face, SelectSquad
 from turnlog_domain.games.hexwar.content.army import FORMATS
@@ -90,13 +90,15 @@ def battle(*squads, phase="movement", terrain=None, dice=(), options=None, rules
         "command_points": [0, 0],
     } | position
     content = pack_of(profiles)
-    return table_at("hexwar", position, options=options, dice=dice, content=content, rules=rules)
+    return LocalMatch(
+        "hexwar", position=position, options=options, dice=dice, content=content, rules=rules
+    )
 
 
 def moving(*squads, **given):
     """A battle in which squad 0 has been chosen to move."""
     table = battle(*squads, **given)
-    play(table, 0, SelectSquad(0))
+    table.play(0, SelectSquad(0))
     return table
 
 
@@ -106,15 +108,15 @@ def destinations(table, kind):
 
 def go(table, command, facing=None):
     """Send a destination and, if one is named, a facing. Returns the events of the last."""
-    events = play(table, 0, command)
-    return play(table, 0, Face(facing)) if facing else events
+    events = table.play(0, command)
+    return table.play(0, Face(facing)) if facing else events
 
 
 def skip_turn(table):
     """End phases until it is the other seat's turn, or the battle is over."""
     seat = table.state.active
     while not table.over and table.state.active == seat:
-        play(table, seat, EndPhase())
+        table.play(seat, EndPhase())
 
 
 def stages(events):
@@ -124,4 +126,4 @@ def stages(events):
 
 
 def shown(table, number):
-    return view(table).squads[number]
+    return table.view().squads[number]

@@ -6,9 +6,9 @@ External. Spaces go by the names that the front end gives them, seat 0's strongh
 
 import msgspec
 
-from tests.domain.games.playing import as_json, only
-from tests.support.tables import of_type, play, table_at
+from tests.support.tables import as_json, of_type, only
 from turnlog import catalog
+from turnlog.testing import LocalMatch
 from turnlog_domain.games.shields import events
 from turnlog_domain.games.shields.board import SPACES
 from turnlog_domain.games.shields.commands import MoveShield, Pass, PickCreature
@@ -87,7 +87,7 @@ def at(*stacks, first=None, second=None, options=None, dice=(), rules=None, **po
     """
     position |= {"stacks": list(stacks), "players": [first or {}, second or {}]}
     given = {"options": options, "dice": dice, "content": CONTENT, "rules": rules or 1}
-    table = table_at("shields", as_json(position), **given)
+    table = LocalMatch("shields", position=as_json(position), **given)
     if rules is None:
         table.state.rulings = ASKING
     return table
@@ -103,23 +103,23 @@ def fight(attackers, defenders, *others, hands=("", ""), commanders=(None, None)
         **{"first": {"hand": hands[0].split()}, "second": {"hand": hands[1].split()}, **position},
     )
     for seat, card in enumerate(commanders or ()):
-        play(table, seat, PickCreature(card) if card else Pass())
+        table.play(seat, PickCreature(card) if card else Pass())
     return table
 
 
 def pick_no_commanders(table):
-    play(table, 0, Pass())
-    play(table, 1, Pass())
+    table.play(0, Pass())
+    table.play(1, Pass())
 
 
 def pair(table, first, second):
-    play(table, 0, PickCreature(first))
-    return play(table, 1, PickCreature(second))
+    table.play(0, PickCreature(first))
+    return table.play(1, PickCreature(second))
 
 
 def pass_window(table):
     """Pass until the match-up is settled, and return the events of the last pass."""
-    while not of_type(told := play(table, table.waiting[0], Pass()), events.MatchUpSettled):
+    while not of_type(told := table.play(table.waiting[0], Pass()), events.MatchUpSettled):
         pass
     return told
 
@@ -130,7 +130,7 @@ def match_up(table, first, second):
 
 
 def move(table, seat, origin, *path):
-    return play(table, seat, MoveShield(origin, path))
+    return table.play(seat, MoveShield(origin, path))
 
 
 def settling(told):

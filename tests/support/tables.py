@@ -1,45 +1,37 @@
-"""Setting a game out at a position and playing it, as rule tests do."""
+"""Small words that the games' tests share."""
 
-from turnlog import catalog
-from turnlog_domain.kernel import Table, parse
-from turnlog_domain.kernel.content.scenario import Scenario, set_out
-from turnlog_domain.kernel.contract.dice import ScriptedDice
-from turnlog_domain.kernel.match.seating import lay
+import msgspec
+import pytest
 
-
-def table_at(name, position, *, options=None, seats=None, dice=(), content=None, rules=None):
-    """A table at a scenario position, with scripted dice."""
-    game = catalog.game_named(name)
-    scenario = Scenario(name, position, options=options, seats=seats, rules=rules, dice=tuple(dice))
-    return set_out(game, content or catalog.shipped_pack(game), scenario)
-
-
-def opened(name, seats=({}, {}), *, options=None, dice=(), key=b"", content=None, rules=None):
-    """A table just after the opening deal."""
-    game = catalog.game_named(name)
-    setup = lay(game, content or catalog.shipped_pack(game), options, len(seats), rules)
-    table = Table(game, game.initial(setup), ScriptedDice(dice, key))
-    game.start(table, [parse(seat, game.seat_type) for seat in seats])
-    table.advance()
-    return table
-
-
-def play(table, seat, command):
-    """Play a command that must be legal, resolve timed effects, and return the events."""
-    assert table.objection(seat, command) is None, table.objection(seat, command)
-    table.events.clear()
-    table.play(seat, command)
-    table.settle()
-    return list(table.events)
-
-
-def broken_rule(table, seat, command):
-    """The rule for which a command is refused."""
-    refusal = table.objection(seat, command)
-    assert refusal is not None, f"{command} is accepted"
-    assert command not in table.legal(seat)
-    return refusal.rule
+from turnlog.testing import LocalMatch
+from turnlog_domain.kernel import FaultsError
 
 
 def of_type(events, kind):
     return [event for event in events if isinstance(event, kind)]
+
+
+def only(events, kind):
+    (event,) = of_type(events, kind)
+    return event
+
+
+def as_json(value):
+    """As it would be read from a file, with no struct or tuple left."""
+    return msgspec.json.decode(msgspec.json.encode(value))
+
+
+def faults_in(load, *args, **kwargs):
+    """Each fault, as "place: cause", for which `load` refuses its arguments."""
+    with pytest.raises(FaultsError) as refused:
+        load(*args, **kwargs)
+    return [str(fault) for fault in refused.value.faults]
+
+
+def played_against(plan, bot, name, seat, seed):
+    """A finished match, in which the bot had this seat and the other seat followed the plan."""
+    table = LocalMatch(name, seed=seed, dice=())
+    while not table.over:
+        asked = table.waiting[0]
+        table.play(asked, table.choice(seat, bot) if asked == seat else plan(table, asked))
+    return table

@@ -2,9 +2,9 @@
 
 from types import SimpleNamespace
 
-from tests.domain.games.playing import as_json, view
-from tests.support.tables import of_type, play, table_at
+from tests.support.tables import as_json, of_type
 from turnlog import catalog
+from turnlog.testing import LocalMatch
 from turnlog_domain.aggregates import Periods
 from turnlog_domain.games.tiles.board import GRIDS
 from turnlog_domain.games.tiles.commands import ExchangeCards, PlaceCard
@@ -52,7 +52,7 @@ def at(*board, mode="3x4", dice=(), rules=None, **position):
         seats = GRIDS[mode].seats
         position |= {"hands": [[card(1)] * 3] * seats, "decks": [[card(1)] * 30] * seats}
     position = as_json({"board": board, **position})
-    return table_at("tiles", position, options={"mode": mode}, dice=dice, rules=rules)
+    return LocalMatch("tiles", position=position, options={"mode": mode}, dice=dice, rules=rules)
 
 
 def all_but(*cells, owner=1):
@@ -69,7 +69,7 @@ def placing(table, cell, sides=5, *abilities, level=1):
 
 
 def place(table, cell, sides=5, *abilities, level=1):
-    return play(table, table.state.to_move, placing(table, cell, sides, *abilities, level=level))
+    return table.play(table.state.to_move, placing(table, cell, sides, *abilities, level=level))
 
 
 def idle(table, turns=1):
@@ -78,17 +78,17 @@ def idle(table, turns=1):
     for _ in range(turns):
         seat = table.state.to_move
         spare = tuple(each.id for each in table.state.players[seat].hand[-3:])
-        events += play(table, seat, ExchangeCards(spare))
+        events += table.play(seat, ExchangeCards(spare))
     return events
 
 
 def shown(table, cell, viewer=None):
-    return next((tile for tile in view(table, viewer).board if tile.cell == cell), None)
+    return next((tile for tile in table.view(viewer).board if tile.cell == cell), None)
 
 
 def colours(table):
     """The board as a string for each row, with a dot for an empty cell."""
-    seen = view(table)
+    seen = table.view()
     owners = {tile.cell: str(tile.owner) for tile in seen.board}
     return [
         "".join(owners.get((row, column), ".") for column in range(seen.columns))

@@ -6,8 +6,8 @@ import tomllib
 
 import pytest
 
-from tests.domain.games.playing import faults_in
 from tests.support.games import SHIPPED
+from tests.support.tables import faults_in
 from turnlog import catalog
 from turnlog_domain.kernel import FaultsError
 from turnlog_domain.kernel.content.faults import MAX_FAULTS

@@ -5,7 +5,7 @@ from rich.cells import cell_len
 
 from tests.services.fronts.reading import drawn, labelled, told
 from tests.support.clans import act, army_at, at, crowded, fight, hurt, squad, team
-from tests.support.tables import opened, table_at
+from turnlog.testing import LocalMatch
 from turnlog_domain.games.clans.commands import Build, FoundMine, Heal, MoveGroup, Strike
 
 HOSTILE = "[red]\x1b[2J\x07\u202e山田\n"
@@ -25,7 +25,7 @@ def test_a_battle_shows_who_acts():
 
 
 def test_c3_c4_only_the_seat_at_the_device_is_shown_its_traits():
-    table = opened("clans", [{"gender": "female"}, {}])
+    table = LocalMatch("clans", [{"gender": "female"}, {}])
     for viewer in (0, 1, None):
         shown = drawn(table, viewer) + " ".join(told(table, table.events, viewer))
         assert shown.count("+1 HP for each soldier") == (2 if viewer == 0 else 0)
@@ -44,7 +44,7 @@ def test_c4_a_name_reaches_the_terminal_without_its_control_characters():
 
 def test_the_drawing_fits_100_columns_with_the_longest_names():
     position = crowded(4) | {"clans": [{"name": "山" * 32}] * 4}
-    page = drawn(table_at("clans", position, seats=4), 0, ["x" * 64] * 4)
+    page = drawn(LocalMatch("clans", position=position, seats=4), 0, ["x" * 64] * 4)
     assert max(map(cell_len, page.splitlines())) <= 100
 
 

@@ -2,7 +2,7 @@ import re
 
 from tests.services.fronts.reading import drawn, labelled, told
 from tests.support.hexwar import PLAIN, battle, ours, pack_of, rows, theirs
-from tests.support.tables import play, table_at
+from turnlog.testing import LocalMatch
 from turnlog_domain.games.hexwar.commands import Shoot
 
 
@@ -20,7 +20,7 @@ def test_the_widest_map_and_hostile_names_stay_within_bounds():
     name = "[red]\x1b" + "W" * 50
     squads = [{"seat": seat, "profile": name, "at": at} for seat, at in enumerate(("A1", "Z26"))]
     position = {"squads": squads, "map": {"name": name, "rows": rows({}, 26, 26)}}
-    table = table_at("hexwar", position, content=pack_of([PLAIN | {"name": name}]))
+    table = LocalMatch("hexwar", position=position, content=pack_of([PLAIN | {"name": name}]))
     lines = drawn(table, names=(name, name)).splitlines()
     assert max(map(len, lines)) <= 100
     assert any(line.startswith("26") and line.endswith("▲1") for line in lines)
@@ -33,7 +33,7 @@ def test_the_widest_map_and_hostile_names_stay_within_bounds():
 def test_an_attack_is_told_die_by_die():
     archer = ours("C5", shot={"attacks": 2, "hit": 4, "range": 6})
     table = battle(archer, theirs("F5", pieces=2), phase="shooting", dice=[2, 5, 4, 1])
-    assert told(table, play(table, 0, Shoot(0, 1)))[:4] == [
+    assert told(table, table.play(0, Shoot(0, 1)))[:4] == [
         "Unit 0 ●0 shot at Unit 1 ▲1 with 1 piece.",
         "Hit 4+ [2 5] leaves 1; wound 4+ [4] leaves 1: 1 damage.",
         "Unit 1 ▲1 took 1 damage: 1 piece killed, 1 left.",

@@ -3,9 +3,9 @@
 import random
 
 from tests.support.hexwar import BOW, GAME, battle, ours, theirs
-from tests.support.tables import opened, play
 from turnlog.fronts import front_for
 from turnlog.fronts.hexwar import prospect
+from turnlog.testing import LocalMatch
 from turnlog_domain.games.hexwar.commands import Charge, EndPhase, Fight, Shoot
 from turnlog_domain.games.hexwar.rules.sequence import Attack
 
@@ -20,8 +20,8 @@ def test_every_shot_and_melee_of_some_battles_is_the_one_foretold(monkeypatch):
     rolled, roll = [], Attack.roll
     monkeypatch.setattr(Attack, "roll", lambda self, dice: rolled.append(self) or roll(self, dice))
     whims, checked = random.Random(0), {Shoot: 0, Fight: 0}
-    for key in (b"a", b"b", b"c"):
-        table = opened("hexwar", key=key, options={"rounds": 20})
+    for key in ("a", "b", "c"):
+        table = LocalMatch("hexwar", seed=key, options={"rounds": 20})
         while table.waiting:
             seat = table.waiting[0]
             legal, view = table.legal(seat), GAME.view(table.state, seat)
@@ -29,7 +29,7 @@ def test_every_shot_and_melee_of_some_battles_is_the_one_foretold(monkeypatch):
             moves = [each for each in legal if not isinstance(each, EndPhase)]
             command = whims.choice(eager or moves or legal)
             rolled.clear()
-            play(table, seat, command)
+            table.play(seat, command)
             if isinstance(command, Shoot | Fight):
                 sides = view, view.squads[command.squad], view.squads[command.target]
                 is_shot = isinstance(command, Shoot)

@@ -7,7 +7,6 @@ from tests.support.shields import (
     B4,
     GAME,
     PACK,
-    SHIPPED,
     at,
     creature,
     fight,
@@ -15,7 +14,7 @@ from tests.support.shields import (
     shipped_scenario,
     stack,
 )
-from tests.support.tables import play, table_at
+from turnlog.testing import LocalMatch
 from turnlog_domain.games.shields.commands import (
     AddRanged,
     AttackGuardian,
@@ -25,17 +24,13 @@ from turnlog_domain.games.shields.commands import (
     PickCreature,
 )
 from turnlog_domain.games.shields.content.pack import ShieldsContent
-from turnlog_domain.kernel import parse
-from turnlog_domain.kernel.content.scenario import set_out
-from turnlog_domain.kernel.match.codec import codec_of
 
 
 def story(name):
     scenario = shipped_scenario(name)
-    table = set_out(GAME, SHIPPED, scenario)
+    table = LocalMatch(GAME, position=scenario.position)
     for move in scenario.commands:
-        command = parse(move.command, codec_of(GAME).move_type)
-        yield from told(table, play(table, move.seat, command))
+        yield from told(table, table.play(move.seat, move.command))
 
 
 def test_the_worked_battle_is_told_step_by_step():
@@ -67,7 +62,7 @@ def test_an_attack_on_the_guardian_is_told():
 def test_a_battle_is_drawn_with_what_the_viewer_may_see():
     table = fight("M5 Archer X9", "M7 E11")
     pair(table, "M5", "M7")
-    play(table, 0, AddRanged("Archer"))
+    table.play(0, AddRanged("Archer"))
     own, enemy = drawn(table, 0), drawn(table, 1)
     assert "1. M5 (5), fighting at 8, with Archer" in own
     assert "Ranged 3." in own
@@ -77,8 +72,8 @@ def test_a_battle_is_drawn_with_what_the_viewer_may_see():
 
 def test_an_attack_on_the_guardian_is_drawn():
     table = at(stack(0, B4, "M5 M9"))
-    play(table, 0, AttackGuardian())
-    play(table, 0, PickCreature("M9"))
+    table.play(0, AttackGuardian())
+    table.play(0, PickCreature("M9"))
     assert "Met: nothing. Facing: M9 (9). To come: 1." in drawn(table)
 
 
@@ -94,18 +89,18 @@ def test_names_stay_text():
     name = "[red]\x1b[2J"
     content = ShieldsContent.load(PACK | {"cards": [*PACK["cards"], creature(name, 5)]})
     position = {"phase": "organise", "players": [{"hand": [name]}, {}]}
-    table = table_at("shields", position, content=content)
+    table = LocalMatch("shields", position=position, content=content)
     command = table.legal(0)[1]
     texts = [*labelled(table, 0, command), drawn(table, 0, (name, name))]
-    texts += told(table, play(table, 0, command), 0, (name, name))
+    texts += told(table, table.play(0, command), 0, (name, name))
     assert len(texts) == 3
     assert all("[red]\ufffd[2J" in text and "\x1b" not in text for text in texts)
 
 
 def test_the_strongholds_are_listed_once_both_seats_have_organised():
     table = at(stack(0, A1), stack(0, B1, "M5 M6", None), phase="organise")
-    play(table, 0, FinishOrganising())
-    assert told(table, play(table, 1, FinishOrganising()))[0] == (
+    table.play(0, FinishOrganising())
+    assert told(table, table.play(1, FinishOrganising()))[0] == (
         "North has 1 creature under a shield on A1 and 2 creatures on B1."
         " South has empty strongholds."
     )
@@ -113,7 +108,7 @@ def test_the_strongholds_are_listed_once_both_seats_have_organised():
 
 def test_an_area_attack_that_hits_nobody_says_so():
     table = fight("Captain M5", "M9", commanders=("Captain",))
-    assert told(table, play(table, 1, Pass())) == [
+    assert told(table, table.play(1, Pass())) == [
         "North puts Captain (8) in command.",
         "An area attack of 4 hits none of South's creatures.",
     ]

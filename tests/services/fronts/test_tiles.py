@@ -3,9 +3,7 @@ import re
 import pytest
 from rich.console import Console
 
-from tests.domain.games.playing import retire, view
 from tests.services.fronts.reading import drawn, labelled, told
-from tests.support.tables import play
 from tests.support.tiles import (
     A1,
     A2,
@@ -32,6 +30,7 @@ from tests.support.tiles import (
 )
 from turnlog.fronts.tiles.board import board
 from turnlog_domain.games.tiles.commands import ExchangeCards, Pass, PlaceCard
+from turnlog_domain.kernel.match.commands import Resign
 
 
 def test_the_board_shows_cards_walls_counters_and_the_pull():
@@ -71,7 +70,7 @@ def test_a_seat_is_shown_its_hand_and_a_spectator_none():
 
 def test_the_seats_are_listed_with_their_scores_and_standing():
     table = at(on(A1, 1), mode=FOUR)
-    retire(table, 1)
+    table.play(1, Resign())
     assert [" ".join(line.split()) for line in drawn(table).splitlines()[1:4]] == [
         "● North 0 0 3 30 0 to move",
         "▲ South 1 0 3 30 0 out",
@@ -119,10 +118,10 @@ def test_names_stay_text():
 
 @pytest.mark.parametrize(("rounds", "dim"), [(1, True), (0, False)])
 def test_a_card_is_dimmed_while_its_shadow_lasts(rounds, dim):
-    text = board(view(at(on(A1, 0, 7, shadow(rounds)))))
+    text = board(at(on(A1, 0, 7, shadow(rounds))).view())
     assert bool(text.get_style_at_offset(Console(), text.plain.index("7")).dim) == dim
 
 
 def test_a_pass_is_told():
     table = at(hands=[])
-    assert told(table, play(table, 0, Pass())) == ["North passes."]
+    assert told(table, table.play(0, Pass())) == ["North passes."]

@@ -5,11 +5,10 @@ from itertools import chain
 import pytest
 from rich.cells import cell_len
 
-from tests.domain.games.playing import random_play, view
 from tests.services.fronts.reading import NAMES, drawn, labelled
 from tests.support.clans import crowded
-from tests.support.tables import opened, table_at
 from turnlog.fronts import front_for
+from turnlog.testing import LocalMatch
 from turnlog_domain.games.tiles.board import GRIDS
 from turnlog_domain.kernel.match.aggregate import seen
 
@@ -30,30 +29,30 @@ PASSED_OVER = {
 
 def start(name, seats, options, seed):
     if name == "clans":
-        return table_at(name, crowded(seats), seats=seats)
+        return LocalMatch(name, position=crowded(seats), seats=seats)
     brings = {"level": 10} if name == "tiles" else {}
-    return opened(name, [brings] * seats, options=options, key=seed)
+    return LocalMatch(name, [brings] * seats, options=options, seed=seed)
 
 
 @pytest.mark.full
 @pytest.mark.parametrize(
     ("name", "seats", "options", "seed"),
     [
-        *(("tiles", grid.seats, {"mode": mode}, b"a") for mode, grid in GRIDS.items()),
-        *(("shields", 2, None, seed) for seed in (b"a", b"b")),
-        *(("duel", 2, None, seed) for seed in (b"a", b"b", b"c")),
-        *(("clans", seats, None, b"a") for seats in (2, 4)),
-        *(("hexwar", 2, {"points": points}, b"a") for points in (1250, 3500)),
+        *(("tiles", grid.seats, {"mode": mode}, "a") for mode, grid in GRIDS.items()),
+        *(("shields", 2, None, seed) for seed in ("a", "b")),
+        *(("duel", 2, None, seed) for seed in ("a", "b", "c")),
+        *(("clans", seats, None, "a") for seats in (2, 4)),
+        *(("hexwar", 2, {"points": points}, "a") for points in (1250, 3500)),
     ],
 )
 def test_a_whole_match_is_labelled_told_and_drawn_in_100_columns(name, seats, options, seed):
     table, front, untold = start(name, seats, options, seed), front_for(name), set()
     every = 5 if name == "tiles" else 40
-    for number, happened in enumerate(chain([list(table.events)], random_play(table, seed))):
+    for number, happened in enumerate(chain([list(table.events)], table.moves())):
         for seat in table.waiting:
             assert len(set(labelled(table, seat))) == len(table.legal(seat))
         for viewer in (0, None):
-            now = view(table, viewer)
+            now = table.view(viewer)
             for event in seen(happened, viewer):
                 if sentence := front.tell(event, now, NAMES):
                     assert sentence.endswith((".", ".”"))

@@ -10,7 +10,7 @@ from turnlog_domain.kernel.content.faults import Fault, FaultsError, parse, unkn
 from turnlog_domain.kernel.content.packs import Content
 from turnlog_domain.kernel.contract.data import Command, Data, Event
 from turnlog_domain.kernel.contract.dice import ScriptedDice, ScriptError
-from turnlog_domain.kernel.contract.game import Game
+from turnlog_domain.kernel.contract.game import Game, Setup
 from turnlog_domain.kernel.contract.outcome import Outcome, Result
 from turnlog_domain.kernel.contract.refusal import Refusal
 from turnlog_domain.kernel.contract.table import Table
@@ -55,17 +55,21 @@ class Report(Data, frozen=True):
     """Where the final view differs from what the scenario expects."""
 
 
-def set_out(game: Game[Any], content: Content, scenario: Scenario) -> Table[Any]:
-    """A table at the scenario's position, waiting for its first command. Raises FaultsError."""
+def arranged(game: Game[Any], setup: Setup[Any, Any], position: object) -> Any:
+    """The state that a position describes. Raises FaultsError."""
     if game.position_type is None:
         raise FaultsError([Fault("game", f"{game.name} has no position format")])
-    setup = lay(game, content, scenario.options, scenario.seats, scenario.rules)
-    position = parse(scenario.position, game.position_type, "position")
+    parsed = parse(position, game.position_type, "position")
     try:
-        state = game.arrange(setup, position)
+        return game.arrange(setup, parsed)
     except FaultsError as error:
         raise FaultsError(fault.under("position") for fault in error.faults) from None
-    table = Table(game, state, ScriptedDice(scenario.dice))
+
+
+def set_out(game: Game[Any], content: Content, scenario: Scenario) -> Table[Any]:
+    """A table at the scenario's position, waiting for its first command. Raises FaultsError."""
+    setup = lay(game, content, scenario.options, scenario.seats, scenario.rules)
+    table = Table(game, arranged(game, setup, scenario.position), ScriptedDice(scenario.dice))
     table.advance()
     table.settle()
     return table

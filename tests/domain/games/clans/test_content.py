@@ -1,7 +1,7 @@
 import pytest
 
-from tests.domain.games.playing import faults_in
 from tests.support.clans import SHIPPED, pack, pack_data
+from tests.support.tables import faults_in
 from turnlog_domain.games.clans.content.faces import event_text
 from turnlog_domain.games.clans.content.pack import ClansContent
 from turnlog_domain.games.clans.content.shape import MapEvent

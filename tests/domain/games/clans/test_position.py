@@ -1,8 +1,8 @@
 import pytest
 
-from tests.domain.games.playing import faults_in
 from tests.support.clans import hurt, squad, team
-from tests.support.tables import table_at
+from tests.support.tables import faults_in
+from turnlog.testing import LocalMatch
 
 
 @pytest.mark.parametrize(
@@ -37,4 +37,4 @@ from tests.support.tables import table_at
     ],
 )
 def test_a_bad_position_is_refused_with_the_place_and_the_cause(position, fault):
-    assert any(fault in each for each in faults_in(table_at, "clans", position))
+    assert any(fault in each for each in faults_in(LocalMatch, "clans", position=position))

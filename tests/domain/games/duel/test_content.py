@@ -1,7 +1,7 @@
 import pytest
 
-from tests.domain.games.playing import faults_in
 from tests.support.duel import boost, effect, monster, move, pack, passive, secret, spell, terrain
+from tests.support.tables import faults_in
 from turnlog_domain.games.duel.content.pack import DuelContent
 
 

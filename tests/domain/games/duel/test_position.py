@@ -1,8 +1,8 @@
 import pytest
 
-from tests.domain.games.playing import faults_in, view
 from tests.support.duel import GAME, boost, duel, fighter, passive, side, terrain
-from tests.support.tables import table_at
+from tests.support.tables import faults_in
+from turnlog.testing import LocalMatch
 from turnlog_domain.kernel import FaultsError
 
 
@@ -21,7 +21,7 @@ def test_a_position_is_laid_out_zone_by_zone():
     }
     table = duel(ours={"field": ["Pawn"]}, theirs=zones, to_move=1, turn=7, energy_placed=True)
     laid, placed = side(table, 1), fighter(table, 2)
-    assert (table.waiting, view(table).turn, view(table).energy_placed) == ((1,), 7, True)
+    assert (table.waiting, table.view().turn, table.view().energy_placed) == ((1,), 7, True)
     assert (laid.deck_size, laid.shields, laid.hand) == (2, 1, ("Arena", "Zap"))
     assert (laid.energy, laid.tapped, laid.graveyard) == (("Sword",), ("Chief",), ("Foil",))
     assert (laid.secrets, laid.terrain, laid.field) == (("Parry",), "Arena", (placed,))
@@ -59,4 +59,4 @@ def test_a_fighter_cannot_have_more_than_its_stats_allow(zones, cause):
 )
 def test_a_position_has_two_sides(position, place):
     with pytest.raises(FaultsError, match=f"position.{place}"):
-        table_at(GAME.name, position)
+        LocalMatch(GAME.name, position=position)

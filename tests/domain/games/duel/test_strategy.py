@@ -1,8 +1,8 @@
 import pytest
 
-from tests.domain.games.playing import choice, played_against, silent, view
 from tests.support.duel import GAME, SHIPPED, duel, monster, move
-from tests.support.tables import of_type, play
+from tests.support.tables import of_type, played_against
+from turnlog.testing import LocalMatch
 from turnlog_domain.bots.choose import GreedyBot, RandomBot, SearchBot
 from turnlog_domain.bots.selfplay import play_out
 from turnlog_domain.games.duel.commands import (
@@ -24,7 +24,7 @@ SETUP = lay(GAME, SHIPPED, None, 2)
 def test_hidden_cards_are_guessed_from_the_ready_deck_that_fits_what_has_been_shown():
     theirs = {"energy": ["Reef Crab"], "hand": ["9x Ember Newt"]}
     table = duel(theirs=theirs, content=SHIPPED)
-    imagined = GAME.strategy.imagine(SETUP, view(table, 0), 0, Dice(b""))
+    imagined = GAME.strategy.imagine(SETUP, table.view(0), 0, Dice(b""))
     assert set(imagined.players[1].hand) <= set(SHIPPED.decks["Tide and Thunder"])
 
 
@@ -33,16 +33,16 @@ def test_greedy_aims_at_a_weakness_even_if_its_attack_must_wait_for_an_answer(se
     mage = monster("Mage", moves=[move("Flame"), move("Wave", element="Water")])
     theirs = {"field": ["Pawn", "Cinder"], "secrets": secrets}
     table = duel(mage, monster("Cinder", weak=["Water"]), ours={"field": ["Mage"]}, theirs=theirs)
-    assert choice(table, 0) == UseMove(1, "Wave", 3)
+    assert table.choice(0, "greedy") == UseMove(1, "Wave", 3)
 
 
 def test_greedy_springs_a_secret_against_the_direct_attack_and_judging_changes_nothing():
     table = duel(ours={"field": ["Pawn"]}, theirs={"shields": [], "secrets": ["Parry"]})
-    play(table, 0, Attack(1))
-    before = view(table, 1)
+    table.play(0, Attack(1))
+    before = table.view(1)
     assert GAME.strategy.evaluate(table.state, 1) < -1
-    assert view(table, 1) == before
-    assert choice(table, 1) == SpringSecret("Parry")
+    assert table.view(1) == before
+    assert table.choice(1, "greedy") == SpringSecret("Parry")
 
 
 @pytest.mark.parametrize("seed", ["a", "b", "c"])
@@ -62,10 +62,10 @@ def swarm(table, seat):
         Attack,
     ]
     wanted = (each for kind in kinds for each in of_type(table.legal(seat), kind))
-    return next(wanted, None) or silent(table, seat)
+    return next(wanted, None) or table.default(seat)
 
 
-@pytest.mark.parametrize("plan", [silent, swarm])
+@pytest.mark.parametrize("plan", [LocalMatch.default, swarm])
 @pytest.mark.parametrize(
     ("bot", "matches"),
     [(GreedyBot(), 12), pytest.param(SearchBot(), 2, marks=pytest.mark.full)],
@@ -80,4 +80,7 @@ def test_search_spends_its_energy_on_two_cards_that_outweigh_the_one_that_greedy
     cards = [monster("Giant", cost=3, hp=14), monster("Twin", cost=2)]
     ours = {"hand": ["Giant", "2x Twin"], "tapped": ["4x Zap"]}
     table = duel(*cards, ours=ours, theirs={"field": ["Pawn"]}, energy_placed=True)
-    assert (choice(table), choice(table, bot="search")) == (Summon("Giant"), Summon("Twin"))
+    assert (table.choice(0, "greedy"), table.choice(0, SearchBot(300))) == (
+        Summon("Giant"),
+        Summon("Twin"),
+    )

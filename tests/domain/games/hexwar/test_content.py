@@ -1,7 +1,7 @@
 from typing import get_args
 
-from tests.domain.games.playing import faults_in
 from tests.support.hexwar import SHIPPED, pack_data
+from tests.support.tables import faults_in
 from turnlog_domain.games.hexwar.board.terrain import LEGEND
 from turnlog_domain.games.hexwar.content.army import FORMATS
 from turnlog_domain.games.hexwar.content.pack import HexwarContent

@@ -2,7 +2,7 @@ import re
 
 import pytest
 
-from tests.support.tables import table_at
+from turnlog.testing import LocalMatch
 from turnlog_domain.kernel import FaultsError
 
 
@@ -30,4 +30,4 @@ def test_a_bad_position_is_refused_with_its_place(squad, position, fault):
         {"seat": 1, "profile": "Mire Witch", "at": "K9"},
     ]
     with pytest.raises(FaultsError, match=re.escape(f"position.{fault}")):
-        table_at("hexwar", {"squads": squads} | position)
+        LocalMatch("hexwar", position={"squads": squads} | position)

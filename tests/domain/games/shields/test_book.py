@@ -3,8 +3,8 @@
 import msgspec
 
 from tests.domain.games.books import examples
-from tests.domain.games.playing import only
 from tests.support.shields import B3, B4, GAME, PACK, SHIPPED, shipped_scenario
+from tests.support.tables import only
 from turnlog_domain.games.shields import events
 from turnlog_domain.games.shields.content.pack import ShieldsContent
 from turnlog_domain.kernel.content.scenario import Scenario, run

@@ -2,8 +2,8 @@ from collections import Counter
 
 import pytest
 
-from tests.domain.games.playing import faults_in, view
 from tests.support.shields import A1, CLASSES, CONTENT, PACK, SHIPPED, at, creature, spell, stack
+from tests.support.tables import faults_in
 from turnlog_domain.games.shields.content.cards import Bribe, Creature, Item, Spell, Terrain
 from turnlog_domain.games.shields.content.pack import ShieldsContent
 
@@ -71,18 +71,18 @@ def test_a_bad_ready_deck_is_refused_with_every_fault():
     ],
 )
 def test_a_view_carries_the_text_of_each_card_that_it_names(card, text):
-    faces = view(at(phase="organise", first={"hand": [card]}), 0).cards
+    faces = at(phase="organise", first={"hand": [card]}).view(0).cards
     assert {name: face.text for name, face in faces.items()} == {card: text}
 
 
 def test_a_beginner_is_not_shown_text_that_does_not_apply():
     table = at(stack(0, A1, ["Reaper", "Mortal Hunter"]), options={"beginner": True})
-    faces = view(table, 0).cards
+    faces = table.view(0).cards
     assert (faces["Reaper"].text, faces["Mortal Hunter"].text) == ("Likes gold.", "")
 
 
 def test_a_guardians_text_gives_its_draws():
-    assert view(at(stack(0, A1))).players[0].guardian.text == (
+    assert at(stack(0, A1)).view().players[0].guardian.text == (
         "Draws 3 a round; 2 when ahead in lands; 5 when behind in lands."
     )
 

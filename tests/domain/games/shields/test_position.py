@@ -1,7 +1,7 @@
 import pytest
 
-from tests.domain.games.playing import faults_in, random_play
 from tests.support.shields import A1, A2, A3, B2, B3, asking, at, ground, stack
+from tests.support.tables import faults_in
 from turnlog_domain.games.shields import events
 
 BATTLE = {"space": B3, "attacker": 0, "came_from": [B2]}
@@ -22,7 +22,7 @@ FOES = (stack(0, B3), stack(1, B3))
 def test_a_position_starts_in_any_phase_and_plays_to_the_end(phase, question):
     table = at(stack(0, A2), stack(1, A3), phase=phase, options={"rounds": 3})
     assert asking(table)[0] == question
-    *_, last = random_play(table, b"any")
+    *_, last = table.moves()
     assert isinstance(last[-1], events.GameDecided)
 
 

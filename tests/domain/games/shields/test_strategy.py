@@ -1,8 +1,8 @@
 import pytest
 
-from tests.domain.games.playing import choice, played_against, silent
 from tests.support.shields import A1, A2, A3, B2, B3, C2, C3, GAME, SHIPPED, at, ground, stack
-from tests.support.tables import play
+from tests.support.tables import played_against
+from turnlog.testing import LocalMatch
 from turnlog_domain.bots.choose import GreedyBot, RandomBot, SearchBot
 from turnlog_domain.bots.selfplay import play_out
 from turnlog_domain.games.shields.board import CENTRES
@@ -41,16 +41,16 @@ def rush(table, seat):
     ]
     places.sort(key=lambda each: -cards[each.card].number)
     attacks = [each for each in legal if each == AttackGuardian()]
-    return next(iter(attacks + places + ahead), None) or silent(table, seat)
+    return next(iter(attacks + places + ahead), None) or table.default(seat)
 
 
 def dig_in(table, seat):
     """Fill the strongholds, and never leave them."""
     places = (each for each in table.legal(seat) if isinstance(each, PlaceCard))
-    return next(places, None) or silent(table, seat)
+    return next(places, None) or table.default(seat)
 
 
-@pytest.mark.parametrize("plan", [silent, rush, dig_in])
+@pytest.mark.parametrize("plan", [LocalMatch.default, rush, dig_in])
 @pytest.mark.parametrize(
     ("bot", "matches"),
     [(GreedyBot(), 10), pytest.param(SearchBot(200), 4, marks=pytest.mark.full)],
@@ -66,10 +66,10 @@ def test_a_bot_beats_a_seat_with_one_plan_before_the_round_limit(bot, matches, p
 def test_a_bot_that_loses_once_it_has_organised_does_not_rearrange_for_ever(bot):
     lands = [ground(1, space) for space in (A2, B2, C2, A3, B3, C3)]
     table = at(stack(0, A1, shield=None), phase="organise", terrain=lands)
-    play(table, 1, FinishOrganising())
+    table.play(1, FinishOrganising())
     chosen = []
     while not table.over:
-        chosen.append(choice(table, bot=bot))
-        play(table, 0, chosen[-1])
+        chosen.append(table.choice(0, bot))
+        table.play(0, chosen[-1])
     assert table.state.verdict.winner == 1
     assert sum(isinstance(each, TakeBack) for each in chosen) <= 3

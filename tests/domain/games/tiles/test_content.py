@@ -3,9 +3,8 @@ import re
 
 import pytest
 
-from tests.domain.games.playing import result, view
-from tests.support.tables import opened
 from tests.support.tiles import GAME, SHIPPED, at, berserker, card, phantom, wall
+from turnlog.testing import LocalMatch
 from turnlog_domain.bots.choose import RandomBot
 from turnlog_domain.bots.selfplay import play_out
 from turnlog_domain.games.tiles.content.cards import KINDS
@@ -41,7 +40,9 @@ def test_an_extreme_pack_plays_to_the_end(cards):
     levels = {"usual_player_level": 1, "player_levels": [{"cards": cards, "gifted": 20}]}
     setup = lay(GAME, TilesContent.load(PACK | levels | {"career": None}), {}, 2)
     table, _ = play_out(GAME, setup, [Seat()] * 2, [RandomBot()] * 2, "extreme")
-    assert result(table).reason == ("board_full" if cards[0] == 20 else "all_passed")
+    assert GAME.outcome(table.state).result().reason == (
+        "board_full" if cards[0] == 20 else "all_passed"
+    )
 
 
 @pytest.mark.parametrize(
@@ -58,10 +59,10 @@ def test_an_extreme_pack_plays_to_the_end(cards):
     ],
 )
 def test_a_cards_text_is_made_from_its_abilities(abilities, text):
-    assert view(at(hands=[[card(5, *abilities)]]), 0).hand[0].text == text
+    assert at(hands=[[card(5, *abilities)]]).view(0).hand[0].text == text
 
 
 def test_every_ability_has_a_text():
-    deck = opened("tiles").state.players[0]
-    hand = view(at(hands=[deck.hand + deck.deck]), 0).hand
+    deck = LocalMatch("tiles").state.players[0]
+    hand = at(hands=[deck.hand + deck.deck]).view(0).hand
     assert set(re.findall(r"(\w+): \S", " ".join(face.text for face in hand))) == set(KINDS)

@@ -1,7 +1,6 @@
 import pytest
 
-from tests.domain.games.playing import as_json, faults_in, view
-from tests.support.tables import play, table_at
+from tests.support.tables import as_json, faults_in
 from tests.support.tiles import (
     A1,
     A2,
@@ -21,6 +20,7 @@ from tests.support.tiles import (
     spy,
     wall,
 )
+from turnlog.testing import LocalMatch
 from turnlog_domain.games.tiles.board import GRIDS
 from turnlog_domain.games.tiles.commands import PlaceCard
 from turnlog_domain.games.tiles.content.cards import Ability
@@ -38,20 +38,20 @@ def test_a_counter_given_as_zero_has_already_run():
 def test_a_position_is_not_held_to_the_limits_on_decks_cards_or_walls():
     giant = card((0, 50, 0, 0), shadow(7), MACE, id="giant")
     table = at(on(B1, 1, 49), hands=[[giant, *[card()] * 9]], walls=GRIDS["3x4"].edges)
-    assert flips(play(table, 0, PlaceCard("giant", A1))) == {B1}
+    assert flips(table.play(0, PlaceCard("giant", A1))) == {B1}
 
 
 def test_seats_and_the_board_may_use_the_same_id():
     twin = card(id="twin")
     table = at({"cell": C1, "owner": 0, "card": twin}, hands=[[twin], [twin]])
-    play(table, 0, PlaceCard("twin", A1))
-    play(table, 1, PlaceCard("twin", B1))
+    table.play(0, PlaceCard("twin", A1))
+    table.play(1, PlaceCard("twin", B1))
     assert colours(table) == ["010.", "....", "...."]
 
 
 def test_a_position_may_name_the_magnet_that_binds_the_seat_to_move():
-    assert view(at(on(A1, 1, 5, MAGNET), magnet=A1)).pull == (B1, A2)
-    assert view(at(on(A1, 1, 5, MAGNET))).pull == ()
+    assert at(on(A1, 1, 5, MAGNET), magnet=A1).view().pull == (B1, A2)
+    assert at(on(A1, 1, 5, MAGNET)).view().pull == ()
 
 
 @pytest.mark.parametrize(
@@ -74,5 +74,5 @@ def test_a_position_may_name_the_magnet_that_binds_the_seat_to_move():
     ],
 )
 def test_a_bad_position_is_refused_with_the_place_of_its_fault(position, place_of_fault):
-    (fault,) = faults_in(table_at, "tiles", as_json(position))
+    (fault,) = faults_in(LocalMatch, "tiles", position=as_json(position))
     assert fault.startswith(f"position.{place_of_fault}: ")

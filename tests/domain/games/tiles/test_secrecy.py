@@ -5,8 +5,7 @@ import re
 import msgspec
 import pytest
 
-from tests.domain.games.playing import view
-from tests.support.tables import of_type, opened, play
+from tests.support.tables import of_type
 from tests.support.tiles import (
     A1,
     A2,
@@ -28,6 +27,7 @@ from tests.support.tiles import (
     spy,
     wall,
 )
+from turnlog.testing import LocalMatch
 from turnlog_domain.games.tiles import events
 from turnlog_domain.games.tiles.commands import PlaceCard, TakeNewHand
 from turnlog_domain.kernel import Dice
@@ -41,7 +41,7 @@ SECOND_ABILITIES = [
 
 def outlook(table, viewer, told=()):
     legal = () if viewer is None else table.legal(viewer)
-    return view(table, viewer), legal, seen(told, viewer), table.waiting
+    return table.view(viewer), legal, seen(told, viewer), table.waiting
 
 
 def with_spy(sides, *abilities):
@@ -84,7 +84,7 @@ def test_a_hand_and_a_drawn_card_are_known_only_to_their_seat(viewer):
     def story(secret, viewer):
         hands = [[card(id="played"), card(secret, id=f"held{secret}")], [card()]]
         table = at(hands=hands, decks=[[card(secret, id=f"drawn{secret}")]])
-        return outlook(table, viewer, play(table, 0, PlaceCard("played", A1)))
+        return outlook(table, viewer, table.play(0, PlaceCard("played", A1)))
 
     assert story(1, viewer) == story(9, viewer)
     assert story(1, 0) != story(9, 0)
@@ -92,22 +92,22 @@ def test_a_hand_and_a_drawn_card_are_known_only_to_their_seat(viewer):
 
 @pytest.mark.parametrize("viewer", [0, 1, None])
 def test_no_opening_event_or_view_names_a_card_outside_the_viewers_hand(viewer):
-    table = opened("tiles")
-    told = msgspec.json.encode([seen(table.events, viewer), view(table, viewer)]).decode()
-    assert set(re.findall(r'"id":"(\w+)"', told)) == {face.id for face in view(table, viewer).hand}
+    table = LocalMatch("tiles")
+    told = msgspec.json.encode([seen(table.events, viewer), table.view(viewer)]).decode()
+    assert set(re.findall(r'"id":"(\w+)"', told)) == {face.id for face in table.view(viewer).hand}
 
 
 @pytest.mark.parametrize("viewer", OTHERS)
 def test_a_seats_player_level_and_both_its_opening_hands_are_its_own(viewer):
     def story(level):
-        table = opened("tiles", [{"level": level}, {}], options={"abilities": False})
-        return outlook(table, viewer, [*table.events, *play(table, 0, TakeNewHand())])
+        table = LocalMatch("tiles", [{"level": level}, {}], options={"abilities": False})
+        return outlook(table, viewer, [*table.events, *table.play(0, TakeNewHand())])
 
     assert story(1) == story(10)
 
 
 def test_a_seat_is_told_its_own_player_level_and_cards():
-    table = opened("tiles", [{"level": 3}, {}])
+    table = LocalMatch("tiles", [{"level": 3}, {}])
     told = seen(table.events, 0)
     assert of_type(told, events.DeckChosen) == [events.DeckChosen(0, 3)]
     assert [len(event.cards) for event in of_type(told, events.CardsDrawn)] == [6, 0]
@@ -121,7 +121,7 @@ def test_everyone_is_told_a_card_that_is_placed_face_up(viewer):
 
 def test_a_refusal_does_not_tell_whether_a_card_is_in_a_deck_or_another_hand():
     table = at(hands=[[card()], [card(id="theirs")]], decks=[[card(id="later")]])
-    refusals = {table.objection(0, PlaceCard(name, A1)) for name in ("theirs", "later", "none")}
+    refusals = {table.refusal(0, PlaceCard(name, A1)) for name in ("theirs", "later", "none")}
     assert len(refusals) == 1
 
 

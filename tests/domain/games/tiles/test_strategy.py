@@ -1,6 +1,6 @@
 import pytest
 
-from tests.domain.games.playing import choice, played_against, result, silent
+from tests.support.tables import played_against
 from tests.support.tiles import (
     A1,
     B1,
@@ -17,6 +17,7 @@ from tests.support.tiles import (
     spy,
     traitor,
 )
+from turnlog.testing import LocalMatch
 from turnlog_domain.bots.choose import GreedyBot, SearchBot
 from turnlog_domain.games.tiles.commands import ExchangeCards, PlaceCard
 
@@ -28,12 +29,12 @@ def worth(*board):
 @pytest.mark.parametrize("name", ["greedy", "search"])
 def test_a_bot_takes_a_double_flip(name):
     table = at(on(A1, 1, 7), on(C1, 1, 7), hands=[[card(9, id="x")], [card()]])
-    assert choice(table, bot=name) == PlaceCard("x", B1)
+    assert table.choice(0, name) == PlaceCard("x", B1)
 
 
 def test_a_bot_turns_its_weak_sides_to_the_edge():
     table = at(hands=[[card((9, 1, 1, 9), id="x")], [card()]])
-    assert choice(table) == PlaceCard("x", D3)
+    assert table.choice(0, "greedy") == PlaceCard("x", D3)
 
 
 def test_a_counter_is_judged_by_whether_it_will_run_out_before_the_board_is_full():
@@ -60,23 +61,21 @@ def test_the_move_is_worth_having_only_if_it_brings_one_more_of_the_empty_cells(
 
 def only_exchange(table, seat):
     exchanges = (each for each in table.legal(seat) if isinstance(each, ExchangeCards))
-    return next(exchanges, None) or silent(table, seat)
+    return next(exchanges, None) or table.default(seat)
 
 
 def strongest_first(table, seat):
     """Lay the card with the highest sum on the first cell that takes it."""
     hand = {each.id: sum(each.sides) for each in table.state.players[seat].hand}
     places = (each for each in table.legal(seat) if isinstance(each, PlaceCard))
-    return max(places, key=lambda each: hand[each.card], default=None) or silent(table, seat)
+    return max(places, key=lambda each: hand[each.card], default=None) or table.default(seat)
 
 
-@pytest.mark.parametrize("plan", [silent, only_exchange, strongest_first])
+@pytest.mark.parametrize("plan", [LocalMatch.default, only_exchange, strongest_first])
 @pytest.mark.parametrize(
     ("bot", "matches"),
     [(GreedyBot(), 10), pytest.param(SearchBot(1000), 4, marks=pytest.mark.full)],
 )
 def test_a_bot_beats_a_seat_with_one_plan(bot, matches, plan):
     tables = [played_against(plan, bot, "tiles", n % 2, str(n)) for n in range(matches)]
-    assert (
-        sum(result(each).ranks[1 - n % 2] == 2 for n, each in enumerate(tables)) >= 0.75 * matches
-    )
+    assert sum(each.result.ranks[1 - n % 2] == 2 for n, each in enumerate(tables)) >= 0.75 * matches

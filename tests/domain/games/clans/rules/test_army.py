@@ -1,7 +1,6 @@
 import pytest
 
 from tests.support.clans import act, army_at, at, end_phases, gold_of, hps, hurt, reach, squad, team
-from tests.support.tables import broken_rule
 from turnlog_domain.games.clans.commands import Recruit
 
 BARRACKS = (0, 1)
@@ -16,19 +15,19 @@ def warriors(count, **more):
 def test_c14_a_barracks_has_four_places_and_six_once_upgraded(sign, places):
     drawing = f"#0 {sign} I0 I0"
     assert WARRIOR in army_at(drawing, warriors(places - 1, barracks=BARRACKS)).legal(0)
-    assert broken_rule(army_at(drawing, warriors(places, barracks=BARRACKS)), 0, WARRIOR) == "C14"
+    assert army_at(drawing, warriors(places, barracks=BARRACKS)).refusal(0, WARRIOR).rule == "C14"
 
 
 @pytest.mark.parametrize(("inns", "seats"), [("I0", 4), ("I0+", 6), ("I0 I0+ I1", 10)])
 def test_c14_an_inn_has_four_seats_and_six_once_upgraded(inns, seats):
     army = [warriors(1)] * (seats - 1)
     assert WARRIOR in army_at(f"#0 B0 {inns}", *army).legal(0)
-    assert broken_rule(army_at(f"#0 B0 {inns}", *army, warriors(1)), 0, WARRIOR) == "C14"
+    assert army_at(f"#0 B0 {inns}", *army, warriors(1)).refusal(0, WARRIOR).rule == "C14"
 
 
 @pytest.mark.parametrize("drawing", ["#0 B0", "#0 . I0", "#0 B1 I0"])
 def test_c14_a_soldier_needs_both_a_barracks_and_an_inn(drawing):
-    assert broken_rule(army_at(drawing), 0, WARRIOR) == "C14"
+    assert army_at(drawing).refusal(0, WARRIOR).rule == "C14"
 
 
 def test_c14_each_barracks_forms_a_squad_of_its_own():
@@ -41,13 +40,13 @@ def test_c14_losing_an_inn_dismisses_nobody():
     table = army_at("#0 B0 I0", warriors(3, barracks=BARRACKS), squad(1, (0, 2)), to_move=1)
     end_phases(table, 3)
     assert table.state.army_size(0) == 3
-    assert broken_rule(table, 0, WARRIOR) == "C14"
+    assert table.refusal(0, WARRIOR).rule == "C14"
 
 
 def test_c26_miner_teams_take_no_seat_and_are_not_recruited():
     table = army_at("#0 B0 I0", warriors(3), team(0, (0, 0)), team(0, (0, 0)))
     assert WARRIOR in table.legal(0)
-    assert broken_rule(table, 0, Recruit(BARRACKS, "miner")) == "C6"
+    assert table.refusal(0, Recruit(BARRACKS, "miner")).rule == "C6"
 
 
 @pytest.mark.parametrize(
@@ -56,12 +55,12 @@ def test_c26_miner_teams_take_no_seat_and_are_not_recruited():
 def test_c15_a_chamber_unlocks_its_own_type(sign, kind):
     legal = army_at(f"#0 B0 I0 {sign}0").legal(0)
     assert [each.soldier for each in legal if isinstance(each, Recruit)] == ["warrior", kind]
-    assert broken_rule(army_at(f"#0 B0 I0 {sign}1"), 0, Recruit(BARRACKS, kind)) == "C15"
+    assert army_at(f"#0 B0 I0 {sign}1").refusal(0, Recruit(BARRACKS, kind)).rule == "C15"
 
 
 def test_c16_only_an_upgraded_infirmary_unlocks_priests():
     priest = Recruit(BARRACKS, "priest")
-    assert broken_rule(army_at("#0 B0 I0 H0"), 0, priest) == "C16"
+    assert army_at("#0 B0 I0 H0").refusal(0, priest).rule == "C16"
     assert priest in army_at("#0 B0 I0 H0+").legal(0)
 
 
@@ -75,14 +74,14 @@ def test_c17_a_clan_recruits_one_soldier_a_turn_for_gold():
     table = army_at("#0 B0 B0 I0")
     act(table, WARRIOR)
     assert gold_of(table)[0] == 6
-    assert broken_rule(table, 0, Recruit((0, 2), "warrior")) == "C17"
+    assert table.refusal(0, Recruit((0, 2), "warrior")).rule == "C17"
     end_phases(table, 6)
     assert WARRIOR in table.legal(0)
 
 
 def test_c17_a_recruit_needs_its_whole_price():
     assert WARRIOR in army_at("#0 B0 I0", gold=4).legal(0)
-    assert broken_rule(army_at("#0 B0 I0", gold=3), 0, WARRIOR) == "C17"
+    assert army_at("#0 B0 I0", gold=3).refusal(0, WARRIOR).rule == "C17"
 
 
 def test_c17_the_recruit_joins_its_squad_wherever_it_stands():

@@ -14,7 +14,7 @@ from tests.support.clans import (
     squad,
     team,
 )
-from tests.support.tables import broken_rule, of_type
+from tests.support.tables import of_type
 from turnlog_domain.games.clans import events
 from turnlog_domain.games.clans.commands import (
     EndPhase,
@@ -33,7 +33,7 @@ def test_c19_entering_an_enemy_groups_tile_starts_a_battle():
     table = army_at("#0 . .", squad(0, (0, 0)), squad(1, (0, 2)))
     happened = act(table, MoveGroup(1, (0, 2)))
     assert of_type(happened, events.BattleBegan) == [events.BattleBegan((0, 2), (0, 1), (1, 2))]
-    assert broken_rule(table, 1, EndPhase()) == "C20"
+    assert table.refusal(1, EndPhase()).rule == "C20"
 
 
 def test_c19_a_miner_team_fights_as_one_weak_soldier():
@@ -91,8 +91,8 @@ def test_c20_damage_is_rolled(face):
 
 def test_c20_a_soldier_strikes_only_an_enemy_and_only_a_priest_heals():
     table = fight(["berserker", hurt("warrior", 1)], ["priest"])
-    assert broken_rule(table, 0, Strike(2)) == "C20"
-    assert broken_rule(table, 0, Heal(2)) == "C20"
+    assert table.refusal(0, Strike(2)).rule == "C20"
+    assert table.refusal(0, Heal(2)).rule == "C20"
 
 
 def test_c20_c21_after_six_rounds_the_attacker_is_back_where_it_came_from():
@@ -124,9 +124,9 @@ def test_c17_c21_a_beaten_attacker_dies_and_its_squad_forms_anew():
 
 def test_c21_only_the_attacker_retreats_and_only_between_rounds():
     table = fight(["warrior"], ["warrior"], dice=[2])
-    assert broken_rule(table, 1, Retreat()) == "C21"
+    assert table.refusal(1, Retreat()).rule == "C21"
     act(table, Strike(1))
-    assert broken_rule(table, 0, Retreat()) == "C21"
+    assert table.refusal(0, Retreat()).rule == "C21"
     act(table, Guard())
     assert table.waiting == (0,)
     assert results(act(table, Retreat())) == ["retreated"]
@@ -150,7 +150,7 @@ def test_c28_warriors_screen_their_squad(kind):
     table = fight([kind], ["priest", "warrior"])
     while table.waiting == (1,):
         act(table, Guard())
-    assert broken_rule(table, 0, Strike(2)) == "C28"
+    assert table.refusal(0, Strike(2)).rule == "C28"
     assert Strike(3) in table.legal(0)
 
 
@@ -179,7 +179,7 @@ def test_c28_an_engineer_splashes_every_other_enemy_unless_it_guards():
 @pytest.mark.parametrize(("before", "after"), [(1, 6), (7, 8)])
 def test_c28_a_priest_heals_the_wounded_of_its_squad_up_to_their_maximum(before, after):
     table = fight(["priest", hurt("engineer", before)], [hurt("engineer", 1)])
-    assert [broken_rule(table, 0, Heal(target)) for target in (1, 3)] == ["C28", "C28"]
+    assert [table.refusal(0, Heal(target)).rule for target in (1, 3)] == ["C28", "C28"]
     act(table, Heal(2))
     assert hps(table, 1) == [8, after]
 
@@ -213,10 +213,10 @@ def test_c29_the_tactic_lasts_for_one_battle():
 
 def test_c29_a_silent_seat_hands_a_battle_to_the_tactic_and_ends_a_phase():
     table = fight(["warrior"], ["warrior"])
-    assert table.step.default(table.state, 1) == UseDefaultTactic()
+    assert table.default(1) == UseDefaultTactic()
     guard_out_the_round(table)
-    assert table.step.default(table.state, 0) == UseDefaultTactic()
+    assert table.default(0) == UseDefaultTactic()
     act(table, Retreat())
-    assert table.step.default(table.state, 0) == EndPhase()
+    assert table.default(0) == EndPhase()
     end_phases(table)
-    assert table.step.default(table.state, 1) == EndPhase()
+    assert table.default(1) == EndPhase()

@@ -1,7 +1,6 @@
 import pytest
 
 from tests.support.clans import act, army_at, at, end_phases, gold_of, hps, hurt, squad, team
-from tests.support.tables import broken_rule
 from turnlog_domain.games.clans.board import Tile
 from turnlog_domain.games.clans.commands import Build, EndPhase, MoveGroup, Recruit, Upgrade
 
@@ -42,7 +41,7 @@ def test_c12_a_passing_squad_or_a_team_takes_nothing_and_its_own_buildings_stand
 def test_c12_a_squad_whose_barracks_is_gone_stays_but_gets_no_recruits_even_from_a_new_one():
     table = army_at("#0 B0 I0 .", squad(0, (0, 0), barracks=(0, 1)), squad(1, (0, 1)), to_move=1)
     end_phases(table, 3)
-    assert broken_rule(table, 0, Recruit((0, 1), "warrior")) == "C14"
+    assert table.refusal(0, Recruit((0, 1), "warrior")).rule == "C14"
     table.state.tiles[0, 1] = Tile("barracks", 0, 1)
     act(table, Recruit((0, 1), "warrior"))
     assert [len(each.soldiers) for each in table.state.squads(0)] == [1, 1]
@@ -52,8 +51,8 @@ def test_c13_building_costs_gold_and_is_the_phases_one_action():
     table = building("#0 _0 _0 I0")
     act(table, Build((0, 1), "barracks"))
     assert (table.state.tiles[0, 1], gold_of(table)[0]) == (Tile("barracks", 0, 1), 15)
-    assert broken_rule(table, 0, Build((0, 2), "inn")) == "C13"
-    assert broken_rule(table, 0, Upgrade((0, 3))) == "C13"
+    assert table.refusal(0, Build((0, 2), "inn")).rule == "C13"
+    assert table.refusal(0, Upgrade((0, 3))).rule == "C13"
 
 
 def test_c13_upgrading_costs_gold_and_is_the_phases_one_action():
@@ -65,18 +64,18 @@ def test_c13_upgrading_costs_gold_and_is_the_phases_one_action():
 
 @pytest.mark.parametrize("sign", ["?", ".", "_", "_1", "I0", "M0"])
 def test_c13_a_clan_builds_only_on_a_foundation_of_its_own(sign):
-    assert broken_rule(building(f"#0 {sign}"), 0, Build((0, 1), "inn")) == "C13"
+    assert building(f"#0 {sign}").refusal(0, Build((0, 1), "inn")).rule == "C13"
 
 
 @pytest.mark.parametrize("sign", ["?", "_0", "M0", "I1", "I0+"])
 def test_c13_a_clan_upgrades_only_its_own_building_and_only_once(sign):
-    assert broken_rule(building(f"#0 {sign}"), 0, Upgrade((0, 1))) == "C13"
+    assert building(f"#0 {sign}").refusal(0, Upgrade((0, 1))).rule == "C13"
 
 
 @pytest.mark.parametrize(("command", "cost"), [(Build((0, 1), "inn"), 4), (Upgrade((0, 2)), 6)])
 def test_c13_a_clan_needs_the_whole_price(command, cost):
     assert command in building("#0 _0 I0", gold=cost).legal(0)
-    assert broken_rule(building("#0 _0 I0", gold=cost - 1), 0, command) == "C13"
+    assert building("#0 _0 I0", gold=cost - 1).refusal(0, command).rule == "C13"
 
 
 def test_c13_a_clan_may_do_nothing_and_is_asked_even_when_it_has_no_gold():
@@ -113,7 +112,7 @@ def test_c16_the_forge_helps_warriors_and_the_infirmary_everyone(buildings, expe
 
 @pytest.mark.parametrize(("sign", "kind"), [("F", "forge"), ("H", "infirmary")])
 def test_c16_a_clan_has_at_most_one_forge_and_one_infirmary(sign, kind):
-    assert broken_rule(building(f"#0 _0 {sign}0"), 0, Build((0, 1), kind)) == "C16"
+    assert building(f"#0 _0 {sign}0").refusal(0, Build((0, 1), kind)).rule == "C16"
     assert Build((0, 1), kind) in building(f"#0 _0 {sign}1").legal(0)
 
 

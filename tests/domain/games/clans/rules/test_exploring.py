@@ -1,6 +1,5 @@
 import pytest
 
-from tests.domain.games.playing import view
 from tests.support.clans import (
     DEPOSIT,
     EMPTY,
@@ -17,7 +16,8 @@ from tests.support.clans import (
     squad,
     team,
 )
-from tests.support.tables import broken_rule, of_type, opened
+from tests.support.tables import of_type
+from turnlog.testing import LocalMatch
 from turnlog_domain.games.clans import events
 from turnlog_domain.games.clans.board import Tile
 from turnlog_domain.games.clans.commands import FoundMine, MoveGroup, TakeGold
@@ -26,7 +26,7 @@ HOME = team(0, (0, 0))
 
 
 def test_c7_at_first_only_the_fortresses_are_visible():
-    board = view(opened("clans"), 0).board
+    board = LocalMatch("clans").view(0).board
     assert [(t.cell, t.kind) for t in board] == [((0, 0), "fortress"), ((13, 13), "fortress")]
 
 
@@ -38,13 +38,13 @@ def test_c7_at_first_only_the_fortresses_are_visible():
 def test_c7_a_tile_that_a_team_enters_is_drawn_and_shown_to_all(face, kind, viewer):
     table = at("", HOME, dice=[face])
     act(table, MoveGroup(1, (0, 1)))
-    assert {t.cell: t.kind for t in view(table, viewer).board}[0, 1] == kind
+    assert {t.cell: t.kind for t in table.view(viewer).board}[0, 1] == kind
 
 
 def test_c7_nothing_tells_what_an_unknown_tile_will_hold():
     """Not even the whole state does: equal states go on to every kind of find."""
     tables = [
-        opened("clans", [{"gender": "female"}] * 2, dice=[1], key=bytes([k])) for k in range(40)
+        LocalMatch("clans", [{"gender": "female"}] * 2, dice=[1], seed=str(k)) for k in range(40)
     ]
     assert all((t.state, t.events) == (tables[0].state, tables[0].events) for t in tables)
     found = [of_type(act(table, MoveGroup(1, (0, 1))), events.TileRevealed) for table in tables]
@@ -89,14 +89,14 @@ def test_c8_a_team_goes_on_after_an_empty_tile():
 def test_c8_any_find_but_an_empty_tile_ends_a_teams_movement(face):
     table = at("", HOME, dice=[face, 1])
     act(table, MoveGroup(1, (0, 1)))
-    assert broken_rule(table, 0, MoveGroup(1, (0, 0))) == "C8"
+    assert table.refusal(0, MoveGroup(1, (0, 0))).rule == "C8"
 
 
 def test_c10_taking_gold_gives_four_and_exhausts_the_deposit():
     table = at("#0 $", team(0, (0, 1)), gold=0)
     act(table, TakeGold(1))
     assert (gold_of(table), table.state.tiles[0, 1]) == ([4, 0], Tile("empty"))
-    assert broken_rule(table, 0, TakeGold(1)) == "C10"
+    assert table.refusal(0, TakeGold(1)).rule == "C10"
 
 
 def test_c10_founding_a_mine_uses_up_the_team():
@@ -110,7 +110,7 @@ def test_c10_a_team_that_has_taken_gold_cannot_found_a_mine():
     table = at("#0 $", team(0, (0, 1)), dice=[DEPOSIT])
     act(table, TakeGold(1))
     act(table, MoveGroup(1, (0, 2)))
-    assert broken_rule(table, 0, FoundMine(1)) == "C10"
+    assert table.refusal(0, FoundMine(1)).rule == "C10"
     assert TakeGold(1) in table.legal(0)
 
 
@@ -133,7 +133,7 @@ def test_c10_with_no_choice_every_deposit_is_taken_as_gold():
 
 def test_c10_only_a_clans_own_team_works_a_deposit():
     table = at("#0 $ $", team(1, (0, 1)), squad(0, (0, 2)))
-    assert [broken_rule(table, 0, TakeGold(group)) for group in (1, 2, 3)] == ["C10"] * 3
+    assert [table.refusal(0, TakeGold(group)).rule for group in (1, 2, 3)] == ["C10"] * 3
 
 
 def test_c11_a_foundation_belongs_to_the_clan_that_revealed_it():

@@ -2,7 +2,6 @@
 
 import pytest
 
-from tests.domain.games.playing import view
 from tests.support.clans import act, at, end_phases, fight, gold_of, hps, pack, squad, team, trait
 from turnlog_domain.games.clans.commands import Build, Recruit, Strike, Upgrade
 
@@ -62,4 +61,4 @@ def test_c31_only_the_middle_one_of_three_clans_is_helped(rules, seats, seat, hp
     content = pack(middle_clan=[trait("hp", 5)])
     table = at("#0\n.", squad(seat, (1, 0)), seats=seats, rules=rules, content=content)
     assert hps(table, 1) == [hp]
-    assert bool(view(table, seat).own.advantages) == (hp > 10)
+    assert bool(table.view(seat).own.advantages) == (hp > 10)

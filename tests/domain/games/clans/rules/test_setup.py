@@ -1,8 +1,8 @@
 import pytest
 
-from tests.domain.games.playing import result, retire, view
 from tests.support.clans import GAME, SHIPPED, at, end_phases, gold_of, pack, team
-from tests.support.tables import broken_rule, of_type, opened, play
+from tests.support.tables import of_type
+from turnlog.testing import LocalMatch
 from turnlog_domain.games.clans import events
 from turnlog_domain.games.clans.commands import (
     Build,
@@ -15,6 +15,7 @@ from turnlog_domain.games.clans.commands import (
 )
 from turnlog_domain.games.clans.content.pack import Options, Seat
 from turnlog_domain.kernel import FaultsError, parse
+from turnlog_domain.kernel.match.commands import Resign
 from turnlog_domain.kernel.match.seating import lay
 
 
@@ -23,7 +24,7 @@ from turnlog_domain.kernel.match.seating import lay
     [[(0, 0), (13, 13)], [(0, 0), (0, 13), (13, 13)], [(0, 0), (0, 13), (13, 13), (13, 0)]],
 )
 def test_c1_each_clan_starts_in_its_corner_with_two_teams_and_no_army(corners):
-    start = view(opened("clans", [{}] * len(corners)))
+    start = LocalMatch("clans", [{}] * len(corners)).view()
     assert [clan.fortress for clan in start.clans] == corners
     assert [(group.seat, group.cell, group.team) for group in start.groups] == [
         (seat, corner, True) for seat, corner in enumerate(corners) for _ in range(2)
@@ -31,7 +32,10 @@ def test_c1_each_clan_starts_in_its_corner_with_two_teams_and_no_army(corners):
 
 
 def test_c1_each_clan_has_ten_gold():
-    assert [each.gold for each in of_type(opened("clans").events, events.ClanSettled)] == [10, 10]
+    assert [each.gold for each in of_type(LocalMatch("clans").events, events.ClanSettled)] == [
+        10,
+        10,
+    ]
 
 
 @pytest.mark.parametrize("seats", [1, 5])
@@ -42,20 +46,20 @@ def test_c1_two_to_four_clans_play(seats):
 
 def test_c1_the_map_ends_after_fourteen_tiles():
     table = at("", team(1, (13, 13)), to_move=1)
-    assert broken_rule(table, 1, MoveGroup(1, (13, 14))) == "C1"
+    assert table.refusal(1, MoveGroup(1, (13, 14))).rule == "C1"
 
 
 @pytest.mark.parametrize(("options", "turns"), [({}, 30), ({"turns": 50}, 50)])
 def test_c2_a_match_ends_when_every_clan_has_had_its_last_turn(options, turns):
-    table = opened("clans", options=options, dice=[2])
+    table = LocalMatch("clans", options=options, dice=[2])
     end_phases(table, 2 * turns - 1)  # Only the Miners phase has a choice in it (C32).
     assert not table.over
     end_phases(table)
-    assert (result(table).reason, table.state.turn) == ("turn_limit", turns)
+    assert (table.result.reason, table.state.turn) == ("turn_limit", turns)
 
 
 def test_c2_with_no_limit_play_goes_on():
-    table = opened("clans", options={"turns": None})
+    table = LocalMatch("clans", options={"turns": None})
     end_phases(table, 2 * 60)
     assert (table.over, table.state.turn) == (False, 61)
 
@@ -67,7 +71,7 @@ def test_c2_there_is_no_other_length():
 
 def test_c3_male_clans_draw_factions_by_lot_with_no_repeats():
     draws = [
-        {clan.faction for clan in opened("clans", [{}] * 4, key=bytes([key])).state.clans}
+        {clan.faction for clan in LocalMatch("clans", [{}] * 4, seed=str(key)).state.clans}
         for key in range(20)
     ]
     assert {len(draw) for draw in draws} == {4}
@@ -75,14 +79,14 @@ def test_c3_male_clans_draw_factions_by_lot_with_no_repeats():
 
 
 def test_c3_female_clans_are_all_hearth_wardens():
-    table = opened("clans", [{"gender": "female"}, {}, {"gender": "female"}])
+    table = LocalMatch("clans", [{"gender": "female"}, {}, {"gender": "female"}])
     wardens = [clan.faction == "Hearth Wardens" for clan in table.state.clans]
     assert wardens == [True, False, True]
 
 
 def test_c4_a_name_is_kept_as_typed_and_an_empty_one_is_the_clans():
-    table = opened("clans", [{"name": " Żółć 山田 مريم"}, {"name": ""}, {}])
-    names = [clan.name for clan in view(table).clans]
+    table = LocalMatch("clans", [{"name": " Żółć 山田 مريم"}, {"name": ""}, {}])
+    names = [clan.name for clan in table.view().clans]
     assert names == [" Żółć 山田 مريم", "Emberpeak", "Mossbeard"]
 
 
@@ -93,7 +97,7 @@ def test_c4_a_name_has_at_most_32_characters():
 
 
 def test_c5_the_first_clan_is_drawn_and_each_plays_three_phases_in_order():
-    table = opened("clans", [{}] * 3, dice=[2])
+    table = LocalMatch("clans", [{}] * 3, dice=[2])
     told = of_type([*table.events, *end_phases(table, 3)], events.PhaseBegan)
     turn = [(seat, phase) for seat in (1, 2, 0) for phase in ("miners", "buildings", "army")]
     assert [(each.seat, each.phase) for each in told] == [*turn, (1, "miners")]
@@ -101,8 +105,8 @@ def test_c5_the_first_clan_is_drawn_and_each_plays_three_phases_in_order():
 
 
 def test_c5_the_turn_is_still_counted_when_the_first_clan_is_out():
-    table = opened("clans", [{}] * 3, dice=[1])
-    retire(table, 0)
+    table = LocalMatch("clans", [{}] * 3, dice=[1])
+    table.play(0, Resign())
     end_phases(table, 2)
     assert (table.state.turn, table.waiting) == (2, (1,))
 
@@ -121,12 +125,12 @@ def test_c5_the_turn_is_still_counted_when_the_first_clan_is_out():
 )
 def test_c5_each_action_belongs_to_its_phase(phase, command, rule):
     table = at("#0 _0 B0 I0 $", team(0, (0, 4)), phase=phase)
-    assert broken_rule(table, 0, command) == rule
+    assert table.refusal(0, command).rule == rule
 
 
 def test_c6_a_clans_turn_starts_with_two_gold_a_mine_and_one_for_the_fortress():
     table = at("#0 M0 M1 M1 M1", phase="army", gold=0)
-    play(table, 0, EndPhase())
+    table.play(0, EndPhase())
     assert gold_of(table) == [0, 7]
 
 
@@ -149,6 +153,6 @@ def test_c25_a_faction_takes_no_income_below_nothing():
 
 @pytest.mark.parametrize(("rules", "seats", "gold"), [(2, 2, 13), (2, 4, 13), (1, 2, 10)])
 def test_c33_each_clan_that_does_not_start_is_richer(rules, seats, gold):
-    table = opened("clans", [{}] * seats, dice=[2], rules=rules)
+    table = LocalMatch("clans", [{}] * seats, dice=[2], rules=rules)
     later = [clan.gold for seat, clan in enumerate(table.state.clans) if seat != 1]
     assert (table.state.first, later) == (1, [gold] * (seats - 1))

@@ -1,5 +1,5 @@
 from tests.support.duel import duel, effect, end_turns, hp, monster, passive, spell, terrain
-from tests.support.tables import of_type, play
+from tests.support.tables import of_type
 from turnlog_domain.games.duel import events
 from turnlog_domain.games.duel.commands import Attack, CastSpell
 
@@ -12,7 +12,7 @@ def test_d22_passives_wait_until_the_whole_action_has_resolved():
     troll = monster("Troll", passive("hurt", effect("heal", "self", 9)))
     twice = spell("Twice", effect("damage", "enemy", 5), effect("damage", "enemy", 5))
     table = duel(troll, twice, ours={"hand": ["Twice"]}, theirs={"field": ["Troll"]})
-    assert acted(play(table, 0, CastSpell("Twice", 1))) == []
+    assert acted(table.play(0, CastSpell("Twice", 1))) == []
     assert hp(table) == {}
 
 
@@ -38,7 +38,7 @@ def test_d22_passives_that_would_set_each_other_off_for_ever_stop_at_50():
     words = (effect("heal", "self", 9), effect("damage", "rival", 1))
     mirror = monster("Mirror", *(passive("hurt", word) for word in words))
     table = duel(mirror, ours={"field": ["Mirror"]}, theirs={"field": ["Mirror"]})
-    told = play(table, 0, Attack(1, 2))
+    told = table.play(0, Attack(1, 2))
     assert (len(acted(told)), told[-1]) == (50, events.PassivesStopped(50))
     end_turns(table)
-    assert len(acted(play(table, 1, Attack(2, 1)))) == 50
+    assert len(acted(table.play(1, Attack(2, 1)))) == 50

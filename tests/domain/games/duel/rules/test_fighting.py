@@ -14,7 +14,7 @@ from tests.support.duel import (
     side,
     spell,
 )
-from tests.support.tables import broken_rule, of_type, play
+from tests.support.tables import of_type
 from turnlog_domain.games.duel import events
 from turnlog_domain.games.duel.commands import Attack, CastSpell, Summon, UseMove
 
@@ -37,14 +37,14 @@ def facing(eg=5, **target):
 
 def dealt(command, **target):
     table = facing(**target)
-    play(table, 0, command)
+    table.play(0, command)
     return 30 - hp(table)[2]
 
 
 def test_d8_a_monster_arrives_with_its_printed_stats():
     stats = {"hp": 9, "eg": 8, "attack": 7, "defence": 6, "arcane": 5, "wisdom": 4}
     table = duel(monster("Odd", **stats), ours={"hand": ["Odd"]})
-    play(table, 0, Summon("Odd"))
+    table.play(0, Summon("Odd"))
     arrived = fighter(table, 1)
     assert (arrived.hp, arrived.eg, arrived.stats) == (9, 8, stats | {"breach": 1})
 
@@ -52,41 +52,41 @@ def test_d8_a_monster_arrives_with_its_printed_stats():
 @pytest.mark.parametrize(("fifth", "sixth"), [("Pawn", "Chief"), ("Chief", "Pawn")])
 def test_d8_in_version_1_a_seat_has_at_most_five_monsters_and_heroes(fifth, sixth):
     table = duel(ours={"field": ["Pawn"] * 4, "hand": [fifth, sixth]}, rules=1)
-    play(table, 0, Summon(fifth))
-    assert broken_rule(table, 0, Summon(sixth)) == "D8"
+    table.play(0, Summon(fifth))
+    assert table.refusal(0, Summon(sixth)).rule == "D8"
 
 
 def test_d8_a_field_holds_all_that_is_paid_for():
     table = duel(ours={"field": ["Pawn"] * 10, "hand": ["Pawn"]})
-    play(table, 0, Summon("Pawn"))
+    table.play(0, Summon("Pawn"))
     assert len(side(table, 0).field) == 11
 
 
 def test_d9_a_move_costs_eg():
     table = facing(eg=2)
-    play(table, 0, UseMove(1, "Slash", 2))
+    table.play(0, UseMove(1, "Slash", 2))
     assert fighter(table, 1).eg == 0
 
 
 def test_d9_a_move_is_paid_in_full():
     table = facing(eg=1)
-    assert broken_rule(table, 0, UseMove(1, "Slash", 2)) == "D9"
+    assert table.refusal(0, UseMove(1, "Slash", 2)).rule == "D9"
     assert UseMove(1, "Flick", 2) in table.legal(0)
 
 
 def test_d9_at_0_eg_not_even_a_free_move_can_be_used():
     table = facing(eg=0)
-    assert broken_rule(table, 0, UseMove(1, "Flick", 2)) == "D9"
+    assert table.refusal(0, UseMove(1, "Flick", 2)).rule == "D9"
     assert Attack(1, 2) in table.legal(0)
 
 
 def test_d9_a_monster_has_only_its_own_moves():
-    assert broken_rule(facing(), 0, UseMove(1, "Jab", 2)) == "D9"
+    assert facing().refusal(0, UseMove(1, "Jab", 2)).rule == "D9"
 
 
 def test_d9_a_status_move_has_an_effect_and_deals_no_damage():
     table = facing()
-    play(table, 0, UseMove(1, "Hex", 2))
+    table.play(0, UseMove(1, "Hex", 2))
     assert (fighter(table, 2).stats["attack"], hp(table)[2]) == (2, 30)
 
 
@@ -99,27 +99,27 @@ def test_d9_hp_and_eg_do_not_come_back_by_themselves():
 @pytest.mark.parametrize("first", [Attack(1, 2), UseMove(1, "Slash", 2), UseMove(1, "Hex", 2)])
 def test_d10_a_fighter_taps_to_act_and_does_no_more_that_turn(first):
     table = facing()
-    play(table, 0, first)
-    assert broken_rule(table, 0, Attack(1, 2)) == "D10"
-    assert broken_rule(table, 0, UseMove(1, "Hex", 2)) == "D10"
+    table.play(0, first)
+    assert table.refusal(0, Attack(1, 2)).rule == "D10"
+    assert table.refusal(0, UseMove(1, "Hex", 2)).rule == "D10"
 
 
 def test_d10_a_normal_attack_costs_no_eg_and_nothing_strikes_back():
     table = facing()
-    play(table, 0, Attack(1, 2))
+    table.play(0, Attack(1, 2))
     assert (fighter(table, 1).eg, hp(table)) == (5, {1: 10, 2: 28})
 
 
 def test_d10_a_fighter_may_attack_any_enemy_on_the_turn_it_arrives():
     table = duel(ours={"hand": ["Pawn"]}, theirs={"field": ["Pawn", "Chief"]})
-    play(table, 0, Summon("Pawn"))
+    table.play(0, Summon("Pawn"))
     assert of_type(table.legal(0), Attack) == [Attack(3, 1), Attack(3, 2)]
 
 
 @pytest.mark.parametrize("command", [Attack(1, 2), Attack(3, 1), Attack(9, 3), Attack(1, 9)])
 def test_d10_only_ones_own_fighter_attacks_and_only_an_enemy(command):
     table = duel(ours={"field": ["Pawn", "Pawn"]}, theirs={"field": ["Pawn"]})
-    assert broken_rule(table, 0, command) == "D10"
+    assert table.refusal(0, command).rule == "D10"
 
 
 def test_d11_magical_damage_is_power_plus_arcane_less_wisdom():
@@ -156,8 +156,8 @@ def test_d12_a_weakness_doubles_arcane_and_a_resistance_wisdom():
 def test_d13_a_monster_goes_to_the_graveyard_at_0_hp_and_not_before():
     theirs = {"field": [{"card": "Pawn", "hp": 4}, {"card": "Filler A", "hp": 3}]}
     table = duel(ours={"field": ["Pawn", "Pawn"]}, theirs=theirs)
-    play(table, 0, Attack(1, 3))
-    play(table, 0, Attack(2, 4))
+    table.play(0, Attack(1, 3))
+    table.play(0, Attack(2, 4))
     assert (hp(table), side(table, 1).graveyard) == ({1: 10, 2: 10, 3: 1}, ("Filler A",))
 
 
@@ -165,15 +165,15 @@ def test_d13_a_monster_goes_to_the_graveyard_at_0_hp_and_not_before():
 @pytest.mark.parametrize("shields", [["Pawn"], []])
 def test_d14_a_monster_or_a_hero_guards_the_shields_and_the_seat(guard, shields):
     table = duel(ours={"field": ["Pawn"]}, theirs={"field": [guard], "shields": shields})
-    assert broken_rule(table, 0, Attack(1)) == "D14"
-    assert broken_rule(table, 0, UseMove(1, "Jab")) == "D14"
+    assert table.refusal(0, Attack(1)).rule == "D14"
+    assert table.refusal(0, UseMove(1, "Jab")).rule == "D14"
 
 
 @pytest.mark.parametrize("command", [Attack(1), UseMove(1, "Slash"), UseMove(1, "Blast")])
 def test_d14_any_attack_sends_one_shield_face_up_to_the_graveyard_whatever_its_damage(command):
     feeble = ADEPT | {"attack": 0, "arcane": 0}
     table = duel(feeble, ours={"field": ["Adept"]}, theirs={"shields": ["Sword", "Zap"]})
-    (destroyed,) = of_type(play(table, 0, command), events.ShieldsDestroyed)
+    (destroyed,) = of_type(table.play(0, command), events.ShieldsDestroyed)
     assert destroyed.seen_by(None).cards == ("Sword",)
     assert (side(table, 1).shields, side(table, 1).graveyard) == (1, ("Sword",))
 
@@ -183,23 +183,23 @@ def test_d14_a_status_move_or_a_spell_hits_neither_shield_nor_seat(shields):
     storm = spell("Storm", effect("damage", "enemies", 9))
     ours = {"field": ["Monk"], "hand": ["Storm"]}
     table = duel(MONK, storm, ours=ours, theirs={"shields": ["Pawn"] * shields})
-    play(table, 0, UseMove(1, "Rest"))
-    play(table, 0, CastSpell("Storm"))
+    table.play(0, UseMove(1, "Rest"))
+    table.play(0, CastSpell("Storm"))
     assert (side(table, 1).shields, table.over) == (shields, False)
 
 
 @pytest.mark.parametrize(("before", "after"), [(3, 1), (1, 0)])
 def test_d14_a_card_may_break_two_shields_but_the_surplus_is_no_direct_attack(before, after):
     table = duel(RAM, ours={"field": ["Ram"]}, theirs={"shields": ["Pawn"] * before})
-    play(table, 0, Attack(1))
+    table.play(0, Attack(1))
     assert (side(table, 1).shields, table.over) == (after, False)
 
 
 def test_d23_a_stat_is_never_below_0():
     curse = spell("Curse", boost("enemy", "defence", -5))
     table = duel(curse, ours={"field": ["Pawn"], "hand": ["Curse"]}, theirs={"field": ["Pawn"]})
-    play(table, 0, CastSpell("Curse", 2))
-    play(table, 0, Attack(1, 2))
+    table.play(0, CastSpell("Curse", 2))
+    table.play(0, Attack(1, 2))
     assert hp(table)[2] == 10 - 3
 
 
@@ -208,14 +208,14 @@ def test_d23_a_fighter_falls_when_it_loses_the_hp_that_kept_it_standing():
     field = [{"card": "Pawn", "hp": 1, "equipment": ["Banner"]}]
     field += [{"card": "Pawn", "hp": left} for left in (3, 4)]
     table = duel(banner, ours={"field": ["Pawn"]}, theirs={"field": field})
-    play(table, 0, Attack(1, 2))
+    table.play(0, Attack(1, 2))
     assert hp(table) == {1: 10, 4: 1}
 
 
 def test_d23_hp_lent_for_a_turn_lapse_with_it():
     rally = spell("Rally", boost("ally", "hp", 5, this_turn=True), effect("damage", "ally", 12))
     table = duel(rally, ours={"field": ["Pawn"], "hand": ["Rally"]})
-    play(table, 0, CastSpell("Rally", 1))
+    table.play(0, CastSpell("Rally", 1))
     assert hp(table) == {1: 3}
     end_turns(table)
     assert hp(table) == {}
@@ -226,4 +226,4 @@ def test_d23_hp_lent_for_a_turn_lapse_with_it():
 )
 def test_d24_a_status_move_takes_just_the_target_that_it_names(command):
     table = duel(ADEPT, MONK, ours={"field": ["Adept", "Monk"]}, theirs={"field": ["Pawn"]})
-    assert broken_rule(table, 0, command) == "D24"
+    assert table.refusal(0, command).rule == "D24"

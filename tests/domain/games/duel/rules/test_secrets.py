@@ -1,6 +1,5 @@
 import pytest
 
-from tests.domain.games.playing import view
 from tests.support.duel import (
     GAME,
     boost,
@@ -14,7 +13,7 @@ from tests.support.duel import (
     secret,
     side,
 )
-from tests.support.tables import broken_rule, of_type, play
+from tests.support.tables import of_type
 from turnlog_domain.games.duel import events
 from turnlog_domain.games.duel.commands import (
     Attack,
@@ -63,36 +62,36 @@ def against(*secrets, own=(), rules=None, **theirs):
 
 def test_d16_a_secret_is_paid_for_when_set_and_not_when_sprung():
     table = duel(ours={"hand": ["2x Parry"], "tapped": ["Pawn"]}, theirs={"field": ["Pawn"]})
-    play(table, 0, SetSecret("Parry"))
-    assert broken_rule(table, 0, SetSecret("Parry")) == "D6"
+    table.play(0, SetSecret("Parry"))
+    assert table.refusal(0, SetSecret("Parry")).rule == "D6"
     end_turns(table)
-    play(table, 1, Attack(1))
-    play(table, 0, SpringSecret("Parry"))
+    table.play(1, Attack(1))
+    table.play(0, SpringSecret("Parry"))
     assert side(table, 0).shields == 5
 
 
 @pytest.mark.parametrize("viewer", [1, None])
 def test_d16_nobody_else_learns_what_a_secret_is_or_what_it_cost(viewer):
     tables = [against(), against()]
-    cheap, dear = (play(t, 0, SetSecret(n)) for t, n in zip(tables, ["Parry", "Dear"], strict=True))
+    cheap, dear = (t.play(0, SetSecret(n)) for t, n in zip(tables, ["Parry", "Dear"], strict=True))
     assert seen(cheap, viewer) == seen(dear, viewer) == [events.SecretSet(0)]
-    assert view(tables[0], viewer) == view(tables[1], viewer)
-    assert view(tables[0], viewer).sides[0].tapped == ("Well",)
-    assert [view(table, 0).spare["Fire"] for table in tables] == [19, 11]
+    assert tables[0].view(viewer) == tables[1].view(viewer)
+    assert tables[0].view(viewer).sides[0].tapped == ("Well",)
+    assert [table.view(0).spare["Fire"] for table in tables] == [19, 11]
 
 
 def test_d16_a_seat_has_two_secrets_at_most():
     table = against(own=["Foil"])
-    play(table, 0, SetSecret("Parry"))
-    assert broken_rule(table, 0, SetSecret("Dear")) == "D16"
+    table.play(0, SetSecret("Parry"))
+    assert table.refusal(0, SetSecret("Dear")).rule == "D16"
 
 
 def test_d16_a_sprung_secret_fills_its_place_until_the_end_of_the_turn():
     table = against("Parry", own=["Foil", "Dear"])
-    play(table, 0, Attack(1, 2))
-    play(table, 1, SpringSecret("Parry"))
-    play(table, 0, SpringSecret("Foil"))
-    assert broken_rule(table, 0, SetSecret("Parry")) == "D16"
+    table.play(0, Attack(1, 2))
+    table.play(1, SpringSecret("Parry"))
+    table.play(0, SpringSecret("Foil"))
+    assert table.refusal(0, SetSecret("Parry")).rule == "D16"
     assert [side(table, seat).graveyard for seat in (0, 1)] == [(), ()]
     end_turns(table)
     assert [side(table, seat).graveyard for seat in (0, 1)] == [("Foil",), ("Parry",)]
@@ -101,21 +100,21 @@ def test_d16_a_sprung_secret_fills_its_place_until_the_end_of_the_turn():
 
 def test_d16_a_secret_takes_priority_over_the_action():
     table = against("Brace")
-    play(table, 0, Attack(1, 2))
-    assert broken_rule(table, 1, SpringSecret("Parry")) == "D16"
-    play(table, 1, SpringSecret("Brace"))
+    table.play(0, Attack(1, 2))
+    assert table.refusal(1, SpringSecret("Parry")).rule == "D16"
+    table.play(1, SpringSecret("Brace"))
     assert hp(table)[2] == 10 - (3 - 2)
 
 
 @pytest.mark.parametrize("action", ACTIONS)
 def test_d17_a_seat_with_a_secret_is_asked_first_even_if_none_fits(action):
     table, unopposed = against("Foil"), against()
-    (declared,) = play(table, 0, ACTIONS[action])
+    (declared,) = table.play(0, ACTIONS[action])
     assert (table.waiting, table.legal(1)) == ((1,), [Pass()])
-    assert broken_rule(table, 1, EndTurn()) == "D17"
-    passed, *outcome = play(table, 1, Pass())
+    assert table.refusal(1, EndTurn()).rule == "D17"
+    passed, *outcome = table.play(1, Pass())
     assert passed == events.ReactionPassed(1)
-    assert [declared, *outcome] == play(unopposed, 0, ACTIONS[action])
+    assert [declared, *outcome] == unopposed.play(0, ACTIONS[action])
     assert table.waiting == unopposed.waiting == (0,)
 
 
@@ -123,17 +122,17 @@ def test_d17_a_seat_with_a_secret_is_asked_first_even_if_none_fits(action):
 def test_d17_being_asked_does_not_show_whether_a_secret_fits(viewer):
     fitting, idle = against("Parry"), against("Dear")
     for seat, command in ((0, Attack(1, 2)), (1, Pass())):
-        assert seen(play(fitting, seat, command), viewer) == seen(play(idle, seat, command), viewer)
-        assert view(fitting, viewer) == view(idle, viewer)
+        assert seen(fitting.play(seat, command), viewer) == seen(idle.play(seat, command), viewer)
+        assert fitting.view(viewer) == idle.view(viewer)
 
 
 def test_d17_a_question_is_answered_only_once():
     table = against("Parry")
-    play(table, 0, Attack(1, 2))
-    assert table.objection(0, Pass()).code == "not_your_turn"
-    assert table.question(1).default(table.state, 1) == Pass()
-    play(table, 1, Pass())
-    assert table.objection(1, SpringSecret("Parry")).code == "not_your_turn"
+    table.play(0, Attack(1, 2))
+    assert table.refusal(0, Pass()).code == "not_your_turn"
+    assert table.default(1) == Pass()
+    table.play(1, Pass())
+    assert table.refusal(1, SpringSecret("Parry")).code == "not_your_turn"
 
 
 @pytest.mark.parametrize(
@@ -147,45 +146,46 @@ def test_d17_a_question_is_answered_only_once():
 )
 def test_d17_windows_nest_and_the_last_secret_sprung_resolves_first(depth, resolved, left):
     table = against("Parry", "Foil", own=["Foil", "Foil"])
-    told = play(table, 0, Attack(1, 2))
+    told = table.play(0, Attack(1, 2))
     for seat, card in [(1, "Parry"), (0, "Foil"), (1, "Foil"), (0, "Foil")][:depth]:
-        told += play(table, seat, SpringSecret(card))
-    while view(table).pending:
-        told += play(table, table.waiting[0], Pass())
+        told += table.play(seat, SpringSecret(card))
+    while table.view().pending:
+        told += table.play(table.waiting[0], Pass())
     assert [each.action.card for each in of_type(told, events.ActionResolved)] == resolved
-    assert (hp(table)[2], view(table).pending) == (left, ())
+    assert (hp(table)[2], table.view().pending) == (left, ())
 
 
 def test_d17_a_nested_window_survives_being_stored():
     table = against("Parry", "Foil", own=["Foil"])
-    play(table, 0, Attack(1, 2))
-    play(table, 1, SpringSecret("Parry"))
-    play(table, 0, SpringSecret("Foil"))
+    table.play(0, Attack(1, 2))
+    table.play(1, SpringSecret("Parry"))
+    table.play(0, SpringSecret("Foil"))
     codec = codec_of(GAME)
     reloaded = Table(GAME, codec.thaw(codec.freeze(table.state), table.state.content), Dice(b""))
     assert reloaded.legal(1) == [Pass(), SpringSecret("Foil")]
-    assert play(reloaded, 1, SpringSecret("Foil")) == play(table, 1, SpringSecret("Foil"))
+    reloaded.play(1, SpringSecret("Foil"))
+    assert reloaded.events == table.play(1, SpringSecret("Foil"))
 
 
 def test_d17_an_action_whose_actor_has_gone_is_lost():
     table = against("Spikes")
-    play(table, 0, Attack(1, 2))
-    (lost,) = of_type(play(table, 1, SpringSecret("Spikes")), events.ActionLost)
+    table.play(0, Attack(1, 2))
+    (lost,) = of_type(table.play(1, SpringSecret("Spikes")), events.ActionLost)
     assert (lost.action.kind, lost.cause, hp(table)) == ("attack", "gone", {2: 10})
 
 
 def test_d17_an_action_whose_target_has_gone_is_lost_with_its_costs_paid():
     table = against("Vanish")
-    play(table, 0, UseMove(1, "Jab", 2))
-    play(table, 1, SpringSecret("Vanish"))
+    table.play(0, UseMove(1, "Jab", 2))
+    table.play(1, SpringSecret("Vanish"))
     assert (fighter(table, 1).eg, fighter(table, 1).tapped, side(table, 1).shields) == (4, True, 5)
 
 
 def test_d17_a_secret_whose_target_has_gone_is_lost_too():
     table = against("Spikes", own=["Retreat"])
-    play(table, 0, Attack(1, 2))
-    play(table, 1, SpringSecret("Spikes"))
-    lost = of_type(play(table, 0, SpringSecret("Retreat")), events.ActionLost)
+    table.play(0, Attack(1, 2))
+    table.play(1, SpringSecret("Spikes"))
+    lost = of_type(table.play(0, SpringSecret("Retreat")), events.ActionLost)
     assert [(each.action.card, each.cause) for each in lost] == [
         ("Spikes", "gone"),
         ("Monk", "gone"),
@@ -205,39 +205,39 @@ def test_d17_a_secret_whose_target_has_gone_is_lost_too():
 def test_d20_a_secret_answers_only_what_it_names(card, answered):
     for action, command in ACTIONS.items():
         table = against(card)
-        play(table, 0, command)
+        table.play(0, command)
         if action in answered:
             assert table.legal(1) == [Pass(), SpringSecret(card)]
         else:
-            assert broken_rule(table, 1, SpringSecret(card)) == "D20"
+            assert table.refusal(1, SpringSecret(card)).rule == "D20"
 
 
 def test_d20_a_secret_that_needs_a_defender_cannot_answer_an_attack_on_the_shields():
     table = against("Brace", field=[])
-    play(table, 0, Attack(1))
-    assert broken_rule(table, 1, SpringSecret("Brace")) == "D20"
+    table.play(0, Attack(1))
+    assert table.refusal(1, SpringSecret("Brace")).rule == "D20"
 
 
 @pytest.mark.parametrize(("second", "left"), [(SpringSecret("Parry"), 10), (Pass(), 9)])
 def test_d20_both_secrets_may_answer_one_action(second, left):
     table = against("Brace", "Parry")
-    play(table, 0, Attack(1, 2))
-    play(table, 1, SpringSecret("Brace"))
-    play(table, 1, second)
-    assert (table.waiting, hp(table)[2], view(table).pending) == ((0,), left, ())
+    table.play(0, Attack(1, 2))
+    table.play(1, SpringSecret("Brace"))
+    table.play(1, second)
+    assert (table.waiting, hp(table)[2], table.view().pending) == ((0,), left, ())
 
 
 def test_d20_a_cancelled_action_takes_no_second_secret():
     table = against("Brace", "Parry")
-    play(table, 0, Attack(1, 2))
-    play(table, 1, SpringSecret("Parry"))
+    table.play(0, Attack(1, 2))
+    table.play(1, SpringSecret("Parry"))
     assert (table.waiting, side(table, 1).secrets) == ((0,), ("Brace",))
 
 
 def test_d20_in_version_1_one_action_is_answered_by_one_secret_at_most():
     table = against("Brace", "Parry", rules=1)
-    play(table, 0, Attack(1, 2))
-    play(table, 1, SpringSecret("Brace"))
+    table.play(0, Attack(1, 2))
+    table.play(1, SpringSecret("Brace"))
     assert (table.waiting, hp(table)[2]) == ((0,), 9)
 
 
@@ -245,36 +245,36 @@ def test_d20_nothing_else_opens_a_window():
     table = against("Parry")
     plays = (Equip("Sword", 1), LayTerrain("Arena"), SetSecret("Dear"), PlaceEnergy("Pawn"))
     for command in (*plays, TapAllEnergy()):
-        play(table, 0, command)
+        table.play(0, command)
         assert table.waiting == (0,)
 
 
 def test_d20_a_cancelled_summon_goes_to_the_graveyard_with_its_cost_paid():
     table = against("No summon")
-    play(table, 0, Summon("Pawn"))
-    play(table, 1, SpringSecret("No summon"))
+    table.play(0, Summon("Pawn"))
+    table.play(1, SpringSecret("No summon"))
     assert (list(hp(table)), side(table, 0).graveyard) == ([1, 2], ("Pawn",))
-    assert view(table, 0).spare["Fire"] == 19
+    assert table.view(0).spare["Fire"] == 19
 
 
 def test_d20_a_cancelled_spell_still_counts():
     table = against("No spell")
-    play(table, 0, CastSpell("Zap", 2))
-    play(table, 1, SpringSecret("No spell"))
-    play(table, 0, CastSpell("Zap", 2))
-    assert (hp(table)[2], broken_rule(table, 0, CastSpell("Zap", 2))) == (8, "D15")
+    table.play(0, CastSpell("Zap", 2))
+    table.play(1, SpringSecret("No spell"))
+    table.play(0, CastSpell("Zap", 2))
+    assert (hp(table)[2], table.refusal(0, CastSpell("Zap", 2)).rule) == (8, "D15")
 
 
 def test_d20_a_shield_laid_in_answer_meets_the_direct_attack():
     table = against("Last Stand", field=[], shields=[], deck=["Sword"])
-    play(table, 0, Attack(1))
-    play(table, 1, SpringSecret("Last Stand"))
+    table.play(0, Attack(1))
+    table.play(1, SpringSecret("Last Stand"))
     assert (table.over, side(table, 1).graveyard) == (False, ("Sword",))
 
 
 def test_redealing_changes_every_hidden_zone_and_what_a_secret_cost():
     table = against()
-    play(table, 0, SetSecret("Dear"))
+    table.play(0, SetSecret("Dear"))
     state, dice = table.state, Dice(b"redeal")
 
     def zones():
@@ -282,9 +282,9 @@ def test_redealing_changes_every_hidden_zone_and_what_a_secret_cost():
         piles = (ours.hand, ours.secrets, ours.deck, ours.shields, theirs.deck, theirs.shields)
         return [tuple(pile) for pile in (*piles, state.paid_for)]
 
-    before, deals = view(table, 1), [zones()]
+    before, deals = table.view(1), [zones()]
     for _ in range(3):
         GAME.redeal(state, 1, dice)
         deals.append(zones())
-        assert view(table, 1) == before
+        assert table.view(1) == before
     assert all(len(set(versions)) > 1 for versions in zip(*deals, strict=True))

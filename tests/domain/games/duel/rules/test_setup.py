@@ -1,8 +1,8 @@
 import pytest
 
-from tests.domain.games.playing import view
 from tests.support.duel import FILLERS, GAME, SHIPPED, duel, pack
-from tests.support.tables import of_type, opened
+from tests.support.tables import of_type
+from turnlog.testing import LocalMatch
 from turnlog_domain.games.duel import events
 from turnlog_domain.games.duel.content.pack import DuelContent, Seat
 from turnlog_domain.kernel import FaultsError
@@ -42,7 +42,7 @@ def test_d1_an_illegal_deck_is_refused_with_every_limit_that_it_breaks():
 
 
 def test_a_seat_plays_the_deck_that_it_brings():
-    table = opened("duel", [{"deck": FOURS[1:12]}, {"deck": "plain"}], content=CONTENT)
+    table = LocalMatch("duel", [{"deck": FOURS[1:12]}, {"deck": "plain"}], content=CONTENT)
     own, ready = of_type(table.events, events.DeckShuffled)
     assert sorted(own.cards) == sorted(FILLERS[1:12] * 4)
     assert sorted(ready.cards) == sorted(FILLERS[:10] * 4)
@@ -50,13 +50,13 @@ def test_a_seat_plays_the_deck_that_it_brings():
 
 
 def test_a_seat_that_brings_no_deck_gets_a_ready_one_by_lot():
-    table = opened("duel", dice=[3, 1])
+    table = LocalMatch("duel", dice=[3, 1])
     names = [shuffle.ready_deck for shuffle in of_type(table.events, events.DeckShuffled)]
     assert names == [SHIPPED.pack.decks[2].name, SHIPPED.pack.decks[0].name]
 
 
 def test_d2_the_top_five_cards_are_shields_and_the_next_five_the_hand():
-    table = opened("duel")
+    table = LocalMatch("duel")
     for shuffle in of_type(table.events, events.DeckShuffled):
         player, cards = table.state.players[shuffle.seat], list(shuffle.cards)
         assert cards != list(SHIPPED.decks[shuffle.ready_deck])
@@ -67,11 +67,11 @@ def test_d2_the_top_five_cards_are_shields_and_the_next_five_the_hand():
 @pytest.mark.parametrize("viewer", [0, 1, None])
 def test_d2_nobody_sees_the_shields(viewer):
     one, other = (duel(ours={"shields": [name]}) for name in ("Pawn", "Sword"))
-    assert view(one, viewer) == view(other, viewer)
-    assert view(one, viewer).sides[0].shields == 1
+    assert one.view(viewer) == other.view(viewer)
+    assert one.view(viewer).sides[0].shields == 1
 
 
 @pytest.mark.parametrize("face", [1, 2])
 def test_d2_the_first_seat_is_drawn_by_lot(face):
-    table = opened("duel", [{"deck": "Plain"}] * 2, dice=[face], content=CONTENT)
+    table = LocalMatch("duel", [{"deck": "Plain"}] * 2, dice=[face], content=CONTENT)
     assert table.waiting == (face - 1,)

@@ -1,7 +1,7 @@
 import pytest
 
 from tests.support.duel import SHIPPED, duel, end_turns, fighter, side
-from tests.support.tables import of_type, play
+from tests.support.tables import of_type
 from turnlog_domain.games.duel import events
 from turnlog_domain.games.duel.commands import (
     Attack,
@@ -29,7 +29,7 @@ def test_the_shipped_pack_has_all_that_the_book_promises():
 
 def test_a_shipped_monster_breaks_two_shields():
     table = duel(ours={"field": ["Caldera Wyrm"]}, theirs={"shields": PLENTY[:5]}, content=SHIPPED)
-    play(table, 0, Attack(1))
+    table.play(0, Attack(1))
     assert side(table, 1).shields == 3
 
 
@@ -58,7 +58,7 @@ def outcome_of(told, card):
 def test_every_card_can_be_played_and_changes_the_table(card):
     table = skirmish(card.name)
     before = [each.stats for seat in (0, 1) for each in side(table, seat).field]
-    told = play(table, 0, first_play(table, card.name))
+    told = table.play(0, first_play(table, card.name))
     if card.kind in ("equipment", "terrain"):
         changed = before != [each.stats for seat in (0, 1) for each in side(table, seat).field]
         passives = of_type(end_turns(table, 2), events.PassiveTriggered)
@@ -70,16 +70,16 @@ def test_every_card_can_be_played_and_changes_the_table(card):
 @pytest.mark.parametrize("card", SHIPPED.secrets.values(), ids=lambda card: card.name)
 def test_every_secret_can_be_set_and_sprung(card):
     table = skirmish(card.name, enemy_secrets=["Hidden Embers"] * (card.answers == "secret"))
-    play(table, 0, first_play(table, card.name))
+    table.play(0, first_play(table, card.name))
     if card.answers == "secret":
-        play(table, 0, Attack(1, 3))
-        play(table, 1, SpringSecret("Hidden Embers"))
+        table.play(0, Attack(1, 3))
+        table.play(1, SpringSecret("Hidden Embers"))
     else:
         end_turns(table)
-        play(table, 1, TapAllEnergy())
+        table.play(1, TapAllEnergy())
         bait = {"summon": Summon("Ember Newt"), "spell": CastSpell("Flame Dart", 1)}
-        play(table, 1, bait.get(card.answers, UseMove(3, "Smoulder", 1)))
-    caused = outcome_of(play(table, 0, SpringSecret(card.name)), card)
+        table.play(1, bait.get(card.answers, UseMove(3, "Smoulder", 1)))
+    caused = outcome_of(table.play(0, SpringSecret(card.name)), card)
     assert not isinstance(caused[0], events.ActionResolved)
 
 
@@ -90,7 +90,7 @@ def test_every_move_can_be_used_and_does_something(card):
         ours = {"field": field, "deck": PLENTY[:3]}
         table = duel(ours=ours, theirs={"field": ["Reef Crab"]}, content=SHIPPED)
         command = next(c for c in of_type(table.legal(0), UseMove) if c.move == each.name)
-        assert outcome_of(play(table, 0, command), card)
+        assert outcome_of(table.play(0, command), card)
 
 
 @pytest.mark.parametrize("deck", SHIPPED.decks)
@@ -103,6 +103,6 @@ def test_every_ready_deck_can_destroy_every_monster_with_normal_attacks_alone(de
         )
         table = duel(ours=ours, theirs=theirs, content=SHIPPED)
         while fighter(table, 2):
-            play(table, 0, Attack(1, 2))
+            table.play(0, Attack(1, 2))
             end_turns(table, 2)
         assert prey in side(table, 1).graveyard

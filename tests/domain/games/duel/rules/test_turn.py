@@ -1,7 +1,7 @@
 import pytest
 
 from tests.support.duel import duel, effect, end_turns, fighter, monster, move, secret, side
-from tests.support.tables import broken_rule, opened, play
+from turnlog.testing import LocalMatch
 from turnlog_domain.games.duel.commands import (
     Attack,
     EndTurn,
@@ -25,7 +25,7 @@ def test_d4_a_turn_starts_with_one_draw_and_untaps_only_that_seats_cards():
 
 
 def test_d4_the_first_seat_draws_nothing_on_its_first_turn():
-    table = opened("duel")
+    table = LocalMatch("duel")
     first = table.waiting[0]
     end_turns(table)
     assert (side(table, first).hand_size, side(table, 1 - first).hand_size) == (5, 6)
@@ -33,7 +33,7 @@ def test_d4_the_first_seat_draws_nothing_on_its_first_turn():
 
 def test_d4_the_first_turn_allows_an_attack():
     table = duel(ours={"field": ["Pawn"]}, turn=1)
-    play(table, 0, Attack(1))
+    table.play(0, Attack(1))
     assert side(table, 1).shields == 4
 
 
@@ -42,8 +42,8 @@ def test_d4_in_version_1_the_first_turn_allows_a_status_move_but_no_attack():
     zones = {"field": ["Monk"]}
     monk = monster("Monk", moves=[move("Jab"), rest])
     table = duel(monk, ours=zones, theirs=zones, turn=1, rules=1)
-    assert broken_rule(table, 0, Attack(1, 2)) == "D4"
-    assert broken_rule(table, 0, UseMove(1, "Jab", 2)) == "D4"
+    assert table.refusal(0, Attack(1, 2)).rule == "D4"
+    assert table.refusal(0, UseMove(1, "Jab", 2)).rule == "D4"
     assert UseMove(1, "Rest") in table.legal(0)
     end_turns(table)
     assert Attack(2, 1) in table.legal(1)
@@ -52,22 +52,22 @@ def test_d4_in_version_1_the_first_turn_allows_a_status_move_but_no_attack():
 def test_d4_actions_come_in_any_order():
     table = duel(ours={"field": ["Pawn"], "hand": ["Pawn", "Well"], "tapped": []})
     for command in (Attack(1), PlaceEnergy("Well"), TapAllEnergy(), Summon("Pawn"), Attack(2)):
-        play(table, 0, command)
+        table.play(0, command)
     assert side(table, 1).shields == 3
 
 
 def test_d4_a_silent_seat_ends_its_turn_and_has_nothing_to_pass_on():
     table = duel(ours={"field": ["Pawn"]})
-    assert table.question(0).default(table.state, 0) == EndTurn()
-    assert broken_rule(table, 0, Pass()) == "D4"
+    assert table.default(0) == EndTurn()
+    assert table.refusal(0, Pass()).rule == "D4"
 
 
 @pytest.mark.parametrize(("rules", "to_move"), [(1, 0), (2, 1)])
 def test_d26_a_turn_with_nothing_left_in_it_ends_by_itself(rules, to_move):
     table = duel(ours={"field": ["Pawn", "Pawn"], "energy": []}, rules=rules)
-    play(table, 0, Attack(1))
+    table.play(0, Attack(1))
     assert table.waiting == (0,)
-    play(table, 0, Attack(2))
+    table.play(0, Attack(2))
     assert table.waiting == (to_move,)
 
 
@@ -75,12 +75,12 @@ def test_d26_a_turn_with_nothing_left_in_it_ends_by_itself(rules, to_move):
 def test_d26_a_hand_keeps_the_turn_open_only_while_energy_is_left(tapped, to_move):
     ours = {"hand": ["Parry", "Dear"], "energy": [], "tapped": [tapped]}
     table = duel(monster("Dear", cost=9), ours=ours, energy_placed=True)
-    play(table, 0, SetSecret("Parry"))
+    table.play(0, SetSecret("Parry"))
     assert table.waiting == (to_move,)
 
 
 def test_d26_the_end_of_a_turn_does_not_tell_what_a_secret_cost():
     ours = {"hand": ["Trap", "Pawn"], "energy": [], "tapped": ["2x Zap"]}
     table = duel(secret("Trap", "attack", effect("cancel"), cost=2), ours=ours, energy_placed=True)
-    play(table, 0, SetSecret("Trap"))
+    table.play(0, SetSecret("Trap"))
     assert table.legal(0) == [EndTurn()]

@@ -21,7 +21,7 @@ from tests.support.duel import (
     spell,
     terrain,
 )
-from tests.support.tables import of_type, play
+from tests.support.tables import of_type
 from turnlog_domain.games.duel import events
 from turnlog_domain.games.duel.commands import (
     Attack,
@@ -93,7 +93,7 @@ def test_an_effect_does_what_its_text_says(word, read, result, says):
     cards = (spell("Test", word), monster("Wall", defence=9, wisdom=9, resists=["Fire"]))
     table = duel(*cards, ours={"hand": ["Test"], "shields": ["3x Pawn"]}, theirs=theirs, dice=[2])
     (command,) = of_type(table.legal(0), CastSpell)
-    play(table, 0, command)
+    table.play(0, command)
     assert read(table) == result
     assert text(table, "Test") == says.format("an enemy fighter")
 
@@ -101,7 +101,7 @@ def test_an_effect_does_what_its_text_says(word, read, result, says):
 def test_a_discard_that_names_no_seat_comes_from_the_casters_own_hand():
     hand = {"hand": ["Test", "Zap"]}
     table = duel(spell("Test", effect("discard")), ours=hand, theirs=hand)
-    play(table, 0, CastSpell("Test"))
+    table.play(0, CastSpell("Test"))
     assert [side(table, seat).graveyard for seat in (0, 1)] == [("Zap",), ()]
     assert text(table, "Test") == "Discard 1 card at random."
 
@@ -109,7 +109,7 @@ def test_a_discard_that_names_no_seat_comes_from_the_casters_own_hand():
 def test_a_drain_takes_no_more_than_is_there():
     words = (effect("drain", "ally", 9), effect("recharge", "ally", 2))
     table = duel(spell("Test", *words), ours={"hand": ["Test"], "field": ["Pawn"]})
-    play(table, 0, CastSpell("Test", 1))
+    table.play(0, CastSpell("Test", 1))
     assert fighter(table, 1).eg == 2
     assert text(table, "Test") == (
         "Take 9 EG from a fighter of yours, then restore 2 EG to the same fighter."
@@ -119,7 +119,7 @@ def test_a_drain_takes_no_more_than_is_there():
 @pytest.mark.parametrize("word", ["channel", "fortify"])
 def test_only_drawing_from_an_empty_deck_loses(word):
     table = duel(spell("Test", effect(word)), ours={"hand": ["Test"], "deck": [], "shields": []})
-    assert isinstance(play(table, 0, CastSpell("Test"))[-1], events.ActionResolved)
+    assert isinstance(table.play(0, CastSpell("Test"))[-1], events.ActionResolved)
 
 
 @pytest.mark.parametrize("stat", get_args(vocabulary.Stat))
@@ -127,7 +127,7 @@ def test_a_boost_changes_one_stat_for_good_or_for_the_turn(stat):
     words = (boost("ally", stat, 1), boost("ally", stat, 2, this_turn=True))
     table = duel(spell("Test", *words), ours={"hand": ["Test"], "field": ["Pawn"]})
     printed = fighter(table, 1).stats
-    play(table, 0, CastSpell("Test", 1))
+    table.play(0, CastSpell("Test", 1))
     assert fighter(table, 1).stats == printed | {stat: printed[stat] + 3}
     end_turns(table)
     assert fighter(table, 1).stats == printed | {stat: printed[stat] + 1}
@@ -152,7 +152,7 @@ def test_a_target_reaches_the_fighters_that_its_text_names(aim, pick, reached, s
     sap = move("Sap", "status", cost=0, effects=[effect("drain", amount=1) | aim])
     cards = (monster("User", moves=[sap]), monster("Fish", types=["Fire", "Water"]))
     table = duel(*cards, ours={"field": ["User", "Fish"]}, theirs={"field": ["Pawn", "Fish"]})
-    play(table, 0, UseMove(1, "Sap", pick))
+    table.play(0, UseMove(1, "Sap", pick))
     assert [number for number in hp(table) if fighter(table, number).eg < 5] == reached
     assert table.state.content.faces["User"].moves[0].text == f"Take 1 EG from {says}."
 
@@ -162,8 +162,8 @@ def test_a_secrets_rival_is_the_attacker_and_its_defender_the_fighter_attacked()
     field = ["Pawn", "Pawn"]
     theirs = {"field": field, "secrets": ["Test"]}
     table = duel(secret("Test", "attack", *words), ours={"field": field}, theirs=theirs)
-    play(table, 0, Attack(2, 4))
-    play(table, 1, SpringSecret("Test"))
+    table.play(0, Attack(2, 4))
+    table.play(1, SpringSecret("Test"))
     assert hp(table) == {1: 10, 2: 9, 3: 10, 4: 8}
     assert text(table, "Test") == (
         "When an enemy fighter attacks, cancel that action, then deal 1 damage to that fighter, "
@@ -176,7 +176,7 @@ def test_a_moves_rival_is_the_fighter_struck():
     table = duel(
         monster("Wasp", moves=[sting]), ours={"field": ["Wasp"]}, theirs={"field": ["Pawn"]}
     )
-    play(table, 0, UseMove(1, "Sting", 2))
+    table.play(0, UseMove(1, "Sting", 2))
     assert (fighter(table, 2).hp, fighter(table, 2).eg) == (6, 3)
     assert table.state.content.faces["Wasp"].moves[0].text == (
         "Attack with power 1, then take 2 EG from that fighter."
@@ -196,7 +196,7 @@ def test_a_passives_rival_is_the_other_party(when, left, says):
     bare = {"field": ["Pawn"]}
     ours, theirs = (zones, bare) if when == "strikes" else (bare, zones)
     table = duel(barbs, ours=ours, theirs=theirs)
-    play(table, 0, Attack(1, 2))
+    table.play(0, Attack(1, 2))
     assert hp(table) == left
     assert text(table, "Barbs") == f"{says}, deal 1 damage to that fighter."
 
@@ -232,8 +232,8 @@ def test_a_trigger_acts_at_its_own_moments_in_a_fighters_life(when, moments, say
     table, acted = duel(test, ours={"hand": ["Test"]}, theirs=theirs), []
     for moment, seat, command in LIFE:
         if isinstance(command, Summon) and "Well" in side(table, seat).energy:
-            play(table, seat, TapEnergy("Well"))
-        told = of_type(play(table, seat, command), events.EnergyChannelled)
+            table.play(seat, TapEnergy("Well"))
+        told = of_type(table.play(seat, command), events.EnergyChannelled)
         acted += [moment for each in told if each.seat == 0]
     assert acted == moments
     assert text(table, "Test").startswith(f"{says}, put 1 card")
@@ -243,7 +243,7 @@ def test_an_attack_for_no_damage_neither_strikes_nor_hurts():
     passives = [passive(when, effect("draw")) for when in ("strikes", "hurt")]
     zones = {"field": ["Test"]}
     table = duel(monster("Test", *passives, defence=3), ours=zones, theirs=zones)
-    assert play(table, 0, Attack(1, 2))[-1].amount == 0
+    assert table.play(0, Attack(1, 2))[-1].amount == 0
 
 
 def test_equipment_arrives_when_it_is_attached_and_falls_with_its_wearer():
@@ -253,7 +253,7 @@ def test_equipment_arrives_when_it_is_attached_and_falls_with_its_wearer():
         passive("falls", effect("damage", "enemies", 4)),
     )
     table = duel(bomb, ours={"hand": ["Bomb"], "field": ["Pawn"]}, theirs={"field": ["Pawn"]})
-    play(table, 0, Equip("Bomb", 1))
+    table.play(0, Equip("Bomb", 1))
     assert hp(table) == {2: 6}
 
 
@@ -261,7 +261,7 @@ def test_always_holds_only_while_its_card_is_on_the_field():
     theirs = {"field": [{"card": "Chief", "hp": 1}, "Pawn"]}
     table = duel(ours={"field": ["Pawn"]}, theirs=theirs)
     assert fighter(table, 3).stats["attack"] == 4
-    play(table, 0, Attack(1, 2))
+    table.play(0, Attack(1, 2))
     assert fighter(table, 3).stats["attack"] == 3
     assert text(table, "Chief") == "Each other fighter of yours has +1 Attack."
 

@@ -1,8 +1,6 @@
 import pytest
 
-from tests.domain.games.playing import result
 from tests.support.hexwar import HEAD_START, battle, ours, skip_turn, theirs
-from tests.support.tables import play
 from turnlog_domain.games.hexwar.commands import Fight
 from turnlog_domain.kernel.contract.outcome import Result
 
@@ -11,8 +9,8 @@ def test_h23_a_seat_with_no_pieces_loses_at_once_whatever_the_points():
     table = battle(
         ours("E5", pieces=4, left=1, points=20), theirs("F5"), phase="melee", dice=[6, 6]
     )
-    play(table, 0, Fight(0, 1))
-    assert result(table) == Result((1, 2), (HEAD_START + 10, 60), "wiped_out")
+    table.play(0, Fight(0, 1))
+    assert table.result == Result((1, 2), (HEAD_START + 10, 60), "wiped_out")
 
 
 @pytest.mark.parametrize(
@@ -23,14 +21,14 @@ def test_h35_the_seat_with_the_initiative_has_a_head_start(points, rules, head_s
     table = battle(ours("E5"), theirs("K5"), options=options, rules=rules, first=1, active=1)
     while not table.over:
         skip_turn(table)
-    assert result(table).scores == (0, head_start)
+    assert table.result.scores == (0, head_start)
 
 
 def test_h23_both_armies_gone_is_a_draw():
     broken = {"pieces": 2, "left": 1, "lost": 1}
     squads = ours("E5", **broken), theirs("K5", points=99, **broken)
     table = battle(*squads, phase="morale", dice=[1, 1])
-    assert result(table) == Result((1, 1), (HEAD_START + 198, 20), "wiped_out")
+    assert table.result == Result((1, 1), (HEAD_START + 198, 20), "wiped_out")
 
 
 @pytest.mark.parametrize(("options", "rounds"), [(None, 6), ({"rounds": 2}, 2)])
@@ -44,4 +42,4 @@ def test_h23_after_the_last_round_points_by_the_piece_decide(options, rounds, pr
     for _ in range(2 * rounds):
         assert not table.over
         skip_turn(table)
-    assert result(table) == Result(ranks, (HEAD_START + price, HEAD_START + 10), "round_limit")
+    assert table.result == Result(ranks, (HEAD_START + price, HEAD_START + 10), "round_limit")

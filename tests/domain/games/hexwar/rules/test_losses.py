@@ -1,7 +1,7 @@
 import pytest
 
 from tests.support.hexwar import CAPTAIN, GAME, HEAD_START, battle, ours, shown, theirs
-from tests.support.tables import of_type, play
+from tests.support.tables import of_type
 from turnlog_domain.games.hexwar.commands import Decline, EndPhase, Fight, Heal, Shoot
 from turnlog_domain.games.hexwar.events import (
     DamageTaken,
@@ -26,7 +26,7 @@ def hit_for(damage, target, *others):
         phase="shooting",
         dice=[6],
     )
-    return table, play(table, 0, Shoot(0, 1))
+    return table, table.play(0, Shoot(0, 1))
 
 
 def morale(*squads, dice):
@@ -67,7 +67,7 @@ def test_h2_casualties_leave_the_squad_in_one_piece(damage, hexes):
 @pytest.mark.parametrize(("heal", "damage", "health"), [(4, 10, 4), (4, 12, 2), (9, 10, 5)])
 def test_h17_the_last_piece_lives_with_the_heal_less_the_left_over_damage(heal, damage, health):
     table, _ = hit_for(damage, theirs("F5", pieces=2, health=5, emergency_heal=heal))
-    play(table, 1, Heal())
+    table.play(1, Heal())
     squad = shown(table, 1)
     assert (squad.pieces, squad.health, squad.hexes, squad.lost) == (1, health, ("F5",), 1)
 
@@ -79,13 +79,13 @@ def test_h17_a_heal_must_exceed_the_left_over_damage():
 
 def test_h17_a_squad_may_decline_and_heals_once_a_match():
     table, _ = hit_for(1, theirs("F5", emergency_heal=4))
-    play(table, 1, Decline())
+    table.play(1, Decline())
     assert shown(table, 1).pieces == 0
     table = battle(
         ours("E5", melee={}), theirs("F5", emergency_heal=4), phase="melee", dice=[6, 1, 6, 1, 6]
     )
-    play(table, 0, Fight(0, 1))
-    assert of_type(play(table, 1, Heal()), StruckBack) == [StruckBack(1, 0, 1)]
+    table.play(0, Fight(0, 1))
+    assert of_type(table.play(1, Heal()), StruckBack) == [StruckBack(1, 0, 1)]
     assert shown(table, 1).healed
     table, _ = hit_for(1, theirs("F5", emergency_heal=4, healed=True))
     assert (table.waiting, shown(table, 1).pieces) == ((0,), 0)
@@ -105,12 +105,12 @@ def test_h13_both_seats_test_but_only_for_this_turns_losses():
     squads = ours("E5", lost=1, **hurt), ours("A1", **hurt), theirs("K5", lost=1, **hurt)
     table, tests = morale(*squads, dice=[6, 6])
     assert [test.squad for test in tests] == [0, 2]
-    assert of_type(play(table, 1, EndPhase()), MoraleTested) == []
+    assert of_type(table.play(1, EndPhase()), MoraleTested) == []
 
 
 def test_h13_pieces_killed_this_turn_bring_a_test():
     table, _ = hit_for(2, theirs("F5", pieces=4))
-    [test] = of_type(play(table, 0, EndPhase()), MoraleTested)
+    [test] = of_type(table.play(0, EndPhase()), MoraleTested)
     assert (test.squad, len(test.dice)) == (1, 2)
 
 

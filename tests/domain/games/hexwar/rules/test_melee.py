@@ -1,7 +1,7 @@
 import pytest
 
 from tests.support.hexwar import CAPTAIN, battle, go, moving, ours, shown, stages, theirs
-from tests.support.tables import broken_rule, of_type, play
+from tests.support.tables import of_type
 from turnlog_domain.games.hexwar.commands import (
     Charge,
     CounterCharge,
@@ -19,7 +19,7 @@ RESERVE = theirs("P13")
 
 def fight(*squads, **given):
     table = battle(*squads, phase="melee", **given)
-    return table, play(table, 0, Fight(0, 1))
+    return table, table.play(0, Fight(0, 1))
 
 
 def test_h10_a_charge_always_hits_with_its_charge_dice_and_one_melee_die():
@@ -40,8 +40,8 @@ def test_h10_only_pieces_in_contact_strike_in_a_charge():
 
 def test_h10_a_charge_has_normal_length_and_ends_in_contact():
     table = moving(ours("C5"), theirs("H5"))
-    assert broken_rule(table, 0, Charge("G5", 1)) == "H10"
-    assert broken_rule(table, 0, Charge("F5", 1)) == "H10"
+    assert table.refusal(0, Charge("G5", 1)).rule == "H10"
+    assert table.refusal(0, Charge("F5", 1)).rule == "H10"
 
 
 def test_h10_a_squad_may_walk_into_contact_instead_and_fight():
@@ -57,7 +57,7 @@ def test_h10_a_squad_may_walk_into_contact_instead_and_fight():
 def test_h10_a_counter_charge_that_passes_avoids_all_the_damage(answer, dice, wounds):
     table = moving(ours("C5", charge=1), theirs("F5", health=9, counter_charge=4), dice=dice)
     go(table, Charge("E5", 1))
-    play(table, 1, answer)
+    table.play(1, answer)
     assert (shown(table, 1).wounds, shown(table, 1).engaged) == (wounds, (0,))
 
 
@@ -86,16 +86,16 @@ def test_h11_the_survivors_strike_back_once():
 
 def test_h11_the_attacker_may_step_one_hex_even_out_of_contact():
     table, _ = fight(ours("E5"), theirs("F5"), dice=MISSES)
-    assert broken_rule(table, 0, StepTo("C5", "east")) == "H11"
-    play(table, 0, StepTo("D5", "east"))
+    assert table.refusal(0, StepTo("C5", "east")).rule == "H11"
+    table.play(0, StepTo("D5", "east"))
     assert (shown(table, 0).hexes, shown(table, 0).engaged) == (("D5",), ())
 
 
 def test_h11_in_version_1_the_step_stays_in_contact():
     table, _ = fight(ours("E5"), theirs("F5"), dice=MISSES, rules=1)
     assert list(table.legal(0)) == [Hold(), StepTo("E4", "east"), StepTo("E6", "east")]
-    assert broken_rule(table, 0, StepTo("D5", "east")) == "H11"
-    play(table, 0, StepTo("E6", "east"))
+    assert table.refusal(0, StepTo("D5", "east")).rule == "H11"
+    table.play(0, StepTo("E6", "east"))
     assert (shown(table, 0).hexes, shown(table, 0).engaged) == (("E6",), (1,))
 
 
@@ -108,10 +108,10 @@ def test_h11_a_victor_steps_freely_and_a_dead_attacker_not_at_all():
 
 def test_h6_h8_a_squad_fights_once_and_only_an_enemy_it_is_engaged_with():
     table = battle(ours("E5"), theirs("F5"), ours("O13"), RESERVE, phase="melee", dice=MISSES)
-    assert broken_rule(table, 0, Fight(0, 3)) == "H8"
-    play(table, 0, Fight(0, 1))
-    play(table, 0, Hold())
-    assert broken_rule(table, 0, Fight(0, 1)) == "H6"
+    assert table.refusal(0, Fight(0, 3)).rule == "H8"
+    table.play(0, Fight(0, 1))
+    table.play(0, Hold())
+    assert table.refusal(0, Fight(0, 1)).rule == "H6"
 
 
 @pytest.mark.parametrize(
@@ -141,4 +141,4 @@ def test_h11_a_long_weapon_reaches_an_enemy_that_it_does_not_touch(rules, target
 def test_h11_an_enemy_with_a_shorter_weapon_cannot_strike_back():
     pikes = ours("E5", melee={"hit": 4, "range": 2})
     table = battle(pikes, theirs("G5"), phase="melee", dice=[1])
-    assert len(stages(play(table, 0, Fight(0, 1)))) == 1
+    assert len(stages(table.play(0, Fight(0, 1)))) == 1

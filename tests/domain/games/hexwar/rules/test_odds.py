@@ -5,7 +5,7 @@ from fractions import Fraction
 import pytest
 
 from tests.support.hexwar import BOW, battle, ours, theirs
-from tests.support.tables import of_type, play
+from tests.support.tables import of_type
 from turnlog_domain.games.hexwar.commands import Shoot
 from turnlog_domain.games.hexwar.events import AttackRolled
 from turnlog_domain.games.hexwar.rules.odds import chance, odds_of
@@ -51,7 +51,8 @@ def test_the_games_own_rolls_agree_with_the_odds():
     frozen, counts = codec.freeze(start.state), Counter()
     for _ in range(shots):
         table = Table(start.game, codec.thaw(frozen, start.state.content), dice)
-        counts[of_type(play(table, 0, Shoot(0, 1)), AttackRolled)[0].damage] += 1
+        table.play(0, Shoot(0, 1))
+        counts[of_type(table.events, AttackRolled)[0].damage] += 1
     exact = odds_of(Attack(12, hit=2, forest=5, shield=6, pierce=2, wound=2, ward=5))
     for damage, share in distribution(exact).items():
         spread = (shots * share * (1 - share)) ** 0.5

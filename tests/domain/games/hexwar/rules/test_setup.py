@@ -1,7 +1,8 @@
 import pytest
 
 from tests.support.hexwar import GAME, HEAD_START, PLAIN, SHIPPED, pack_of, rows
-from tests.support.tables import broken_rule, of_type, opened, play
+from tests.support.tables import of_type
+from turnlog.testing import LocalMatch
 from turnlog_domain.games.hexwar.commands import Deploy, Face
 from turnlog_domain.games.hexwar.content.pack import Seat
 from turnlog_domain.games.hexwar.events import (
@@ -33,7 +34,9 @@ def faults(army, points=1250, content=PACK):
 
 def begun(*armies, dice=(6, 6, 6, 1, 1, 1), content=PACK, **options):
     seats = [{"army": army} for army in armies]
-    return opened("hexwar", seats, options={"map": "Plain"} | options, dice=dice, content=content)
+    return LocalMatch(
+        "hexwar", seats, options={"map": "Plain"} | options, dice=dice, content=content
+    )
 
 
 def deploy_all(table):
@@ -73,7 +76,8 @@ def test_h3_there_are_three_formats_and_the_smallest_is_the_default():
 @pytest.mark.parametrize(("points", "default", "table"), [(1250, 3, 3), (2500, 4, 5), (3500, 5, 7)])
 def test_h3_an_option_selects_the_larger_scale_of_command_points(points, default, table):
     for options, expected in (({}, default), ({"command_scale": "table"}, table)):
-        state = begun("Host", "Host", points=points, **options).state
+        army = ["Host"] * (points // 600)
+        state = begun(army, army, points=points, **options).state
         assert [army.command_points for army in state.armies] == [expected] * 2
 
 
@@ -93,14 +97,14 @@ def test_h25_a_list_has_one_faction_and_at_most_thirty_squads():
 def test_h25_a_factions_name_brings_its_ready_list_for_the_format():
     assert SHIPPED.ready() == {"army": ["Lantern League", "Fen Brood"]}
     seats = [{"army": "fen brood"}, {"army": "Lantern Column"}]
-    state = opened("hexwar", seats, options={"points": 2500}).state
+    state = LocalMatch("hexwar", seats, options={"points": 2500}).state
     assert [army.ready_list for army in state.armies] == ["Fen Warband", "Lantern Column"]
     assert faults("Tests") == ["Tests has no ready list of 1250 points"]
     assert faults(None) == ["is needed: the pack has no ready list of 1250 points"]
 
 
 def test_h25_a_map_and_lists_that_are_not_named_are_drawn_by_lot():
-    table = opened("hexwar", dice=(3, 2, 1))
+    table = LocalMatch("hexwar", dice=(3, 2, 1))
     assert of_type(table.events, FieldLaid)[0].map.name == "Broken Abbey"
     assert [army.ready_list for army in table.state.armies] == ["Fen Raid", "Lantern Patrol"]
 
@@ -132,10 +136,10 @@ def test_h5_the_higher_total_goes_first_and_a_six_or_a_pair_breaks_a_tie(dice, f
 
 def test_h5_a_squad_deploys_wholly_in_its_own_zone():
     table = begun("Block", "Host")
-    assert broken_rule(table, 0, Deploy("E3")) == "H5"
-    play(table, 0, Deploy("E2"))
-    assert broken_rule(table, 0, Face("north-east")) == "H2"
-    play(table, 0, Face("south-east"))
+    assert table.refusal(0, Deploy("E3")).rule == "H5"
+    table.play(0, Deploy("E2"))
+    assert table.refusal(0, Face("north-east")).rule == "H2"
+    table.play(0, Face("south-east"))
     assert table.state.squads[0].hexes == ("E2", "E1", "D2", "F1")
     assert {command.to[1:] for command in table.legal(1)} == {"12", "13"}
 

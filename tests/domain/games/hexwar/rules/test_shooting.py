@@ -1,7 +1,7 @@
 import pytest
 
 from tests.support.hexwar import BOW, battle, ours, shown, stages, theirs
-from tests.support.tables import broken_rule, of_type, play
+from tests.support.tables import of_type
 from turnlog_domain.games.hexwar.commands import Shoot
 from turnlog_domain.games.hexwar.events import AttackRolled, DamageTaken, ShotDeclared
 
@@ -12,11 +12,11 @@ SPARE = (ours("M11", shot=BOW), theirs("P11"))
 
 def shoot(*squads, **given):
     table = battle(*squads, phase="shooting", **given)
-    return table, play(table, 0, Shoot(0, 1))
+    return table, table.play(0, Shoot(0, 1))
 
 
 def refused(*squads, **given):
-    return broken_rule(battle(*squads, *SPARE, phase="shooting", **given), 0, Shoot(0, 1))
+    return battle(*squads, *SPARE, phase="shooting", **given).refusal(0, Shoot(0, 1)).rule
 
 
 def names(*squads, **given):
@@ -74,7 +74,7 @@ def test_h6_a_target_is_an_enemy_in_range_and_a_squad_shoots_once():
     assert refused(ARCHER, theirs("J5")) == "H6"
     assert refused(ARCHER, ours("F5")) == "H6"
     table, _ = shoot(ARCHER, theirs("I5", health=9), *SPARE)
-    assert broken_rule(table, 0, Shoot(0, 1)) == "H6"
+    assert table.refusal(0, Shoot(0, 1)).rule == "H6"
 
 
 @pytest.mark.parametrize("third", [theirs("B5"), ours("G5")])

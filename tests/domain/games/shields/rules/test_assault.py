@@ -1,8 +1,6 @@
 import pytest
 
-from tests.domain.games.playing import result
 from tests.support.shields import A1, A4, B1, B3, B4, asking, at, creatures, move, stack
-from tests.support.tables import broken_rule, play
 from turnlog_domain.games.shields import events
 from turnlog_domain.games.shields.commands import AttackGuardian, Pass, PickCreature, SpendStone
 from turnlog_domain.kernel.contract.outcome import Result
@@ -11,10 +9,10 @@ from turnlog_domain.kernel.contract.outcome import Result
 def assault(attackers, stones_on=(), **position):
     """Each creature meets a Guardian of vitality 15, which spends a stone on those named."""
     table = at(stack(0, B4, attackers), stack(1, A4), **position)
-    told = play(table, 0, AttackGuardian())
+    told = table.play(0, AttackGuardian())
     for card in attackers.split():
-        told += play(table, 0, PickCreature(card))
-        told += play(table, 1, SpendStone() if card in stones_on else Pass())
+        told += table.play(0, PickCreature(card))
+        told += table.play(1, SpendStone() if card in stones_on else Pass())
     return table, told
 
 
@@ -22,19 +20,19 @@ def assault(attackers, stones_on=(), **position):
     "attacker", [stack(0, A4), stack(0, B1), stack(0, B4, turned=True), stack(0, B4, shield=None)]
 )
 def test_s22_an_assault_takes_an_unturned_shield_on_the_enemys_centre(attacker):
-    assert broken_rule(at(attacker, stack(0, A1)), 0, AttackGuardian()) == "S22"
+    assert at(attacker, stack(0, A1)).refusal(0, AttackGuardian()).rule == "S22"
 
 
 def test_s22_a_shield_that_has_just_arrived_must_wait():
     table = at(stack(0, B3), stack(0, A1))
     move(table, 0, B3, B4)
-    assert broken_rule(table, 0, AttackGuardian()) == "S22"
+    assert table.refusal(0, AttackGuardian()).rule == "S22"
 
 
 def test_s22_the_guardian_falls_to_more_than_its_vitality_before_any_discard():
     table, told = assault("M8 M8", second={"trophies": ["Shield"] * 4})
     assert events.GuardianFell(1, 16, 15) in told
-    assert result(table) == Result((1, 2), (3, 3), "guardian")
+    assert table.result == Result((1, 2), (3, 3), "guardian")
     assert table.state.players[0].discards == []
 
 
@@ -61,8 +59,8 @@ def test_s22_creatures_that_the_guardian_did_not_beat_stay_and_their_shield_is_t
 
 def test_s22_only_vitality_counts_and_a_stone_cannot_be_borrowed():
     table = at(stack(0, B4, "Reaper Archer"), first={"hand": ["Doom"]}, second={"stones": 0})
-    play(table, 0, AttackGuardian())
+    table.play(0, AttackGuardian())
     assert table.legal(0) == [PickCreature("Archer"), PickCreature("Reaper")]
-    play(table, 0, PickCreature("Reaper"))
-    assert broken_rule(table, 1, SpendStone()) == "S22"
-    assert play(table, 1, Pass()) == [events.GuardianFought("Reaper", 0, beaten=True)]
+    table.play(0, PickCreature("Reaper"))
+    assert table.refusal(1, SpendStone()).rule == "S22"
+    assert table.play(1, Pass()) == [events.GuardianFought("Reaper", 0, beaten=True)]

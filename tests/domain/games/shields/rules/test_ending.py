@@ -1,6 +1,5 @@
 import pytest
 
-from tests.domain.games.playing import result, view
 from tests.support.shields import (
     A1,
     A2,
@@ -20,7 +19,6 @@ from tests.support.shields import (
     pass_window,
     stack,
 )
-from tests.support.tables import play
 from turnlog_domain.games.shields.commands import (
     AttackGuardian,
     DiscardCard,
@@ -34,15 +32,15 @@ FOUR_TROPHIES = {"trophies": ["Shield"] * 4}
 
 
 def verdict(table):
-    return result(table).ranks, result(table).reason
+    return table.result.ranks, table.result.reason
 
 
 def test_s25_six_lands_win_but_only_at_the_end_of_the_terrain_phase():
     table = at(stack(0, C2, "M1 M2"), stack(1, A4), terrain=[ground(0, A3), ground(0, B3)])
     move(table, 0, C2, C3)
-    assert (view(table).scores, table.over) == ((6, 0), False)
+    assert (table.view().scores, table.over) == ((6, 0), False)
     move(table, 1, A4)
-    play(table, 0, GiveUpCreature("M1", C3))
+    table.play(0, GiveUpCreature("M1", C3))
     assert verdict(table) == ((1, 2), "lands")
 
 
@@ -56,9 +54,9 @@ def test_s25_a_fifth_trophy_wins_at_once_and_a_fourth_does_not():
 
 def test_s25_a_failed_attack_on_the_guardian_can_give_the_fifth_trophy():
     table = at(stack(0, B4), stack(1, A4), second=FOUR_TROPHIES)
-    play(table, 0, AttackGuardian())
-    play(table, 0, PickCreature("M5"))
-    play(table, 1, Pass())
+    table.play(0, AttackGuardian())
+    table.play(0, PickCreature("M5"))
+    table.play(1, Pass())
     assert verdict(table) == ((2, 1), "trophies")
 
 
@@ -66,15 +64,15 @@ def test_s25_a_shield_used_as_terrain_or_discarded_from_the_hand_is_no_trophy():
     used = at(stack(0, A3), phase="terrain", terrain=[ground(1, A3, "Shield", face_down=True)])
     assert (used.state.players[0].trophies, used.state.players[1].unseen) == ([], ["Shield"])
     discarded = at(phase="organise", second={"hand": ["Shield"] * 8})
-    play(discarded, 1, DiscardCard("Shield"))
+    discarded.play(1, DiscardCard("Shield"))
     assert discarded.state.players[0].trophies == []
 
 
 def test_s25_if_both_reach_five_in_a_battle_the_defender_wins():
     table = fight("Reaper", "M9", first=FOUR_TROPHIES, second={"hand": ["Doom"], **FOUR_TROPHIES})
     pair(table, "Reaper", "M9")
-    play(table, 0, Pass())
-    play(table, 1, PlayCard("Doom"))
+    table.play(0, Pass())
+    table.play(1, PlayCard("Doom"))
     pass_window(table)
     assert [len(player.trophies) for player in table.state.players] == [5, 5]
     assert verdict(table) == ((2, 1), "trophies")
@@ -84,8 +82,8 @@ def test_s25_if_both_reach_five_outside_a_battle_it_is_a_draw():
     table = at(
         stack(0, A2), stack(1, A3), phase="terrain", first=FOUR_TROPHIES, second=FOUR_TROPHIES
     )
-    play(table, 0, GiveUpCreature("M5", A2))
-    play(table, 1, GiveUpCreature("M5", A3))
+    table.play(0, GiveUpCreature("M5", A2))
+    table.play(1, GiveUpCreature("M5", A3))
     assert verdict(table) == ((1, 1), "trophies")
 
 

@@ -1,8 +1,7 @@
 import pytest
 
-from tests.domain.games.playing import only
 from tests.support.shields import A2, A3, B2, B4, C1, C3, asking, at, fight, ground, pair, stack
-from tests.support.tables import of_type, play
+from tests.support.tables import of_type, only
 from turnlog_domain.games.shields import events
 from turnlog_domain.games.shields.commands import (
     AttackGuardian,
@@ -38,15 +37,15 @@ def test_s36_a_seat_whose_cards_are_no_use_is_still_asked():
 def test_s36_after_a_bribe_only_a_seat_that_could_bribe_back_is_asked(briber, question):
     table = fight(f"{briber} M1 M2", "Drunk M1 M2", hands=("Beer Plain", "Plain"), rules=2)
     pair(table, briber, "Drunk")
-    play(table, 0, PlayCard("Beer"))
+    table.play(0, PlayCard("Beer"))
     assert asking(table)[0] == question
 
 
 def beaten_defender(*others):
     table = fight("M5 M9", "M5", SPARE, stack(1, A3), stack(1, C3), *others, rules=2)
-    play(table, 0, PickCreature("M5"))
-    play(table, 0, Pass())
-    return table, play(table, 0, Pass())
+    table.play(0, PickCreature("M5"))
+    table.play(0, Pass())
+    return table, table.play(0, Pass())
 
 
 def test_s36_the_only_way_out_is_taken_unasked():
@@ -61,8 +60,8 @@ def test_s36_a_loser_is_asked_if_only_it_knows_that_a_way_out_is_full():
 
 def test_s36_a_guardian_with_no_stone_meets_a_last_creature_unasked():
     table = at(stack(0, B4, "M9 M8"), second={"stones": 0}, rules=2)
-    play(table, 0, AttackGuardian())
-    told = play(table, 0, PickCreature("M9"))
+    table.play(0, AttackGuardian())
+    told = table.play(0, PickCreature("M9"))
     assert len(of_type(told, events.GuardianFought)) == 2
     assert table.state.verdict.reason == "guardian"
 

@@ -1,6 +1,5 @@
 import pytest
 
-from tests.domain.games.playing import only, view
 from tests.support.shields import (
     A3,
     B2,
@@ -18,7 +17,7 @@ from tests.support.shields import (
     settling,
     stack,
 )
-from tests.support.tables import broken_rule, play
+from tests.support.tables import only
 from turnlog_domain.games.shields import events
 from turnlog_domain.games.shields.commands import (
     AddRanged,
@@ -38,7 +37,7 @@ def settle(first, second, plays=(None, None), **position):
     if not any(plays):
         return settling(pass_window(table))
     for seat, card in enumerate(plays):
-        play(table, seat, PlayCard(card) if card else Pass())
+        table.play(seat, PlayCard(card) if card else Pass())
     return settling(pass_window(table))
 
 
@@ -53,7 +52,7 @@ def test_s16_the_colour_bonus_counts_against_one_class(hunter, prey, other):
 def test_s16_the_colour_bonus_counts_in_primary_match_ups_only():
     table = fight(["Mortal Hunter", "Mortal Hunter"], "E10")
     match_up(table, "Mortal Hunter", "E10")
-    told = play(table, 0, AttackSecondary("Mortal Hunter", 0))
+    told = table.play(0, AttackSecondary("Mortal Hunter", 0))
     assert only(told, events.SecondaryAttacked).pressure == 10
     assert only(told, events.BattleResolved).totals == (5, 10)
 
@@ -74,9 +73,9 @@ def test_s17_seats_are_asked_in_turn_attacker_first_until_both_pass():
         (0, Pass()),
     ):
         assert asking(table) == ("Window", [seat])
-        play(table, seat, command)
-    assert view(table).battle.strengths == (5, 11)
-    assert settling(play(table, 1, Pass())).strengths == (5, 11)
+        table.play(seat, command)
+    assert table.view().battle.strengths == (5, 11)
+    assert settling(table.play(1, Pass())).strengths == (5, 11)
 
 
 def test_s17_the_attacker_is_asked_first_whichever_seat_it_is():
@@ -90,8 +89,8 @@ def test_s17_the_attacker_is_asked_first_whichever_seat_it_is():
 def test_s17_a_ranged_attacker_helps_one_match_up_takes_none_and_counts():
     table = fight("M5 M5 Archer", "M7 M7")
     pair(table, "M5", "M7")
-    assert broken_rule(table, 0, AddRanged("M5")) == "S17"
-    play(table, 0, AddRanged("Archer"))
+    assert table.refusal(0, AddRanged("M5")).rule == "S17"
+    table.play(0, AddRanged("Archer"))
     assert settling(pass_window(table)).strengths == (8, 7)
     assert table.legal(0) == [PickCreature("M5")]
     told = match_up(table, "M5", "M7")
@@ -102,7 +101,7 @@ def test_s17_a_ranged_attacker_helps_one_match_up_takes_none_and_counts():
 def test_s17_a_bribed_creature_goes_to_its_owners_hand_before_its_text_and_does_not_count():
     table = fight("M9", "Reaper", hands=("Gold", ""))
     pair(table, "M9", "Reaper")
-    play(table, 0, PlayCard("Gold"))
+    table.play(0, PlayCard("Gold"))
     assert only(pass_window(table), events.BattleResolved).totals == (9, 0)
     assert [(p.hand, p.discards) for p in table.state.players] == [([], ["Gold"]), (["Reaper"], [])]
 
@@ -111,23 +110,23 @@ def test_s17_only_the_enemy_of_the_pair_is_bribed_and_only_to_its_taste():
     table = fight("M1 Drunk", "Drunk Reaper", hands=("Beer Charm", ""))
     match_up(table, "M1", "Drunk")
     pair(table, "Drunk", "Reaper")
-    assert broken_rule(table, 0, PlayCard("Beer")) == "S17"
-    assert broken_rule(table, 0, PlayCard("Charm")) == "S17"
+    assert table.refusal(0, PlayCard("Beer")).rule == "S17"
+    assert table.refusal(0, PlayCard("Charm")).rule == "S17"
 
 
 def test_s17_the_creature_that_faced_a_bribed_one_has_no_primary_opponent():
     table = fight("M5", "Drunk M4", hands=("Beer", ""))
     pair(table, "M5", "Drunk")
-    play(table, 0, PlayCard("Beer"))
+    table.play(0, PlayCard("Beer"))
     pass_window(table)
-    assert only(play(table, 1, AttackSecondary("M4", 0)), events.SecondaryAttacked).pressure == 4
+    assert only(table.play(1, AttackSecondary("M4", 0)), events.SecondaryAttacked).pressure == 4
 
 
 @pytest.mark.parametrize("card", ["Boost", "Amulet"])
 def test_s17_spells_and_items_are_discarded_after_use(card):
     table = fight("M5 M5", "M5 M5", hands=(card, ""))
     pair(table, "M5", "M5")
-    play(table, 0, PlayCard(card))
+    table.play(0, PlayCard(card))
     pass_window(table)
     assert (table.state.players[0].hand, table.state.players[0].discards) == ([], [card])
     assert settling(match_up(table, "M5", "M5")).strengths == (5, 5)
@@ -176,10 +175,10 @@ def test_s30_protection_stops_destruction_but_not_a_stronger_opponent():
 def test_s31_after_a_bribe_only_a_bribe_on_the_other_creature_can_follow():
     table = fight("Drunk", "Drunk Archer", hands=("Beer Beer", "Beer Doom"))
     pair(table, "Drunk", "Drunk")
-    play(table, 0, PlayCard("Beer"))
+    table.play(0, PlayCard("Beer"))
     assert table.legal(1) == [Pass(), PlayCard("Beer")]
-    assert view(table).battle.strengths is None
-    play(table, 1, PlayCard("Beer"))
+    assert table.view().battle.strengths is None
+    table.play(1, PlayCard("Beer"))
     assert table.legal(0) == [Pass()]
 
 
@@ -194,8 +193,8 @@ def test_s32_beginners_keep_commanders_ranged_attackers_terrain_spells_and_bribe
     )
     pair(table, "M5", "Drunk")
     for command in (AddRanged("Archer"), PlayCard("Boost")):
-        play(table, 0, command)
-        play(table, 1, Pass())
-    assert view(table).battle.strengths == (13, 9)
+        table.play(0, command)
+        table.play(1, Pass())
+    assert table.view().battle.strengths == (13, 9)
     assert table.state.players[1].discards == ["M1"]
     assert PlayCard("Beer") in table.legal(0)

@@ -1,6 +1,5 @@
 import pytest
 
-from tests.domain.games.playing import view
 from tests.support.shields import (
     A1,
     A2,
@@ -23,7 +22,6 @@ from tests.support.shields import (
     pick_no_commanders,
     stack,
 )
-from tests.support.tables import broken_rule
 from turnlog_domain.games.shields import events
 from turnlog_domain.games.shields.commands import MoveShield, Pass
 
@@ -34,7 +32,7 @@ def initiative(first, second, **how):
 
 
 def tops(table):
-    return [player.top for player in view(table).players]
+    return [player.top for player in table.view().players]
 
 
 @pytest.mark.parametrize(("first", "second", "mover"), [("M6", "M5", 0), ("M5", "M6", 1)])
@@ -69,21 +67,21 @@ def test_s10_seats_alternate_until_every_shield_is_turned():
     table = at(stack(0, A1), stack(0, B1), stack(0, C1), stack(1, A4))
     for seat, origin in ((0, A1), (1, A4), (0, B1), (0, C1)):
         assert asking(table) == ("Move", [seat])
-        assert view(table).to_move == seat
+        assert table.view().to_move == seat
         move(table, seat, origin)
     assert table.state.round == 2
 
 
 def test_s10_a_shield_is_turned_once_and_there_is_no_passing():
     table = at(stack(0, A1), stack(0, C1))
-    assert broken_rule(table, 0, Pass()) == "S10"
+    assert table.refusal(0, Pass()).rule == "S10"
     move(table, 0, A1, B1)
-    assert broken_rule(table, 0, MoveShield(B1, (A1,))) == "S10"
+    assert table.refusal(0, MoveShield(B1, (A1,))).rule == "S10"
 
 
 def test_s10_creatures_without_a_shield_do_not_move():
     table = at(stack(0, A1, shield=None), stack(0, C1))
-    assert broken_rule(table, 0, MoveShield(A1, (A2,))) == "S10"
+    assert table.refusal(0, MoveShield(A1, (A2,))).rule == "S10"
 
 
 def test_s11_a_shield_takes_its_creatures_up_to_two_steps():
@@ -97,7 +95,7 @@ def test_s11_a_shield_takes_its_creatures_up_to_two_steps():
 
 @pytest.mark.parametrize("path", [(B2,), (C1,), (B1, C1, C2), (B1, A1), ((-1, 0),)])
 def test_s11_a_move_has_no_diagonal_jump_third_step_or_return(path):
-    assert broken_rule(at(stack(0, A1)), 0, MoveShield(A1, path)) == "S11"
+    assert at(stack(0, A1)).refusal(0, MoveShield(A1, path)).rule == "S11"
 
 
 @pytest.mark.parametrize(
@@ -113,21 +111,21 @@ def test_s11_a_shield_stops_on_ground_that_is_not_its_own_and_at_an_enemy(
     origin, path, others, terrain
 ):
     table = at(stack(0, origin), *others, terrain=terrain)
-    assert broken_rule(table, 0, MoveShield(origin, path)) == "S11"
+    assert table.refusal(0, MoveShield(origin, path)).rule == "S11"
     assert MoveShield(origin, path[:1]) in table.legal(0)
 
 
 def test_s11_a_friendly_shield_is_passed_but_never_joined():
     table = at(stack(0, A1), stack(0, B1, "M7"), stack(0, A2))
-    assert broken_rule(table, 0, MoveShield(A1, (B1,))) == "S11"
-    assert broken_rule(table, 0, MoveShield(A1, (A2, A3))) == "S11"
+    assert table.refusal(0, MoveShield(A1, (B1,))).rule == "S11"
+    assert table.refusal(0, MoveShield(A1, (A2, A3))).rule == "S11"
     move(table, 0, A1, B1, C1)
     assert (creatures(table, 0, B1), creatures(table, 0, C1)) == (["M7"], ["M5"])
 
 
 def test_s11_a_shield_takes_up_unshielded_creatures_if_there_is_room():
     table = at(stack(0, B1, "M20"), stack(0, A1, "M10", None), stack(0, C1, "M11", None))
-    assert broken_rule(table, 0, MoveShield(B1, (C1,))) == "S7"
+    assert table.refusal(0, MoveShield(B1, (C1,))).rule == "S7"
     move(table, 0, B1, A1)
     assert creatures(table, 0, A1) == ["M10", "M20"]
 

@@ -21,7 +21,6 @@ from tests.support.shields import (
     pick_no_commanders,
     stack,
 )
-from tests.support.tables import broken_rule, play
 from turnlog_domain.games.shields import events
 from turnlog_domain.games.shields.commands import MoveShield, Pass, PlayCard, Retreat
 
@@ -33,7 +32,7 @@ def defender_loses(*others, **position):
     """Seat 1 has lost the battle for B3, with an M5 left."""
     table = fight("M5 M9", "M5", SPARE, *others, **position)
     match_up(table, "M5", "M5")
-    return table, play(table, 0, Pass())
+    return table, table.play(0, Pass())
 
 
 def attacker_loses(*others, rules=None):
@@ -49,8 +48,8 @@ def attacker_loses(*others, rules=None):
 def test_s20_the_defender_chooses_an_orthogonal_neighbour_that_it_owns():
     table, _ = defender_loses()
     assert table.legal(1) == [Retreat(A3), Retreat(C3), Retreat(B4)]
-    assert broken_rule(table, 1, Retreat(A4)) == "S20"
-    play(table, 1, Retreat(C3))
+    assert table.refusal(1, Retreat(A4)).rule == "S20"
+    table.play(1, Retreat(C3))
     assert (creatures(table, 1, B3), creatures(table, 1, C3)) == (None, ["M5"])
 
 
@@ -66,12 +65,12 @@ def test_s20_the_defender_chooses_an_orthogonal_neighbour_that_it_owns():
 )
 def test_s20_a_refuge_has_no_enemy_card_no_shield_and_room(others, terrain):
     table, _ = defender_loses(*others, terrain=terrain)
-    assert broken_rule(table, 1, Retreat(A3)) == "S20"
+    assert table.refusal(1, Retreat(A3)).rule == "S20"
 
 
 def test_s20_a_retreating_shield_takes_up_its_own_creatures_and_is_not_turned():
     table, _ = defender_loses(stack(1, B4, "M25", None))
-    play(table, 1, Retreat(B4))
+    table.play(1, Retreat(B4))
     assert creatures(table, 1, B4) == ["M25", "M5"]
     assert MoveShield(B4, ()) in table.legal(1)
 
@@ -79,8 +78,8 @@ def test_s20_a_retreating_shield_takes_up_its_own_creatures_and_is_not_turned():
 def test_s20_the_attacker_chooses_a_neighbour_that_it_owns_or_where_it_set_out():
     table, _ = attacker_loses(SPARE)
     assert table.legal(0) == [Retreat(A2), Retreat(A1), Retreat(B3)]
-    assert broken_rule(table, 0, Retreat(B2)) == "S20"
-    play(table, 0, Retreat(B3))
+    assert table.refusal(0, Retreat(B2)).rule == "S20"
+    table.play(0, Retreat(B3))
     assert table.state.players[0].stacks[B3].turned
 
 
@@ -119,7 +118,7 @@ def test_s21_beaten_defenders_with_no_shield_are_discarded_though_there_is_a_ref
     move(table, 0, A3, A4)
     pick_no_commanders(table)
     match_up(table, "M5", "M5")
-    play(table, 0, Pass())
+    table.play(0, Pass())
     assert (table.state.players[1].discards, table.state.players[1].stacks) == (["M5"], {})
     assert table.state.players[0].trophies == []
 
@@ -127,7 +126,7 @@ def test_s21_beaten_defenders_with_no_shield_are_discarded_though_there_is_a_ref
 def test_s21_even_a_winners_empty_shield_is_a_trophy():
     table = fight("Drunk", "Drunk", hands=("Beer", "Beer"))
     pair(table, "Drunk", "Drunk")
-    play(table, 0, PlayCard("Beer"))
-    play(table, 1, PlayCard("Beer"))
+    table.play(0, PlayCard("Beer"))
+    table.play(1, PlayCard("Beer"))
     assert events.BattleResolved(B3, (0, 0), 1) in pass_window(table)
     assert [player.trophies for player in table.state.players] == [["Shield"], ["Shield"]]

@@ -2,9 +2,9 @@ from collections import Counter
 
 import pytest
 
-from tests.domain.games.playing import only, random_play, view
 from tests.support.shields import A2, A3, A4, CONTENT, asking, at, ground, stack
-from tests.support.tables import broken_rule, of_type, opened, play
+from tests.support.tables import of_type, only
+from turnlog.testing import LocalMatch
 from turnlog_domain.games.shields import events
 from turnlog_domain.games.shields.commands import KeepHand, Redraw
 from turnlog_domain.games.shields.content.pack import Seat
@@ -12,7 +12,7 @@ from turnlog_domain.kernel.log.records import KERNEL
 
 
 def start(*seats, **how):
-    return opened("shields", seats, content=CONTENT, **how)
+    return LocalMatch("shields", seats, content=CONTENT, **how)
 
 
 def faults(**brings):
@@ -48,12 +48,12 @@ def test_s1_every_broken_limit_is_named():
     ],
 )
 def test_s1_a_seat_has_a_guardian_and_its_stones(brings, guardian, stones):
-    player = view(start(brings, {})).players[0]
+    player = start(brings, {}).view().players[0]
     assert (player.guardian.name, player.stones) == (guardian, stones)
 
 
 def test_s2_six_lands_lie_between_two_rows_of_strongholds():
-    board = view(start({}, {})).board
+    board = start({}, {}).view().board
     rows = [(0, "stronghold"), (0, "land"), (1, "land"), (1, "stronghold")]
     assert [(place.space, place.home, place.kind) for place in board] == [
         ((row, column), *rows[row]) for row in range(4) for column in range(3)
@@ -64,19 +64,19 @@ def test_s3_each_seat_draws_twelve_from_its_own_shuffled_deck():
     player = start({"deck": "Mixed"}, {}).state.players[0]
     assert len(player.hand) == 12
     assert Counter(player.hand + player.deck) == {"Shield": 25, "Plain": 25, "M5": 5}
-    assert player.deck != start({"deck": "Mixed"}, {}, key=b"other").state.players[0].deck
+    assert player.deck != start({"deck": "Mixed"}, {}, seed="other").state.players[0].deck
 
 
 def test_s3_both_seats_are_asked_but_only_a_hand_with_no_shield_is_redrawn():
     table = start({"deck": "55 Shield"}, {"deck": "Shieldless"})
     assert asking(table) == ("OfferRedraw", [0, 1])
-    assert broken_rule(table, 0, Redraw()) == "S3"
+    assert table.refusal(0, Redraw()).rule == "S3"
     assert table.legal(1) == [KeepHand(), Redraw()]
 
 
 def test_s3_a_redraw_costs_a_stone_and_is_allowed_once():
     table = start({"deck": "Shieldless"}, {})
-    told = play(table, 0, Redraw())
+    told = table.play(0, Redraw())
     player = table.state.players[0]
     assert only(told, events.DeckShuffled).count == 55
     assert (len(player.hand), len(player.deck), player.stones) == (12, 43, 3)
@@ -84,7 +84,7 @@ def test_s3_a_redraw_costs_a_stone_and_is_allowed_once():
 
 
 def test_s3_there_is_no_redraw_without_a_stone():
-    assert broken_rule(at(phase="redraw", first={"stones": 0}), 0, Redraw()) == "S3"
+    assert at(phase="redraw", first={"stones": 0}).refusal(0, Redraw()).rule == "S3"
 
 
 @pytest.mark.parametrize(
@@ -155,9 +155,9 @@ def cards_of(state, seat):
     return Counter(found + state.players[1 - seat].trophies)
 
 
-@pytest.mark.parametrize("seed", [b"a", b"b", b"c"])
+@pytest.mark.parametrize("seed", "abc")
 def test_every_card_is_always_in_exactly_one_place(seed):
-    table = opened("shields", key=seed)
+    table = LocalMatch("shields", seed=seed)
     decks = [cards_of(table.state, seat) for seat in (0, 1)]
-    for _ in random_play(table, seed):
+    for _ in table.moves():
         assert [cards_of(table.state, seat) for seat in (0, 1)] == decks

@@ -2,8 +2,7 @@ from collections import Counter
 
 import pytest
 
-from tests.domain.games.playing import view
-from tests.support.tables import of_type, opened
+from tests.support.tables import of_type
 from tests.support.tiles import (
     A1,
     A3,
@@ -33,6 +32,7 @@ from tests.support.tiles import (
     spy,
     traitor,
 )
+from turnlog.testing import LocalMatch
 from turnlog_domain.games.tiles import events
 from turnlog_domain.kernel import Timed
 
@@ -101,10 +101,10 @@ def test_t14_on_one_card_the_phantom_resolves_last():
 @pytest.mark.parametrize("ability", [spy(), traitor(), phantom()])
 def test_t14_nobody_acts_until_a_counter_at_zero_has_resolved(ability):
     table = at(on(A1, 1, 5, ability))
-    table.play(0, placing(table, D3))
+    table.send(0, placing(table, D3))
     assert isinstance(table.step, Timed)
-    assert table.objection(1, placing(table, D1)).code == "not_your_turn"
-    table.resolve()
+    assert table.refusal(1, placing(table, D1)).code == "not_your_turn"
+    table.wait(0)
     assert table.waiting == (1,)
 
 
@@ -121,7 +121,7 @@ def test_t15_a_shadow_cannot_be_flipped_until_its_rounds_are_over(rounds):
 
 
 def test_t15_a_generated_shadow_rarely_lasts_two_rounds():
-    players = [opened("tiles", key=bytes([key])).state.players[0] for key in range(100)]
+    players = [LocalMatch("tiles", seed=str(key)).state.players[0] for key in range(100)]
     abilities = [a for player in players for c in player.hand + player.deck for a in c.abilities]
     rounds = Counter(ability.rounds for ability in abilities if ability.type == "Shadow")
     assert set(rounds) == {1, 2}
@@ -177,4 +177,4 @@ def test_t25_a_phantom_fights_as_usual_and_leaves_after_its_rounds():
 def test_t25_a_phantom_goes_to_the_discards_of_the_seat_that_played_it():
     table = at(on(A1, 0, 7, phantom(), played_by=1))
     place(table, D3)
-    assert [len(player.discards) for player in view(table).players] == [0, 1]
+    assert [len(player.discards) for player in table.view().players] == [0, 1]

@@ -1,6 +1,5 @@
 import pytest
 
-from tests.domain.games.playing import view
 from tests.support.tables import of_type
 from tests.support.tiles import (
     A1,
@@ -197,7 +196,7 @@ def test_t23_a_sages_gains_count_against_a_renegade():
 
 def test_t24_a_vampire_drains_orthogonal_neighbours_of_another_colour():
     table = at(on(B2, 0, 5, VAMPIRE), on(B1, 1), on(C2, 0), on(A1, 1), on(D2, 1))
-    assert [tile.values[0] for tile in view(table).board] == [5, 4, 5, 5, 5]
+    assert [tile.values[0] for tile in table.view().board] == [5, 4, 5, 5, 5]
 
 
 def test_t24_the_drain_follows_the_vampires_present_colour():
@@ -225,4 +224,4 @@ def test_t24_two_sides_drained_to_zero_tie():
 
 def test_t24_a_vampire_drains_a_shadow_and_another_vampire():
     table = at(on(A1, 0, 5, VAMPIRE), on(B1, 1, 5, VAMPIRE), on(A2, 1, 5, shadow()))
-    assert [tile.values[0] for tile in view(table).board] == [4, 4, 4]
+    assert [tile.values[0] for tile in table.view().board] == [4, 4, 4]

@@ -1,7 +1,5 @@
 import pytest
 
-from tests.domain.games.playing import retire, view
-from tests.support.tables import broken_rule, play
 from tests.support.tiles import (
     A1,
     A2,
@@ -29,16 +27,16 @@ from tests.support.tiles import (
     wall,
 )
 from turnlog_domain.games.tiles.commands import Pass, PlaceCard
+from turnlog_domain.kernel.match.commands import Resign
 
 
 def allowed(table, *abilities):
-    """The cells that `legal` lists for a low card, which must be those that are not refused."""
+    """The cells that `legal` lists for a low card, which is refused on any other."""
     name = placing(table, A1, 5, *abilities).card
     seat = table.state.to_move
-    cells = {
-        cell for cell in table.state.grid.cells if not table.objection(seat, PlaceCard(name, cell))
-    }
-    assert cells == open_cells(table, PlaceCard(name, A1))
+    cells = open_cells(table, PlaceCard(name, A1))
+    for cell in set(table.state.grid.cells) - cells:
+        table.refusal(seat, PlaceCard(name, cell))
     return cells
 
 
@@ -49,8 +47,8 @@ def is_free(table, *abilities):
 def test_t21_the_next_seat_places_beside_the_magnet():
     table = at(on(B1, 1))
     place(table, B2, 1, MAGNET)
-    assert allowed(table) == set(view(table).pull) == {A2, C2, B3}
-    assert broken_rule(table, 1, placing(table, A1)) == "T21"
+    assert allowed(table) == set(table.view().pull) == {A2, C2, B3}
+    assert table.refusal(1, placing(table, A1)).rule == "T21"
 
 
 def test_t21_no_other_ability_binds():
@@ -104,7 +102,7 @@ def test_t21_a_magnet_binds_for_one_turn_whatever_the_seat_does(turn):
 def test_t21_a_pass_uses_up_the_magnet():
     table = at(hands=[])
     place(table, B2, 5, MAGNET)
-    play(table, 1, Pass())
+    table.play(1, Pass())
     assert is_free(table)
 
 
@@ -144,6 +142,6 @@ def test_t23_a_renegade_ignores_a_magnet_but_frees_no_other_card():
 def test_t30_a_magnet_passes_on_when_the_seat_that_it_binds_leaves():
     table = at(mode=FOUR)
     place(table, A1, 5, MAGNET)
-    retire(table, 1)
+    table.play(1, Resign())
     assert table.waiting == (2,)
     assert allowed(table) == {B1, A2}

@@ -2,8 +2,7 @@ from collections import Counter
 
 import pytest
 
-from tests.domain.games.playing import as_json, view
-from tests.support.tables import broken_rule, of_type, opened, play
+from tests.support.tables import as_json, of_type
 from tests.support.tiles import (
     A1,
     FOUR,
@@ -24,6 +23,7 @@ from tests.support.tiles import (
     traitor,
     wall,
 )
+from turnlog.testing import LocalMatch
 from turnlog_domain.games.tiles import events
 from turnlog_domain.games.tiles.board import GRIDS
 from turnlog_domain.games.tiles.commands import KeepHand, PlaceCard, TakeNewHand
@@ -32,13 +32,13 @@ from turnlog_domain.games.tiles.content.pack import Seat
 from turnlog_domain.kernel import FaultsError, parse
 from turnlog_domain.kernel.match.seating import lay
 
-KEYS = [bytes([number]) for number in range(12)]
+KEYS = [str(number) for number in range(12)]
 PLAIN = card(3)
 
 
-def dealt(mode="3x4", key=b"", seat=None, **options):
+def dealt(mode="3x4", key="", seat=None, **options):
     seats = [seat or {}] * GRIDS[mode].seats
-    return opened("tiles", seats, options={"mode": mode, **options}, key=key)
+    return LocalMatch("tiles", seats, options={"mode": mode, **options}, seed=key)
 
 
 def cards_of(table, seat=0):
@@ -60,13 +60,13 @@ def faults_of(seat):
     [("3x4", 3, 4, [24] * 2), ("4x5", 4, 5, [40] * 2), (FOUR, 4, 5, [20] * 4)],
 )
 def test_t1_a_mode_fixes_the_board_the_seats_and_the_decks(mode, rows, columns, decks):
-    start = view(dealt(mode))
+    start = dealt(mode).view()
     assert (start.rows, start.columns) == (rows, columns)
     assert [player.hand + player.deck for player in start.players] == decks
 
 
 def test_t1_the_default_mode_is_3x4():
-    assert view(opened("tiles")).mode == "3x4"
+    assert LocalMatch("tiles").view().mode == "3x4"
 
 
 @pytest.mark.parametrize(("mode", "seats"), [("3x4", 4), ("4x5", 4), (FOUR, 2)])
@@ -78,13 +78,13 @@ def test_t1_a_mode_takes_only_its_own_number_of_seats(mode, seats):
 @pytest.mark.parametrize("cell", [(3, 0), (0, 4), (-1, 0), (3, 2)])
 def test_t1_a_cell_is_a_row_and_a_column_from_the_top_left(cell):
     table = at()
-    assert broken_rule(table, 0, placing(table, cell)) == "T1"
+    assert table.refusal(0, placing(table, cell)).rule == "T1"
     place(table, (2, 3))
     assert colours(table) == ["....", "....", "...0"]
 
 
 def test_t2_a_view_shows_a_cards_level_sides_and_sum():
-    (face,) = view(at(hands=[[card((1, 2, 3, 9), level=2)]]), 0).hand
+    (face,) = at(hands=[[card((1, 2, 3, 9), level=2)]]).view(0).hand
     assert (face.level, face.sides, face.sum) == (2, (1, 2, 3, 9), 15)
 
 
@@ -156,7 +156,7 @@ def test_t3_the_default_level_deals_every_ability_in_every_deck(mode):
 def test_t3_without_abilities_there_are_only_plain_low_cards_and_no_walls():
     table = dealt(abilities=False, seat={"level": 10})
     assert {(each.level <= 3, each.abilities) for each in cards_of(table)} == {(True, ())}
-    assert view(table).walls == ()
+    assert table.view().walls == ()
     with pytest.raises(FaultsError, match="T3"):
         dealt(abilities=False, walls=1)
 
@@ -193,23 +193,23 @@ def test_two_cards_of_a_deck_cannot_share_an_id():
 
 def test_t4_every_seat_draws_six_and_all_decide_at_the_same_time():
     table = dealt(FOUR)
-    assert [player.hand for player in view(table).players] == [6] * 4
+    assert [player.hand for player in table.view().players] == [6] * 4
     assert list(table.waiting) == [0, 1, 2, 3]
-    hand = view(table, 2).hand
-    play(table, 2, KeepHand())
+    hand = table.view(2).hand
+    table.play(2, KeepHand())
     assert list(table.waiting) == [0, 1, 3]
-    assert view(table, 2).hand == hand
+    assert table.view(2).hand == hand
 
 
 def test_t4_a_new_hand_must_be_kept():
     table = dealt()
-    old = view(table, 0).hand
-    play(table, 0, TakeNewHand())
-    assert len(view(table, 0).hand) == 6
-    assert view(table, 0).hand != old
-    assert table.objection(0, TakeNewHand()).code == "not_your_turn"
-    play(table, 1, KeepHand())
-    assert broken_rule(table, table.waiting[0], TakeNewHand()) == "T4"
+    old = table.view(0).hand
+    table.play(0, TakeNewHand())
+    assert len(table.view(0).hand) == 6
+    assert table.view(0).hand != old
+    assert table.refusal(0, TakeNewHand()).code == "not_your_turn"
+    table.play(1, KeepHand())
+    assert table.refusal(table.waiting[0], TakeNewHand()).rule == "T4"
 
 
 def test_t4_the_old_hand_is_shuffled_back_before_the_new_one_is_drawn():
@@ -217,7 +217,7 @@ def test_t4_the_old_hand_is_shuffled_back_before_the_new_one_is_drawn():
     for key in KEYS:
         table = dealt(key=key)
         before = cards_of(table)
-        play(table, 0, TakeNewHand())
+        table.play(0, TakeNewHand())
         assert Counter(cards_of(table)) == Counter(before)
         came_back += len(set(before[:6]) & set(cards_of(table)[:6]))
     assert came_back > 0
@@ -225,7 +225,7 @@ def test_t4_the_old_hand_is_shuffled_back_before_the_new_one_is_drawn():
 
 def test_t4_no_card_is_placed_until_every_hand_is_settled():
     table = dealt()
-    assert broken_rule(table, 0, PlaceCard(view(table, 0).hand[0].id, A1)) == "T4"
+    assert table.refusal(0, PlaceCard(table.view(0).hand[0].id, A1)).rule == "T4"
 
 
 @pytest.mark.parametrize(
@@ -233,7 +233,7 @@ def test_t4_no_card_is_placed_until_every_hand_is_settled():
     [("3x4", None, 2), ("4x5", None, 4), (FOUR, None, 4), ("3x4", 0, 0), ("3x4", 17, 17)],
 )
 def test_t5_the_number_of_walls_is_an_option(mode, asked, laid):
-    walls = view(dealt(mode, walls=asked)).walls
+    walls = dealt(mode, walls=asked).view().walls
     assert len(set(walls)) == laid
     assert all(abs(a[0] - b[0]) + abs(a[1] - b[1]) == 1 for a, b in walls)
 
@@ -244,7 +244,7 @@ def test_t5_there_are_no_more_walls_than_edges():
 
 
 def test_t5_the_walls_and_the_first_seat_are_drawn_by_lot():
-    starts = [view(dealt(FOUR, bytes([number]))) for number in range(30)]
+    starts = [dealt(FOUR, str(number)).view() for number in range(30)]
     assert {start.to_move for start in starts} == {0, 1, 2, 3}
     assert len({start.walls for start in starts}) > 20
 

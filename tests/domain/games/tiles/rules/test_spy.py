@@ -1,7 +1,5 @@
 import pytest
 
-from tests.domain.games.playing import result, view
-from tests.support.tables import broken_rule
 from tests.support.tiles import (
     A1,
     A2,
@@ -46,7 +44,7 @@ def test_t20_a_spy_fights_only_when_it_is_revealed():
 def test_t20_a_spy_is_sacrificed_only_once_it_is_face_up():
     table = at(on(A1, 0, 5, spy()))
     command = placing(table, A1, level=4)
-    assert broken_rule(table, 0, command) == "T20"
+    assert table.refusal(0, command).rule == "T20"
     idle(table, 2)
     assert open_cells(table, command) == {A1}
 
@@ -59,15 +57,15 @@ def test_t20_a_spy_is_flipped_only_once_it_is_face_up_even_by_a_renegade():
 
 def test_t20_a_spy_joins_the_running_score_when_it_is_revealed():
     table = at(on(A1, 1, 5, spy()))
-    assert view(table).scores == (0, 0)
+    assert table.view().scores == (0, 0)
     idle(table)
-    assert view(table).scores == (0, 1)
+    assert table.view().scores == (0, 1)
 
 
 def test_t20_a_spy_that_is_face_down_at_the_end_stays_so_and_counts_for_nobody():
     table = at(on(A1, 1, 5, spy()), *all_but(A1, D3))
     place(table, D3)
-    assert result(table).scores == (1, 10)
+    assert table.result.scores == (1, 10)
     assert shown(table, A1).values is None
 
 

@@ -1,7 +1,5 @@
 import pytest
 
-from tests.domain.games.playing import view
-from tests.support.tables import broken_rule
 from tests.support.tiles import (
     A1,
     A2,
@@ -43,7 +41,7 @@ def test_t22_with_four_seats_a_traitor_takes_the_next_seats_colour(seat, colour)
 
 def test_t22_only_the_seat_whose_colour_a_traitor_shows_may_sacrifice_it():
     table = at(on(A1, 1, 5, traitor(3), played_by=0))
-    assert broken_rule(table, 0, placing(table, A1, level=4)) == "T7"
+    assert table.refusal(0, placing(table, A1, level=4)).rule == "T7"
     idle(table)
     assert open_cells(table, placing(table, A1, level=4)) == {A1}
 
@@ -57,7 +55,7 @@ def test_t22_a_traitor_can_be_flipped_and_fights_at_zero_all_the_same():
 def test_t22_a_traitors_turning_is_no_flip_and_no_shadow_stops_it():
     table = at(on(A1, 0, 9, traitor(), shadow(2), played_by=1), on(B1, 0, 1))
     assert flips(idle(table)) == {B1}
-    assert view(table).scores == (0, 2)
+    assert table.view().scores == (0, 2)
     assert shown(table, A1).counters == {"Shadow": 1}
 
 
