@@ -53,6 +53,13 @@ class ListSeeks(Effect, frozen=True):
     new: frozenset[bytes]
 
 
+class Restrict(Effect, frozen=True):
+    """Tell the gateways which of a player's tokens to refuse. Each time is 0 if there is none."""
+
+    banned_until: int
+    revoked_at: int
+
+
 class AwaitBot(Effect, frozen=True):
     """Say whether a bot has something to answer."""
 

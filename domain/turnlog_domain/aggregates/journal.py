@@ -31,6 +31,7 @@ class JournalCommit(Data, Generic[E], frozen=True, omit_defaults=True):
     """The command's type, and enough besides to tell a resend from another command."""
     events: tuple[E, ...]
     actor: str | None = None
+    via: str | None = None
     head: str = ""
     seat: ClassVar[None] = None
 
@@ -48,11 +49,10 @@ class Journal(Record):
     def commit_in(cls, line: bytes) -> JournalCommit[Any]:
         return _decoder(cls).decode(line)
 
-    def commit(
-        self, id: str, at: int, command: str, happened: Sequence[Event], actor: str | None
-    ) -> bytes:
+    def commit(self, sent: Submission, command: str, happened: Sequence[Event]) -> bytes:
         """Apply some events, and return their line of the log."""
-        body = canonical(JournalCommit(self.version + 1, id, at, command, tuple(happened), actor))
+        fields = (sent.id, sent.at, command, tuple(happened), sent.actor, sent.via)
+        body = canonical(JournalCommit(self.version + 1, *fields))
         line = line_of(body, _link(self.head, body))
         self.apply([self.commit_in(line)])  # So that what cannot be read back is never stored.
         return line
@@ -120,8 +120,8 @@ class Journaled(Aggregate, Generic[J]):
         self, submission: Submission, events: Sequence[Event], effects: Sequence[Effect] = ()
     ) -> Decision:
         """Accept a command. It makes a commit only if it has events."""
-        id, at, mark = submission.id, submission.at, self.mark(submission.command)
-        line = self.state.commit(id, at, mark, events, submission.actor) if events else None
+        mark = self.mark(submission.command)
+        line = self.state.commit(submission, mark, events) if events else None
         return Decision(line, events, effects)
 
     def events_if_same(self, line: bytes, command: Command) -> Sequence[Event] | None:

@@ -166,7 +166,9 @@ class HostedMatch(Aggregate):
             return self._create(submission, moment)
         match.sealer = moment.sealer
         if match.lifecycle.outcome and isinstance(command, VoidMatch) and submission.seat is None:
-            asked = voids.Void(submission.id, submission.at, command.reason, submission.actor)
+            asked = voids.Void(
+                submission.id, submission.at, command.reason, submission.actor, submission.via
+            )
             decision = voids.decide(self.void, asked)
             self.void = self.void or asked
             return decision

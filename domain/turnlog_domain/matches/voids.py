@@ -8,12 +8,13 @@ from turnlog_domain.kernel import Refusal
 from turnlog_domain.kernel.contract.refusal import REUSED
 
 
-class Void(msgspec.Struct, frozen=True):
+class Void(msgspec.Struct, frozen=True, omit_defaults=True):
     id: str
     """The id of the command that made it."""
     at: int
     reason: str
     actor: str | None
+    via: str | None = None
 
 
 void_in = msgspec.json.Decoder(Void).decode

@@ -6,10 +6,12 @@ from typing import Any, ClassVar
 from msgspec import field
 
 from turnlog_domain.aggregates import Journal
+from turnlog_domain.aggregates.effects import Restrict
 from turnlog_domain.aggregates.journal import JournalCommit
 from turnlog_domain.kernel import Fold, Record
 from turnlog_domain.kernel.contract.progression import OwnedCard
 from turnlog_domain.players import events, quota
+from turnlog_domain.players.commands import FOREVER
 from turnlog_domain.players.events import Terms
 
 PLAYER = "player/"
@@ -51,6 +53,13 @@ class Player(Journal):
     collections: dict[str, Cards] = field(default_factory=dict)
     rewards: dict[str, events.RewardGranted | None] = field(default_factory=dict)
     """By match, oldest first. None for a match that was voided."""
+    ban: events.PlayerBanned | None = None
+    """The last one that has not been lifted, though it may have run out."""
+    revoked_at: int = 0
+
+    @property
+    def restriction(self) -> Restrict:
+        return Restrict((self.ban.until or FOREVER) if self.ban else 0, self.revoked_at)
 
     def apply(self, commits: Iterable[JournalCommit[Any]]) -> None:
         for commit in commits:
@@ -68,6 +77,21 @@ def player_named(player: Player, event: events.PlayerNamed) -> None:
 @fold.on(events.PlayerErased)
 def player_erased(player: Player, event: events.PlayerErased) -> None:
     player.named_at = 0
+
+
+@fold.on(events.PlayerBanned)
+def player_banned(player: Player, event: events.PlayerBanned) -> None:
+    player.ban = event
+
+
+@fold.on(events.PlayerUnbanned)
+def player_unbanned(player: Player, event: events.PlayerUnbanned) -> None:
+    player.ban = None
+
+
+@fold.on(events.TokensRevoked)
+def tokens_revoked(player: Player, event: events.TokensRevoked) -> None:
+    player.revoked_at = max(player.revoked_at, event.at)
 
 
 @fold.on(events.SeekOpened)

@@ -6,8 +6,11 @@ from msgspec import Meta, structs
 
 from turnlog_domain.kernel import Command, Reward, Text
 from turnlog_domain.kernel.contract.data import Name
-from turnlog_domain.kernel.match.commands import Clock
+from turnlog_domain.kernel.match.commands import Clock, Reason
 from turnlog_domain.players.names import tidied
+
+FOREVER = 2**53 - 1
+"""The last time that JSON and Redis can both hold exactly."""
 
 
 class RegisterPlayer(Command, frozen=True):
@@ -49,6 +52,26 @@ class SetDeck(Command, frozen=True):
     mode: Text
     cards: Annotated[tuple[Text, ...], Meta(max_length=500)]
     """Their ids."""
+
+
+class BanPlayer(Command, frozen=True):
+    """The gateway refuses all of the player's tokens, and their seeks close."""
+
+    reason: Reason
+    until: Annotated[int, Meta(ge=0, le=FOREVER)] | None = None
+    """In epoch milliseconds. Without it, the ban lasts until UnbanPlayer."""
+
+
+class UnbanPlayer(Command, frozen=True):
+    """Ends a ban. The player's tokens work again, unless they have been revoked."""
+
+    reason: Reason | None = None
+
+
+class RevokeTokens(Command, frozen=True):
+    """The gateway refuses every token issued so far to the player, or for their seats."""
+
+    reason: Reason | None = None
 
 
 class ClaimSeek(Command, frozen=True):
@@ -100,4 +123,6 @@ class RevokeReward(Command, frozen=True):
 
 OWN_COMMANDS = (RegisterPlayer, ErasePlayer, Seek, CancelSeek, SetDeck)
 """Those that a player may send through the gateway."""
-COMMANDS = (*OWN_COMMANDS, ClaimSeek, ConfirmSeek, ReleaseSeek, SitDown, SettleMatch, RevokeReward)
+ACCESS_COMMANDS = (BanPlayer, UnbanPlayer, RevokeTokens)
+_MATCHMAKERS = (ClaimSeek, ConfirmSeek, ReleaseSeek, SitDown, SettleMatch, RevokeReward)
+COMMANDS = (*OWN_COMMANDS, *ACCESS_COMMANDS, *_MATCHMAKERS)

@@ -4,7 +4,7 @@ from msgspec import structs
 
 from turnlog_domain.aggregates import Library
 from turnlog_domain.kernel import Command, Data, Event, Refusal, unknown
-from turnlog_domain.players import collecting, commands, quota, seeking
+from turnlog_domain.players import access, collecting, commands, quota, seeking
 from turnlog_domain.players.aggregate import Player
 from turnlog_domain.players.events import (
     PlayerErased,
@@ -12,6 +12,7 @@ from turnlog_domain.players.events import (
     SeekClosed,
     SeekOpened,
     SeekRenewed,
+    TokensRevoked,
 )
 from turnlog_domain.players.notes import Notes
 from turnlog_domain.players.pairing import Waiting
@@ -30,6 +31,8 @@ def decide(
     happened = _events(player, notes, command, now, library)
     if isinstance(happened, Refusal):
         return happened
+    if access.ban_in_force(player, now):  # Not even a pairing that fails opens a seek again.
+        happened = [each for each in happened if not isinstance(each, SeekOpened)]
     events = [each for each in happened if not isinstance(each, SeekRenewed)]
     if events and (refusal := quota.objection(player.id, player.quota_until, command, now)):
         return refusal
@@ -59,6 +62,14 @@ def _events(
             return [*[PlayerNamed()] * (command.name != notes.name), *started]
         case commands.ErasePlayer():
             return [*[PlayerErased()] * bool(notes.name), *seeking.cancel_all(player)]
+        case commands.BanPlayer():
+            return access.ban(player, command, now)
+        case commands.UnbanPlayer():
+            return access.unban(player, command, now)
+        case commands.RevokeTokens():
+            return [TokensRevoked(now, command.reason)]
+        case commands.Seek() if access.ban_in_force(player, now):
+            return access.BANNED
         case commands.Seek() | commands.CancelSeek() if command.game not in library.games():
             return Refusal(
                 "unknown_game", f"game: {unknown('game', command.game, library.games())}"

@@ -24,6 +24,20 @@ class PlayerErased(Event, frozen=True):
     pass
 
 
+class PlayerBanned(Event, frozen=True):
+    reason: str
+    until: int | None
+
+
+class PlayerUnbanned(Event, frozen=True):
+    reason: str | None
+
+
+class TokensRevoked(Event, frozen=True):
+    at: int
+    reason: str | None
+
+
 class SeekOpened(Event, frozen=True):
     seek: int
     """No other seek of this player has had this number."""

@@ -66,6 +66,9 @@ class HostedPlayer(Journaled[Player]):
         is_new, notes, seeks = not self.version, self.notes, self._seeks()
         effects: list[Effect] = []
         decision, self.notes = self.record(submission, decided.events, effects), decided.notes
+        if isinstance(command, commands.ACCESS_COMMANDS) and decided.events:
+            effects.append(restriction := self.state.restriction)
+            self.notes = structs.replace(self.notes, restriction=restriction)
         if self.notes != notes or (is_new and decided.events):  # Every player has a note.
             effects.append(KeepNote(self.notes.stored().encode()))
         if isinstance(command, commands.ErasePlayer) and not is_new:

@@ -3,6 +3,7 @@
 import msgspec
 from msgspec import field, structs
 
+from turnlog_domain.aggregates.effects import Restrict
 from turnlog_domain.kernel import Data
 from turnlog_domain.players.aggregate import Player
 
@@ -17,6 +18,8 @@ class Notes(Data, frozen=True, omit_defaults=True):
     """The last seek's. It goes once the player has neither a seek nor a match."""
     wait_until: int = 0
     """When the wait ends that the player's last no-show earned."""
+    restriction: Restrict | None = None
+    """What the gateways were last told, so that a recovery need not read the log."""
 
     def stored(self) -> str:
         """The name, and the rest on a second line if there is any. No name has a line break."""

@@ -5,7 +5,7 @@ from typing import Any
 from msgspec import structs
 
 from turnlog_domain.aggregates import Library
-from turnlog_domain.players import collecting, names, seeking
+from turnlog_domain.players import access, collecting, names, seeking
 from turnlog_domain.players.aggregate import Player
 from turnlog_domain.players.notes import Notes
 
@@ -35,6 +35,8 @@ def view(player: Player, notes: Notes, now: int, library: Library) -> dict[str, 
     ]
     if notes.wait_until > now:
         shown["wait_until"] = notes.wait_until
+    if ban := access.ban_in_force(player, now):
+        shown["ban"] = structs.asdict(ban)
     return shown | {
         "name": names.shown(notes.name),
         "matches": list(player.matches),

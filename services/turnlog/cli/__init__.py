@@ -39,6 +39,7 @@ COMMANDS = {
         ("pause", "resume", "add-time", "adjudicate", "abort", "void", "send", "player", "query"),
         "operating.support",
     ),
+    **dict.fromkeys(("ban", "unban", "revoke-tokens"), "operating.support"),
     "scenario": "authoring.scenario",
     "simulate": "authoring.simulate",
     "pack": "authoring.packs",

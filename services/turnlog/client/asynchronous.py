@@ -84,8 +84,12 @@ class Client:
         observe: bool = False,
         actor: str | None = None,
         traceparent: str | None = None,
+        via: str | None = None,
     ) -> Reply:
-        """Send a match's command. A refusal comes back as a reply whose `ok` is false."""
+        """Send a match's command. A refusal comes back as a reply whose `ok` is false.
+
+        `via` is the gateway's own, to say which door the command came by.
+        """
         id = next(self._ids) if id is None else id
         if not isinstance(id, str):  # No reply could name it, so this would only time out.
             raise TypeError("`id` must be a string")
@@ -103,6 +107,8 @@ class Client:
             envelope["observe"] = True
         if actor is not None:
             envelope["actor"] = actor
+        if via is not None:
+            envelope["via"] = via
         if traceparent := traceparent or tracing.current.get():
             envelope["traceparent"] = traceparent
         kind = command.get("type") if isinstance(command, Mapping) else type(command).__name__
@@ -117,14 +123,41 @@ class Client:
         *,
         id: str | None = None,
         actor: str | None = None,
+        via: str | None = None,
     ) -> Reply:
         """Send a player's command. The reply's `view` is the player's own."""
         id = next(self._ids) if id is None else id
         envelope = {"id": id, "player": player, "reply_to": self._requests.reply_to}
+        if via is not None:
+            envelope["via"] = via
         body = _encode(
             envelope | {"command": command, "actor": actor, "traceparent": tracing.current.get()}
         )
         return await self._requests.ask((stream_of(player), None, id), body, self._timeout)
+
+    async def ban(
+        self, /, player: str, reason: str, *, until: int | None = None, **sending: str | None
+    ) -> Reply:
+        """Send BanPlayer, with any `id` and `actor`. `until` is in epoch milliseconds.
+
+        Raises RefusedError.
+        """
+        command = {"type": "BanPlayer", "reason": reason, "until": until}
+        return (await self.send_player(player, command, **sending)).unwrap()
+
+    async def unban(
+        self, /, player: str, reason: str | None = None, **sending: str | None
+    ) -> Reply:
+        """Send UnbanPlayer, with any `id` and `actor`. Raises RefusedError."""
+        command = {"type": "UnbanPlayer", "reason": reason}
+        return (await self.send_player(player, command, **sending)).unwrap()
+
+    async def revoke_tokens(
+        self, /, player: str, reason: str | None = None, **sending: str | None
+    ) -> Reply:
+        """Send RevokeTokens, with any `id` and `actor`. Raises RefusedError."""
+        command = {"type": "RevokeTokens", "reason": reason}
+        return (await self.send_player(player, command, **sending)).unwrap()
 
     async def create(
         self, /, match: str, game: str, seats: Sequence[Json] = ({}, {}), **fields: Any

@@ -45,6 +45,9 @@ class BlockingClient:
 
     send = _blocking(Client.send)
     send_player = _blocking(Client.send_player)
+    ban = _blocking(Client.ban)
+    unban = _blocking(Client.unban)
+    revoke_tokens = _blocking(Client.revoke_tokens)
     create = _blocking(Client.create)
     observe = _blocking(Client.observe)
     query = _blocking(Client.query)

@@ -23,9 +23,10 @@ from turnlog.gateway.admission.traced import traced
 from turnlog.gateway.denial import STATUSES, DeniedError, overloaded
 from turnlog.gateway.following.relay import Relay
 from turnlog.gateway.host import Host
+from turnlog.gateway.oidc import Provider
 from turnlog.gateway.routes import openapi
 from turnlog.gateway.routes.matches import api
-from turnlog.gateway.routes.parameters import check_query
+from turnlog.gateway.routes.parameters import check_query, sign_in_guard
 from turnlog.gateway.routes.replays import UPLOAD_LIMIT, Replayer
 from turnlog.gateway.settings import GatewaySettings
 from turnlog.gateway.site import site
@@ -48,7 +49,7 @@ logging.getLogger("uvicorn.error").addFilter(
 )
 
 
-def routed(host: Host) -> Litestar:
+def routed(host: Host, requires_sign_in: bool = False) -> Litestar:
     replayer = Replayer()
     return Litestar(
         [api(), site()],
@@ -56,7 +57,8 @@ def routed(host: Host) -> Litestar:
             "host": Provide(lambda: host, sync_to_thread=False),
             "replayer": Provide(lambda: replayer, sync_to_thread=False),
         },
-        guards=[check_query],
+        guards=[check_query, *[sign_in_guard(host)] * requires_sign_in],
+        opt={"requires_sign_in": requires_sign_in},
         exception_handlers={Exception: _refuse},
         openapi_config=openapi.config(),
         request_max_body_size=BODY_LIMIT,
@@ -101,6 +103,7 @@ class Gateway:
             check_key(settings.signing_key)
         if settings.backend_key is not None:
             check_key(settings.backend_key, "back end's key")
+        Provider.of(settings)  # Wrong settings are refused before the server is waited for.
         self._proxies = settings.proxies()
         self._url = url
         self._namespace = namespace
@@ -124,7 +127,11 @@ class Gateway:
             log.info(
                 "started", role="gateway", address=":".join(map(str, self._settings.address()))
             )
-            for chore in (self._keep_checking(host), host.names.keep_fresh()):
+            for chore in (
+                self._keep_checking(host),
+                host.names.keep_fresh(),
+                host.access.keep_fresh(),
+            ):
                 exits.callback(asyncio.create_task(chore).cancel)
             exits.callback(host.wording.close)
             while not (stop.is_set() or serving.done()):
@@ -178,6 +185,7 @@ class Gateway:
             host.forwarder = await exits.enter_async_context(forwarder)
         await host.agree_on_key()
         await state.keep_time()
+        await host.access.load()
         check_key(host.tokens.key)
         return host
 
@@ -194,8 +202,9 @@ class Gateway:
         return listener
 
     def _config(self, host: Host) -> uvicorn.Config:
+        app = routed(host, self._settings.require_sign_in)
         return uvicorn.Config(
-            traced(Guard(routed(host), self._settings, host.limits, self.problem)),
+            traced(Guard(app, self._settings, host.limits, self.problem)),
             lifespan="off",
             access_log=False,
             log_level="error",

@@ -13,6 +13,7 @@ import msgspec
 
 from turnlog.client import Client, OverloadedError, RefusedError, Reply
 from turnlog.client.forwarder import Forwarder
+from turnlog.gateway.access import STRANGER, Access, Holder
 from turnlog.gateway.admission.limits import Limits
 from turnlog.gateway.denial import DeniedError
 from turnlog.gateway.following.names import Names
@@ -20,6 +21,7 @@ from turnlog.gateway.following.wording import Wording
 from turnlog.gateway.messages import Created, Joining, Move, NewMatch, Seated
 from turnlog.gateway.settings import GatewaySettings
 from turnlog.gateway.tokens import Tokens
+from turnlog.protocol.doors import via
 from turnlog.store.gateway_state import COUNTED_SECONDS, GatewayState
 from turnlog_domain.kernel.match.aggregate import creation_in
 from turnlog_domain.kernel.match.commands import SUPPORT_COMMANDS
@@ -47,9 +49,8 @@ class Host:
         self.client = client
         self.forwarder: Forwarder | None = None
         """Serves the routes under /api/backend, if they are on."""
-        self.tokens = Tokens(
-            settings.signing_key or secrets.token_hex(32), guests=bool(settings.guests_per_address)
-        )
+        self.tokens = Tokens(settings.signing_key or secrets.token_hex(32))
+        self.access = Access(self.tokens, client, state, settings)
         self.settings = settings
         self.limits = Limits(settings)
         self.state = state
@@ -62,7 +63,7 @@ class Host:
         if self.settings.signing_key is None:
             self.tokens.key = await self.state.signing_key(self.tokens.key)
 
-    async def create(self, wanted: NewMatch, address: str, creator: str | None) -> Created:
+    async def create(self, wanted: NewMatch, address: str, creator: Holder) -> Created:
         """Every person joins by invitation, so that each brings entropy of their own."""
         if any("player" in seat for seat in wanted.seats):
             raise DeniedError("forbidden", "A rated name comes only from a player token.")
@@ -73,18 +74,17 @@ class Host:
         labels = {"title": wanted.title} if wanted.title else None
         passed_on = ("options", "clock", "seed", "pack", "private", "rated")
         given = {name: getattr(wanted, name) for name in passed_on}
-        reply = await self.open(
-            match, address, creator, game=wanted.game, seats=wanted.seats, labels=labels, **given
-        )
+        given |= {"game": wanted.game, "seats": wanted.seats, "labels": labels}
+        reply = await self.open(match, address, creator.token, creator.player, **given)
         invitations = [
             self.tokens.issue("invitation", match, seat) if is_person else None
             for seat, is_person in enumerate(people)
         ]
-        host_token = self.tokens.issue("host", match, 0)
+        host_token = self.tokens.issue("host", match, 0, creator.player, creator.issued)
         return Created(match, _first_event(reply)["commitment"], invitations, host_token)
 
     async def open(
-        self, match: str, address: str, creator: str | None = None, **terms: Any
+        self, match: str, address: str, token: str | None, creator: str = "", **terms: Any
     ) -> Reply:
         """Create a match whose seats have yet to be taken, and count it against its maker."""
         terms["rate_guests"] = False
@@ -95,13 +95,14 @@ class Host:
                 await self._count(match, quota, address)
             if any(bots):
                 await self.state.note_origin(match, address)
-            return await self.client.create(match, join=True, **terms)
+            creation = {"type": "CreateMatch", "join": True, **terms}
+            return (await self.client.send(match, creation, via=via("g", match, token))).unwrap()
         except (DeniedError, RefusedError, OverloadedError) as error:
             if not (isinstance(error, RefusedError) and error.error.code == "match_exists"):
                 await self.state.forget(match, [quota.holder for quota in quotas])
             raise
 
-    def _quotas(self, address: str, creator: str | None, only_bots: bool) -> list[Quota]:
+    def _quotas(self, address: str, creator: str, only_bots: bool) -> list[Quota]:
         quotas, settings = [], self.settings
         if only_bots:
             refusal = "Your address has {} unfinished matches between bots: wait for one to end."
@@ -120,15 +121,16 @@ class Host:
         return _first_event(now), now
 
     async def cancel(self, match: str, token: str) -> Reply:
-        self.tokens.seat("host", token, match)
-        return (await self.client.send(match, {"type": "CancelMatch"})).unwrap()
+        holder = await self.access.seat(token, match, "host")
+        return (await self.client.send(match, {"type": "CancelMatch"}, via=holder.via)).unwrap()
 
     async def join(self, match: str, joining: Joining, address: str) -> Seated:
         invitation, signed = joining.invitation, joining.player_token
         if not (invitation or signed):
             raise DeniedError("malformed", "Give an `invitation` or a `player_token`.")
-        seat = self.tokens.seat("invitation", invitation, match) if invitation else None
-        player = self.tokens.player(signed) if signed else None
+        seat = self.tokens.place("invitation", invitation, match).seat if invitation else None
+        holder = await self.access.player(signed) if signed else self.access.check(STRANGER)
+        player = holder.player or None
         if "player" in joining.brings:
             raise DeniedError("forbidden", "A rated name comes only from a player token.")
         # The commitment is read first: it must be known before the entropy is given.
@@ -146,16 +148,20 @@ class Host:
                 now.unwrap()
             if player and now.ok and (clock := created.get("clock")):
                 seated = {"type": "SitDown", "match": match, "clock": clock}
-                await self.client.send_player(player, seated)
-        return Seated(seat, self.tokens.issue("seat", match, seat), created["commitment"], now.head)
+                await self.client.send_player(player, seated, via=holder.via)
+        token = self.tokens.issue("seat", match, seat, holder.player, holder.issued)
+        return Seated(seat, token, created["commitment"], now.head)
 
     async def _sit(self, match: str, seat: int, player: str | None, joining: Joining) -> Reply:
         who = {"type": "JoinMatch", "player": player, "entropy": joining.entropy}
         attempt = hashlib.sha256((joining.attempt or secrets.token_hex()).encode()).hexdigest()
-        return await self.client.send(match, joining.brings | who, seat=seat, id=f"join-{attempt}")
+        door = via("g", match, joining.player_token or joining.invitation)
+        return await self.client.send(
+            match, joining.brings | who, seat=seat, id=f"join-{attempt}", via=door
+        )
 
-    async def move(self, match: str, seat: int | None, move: Move, address: str) -> Reply:
-        if seat is None:
+    async def move(self, match: str, holder: Holder, move: Move, address: str) -> Reply:
+        if (seat := holder.seat) is None:
             raise DeniedError("unauthorized", "A command needs a seat token.")
         if move.command.get("type") in BACK_END_COMMANDS:
             raise DeniedError("forbidden", f"{move.command['type']} cannot be sent from here.")
@@ -164,7 +170,7 @@ class Host:
         )
         if move.command.get("type") == "Observe":
             return await self.read(sending, move.command.get("since"), address)
-        return await sending(observe=move.observe)
+        return await sending(observe=move.observe, via=holder.via)
 
     async def read(self, ask: Callable[[], Awaitable[Reply]], since: object, address: str) -> Reply:
         """Observe a match, and charge for its history. An ended one may have to be read whole."""

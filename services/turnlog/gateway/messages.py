@@ -10,7 +10,7 @@ from turnlog_domain.kernel import Data, Text
 from turnlog_domain.kernel.contract.data import Name
 from turnlog_domain.kernel.match.commands import Clock, Label
 
-Token = Annotated[str, Meta(max_length=2048)]
+Token = Annotated[str, Meta(max_length=8192)]
 
 
 class NewMatch(Data, frozen=True):

@@ -26,6 +26,12 @@ class GatewaySettings:
     """Signs tokens; at least 32 characters. By default one is generated and kept in Redis."""
     backend_key: str | None = field(default=None, repr=False)
     """Turns on the routes under /api/backend, and signs their tokens; at least 32 characters."""
+    oidc_issuer: str | None = None
+    """The URL of an OpenID Connect provider whose tokens also serve as players' tokens."""
+    oidc_audience: str | None = None
+    """The `aud` that the provider's tokens must have, which is usually your client id."""
+    require_sign_in: bool = False
+    """Serve only players who have signed in: no guests, and no anonymous play or watching."""
     requests_per_second: Positive = 100
     """Requests and socket commands from one address, in bursts of ten seconds' worth. Any one
     player or seat may use half. A costly request counts for more."""
@@ -41,6 +47,9 @@ class GatewaySettings:
     """Open sockets from one address."""
     sockets: Positive = 5000
     """Open sockets in all."""
+
+    def has_guests(self) -> bool:
+        return bool(self.guests_per_address) and not self.require_sign_in
 
     def address(self) -> tuple[str, int]:
         return host_and_port(self.http or USUAL_ADDRESS, "--http")

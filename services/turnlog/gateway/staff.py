@@ -7,7 +7,7 @@ import jwt
 from msgspec import Meta, Struct
 
 from turnlog.gateway.denial import DeniedError
-from turnlog.gateway.tokens import Tokens
+from turnlog.gateway.tokens import Tokens, unchecked
 from turnlog.protocol import desk, messages
 from turnlog_domain.aggregates.streams import address_of
 
@@ -73,10 +73,7 @@ class Sender(NamedTuple):
 
 def sender_of(token: str, key: str) -> Sender:
     """The audience is read first only to know which one the token must be checked for."""
-    try:
-        audience = jwt.decode(token, options={"verify_signature": False}).get("aud")
-    except jwt.InvalidTokenError:
-        audience = None
+    audience = unchecked(token).get("aud")
     is_support = "turnlog:support" in (audience if isinstance(audience, list) else [audience])
     claims = Tokens(key).read(token, "support" if is_support else "backend", _Claims)
     return Sender(claims.sub, is_support)

@@ -146,7 +146,9 @@ class Handler:
         self, hosted: Hosted, envelope: Inbound, command: Command, queued: int
     ) -> Reply | Elsewhere:
         id, seat, now = envelope.id, envelope.seat, self._moment.now
-        submission = Submission(id, seat, command, queued, now, envelope.expect, envelope.actor)
+        submission = Submission(
+            id, seat, command, queued, now, envelope.expect, envelope.actor, None, envelope.via
+        )
         reply: Reply | Elsewhere = Elsewhere.HELD
         for each in hosted.aggregate.plan(submission, self._moment):
             decision = self.decide(hosted, each)

@@ -54,6 +54,7 @@ def recover(store: Store, settings: Settings, advance: Callable[[int], object]) 
     recent: list[LatestChange] = []
     for page in archive.changes.pages():
         _reconcile(store, [each for each in page if each.kind != "void"], report)
+        restoring.restrictions([each.stream for each in page if each.kind == "player"])
         recent += (each for each in page if each.sequence >= since)
         advance(len(page))
     store.resting.replace_with_marks(list(archive.changes.erased()))

@@ -73,6 +73,10 @@ class TimelineEntry(Struct, omit_defaults=True):
     deadline: int | None = None
     """The seat's deadline, or the earliest deadline if a timer sent the command."""
     banks: tuple[int, ...] | None = None
+    door: str | None = None
+    """`queue`, `gateway` or `backend`. None for a timer's command, and where the log cannot say."""
+    token: str | None = None
+    """The fingerprint of the token that the command was sent under."""
 
 
 class Timeline(Struct):

@@ -7,6 +7,7 @@ import msgspec
 from msgspec import Raw
 
 from turnlog import catalog
+from turnlog.protocol.doors import Via
 from turnlog.protocol.intake import admit
 from turnlog.protocol.messages import Count
 from turnlog_domain.aggregates import Aggregate, TimerKind
@@ -36,6 +37,7 @@ class Inbound(Data, frozen=True):
     observe: bool = False
     actor: Label | None = None
     traceparent: Label | None = None
+    via: Via | None = None
     timer: TimerKind | Waking | None = None
 
 
@@ -66,7 +68,7 @@ def envelope_for(stream: str, **fields: object) -> bytes:
 
 def envelope_type(kind: type[Aggregate], command: Any) -> type[msgspec.Struct]:
     """What senders may put in an envelope for one kind, for the schemas."""
-    left_out = ("id", "command", "timer", *(() if kind.has_seats else ("seat", "expect")))
+    left_out = ("id", "command", "via", "timer", *(() if kind.has_seats else ("seat", "expect")))
     optional = (each for each in msgspec.structs.fields(Inbound) if each.name not in left_out)
     fields: list[Any] = [("id", Name), (kind.field, kind.id_type), ("command", command)]
     fields += ((each.name, each.type, each.default) for each in optional)

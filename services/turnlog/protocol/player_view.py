@@ -18,6 +18,11 @@ class LastReward(Reward, frozen=True, kw_only=True):
     match: str
 
 
+class Ban(Struct):
+    reason: str
+    until: int | None
+
+
 class Collection(Struct):
     level: int
     experience: int
@@ -29,7 +34,7 @@ class Collection(Struct):
 
 def view_type(games: Iterable[Game[Any]]) -> type[Struct]:
     fields: list[Any] = [("name", str | None), ("matches", list[str]), ("seeks", list[OpenSeek])]
-    fields.append(("wait_until", int | UnsetType, UNSET))
+    fields += [("wait_until", int | UnsetType, UNSET), ("ban", Ban | UnsetType, UNSET)]
     collected = {f"game_{n}": game.name for n, game in enumerate(games) if game.progression}
     fields += ((field, Collection | UnsetType, UNSET) for field in collected)
     return defstruct("View", fields, rename=collected, module=__name__)

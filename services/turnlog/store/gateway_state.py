@@ -1,4 +1,4 @@
-"""What all gateways share: the signing key, the time, and what each caller has made."""
+"""What all gateways share: the signing key, the time, the bans, and what each caller has made."""
 
 import asyncio
 import time
@@ -6,9 +6,10 @@ from collections import deque
 from collections.abc import Awaitable, Iterable
 from typing import Any, Self
 
+from turnlog.store.restrictions import Restrictions
 from turnlog.store.server.cluster import SILENT_SECONDS
 from turnlog.store.server.connection import connect_async
-from turnlog.store.server.database import Database
+from turnlog.store.server.database import Database, partitions_in
 from turnlog.store.server.keys import Keys
 
 COUNTED_SECONDS = 24 * 3600
@@ -53,6 +54,15 @@ class GatewayState:
         stored = await _promptly(self._redis.get(name))
         stored = stored or await _promptly(self._redis.set(name, proposed, nx=True, get=True))
         return stored.decode() if stored else proposed
+
+    async def restrictions(self) -> list[Restrictions]:
+        """Each partition's bans and revocations, as they stand."""
+        keys = self._keys
+        count = partitions_in(await _promptly(self._redis.hgetall(keys.meta)), keys.namespace)
+        found = [Restrictions(self._redis, keys.partition(number)) for number in range(count)]
+        for each in found:
+            await each.refresh()
+        return found
 
     async def public_keys(self) -> list[str]:
         """Those that have sealed matches here. The last is the one in use."""

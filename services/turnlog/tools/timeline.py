@@ -8,9 +8,12 @@ import msgspec
 from turnlog.fronts.narrator import Narrator
 from turnlog.logfile import Log
 from turnlog.protocol.desk import TimelineEntry as Entry
+from turnlog.protocol.doors import DOORS
 from turnlog_domain.kernel.match.aggregate import seen
 from turnlog_domain.kernel.match.commands import SupportCommand, TimerCommand
 from turnlog_domain.matches.voids import Void
+
+DOORS_SINCE_KERNEL = 3
 
 
 def timeline(log: Log, void: Void | None, since: int = 0) -> Iterator[Entry]:
@@ -30,7 +33,8 @@ def timeline(log: Log, void: Void | None, since: int = 0) -> Iterator[Entry]:
         if commit.version <= since:
             continue
         narrator = Narrator(match.game, lifecycle.places)
-        sender = "A timer" if is_timer else "The back end"
+        is_visitors = (commit.via or "").startswith("g")
+        sender = "A timer" if is_timer else "A visitor" if is_visitors else "The back end"
         yield Entry(
             commit.version,
             commit.queued,
@@ -43,11 +47,21 @@ def timeline(log: Log, void: Void | None, since: int = 0) -> Iterator[Entry]:
             took,
             min(due, default=None),
             lifecycle.banks,
+            *(() if is_timer else _door(commit.via, match.header.kernel)),
         )
     if void:
-        yield Entry(
+        entry = Entry(
             None, void.at, void.at, "The back end", "VoidMatch", [], void.actor, void.reason
         )
+        entry.door, entry.token = _door(void.via, match.header.kernel)
+        yield entry
+
+
+def _door(via: str | None, kernel: int) -> tuple[str | None, str | None]:
+    """An older match may have commits from before doors were recorded."""
+    if via is None:
+        return "queue" if kernel >= DOORS_SINCE_KERNEL else None, None
+    return DOORS.get(via[:1]), via[2:] or None
 
 
 def in_words(entry: Entry) -> Iterator[str]:
@@ -61,7 +75,9 @@ def in_words(entry: Entry) -> Iterator[str]:
     if entry.reason:
         parts.append(f"because: {entry.reason}")
     when = datetime.fromtimestamp(entry.queued / 1000, UTC).isoformat(" ", "milliseconds")
-    yield f"{entry.version or '':>5} {when.removesuffix('+00:00')} UTC  {', '.join(parts)}."
+    token = f", token {entry.token}" if entry.token else ""
+    door = f"[{entry.door}{token}] " if entry.door else ""  # Before any words of the sender's own.
+    yield f"{entry.version or '':>5} {when.removesuffix('+00:00')} UTC  {door}{', '.join(parts)}."
     banks = [f"Banks: {', '.join(map(_seconds, entry.banks))}."] if entry.banks else []
     yield from (f"{'':8}{sentence}" for sentence in (*entry.told, *banks))
 

@@ -5,6 +5,7 @@ import pytest
 from tests.support.tiles import GAME, LIBRARY
 from turnlog_domain.kernel import Refusal
 from turnlog_domain.kernel.match.commands import Clock
+from turnlog_domain.kernel.match.committing import Submission
 from turnlog_domain.kernel.match.guests import GUEST_PREFIX
 from turnlog_domain.players import commands as c
 from turnlog_domain.players import decider, quota, seeking
@@ -30,7 +31,9 @@ class Someone:
         if isinstance(decision, Refusal):
             return decision.code
         if decision.events:
-            self.player.commit(id, now, mark(command), decision.events, None)
+            self.player.commit(
+                Submission(id, None, command, at=now), mark(command), decision.events
+            )
         self.notes = notes_in(decision.notes.stored())
         return [getattr(each, "reason", type(each).__name__) for each in decision.events]
 
@@ -107,3 +110,16 @@ def test_the_quota_stops_only_a_players_own_new_writes_and_comes_back():
         ["PlayerNamed"],
         "forbidden",
     ]
+
+
+BAN = c.BanPlayer("Cheating.", until=1000)
+
+
+@pytest.mark.parametrize("state", STATES)
+def test_nothing_leaves_a_banned_player_with_a_seek(state):
+    someone = Someone(*STATES[state], BAN)
+    assert someone.send(SEEK) == "forbidden"
+    for command in (c.ReleaseSeek(MATCH, True), c.SettleMatch(MATCH, "tiles", stood_up=True)):
+        someone.send(command)
+        assert someone.waiting == []
+    assert someone.send(SEEK, now=1000) == OPENED

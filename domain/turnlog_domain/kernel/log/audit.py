@@ -139,7 +139,7 @@ def _replay(match: Match[Any], line: bytes, ids: set[tuple[int | None, str]]) ->
         match.sealer = _LoggedSeal(commit.seal)
     given = (commit.id, commit.seat, commit.command, commit.queued, commit.at)
     try:
-        again = decide(match, Submission(*given, None, commit.actor, commit.equipped))
+        again = decide(match, Submission(*given, None, commit.actor, commit.equipped, commit.via))
     except Exception as error:  # A forged log can lead the rules anywhere.
         again = Refusal("internal", repr(error))
     if (commit.seat, commit.id) in ids:

@@ -64,6 +64,8 @@ class Commit(Data, Generic[C, E], frozen=True, omit_defaults=True):
     equipped: Equipped | None = None
     earns: Earning = "increment"
     """What a move earns on its seat's clock."""
+    via: str | None = None
+    """The door that it came by, and under which token. None for the queue."""
     seal: Seal | None = None
     """Only a match's last commit has one."""
     head: str = ""
@@ -80,6 +82,7 @@ class Logged(Data, Generic[C], frozen=True, forbid_unknown_fields=False):
     command: C
     actor: str | None = None
     equipped: Equipped | None = None
+    via: str | None = None
     seal: Seal | None = None
 
 

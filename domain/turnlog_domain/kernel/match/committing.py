@@ -23,6 +23,7 @@ class Submission(Data, frozen=True):
     expect: int | None = None
     actor: str | None = None
     equipped: Equipped | None = None
+    via: str | None = None
 
 
 class Accepted(Data, frozen=True):
@@ -68,6 +69,7 @@ def commit(
         submission.actor,
         submission.equipped,
         earns,
+        submission.via,
     )
     head = match.chain.link(previous, body := canonical(record))
     if lifecycle.outcome and match.sealer:

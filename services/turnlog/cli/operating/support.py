@@ -2,14 +2,15 @@
 
 import contextlib
 import getpass
+import time
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Any
+from typing import Annotated, Any
 
-from cyclopts import Parameter
+from cyclopts import Parameter, validators
 
 from turnlog.cli.output import emit, say
-from turnlog.client import BlockingClient
+from turnlog.client import BlockingClient, Reply
 from turnlog.errors import TurnlogError
 from turnlog.launch.process import running_url
 from turnlog.runtime.settings import Location
@@ -31,6 +32,8 @@ class Sender(Location):
 
 ME = Sender()
 HERE = Location()
+
+Days = Annotated[float | None, Parameter(validator=validators.Number(gt=0, lte=36_500))]
 
 
 def pause(match: str, *, reason: str | None = None, sender: Sender = ME) -> int:
@@ -64,6 +67,25 @@ def abort(match: str, *, reason: str | None = None, sender: Sender = ME) -> int:
 def void(match: str, *, reason: str, sender: Sender = ME) -> int:
     """Take an ended match out of the ratings and the statistics."""
     return _send(match, {"type": "VoidMatch", "reason": reason}, sender)
+
+
+def ban(player: str, *, reason: str, days: Days = None, sender: Sender = ME) -> int:
+    """Keep a player out of the gateway, for good or for some days."""
+    until = None if days is None else round(1000 * (time.time() + days * 86_400))
+    command = {"type": "BanPlayer", "reason": reason, "until": until}
+    return _send_player(player, command, sender, f"{player} is banned.")
+
+
+def unban(player: str, *, reason: str | None = None, sender: Sender = ME) -> int:
+    """End a player's ban."""
+    command = {"type": "UnbanPlayer", "reason": reason}
+    return _send_player(player, command, sender, f"{player} is not banned.")
+
+
+def revoke_tokens(player: str, *, reason: str | None = None, sender: Sender = ME) -> int:
+    """Withdraw every token issued so far to a player, or for their seats."""
+    command = {"type": "RevokeTokens", "reason": reason}
+    return _send_player(player, command, sender, f"{player} must sign in again.")
 
 
 def send(match: str, command: str, *, seat: int | None = None, sender: Sender = ME) -> int:
@@ -111,11 +133,22 @@ def _send(match: str, command: dict[str, Any], sender: Sender, seat: int | None 
     with _client(sender) as client:
         actor = sender.actor or getpass.getuser()
         reply = client.send(match, command, seat=seat, id=sender.id, actor=actor)
+    status = "voided" if reply.voided else "paused" if reply.paused else reply.status
+    return _report(reply, sender, f"{match} is {status}, at version {reply.version}.")
+
+
+def _send_player(player: str, command: dict[str, Any], sender: Sender, outcome: str) -> int:
+    with _client(sender) as client:
+        actor = sender.actor or getpass.getuser()
+        reply = client.send_player(player, command, id=sender.id, actor=actor)
+    return _report(reply, sender, outcome)
+
+
+def _report(reply: Reply, sender: Sender, outcome: str) -> int:
     if sender.json:
         emit(reply)
     elif reply.error:
         say(f"Refused ({reply.error.code}): {reply.error.message}")
     else:
-        status = "voided" if reply.voided else "paused" if reply.paused else reply.status
-        say(f"Done. {match} is {status}, at version {reply.version}.")
+        say(f"Done. {outcome}")
     return int(not reply.ok)

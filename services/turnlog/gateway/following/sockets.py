@@ -10,6 +10,7 @@ from litestar import WebSocket
 from litestar.exceptions import WebSocketDisconnect
 
 from turnlog.client import OverloadedError, RefusedError, Reply
+from turnlog.gateway.access import Holder
 from turnlog.gateway.admission.guard import address_of
 from turnlog.gateway.admission.limits import BYTES_PER_REQUEST, bearer
 from turnlog.gateway.denial import DeniedError, overloaded
@@ -38,6 +39,7 @@ class Session:
         self._socket = socket
         self._address = address_of(socket.scope)
         self._sending_since: dict[object, float] = {}
+        self._withdrawn = asyncio.Queue[DeniedError]()
 
     async def serve(self) -> None:
         """Until the caller leaves. On a failure it is told why, and may resume from its version."""
@@ -46,6 +48,7 @@ class Session:
             with self._host.limits.socket(self._address):
                 async with asyncio.TaskGroup() as tasks:
                     tasks.create_task(self._watch())
+                    tasks.create_task(self._expel())
                     await self._converse(tasks)
         except* (WebSocketDisconnect, ConnectionError):
             pass
@@ -59,11 +62,14 @@ class Session:
             await self._hang_up(TRY_AGAIN, None)
 
     async def _converse(self, tasks: asyncio.TaskGroup) -> None:
+        access, close = self._host.access, self._withdrawn.put_nowait
         async with asyncio.timeout(GREETING_SECONDS):
             message = await self._receive()
         if isinstance(message, FollowMe):
-            tasks.create_task(self._follow_player(self._host.tokens.player(message.token)))
-            await self._receive()
+            holder = await access.player(message.token)
+            tasks.create_task(self._follow_player(holder.player))
+            with access.watching(holder, close):
+                await self._receive()
             raise DeniedError("malformed", "A socket that follows a player takes no messages.")
         if not isinstance(message, Follow):
             cause = message.message if isinstance(message, Refusal) else "Send `follow` first."
@@ -72,16 +78,21 @@ class Session:
             match, token = message.match, message.token
             bearer.set(token)
             self._host.limits.spend(self._address)
-            seat = None if token is None else self._host.tokens.seat("seat", token, match)
-            following = tasks.create_task(self._follow(message, seat))
-            while not isinstance(message := await self._receive(), Follow):
-                await self._send(Answered(reply := await self._answer(message, match, seat)))
-                if reply.error and reply.error.code == "rate_limited":
-                    await asyncio.sleep(REST_SECONDS)
+            holder = await access.viewer(token, match)
+            following = tasks.create_task(self._follow(message, holder.seat))
+            with access.watching(holder, close):
+                while not isinstance(message := await self._receive(), Follow):
+                    await self._send(Answered(reply := await self._answer(message, match, holder)))
+                    if reply.error and reply.error.code == "rate_limited":
+                        await asyncio.sleep(REST_SECONDS)
             following.cancel()
 
+    async def _expel(self) -> None:
+        """End the socket when its player is banned, or its token is revoked."""
+        raise await self._withdrawn.get()
+
     async def _answer(
-        self, move: SocketMove | FollowMe | Refusal, match: str, seat: int | None
+        self, move: SocketMove | FollowMe | Refusal, match: str, holder: Holder
     ) -> Reply:
         try:
             self._host.limits.spend(self._address)
@@ -89,10 +100,12 @@ class Session:
                 raise DeniedError(move.code, move.message)
             if isinstance(move, FollowMe):
                 raise DeniedError("malformed", "`follow_me` needs a socket of its own.")
-            return await self._host.move(match, seat, move, self._address)
+            return await self._host.move(match, holder, move, self._address)
         except (DeniedError, OverloadedError) as error:
             denial = error if isinstance(error, DeniedError) else overloaded()
-            return Reply(getattr(move, "id", None), match, seat, ok=False, error=denial.error)
+            return Reply(
+                getattr(move, "id", None), match, holder.seat, ok=False, error=denial.error
+            )
 
     async def _follow(self, wanted: Follow, seat: int | None) -> None:
         following = self._host.client.follow(

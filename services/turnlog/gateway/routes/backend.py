@@ -16,9 +16,11 @@ from turnlog.gateway.host import Host
 from turnlog.gateway.routes.openapi import JSON, needs
 from turnlog.gateway.routes.parameters import Address, Bearer, Hosting, token_in
 from turnlog.protocol.desk import Action
+from turnlog.protocol.doors import via
 from turnlog.protocol.envelopes import Inbound, open_envelope
 from turnlog.protocol.intake import admit
 from turnlog.protocol.messages import AnyQuery, QueryReply
+from turnlog_domain.aggregates.streams import address_of
 from turnlog_domain.kernel import Data, Refusal
 from turnlog_domain.kernel.contract.data import Name
 from turnlog_domain.kernel.log.decoding import Decoder
@@ -69,6 +71,7 @@ async def backend_command(
     if not isinstance(envelope["command"].get("type"), str):
         raise DeniedError("malformed", "`command` needs a `type`, which is a string.")
     sender.check_command(stream, envelope)
+    envelope["via"] = via("b", address_of(stream)[1], token_in(bearer))
     return Response(await queue.command(stream, envelope), media_type=JSON)
 
 

@@ -18,7 +18,7 @@ from turnlog.gateway.denial import DeniedError
 from turnlog.gateway.routes.openapi import needs
 from turnlog.gateway.routes.parameters import Bearer, Hosting, token_in
 from turnlog.gateway.routes.players import Guest
-from turnlog.gateway.tokens import GUEST_LIFETIME_SECONDS
+from turnlog.gateway.tokens import GUEST_LIFETIME_SECONDS, Vouched
 from turnlog_domain.kernel.match.guests import is_guest
 
 COOKIE_PREFIX = "turnlog-guest-"
@@ -48,7 +48,7 @@ async def sign_in(
 ) -> Response[SignedIn]:
     """For a guest, it sets an HttpOnly, SameSite=Strict cookie that lasts as long as the token."""
     token = token_in(bearer)
-    player = host.tokens.player(token)
+    player = (await host.access.player(token)).player
     # What a token's signature covers has no space in it, so this is never one.
     key = hmac.new(host.tokens.key.encode(), f"locker {player}".encode(), "sha256").hexdigest()
     if not is_guest(player):
@@ -58,14 +58,15 @@ async def sign_in(
     return Response(SignedIn(player, token, key), cookies=[cookie])
 
 
-@get("/guests", summary="List the guests whose cookies this browser holds")
+@get("/guests", summary="List the guests whose cookies this browser holds", unguarded=True)
 async def held_guests(host: Hosting, request: Request[Any, Any, Any]) -> HeldGuests:
     """It reads the cookies that signing in has set, and passes over any that is no longer good."""
     guests = []
     for name, token in request.cookies.items():
         with contextlib.suppress(DeniedError):
-            if name.startswith(COOKIE_PREFIX) and is_guest(player := host.tokens.player(token)):
-                guests.append(Guest(player, token))
+            holder = await host.access.player(token) if name.startswith(COOKIE_PREFIX) else None
+            if holder and is_guest(holder.player):
+                guests.append(Guest(holder.player, token))
     return HeldGuests(guests)
 
 
@@ -79,8 +80,8 @@ async def held_guests(host: Hosting, request: Request[Any, Any, Any]) -> HeldGue
 async def sign_out(
     host: Hosting, request: Request[Any, Any, Any], bearer: Bearer = None
 ) -> Response[dict[str, Any]]:
-    """The token stays good, so the guest can come back with it."""
-    player = host.tokens.player(token_in(bearer))
+    """The token stays good, so the guest can come back with it. A banned guest may sign out."""
+    player = host.tokens.read(token_in(bearer), "player", Vouched).sub
     return Response({}, cookies=[_cookie(request, player, "", 0)])
 
 

@@ -1,6 +1,5 @@
 """The routes for matches, their lists and their logs, and the router for /api."""
 
-import contextlib
 import functools
 from typing import Annotated, Any
 
@@ -10,6 +9,7 @@ from litestar.di import NamedDependency, Provide
 from litestar.params import JSONBody, QueryParameter, RawBody
 
 from turnlog.client import Reply
+from turnlog.gateway.access import STRANGER, Holder, WithdrawnError
 from turnlog.gateway.admission.guard import address_of
 from turnlog.gateway.admission.limits import ROWS_PER_REQUEST, SEARCH_COST
 from turnlog.gateway.denial import DeniedError, decided
@@ -34,8 +34,8 @@ def _address(request: Request[Any, Any, Any]) -> str:
     return address_of(request.scope)
 
 
-def _seat(host: Host, match: str, bearer: str | None) -> int | None:
-    return None if bearer is None else host.tokens.seat("seat", token_in(bearer), match)
+async def _viewer(host: Host, match: str, bearer: str | None) -> Holder:
+    return await host.access.viewer(None if bearer is None else token_in(bearer), match)
 
 
 def _labels(given: list[str]) -> dict[str, str]:
@@ -66,7 +66,9 @@ async def matches(
 ) -> answers.MatchPage:
     """Private matches are left out, except from a player's own list, asked for with their token."""
     is_own = (
-        player is not None and bearer is not None and host.tokens.player(token_in(bearer)) == player
+        player is not None
+        and bearer is not None
+        and (await host.access.player(token_in(bearer))).player == player
     )
     filters = {
         "status": status,
@@ -102,7 +104,7 @@ async def ratings(
     return msgspec.convert(found, answers.Ratings)
 
 
-@get("/keys", summary="List the public keys that seal this site's matches")
+@get("/keys", summary="List the public keys that seal this site's matches", unguarded=True)
 async def keys(host: Hosting) -> Keys:
     listed = await host.state.public_keys()
     return Keys(listed[-1] if listed else None, listed)
@@ -113,10 +115,13 @@ async def create(
     host: Hosting, address: Address, data: JSONBody[NewMatch], bearer: Bearer = None
 ) -> Created:
     """With a valid player's token, the match counts against that player as well as the address."""
-    player = None
-    with contextlib.suppress(DeniedError):
-        player = host.tokens.player(token_in(bearer)) if bearer else None
-    return await host.create(data, address, player)
+    try:
+        creator = await host.access.player(token_in(bearer))
+    except WithdrawnError:
+        raise
+    except DeniedError:
+        creator = host.access.check(STRANGER)
+    return await host.create(data, address, creator)
 
 
 @post(
@@ -124,6 +129,7 @@ async def create(
     summary="Take a seat, or get its token again",
     status_code=200,
     refuses=(401, 409),
+    unguarded=True,
 )
 async def join(host: Hosting, address: Address, match: MatchId, data: JSONBody[Joining]) -> Seated:
     return await host.join(match, data, address)
@@ -150,7 +156,7 @@ async def command(
     host: Hosting, address: Address, match: MatchId, data: JSONBody[Move], bearer: Bearer = None
 ) -> Reply:
     """A command that the match refuses also has the status 200, with `ok` false."""
-    return decided(await host.move(match, _seat(host, match, bearer), data, address))
+    return decided(await host.move(match, await _viewer(host, match, bearer), data, address))
 
 
 @get(
@@ -166,7 +172,8 @@ async def observe(
     since: Number = None,
     until: Number = None,
 ) -> Reply:
-    ask = functools.partial(host.client.observe, match, _seat(host, match, bearer), since, until)
+    seat = (await _viewer(host, match, bearer)).seat
+    ask = functools.partial(host.client.observe, match, seat, since, until)
     return await host.read(ask, since, address)
 
 
@@ -180,7 +187,7 @@ async def export(
     host: Hosting, address: Address, match: MatchId, bearer: Bearer = None
 ) -> Response[bytes]:
     """A void is not in the log. If there is one, the answer has `Turnlog-Voided: true`."""
-    log, is_voided = await host.export(match, _seat(host, match, bearer), address)
+    log, is_voided = await host.export(match, (await _viewer(host, match, bearer)).seat, address)
     headers = {"Content-Disposition": f'attachment; filename="{match}.jsonl"'}
     if is_voided:
         headers["Turnlog-Voided"] = "true"
@@ -211,7 +218,7 @@ async def replay(
     return Response(frames, media_type="application/json")
 
 
-@websocket("/socket")
+@websocket("/socket", unguarded=True)
 async def follow(host: Hosting, socket: WebSocket[Any, Any, Any]) -> None:
     await Session(host, socket).serve()
 

@@ -6,6 +6,7 @@ only what that cannot show:
 
 - `security=needs(…)` or `takes(…)`: the token that its `Authorization` header carries;
 - `refuses=(…)`: further statuses;
+- `unguarded=True`: it is public even where sign-in is required, or sees to that by itself;
 - `accepts=`: the type of a body that it decodes by itself;
 - `returns=`: the type of a body that it hands over already encoded.
 """
@@ -17,7 +18,7 @@ from typing import Any, Literal
 
 import msgspec
 from litestar import Litestar, Request
-from litestar.handlers import HTTPRouteHandler
+from litestar.handlers import BaseRouteHandler, HTTPRouteHandler
 from litestar.openapi import OpenAPIConfig
 from litestar.openapi.plugins import JsonRenderPlugin
 from litestar.openapi.spec import SecurityRequirement
@@ -32,7 +33,7 @@ Token = Literal["seat", "host", "player", "backend", "support"]
 TOKENS: dict[Token, str] = {
     "seat": "The `token` that joining a match gives. It is good for one seat of that match.",
     "host": "The `host_token` that creating a match gives.",
-    "player": "A guest's `token`, or one that the operator's back end signs for a player.",
+    "player": "A guest's `token`, or a player's from the operator's back end or provider.",
     "backend": "Signed with `--backend-key`, for the audience `turnlog:backend`.",
     "support": "Signed with `--backend-key`, for the audience `turnlog:support`.",
 }
@@ -50,6 +51,13 @@ def needs(token: Token) -> list[SecurityRequirement]:
 def takes(token: Token) -> list[SecurityRequirement]:
     """The route also answers without one."""
     return [{}, *needs(token)]
+
+
+def is_guarded(path: str, handler: BaseRouteHandler) -> bool:
+    """Whether a route that would answer anyone asks for a token where sign-in is required."""
+    security = getattr(handler, "security", None)
+    is_apis = path.startswith("/api/") and not path.startswith("/api/schema")
+    return is_apis and not handler.opt.get("unguarded") and not (security and all(security))
 
 
 def config() -> OpenAPIConfig:
@@ -102,6 +110,11 @@ def _routes(app: Litestar, described: Json) -> Iterator[tuple[Json, HTTPRouteHan
             operations = described["paths"].get(route.path_format, {})
             for method, (handler, _) in route.route_handler_map.items():
                 if operation := operations.get(method.lower()):
+                    if handler.opt.get("requires_sign_in") and is_guarded(route.path, handler):
+                        others = (
+                            s for s in operation.get("security", ()) if s and "player" not in s
+                        )
+                        operation["security"] = [*others, *needs("player")]
                     yield operation, handler
 
 

@@ -10,6 +10,7 @@ from litestar.params import JSONBody, QueryParameter
 from msgspec import Meta, Struct
 
 from turnlog.client import Reply
+from turnlog.gateway.access import NO_GUESTS
 from turnlog.gateway.denial import DeniedError, decided
 from turnlog.gateway.routes.openapi import needs
 from turnlog.gateway.routes.parameters import Address, Bearer, Hosting, token_in
@@ -39,10 +40,11 @@ class PlayerCommand(Data, frozen=True):
     id: Annotated[str, Meta(pattern=r"^[A-Za-z0-9_.:-]{1,100}$(?!\n)")] | None = None
 
 
-@post("/guests", summary="Become a guest player")
+@post("/guests", summary="Become a guest player", unguarded=True)
 async def guest(host: Hosting, address: Address, data: JSONBody[NewGuest]) -> Guest:
-    if not (most := host.settings.guests_per_address):
-        raise DeniedError("forbidden", "This site has no guests: sign in.")
+    if not host.settings.has_guests():
+        raise DeniedError("forbidden", NO_GUESTS)
+    most = host.settings.guests_per_address
     try:
         registration = RegisterPlayer(data.name)
     except ValueError as error:
@@ -52,13 +54,13 @@ async def guest(host: Hosting, address: Address, data: JSONBody[NewGuest]) -> Gu
             "rate_limited", f"The limit is {most} guests a day from one address.", seconds=3600
         )
     player = GUEST_PREFIX + secrets.token_hex(12)
-    (await host.client.send_player(player, registration)).unwrap()
+    (await host.client.send_player(player, registration, via="g")).unwrap()
     return Guest(player, host.tokens.issue_guest(player))
 
 
 @get("/me", summary="Observe your own player", security=needs("player"))
 async def me(host: Hosting, bearer: Bearer = None) -> Reply:
-    player = host.tokens.player(token_in(bearer))
+    player = (await host.access.player(token_in(bearer))).player
     return (await host.client.send_player(player, {"type": "Observe"})).unwrap()
 
 
@@ -71,16 +73,18 @@ async def me(host: Hosting, bearer: Bearer = None) -> Reply:
 async def my_command(
     host: Hosting, address: Address, data: JSONBody[PlayerCommand], bearer: Bearer = None
 ) -> Reply:
-    token, command = token_in(bearer), data.command
-    player = host.tokens.player(token)
+    holder, command = await host.access.player(token_in(bearer)), data.command
+    player = holder.player
     if command.get("type") not in ALLOWED:
         raise DeniedError("forbidden", f"A player may send only {', '.join(ALLOWED)}.")
     if command["type"] == "Seek":
-        if (pool := command.get("pool")) is not None and not host.tokens.admits(token, pool):
+        pool, pools = command.get("pool"), () if is_guest(player) else holder.pools
+        if not (pool is None or pools is None or pool in pools):
             raise DeniedError("forbidden", _NO_POOLS if is_guest(player) else _NOT_THEIR_POOL)
         command = command | {"origin": host.tokens.origin(address) if is_guest(player) else None}
     # The prefix keeps a player from using up an id that the matchmaker will need.
-    return decided(await host.client.send_player(player, command, id=data.id and f"web.{data.id}"))
+    id = data.id and f"web.{data.id}"
+    return decided(await host.client.send_player(player, command, id=id, via=holder.via))
 
 
 @get("/names", summary="Look up players' names")

@@ -8,6 +8,7 @@ from litestar.params import QueryParameter
 from msgspec import Struct
 
 from turnlog.client import RefusedError
+from turnlog.gateway.access import Holder
 from turnlog.gateway.denial import DeniedError
 from turnlog.gateway.host import Host
 from turnlog.gateway.messages import Move
@@ -34,8 +35,8 @@ class Offer(Struct):
 
 @get(PATH, summary="Ask whether a rematch is on offer", security=needs("seat"))
 async def offer(host: Hosting, address: Address, match: MatchId, bearer: Bearer = None) -> Offer:
-    seat = host.tokens.seat("seat", token_in(bearer), match)
-    return Offer(await _status(host, _after(match), seat, address) == "open")
+    holder = await host.access.seat(token_in(bearer), match)
+    return Offer(await _status(host, _after(match), holder, address) == "open")
 
 
 @post(
@@ -52,27 +53,28 @@ async def rematch(
     bearer: Bearer = None,
     pack: Annotated[str | None, QueryParameter(max_length=128)] = None,
 ) -> Rematch:
-    seat, new = host.tokens.seat("seat", token_in(bearer), match), _after(match)
-    status = await _status(host, new, seat, address)
+    holder, new = await host.access.seat(token_in(bearer), match), _after(match)
+    status = await _status(host, new, holder, address)
     if status is None:
-        await _open(host, match, pack, address)
+        await _open(host, match, holder, pack, address)
     elif status == "aborted":
         raise DeniedError("match_over", "The rematch was called off.")
-    invitation = host.tokens.issue("invitation", new, seat)
-    return Rematch(new, invitation, host.tokens.issue("host", new, seat))
+    seat = cast(int, holder.seat)
+    host_token = host.tokens.issue("host", new, seat, holder.player, holder.issued)
+    return Rematch(new, host.tokens.issue("invitation", new, seat), host_token)
 
 
 def _after(match: str) -> str:
     return f"web-re-{hashlib.sha256(match.encode()).hexdigest()[:24]}"
 
 
-async def _status(host: Host, match: str, seat: int, address: str) -> str | None:
+async def _status(host: Host, match: str, holder: Holder, address: str) -> str | None:
     """None if there is no such match."""
-    reply = await host.move(match, seat, Move({"type": "Observe"}), address)
+    reply = await host.move(match, holder, Move({"type": "Observe"}), address)
     return None if reply.error and reply.error.code == "unknown_match" else reply.unwrap().status
 
 
-async def _open(host: Host, match: str, pack: str | None, address: str) -> None:
+async def _open(host: Host, match: str, holder: Holder, pack: str | None, address: str) -> None:
     """Only a match that was played has one, or a seat could pester another with offers."""
     created, now = await host.terms_of(match, address)
     if now.status != "finished":
@@ -83,7 +85,7 @@ async def _open(host: Host, match: str, pack: str | None, address: str) -> None:
     if pack not in (None, terms.get("pack")):
         raise DeniedError("invalid_setup", "pack: a rematch keeps the first match's pack.")
     try:
-        await host.open(_after(match), address, rules=created["rules"], **terms)
+        await host.open(_after(match), address, holder.token, rules=created["rules"], **terms)
     except RefusedError as refusal:
         if refusal.error.code != "match_exists":  # Another seat has asked at the same moment.
             raise

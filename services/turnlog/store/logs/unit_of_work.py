@@ -7,6 +7,7 @@ from turnlog.store.logs.outbox import Messages
 from turnlog.store.players import Task
 from turnlog.store.queues.command_queue import Position
 from turnlog.store.queues.timers import timer_name
+from turnlog.store.restrictions import restrict
 from turnlog.store.server.database import Database
 from turnlog.store.server.scripts import Argument, Transaction
 from turnlog_domain.aggregates import Audience, TimerKind, effects
@@ -97,6 +98,9 @@ class UnitOfWork:
                 for seek in sorted(new - old):
                     self.sequence += 1
                     write("ZADD", keys.seeks, self.sequence, seek)
+            case effects.Restrict():
+                self.sequence += 1
+                restrict(self.transaction, keys, stream, effect, self.sequence)
             case _:
                 raise TypeError(f"{type(effect).__name__} is no effect that the store knows")
 
@@ -138,10 +142,11 @@ class UnitOfWork:
         self.transaction.write("HSET", self.keys.state, "interrupted", at)
 
     def tidy(self, seek_ms: int) -> None:
-        """Drop the feed's old entries, and the seeks that have lapsed."""
+        """Drop the feed's old entries, and the seeks and bans that have lapsed."""
         now = (clock := self._database.clock).now()
         lapsed = 1000 * (now - seek_ms)
         self.transaction.write("ZREMRANGEBYSCORE", self.keys.seeks, 0, lapsed)
+        self.transaction.write("ZREMRANGEBYSCORE", self.keys.bans, 0, now)
         self.transaction.write(
             "XTRIM", self.keys.feed, "MINID", now - max(0, clock.ahead) - FEED_MS
         )

@@ -66,7 +66,7 @@ class Repartition:
             self._move_commands(source)
         self._level(int(self._redis.hget(meta, "moving")))
         for gone in self._partitions[self._count :]:
-            self._redis.unlink(gone.state, gone.packs, gone.feed)
+            self._redis.unlink(gone.state, gone.packs, gone.feed, gone.restricted)
         (end := Transaction()).write("HDEL", meta, "span", "moving")
         end.write("HSET", meta, "partitions", self._count, "format", FORMAT)
         self._database.apply(end)
@@ -115,6 +115,8 @@ class Repartition:
         sorted_sets: list[tuple[KeyOf, Home]] = [
             (lambda k: k.changes, self._home),
             (lambda k: k.resting, self._home),
+            (lambda k: k.bans, self._home),
+            (lambda k: k.revocations, self._home),
             (lambda k: k.tasks("pairing"), self._home),
             (lambda k: k.tasks("settling"), self._home),
             (lambda k: k.seeks, lambda s: self._home(stream_of(waiting_in(s).player).encode())),

@@ -1,7 +1,13 @@
 """The writes to Redis that a recovery needs, besides those for logs."""
 
+import secrets
+from collections.abc import Sequence
+
 from turnlog import catalog
+from turnlog.store.restrictions import restrict
+from turnlog.store.server.scripts import Transaction
 from turnlog.store.store import Store
+from turnlog_domain.players.notes import notes_in
 
 
 class Restoring:
@@ -28,6 +34,16 @@ class Restoring:
         """The archive alone says which ids have left Redis."""
         for keys in self._database.partitions:
             self._redis.unlink(*map(keys.used, catalog.KINDS))
+
+    def restrictions(self, players: Sequence[str]) -> None:
+        """Give the gateways the bans and the revocations in these players' streams again."""
+        calls = []
+        for stream, note in self._store.events.notes(players).items():
+            if restriction := notes_in(note.decode()).restriction:
+                change, keys = Transaction(), self._database.keys_of(stream)
+                restrict(change, keys, stream, restriction, secrets.randbits(48))
+                calls.append(change.call())
+        self._database.run_all(calls)
 
     def record_afresh(self) -> None:
         """Have the recorder go through all that Redis holds. The time until now is an outage."""

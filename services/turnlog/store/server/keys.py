@@ -61,11 +61,12 @@ class Keys:
         return f"{self.namespace}:gateway:{name}"
 
     def partition(self, number: int) -> "PartitionKeys":
-        return PartitionKeys(f"{self.namespace}:{{{number}}}")
+        return PartitionKeys(f"{self.namespace}:{{{number}}}", self.gateway(f"{{{number}}}"))
 
 
 class PartitionKeys:
-    def __init__(self, prefix: str) -> None:
+    def __init__(self, prefix: str, for_gateways: str) -> None:
+        """Both prefixes have the same tag. The gateway's Redis user may read under the second."""
         self._prefix = prefix
         self.commands = f"{prefix}:commands"
         self.feed = f"{prefix}:feed"
@@ -89,6 +90,12 @@ class PartitionKeys:
         """Those that wait to be paired, scored like changes."""
         self.pairings = f"{prefix}:pairings"
         """Those that a matchmaker has begun and not finished."""
+        self.bans = f"{for_gateways}:bans"
+        """Banned players' streams, scored by when the ban ends."""
+        self.revocations = f"{for_gateways}:revocations"
+        """Players' streams, scored by when their tokens were last revoked."""
+        self.restricted = f"{for_gateways}:restricted"
+        """A number that changes whenever the bans or the revocations do."""
 
     def used(self, kind: str) -> str:
         """The mark of each aggregate of this kind that has left Redis: see `mark_of`."""

@@ -7,6 +7,7 @@ from tests.support.tiles import GAME, LIBRARY, SHIPPED, all_but, at
 from turnlog_domain.games.tiles.board import GRIDS
 from turnlog_domain.games.tiles.content.pack import Seat
 from turnlog_domain.kernel import Dice, Outcome, Reward
+from turnlog_domain.kernel.match.committing import Submission
 from turnlog_domain.kernel.match.seating import lay
 from turnlog_domain.players import commands, decider
 from turnlog_domain.players.aggregate import Player
@@ -19,7 +20,7 @@ CELLS = GRIDS["3x4"].cells
 
 def send(player, command, now=0):
     decision = decider.decide(player, Notes(), command, now, LIBRARY)
-    player.commit("c", now, "", decision.events, None)
+    player.commit(Submission("c", None, command, at=now), "", decision.events)
     return player
 
 
