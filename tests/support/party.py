@@ -17,6 +17,10 @@ class Pull(Command, frozen=True):
     force: int
 
 
+class Grunt(Command, frozen=True):
+    pass
+
+
 class SidesDrawn(Event, frozen=True):
     sides: tuple[int, ...] = ()
 
@@ -26,7 +30,7 @@ class SidesDrawn(Event, frozen=True):
 
 class Pulled(Event, frozen=True):
     seat: int
-    force: int
+    force: int | None
 
 
 class Rope(Record):
@@ -110,6 +114,34 @@ class GoesOn(Partners):
 
     def retire(self, table, seat):
         table.emit(Pulled(seat, 0))
+
+
+class Chat(Pulling):
+    """A seat may grunt as often as it likes, until it pulls."""
+
+    def seconds(self, state):
+        return 60
+
+    def options(self, state, seat):
+        return [*super().options(state, seat), Grunt()]
+
+    def answer(self, table, seat, command):
+        table.emit(Pulled(seat, getattr(command, "force", None)))
+
+
+class Hurried(Partners):
+    """Seats 0 to 2 have a minute between them. Then seat 3 pulls, on its own clock."""
+
+    seats, commands = (4,), (Pull, Grunt)
+
+    class Three(Chat):
+        def asked(self, state):
+            return [seat for seat in super().asked(state) if seat < 3]
+
+    chat = Three()
+
+    def step(self, state):
+        return self.chat if None in state.pulls[:3] else super().step(state)
 
 
 class Together(Tug):

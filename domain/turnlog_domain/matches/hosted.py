@@ -156,8 +156,9 @@ class HostedMatch(Aggregate):
         return f"commit {verdict.version} is not sound" if verdict.status == "failed" else None
 
     def plan(self, submission: Submission, moment: Moment) -> Sequence[Submission]:
-        if self.match and self.match.lifecycle.clocks and isinstance(self.match, Match):
-            return timers.with_refund(self.match, submission, moment)
+        match = self.match
+        if isinstance(match, Match) and (match.lifecycle.clocks or match.lifecycle.countdown):
+            return timers.with_refund(match, submission, moment, self.library.periods)
         return (submission,)
 
     def decide(self, submission: Submission, moment: Moment) -> Decision | Refusal:

@@ -30,7 +30,7 @@ def timer(lifecycle: Lifecycle, periods: Periods) -> Timer | None:
         return Timer("idle", NEVER)
     if not lifecycle.started:
         return Timer("idle", max(lifecycle.created, lifecycle.resumed) + periods.open)
-    if lifecycle.clock:
+    if lifecycle.clock or lifecycle.countdown:
         return Timer("clock", _first_deadline(lifecycle))
     return Timer("idle", lifecycle.at + periods.idle)
 
@@ -49,28 +49,41 @@ def wake(
     silent_for = lifecycle.at - max(lifecycle.acted, lifecycle.created, lifecycle.resumed)
     if lifecycle.unanswered >= MOST_UNANSWERED or (silent_for > limit and now >= spared):
         return ExpireMatch()
-    near_its_end = _first_deadline(lifecycle) - outages.interrupted < periods.outage
-    outage_end = outages.last if near_its_end or lifecycle.banks else outages.resumed
-    return RestartClocks() if _ran_through(outage_end, lifecycle) else TimeOut()
+    return RestartClocks() if _lost_time(lifecycle, outages, periods) else TimeOut()
 
 
-def with_refund(match: BareMatch, submission: Submission, moment: Moment) -> Sequence[Submission]:
+def with_refund(
+    match: BareMatch, submission: Submission, moment: Moment, periods: Periods
+) -> Sequence[Submission]:
     """A command for a clocked match, and a restart of the clocks if they ran through an outage.
 
-    A bank is restarted before the command can charge it. Any other clock would be restarted when it
-    ran out, so it needs a restart here only if a pause is about to stop it.
+    A bank or a countdown is restarted before the command can charge it. Any other clock would be
+    restarted when it ran out, so it needs a restart here only if a pause is about to stop it.
     """
-    lifecycle, has_banks = match.lifecycle, bool(match.lifecycle.banks)
-    matters = has_banks or isinstance(submission.command, PauseMatch)
-    if not (matters and _ran_through(moment.outages(match.header.match).last, lifecycle)):
+    lifecycle, name = match.lifecycle, match.header.match
+    comes_first = lifecycle.countdown or lifecycle.banks
+    if lifecycle.countdown:
+        is_owed = not lifecycle.paused and _lost_time(lifecycle, moment.outages(name), periods)
+    else:
+        matters = bool(comes_first) or isinstance(submission.command, PauseMatch)
+        is_owed = matters and _ran_through(moment.outages(name).last, lifecycle)
+    if not is_owed:
         return (submission,)
-    version = lifecycle.version if has_banks else lifecycle.version + 1
+    version = lifecycle.version if comes_first else lifecycle.version + 1
     restart = Submission(f"@clock:{version}", None, RestartClocks(), moment.now, moment.now)
-    return (restart, submission) if has_banks else (submission, restart)
+    return (restart, submission) if comes_first else (submission, restart)
 
 
 def _first_deadline(lifecycle: Lifecycle) -> int:
     return min(due for due in lifecycle.deadlines if due is not None)
+
+
+def _lost_time(lifecycle: Lifecycle, outages: Outages, periods: Periods) -> bool:
+    near_its_end = _first_deadline(lifecycle) - outages.interrupted < periods.outage
+    if lifecycle.countdown:
+        return lifecycle.at < (outages.last if near_its_end else outages.resumed)
+    outage_end = outages.last if near_its_end or lifecycle.banks else outages.resumed
+    return _ran_through(outage_end, lifecycle)
 
 
 def _ran_through(outage_end: int, lifecycle: Lifecycle) -> bool:

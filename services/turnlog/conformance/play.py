@@ -8,7 +8,7 @@ from turnlog_domain.kernel import Command, Refusal, known
 from turnlog_domain.kernel.log.audit import audit
 from turnlog_domain.kernel.log.canonical import canonical
 from turnlog_domain.kernel.match.aggregate import Match
-from turnlog_domain.kernel.match.commands import Clock, Resign, TimeOut
+from turnlog_domain.kernel.match.commands import Clock, Resign
 
 MAX_LEGAL = 2000
 
@@ -21,7 +21,10 @@ def check_legal(game: GameRef) -> None:
             legal = table.legal(seat)
             expect(len(legal) < MAX_LEGAL, f"`legal` has {len(legal)} entries")
             expect(len(set(legal)) == len(legal), "`legal` lists a command twice")
-            default = known(table.question(seat)).default(table.state, seat)
+            question = known(table.question(seat))
+            is_lasting = not trial.lifecycle.countdown or trial.game.step(table.state) is question
+            expect(is_lasting, "make a timed question once, or each answer restarts it")
+            default = question.default(table.state, seat)
             expect(default in legal, f"the default {default} is not in `legal`")
             for command in trial.dice.shuffled(legal)[:8]:
                 expect(trial.match.codec.command(canonical(command)) == command, f"{command}")
@@ -98,7 +101,7 @@ def check_defaults(game: GameRef) -> None:
                 table = trial.match.table()
                 trial.send(seat, known(table.question(seat)).default(table.state, seat))
             else:
-                trial.send(None, TimeOut(), delay=1000)
+                trial.time_out()
 
 
 def check_resigning(game: GameRef) -> None:

@@ -8,7 +8,7 @@ from msgspec import structs
 
 from turnlog.conformance.near_misses import near_misses
 from turnlog.conformance.trial import GameRef, Trial, expect, trials
-from turnlog_domain.kernel import Command, Event, Record, Table, Viewer
+from turnlog_domain.kernel import Command, Event, Question, Record, Table, Viewer
 from turnlog_domain.kernel.log.canonical import canonical
 from turnlog_domain.kernel.match.aggregate import seen
 
@@ -84,7 +84,8 @@ def _is_public(events: Sequence[Event], viewer: Viewer) -> bool:
 
 
 def _look(table: Table[Any], viewer: Viewer) -> object:
-    return table.game.view(table.state, viewer), tuple(table.waiting)
+    seconds = table.step.seconds(table.state) if isinstance(table.step, Question) else None
+    return table.game.view(table.state, viewer), tuple(table.waiting), seconds
 
 
 def _distance(one: Command, other: Command) -> int:

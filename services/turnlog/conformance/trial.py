@@ -10,7 +10,7 @@ from turnlog_domain.kernel import Command, Dice, Game, Refusal, Table
 from turnlog_domain.kernel.log.canonical import canonical
 from turnlog_domain.kernel.log.chain import seeded_secret
 from turnlog_domain.kernel.match.aggregate import Match
-from turnlog_domain.kernel.match.commands import Clock, CreateMatch, ResolveEffect
+from turnlog_domain.kernel.match.commands import Clock, CreateMatch, ResolveEffect, TimeOut
 from turnlog_domain.kernel.match.committing import Accepted, Submission
 from turnlog_domain.kernel.match.decider import decide
 
@@ -56,11 +56,21 @@ class Trial:
         outcome = self.attempt(seat, command, delay)
         expect(isinstance(outcome, Accepted), f"{command} from seat {seat} got {outcome}")
 
+    def time_out(self) -> None:
+        """Let time pass until the first deadline."""
+        due = min(each for each in self.lifecycle.deadlines if each is not None)
+        self.send(None, TimeOut(), delay=due - self.lifecycle.at)
+
     def questions(self) -> Iterator[int]:
-        """Yield a seat that is being asked until the match ends, resolving effects on the way."""
+        """Yield a seat that is being asked until the match ends, resolving effects on the way.
+
+        A question that has a length of its own is sometimes left to run out.
+        """
         while self.lifecycle.outcome is None:
             expect(len(self.lines) < MAX_COMMITS, f"no end after {MAX_COMMITS} commits")
-            if self.lifecycle.waiting:
+            if self.lifecycle.countdown and self.dice.below(2 * len(self.seats) + 2) == 0:
+                self.time_out()
+            elif self.lifecycle.waiting:
                 yield self.dice.pick(self.lifecycle.waiting)
             else:
                 self.send(None, ResolveEffect())

@@ -15,7 +15,7 @@ from turnlog.fronts import front_for
 from turnlog.fronts.front import mark
 from turnlog_domain.kernel import Event, Game
 from turnlog_domain.kernel.contract.outcome import Result
-from turnlog_domain.kernel.contract.prose import listed
+from turnlog_domain.kernel.contract.prose import counted, listed
 from turnlog_domain.kernel.match import events
 from turnlog_domain.kernel.match.codec import codec_of
 from turnlog_domain.kernel.match.guests import is_guest
@@ -122,6 +122,10 @@ class Narrator:
                 return f"{self.names[seat]} resigns."
             case events.SeatTimedOut(seat):
                 return f"{self.names[seat]} runs out of time."
+            case events.CountdownStarted(seconds):
+                return f"A countdown of {counted(seconds, 'second')} begins."
+            case events.CountdownEnded(expired=True):
+                return "Time is up."
             case events.ClocksRestarted():
                 return "The service was away, so the clocks start afresh."
             case events.MatchPaused():

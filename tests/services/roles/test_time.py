@@ -7,6 +7,8 @@ from random import Random
 
 import pytest
 
+from tests.support.games import install
+from tests.support.party import Hurried
 from tests.support.stepping import Stepped, stepped_store
 from turnlog.roles.worker import Worker
 from turnlog.runtime.settings import Settings
@@ -136,3 +138,20 @@ def test_roles_that_stopped_before_a_step_back_do_not_seem_to_be_running(stepped
         assert store.clock.ahead == 10 * MINUTE
         Repartition(store, 2).run(lambda _: None)
         assert store.database.redis.hget(store.database.keys.meta, "partitions") == b"2"
+
+
+@pytest.mark.parametrize("is_answered", [True, False])
+def test_a_questions_own_length_stops_for_an_outage(stepped, monkeypatch, is_answered):
+    install(monkeypatch, Hurried())
+    monkeypatch.setattr(Hurried.Three, "seconds", lambda *_: 4)
+    due = stepped.send("c", None, type="CreateMatch", game="tug", seats=[{}] * 4)["deadlines"][0]
+    stepped.pass_time(1800)
+    assert stepped.send("g", 0, type="Grunt")["deadlines"][0] == due
+    stepped.skip(10 * MINUTE)
+    if is_answered:
+        assert stepped.send("h", 0, type="Grunt")["ok"]
+    stepped.pass_time(4000)
+    _, last_before, restart, *_, time_out = commits(stepped)
+    assert (restart["command"]["type"], time_out["command"]["type"]) == ("RestartClocks", "TimeOut")
+    assert 0 <= (time_out["queued"] - restart["at"]) - (due - last_before["at"]) < 1000
+    assert time_out["waiting"] == [3]

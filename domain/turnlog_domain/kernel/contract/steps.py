@@ -71,6 +71,15 @@ class Question(Generic[S]):
         """
         return "increment"
 
+    def seconds(self, state: S) -> int | None:
+        """How long the question lasts, for all its seats together. By default it has no length.
+
+        This is asked once, when the question is put. The time runs until the match stands at
+        another step, and the seats' own clocks stand still meanwhile. When the time is up,
+        defaults are played until the question is over. The length is public.
+        """
+        return None
+
     def objection(self, state: S, seat: int, command: Command) -> Refusal | None:
         """The particular rule that a command breaks, if there is more to say than `rule`."""
         return None

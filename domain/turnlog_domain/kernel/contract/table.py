@@ -89,6 +89,17 @@ class Table(Generic[S]):
         self.step.answer(self, seat, command)
         self.advance()
 
+    def play_defaults(self) -> None:
+        """Play every waiting seat's default, again and again, until the match is at a new step."""
+        question, steps_run = self.step, self.steps_run
+        assert isinstance(question, Question)
+        for _ in range(MAX_AUTOMATIC_STEPS):
+            seat = self.waiting[0]
+            self.play(seat, question.default(self.state, seat))
+            if self.step is not question or self.steps_run != steps_run:
+                return
+        raise RuntimeError(f"the defaults of {type(question).__name__} never bring it to an end")
+
     def resolve(self) -> None:
         """Carry out the timed effect that is due."""
         assert isinstance(self.step, Timed)

@@ -1,4 +1,4 @@
-"""One seat's clock. It runs only while the seat is asked and the match is not paused."""
+"""A seat's clock, which runs only while the seat is asked, and a question's countdown."""
 
 from turnlog_domain.kernel.contract.data import Earning, Record, known
 from turnlog_domain.kernel.match.commands import Clock
@@ -69,6 +69,26 @@ class SeatClock(Record):
 
     def _spent(self, now: int) -> int:
         return 0 if self.since is None else max(0, now - self.since)
+
+
+class Countdown(Record):
+    """The time of a question that has a length of its own, in milliseconds."""
+
+    left: int
+    """As of when it last started or stopped."""
+    due: int | None = None
+    """When it runs out, if it is running."""
+
+    def start(self, now: int) -> None:
+        if self.due is None:
+            self.due = now + self.left
+
+    def stop(self, now: int) -> None:
+        if self.due is not None:
+            self.left, self.due = max(0, self.due - now), None
+
+    def is_up(self, now: int) -> bool:
+        return self.due is not None and self.due <= now
 
 
 def _millis(seconds: int) -> int | None:

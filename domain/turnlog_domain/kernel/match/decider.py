@@ -28,12 +28,15 @@ from turnlog_domain.kernel.match.commands import (
 from turnlog_domain.kernel.match.committing import Accepted, Submission, commit, end
 from turnlog_domain.kernel.match.events import (
     ClocksRestarted,
+    CountdownEnded,
+    CountdownStarted,
     MatchStarted,
     SeatResigned,
     SeatTimedOut,
 )
 
 _NOT_DUE = Refusal("stale", "Nothing of that kind is due.")
+_TOO_LATE = Refusal("stale", "The time for this question is up.")
 
 
 def decide(match: Match[Any], submission: Submission) -> Accepted | Refusal:
@@ -110,7 +113,11 @@ def _move(match: Match[Any], submission: Submission, seat: int) -> Accepted | Re
         return refusal
     step = table.step
     earns: Earning = "increment"
-    if lifecycle.clocks and match.rulings.weighs_answers and isinstance(step, Question):
+    if lifecycle.countdown:
+        if lifecycle.countdown.is_up(submission.queued):
+            return _TOO_LATE
+        earns = "limit"
+    elif lifecycle.clocks and match.rulings.weighs_answers and isinstance(step, Question):
         earns = step.earns(table.state, seat, submission.command)
     table.play(seat, submission.command)
     return _conclude(match, submission, table, step, (seat,), None, earns)
@@ -129,7 +136,7 @@ def _resign(match: Match[Any], submission: Submission, seat: int) -> Accepted | 
 def _keep_time(match: Match[Any], submission: Submission) -> Accepted | Refusal:
     lifecycle, table = match.lifecycle, match.table()
     overdue = lifecycle.overdue(submission.queued)
-    keeps_time = lifecycle.banks or (lifecycle.clocks and lifecycle.paused)
+    keeps_time = lifecycle.banks or lifecycle.countdown or (lifecycle.clocks and lifecycle.paused)
     match submission.command:
         case ResolveEffect() if not lifecycle.waiting:
             table.resolve()
@@ -138,6 +145,10 @@ def _keep_time(match: Match[Any], submission: Submission) -> Accepted | Refusal:
             if match.is_full:
                 return _conclude(match, submission, table)
             return support.note(match, submission, ClocksRestarted())
+        case TimeOut() if overdue and lifecycle.countdown:
+            _record(match, table, CountdownEnded(expired=True))
+            table.play_defaults()
+            return _conclude(match, submission, table)
         case TimeOut() if overdue:
             return _time_out(match, submission, table, overdue)
     return _NOT_DUE
@@ -149,8 +160,7 @@ def _time_out(
     """A silent seat forfeits only to a seat that is still there, so that no one who left wins."""
     lifecycle = match.lifecycle
     for seat in overdue:
-        match.evolve(timed_out := SeatTimedOut(seat))
-        table.events.append(timed_out)
+        _record(match, table, SeatTimedOut(seat))
     if lifecycle.abort_unplayed and not all(lifecycle.moves[seat] for seat in overdue):
         return _conclude(match, submission, table, outcome=Outcome(None, None, "unplayed"))
     if known(lifecycle.clock).on_timeout == "forfeit":
@@ -207,9 +217,20 @@ def _conclude(
     asked = waiting = () if outcome else tuple(table.waiting)
     if table.step is step_before and not table.steps_run:
         asked = _newly_asked(waiting, lifecycle.waiting, answered)
+    elif not lifecycle.outcome:
+        if lifecycle.countdown:
+            _record(match, table, CountdownEnded(expired=False))
+        if isinstance(step := table.step, Question) and (seconds := step.seconds(table.state)):
+            _record(match, table, CountdownStarted(seconds))
     stream = lifecycle.streams + 1 if table.dice.used else 0
     match.standing = (lifecycle.version + 1, table.step)
     return commit(match, submission, table.events, waiting, asked, stream, earns)
+
+
+def _record(match: Match[Any], table: Table[Any], event: Event) -> None:
+    """Add one of the kernel's own events to those of the table."""
+    match.evolve(event)
+    table.events.append(event)
 
 
 def _newly_asked(

@@ -6,7 +6,7 @@ from msgspec import UNSET, UnsetType
 
 from turnlog_domain.kernel.contract.data import Data, Event, Name, Text, Viewer
 from turnlog_domain.kernel.contract.outcome import Outcome
-from turnlog_domain.kernel.match.commands import Clock
+from turnlog_domain.kernel.match.commands import Clock, Seconds
 
 
 class Place(Data, frozen=True, omit_defaults=True):
@@ -65,6 +65,17 @@ class SeatResigned(Event, frozen=True):
 
 class SeatTimedOut(Event, frozen=True):
     seat: int
+
+
+class CountdownStarted(Event, frozen=True):
+    """A question that has a length of its own has been put."""
+
+    seconds: Seconds
+
+
+class CountdownEnded(Event, frozen=True):
+    expired: bool
+    """If true its defaults follow. Otherwise the question was over before its time was up."""
 
 
 class ClocksRestarted(Event, frozen=True):

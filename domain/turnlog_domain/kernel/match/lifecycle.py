@@ -8,10 +8,12 @@ from turnlog_domain.kernel.contract.data import Record
 from turnlog_domain.kernel.contract.fold import Fold
 from turnlog_domain.kernel.contract.outcome import Outcome, Result
 from turnlog_domain.kernel.log.records import Commit, Equipped
-from turnlog_domain.kernel.match.clocks import SeatClock
+from turnlog_domain.kernel.match.clocks import Countdown, SeatClock
 from turnlog_domain.kernel.match.commands import Clock, ResumeMatch
 from turnlog_domain.kernel.match.events import (
     ClocksRestarted,
+    CountdownEnded,
+    CountdownStarted,
     MatchAdjudicated,
     MatchCreated,
     MatchEnded,
@@ -80,6 +82,7 @@ class Lifecycle(Record):
     resigned: tuple[int, ...] = ()
     paused: bool = False
     clocks: list[SeatClock] = field(default_factory=list)
+    countdown: Countdown | None = None
     deadlines: tuple[int | None, ...] = ()
     outcome: Outcome | None = None
 
@@ -152,6 +155,8 @@ class Lifecycle(Record):
             self.changed[seat] = version
         if self.clocks:
             self._run_clocks(commit)
+        if self.countdown:
+            self._run_countdown(self.countdown, commit)
         self.waiting = commit.waiting
 
     def _run_clocks(self, commit: Commit[Any, Any]) -> None:
@@ -164,13 +169,21 @@ class Lifecycle(Record):
                 if seat == commit.seat:
                     clock.silences = 0
                     clock.end_question(commit.queued, commit.earns)
-                else:
+                elif clock.since is not None:  # A clock that stood still has earned nothing.
                     clock.end_question(commit.queued)
-            if self.paused:
+            if self.paused or self.countdown:
                 clock.stop(commit.queued)
             elif seat in commit.waiting and clock.since is None:
                 clock.since = commit.at
         self.deadlines = tuple([clock.deadline for clock in self.clocks])
+
+    def _run_countdown(self, countdown: Countdown, commit: Commit[Any, Any]) -> None:
+        if self.paused:
+            countdown.stop(commit.queued)
+        else:
+            countdown.start(commit.at)
+        seats = range(len(self.places))
+        self.deadlines = tuple([countdown.due if s in commit.waiting else None for s in seats])
 
 
 fold = Fold[Lifecycle]()
@@ -225,6 +238,18 @@ def seat_timed_out(lifecycle: Lifecycle, event: SeatTimedOut) -> None:
 def clocks_restarted(lifecycle: Lifecycle, event: ClocksRestarted) -> None:
     for clock in lifecycle.clocks:
         clock.restart()
+    if lifecycle.countdown:  # The commit before is the last sign that the service was there.
+        lifecycle.countdown.stop(lifecycle.at)
+
+
+@fold.on(CountdownStarted)
+def countdown_started(lifecycle: Lifecycle, event: CountdownStarted) -> None:
+    lifecycle.countdown = Countdown(1000 * event.seconds)
+
+
+@fold.on(CountdownEnded)
+def countdown_ended(lifecycle: Lifecycle, event: CountdownEnded | MatchEnded) -> None:
+    lifecycle.countdown, lifecycle.deadlines = None, (None,) * len(lifecycle.places)
 
 
 @fold.on(MatchPaused)
@@ -250,3 +275,4 @@ def match_adjudicated(lifecycle: Lifecycle, event: MatchAdjudicated) -> None:
 @fold.on(MatchEnded)
 def match_ended(lifecycle: Lifecycle, event: MatchEnded) -> None:
     lifecycle.outcome, lifecycle.paused = event.outcome, False
+    countdown_ended(lifecycle, event)
