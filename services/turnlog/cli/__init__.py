@@ -40,6 +40,7 @@ COMMANDS = {
         "operating.support",
     ),
     **dict.fromkeys(("ban", "unban", "revoke-tokens"), "operating.support"),
+    "new": "authoring.new",
     "scenario": "authoring.scenario",
     "simulate": "authoring.simulate",
     "pack": "authoring.packs",
