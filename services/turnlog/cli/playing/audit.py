@@ -1,19 +1,22 @@
 """`turnlog audit`."""
 
 import functools
+import random
 from collections import Counter
 from collections.abc import Callable, Sequence
+from datetime import UTC, date, datetime, time
 from typing import TYPE_CHECKING, Annotated
 
 import msgspec
 from cyclopts import Parameter
 
+from turnlog import catalog
 from turnlog.cli import complain
 from turnlog.cli.output import Input, emit, hex_digits, progress, say
 from turnlog.errors import TurnlogError
 from turnlog.files import open_text
 from turnlog.logfile import audit_text
-from turnlog.runtime.settings import Location, Place
+from turnlog.runtime.settings import Location, Place, Positive
 from turnlog.tools.parallel import in_parallel
 from turnlog_domain.kernel.log.audit import Verdict
 
@@ -27,6 +30,9 @@ def audit(
     *files: Input,
     match: str | None = None,
     everything: Annotated[bool, Parameter(name="--all")] = False,
+    game: str | None = None,
+    since: date | None = None,
+    sample: Positive | None = None,
     head: tuple[str, ...] = (),
     key: tuple[str, ...] = (),
     json: bool = False,
@@ -42,6 +48,12 @@ def audit(
         A stored match's id.
     everything
         Every stored match, on every core.
+    game
+        With --all, only this game's matches.
+    since
+        With --all, leave out the matches that ended before this day, given as YYYY-MM-DD in UTC.
+    sample
+        With --all, at most this many matches, drawn by lot.
     head
         A receipt that must be in the chain. It may be given more than once.
     key
@@ -52,6 +64,10 @@ def audit(
     """
     if bool(files) + (match is not None) + everything != 1:
         raise TurnlogError("give log files, or --match ID, or --all")
+    if (game or since or sample) and not everything:
+        raise TurnlogError("--game, --since and --sample go with --all")
+    if game is not None:
+        catalog.game_named(game)
     receipts, keys = hex_digits("--head", head), hex_digits("--key", key)
     if files:
         return max(_audit_file(str(file), receipts, keys, json) for file in files)
@@ -61,7 +77,7 @@ def audit(
 
     with reach(location) as store:
         if match is None:
-            return _audit_all(store, keys, json)
+            return _audit_all(store, _chosen(store, game, since, sample), keys, json)
         verdict = store.events.log(match).verify(receipts, keys or store.seal_keys.public())
         return _report(match, _demanding(keys, verdict), json, bool(store.events.voids([match])))
 
@@ -98,8 +114,21 @@ def _report(source: str, verdict: Verdict, json: bool, voided: bool = False) -> 
     return int(not verdict.ok)
 
 
-def _audit_all(store: "Store", demanded: list[str], json: bool) -> int:
-    names = list(store.events.matches())
+def _chosen(store: "Store", game: str | None, since: date | None, sample: int | None) -> list[str]:
+    """A match is left out only if it is known not to fit, so that a damaged one is not hidden."""
+    names, unwanted = list(store.events.matches()), set[str]()
+    if game:
+        unwanted.update(name for name, header in store.events.headers() if header.game != game)
+    if since:
+        start = 1000 * datetime.combine(since, time(), UTC).timestamp()
+        for first in range(0, len(names), 1000):
+            page = store.archive.match_index.summaries(names[first : first + 1000])
+            unwanted.update(each.match for each in page if each.result and each.updated < start)
+    names = [name for name in names if name not in unwanted]
+    return random.sample(names, min(sample, len(names))) if sample else names
+
+
+def _audit_all(store: "Store", names: list[str], demanded: list[str], json: bool) -> int:
     check: Callable[[str], Verdict | str] = functools.partial(
         _audit_stored, store.url, store.namespace, store.archive.link.place, demanded
     )

@@ -75,6 +75,18 @@ class ArchivedLogs:
             raise TurnlogError("its log is damaged in the archive")
         return Copy(stream, Tip(version, head, note), header, lines)
 
+    def headers(self) -> Iterator[tuple[str, bytes]]:
+        """Of every log that has not been erased, read a page at a time."""
+        query = select(logs.c.stream, logs.c.header).where(logs.c.header.is_not(None))
+        query, after = query.order_by(logs.c.stream).limit(1000), ""
+        while True:
+            with self._link.reading() as connection:
+                page = connection.execute(query.where(logs.c.stream > after)).all()
+            if not page:
+                return
+            yield from ((stream, header) for stream, header in page)
+            after = page[-1].stream
+
     def replace(self, copies: Sequence[Copy], sources: Mapping[str, bytes]) -> bool:
         """Store whole logs that have been audited, in place of any copies that the archive has.
 

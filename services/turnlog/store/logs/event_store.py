@@ -1,5 +1,6 @@
 """Reading logs, wherever they are. In Redis a log is a list: a header, and then each commit."""
 
+import contextlib
 import itertools
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
@@ -14,6 +15,7 @@ from turnlog.store.server.database import Database
 from turnlog.store.server.keys import mark_of
 from turnlog.store.server.scripts import LOAD
 from turnlog_domain.aggregates.streams import address_of
+from turnlog_domain.kernel.log.records import Header
 from turnlog_domain.matches.voids import Void, void_in
 
 MAX_LINES = 2000
@@ -131,6 +133,15 @@ class EventStore:
         yield from live
         for page in self._archive.changes.pages() if self.count() > len(live) else ():
             yield from (each.id for each in page if not each.kind and each.id not in live)
+
+    def headers(self) -> Iterator[tuple[str, Header]]:
+        """Each match with its header, if that can be read. A match may come twice."""
+        live = (stream for stream in self.live() if "/" not in stream)
+        pages = iter(lambda: dict.fromkeys(itertools.islice(live, 1000), (0, 0)), {})
+        in_redis = ((s, line) for p in pages for s, span in self.spans(p).items() for line in span)
+        for stream, line in itertools.chain(in_redis, self._archive.logs.headers()):
+            with contextlib.suppress(ValueError):  # It is a player's, or damaged.
+                yield stream, msgspec.json.decode(line, type=Header)
 
     def counts(self) -> list[int]:
         """How many matches each partition has had."""
