@@ -1,4 +1,5 @@
 // Plays any game at random against a bot, with nothing but a stock Redis client.
+// It is for a trusted back end. Pages and players' own programs use docs/javascript.md instead.
 //
 //   npm install --no-save redis
 //   TURNLOG_REDIS=$(turnlog url) node examples/player.mjs [URL] [GAME] [NAMESPACE] [MATCH]

@@ -19,6 +19,7 @@ from turnlog.client.forwarder import Forwarder
 from turnlog.errors import TurnlogError
 from turnlog.gateway.admission.buffers import STALLED_SECONDS as UNREAD_SECONDS
 from turnlog.gateway.admission.guard import Guard
+from turnlog.gateway.admission.origins import Origins
 from turnlog.gateway.admission.traced import traced
 from turnlog.gateway.denial import STATUSES, DeniedError, overloaded
 from turnlog.gateway.following.relay import Relay
@@ -105,6 +106,7 @@ class Gateway:
             check_key(settings.backend_key, "back end's key")
         Provider.of(settings)  # Wrong settings are refused before the server is waited for.
         self._proxies = settings.proxies()
+        self._origins = Origins(settings)
         self._url = url
         self._namespace = namespace
         self._settings = settings
@@ -204,7 +206,7 @@ class Gateway:
     def _config(self, host: Host) -> uvicorn.Config:
         app = routed(host, self._settings.require_sign_in)
         return uvicorn.Config(
-            traced(Guard(app, self._settings, host.limits, self.problem)),
+            traced(Guard(app, self._origins, host.limits, self.problem)),
             lifespan="off",
             access_log=False,
             log_level="error",

@@ -20,6 +20,8 @@ class GatewaySettings:
     """HOST:PORT to listen on. By default 127.0.0.1:8390."""
     allowed_hosts: str | None = None
     """Names, besides loopback's, by which browsers may reach it, with commas between."""
+    allowed_origins: str | None = None
+    """Other origins whose pages may call it, such as https://a.example, with commas between."""
     trusted_proxies: str | None = None
     """Addresses or networks whose X-Forwarded-For is believed, with commas between."""
     signing_key: str | None = field(default=None, repr=False)

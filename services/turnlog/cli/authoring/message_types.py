@@ -61,7 +61,7 @@ def message_types() -> str:
             *(f"export type {part} = {' | '.join(each)};\n" for part, each in unions.items()),
             _common(),
             SOCKET,
-            f"export type Games = {{\n{sockets}}};\n",
+            f"export type Sockets = {{\n{sockets}}};\n",
             *(
                 f"export declare namespace {name} {{\n{textwrap.indent(body, '  ')}}}\n"
                 for name, body in namespaces.items()

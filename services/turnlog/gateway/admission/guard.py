@@ -3,19 +3,18 @@
 from collections.abc import Callable, Mapping
 from ipaddress import IPv6Address, IPv6Network
 from typing import Any
-from urllib.parse import urlsplit
 
 from cachetools import TTLCache
 from litestar.types import ASGIApp
+from litestar.utils import normalize_path
 
 from turnlog.gateway.admission.buffers import Buffers
 from turnlog.gateway.admission.exchange import Exchange, answer
 from turnlog.gateway.admission.limits import POSTING_COSTS, Limits, bearer
+from turnlog.gateway.admission.origins import Origins, answer_preflight
 from turnlog.gateway.denial import DeniedError, refuse_unknown_parameters
-from turnlog.gateway.settings import GatewaySettings
 from turnlog.runtime.logs import log
 
-LOOPBACK = ("127.0.0.1", "localhost", "::1")
 FORWARDING_HEADERS = (b"x-forwarded-for", b"forwarded", b"x-real-ip")
 MAX_PROXY_WARNINGS = 10
 """In an hour. Anyone can send such a header, and must not be able to fill the log."""
@@ -38,7 +37,7 @@ class Guard:
     def __init__(
         self,
         app: ASGIApp,
-        settings: GatewaySettings,
+        origins: Origins,
         limits: Limits,
         problem: Callable[[], str | None],
     ) -> None:
@@ -47,22 +46,31 @@ class Guard:
         self._problem = problem
         self._buffers = Buffers()
         self._warned_of: TTLCache[str, None] = TTLCache(MAX_PROXY_WARNINGS, 3600)
-        named = (name.strip().lower() for name in (settings.allowed_hosts or "").split(","))
-        self._hosts = {*LOOPBACK, settings.address()[0], *named} - {"", "0.0.0.0", "::"}
+        self._origins = origins
 
     async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
         if scope.get("method") == "HEAD":  # The server keeps the original, and sends no body.
             scope = scope | {"method": "GET"}
+        # The router does this too, and the checks here must see the path that it will serve.
+        path = scope["path"] = normalize_path(scope["path"])
         try:
-            if scope["path"] == "/healthz" and scope["type"] == "http":
+            if path == "/healthz" and scope["type"] == "http":
                 self._check_health(scope["method"])
                 await answer(scope, send, 200, {"ok": True}, {})
-            elif scope["type"] == "websocket":
-                self._admit(scope)
+                return
+            headers = {name: value.decode("latin-1") for name, value in scope["headers"]}
+            other = self._origins.check(headers.get(b"host", ""), headers.get(b"origin"), path)
+            if scope["type"] == "websocket":
+                self._admit(scope, headers)
                 refuse_unknown_parameters(scope["query_string"], known=())
                 await self._app(scope, receive, send)
+                return
+            send = self._origins.sharing(send, other)
+            if other and scope["method"] == "OPTIONS":
+                self._limits.spend_on_file(address_of(scope))
+                await answer_preflight(send)
             else:
-                await self._serve(self._admit(scope), scope, receive, send)
+                await self._serve(self._admit(scope, headers), scope, receive, send)
         except DeniedError as denial:
             await answer(scope, send, denial.status, denial.body, denial.headers)
 
@@ -83,31 +91,19 @@ class Guard:
                 cause = "The upload stalled, or the gateway had no room for it."
                 raise DeniedError("unavailable", cause) from None
 
-    def _admit(self, scope: Any) -> str:
-        """Check a request and charge for it. Returns its address."""
-        headers = {name: value.decode("latin-1") for name, value in scope["headers"]}
-        self._check_site(headers.get(b"host", "").lower(), headers.get(b"origin"))
+    def _admit(self, scope: Any, headers: Mapping[bytes, str]) -> str:
+        """Charge for a request. Returns its address."""
         address, path = address_of(scope), scope["path"]
         self._notice_proxy(scope, headers)
         bearer.set(headers.get(b"authorization", "").rpartition(" ")[2])
         if path.startswith("/api/"):
             costs = POSTING_COSTS if scope.get("method") == "POST" else {}
-            self._limits.spend(address, costs.get(path.rstrip("/").rpartition("/")[2], 1))
+            self._limits.spend(address, costs.get(path.rpartition("/")[2], 1))
         else:
             self._limits.spend_on_file(address)
             if "\0" in path or len(path.encode(errors="replace")) > LONGEST_FILE_PATH:
                 raise DeniedError("not_found", "No file can have this name.")
         return address
-
-    def _check_site(self, host: str, origin: str | None) -> None:
-        try:
-            known = urlsplit(f"//{host}").hostname in self._hosts
-        except ValueError:
-            known = False
-        if not known:
-            raise DeniedError("forbidden", "This Host is not among --allowed-hosts.")
-        if origin is not None and origin.lower() not in (f"http://{host}", f"https://{host}"):
-            raise DeniedError("forbidden", "Pages from another Origin may not call the gateway.")
 
     def _notice_proxy(self, scope: Any, headers: Mapping[bytes, str]) -> None:
         """The server has taken the caller's address from X-Forwarded-For if it trusts the proxy."""

@@ -1,6 +1,6 @@
 /** The client's interface. `turnlog schema --typescript` prints the types of each game. */
 
-/** A game's types on a socket. Give `Games["tiles"]`, for example, from the generated module. */
+/** A game's types on a socket. Give `Sockets["tiles"]`, for example, from the generated module. */
 export interface Game {
   command: any;
   state: State;
