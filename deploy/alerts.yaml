@@ -45,6 +45,15 @@ groups:
         expr: max by (role) (turnlog_matches_set_aside) > 0
         labels: { severity: ticket }
         annotations: { summary: "Mend what `turnlog status` names, then run `turnlog retry`." }
+      - alert: TurnlogWebhooksLate
+        expr: max(turnlog_webhooks_wait_seconds) > 600 or max(turnlog_webhooks_unread) > 1000
+        for: 5m
+        labels: { severity: ticket }
+        annotations: { summary: "Webhooks are not being delivered. `turnlog webhooks` says why." }
+      - alert: TurnlogWebhooksGivenUp
+        expr: max(turnlog_webhooks_given_up) > 0
+        labels: { severity: ticket }
+        annotations: { summary: "Mend the receiver, then run `turnlog webhooks --resend`." }
       - alert: TurnlogBadCommands
         expr: sum(increase(turnlog_commands_total{outcome=~"malformed|too_large|wrong_partition"}[10m])) > 100
         labels: { severity: ticket }

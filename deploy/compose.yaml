@@ -1,6 +1,7 @@
 # Set the four passwords (letters and digits, as they go into URLs), and BACKUP_PASSWORD and
 # ADMIN_PASSWORD if you want those users. For a public site, set TURNLOG_ALLOWED_HOSTS to its name. Then:
 #   docker compose -f deploy/compose.yaml up --build --scale worker=3
+# For a back end that speaks HTTP, set TURNLOG_BACKEND_KEY, TURNLOG_WEBHOOK and TURNLOG_WEBHOOK_SECRET.
 name: turnlog
 
 x-role: &role
@@ -12,7 +13,7 @@ x-role: &role
   depends_on:
     redis: { condition: service_started }
     postgres: { condition: service_healthy }
-  environment:
+  environment: &role-environment
     TURNLOG_REDIS: redis://turnlog:${SERVICE_PASSWORD:?}@redis:6379
     TURNLOG_ARCHIVE: postgresql://turnlog:${ARCHIVE_PASSWORD:?}@postgres:5432/turnlog
     TURNLOG_METRICS: 0.0.0.0:9390
@@ -55,7 +56,13 @@ services:
     # It builds the image for every role. Several builds of one tag at once can fail.
     build: { context: .., dockerfile: deploy/Dockerfile }
   effects: { <<: *role, command: [effects] }
-  projector: { <<: *role, command: [projector] }
+  projector:
+    <<: *role
+    command: [projector]
+    environment:
+      <<: *role-environment
+      TURNLOG_WEBHOOK: ${TURNLOG_WEBHOOK:-}
+      TURNLOG_WEBHOOK_SECRET: ${TURNLOG_WEBHOOK_SECRET:-}
   bots: { <<: *role, command: [bots] }
   matchmaker: { <<: *role, command: [matchmaker] }
   archive: { <<: *role, command: [archive] }
@@ -66,6 +73,7 @@ services:
     environment:
       TURNLOG_REDIS: redis://gateway:${GATEWAY_PASSWORD:?}@redis:6379
       TURNLOG_HTTP: 0.0.0.0:8390
+      TURNLOG_BACKEND_KEY: ${TURNLOG_BACKEND_KEY:-}
       TURNLOG_ALLOWED_HOSTS: ${TURNLOG_ALLOWED_HOSTS:-gateway}
       # The port is published on loopback only, so a caller is a proxy on this host or in a container.
       TURNLOG_TRUSTED_PROXIES: ${TURNLOG_TRUSTED_PROXIES-10.0.0.0/8,172.16.0.0/12,192.168.0.0/16}

@@ -3,6 +3,7 @@
 #   kubectl create secret generic turnlog --from-literal=service-url=… --from-literal=gateway-url=… \
 #     --from-literal=archive-url=postgresql://…
 #   kubectl apply -k deploy/kubernetes
+# For a back end that speaks HTTP, the Secret may also have backend-key, webhook and webhook-secret.
 apiVersion: kustomize.config.k8s.io/v1beta1
 kind: Kustomization
 resources: [roles.yaml, shared.yaml]

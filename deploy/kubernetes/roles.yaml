@@ -53,6 +53,10 @@ spec:
               valueFrom: { secretKeyRef: { name: turnlog, key: service-url } }
             - name: TURNLOG_ARCHIVE
               valueFrom: { secretKeyRef: { name: turnlog, key: archive-url } }
+            - name: TURNLOG_WEBHOOK
+              valueFrom: { secretKeyRef: { name: turnlog, key: webhook, optional: true } }
+            - name: TURNLOG_WEBHOOK_SECRET
+              valueFrom: { secretKeyRef: { name: turnlog, key: webhook-secret, optional: true } }
           resources: { requests: { cpu: 250m, memory: 256Mi }, limits: { cpu: "1", memory: 512Mi } }
 ---
 apiVersion: apps/v1
@@ -127,6 +131,8 @@ spec:
           env:
             - name: TURNLOG_REDIS
               valueFrom: { secretKeyRef: { name: turnlog, key: gateway-url } }
+            - name: TURNLOG_BACKEND_KEY
+              valueFrom: { secretKeyRef: { name: turnlog, key: backend-key, optional: true } }
           resources: { requests: { cpu: 250m, memory: 256Mi }, limits: { cpu: "1", memory: 512Mi } }
           ports: [{ name: http, containerPort: 8390 }]
           readinessProbe: { httpGet: { path: /healthz, port: http }, timeoutSeconds: 5 }

@@ -7,6 +7,7 @@ import pytest
 import redis
 import trustme
 
+from tests.support.backend import KEY, Backend
 from tests.support.servers import PASSWORDS, VARIABLES, Process, Server, turnlog
 from tests.support.service import Service
 from tests.support.waiting import until
@@ -85,7 +86,8 @@ def test_neither_an_integrator_nor_the_gateway_can_do_more(secured, user, comman
 
 def test_the_gateway_works_under_its_own_user(secured, tmp_path):
     http, url = f"127.0.0.1:{free_port()}", secured.server.url_for("gateway")
-    with Process(tmp_path / "log", "gateway", "--http", http, TURNLOG_REDIS=url) as gateway:
+    variables = {"TURNLOG_REDIS": url, "TURNLOG_BACKEND_KEY": KEY}
+    with Process(tmp_path / "log", "gateway", "--http", http, **variables) as gateway:
         wanted = {"game": "tiles", "seats": [{}, {}]}
         created = until(
             lambda: answers(
@@ -96,6 +98,7 @@ def test_the_gateway_works_under_its_own_user(secured, tmp_path):
         with httpx.Client(base_url=f"http://{http}", trust_env=False) as site:
             assert site.post("/api/guests", json={"name": "Guest"}).status_code == 201
             assert site.get("/api/keys").json()["public_key"]
+            assert Backend(site, "lobby").send("Observe", {"player": "ann"})["ok"]
     assert "s3cret" not in gateway.said()
     with pytest.raises(redis.exceptions.NoPermissionError):
         secured.server.login("integrator").get("turnlog:gateway:key")

@@ -33,6 +33,7 @@ COMMANDS = {
     "repartition": "operating.repartition",
     **dict.fromkeys(("upgrade", "recover", "erase"), "operating.history"),
     **dict.fromkeys(("backup", "restore"), "operating.backup"),
+    "webhooks": "operating.webhooks",
     "token": "operating.token",
     "show": "operating.show",
     **dict.fromkeys(

@@ -81,6 +81,10 @@ class Commit(Struct):
     """Where to subscribe from, once this commit has been dealt with."""
     voided: bool = False
     """If true, this is no new commit but news that the match has been voided. It has no events."""
+    waiting: list[int] = field(default_factory=list)
+    """The seats that were to act after this commit."""
+    deadlines: list[int | None] = field(default_factory=list)
+    """Each seat's deadline after it, in epoch milliseconds."""
 
 
 class OverloadedError(TimeoutError):

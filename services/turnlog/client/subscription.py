@@ -1,6 +1,7 @@
 """Every commit of every match, from the beginning and then as they are made."""
 
 import asyncio
+import functools
 import itertools
 import logging
 from collections import defaultdict
@@ -46,13 +47,23 @@ async def commits(
 
 async def _read(query: Query, match: str, after: int, upto: int) -> list[Commit]:
     found: list[Commit] = []
-    while after < upto and (page := await query("GetEvents", match=match, since=after, until=upto)):
+    ask = functools.partial(query, "GetEvents", match=match, until=upto, turns=True)
+    while after < upto and (page := await ask(since=after)):
         events: dict[int, list[Json]] = defaultdict(list)
         for event in page["events"]:
             events[event["version"]].append(event)
-        versions = range(after + 1, page["until"] + 1)
-        found += (Commit(match, page["game"], page["players"], at, events[at]) for at in versions)
-        after = page["until"] if versions else upto
+        about = (match, page["game"], page["players"])
+        found += (
+            Commit(
+                *about,
+                at["version"],
+                events[at["version"]],
+                waiting=at["waiting"],
+                deadlines=at["deadlines"],
+            )
+            for at in page["turns"]
+        )
+        after = page["until"] if page["turns"] else upto
     return found
 
 

@@ -102,7 +102,7 @@ class Gateway:
     def __init__(self, url: str, namespace: str, settings: GatewaySettings) -> None:
         if settings.signing_key is not None:
             check_key(settings.signing_key)
-        if settings.backend_key is not None:
+        if settings.backend_key:
             check_key(settings.backend_key, "back end's key")
         Provider.of(settings)  # Wrong settings are refused before the server is waited for.
         self._proxies = settings.proxies()
@@ -182,7 +182,7 @@ class Gateway:
         await exits.enter_async_context(client)
         state = await exits.enter_async_context(GatewayState(self._url, self._namespace))
         host = Host(client, state, self._settings)
-        if self._settings.backend_key is not None:
+        if self._settings.backend_key:
             forwarder = Forwarder(self._url, namespace=self._namespace, name="gateway", timeout=10)
             host.forwarder = await exits.enter_async_context(forwarder)
         await host.agree_on_key()

@@ -40,6 +40,8 @@ DESK_QUERIES = (
     desk.ListStuck,
     desk.RetrySetAside,
     desk.ExportPlayer,
+    desk.ListWebhooks,
+    desk.ResendWebhooks,
 )
 """Not ExportMatch, whose log gives every seat's view, nor GetProjection, which may be secret."""
 

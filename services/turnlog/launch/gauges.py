@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from msgspec import structs
 from prometheus_client.core import GaugeMetricFamily
 from prometheus_client.registry import Collector
 
@@ -27,6 +28,8 @@ class StatusGauges(Collector):
             yield GaugeMetricFamily(
                 f"turnlog_{name}", "See `turnlog status`", getattr(status, name)
             )
+        for name, count in structs.asdict(status.webhooks).items():
+            yield GaugeMetricFamily(f"turnlog_webhooks_{name}", "See `turnlog status`", count)
         longest = max(each.backlog for each in status.partitions)
         yield GaugeMetricFamily(
             "turnlog_fullest_stream_ratio",

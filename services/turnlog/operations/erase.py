@@ -35,6 +35,7 @@ def forget(store: Store, match: str) -> None:
     """Remove a match from Redis, the archive and the read models. Only its id stays."""
     store.resting.replace_with_marks([match])
     store.archive.changes.erase(match)
+    store.archive.webhooks.forget(match)
     summaries = store.archive.match_index.summaries([match])
     store.archive.models.forget(match, position(summaries[0]) if summaries else "")
 

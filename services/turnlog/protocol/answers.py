@@ -43,13 +43,22 @@ class ViewAt(Struct):
     view: Any
 
 
-class EventPage(Struct):
+class Turns(Struct):
+    """Who was to act after one commit, and by when."""
+
+    version: int
+    waiting: tuple[int, ...]
+    deadlines: tuple[int | None, ...]
+
+
+class EventPage(Struct, omit_defaults=True):
     game: str
     players: tuple[str | None, ...]
     events: Any
     """As a spectator sees them, each with its commit's `version`."""
     until: int
     """The last version that the page covers."""
+    turns: list[Turns] | None = None
 
 
 class Ratings(Struct):

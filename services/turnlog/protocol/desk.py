@@ -52,7 +52,25 @@ class ExportPlayer(Action, frozen=True):
     player: Text
 
 
-DeskQuery = GetMatch | ListSetAside | ListStuck | RetrySetAside | ExportPlayer
+class ListWebhooks(_Query, frozen=True):
+    """The oldest of those that are owed, or that have been given up on."""
+
+
+class ResendWebhooks(Action, frozen=True):
+    """Sends again the webhook with this id, or else all that have failed."""
+
+    webhook: Name | None = None
+
+
+DeskQuery = (
+    GetMatch
+    | ListSetAside
+    | ListStuck
+    | RetrySetAside
+    | ExportPlayer
+    | ListWebhooks
+    | ResendWebhooks
+)
 """All but GetTimeline, which is answered like the other queries that fold a match."""
 
 
@@ -117,6 +135,33 @@ class PlayerData(Struct):
     """The running matches because of which `log` has been left empty."""
 
 
+class WebhookCounts(Struct, frozen=True):
+    owed: int = 0
+    given_up: int = 0
+    unread: int = 0
+    """Changes that have yet to be read for news."""
+    wait_seconds: int = 0
+    """For how long the oldest has been owed."""
+
+
+class OwedWebhook(Struct):
+    id: str
+    type: str
+    about: str
+    """The match's id."""
+    found: int
+    attempts: int
+    due: int | None
+    """When it is next tried, or None if it has been given up on."""
+    cause: str | None
+    """Why its last attempt failed."""
+
+
+class WebhookList(Struct):
+    counts: WebhookCounts
+    webhooks: list[OwedWebhook]
+
+
 ANSWERS = {
     "GetMatch": Summary,
     "GetTimeline": Timeline,
@@ -124,4 +169,6 @@ ANSWERS = {
     "ListStuck": StuckList,
     "RetrySetAside": Retried,
     "ExportPlayer": PlayerData,
+    "ListWebhooks": WebhookList,
+    "ResendWebhooks": Retried,
 }

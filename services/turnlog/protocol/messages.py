@@ -69,6 +69,8 @@ class GetEvents(Query, frozen=True):
     match: Name
     since: Count = 0
     until: Count | None = None
+    turns: bool = False
+    """Also say who was to act after each commit, and by when."""
 
 
 class GetRatings(Query, frozen=True):

@@ -47,6 +47,7 @@ PROJECTED = Counter("turnlog_projected", "Changes to matches that were projected
 SET_ASIDE = Counter("turnlog_set_aside", "Failures for which a match was set aside", ["role"])
 ARCHIVED = Counter("turnlog_archived", "Matches moved to the archive")
 BOT_MOVES = Counter("turnlog_bot_moves", "Commands that bots sent")
+WEBHOOK_CALLS = Counter("turnlog_webhook_calls", "By `delivered` or `failed`", ["outcome"])
 SOCKETS = Gauge("turnlog_gateway_sockets", "Open WebSockets", multiprocess_mode="livesum")
 
 

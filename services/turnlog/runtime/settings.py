@@ -77,6 +77,10 @@ class Settings(Location):
     """The workers' private key for seals, as 64 hex digits. By default one is kept in Redis."""
     seal_key_file: Path | None = None
     """A file that holds that key."""
+    webhook: str | None = field(default=None, repr=False)
+    """The URL to which projectors post turns, pairings, endings and voids."""
+    webhook_secret: str | None = field(default=None, repr=False)
+    """Signs those posts: `whsec_` and then at least 16 bytes in base64."""
     metrics: str | None = None
     """HOST:PORT on which to serve /health, /live and /metrics."""
     traces: str | None = field(default=None, repr=False)

@@ -63,6 +63,8 @@ def test_the_desk_sees_no_seats_view_and_no_secret_by_any_command_or_query(desk,
         **dict.fromkeys(("GetView", "GetEvents", "GetMatch", "GetTimeline"), match),
         "GetNames": {"players": ["ann"]},
         "RetrySetAside": why,
+        "ListWebhooks": {},
+        "ResendWebhooks": why,
         "ExportPlayer": why | {"player": "ann"},
     }
     refused = {"ExportMatch": match, "ListChanges": {}, "GetProjection": {"name": "a", "key": "b"}}

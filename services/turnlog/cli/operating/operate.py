@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from msgspec import structs
 from rich.table import Table
 
 from turnlog.cli.output import console, emit, progress, say
@@ -50,6 +51,9 @@ def status(*, json: bool = False, location: Location = HERE) -> int:
         table.add_row(str(each.partition), *owners, *map(str, counts))
     console().print(table)
     say(f"Queries waiting: {found.queries}. Dead letters: {found.dead_letters}.")
+    if any(hooks := structs.astuple(found.webhooks)):
+        words = "Webhooks owed: {}. Given up: {}. Changes yet to read: {}. Longest wait: {} s."
+        say(words.format(*hooks))
     for name, lag in found.projections.items():
         say(f"Projection {name}: {lag} changes behind.")
     for example in found.examples:

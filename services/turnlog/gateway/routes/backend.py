@@ -98,7 +98,7 @@ def _admit(
     host: Host, address: str, body: bytes, bearer: str | None
 ) -> tuple[Forwarder, staff.Sender]:
     """The back end acts for all its players, so it gets back what a visitor would have paid."""
-    if host.forwarder is None or host.settings.backend_key is None:
+    if host.forwarder is None or not host.settings.backend_key:
         raise DeniedError("not_found", "These routes are off: the gateway has no --backend-key.")
     sender = staff.sender_of(token_in(bearer), host.settings.backend_key)
     if not sender.is_support:

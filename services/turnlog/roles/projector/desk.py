@@ -24,7 +24,7 @@ from turnlog_domain.matches.timers import NEVER
 from turnlog_projections.matches import RUNNING
 
 STUCK_MS = 5000
-MAX_STUCK = 200
+MAX_LISTED = 200
 """Of each sort, in an answer."""
 MAX_EXPORT_BYTES = 8 << 20
 IDLE_SECONDS = 1
@@ -53,6 +53,11 @@ class Desk:
                 return self._retry()
             case desk.ExportPlayer():
                 return self._export(query.player)
+            case desk.ListWebhooks():
+                return list_webhooks(self._store)
+            case desk.ResendWebhooks():
+                now = self._store.clock.now()
+                return desk.Retried(self._store.archive.webhooks.resend(now, query.webhook))
             case _:
                 assert_never(query)
 
@@ -86,7 +91,7 @@ class Desk:
         """A timed effect is due from the start, so a match must also have stood still a while."""
         store, since = self._store, self._store.clock.now() - STUCK_MS
         overdue, paused = (
-            store.archive.match_index.summaries(store.timers.due_between(*span, MAX_STUCK))
+            store.archive.match_index.summaries(store.timers.due_between(*span, MAX_LISTED))
             for span in ((0, since), (NEVER, NEVER))
         )
         return desk.StuckList([each for each in overdue if each.updated < since], paused)
@@ -103,6 +108,11 @@ class Desk:
             size = f"{MAX_EXPORT_BYTES >> 20} MiB"
             return Refusal("too_large", f"The data is over {size}: use `turnlog export --player`.")
         return data
+
+
+def list_webhooks(store: Store) -> desk.WebhookList:
+    record = store.archive.webhooks
+    return desk.WebhookList(record.counts(store.clock.now()), record.oldest(MAX_LISTED))
 
 
 def timeline_page(store: Store, query: desk.GetTimeline) -> desk.Timeline:

@@ -18,6 +18,7 @@ from turnlog.protocol.games import describe
 from turnlog.protocol.intake import Entry, admit, dead_letter, sender_of
 from turnlog.roles.projector import listings
 from turnlog.roles.projector.desk import Desk, timeline_page
+from turnlog.roles.projector.retracing import Retracer
 from turnlog.runtime.guard import LOG_SECONDS, guarded
 from turnlog.runtime.logs import log, whereabouts
 from turnlog.store.archive.read_models import MAX_NAMES
@@ -36,6 +37,7 @@ MAX_VIEWED = 256
 """Matches that are kept folded, each for as long as its head stays the same."""
 MAX_EXPORTED = 4
 """Logs that are kept between the pages of their exports."""
+MAX_RETRACED = 4000
 MAX_EVENT_COMMITS = 2000
 
 _envelopes = Decoder[messages.QueryEnvelope](messages.QueryEnvelope)
@@ -48,6 +50,7 @@ class Queries:
         self._archive = store.archive
         self._recorder = Recorder(store)
         self._loader = loader
+        self._retracer = Retracer(store.events, MAX_RETRACED)
         self._viewed = LRUCache[Any, Any](MAX_VIEWED)
         self._exported = LRUCache[Any, Any](MAX_EXPORTED)
         self._lock = threading.Lock()
@@ -171,7 +174,12 @@ class Queries:
         with guarded(LOG_SECONDS):
             commits = map(match.codec.commit, lines)
             events = with_versions(((each.version, each.events) for each in commits), None)
-        return answers.EventPage(match.header.game, match.lifecycle.players, events, upto)
+        page = answers.EventPage(match.header.game, match.lifecycle.players, events, upto)
+        if query.turns:
+            steps = (each.lifecycle for each in self._retracer.steps(query.match, after, upto))
+            turns = (answers.Turns(at.version, at.waiting, at.deadlines) for at in steps)
+            page.turns = [each for each in turns if each.version > after]
+        return page
 
     @cachedmethod(lambda self: self._exported, lock=lambda self: self._lock)
     def _ended_log(self, name: str, head: str) -> list[bytes] | None:

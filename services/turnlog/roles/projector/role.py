@@ -10,6 +10,7 @@ from turnlog.roles.projector import ratings
 from turnlog.roles.projector.projecting import Projecting, Recording
 from turnlog.roles.projector.queries import Queries
 from turnlog.roles.projector.query_server import QueryServer
+from turnlog.roles.projector.webhooks import Webhooks
 from turnlog.roles.role import Loop, Role, Wait
 from turnlog.runtime.clock import ServerClock
 from turnlog.runtime.settings import Settings
@@ -38,6 +39,7 @@ class Projector(Role):
         self.query_servers = [QueryServer(store, *each, random) for each in work]
         self.project = Recording(self).turn
         self.installed = [Projecting(self, [each]).turn for each in catalog.projections().values()]
+        self.webhooks = Webhooks(self) if settings.webhook else None
 
     def errands(self) -> Sequence[Loop]:
         servers = (server.serve for server in self.query_servers)
@@ -47,6 +49,7 @@ class Projector(Role):
             self.sweep,
             self.queries.desk.rebuild,
             *self.installed,
+            *(self.webhooks.loops() if self.webhooks else ()),
             *servers,
         ]
 
@@ -64,3 +67,5 @@ class Projector(Role):
         for server in self.query_servers:
             server.close()
         super().close()
+        if self.webhooks:
+            self.webhooks.close()

@@ -7,6 +7,7 @@ from turnlog.store.archive.match_list import MatchIndex
 from turnlog.store.archive.ratings import Ratings
 from turnlog.store.archive.read_models import ReadModels
 from turnlog.store.archive.results import Results
+from turnlog.store.archive.webhooks import Webhooks
 
 
 class Archive:
@@ -20,3 +21,4 @@ class Archive:
         self.models = ReadModels(link)
         self.match_index = MatchIndex(link)
         self.ratings = Ratings(link)
+        self.webhooks = Webhooks(link)

@@ -111,6 +111,28 @@ checkpoints = Table(
 )
 """How far each reader has come in each shard, or in each of Redis's partitions."""
 
+# Webhooks
+
+webhooks = Table(
+    "webhooks",
+    metadata,
+    key("id", Text),
+    required("type", Text),
+    required("stream", Text),
+    required("body", LargeBinary),
+    required("found", BigInteger),
+    Column("due", BigInteger),
+    required("attempts", Integer),
+    Column("cause", Text),
+    Index("due_webhooks", "due", "found"),
+)
+"""Those that have not been delivered. `due` is null for one that has been given up on."""
+
+told = Table(
+    "told", metadata, key("stream", Text), required("version", Integer), required("at", BigInteger)
+)
+"""For each running match, the last commit that has been read for webhooks."""
+
 # Read models
 
 generations = Table(

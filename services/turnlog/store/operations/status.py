@@ -5,7 +5,7 @@ from typing import NamedTuple
 from msgspec import Struct
 
 from turnlog import catalog
-from turnlog.protocol.desk import SetAsideMatch
+from turnlog.protocol.desk import SetAsideMatch, WebhookCounts
 from turnlog.store.errors import ArchiveAwayError
 from turnlog.store.operations.erasure import Erasure
 from turnlog.store.server.keys import LEASED_ROLES
@@ -56,6 +56,7 @@ class Status(Struct):
     archive_away: bool
     notes: list[str]
     """What an operator should know, although the service works."""
+    webhooks: WebhookCounts
 
     def unowned(self, role: str) -> int:
         return sum(each.owners[role] is None for each in self.partitions)
@@ -69,6 +70,7 @@ class _Lags(NamedTuple):
     shards: dict[int, int]
     """For each shard, the changes that the built-in projections have yet to take in."""
     installed: dict[str, int]
+    webhooks: WebhookCounts = WebhookCounts()
 
 
 def status_of(store: Store) -> Status:
@@ -98,6 +100,7 @@ def status_of(store: Store) -> Status:
         replicas=replicas.connected,
         archive=archive.address or None,
         archive_away=lags.recorded is None,
+        webhooks=lags.webhooks,
         notes=[*replicas.risks(), *_clock_notes(database.clock.ahead)],
     )
     if not archive.named:
@@ -106,6 +109,8 @@ def status_of(store: Store) -> Status:
         if count := status.unowned(role):
             status.problems.append(f"{count} of {len(partitions)} partitions have no {role}")
     status.problems += (f"{n} matches {FAILURES[role]}" for role, n in counts.items() if n)
+    if count := lags.webhooks.given_up:
+        status.problems.append(f"{count} webhooks were given up on: see `turnlog webhooks`")
     if key := database.redis.get(database.keys.dissent):
         status.problems.append(f"workers disagree about the seal key: one still has {key.decode()}")
     if cause := Erasure(database).failure():
@@ -147,7 +152,10 @@ def _lags(store: Store) -> _Lags:
         if name not in PROJECTIONS
     }
     return _Lags(
-        positions["recorded"], {n: max(lag[n] for lag in built_in) for n in last}, installed
+        positions["recorded"],
+        {n: max(lag[n] for lag in built_in) for n in last},
+        installed,
+        archive.webhooks.counts(store.clock.now()),
     )
 
 

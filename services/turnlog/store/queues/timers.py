@@ -61,20 +61,21 @@ class Timers:
         """A listener that hears of each timed effect as soon as it is committed."""
         return Wakeup(self._database, "effects")
 
-    def broker(self) -> "TimerBroker":
-        return TimerBroker(self._database)
+    def broker(self, name: str = "messages") -> "ListBroker":
+        """Each name has a list of its own, so one's backlog delays no other's."""
+        return ListBroker(self._database, name)
 
 
-class TimerBroker(Broker):
+class ListBroker(Broker):
     """A queue that is one list, so that a Cluster can move it while it is in use.
 
     dramatiq's own Redis broker writes keys that it does not declare, which breaks such a move.
     """
 
-    def __init__(self, database: Database) -> None:
+    def __init__(self, database: Database, name: str) -> None:
         super().__init__(middleware=[])
         self._redis = database.redis
-        self._key = f"{database.keys.dramatiq}:messages"
+        self._key = f"{database.keys.dramatiq}:{name}"
 
     def declare_queue(self, queue_name: str) -> None:
         """Do nothing: Redis creates the list with its first message."""

@@ -145,3 +145,17 @@ def test_no_change_is_skipped_across_archiving_and_a_repartition(bare, install):
             now = {match: bare.client.observe(match) for match in matches}
             until(lambda: value(bare)["value"] == events_of(bare, matches))
     assert seen == {match: (each.version, each.head) for match, each in now.items()}
+
+
+def test_each_commit_has_the_waiting_and_the_deadlines_that_its_reply_had(service):
+    client, commits = service.client, service.client.commits()
+    replies = [client.create("m", "tiles", SEATS, clock={"bank_seconds": 300})]
+    replies.append(client.send("m", {"type": "KeepHand"}, seat=0))
+    had = list(itertools.islice(commits, 2))
+    replies.append(client.send("m", {"type": "AddTime", "to": 1, "seconds": 9}))
+    replies.append(client.send("m", {"type": "KeepHand"}, seat=1))
+    had += itertools.islice(commits, 2)
+    for each in (had, itertools.islice(client.commits(), 4)):
+        assert [(c.waiting, c.deadlines) for c in each] == [
+            (r.waiting, r.deadlines) for r in replies
+        ]

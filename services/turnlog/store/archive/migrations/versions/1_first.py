@@ -32,6 +32,19 @@ TABLES: dict[str, tuple[dict[str, Any], dict[str, Any]]] = {
         },
     ),
     "checkpoints": ({"name": LargeBinary, "part": Integer}, {"position": BigInteger}),
+    "webhooks": (
+        {"id": LargeBinary},
+        {
+            "type": LargeBinary,
+            "stream": LargeBinary,
+            "body": LargeBinary,
+            "found": BigInteger,
+            "due?": BigInteger,
+            "attempts": Integer,
+            "cause?": LargeBinary,
+        },
+    ),
+    "told": ({"stream": LargeBinary}, {"version": Integer, "at": BigInteger}),
     "generations": (
         {"id": Integer},
         {"name": LargeBinary, "version": Integer, "state": LargeBinary},
@@ -70,6 +83,7 @@ def upgrade() -> None:
     op.create_index("new_voids", "voids", ["is_new"])
     op.create_index("changes_in_order", "changes", ["shard", "sequence"])
     op.create_index("results_by_match", "results", ["match"], unique=True)
+    op.create_index("due_webhooks", "webhooks", ["due", "found"])
     tagged = ["generation", "tag", "private"]
     op.create_index("tagged", "tags", [*tagged, "status", "position"])
     op.create_index("tagged_by_game", "tags", [*tagged, "game", "status", "position"])
