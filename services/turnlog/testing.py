@@ -10,11 +10,13 @@ from turnlog import catalog
 from turnlog.logfile import Log
 from turnlog_domain.aggregates import Outages, Periods
 from turnlog_domain.bots import Bot
+from turnlog_domain.bots.selfplay import choice_at
 from turnlog_domain.kernel import (
     Command,
     Content,
     Dice,
     Event,
+    Form,
     Game,
     Refusal,
     Setup,
@@ -156,6 +158,10 @@ class LocalMatch:
         """The seat's legal commands. There are none unless it is being asked."""
         return () if self.over else self._match.table().legal(seat)
 
+    def forms(self, seat: int) -> Sequence[Form]:
+        """The answers that the seat may fill in. `legal` ends with their examples."""
+        return self._match.offer(seat)[2]
+
     def default(self, seat: int) -> Command:
         """What would be played for a seat that is being asked, if its time ran out."""
         return known(self._match.table().question(seat)).default(self.state, seat)
@@ -163,8 +169,7 @@ class LocalMatch:
     def choice(self, seat: int, bot: str | Bot = "random") -> Command:
         """What a bot would play for a seat that is being asked. It is an instance or a name."""
         bot = catalog.bot_named(bot, self.game) if isinstance(bot, str) else bot
-        view, legal = self.view(seat), self.legal(seat)
-        return bot.choose(self.game, self.setup, seat, view, legal, self._whims)
+        return choice_at(self._match.table(), self.setup, seat, bot, self._whims)
 
     def play(self, seat: int | None, command: Command | Mapping[str, Any]) -> list[Event]:
         """Send a command, run the `Timed` steps that follow, and return the game's new events.

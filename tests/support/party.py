@@ -5,10 +5,16 @@ from turnlog_domain.kernel import (
     Data,
     Event,
     Fold,
+    Form,
     Game,
+    Number,
     Outcome,
     Question,
     Record,
+    Several,
+    Strategy,
+    Words,
+    illegal,
     ranked,
 )
 
@@ -155,3 +161,111 @@ class Together(Tug):
     def outcome(self, state):
         ranks = tuple(1 if force > 5 else 2 for force in state.pulls)
         return Outcome(ranks, tuple(state.pulls), "pulled")
+
+
+class Clue(Command, frozen=True):
+    word: str
+    count: int
+
+
+class Give(Command, frozen=True):
+    to: int
+    cards: tuple[str, ...]
+
+
+class Said(Event, frozen=True):
+    seat: int
+    word: str
+    count: int
+
+
+class Given(Event, frozen=True):
+    seat: int
+    cards: tuple[str, ...]
+
+
+class Gifts(Record):
+    said: list[str]
+    given: list[tuple[str, ...]]
+
+
+class GiftsView(Data, frozen=True):
+    said: tuple[str, ...]
+    given: tuple[tuple[str, ...], ...]
+
+
+HAND = tuple("23456789TJQKA")
+gifts = Fold[Gifts]()
+
+
+@gifts.on(Said)
+def said(state, event):
+    state.said.append(event.word)
+
+
+@gifts.on(Given)
+def given(state, event):
+    state.given[event.seat] = event.cards
+
+
+class Giving(Question):
+    rule, prompt = "G1", "Give clues, and then three cards."
+
+    def asked(self, state):
+        return [seat for seat, cards in enumerate(state.given) if not cards]
+
+    def forms(self, state, seat):
+        give = Form(Give(1 - seat, HAND[:3]), {"cards": Several(3, 3, HAND)})
+        clue = Form(Clue("sun", 1), {"word": Words(1, 40, ("sun", "moon")), "count": Number(0, 9)})
+        return [give, clue] if len(state.said) < 6 else [give]
+
+    def objection(self, state, seat, command):
+        if isinstance(command, Give) and {"A", "K"}.intersection(command.cards):
+            return illegal("G2", "Keep your ace and your king.")
+        return None
+
+    def answer(self, table, seat, command):
+        if isinstance(command, Give):
+            table.emit(Given(seat, command.cards))
+        else:
+            table.emit(Said(seat, command.word, command.count))
+
+
+class Generous(Strategy):
+    budget = 100
+
+    def imagine(self, setup, view, seat, dice):
+        return Gifts(list(view.said), list(view.given))
+
+    def evaluate(self, state, seat):
+        return Swap().points(state)[seat] / 30
+
+
+class Swap(Game):
+    """Every answer is a form. The seat that gives the highest cards wins."""
+
+    name, summary = "swap", "Give clues and cards."
+    commands, strategy = (Clue, Give), Generous()
+    state_type, view_type, fold = Gifts, GiftsView, gifts
+    question = Giving()
+
+    def initial(self, setup):
+        return Gifts([], [(), ()])
+
+    def start(self, table, seats):
+        pass
+
+    def step(self, state):
+        return None if all(state.given) else self.question
+
+    def points(self, state):
+        return [sum(map(HAND.index, cards)) for cards in state.given]
+
+    def outcome(self, state):
+        return Outcome(ranked(points := self.points(state)), tuple(points), "given")
+
+    def view(self, state, viewer):
+        return GiftsView(tuple(state.said), tuple(state.given))
+
+    def redeal(self, state, viewer, dice):
+        pass

@@ -1,15 +1,18 @@
 """What a bot is, and the three that are shipped."""
 
+import itertools
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from typing import Any
 
 from turnlog_domain.bots.lookahead import Lookahead
 from turnlog_domain.bots.search import search
-from turnlog_domain.kernel import Command, Data, Dice, Game, Setup
+from turnlog_domain.kernel import Command, Data, Dice, Form, Game, Setup, Table, known
 
 MAX_OPTIONS = 150
 """From a longer list, a bot weighs this many, drawn by lot."""
+DRAWS = 24
+"""How many ways of filling in a form a bot weighs."""
 
 
 class Bot(ABC):
@@ -31,6 +34,15 @@ class Bot(ABC):
     ) -> Command:
         """One of `legal`. Draw lots with `dice` only, so that a seeded match repeats."""
 
+    def fill(
+        self, game: Game[Any], setup: Setup[Any, Any], seat: int, view: Any, form: Form, dice: Dice
+    ) -> Sequence[Command]:
+        """Ways to fill in a form, which `choose` then finds in `legal`. By default, one by lot.
+
+        If the rules refuse the one that is chosen, the bot chooses again with the form's example.
+        """
+        return [form.draw(dice)]
+
 
 class RandomBot(Bot):
     def choose(
@@ -48,6 +60,12 @@ class RandomBot(Bot):
 class GreedyBot(Bot):
     def plays(self, game: Game[Any]) -> bool:
         return game.strategy is not None
+
+    def fill(
+        self, game: Game[Any], setup: Setup[Any, Any], seat: int, view: Any, form: Form, dice: Dice
+    ) -> Sequence[Command]:
+        imagined = known(game.strategy).imagine(setup, view, seat, dice)
+        return Table(game, imagined, dice).draws(seat, form, dice, DRAWS)
 
     def choose(
         self,
@@ -77,6 +95,23 @@ class SearchBot(GreedyBot):
 
 
 SHIPPED_BOTS: dict[str, Bot] = {"random": RandomBot(), "greedy": GreedyBot(), "search": SearchBot()}
+
+
+def answer(
+    bot: Bot,
+    game: Game[Any],
+    setup: Setup[Any, Any],
+    seat: int,
+    view: Any,
+    legal: Sequence[Command],
+    forms: Sequence[Form],
+    dice: Dice,
+) -> Command:
+    """The bot's choice, once it has filled in the forms whose examples end `legal`."""
+    if forms:
+        filled = (bot.fill(game, setup, seat, view, form, dice) or [form.example] for form in forms)
+        legal = [*legal[: -len(forms)], *itertools.chain.from_iterable(filled)]
+    return bot.choose(game, setup, seat, view, legal, dice)
 
 
 def usual_bot(game: Game[Any]) -> str:

@@ -63,9 +63,10 @@ class Lookahead:
         ranks = known(outcome.ranks)
         teams = outcome.teams or range(len(ranks))
         rivals = [rank for rank, team in zip(ranks, teams, strict=True) if team != teams[seat]]
-        against = rivals or [1.5]  # With no opponent, rank 1 is a win and any other a loss.
-        edge = sum((rank > ranks[seat]) - (rank < ranks[seat]) for rank in against)
-        return WIN * edge / len(against) + standing / 100
+        if not rivals:
+            return (WIN if ranks[seat] == 1 else -WIN) + standing / 100
+        edge = sum((rank > ranks[seat]) - (rank < ranks[seat]) for rank in rivals)
+        return WIN * edge / len(rivals) + standing / 100
 
     def by_worth(self, world: World, seat: int, options: Sequence[Command]) -> list[Command]:
         """The options, best first by the state that each leads to. Ties keep their order."""

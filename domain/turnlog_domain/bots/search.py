@@ -59,7 +59,9 @@ def _play_on(ahead: Lookahead, table: Table[Any], dice: Dice) -> None:
     # An opponent that chooses at the same time goes first, so that our choice shows.
     seat = min(table.waiting, key=lambda each: each == ahead.seat)
     question = known(table.question(seat))
-    options = question.options(table.state, seat)
+    options, forms = table.offer(seat)
+    for form in forms:
+        options = [*options, *table.draws(seat, form, dice, ahead.strategy.breadth)]
     if len(options) > ahead.strategy.breadth:
         options = [dice.pick(options) for _ in range(ahead.strategy.breadth)]
         options.append(question.default(table.state, seat))

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from typing import Any
 
-from turnlog_domain.bots.choose import Bot, RandomBot
-from turnlog_domain.kernel import Data, Dice, Fault, FaultsError, Game, Setup, Table
+from turnlog_domain.bots.choose import Bot, RandomBot, answer
+from turnlog_domain.kernel import Command, Data, Dice, Fault, FaultsError, Game, Setup, Table
 from turnlog_domain.kernel.log.chain import seeded_secret
 
 
@@ -20,17 +20,24 @@ def play_out(
     bot_dice, commands = Dice(key, 1), 0
     while not table.over:
         seat = table.waiting[0]
-        legal = table.legal(seat)
-        if type(bots[seat]) is RandomBot:  # It needs no view.
-            command = bot_dice.pick(legal)
-        else:
-            command = bots[seat].choose(
-                game, setup, seat, game.view(table.state, seat), legal, bot_dice
-            )
-            if refusal := table.objection(seat, command):
-                chose = f"{type(bots[seat]).__name__} chose {command!r}"
-                raise FaultsError([Fault("bot", f"{chose}: {refusal.message}")])
-        table.play(seat, command)
+        table.play(seat, choice_at(table, setup, seat, bots[seat], bot_dice))
         table.settle()
         commands += 1
     return table, commands
+
+
+def choice_at(
+    table: Table[Any], setup: Setup[Any, Any], seat: int, bot: Bot, dice: Dice
+) -> Command:
+    """What a bot plays for a seat that is being asked. Raises FaultsError if that is illegal."""
+    legal, forms = table.offer(seat)
+    if type(bot) is RandomBot and not forms:  # It needs no view.
+        return dice.pick(legal)
+    asked = (bot, table.game, setup, seat, table.game.view(table.state, seat), legal)
+    command = answer(*asked, forms, dice)
+    if forms and table.objection(seat, command):
+        command = answer(*asked, (), dice)
+    if refusal := table.objection(seat, command):
+        chose = f"{type(bot).__name__} chose {command!r}"
+        raise FaultsError([Fault("bot", f"{chose}: {refusal.message}")])
+    return command

@@ -19,6 +19,7 @@ from turnlog_domain.kernel.contract.data import (
 )
 from turnlog_domain.kernel.contract.dice import Dice
 from turnlog_domain.kernel.contract.fold import Fold
+from turnlog_domain.kernel.contract.forms import Form, Number, Several, Words
 from turnlog_domain.kernel.contract.game import Game, Setup, Strategy
 from turnlog_domain.kernel.contract.hands import CardsDrawn, Private
 from turnlog_domain.kernel.contract.outcome import Outcome, ranked, score
@@ -42,9 +43,11 @@ __all__ = [
     "Fault",
     "FaultsError",
     "Fold",
+    "Form",
     "Game",
     "ListReader",
     "Listing",
+    "Number",
     "Outcome",
     "Private",
     "Progression",
@@ -56,6 +59,7 @@ __all__ = [
     "Reward",
     "Roster",
     "Setup",
+    "Several",
     "Squad",
     "Starter",
     "Step",
@@ -64,6 +68,7 @@ __all__ = [
     "Text",
     "Timed",
     "Viewer",
+    "Words",
     "illegal",
     "known",
     "lines_of",

@@ -247,12 +247,14 @@ class HostedMatch(Aggregate):
         """What comes from a game is encoded at once, so that a fault in it fails one message."""
         if not isinstance(match := self.match, Match):
             return
-        prompt, legal = match.ask(reply.seat)
+        prompt, legal, forms = match.offer(reply.seat)
         view, words = Raw(_encode(match.view(reply.seat))), prompt and Raw(_encode(prompt))
-        reply.view, reply.legal, reply.prompt = view, Raw(_encode(legal)), cast(Any, words)
+        reply.view, reply.legal, reply.prompt = view, Raw(_encode(list(legal))), cast(Any, words)
         reply.game, reply.private = match.header.game, match.lifecycle.private
         reply.seats = [place.public() for place in match.lifecycle.places]
-        reply.forced = len(legal) == 1
+        reply.forced = len(legal) == 1 and not forms
+        if forms:
+            reply.forms = Raw(_encode(forms))
 
     def timer(self) -> Timer | None:
         return timers.timer(self.match.lifecycle, self.library.periods) if self.match else None

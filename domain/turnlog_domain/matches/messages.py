@@ -23,6 +23,8 @@ class Reply(aggregates.Reply, kw_only=True):
     result: Result | UnsetType | None = UNSET
     prompt: str | None = None
     legal: Any = UNSET
+    forms: Any = UNSET
+    """The answers that the seat may fill in, if it has any. `legal` has an example of each."""
     game: str | None = None
     seats: list[Place] | None = None
     """With a view come the game's name and who sits where, so that it can be put into words."""

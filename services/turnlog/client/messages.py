@@ -54,6 +54,8 @@ class Reply(Struct):
     paused: bool = False
     player: str | None = None
     voided: bool = False
+    forms: list[Json] = field(default_factory=list)
+    """The answers that the seat may fill in: each has an `example` from `legal`, and `blanks`."""
 
     def unwrap(self) -> "Reply":
         """The reply itself, unless it is a refusal."""

@@ -16,6 +16,7 @@ def check_imagining(game: GameRef) -> None:
             view = known(trial.match.view(seat))
             table = trial.copy(strategy.imagine(setup, view, seat, trial.dice))
             same = set(table.legal(seat)) == set(trial.match.ask(seat)[1])
+            same = same and list(table.forms(seat)) == list(trial.match.offer(seat)[2])
             expect(same, f"an imagined state has other options at {trial.lifecycle.version}")
             for _ in range(strategy.horizon + 1):
                 table.play(seat, command)

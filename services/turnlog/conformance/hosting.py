@@ -9,7 +9,8 @@ from turnlog.conformance.trial import GameRef, Trial, expect, trials
 from turnlog.fronts.narrator import Narrator
 from turnlog.protocol import schema
 from turnlog.protocol.games import describe
-from turnlog_domain.kernel import known
+from turnlog_domain.kernel import Command, known
+from turnlog_domain.kernel.contract.forms import read
 from turnlog_domain.kernel.match.aggregate import seen
 from turnlog_domain.matches.messages import result_of
 from turnlog_projections import ratings, stats
@@ -37,11 +38,14 @@ def _show_to_everyone(trial: Trial, narrator: Narrator, lines: list[bytes]) -> N
             match.check(line, found)
     for viewer in (None, *trial.seats):
         with _hosting(f"showing version {match.lifecycle.version} to viewer {viewer}"):
-            sent = (match.view(viewer), *match.ask(viewer), seen(events, viewer))
-            view, prompt, legal, told = msgspec.json.decode(msgspec.json.encode(sent))
+            sent = (match.view(viewer), *match.offer(viewer), seen(events, viewer))
+            view, prompt, legal, forms, told = msgspec.json.decode(msgspec.json.encode(sent))
             expect(isinstance(prompt, str | None), "a prompt must be text")
             narrator.tell(told, typed := narrator.typed(view))
             narrator.labels(legal, typed)
+            for form in match.codec.typed_forms(forms) if forms else ():
+                fault = read([form], form.example)
+                expect(isinstance(fault, Command), f"{form.example} does not fit its form: {fault}")
 
 
 def _record_the_ending(trial: Trial) -> None:

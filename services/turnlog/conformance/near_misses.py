@@ -6,14 +6,16 @@ from typing import Any
 import msgspec
 
 from turnlog.conformance.trial import Trial
-from turnlog_domain.kernel import Command, Dice
+from turnlog_domain.kernel import Command, Dice, Table
+from turnlog_domain.kernel.contract.forms import read
 from turnlog_domain.kernel.log.canonical import canonical
 
 
 def near_misses(
-    trial: Trial, legal: Sequence[Command], earlier: Sequence[Command]
+    trial: Trial, table: Table[Any], seat: int, earlier: Sequence[Command]
 ) -> list[Command]:
-    """Commands from earlier questions, and legal ones with one value changed."""
+    """Commands from earlier questions, and legal ones with one value changed. None fits a form."""
+    legal, forms = table.offer(seat)
     dice, found = trial.dice, []
     for _ in range(4):
         found.append(dice.pick(earlier or legal))
@@ -22,6 +24,7 @@ def near_misses(
             found.append(trial.match.codec.command(canonical(changed)))
         except msgspec.ValidationError:
             continue
+    found = [command for command in found if not isinstance(read(forms, command), Command)]
     kinds = {type(command) for command in found}
     meanings = {_meaning(command) for command in legal if type(command) in kinds}
     return [command for command in found if _meaning(command) not in meanings]

@@ -5,6 +5,7 @@ import msgspec
 from turnlog.conformance.near_misses import near_misses
 from turnlog.conformance.trial import GameRef, expect, trials
 from turnlog_domain.kernel import Command, Refusal, known
+from turnlog_domain.kernel.contract.forms import read
 from turnlog_domain.kernel.log.audit import audit
 from turnlog_domain.kernel.log.canonical import canonical
 from turnlog_domain.kernel.match.aggregate import Match
@@ -16,17 +17,18 @@ MAX_LEGAL = 2000
 def check_legal(game: GameRef) -> None:
     """What `legal` lists can be sent as it is and is accepted, and every match ends."""
     for trial in trials(game, 1500):
-        for seat, _ in trial.moves():
+        for seat, chosen in trial.moves():
             table = trial.match.table()
             legal = table.legal(seat)
-            expect(len(legal) < MAX_LEGAL, f"`legal` has {len(legal)} entries")
+            expect(len(legal) < MAX_LEGAL, f"`legal` has {len(legal)} entries: use a `Form`")
             expect(len(set(legal)) == len(legal), "`legal` lists a command twice")
             question = known(table.question(seat))
             is_lasting = not trial.lifecycle.countdown or trial.game.step(table.state) is question
             expect(is_lasting, "make a timed question once, or each answer restarts it")
             default = question.default(table.state, seat)
-            expect(default in legal, f"the default {default} is not in `legal`")
-            for command in trial.dice.shuffled(legal)[:8]:
+            is_offered = default in legal or isinstance(read(table.forms(seat), default), Command)
+            expect(is_offered, f"the default {default} is not in `legal`")
+            for command in [chosen, *trial.dice.shuffled(legal)[:8]]:
                 expect(trial.match.codec.command(canonical(command)) == command, f"{command}")
                 refusal = table.objection(seat, command)
                 expect(refusal is None, f"{command} is listed, but gets {refusal}")
@@ -38,7 +40,7 @@ def check_near_misses(game: GameRef) -> None:
         earlier: list[Command] = []
         for seat, command in trial.moves():
             before = trial.copy().state
-            for miss in near_misses(trial, trial.match.ask(seat)[1], earlier):
+            for miss in near_misses(trial, trial.match.table(), seat, earlier):
                 refusal = trial.attempt(seat, miss)
                 expect(isinstance(refusal, Refusal) and refusal.rule, f"{miss} got {refusal}")
             for other in set(trial.seats).difference(trial.lifecycle.waiting):
@@ -59,13 +61,15 @@ def check_folding(game: GameRef) -> None:
             reloaded = trial.copy()
             legal = live.ask(seat)[1]
             expect(list(reloaded.legal(seat)) == legal, "a reloaded state lists other commands")
+            forms = list(live.offer(seat)[2])
+            expect(list(reloaded.forms(seat)) == forms, "a reloaded state has other forms")
             view = live.view(seat)
             expect(
                 trial.game.view(reloaded.state, seat) == view, "a reloaded state looks different"
             )
             sent = msgspec.json.decode(canonical(view), type=trial.game.view_type)
             expect(sent == view, "a view does not match its declared type")
-            trial.send(seat, command := trial.dice.pick(legal))
+            trial.send(seat, command := trial.pick(seat))
             reloaded.play(seat, command)
             expect(reloaded.state == live.state, f"a reloaded state plays {command} differently")
         folded.read(trial.lines[folded.lifecycle.version :])
@@ -96,7 +100,7 @@ def check_defaults(game: GameRef) -> None:
         silent_from = trial.dice.pick([0, trial.dice.below(200)])
         for seat in trial.questions():
             if trial.lifecycle.version < silent_from:
-                trial.send(seat, trial.dice.pick(trial.match.ask(seat)[1]))
+                trial.send(seat, trial.pick(seat))
             elif trial.lifecycle.clocks[seat].silences:  # Or it would soon forfeit.
                 table = trial.match.table()
                 trial.send(seat, known(table.question(seat)).default(table.state, seat))
@@ -115,7 +119,7 @@ def check_resigning(game: GameRef) -> None:
                 trial.send(leaver, Resign())
                 resigned.append(leaver)
             else:
-                trial.send(seat, trial.dice.pick(trial.match.ask(seat)[1]))
+                trial.send(seat, trial.pick(seat))
         ranks = known(known(trial.lifecycle.outcome).ranks)
         expect(
             all(ranks[seat] > 1 for seat in resigned),

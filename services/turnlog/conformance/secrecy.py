@@ -35,9 +35,10 @@ def _compare_positions(
     where = f"for viewer {viewer} at version {trial.lifecycle.version}"
     expect(_look(real, viewer) == _look(twin, viewer), f"the view leaks {where}")
     if viewer is not None and viewer in real.waiting:
-        legal = real.legal(viewer)
-        expect(legal == twin.legal(viewer), f"`legal` leaks {where}")
-        for miss in near_misses(trial, legal, earlier):
+        expect(real.legal(viewer) == twin.legal(viewer), f"`legal` leaks {where}")
+        expect((forms := real.forms(viewer)) == twin.forms(viewer), f"`forms` leak {where}")
+        filled = [form.draw(trial.dice) for form in forms for _ in range(4)]
+        for miss in [*near_misses(trial, real, viewer, earlier), *filled]:
             same = real.objection(viewer, miss) == twin.objection(viewer, miss)
             expect(same, f"the refusal of {miss} leaks {where}")
 
@@ -51,6 +52,8 @@ def _compare_moves(
     stand_ins = [command]
     if seat != viewer:
         alike = [each for each in twin.legal(seat) if type(each) is type(command)]
+        if twin.forms(seat) and twin.objection(seat, command) is None:
+            alike.append(command)
         alike.sort(key=lambda each: _distance(each, command))
         stand_ins = alike[:MAX_STAND_INS]
         if not stand_ins or _distance(stand_ins[0], command) > 1:

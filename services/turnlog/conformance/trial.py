@@ -4,9 +4,11 @@ import itertools
 from collections.abc import Iterator
 from typing import Any
 
+from msgspec import structs
+
 from turnlog import catalog
 from turnlog.logfile import Log
-from turnlog_domain.kernel import Command, Dice, Game, Refusal, Table
+from turnlog_domain.kernel import Command, Dice, Game, Refusal, Table, Words
 from turnlog_domain.kernel.log.canonical import canonical
 from turnlog_domain.kernel.log.chain import seeded_secret
 from turnlog_domain.kernel.match.aggregate import Match
@@ -15,6 +17,8 @@ from turnlog_domain.kernel.match.committing import Accepted, Submission
 from turnlog_domain.kernel.match.decider import decide
 
 MAX_COMMITS = 20_000
+AWKWARD_TEXT = '<b>{0}[/] %s "é\\😀 '
+"""What would break rules or a front that took text for markup or for a format."""
 
 GameRef = str | Game[Any]
 
@@ -75,10 +79,26 @@ class Trial:
             else:
                 self.send(None, ResolveEffect())
 
+    def pick(self, seat: int) -> Command:
+        """A legal answer by lot. A form is filled in, at times with long and awkward text."""
+        table = self.match.table()
+        legal, forms = table.offer(seat)
+        expect(legal, f"seat {seat} is asked, but has no options and no forms")
+        command = self.dice.pick(legal)
+        for form in (each for each in forms if each.example == command):
+            filled = form.draw(self.dice)
+            for name, blank in form.blanks.items():
+                if isinstance(blank, Words) and self.dice.below(3) == 0:
+                    text = (AWKWARD_TEXT * blank.most)[: blank.most]
+                    filled = structs.replace(filled, **{name: text})
+            if table.objection(seat, filled) is None:
+                return filled
+        return command
+
     def moves(self) -> Iterator[tuple[int, Command]]:
         """Play at random to the end, yielding each move just before it is made."""
         for seat in self.questions():
-            command = self.dice.pick(self.match.ask(seat)[1])
+            command = self.pick(seat)
             yield seat, command
             self.send(seat, command)
 

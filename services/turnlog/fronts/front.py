@@ -10,7 +10,7 @@ from rich.table import Table
 from rich.text import Text
 
 from turnlog.text import printable
-from turnlog_domain.kernel import Command, Data, Event
+from turnlog_domain.kernel import Command, Data, Event, Form
 
 V = TypeVar("V", bound=Data)
 P = ParamSpec("P")
@@ -100,8 +100,12 @@ class Front(Generic[V]):
         return ()
 
 
-def _spelt_out(message: Command | Event) -> str:
-    fields = msgspec.to_builtins(message)
+def form_label(form: Form) -> str:
+    return _spelt_out(form.example, blanks=form.blanks)
+
+
+def _spelt_out(message: Command | Event, blanks: Iterable[str] = ()) -> str:
+    fields = msgspec.to_builtins(message) | dict.fromkeys(blanks, "…")
     title = re.sub(r"(?<=.)(?=[A-Z])", " ", fields.pop("type")).capitalize()
     return f"{title}: {_in_words(fields)}" if fields else title
 

@@ -13,7 +13,7 @@ from rich.console import RenderableType
 from turnlog import catalog
 from turnlog.fronts import front_for
 from turnlog.fronts.front import mark
-from turnlog_domain.kernel import Event, Game
+from turnlog_domain.kernel import Event, Form, Game
 from turnlog_domain.kernel.contract.outcome import Result
 from turnlog_domain.kernel.contract.prose import counted, listed
 from turnlog_domain.kernel.match import events
@@ -87,6 +87,9 @@ class Narrator:
 
     def labels(self, legal: Sequence[Any], view: Any) -> list[str]:
         return self._front.labels(self._codec.typed_moves(legal), view)
+
+    def forms(self, forms: Sequence[Any]) -> list[Form]:
+        return self._codec.typed_forms(forms)
 
     def tell(self, happened: Iterable[dict[str, Any]], view: Any) -> list[str]:
         """`view` is typed. Events that this installation does not know are passed over."""

@@ -13,7 +13,7 @@ from msgspec import UNSET, Struct, UnsetType, structs
 from turnlog import catalog
 from turnlog.protocol import answers, desk, messages, player_view
 from turnlog.protocol.envelopes import envelope_type
-from turnlog_domain.kernel import Event, Game
+from turnlog_domain.kernel import Event, Form, Game
 from turnlog_domain.kernel.match.codec import codec_of, union
 from turnlog_domain.kernel.match.commands import Observe
 from turnlog_domain.matches import messages as matches
@@ -55,6 +55,7 @@ def game_parts(game: Game[Any]) -> Parts:
     command = union(codec.commands)
     event = _any_of(codec.events)
     seen: Json = {"view": game.view_type | None, "legal": many(codec.move_type)}
+    seen["forms"] = many(refined(Form, example=codec.move_type))
     sent = {
         "command": command,
         "options": game.options_type,

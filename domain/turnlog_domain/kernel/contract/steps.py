@@ -11,6 +11,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, ClassVar, Generic, TypeVar
 
 from turnlog_domain.kernel.contract.data import Command, Earning
+from turnlog_domain.kernel.contract.forms import Form
 from turnlog_domain.kernel.contract.refusal import Refusal, illegal
 
 if TYPE_CHECKING:
@@ -51,9 +52,16 @@ class Question(Generic[S]):
     def asked(self, state: S) -> Sequence[int]:
         """The seats that may answer now, in order. It must not depend on anything hidden."""
 
-    @abstractmethod
     def options(self, state: S, seat: int) -> Sequence[Command]:
-        """Every legal answer, and never none."""
+        """Every legal answer, apart from the `forms`. A seat that is asked needs some answer."""
+        return ()
+
+    def forms(self, state: S, seat: int) -> Sequence[Form]:
+        """The answers that cannot be listed: text, a number, or a few items out of many.
+
+        `objection` and `answer` get such an answer only once its blanks have been checked.
+        """
+        return ()
 
     @abstractmethod
     def answer(self, table: Table[S], seat: int, command: Command) -> None:
@@ -61,7 +69,8 @@ class Question(Generic[S]):
 
     def default(self, state: S, seat: int) -> Command:
         """What is played for a silent seat. Defaults alone must bring a match to its end."""
-        return self.options(state, seat)[0]
+        options = self.options(state, seat)
+        return options[0] if options else self.forms(state, seat)[0].example
 
     def earns(self, state: S, seat: int, command: Command) -> Earning:
         """What a legal answer earns on the seat's clock. Clocks are public, and so is this.

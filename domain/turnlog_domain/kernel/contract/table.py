@@ -10,8 +10,9 @@ from typing import TYPE_CHECKING, Generic, TypeVar
 
 from turnlog_domain.kernel.contract.data import Command, Event
 from turnlog_domain.kernel.contract.dice import Dice
+from turnlog_domain.kernel.contract.forms import Form, read
 from turnlog_domain.kernel.contract.outcome import Outcome
-from turnlog_domain.kernel.contract.refusal import Refusal
+from turnlog_domain.kernel.contract.refusal import Refusal, illegal
 from turnlog_domain.kernel.contract.steps import Automatic, Question, Step, Timed
 
 if TYPE_CHECKING:
@@ -68,8 +69,25 @@ class Table(Generic[S]):
         return step if isinstance(step, Question) and seat in step.asked(self.state) else None
 
     def legal(self, seat: int) -> Sequence[Command]:
+        """The seat's options, and then the example of each of its forms."""
+        return self.offer(seat)[0]
+
+    def forms(self, seat: int) -> Sequence[Form]:
+        """The answers that the seat may fill in."""
         question = self.question(seat)
-        return question.options(self.state, seat) if question else ()
+        return question.forms(self.state, seat) if question else ()
+
+    def offer(self, seat: int) -> tuple[Sequence[Command], Sequence[Form]]:
+        """Both `legal` and `forms`, for the cost of one."""
+        if (question := self.question(seat)) is None:
+            return (), ()
+        options, forms = question.options(self.state, seat), question.forms(self.state, seat)
+        return [*options, *(form.example for form in forms)] if forms else options, forms
+
+    def draws(self, seat: int, form: Form, dice: Dice, tries: int) -> list[Command]:
+        """The different legal answers that come of filling a form in at random so many times."""
+        drawn = dict.fromkeys(form.draw(dice) for _ in range(tries))
+        return [command for command in drawn if self.objection(seat, command) is None]
 
     def objection(self, seat: int, command: Command) -> Refusal | None:
         question = self.question(seat)
@@ -77,6 +95,11 @@ class Table(Generic[S]):
             if self.over:
                 return Refusal("match_over", "The match is over.")
             return Refusal("not_your_turn", f"Seat {seat} is not being asked anything now.")
+        if (forms := question.forms(self.state, seat)) and (filled := read(forms, command)):
+            if isinstance(filled, Command):
+                return question.objection(self.state, seat, filled)
+            if command not in question.options(self.state, seat):
+                return illegal(question.rule, filled)
         if refusal := question.objection(self.state, seat, command):
             return refusal
         if question.objects_to_all or command in question.options(self.state, seat):
@@ -86,6 +109,8 @@ class Table(Generic[S]):
     def play(self, seat: int, command: Command) -> None:
         """Carry out a command that is known to be legal."""
         assert isinstance(self.step, Question)
+        if forms := self.step.forms(self.state, seat):
+            command = filled if isinstance(filled := read(forms, command), Command) else command
         self.step.answer(self, seat, command)
         self.advance()
 

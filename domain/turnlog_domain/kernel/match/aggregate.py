@@ -9,6 +9,7 @@ from msgspec import Raw
 from turnlog_domain.kernel.content.packs import Content
 from turnlog_domain.kernel.contract.data import Command, Data, Event, Viewer, known
 from turnlog_domain.kernel.contract.dice import Dice
+from turnlog_domain.kernel.contract.forms import Form
 from turnlog_domain.kernel.contract.game import Game, Setup
 from turnlog_domain.kernel.contract.steps import Step
 from turnlog_domain.kernel.contract.table import Table
@@ -155,10 +156,16 @@ class Match(BareMatch, Generic[S]):
 
     def ask(self, viewer: Viewer) -> tuple[str | None, list[Command]]:
         """What the viewer is being asked, and its legal answers."""
+        prompt, legal, _ = self.offer(viewer)
+        return prompt, list(legal)
+
+    def offer(self, viewer: Viewer) -> tuple[str | None, Sequence[Command], Sequence[Form]]:
+        """What `ask` gives, and the viewer's forms."""
         if viewer is None or viewer not in self.lifecycle.waiting:
-            return None, []
+            return None, (), ()
         table = self.table()
-        return known(table.question(viewer)).prompt, list(table.legal(viewer))
+        legal, forms = table.offer(viewer)
+        return known(table.question(viewer)).prompt, legal, forms
 
     def check(self, line: bytes, events: Sequence[Event]) -> Shown:
         """It must also read back, or the match could never be loaded again."""

@@ -13,6 +13,7 @@ from msgspec.json import Decoder
 
 from turnlog_domain.kernel.content.packs import Content
 from turnlog_domain.kernel.contract.data import Command, Data, Event
+from turnlog_domain.kernel.contract.forms import Form
 from turnlog_domain.kernel.contract.game import Game
 from turnlog_domain.kernel.log import decoding
 from turnlog_domain.kernel.log.canonical import canonical
@@ -63,11 +64,19 @@ class Codec(Generic[S]):
         self._view_type = game.view_type
 
     def typed_view(self, view: object) -> Data:
-        """This and the next two take plain data, the way that replies carry it."""
+        """This and the next three take plain data, the way that replies carry it."""
         return msgspec.convert(view, self._view_type)
 
     def typed_moves(self, legal: object) -> list[Command]:
         return self.moves_in(_encode(legal))
+
+    def typed_forms(self, forms: object) -> list[Form]:
+        sent = msgspec.convert(forms, GenericAlias(list, self._form_type))
+        return [Form(each.example, each.blanks) for each in sent]
+
+    @functools.cached_property
+    def _form_type(self) -> Any:
+        return msgspec.defstruct("Form", [("example", self.move_type)], bases=(Form,), frozen=True)
 
     def typed_event(self, event: Mapping[str, object]) -> Event:
         return self._event.decode(_encode({key: event[key] for key in event if key != "version"}))

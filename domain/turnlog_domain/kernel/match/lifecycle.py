@@ -248,7 +248,7 @@ def countdown_started(lifecycle: Lifecycle, event: CountdownStarted) -> None:
 
 
 @fold.on(CountdownEnded)
-def countdown_ended(lifecycle: Lifecycle, event: CountdownEnded | MatchEnded) -> None:
+def countdown_ended(lifecycle: Lifecycle, event: CountdownEnded) -> None:
     lifecycle.countdown, lifecycle.deadlines = None, (None,) * len(lifecycle.places)
 
 
@@ -275,4 +275,4 @@ def match_adjudicated(lifecycle: Lifecycle, event: MatchAdjudicated) -> None:
 @fold.on(MatchEnded)
 def match_ended(lifecycle: Lifecycle, event: MatchEnded) -> None:
     lifecycle.outcome, lifecycle.paused = event.outcome, False
-    countdown_ended(lifecycle, event)
+    countdown_ended(lifecycle, CountdownEnded(expired=False))

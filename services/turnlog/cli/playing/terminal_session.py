@@ -2,15 +2,17 @@
 
 import contextlib
 from collections import defaultdict
+from datetime import datetime
 
 import msgspec
 from rich.columns import Columns
 from rich.console import Console
 
+from turnlog.cli.playing.forms import filled_in
 from turnlog.client import BlockingClient, Reply
 from turnlog.client.messages import Json
 from turnlog.errors import TurnlogError
-from turnlog.fronts.front import plain
+from turnlog.fronts.front import form_label, plain
 from turnlog.fronts.narrator import Narrator
 
 PAGE = 40
@@ -71,13 +73,25 @@ class TerminalSession:
 
     def _ask(self, seat: int, seen: Reply) -> bool:
         labels = self._narrator.labels(seen.legal, self._narrator.typed(seen.view))
+        forms = self._narrator.forms(seen.forms)
+        first_form = len(labels) - len(forms)
+        labels[first_form:] = map(form_label, forms)
         self._screen.print(plain(seen.prompt or "", "bold"))
+        if due := seen.deadlines[seat]:
+            self._screen.print(plain(f"Answer by {datetime.fromtimestamp(due / 1000):%X}.", "dim"))
         self._list(labels, "", PAGE)
         while (typed := input("> ").strip()).lower() not in ("q", "quit"):
+            if not typed and len(seen.legal) > 1 and len(seen.waiting) > 1:
+                return True  # Show what the others have done meanwhile.
             command = self._understand(typed, seen.legal, labels)
             if command is None:
                 continue
+            for example, form in zip(seen.legal[first_form:], forms, strict=True):
+                if command is example:  # An equal one that was typed as JSON is sent as it is.
+                    command = example | filled_in(form, self._screen)
             error = self._client.send(self._match, command, seat=seat, expect=seen.version).error
+            if error and error.code == "stale":
+                self._screen.print(plain("The match had moved on, so that move was not made."))
             if error is None or error.code in ("stale", "match_over"):
                 return True
             rule = f" (rule {error.rule})" if error.rule else ""

@@ -3,7 +3,7 @@
 import { html } from "./dom.js";
 import { titled } from "./text.js";
 
-export const primer = ["When it is your move, your choices appear as buttons above the table."];
+export const primer = ["When it is your move, your choices appear above the table."];
 
 /** @returns {string[][]} */
 export function paths() {

@@ -89,6 +89,7 @@ interface Update {
     paused?: boolean;
     private?: boolean;
     forced?: boolean;
+    forms?: import("./client/types.js").Form[];
     voided?: boolean;
     seats: { player?: string | null; bot?: string | null }[];
     events: Json[];

@@ -11,11 +11,12 @@ from typing import Any, NamedTuple
 
 from turnlog import catalog
 from turnlog.client import Client, Reply
+from turnlog.client.messages import Json
 from turnlog.roles.bots.thinker import Claim, Thinker
 from turnlog.runtime import metrics
 from turnlog.runtime.guard import LOG_SECONDS, guarded
 from turnlog.store.errors import STORE_ERRORS
-from turnlog_domain.bots import Bot
+from turnlog_domain.bots.choose import Bot, answer
 from turnlog_domain.kernel import Command, Dice, Game, Setup
 from turnlog_domain.kernel.match.codec import codec_of
 from turnlog_domain.kernel.match.events import MatchCreated
@@ -107,31 +108,39 @@ class Players:
         bot = catalog.bot_named(name, briefing.game)
         thinker, answered = self._thinkers[name], 0
         attendance = Attendance(briefing.people)
+
+        async def move(seen: Reply, claim: Claim, forms: list[Json]) -> Reply:
+            choosing = functools.partial(self._choose, briefing, bot, seat, seen, forms)
+            command = await thinker.think(claim, choosing)
+            return await self._client.send(match, command, seat=seat, expect=seen.version)
+
         async with contextlib.aclosing(
             self._client.follow(match, seat, since=NO_HISTORY)
         ) as updates:
             while seen := await asyncio.wait_for(anext(updates, None), IDLE_SECONDS):
                 attendance.see(seen)
                 if seen.legal and not seen.paused and seen.version >= answered:
-                    command = await thinker.think(
-                        Claim(bool(attendance.present), briefing.origin),
-                        functools.partial(self._choose, briefing, bot, seat, seen),
-                    )
-                    reply = await self._client.send(match, command, seat=seat, expect=seen.version)
+                    claim = Claim(bool(attendance.present), briefing.origin)
+                    reply = await move(seen, claim, seen.forms)
+                    if seen.forms and reply.error and reply.error.code == "illegal_move":
+                        reply = await move(seen, claim, [])  # The forms' examples are legal.
                     if reply.error and reply.error.code not in ("stale", "paused", "match_over"):
                         reply.unwrap()
                     answered = reply.version
                     metrics.BOT_MOVES.inc()
 
-    def _choose(self, briefing: Briefing, bot: Bot, seat: int, seen: Reply) -> Command:
+    def _choose(
+        self, briefing: Briefing, bot: Bot, seat: int, seen: Reply, forms: list[Json]
+    ) -> Command:
         game, setup, created, _ = briefing
         codec = codec_of(game)
         # A seeded match has no secrecy, and its bots should repeat with it.
         key = created.commitment.encode() if created.seeded else self._random.randbytes(16)
         with guarded(LOG_SECONDS):
             view, legal = codec.typed_view(seen.view), codec.typed_moves(seen.legal)
+            blank, dice = codec.typed_forms(forms) if forms else (), Dice(key, seen.version)
             try:
-                command = bot.choose(game, setup, seat, view, legal, Dice(key, seen.version))
+                command = answer(bot, game, setup, seat, view, legal, blank, dice)
             except (TimeoutError, *STORE_ERRORS) as error:  # The role would take these for its own.
                 raise RuntimeError(f"the bot failed: {error!r}") from error
         if type(command) not in game.commands:

@@ -28,7 +28,7 @@ def _schema(version: int, /, **columns: pa.DataType) -> pa.Schema:
     return pa.schema(columns, {FORMAT_KEY: b"%d" % version})
 
 
-_SEAT = {
+_SEAT: dict[str, pa.DataType] = {
     "seat": _WHOLE,
     "player": _TEXT,
     "bot": _TEXT,
@@ -58,7 +58,7 @@ MATCHES = _schema(
     voided=_FLAG,
     void_reason=_TEXT,
     first_mover=_WHOLE,
-    seats=pa.list_(pa.struct(_SEAT)),
+    seats=pa.list_(pa.struct(_SEAT.items())),
     options=pa.json_(),
     clock=pa.json_(),
     labels=pa.json_(),

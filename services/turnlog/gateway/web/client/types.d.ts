@@ -18,12 +18,19 @@ export interface State {
   status: string | null;
   waiting: number[];
   deadlines: (number | null)[];
-  result: { ranks: number[] | null; scores: number[] | null; reason: string } | null;
+  result: {
+    ranks: number[] | null;
+    scores: number[] | null;
+    reason: string;
+    teams?: number[];
+  } | null;
   game: string | null;
   seats: { player?: string | null; bot?: string | null }[] | null;
   banks: number[] | null;
   private: boolean;
   forced: boolean;
+  /** The answers that the seat may fill in. `legal` ends with their examples. */
+  forms: Form[];
   paused: boolean;
   voided: boolean;
   prompt: string | null;
@@ -155,3 +162,19 @@ export declare class Gateway {
 
 /** 128 random bits in hex, fit for an id or for entropy. */
 export declare function randomHex(): string;
+
+/** An answer that cannot be listed. Send its `example` with your own values in the `blanks`. */
+export interface Form {
+  example: { type: string; [field: string]: unknown };
+  blanks: Record<
+    string,
+    {
+      type: "Number" | "Words" | "Several";
+      least: number;
+      most: number;
+      of?: (number | string)[];
+      labels?: string[];
+      samples?: string[];
+    }
+  >;
+}

@@ -9,6 +9,7 @@ import { Stage, tableFor } from "../stage.js";
 import { preferences } from "../storage.js";
 import { titled } from "../text.js";
 import { confirmed, panel, ruleLink } from "../widgets.js";
+import { Forms } from "./forms.js";
 import { headline } from "./headline.js";
 import { clocks, primer, roster, settings } from "./margin.js";
 import { Pacer } from "./pacer.js";
@@ -39,6 +40,7 @@ export class ViewerScreen {
     /** @type {Stage | null} */
     this.stage = null;
     this.story = new Story((update) => this.lookBack(update));
+    this.forms = new Forms((command, label) => this.give(command, label));
     this.banner = html("div", { role: "status" });
     this.clocks = html("div", { class: "clocks" });
     this.roster = html("div");
@@ -177,6 +179,7 @@ export class ViewerScreen {
   /** @param {{ok: boolean, version: number, error: Refusal | null}} reply */
   answer({ ok, version, error }) {
     if (this.isTroubled) this.warn(null);
+    this.forms.answered(ok);
     if (!error) this.answered = version;
     else if (error.code === "stale") this.warn(STALE);
     else {
@@ -222,7 +225,11 @@ export class ViewerScreen {
     stage.actions.hidden = Boolean(past || state.result || !state.view);
     fill(this.roster, roster(update, seat));
     this.drawClocks();
-    if (state.view) stage.show({ ...state, legal, names, seat, jumped }, labels);
+    const forms = this.shown?.state.forms ?? [];
+    this.forms.show(forms);
+    this.forms.element.hidden = Boolean(past || state.paused);
+    const listed = legal.slice(0, legal.length - forms.length); // The rest are the forms' examples.
+    if (state.view) stage.show({ ...state, legal: listed, names, seat, jumped }, labels);
   }
 
   drawClocks() {
@@ -255,7 +262,11 @@ export class ViewerScreen {
         html("button", { class: "resign", onclick: () => this.resign() }, "Resign"),
     );
     const asking = html("div", { class: "asking" }, banner, stage.actions, this.winder);
-    fill(this.element, html("div", {}, asking, this.offer, this.earnings, stage.board), side);
+    fill(
+      this.element,
+      html("div", {}, asking, this.forms.element, this.offer, this.earnings, stage.board),
+      side,
+    );
     return stage;
   }
 }
