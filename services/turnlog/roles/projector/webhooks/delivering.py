@@ -46,9 +46,8 @@ class Delivering:
         self._clock, self._random = role.clock, role.random
         self._record = role.store.archive.webhooks
         self._broker = role.store.timers.broker(QUEUE)
-        self._actor = dramatiq.actor(
-            self._deliver, actor_name="deliver_webhook", queue_name=QUEUE, broker=self._broker
-        )
+        declare = dramatiq.actor(actor_name="deliver", queue_name=QUEUE, broker=self._broker)
+        self._actor = declare(self._deliver)
         self._http = httpx.Client(
             timeout=TIMEOUT_SECONDS,
             follow_redirects=False,
@@ -95,7 +94,7 @@ class Delivering:
         )
 
     def _post(self, id: str, body: str) -> str | None:
-        """Why the call failed, if it did, in words that hold nothing of the address or the answer."""
+        """Why the call failed, if it did, in words that quote neither the URL nor the answer."""
         now = datetime.now(UTC)
         headers = {
             "content-type": "application/json",
