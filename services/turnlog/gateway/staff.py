@@ -35,6 +35,7 @@ DESK_QUERIES = (
     messages.GetStats,
     messages.GetNames,
     desk.GetMatch,
+    desk.GetPlayer,
     desk.GetTimeline,
     desk.ListSetAside,
     desk.ListStuck,

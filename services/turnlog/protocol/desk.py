@@ -28,6 +28,12 @@ class GetMatch(_Query, frozen=True):
     match: Name
 
 
+class GetPlayer(_Query, frozen=True):
+    """Whether a player is banned, and who has banned them or revoked their tokens."""
+
+    player: Text
+
+
 class GetTimeline(_Query, frozen=True):
     """Who sent what and when, after version `since`."""
 
@@ -64,6 +70,7 @@ class ResendWebhooks(Action, frozen=True):
 
 DeskQuery = (
     GetMatch
+    | GetPlayer
     | ListSetAside
     | ListStuck
     | RetrySetAside
@@ -124,6 +131,25 @@ class Retried(Struct):
     tried: int
 
 
+class Sanction(Struct):
+    at: int
+    command: str
+    actor: str | None
+    reason: str | None
+    until: int | None
+
+
+class PlayerStanding(Struct):
+    name: str | None
+    banned: bool
+    until: int | None
+    """When the ban ends, if it has an end."""
+    sanctions: list[Sanction]
+    """The newest bans, unbans and revocations, newest first."""
+    now: int
+    """The installation's time, from which to reckon a ban's end."""
+
+
 class PlayerData(Struct):
     player: str
     name: str | None
@@ -164,6 +190,7 @@ class WebhookList(Struct):
 
 ANSWERS = {
     "GetMatch": Summary,
+    "GetPlayer": PlayerStanding,
     "GetTimeline": Timeline,
     "ListSetAside": SetAsideList,
     "ListStuck": StuckList,

@@ -62,6 +62,7 @@ def test_the_desk_sees_no_seats_view_and_no_secret_by_any_command_or_query(desk,
         **{name: {} for name in ("GetRatings", "GetStats", "ListSetAside")},
         **dict.fromkeys(("GetView", "GetEvents", "GetMatch", "GetTimeline"), match),
         "GetNames": {"players": ["ann"]},
+        "GetPlayer": {"player": "ann"},
         "RetrySetAside": why,
         "ListWebhooks": {},
         "ResendWebhooks": why,
@@ -102,6 +103,21 @@ def test_an_export_is_whole_once_the_match_is_over_and_is_logged_under_its_actor
     absent = desk.ask("ExportPlayer", player="x", reason="r")
     assert "nothing is stored" in absent["error"]["message"]
     assert desk.ask("ExportPlayer", player="ann")["error"]["code"] == "malformed"
+
+
+def test_a_players_standing_says_who_banned_them_and_why(desk):
+    def standing(player):
+        return desk.ask("GetPlayer", player=player)["data"]
+
+    assert (standing("nobody")["banned"], standing("nobody")["sanctions"]) == (False, [])
+    end = standing("ann")["now"] + 3_600_000
+    assert desk.send("BanPlayer", {"player": "ann"}, reason="abuse", until=end)["ok"]
+    assert [standing("ann")[each] for each in ("name", "banned", "until")] == ["Ann", True, end]
+    assert desk.send("UnbanPlayer", {"player": "ann"}, reason="sorry")["ok"]
+    after = standing("ann")
+    assert (after["banned"], after["until"]) == (False, None)
+    logged = [(each["command"], each["actor"], each["reason"]) for each in after["sanctions"]]
+    assert logged == [("UnbanPlayer", "sam", "sorry"), ("BanPlayer", "sam", "abuse")]
 
 
 def test_a_retry_clears_what_every_role_has_set_aside(desk, service):

@@ -47,7 +47,10 @@ async function route() {
     else if (name === "me") await profilePage(page, signal);
     else if (name === "ladder") await ladderPage(page);
     else if (name === "replay") await replayPage(page, id);
-    else await lobbyPage(page, signal);
+    else if (name === "console") {
+      const { consolePage } = await import("./console/page.js");
+      await consolePage(page, first, decodeURIComponent(second ?? ""));
+    } else await lobbyPage(page, signal);
   } catch (error) {
     page.prepend(fill(noticeBoard(), messageOf(error)));
   }

@@ -11,7 +11,7 @@ from turnlog import catalog
 from turnlog.errors import TurnlogError
 from turnlog.protocol import desk
 from turnlog.roles.projector import ratings
-from turnlog.roles.projector.player_data import data_of
+from turnlog.roles.projector.player_data import data_of, standing_of
 from turnlog.roles.projector.rebuilding import every_projection, project_again
 from turnlog.roles.role import Wait
 from turnlog.runtime.guard import LOG_SECONDS, guarded
@@ -44,6 +44,8 @@ class Desk:
             case desk.GetMatch():
                 absent = Refusal("unknown_match", f"There is no match {query.match!r}.")
                 return next(iter(self._store.archive.match_index.summaries([query.match])), absent)
+            case desk.GetPlayer():
+                return standing_of(self._store, query.player, MAX_LISTED)
             case desk.ListSetAside():
                 counts, examples = self._store.set_aside.summary()
                 return desk.SetAsideList(sum(counts.values()), examples)

@@ -14,7 +14,7 @@ let lapsed = null;
  * @returns {{token: string, id: string} | null} */
 export function holder() {
   const token = read("player");
-  const id = token && subjectOf(token);
+  const id = token && claimsOf(token).sub;
   return token && id ? { token, id } : null;
 }
 
@@ -90,13 +90,14 @@ export async function namesOf(players) {
   return new Map(names);
 }
 
-/** A JSON Web Token's `sub`. Only the gateway can tell if it is true. @param {string} token */
-function subjectOf(token) {
+/** A JSON Web Token's claims. Only the gateway can tell if they are true.
+ * @param {string} token @returns {{sub?: string, aud?: string | string[]}} */
+export function claimsOf(token) {
   try {
     const claims = atob(token.split(".")[1].replaceAll("-", "+").replaceAll("_", "/"));
     const bytes = Uint8Array.from(claims, (each) => each.charCodeAt(0));
-    return /** @type {string | undefined} */ (JSON.parse(new TextDecoder().decode(bytes)).sub);
+    return JSON.parse(new TextDecoder().decode(bytes)) ?? {};
   } catch {
-    return undefined;
+    return {};
   }
 }
