@@ -8,7 +8,7 @@ import msgspec
 
 from turnlog import catalog
 from turnlog.logfile import Log
-from turnlog_domain.aggregates import Outages, Periods
+from turnlog_domain.aggregates import NEVER, Outages, Periods
 from turnlog_domain.bots import Bot
 from turnlog_domain.bots.selfplay import choice_at
 from turnlog_domain.kernel import (
@@ -41,7 +41,7 @@ __all__ = ["LocalMatch", "RefusedError"]
 
 MAX_MOVES = 20_000
 """A match that `moves` has not ended after so many is taken to be endless."""
-_NO_EXPIRY = Periods(open=timers.NEVER, idle=timers.NEVER, outage=0, seek=0)
+_NO_EXPIRY = Periods(open=NEVER, idle=NEVER, outage=0, seek=0)
 
 
 class RefusedError(AssertionError):

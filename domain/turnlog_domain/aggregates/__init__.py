@@ -1,6 +1,7 @@
 """What every kind of aggregate has in common. The host knows an aggregate by this contract only."""
 
 from turnlog_domain.aggregates.contract import (
+    NEVER,
     Aggregate,
     Audience,
     DamagedError,
@@ -15,6 +16,7 @@ from turnlog_domain.aggregates.journal import Journal, Journaled
 from turnlog_domain.aggregates.world import Library, Moment, Outages, Periods
 
 __all__ = [
+    "NEVER",
     "Aggregate",
     "Audience",
     "DamagedError",

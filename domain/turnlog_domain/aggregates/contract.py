@@ -16,11 +16,17 @@ Audience = int | str
 """Whom an update is for: a seat, or a name that the kind chooses. `public` gets no view."""
 TimerKind = Literal["effect", "clock", "idle"]
 """An `effect` is due at once, and goes before other timers. A `clock` is someone's deadline."""
+NEVER = 2**52
+"""When a paused match's timer is due. It keeps one, since having a timer marks it as running."""
 
 
 class Timer(NamedTuple):
     kind: TimerKind
     due: int
+
+    @property
+    def is_stopped(self) -> bool:
+        return self.due == NEVER
 
 
 class Reply(Struct, kw_only=True, omit_defaults=True, gc=False):

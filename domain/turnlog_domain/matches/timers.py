@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from turnlog_domain.aggregates import Moment, Outages, Periods, Timer, TimerKind
+from turnlog_domain.aggregates import NEVER, Moment, Outages, Periods, Timer, TimerKind
 from turnlog_domain.kernel import Command
 from turnlog_domain.kernel.match.aggregate import BareMatch
 from turnlog_domain.kernel.match.commands import (
@@ -17,8 +17,6 @@ from turnlog_domain.kernel.match.lifecycle import Lifecycle
 
 MOST_UNANSWERED = 50
 """Time-outs with no seat acting, after which everyone is taken to have left."""
-NEVER = 2**52
-"""When a paused match's timer is due. It keeps one, since having a timer marks it as running."""
 
 
 def timer(lifecycle: Lifecycle, periods: Periods) -> Timer | None:

@@ -96,7 +96,10 @@ class Writer:
 
     def _set_timer(self, hosted: Hosted, not_before: int) -> None:
         old, new = hosted.timer, hosted.aggregate.timer()
-        if old and new and old.kind == new.kind and self._moment.now + LAZY_MS < old.due <= new.due:
+        soon = self._moment.now + LAZY_MS
+        # A stopped timer is stored at once, because paused matches are listed by it.
+        is_later = old and new and old.kind == new.kind and soon < old.due <= new.due
+        if is_later and new and not new.is_stopped:
             return
         if old and (new is None or new.kind != old.kind):
             self._work.cancel_timer(old.kind, hosted.stream)

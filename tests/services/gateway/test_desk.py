@@ -139,11 +139,14 @@ def test_a_match_is_stuck_if_it_is_paused_or_its_timer_is_overdue(server):
         for match, seconds in (("late", 5), ("paused", 5), ("fine", 60)):
             terms = {"game": "tiles", "seats": SEATS, "clock": {"move_seconds": seconds}}
             stepped.send("1", None, match, type="CreateMatch", **terms)
-        stepped.send("2", None, "paused", type="PauseMatch")
+        stepped.send("1", None, "untimed", type="CreateMatch", game="tiles", seats=SEATS)
+        stepped.pass_time(100)
+        for match in ("paused", "untimed"):
+            stepped.send("2", None, match, type="PauseMatch")
         stepped.pass_time(1000)
         stepped.skip(20_000)
         stuck = stepped.roles[2].queries.answer(asks.ListStuck())
-        assert [[m.match for m in each] for each in (stuck.overdue, stuck.paused)] == [
+        assert [sorted(m.match for m in each) for each in (stuck.overdue, stuck.paused)] == [
             ["late"],
-            ["paused"],
+            ["paused", "untimed"],
         ]

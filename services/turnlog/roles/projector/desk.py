@@ -19,8 +19,8 @@ from turnlog.runtime.logs import log
 from turnlog.store.errors import is_items_fault
 from turnlog.store.store import Store
 from turnlog.tools.timeline import timeline
+from turnlog_domain.aggregates import NEVER
 from turnlog_domain.kernel import Refusal
-from turnlog_domain.matches.timers import NEVER
 from turnlog_projections.matches import RUNNING
 
 STUCK_MS = 5000

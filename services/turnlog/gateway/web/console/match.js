@@ -124,7 +124,7 @@ function timeline(entries) {
     [
       html("bdi", {}, each.sender),
       line(each.actor && ["as ", html("bdi", {}, each.actor)]),
-      line(each.door && `by the ${each.door}${each.token ? `, token ${each.token}` : ""}`),
+      line(each.door && `door: ${each.door}${each.token ? `, token ${each.token}` : ""}`),
     ],
     [
       html("strong", {}, each.command),
