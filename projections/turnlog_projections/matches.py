@@ -8,6 +8,7 @@ from msgspec import Struct
 from turnlog_domain.kernel.contract.outcome import Result
 from turnlog_domain.kernel.log.canonical import canonical
 from turnlog_domain.kernel.match.aggregate import BareMatch
+from turnlog_domain.kernel.match.events import Leaver
 from turnlog_domain.kernel.match.lifecycle import Status
 from turnlog_projections.projection import BuiltIn, Change, Tag, Writes
 
@@ -32,6 +33,12 @@ class Summary(Struct, frozen=True, omit_defaults=True):
     paused: bool = False
     voided: bool = False
     waiting: tuple[int, ...] = ()
+    left: tuple[Leaver, ...] = ()
+
+    @property
+    def everyone(self) -> set[str]:
+        """The players who have a seat, and those who had one."""
+        return set(filter(None, (*self.players, *(each.player for each in self.left))))
 
 
 class MatchList(BuiltIn):
@@ -39,7 +46,8 @@ class MatchList(BuiltIn):
 
     def apply(self, change: Change, writes: Writes) -> None:
         writes.put(summary := summary_of(change.aggregate))
-        if not change.earlier == summary.status != "open":  # Only an open match gains players.
+        is_as_it_was = change.earlier == summary.status != "open" and not summary.left
+        if not is_as_it_was:  # A match gains players only while it is open, or by a handover.
             writes.tags[position(summary)] = tags_of(summary)
 
     def void(self, change: Change, writes: Writes) -> None:
@@ -63,12 +71,13 @@ def summary_of(match: BareMatch) -> Summary:
         private=lifecycle.private,
         paused=lifecycle.paused,
         waiting=lifecycle.waiting,
+        left=lifecycle.left,
     )
 
 
 def tags_of(summary: Summary) -> list[Tag]:
     """The entries by which a match is found: among all, and by each player and each label."""
-    players = (player_tag(each) for each in summary.players if each)
+    players = map(player_tag, summary.everyone)
     tags = {EVERY_MATCH, *players, *(label_tag(*each) for each in summary.labels.items())}
     facts = (position(summary), summary.private, summary.game, summary.status)
     return [Tag(tag, *facts) for tag in sorted(tags)]

@@ -32,16 +32,19 @@ class Rating(Struct, frozen=True):
 
 def unrated(result: MatchResult) -> list[Rating]:
     """What the players of a rated match start from."""
-    return [Rating(result.game, known(each), pool=result.pool or UNSET) for each in result.players]
+    return [Rating(result.game, known(each), pool=result.pool or UNSET) for each in result.starters]
 
 
 def rate(before: Sequence[Rating], result: MatchResult) -> list[Rating]:
     """The players' ratings after a rated match, by seat.
 
     A team has the best rank of its seats. A seat that ranks below its team, as a leaver does, is
-    rated as if the team had come last.
+    rated as if the team had come last. A seat that was handed over is its leaver's, and is last.
     """
-    ranks, teams = known(result.result.ranks), dict[int, list[int]]()
+    ranks, teams = list(known(result.result.ranks)), dict[int, list[int]]()
+    last = max(ranks) + 1
+    for leaver in result.left:
+        ranks[leaver.seat] = last
     for seat, team in enumerate(result.result.teams or range(len(ranks))):
         teams.setdefault(team, []).append(seat)
     sides, after = list(teams.values()), list(before)

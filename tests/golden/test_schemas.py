@@ -41,7 +41,8 @@ def test_no_released_name_has_gone_or_changed_its_type():
     found = breaks(RELEASED, json.loads(json.dumps(schema.all_schemas())))
     # A clock may now have a bank in its place. Every clock that was valid still is.
     # A seat's `bot` may now have any name. Every name that was valid still is.
-    widened = ("Clock.required: move_seconds", "Place.properties.bot")
+    # A seek may now be for more than four seats.
+    widened = ("Clock.required: move_seconds", "Place.properties.bot", "Seek.properties.seats")
     assert [place for place in found if not any(each in place for each in widened)] == []
 
 

@@ -107,6 +107,10 @@ class Aggregate(ABC):
         Gives None for a command that an aggregate cannot take after `salvage`.
         """
 
+    def bars(self, seat: Viewer, player: str) -> Refusal | None:
+        """Why a command that is sent on this player's behalf may not act for the seat."""
+        return None
+
     def lacks(self, command: Command | None) -> str | None:
         """The game and rules version that this installation would need, as `game@rules`."""
         return None

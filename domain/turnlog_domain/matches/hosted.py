@@ -33,12 +33,18 @@ from turnlog_domain.kernel.log.decoding import Decoder
 from turnlog_domain.kernel.log.records import Commit, Header
 from turnlog_domain.kernel.match import decider, support
 from turnlog_domain.kernel.match.aggregate import BareMatch, Match
-from turnlog_domain.kernel.match.commands import AbortMatch, CreateMatch, JoinMatch, VoidMatch
+from turnlog_domain.kernel.match.commands import (
+    AbortMatch,
+    CreateMatch,
+    HandOverSeat,
+    JoinMatch,
+    VoidMatch,
+)
 from turnlog_domain.kernel.match.committing import Accepted, Submission, ending
 from turnlog_domain.kernel.match.lifecycle import Lifecycle
 from turnlog_domain.matches import timers, voids
 from turnlog_domain.matches.equipping import equip
-from turnlog_domain.matches.messages import Reply, feed_entry, result_of
+from turnlog_domain.matches.messages import Reply, barring, feed_entry, result_of
 from turnlog_domain.players.pairing import MATCH_PREFIX
 
 
@@ -81,6 +87,11 @@ class HostedMatch(Aggregate):
         if name == "CreateMatch":
             return _without_rules(body)
         return Refusal("unknown_match", f"There is no match {self.id!r}.")
+
+    def bars(self, seat: Viewer, player: str) -> Refusal | None:
+        if self.match and self.match.lifecycle.left:
+            return barring(self.match.lifecycle.holder(seat), player)
+        return None
 
     def lacks(self, command: Command | None) -> str | None:
         games = self.library.games()
@@ -177,6 +188,10 @@ class HostedMatch(Aggregate):
             return _decision(match, submission, support.decide(match, submission))
         if isinstance(command, JoinMatch):
             submission = equip(match, submission, self.library, moment)
+        elif type(command) is HandOverSeat and (
+            refusal := self._unknown_bot(match.game, command.bot, "bot")
+        ):
+            return refusal
         return _decision(match, submission, decider.decide(match, submission))
 
     def _create(self, submission: Submission, moment: Moment) -> Decision | Refusal:
@@ -253,6 +268,8 @@ class HostedMatch(Aggregate):
         reply.game, reply.private = match.header.game, match.lifecycle.private
         reply.seats = [place.public() for place in match.lifecycle.places]
         reply.forced = len(legal) == 1 and not forms
+        if match.lifecycle.left:
+            reply.holder = match.lifecycle.holder(reply.seat)
         if forms:
             reply.forms = Raw(_encode(forms))
 
@@ -272,7 +289,7 @@ def _decision(
         return outcome
     lifecycle, shown = match.lifecycle, match.check(outcome.line, outcome.events)
     effects: list[Effect] = [Announce(_encode(feed_entry(match, outcome.previous, shown[None])))]
-    if lifecycle.bots:
+    if lifecycle.bots or lifecycle.left:
         is_asked = not lifecycle.bots.isdisjoint(lifecycle.waiting)
         effects.append(AwaitBot(is_asked and not lifecycle.paused))
     if lifecycle.outcome:

@@ -5,10 +5,10 @@ from typing import Any
 from msgspec import UNSET, Struct, UnsetType
 
 from turnlog_domain import aggregates
-from turnlog_domain.kernel import known
+from turnlog_domain.kernel import Refusal, known
 from turnlog_domain.kernel.contract.outcome import Result
 from turnlog_domain.kernel.match.aggregate import BareMatch
-from turnlog_domain.kernel.match.events import Place
+from turnlog_domain.kernel.match.events import Leaver, Place, starters
 from turnlog_domain.kernel.match.lifecycle import Status
 
 
@@ -35,6 +35,15 @@ class Reply(aggregates.Reply, kw_only=True):
     paused: bool = False
     voided: bool = False
     """Whether the match has been voided, so that its `result` does not count."""
+    holder: str | None = None
+    """With the view of a seat that was handed over: its new player, or "" for a bot."""
+
+
+def barring(holder: str | None, player: str) -> Refusal | None:
+    """Once a seat has been handed over, only its new holder may act for it or see its view."""
+    if holder is None or (holder and holder == player):
+        return None
+    return Refusal("forbidden", "This seat has been handed over to someone else.")
 
 
 class FeedEntry(Struct, omit_defaults=True, gc=False):
@@ -88,6 +97,13 @@ class MatchResult(Struct, frozen=True, omit_defaults=True):
     version: int
     at: int
     pool: str | None = None
+    left: tuple[Leaver, ...] = ()
+    """Those whose seats were handed over, in order. `players` has those who finished."""
+
+    @property
+    def starters(self) -> tuple[str | None, ...]:
+        """By seat, the players who began the match. It is they who are rated."""
+        return starters(self.players, self.left)
 
 
 def result_of(match: BareMatch) -> MatchResult:
@@ -104,4 +120,5 @@ def result_of(match: BareMatch) -> MatchResult:
         version=lifecycle.version,
         at=lifecycle.at,
         pool=lifecycle.pool,
+        left=lifecycle.left,
     )

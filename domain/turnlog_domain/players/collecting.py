@@ -46,6 +46,8 @@ def reward_for(match: Match[Any], seat: int) -> Reward | None:
     is_earnest = outcome.ranks and lifecycle.acted and lifecycle.played and not lifecycle.seeded
     if not (progression and is_earnest) or place.bot or place.player not in lifecycle.collectors:
         return None
+    if lifecycle.holder(seat) is not None:  # Neither the leaver nor the newcomer played it through.
+        return None
     key = hashlib.sha256(
         b"turnlog reward " + canonical([match.header.secret, lifecycle.entropy, seat])
     )

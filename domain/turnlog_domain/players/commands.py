@@ -30,7 +30,7 @@ class AboutSeeks(Command, frozen=True, omit_defaults=True):
     game: Text
     pool: Name | None = None
     options: dict[str, Any] | None = None
-    seats: Annotated[int, Meta(ge=2, le=4)] | None = None
+    seats: Annotated[int, Meta(ge=2)] | None = None
     clock: Clock | None = None
 
 

@@ -1,5 +1,7 @@
 """Choosing who plays whom, among seeks that have the same terms."""
 
+import functools
+import itertools
 from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from turnlog_domain.kernel import Data
@@ -12,7 +14,7 @@ LEVEL_WEIGHT = 3.0
 FIRST_TOLERANCE = 6.0
 TOLERANCE_A_SECOND = 1.0
 LOOK_AHEAD = 32
-"""How many of the next strongest are tried as a seek's opponents."""
+"""How many of the next strongest are tried for a seek, besides one for each seat after two."""
 
 
 class Waiting(Data, frozen=True, omit_defaults=True):
@@ -54,25 +56,30 @@ def pair(
     `may_meet` is asked again before each pairing, since those before may have changed its answer.
     """
 
-    def fits(seek: Waiting, group: Sequence[Waiting]) -> bool:
-        return all(seek.player != other.player and may_meet(seek, other) for other in group)
-
     ranked = sorted(candidates, key=lambda each: (each[0], each[1].since, each[1].player))
-    groups = []
-    for start, (weakest, first) in enumerate(ranked):
-        group = [first]
-        for strongest, seek in ranked[start + 1 : start + 1 + LOOK_AHEAD]:
-            group += [seek] * fits(seek, group)
+    seeks = [seek for _, seek in ranked]
+
+    def meet(one: int, other: int) -> bool:
+        return seeks[one].player != seeks[other].player and may_meet(seeks[other], seeks[one])
+
+    # Neighbouring groups share nearly all their pairs, so each pair is asked about once.
+    could_meet, groups = functools.cache(meet), []
+    for start, (weakest, _) in enumerate(ranked):
+        group = [start]
+        for place in range(start + 1, min(len(ranked), start + LOOK_AHEAD + seats - 1)):
+            group += [place] * all(map(could_meet, group, itertools.repeat(place)))
             if len(group) == seats:
-                waited = now - min(each.since for each in group)
-                if strongest - weakest <= FIRST_TOLERANCE + TOLERANCE_A_SECOND * waited / 1000:
-                    groups.append((strongest - weakest, start, group))
+                waited, width = now - min(seeks[n].since for n in group), ranked[place][0] - weakest
+                if width <= FIRST_TOLERANCE + TOLERANCE_A_SECOND * waited / 1000:
+                    groups.append((width, group))
                 break
     taken: set[str] = set()
-    for *_, group in sorted(groups):
-        if all(s.player not in taken and fits(s, group[:n]) for n, s in enumerate(group)):
-            taken.update(each.player for each in group)
-            yield Pairing(_seated(group), now)
+    for _, group in sorted(groups):
+        players = [seeks[n].player for n in group]
+        pairs = itertools.combinations(group, 2)
+        if taken.isdisjoint(players) and all(itertools.starmap(meet, pairs)):
+            taken.update(players)
+            yield Pairing(_seated([seeks[n] for n in group]), now)
 
 
 def _seated(seeks: Sequence[Waiting]) -> tuple[Waiting, ...]:

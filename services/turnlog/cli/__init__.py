@@ -37,9 +37,9 @@ COMMANDS = {
     "token": "operating.token",
     "show": "operating.show",
     **dict.fromkeys(
-        ("pause", "resume", "add-time", "adjudicate", "abort", "void", "send", "player", "query"),
-        "operating.support",
+        ("pause", "resume", "add-time", "hand-over", "adjudicate"), "operating.support"
     ),
+    **dict.fromkeys(("abort", "void", "send", "player", "query"), "operating.support"),
     **dict.fromkeys(("ban", "unban", "revoke-tokens"), "operating.support"),
     "new": "authoring.new",
     "scenario": "authoring.scenario",

@@ -84,9 +84,13 @@ class Client:
         observe: bool = False,
         actor: str | None = None,
         traceparent: str | None = None,
+        holder: str | None = None,
         via: str | None = None,
     ) -> Reply:
         """Send a match's command. A refusal comes back as a reply whose `ok` is false.
+
+        `holder` is the player whom you send it for, or "" if they have no name. It is refused if
+        their seat has been handed over.
 
         `via` is the gateway's own, to say which door the command came by.
         """
@@ -109,6 +113,8 @@ class Client:
             envelope["actor"] = actor
         if via is not None:
             envelope["via"] = via
+        if holder is not None:
+            envelope["holder"] = holder
         if traceparent := traceparent or tracing.current.get():
             envelope["traceparent"] = traceparent
         kind = command.get("type") if isinstance(command, Mapping) else type(command).__name__
@@ -165,6 +171,21 @@ class Client:
         """Send CreateMatch, with any of its other fields. Raises RefusedError."""
         command = {"type": "CreateMatch", "game": game, "seats": seats, **fields}
         return (await self.send(match, command)).unwrap()
+
+    async def hand_over(
+        self,
+        /,
+        match: str,
+        seat: int,
+        *,
+        player: str | None = None,
+        bot: str | None = None,
+        reason: str | None = None,
+        **sending: Any,
+    ) -> Reply:
+        """Send HandOverSeat, with any `id` and `actor`. Raises RefusedError."""
+        fields = {"seat": seat, "player": player, "bot": bot, "reason": reason}
+        return (await self.send(match, {"type": "HandOverSeat", **fields}, **sending)).unwrap()
 
     async def observe(
         self,

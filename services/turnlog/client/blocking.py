@@ -49,6 +49,7 @@ class BlockingClient:
     unban = _blocking(Client.unban)
     revoke_tokens = _blocking(Client.revoke_tokens)
     create = _blocking(Client.create)
+    hand_over = _blocking(Client.hand_over)
     observe = _blocking(Client.observe)
     query = _blocking(Client.query)
     export = _blocking(Client.export)

@@ -56,6 +56,8 @@ class Reply(Struct):
     voided: bool = False
     forms: list[Json] = field(default_factory=list)
     """The answers that the seat may fill in: each has an `example` from `legal`, and `blanks`."""
+    holder: str | None = None
+    """With the view of a seat that was handed over: its new player, or "" for a bot."""
 
     def unwrap(self) -> "Reply":
         """The reply itself, unless it is a refusal."""

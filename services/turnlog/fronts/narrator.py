@@ -121,6 +121,10 @@ class Narrator:
                 self._places[seat] = events.Place(player, self._places[seat].bot)
                 self._name_seats()
                 return f"{self.players[seat]} sits down."
+            case events.SeatHandedOver(seat, player, bot):
+                self._places[seat] = events.Place(player, bot)
+                self._name_seats()
+                return f"{self.players[seat]} takes over seat {seat}."
             case events.SeatResigned(seat):
                 return f"{self.names[seat]} resigns."
             case events.SeatTimedOut(seat):

@@ -9,7 +9,7 @@ from typing import Literal, NoReturn, cast
 from cachetools import LRUCache
 from msgspec import Struct
 
-from turnlog.client import Client
+from turnlog.client import Client, Reply
 from turnlog.client.connection import LOST
 from turnlog.gateway.denial import DeniedError
 from turnlog.gateway.oidc import Provider
@@ -21,6 +21,7 @@ from turnlog.store.restrictions import Restrictions
 from turnlog.store.server.keys import partition_of
 from turnlog_domain.kernel.match.events import Place
 from turnlog_domain.kernel.match.guests import is_guest
+from turnlog_domain.matches.messages import barring
 from turnlog_domain.players.aggregate import stream_of
 
 REFRESH_SECONDS = 1.0
@@ -46,6 +47,14 @@ class Holder(Struct, frozen=True):
     token: str | None = None
     via: str = "g"
     """What the log of the token's own match or player records of it."""
+    named: str = ""
+    """The player whom a seat's token itself names. Only they can hold a seat after a handover."""
+
+    def admit(self, reply: Reply) -> Reply:
+        """The reply, unless it shows a seat that has been handed over to someone else."""
+        if reply.holder is not None and (refusal := barring(reply.holder, self.named)):
+            raise DeniedError(refusal.code, refusal.message)
+        return reply
 
 
 STRANGER = Holder()
@@ -87,7 +96,8 @@ class Access:
         if player is None and purpose == "seat":
             player = await self._sitter(match, claims.seat)
         door = via("g", match, token)
-        return self.check(Holder(player or "", claims.iat, claims.seat, None, token, door))
+        holder = Holder(player or "", claims.iat, claims.seat, None, token, door, claims.sub or "")
+        return self.check(holder)
 
     async def viewer(self, token: str | None, match: str | None) -> Holder:
         """A seat or a spectator. Where sign-in is required, a spectator gives a player's token."""

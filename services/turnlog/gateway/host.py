@@ -26,6 +26,7 @@ from turnlog.store.gateway_state import COUNTED_SECONDS, GatewayState
 from turnlog_domain.kernel.match.aggregate import creation_in
 from turnlog_domain.kernel.match.commands import SUPPORT_COMMANDS
 from turnlog_domain.kernel.match.events import Place
+from turnlog_domain.matches.messages import barring
 
 BACK_END_COMMANDS = ("CreateMatch", "JoinMatch", *(each.__name__ for each in SUPPORT_COMMANDS))
 CREATING_SECONDS = 30
@@ -139,9 +140,9 @@ class Host:
         if seat is None and player not in players:
             raise DeniedError("forbidden", "No seat in this match is this player's.")
         seat = players.index(player) if seat is None else seat
-        if created["seats"][seat].get("player") not in (None, player):
-            raise DeniedError("forbidden", "This seat is kept for a rated player.")
         is_theirs = player is not None and players[seat] == player
+        if not is_theirs and created["seats"][seat].get("player") not in (None, player):
+            raise DeniedError("forbidden", "This seat is kept for a rated player.")
         if now.status == "open" or not is_theirs:
             now = await self._sit(match, seat, player, joining)
             if not (is_theirs and now.error and now.error.code == "seat_taken"):
@@ -169,8 +170,8 @@ class Host:
             self.client.send, match, move.command, seat=seat, id=move.id, expect=move.expect
         )
         if move.command.get("type") == "Observe":
-            return await self.read(sending, move.command.get("since"), address)
-        return await sending(observe=move.observe, via=holder.via)
+            return holder.admit(await self.read(sending, move.command.get("since"), address))
+        return await sending(observe=move.observe, holder=holder.named, via=holder.via)
 
     async def read(self, ask: Callable[[], Awaitable[Reply]], since: object, address: str) -> Reply:
         """Observe a match, and charge for its history. An ended one may have to be read whole."""
@@ -184,14 +185,17 @@ class Host:
                 charge(max(0, reply.version - int(since)))
         return reply
 
-    async def export(self, match: str, seat: int | None, address: str) -> tuple[bytes, bool]:
+    async def export(self, match: str, holder: Holder, address: str) -> tuple[bytes, bool]:
         """A match's log, and whether the match has been voided.
 
         A stranger gets one refusal for a running match and a private one, so as to learn neither.
         """
+        seat = holder.seat
         async with self.limits.reading(address) as charge, self._exports:
             # A match whose rules are not installed refuses this, and still has a log.
-            now = await self.client.send(match, {"type": "Observe"})
+            now = await self.client.send(match, {"type": "Observe"}, seat=seat)
+            if barring(now.holder, holder.named):  # A leaver may have what a spectator may.
+                seat = None
             if seat is None and now.private:
                 raise DeniedError("forbidden", _NO_LOG)
             try:

@@ -231,4 +231,6 @@ def _command_in(hosted: Hosted, envelope: Inbound) -> Command | Refusal:
     if isinstance(state, Broken) and not (command and aggregate.version):
         return Refusal("internal", f"The {aggregate.field} cannot be loaded here: {state.cause}.")
     assert command is not None
-    return command
+    if envelope.holder is None or isinstance(command, Refusal):
+        return command
+    return aggregate.bars(envelope.seat, envelope.holder) or command

@@ -7,6 +7,7 @@ from turnlog.errors import TurnlogError
 from turnlog.store.logs.event_store import UnknownMatchError
 from turnlog.store.operations.recorder import Recorder
 from turnlog.store.store import Store
+from turnlog_domain.kernel.match.events import Leaver
 from turnlog_domain.matches.messages import MatchResult
 from turnlog_projections.matches import position
 
@@ -44,8 +45,9 @@ def _for_ratings(body: bytes) -> bytes:
     """A rated result keeps who played and their ranks, so that a rebuild gives the same ratings."""
     whole = msgspec.json.decode(body, type=MatchResult)
     ranks = structs.replace(whole.result, reason="erased", scores=None)
-    players = whole.players if whole.rated else ()
+    players = whole.starters if whole.rated else ()
+    left = tuple(Leaver(each.seat, players[each.seat]) for each in whole.left if whole.rated)
     bare = structs.replace(
-        whole, players=players, labels={}, result=ranks, head="", version=0, at=0
+        whole, players=players, left=left, labels={}, result=ranks, head="", version=0, at=0
     )
     return msgspec.json.encode(bare)

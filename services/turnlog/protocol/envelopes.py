@@ -38,6 +38,7 @@ class Inbound(Data, frozen=True):
     actor: Label | None = None
     traceparent: Label | None = None
     via: Via | None = None
+    holder: Label | None = None
     timer: TimerKind | Waking | None = None
 
 
@@ -68,7 +69,8 @@ def envelope_for(stream: str, **fields: object) -> bytes:
 
 def envelope_type(kind: type[Aggregate], command: Any) -> type[msgspec.Struct]:
     """What senders may put in an envelope for one kind, for the schemas."""
-    left_out = ("id", "command", "via", "timer", *(() if kind.has_seats else ("seat", "expect")))
+    of_seats = () if kind.has_seats else ("seat", "expect", "holder")
+    left_out = ("id", "command", "via", "timer", *of_seats)
     optional = (each for each in msgspec.structs.fields(Inbound) if each.name not in left_out)
     fields: list[Any] = [("id", Name), (kind.field, kind.id_type), ("command", command)]
     fields += ((each.name, each.type, each.default) for each in optional)

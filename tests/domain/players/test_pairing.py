@@ -45,3 +45,10 @@ def test_groups_are_full_apart_and_close_and_leave_no_group_unpaired(ratings, se
             assert max(strengths) - min(strengths) <= tolerance
     rest = sorted(left.values())
     assert all(high - low > tolerance for low, high in zip(rest, rest[seats - 1 :], strict=False))
+
+
+def test_large_tables_are_filled_and_few_pairs_are_asked_about():
+    asked, candidates = [], [waiting(f"p{n:03}", 25) for n in range(400)]
+    tables = groups(candidates, 40, may_meet=lambda *pair: not asked.append(pair))
+    assert [len(each) for each in tables] == [40] * 10
+    assert len(asked) < 2 * 40 * len(candidates)

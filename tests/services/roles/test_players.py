@@ -4,6 +4,8 @@ import json
 
 import pytest
 
+from tests.support.games import install
+from tests.support.party import Tug
 from tests.support.servers import turnlog
 from tests.support.service import Service
 from tests.support.waiting import until
@@ -351,3 +353,19 @@ def test_players_are_repartitioned_rebuilt_and_subscribed_to(bare, capsys):
         assert after.client.query("ListChanges")["changes"] == []
         after.run(Matchmaker)
         until(lambda: all(view(after, each)["matches"] for each in players))
+
+
+@pytest.mark.full
+def test_twelve_are_paired_and_a_leaver_is_free_of_the_match_once_it_ends(service, monkeypatch):
+    install(monkeypatch, Tug())
+    players = [f"p{number}" for number in range(12)]
+    with service.run(Matchmaker):
+        match = paired(service, *players, game="tug", seats=12)
+        for player in players:
+            join(service, match, player).unwrap()
+        service.client.hand_over(match, 0, player="newcomer")
+        service.finish(match)
+        until(lambda: not any(view(service, each)["matches"] for each in players))
+    service.projected()
+    rated = service.client.query("GetRatings", game="tug")["ratings"]
+    assert {each["player"] for each in rated} == set(players)

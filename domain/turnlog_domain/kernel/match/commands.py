@@ -104,6 +104,19 @@ class AddTime(SupportCommand, frozen=True):
     reason: Reason | None = None
 
 
+class HandOverSeat(SupportCommand, frozen=True):
+    """Gives a seat of a running match to another player or to a bot, as it stands."""
+
+    seat: Annotated[int, Meta(ge=0)]
+    player: Text | None = None
+    bot: Name | None = None
+    reason: Reason | None = None
+
+    def __post_init__(self) -> None:
+        if (self.player is None) == (self.bot is None):
+            raise ValueError("HandOverSeat needs either `player` or `bot`")
+
+
 class AdjudicateMatch(SupportCommand, frozen=True):
     """Ends a match with these ranks, by seat."""
 
@@ -143,6 +156,7 @@ SUPPORT_COMMANDS = (
     PauseMatch,
     ResumeMatch,
     AddTime,
+    HandOverSeat,
     AdjudicateMatch,
     VoidMatch,
 )

@@ -1,5 +1,6 @@
 """The events that every game has."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from msgspec import UNSET, UnsetType
@@ -18,6 +19,19 @@ class Place(Data, frozen=True, omit_defaults=True):
 
     def public(self) -> "Place":
         return Place(self.player, self.bot)
+
+
+class Leaver(Data, frozen=True):
+    """Who had a seat until it was handed over."""
+
+    seat: int
+    player: str | None
+
+
+def starters(players: Sequence[str | None], left: Sequence[Leaver]) -> tuple[str | None, ...]:
+    """By seat, the players who began a match, given those who are there now."""
+    first = {each.seat: each.player for each in reversed(left)}
+    return tuple(first.get(seat, player) for seat, player in enumerate(players))
 
 
 class MatchCreated(Event, frozen=True):
@@ -61,6 +75,12 @@ class MatchStarted(Event, frozen=True):
 
 class SeatResigned(Event, frozen=True):
     seat: int
+
+
+class SeatHandedOver(Event, frozen=True):
+    seat: int
+    player: str | None
+    bot: str | None
 
 
 class SeatTimedOut(Event, frozen=True):

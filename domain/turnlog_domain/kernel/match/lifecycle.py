@@ -14,6 +14,7 @@ from turnlog_domain.kernel.match.events import (
     ClocksRestarted,
     CountdownEnded,
     CountdownStarted,
+    Leaver,
     MatchAdjudicated,
     MatchCreated,
     MatchEnded,
@@ -21,10 +22,12 @@ from turnlog_domain.kernel.match.events import (
     MatchResumed,
     MatchStarted,
     Place,
+    SeatHandedOver,
     SeatJoined,
     SeatResigned,
     SeatTimedOut,
     TimeAdded,
+    starters,
 )
 from turnlog_domain.kernel.match.guests import is_guest
 
@@ -62,6 +65,8 @@ class Lifecycle(Record):
     pool: str | None = None
     private: bool = False
     places: list[Place] = field(default_factory=list)
+    left: tuple[Leaver, ...] = ()
+    """Those whose seats were handed over, in order. `places` has whoever sits there now."""
     bots: frozenset[int] = frozenset()
     """The seats that bots play."""
     left_open: frozenset[int] = frozenset()
@@ -103,12 +108,22 @@ class Lifecycle(Record):
         return tuple(place.player for place in self.places)
 
     @property
+    def starters(self) -> tuple[str | None, ...]:
+        return starters(self.players, self.left)
+
+    def holder(self, seat: int | None) -> str | None:
+        """The player who alone holds a seat that was handed over, or "" for a bot. Else None."""
+        if seat is not None and any(each.seat == seat for each in self.left):
+            return self.places[seat].player or ""
+        return None
+
+    @property
     def rated(self) -> bool:
         sides = set((self.outcome and self.outcome.teams) or range(len(self.places)))
         contested = self.played and len(sides) > 1 and self.status != "aborted"
-        has_barred_guest = not self.rate_guests and any(map(is_guest, self.players))
+        has_barred_guest = not self.rate_guests and any(map(is_guest, self.starters))
         is_friendly = self.seeded or self.friendly or has_barred_guest
-        return contested and not is_friendly and None not in self.players
+        return contested and not is_friendly and None not in self.starters
 
     @property
     def banks(self) -> tuple[int, ...] | None:
@@ -226,6 +241,18 @@ def match_started(lifecycle: Lifecycle, event: MatchStarted) -> None:
 @fold.on(SeatResigned)
 def seat_resigned(lifecycle: Lifecycle, event: SeatResigned) -> None:
     lifecycle.resigned += (event.seat,)
+
+
+@fold.on(SeatHandedOver)
+def seat_handed_over(lifecycle: Lifecycle, event: SeatHandedOver) -> None:
+    seat, place = event.seat, lifecycle.places[event.seat]
+    lifecycle.left += (Leaver(seat, place.player),)
+    lifecycle.places[seat] = Place(event.player, event.bot, place.brings)
+    lifecycle.bots = lifecycle.bots | {seat} if event.bot else lifecycle.bots - {seat}
+    lifecycle.changed[seat] = lifecycle.version + 1  # So a move that was on its way is stale.
+    if lifecycle.clocks:
+        lifecycle.clocks[seat].silences = 0
+        lifecycle.clocks[seat].restart()
 
 
 @fold.on(SeatTimedOut)

@@ -10,6 +10,7 @@ from turnlog_domain.kernel.match.events import (
     MatchAdjudicated,
     MatchPaused,
     MatchResumed,
+    SeatHandedOver,
     TimeAdded,
 )
 
@@ -20,7 +21,7 @@ _FULL = Refusal("forbidden", "The match has reached its longest length: only its
 
 
 def decide(match: BareMatch, submission: Submission) -> Accepted | Refusal:
-    """Only an adjudication needs the game's rules, for its scores."""
+    """Only an adjudication and a handover need the game's rules."""
     lifecycle, command = match.lifecycle, submission.command
     if submission.seat is not None:
         return Refusal("forbidden", f"Only the back end may send {type(command).__name__}.")
@@ -35,7 +36,7 @@ def decide(match: BareMatch, submission: Submission) -> Accepted | Refusal:
             return Refusal("forbidden", "The match has started, so it cannot be cancelled.")
         case commands.CancelMatch():
             return _abort(match, submission, "cancelled")
-        case commands.PauseMatch() | commands.AddTime() if match.is_full:
+        case commands.PauseMatch() | commands.AddTime() | commands.HandOverSeat() if match.is_full:
             return _FULL
         case commands.PauseMatch():
             return PAUSED if lifecycle.paused else note(match, submission, MatchPaused())
@@ -45,6 +46,8 @@ def decide(match: BareMatch, submission: Submission) -> Accepted | Refusal:
             return Refusal("stale", "The match is not paused.")
         case commands.AddTime():
             return _add_time(match, submission, command)
+        case commands.HandOverSeat() if isinstance(match, Match):
+            return _hand_over(match, submission, command)
         case commands.AdjudicateMatch() if isinstance(match, Match):
             return _adjudicate(match, submission, command)
     return Refusal("forbidden", "`match` is still running: only an ended one can be voided.")
@@ -68,6 +71,21 @@ def _add_time(
     if command.to >= seats:
         return Refusal("malformed", f"`to` is {command.to}, but the seats are 0 to {seats - 1}.")
     return note(match, submission, TimeAdded(command.to, command.seconds))
+
+
+def _hand_over(
+    match: Match[object], submission: Submission, command: commands.HandOverSeat
+) -> Accepted | Refusal:
+    seat, players = command.seat, match.lifecycle.players
+    if seat >= len(players):
+        return Refusal("malformed", f"`seat` is {seat}, but the seats are 0 to {len(players) - 1}.")
+    if match.state is None:
+        return NOT_STARTED
+    if not match.game.playing(match.state, seat):
+        return Refusal("forbidden", f"Seat {seat} is out of the match already.")
+    if command.player and command.player in players:
+        return Refusal("seat_taken", "That player has a seat in this match already.")
+    return note(match, submission, SeatHandedOver(seat, command.player, command.bot))
 
 
 def _adjudicate(

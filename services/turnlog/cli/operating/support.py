@@ -54,6 +54,20 @@ def add_time(
     return _send(match, command, sender)
 
 
+def hand_over(
+    match: str,
+    *,
+    seat: int,
+    player: str | None = None,
+    bot: str | None = None,
+    reason: str | None = None,
+    sender: Sender = ME,
+) -> int:
+    """Give a leaver's seat to another player or to a bot, so that the others can finish."""
+    fields = {"seat": seat, "player": player, "bot": bot, "reason": reason}
+    return _send(match, {"type": "HandOverSeat", **fields}, sender)
+
+
 def adjudicate(match: str, *ranks: int, reason: str, sender: Sender = ME) -> int:
     """End a match with these ranks, one for each seat: `2 1` makes seat 1 the winner."""
     return _send(match, {"type": "AdjudicateMatch", "ranks": ranks, "reason": reason}, sender)

@@ -29,7 +29,9 @@ class TerminalSession:
         opening = client.observe(match, since=0, until=1)
         created = opening.events[0]
         self._narrator = Narrator.opening(created | {"seats": opening.seats})
-        self._people = [seat for seat, place in enumerate(created["seats"]) if "bot" not in place]
+        self._people = [
+            seat for seat, place in enumerate(opening.seats or ()) if "bot" not in place
+        ]
         if not self._people:
             raise TurnlogError("every seat of this match is a bot's")
         self._heard: dict[int, int] = defaultdict(lambda: max(0, opening.version - 5))

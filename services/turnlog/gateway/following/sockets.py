@@ -79,7 +79,7 @@ class Session:
             bearer.set(token)
             self._host.limits.spend(self._address)
             holder = await access.viewer(token, match)
-            following = tasks.create_task(self._follow(message, holder.seat))
+            following = tasks.create_task(self._follow(message, holder))
             with access.watching(holder, close):
                 while not isinstance(message := await self._receive(), Follow):
                     await self._send(Answered(reply := await self._answer(message, match, holder)))
@@ -107,16 +107,16 @@ class Session:
                 getattr(move, "id", None), match, holder.seat, ok=False, error=denial.error
             )
 
-    async def _follow(self, wanted: Follow, seat: int | None) -> None:
+    async def _follow(self, wanted: Follow, holder: Holder) -> None:
         following = self._host.client.follow(
-            wanted.match, seat, since=wanted.since, views=wanted.views
+            wanted.match, holder.seat, since=wanted.since, views=wanted.views
         )
         called = Called(self._host.names) if wanted.views and wanted.words else None
         async with contextlib.aclosing(following):
             first = await self._host.read(following.__anext__, wanted.since, self._address)
-            await self._show(first, called)
+            await self._show(holder.admit(first), called)
             async for update in following:
-                await self._show(update, called)
+                await self._show(holder.admit(update), called)
 
     async def _follow_player(self, player: str) -> None:
         async with contextlib.aclosing(self._host.client.follow_player(player)) as following:

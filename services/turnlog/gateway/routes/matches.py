@@ -172,9 +172,9 @@ async def observe(
     since: Number = None,
     until: Number = None,
 ) -> Reply:
-    seat = (await _viewer(host, match, bearer)).seat
-    ask = functools.partial(host.client.observe, match, seat, since, until)
-    return await host.read(ask, since, address)
+    holder = await _viewer(host, match, bearer)
+    ask = functools.partial(host.client.observe, match, holder.seat, since, until)
+    return holder.admit(await host.read(ask, since, address))
 
 
 @get(
@@ -187,7 +187,7 @@ async def export(
     host: Hosting, address: Address, match: MatchId, bearer: Bearer = None
 ) -> Response[bytes]:
     """A void is not in the log. If there is one, the answer has `Turnlog-Voided: true`."""
-    log, is_voided = await host.export(match, (await _viewer(host, match, bearer)).seat, address)
+    log, is_voided = await host.export(match, await _viewer(host, match, bearer), address)
     headers = {"Content-Disposition": f'attachment; filename="{match}.jsonl"'}
     if is_voided:
         headers["Turnlog-Voided"] = "true"

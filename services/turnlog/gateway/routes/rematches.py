@@ -54,6 +54,7 @@ async def rematch(
     pack: Annotated[str | None, QueryParameter(max_length=128)] = None,
 ) -> Rematch:
     holder, new = await host.access.seat(token_in(bearer), match), _after(match)
+    await _status(host, match, holder, address)  # This refuses one whose seat was handed over.
     status = await _status(host, new, holder, address)
     if status is None:
         await _open(host, match, holder, pack, address)
@@ -95,6 +96,9 @@ def _terms_after(first: dict[str, Any], places: list[Place]) -> dict[str, Any]:
     """The fields of the rematch's CreateMatch, from the first match's and from who sat in it."""
     players = [None if place.bot else place.player for place in places]
     seats = [seat | {"player": who} for seat, who in zip(first["seats"], players, strict=True)]
+    for seat, place in zip(seats, places, strict=True):  # A seat may have been handed over.
+        if place.bot or "bot" in seat:
+            seat["bot"] = place.bot
     was_rated = first.get("rated", True) and first.get("seed") is None and None not in players
     return {name: first[name] for name in SAME_TERMS if name in first} | {
         "seats": seats,

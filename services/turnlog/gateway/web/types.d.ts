@@ -148,6 +148,7 @@ interface Summary {
   bots: (string | null)[];
   result: Result | null;
   waiting?: number[];
+  left?: { seat: number; player: string | null }[];
   labels?: Record<string, string>;
   created?: number;
   pool?: string;

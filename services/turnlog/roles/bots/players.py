@@ -94,8 +94,11 @@ class Players:
             await self._client.__aexit__()
 
     async def _play(self, match: str, briefing: Briefing) -> None:
-        bots = {seat: each.bot for seat, each in enumerate(briefing.created.seats) if each.bot}
-        seats = [asyncio.create_task(self._sit(match, briefing, s, b)) for s, b in bots.items()]
+        places = (await self._client.observe(match)).seats or []  # Seats can change hands.
+        bots = [seat for seat, each in enumerate(places) if "bot" in each]
+        seats = [asyncio.create_task(self._sit(match, briefing, places, seat)) for seat in bots]
+        if not seats:
+            return
         try:
             # When one seat leaves, all do, so that the role starts them all again together.
             done, _ = await asyncio.wait(seats, return_when=asyncio.FIRST_COMPLETED)
@@ -104,10 +107,10 @@ class Players:
             for seat in seats:
                 seat.cancel()
 
-    async def _sit(self, match: str, briefing: Briefing, seat: int, name: str) -> None:
-        bot = catalog.bot_named(name, briefing.game)
+    async def _sit(self, match: str, briefing: Briefing, places: list[Json], seat: int) -> None:
+        bot = catalog.bot_named(name := places[seat]["bot"], briefing.game)
         thinker, answered = self._thinkers[name], 0
-        attendance = Attendance(briefing.people)
+        attendance = Attendance({n for n, each in enumerate(places) if "bot" not in each})
 
         async def move(seen: Reply, claim: Claim, forms: list[Json]) -> Reply:
             choosing = functools.partial(self._choose, briefing, bot, seat, seen, forms)
@@ -118,6 +121,8 @@ class Players:
             self._client.follow(match, seat, since=NO_HISTORY)
         ) as updates:
             while seen := await asyncio.wait_for(anext(updates, None), IDLE_SECONDS):
+                if seen.seats != places:
+                    return
                 attendance.see(seen)
                 if seen.legal and not seen.paused and seen.version >= answered:
                     claim = Claim(bool(attendance.present), briefing.origin)

@@ -84,7 +84,7 @@ class Processes:
         yield from ()
         if (lifecycle := self._lifecycle(match)) is None or lifecycle.outcome:
             return None
-        moved = zip(lifecycle.players, lifecycle.moves, strict=True)
+        moved = zip(lifecycle.starters, lifecycle.moves, strict=True)
         self._roll_call.excuse(match, [player for player, moves in moved if player and moves])
         return None if all(lifecycle.moves) else Later("unplayed", self._next_look(lifecycle))
 
@@ -110,6 +110,10 @@ class Processes:
                 stood_up = not lifecycle.started and lifecycle.entropy[seat] is not None
                 facts = (name, match.game.name, reward, is_alone(match, seat), stood_up)
                 settlements.append((player, commands.SettleMatch(*facts, waits.get(player, 0))))
+        gone = {each.player for each in lifecycle.left}.difference(lifecycle.players)
+        for player in sorted(filter(None, gone)):
+            settled = commands.SettleMatch(name, match.game.name, wait_until=waits.get(player, 0))
+            settlements.append((player, settled))
         if settlements:
             yield _to_players(name, settlements)
         return None

@@ -25,7 +25,7 @@ class RollCall:
 
     def close(self, match: Match[Any]) -> dict[str, int]:
         """Record who missed a match that has ended, and give the time until which each waits."""
-        name, players = match.header.match, match.lifecycle.players
+        name, players = match.header.match, match.lifecycle.starters
         absent = []
         if match.lifecycle.status == "aborted":
             last = match.codec.commit(self._store.events.log(name).commits[-1])

@@ -67,7 +67,7 @@ def _newest(
         return index.newest(tag, query.game, statuses, query.private, below, size)
 
     def fits(match: Summary) -> bool:
-        is_seated = query.player is None or query.player in match.players
+        is_seated = query.player is None or query.player in match.everyone
         return is_seated and match.status in statuses and labels <= match.labels.items()
 
     scanned = size = query.limit + 1

@@ -61,7 +61,7 @@ def _rate(
         except ValueError as error:
             store.set_aside.add(NAME, each.match, report(NAME, each.match, error))
         else:
-            if result.rated and len(result.players) > 1 and None not in result.players:
+            if result.rated and len(result.players) > 1 and None not in result.starters:
                 results.append((each, result))
     players = (player for _, result in results for player in unrated(result))
     now, before = {each.key: each for each in ledger.ratings(players, is_draft=is_draft)}, {}

@@ -29,6 +29,8 @@ export interface State {
   banks: number[] | null;
   private: boolean;
   forced: boolean;
+  /** For a seat that was handed over: its new player. */
+  holder: string | null;
   /** The answers that the seat may fill in. `legal` ends with their examples. */
   forms: Form[];
   paused: boolean;

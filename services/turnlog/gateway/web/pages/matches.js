@@ -12,9 +12,10 @@ const REFRESH_MS = 5000;
 const ENDED_AT_A_TIME = 10;
 
 /** @param {Summary} summary */
-function seatsOf({ match, players }) {
+function seatsOf({ match, players, left = [] }) {
   const byName = players.indexOf(player()?.id ?? "");
-  return byName < 0 ? mySeats(match) : [byName];
+  const held = mySeats(match).filter((seat) => !left.some((leaver) => leaver.seat === seat));
+  return byName < 0 ? held : [byName];
 }
 
 /** @param {Summary} summary */
