@@ -7,7 +7,7 @@ import pytest
 import structlog
 
 from tests.support import postgres
-from tests.support.openapi import check_against_document
+from tests.support.openapi import checker
 from tests.support.service import Service
 from tests.support.topologies import TOPOLOGIES
 from tests.support.waiting import until
@@ -71,23 +71,29 @@ def service(bare):
 
 
 @pytest.fixture
-def gateway(service, monkeypatch):
+def gateway(service, gateway_alone):
     """Starts a copy of the gateway with the given settings, and returns an HTTP client for it."""
+    return gateway_alone
+
+
+@pytest.fixture
+def gateway_alone(bare, monkeypatch):
+    """The same, with no role running."""
     monkeypatch.setattr("turnlog.gateway.app.tune_collector", lambda: None)
 
     def start(**settings):
         address, stop = f"127.0.0.1:{free_port()}", threading.Event()
-        server = Gateway(service.url, service.namespace, GatewaySettings(http=address, **settings))
+        server = Gateway(bare.url, bare.namespace, GatewaySettings(http=address, **settings))
         thread = threading.Thread(target=asyncio.run, args=(server.run(stop),))
         thread.start()
-        service.exits.callback(thread.join)
-        service.exits.callback(stop.set)
-        http = service.exits.enter_context(
+        bare.exits.callback(thread.join)
+        bare.exits.callback(stop.set)
+        http = bare.exits.enter_context(
             httpx.Client(
                 base_url=f"http://{address}",
                 trust_env=False,
                 timeout=60,
-                event_hooks={"response": [check_against_document]},
+                event_hooks={"response": [checker(settings.get("require_sign_in", False))]},
             )
         )
 

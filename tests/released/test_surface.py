@@ -94,6 +94,15 @@ def test_the_released_verifier_verifies_new_logs(unpacked, service, game):
     assert subprocess.run(command, capture_output=True).stdout.startswith(b"the commitment and")
 
 
+def test_the_released_verifier_verifies_a_log_that_records_doors(unpacked, service):
+    service.client.create("m", "tiles")
+    head = service.client.send("m", {"type": "Resign"}, seat=0, via="g:0123456789ab").head
+    (unpacked / "doors.jsonl").write_bytes(log := service.client.export("m"))
+    assert b'"via":"g:0123456789ab"' in log
+    command = [sys.executable, "-I", "-S", unpacked / "verify.py", unpacked / "doors.jsonl", head]
+    assert subprocess.run(command, capture_output=True).stdout.startswith(b"the commitment and")
+
+
 @pytest.mark.full
 def test_the_released_tournament_runs(unpacked, service):
     service.run(Bots)

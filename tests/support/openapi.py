@@ -10,20 +10,28 @@ from turnlog.gateway.app import routed
 from turnlog.gateway.routes import openapi
 
 
+def document(requires_sign_in=False):
+    return _document(requires_sign_in)
+
+
 @functools.cache
-def document():
-    return json.loads(json.dumps(openapi.document(routed(host=None))))
+def _document(requires_sign_in):
+    return json.loads(json.dumps(openapi.document(routed(None, requires_sign_in))))
 
 
-def operation_of(request):
-    for path, operations in document()["paths"].items():
+def operation_of(request, requires_sign_in=False):
+    for path, operations in document(requires_sign_in)["paths"].items():
         if re.fullmatch(re.sub(r"{\w+}", "[^/]+", path), request.url.path):
             return operations.get(request.method.lower())
     return None
 
 
-def check_against_document(response):
-    if (operation := operation_of(response.request)) is None:
+def checker(requires_sign_in):
+    return functools.partial(check_against_document, requires_sign_in=requires_sign_in)
+
+
+def check_against_document(response, requires_sign_in=False):
+    if (operation := operation_of(response.request, requires_sign_in)) is None:
         return
     described = operation["responses"].get(str(response.status_code))
     assert described, f"{operation['operationId']} does not declare {response.status_code}"

@@ -11,6 +11,7 @@ from msgspec import Struct
 
 from turnlog.client import Client, Reply
 from turnlog.client.connection import LOST
+from turnlog.errors import TurnlogError
 from turnlog.gateway.denial import DeniedError
 from turnlog.gateway.oidc import Provider
 from turnlog.gateway.settings import GatewaySettings
@@ -72,15 +73,15 @@ class Access:
         self._client = client
         self._state = state
         self._settings = settings
-        self.provider = Provider.of(settings)
+        self._provider = Provider.of(settings)
         self._restrictions: Sequence[Restrictions] = ()
         self._watched: dict[object, tuple[Holder, Callable[[DeniedError], object]]] = {}
         self._sitters: LRUCache[tuple[str, int], str] = LRUCache(MAX_KNOWN_SEATS)
 
     async def player(self, token: str) -> Holder:
         """A player whom the operator's back end or provider vouches for, or a guest of ours."""
-        if self.provider and self.provider.may_have_signed(token):
-            claims = await self.provider.read(token)
+        if self._provider and self._provider.may_have_signed(token):
+            claims = await self._provider.read(token)
         else:
             claims = self._tokens.read(token, "player", Vouched)
         if is_guest(claims.sub) and not self._settings.has_guests():
@@ -133,11 +134,26 @@ class Access:
     async def load(self) -> None:
         """Read every ban and revocation. No token can be checked before this."""
         self._restrictions = await self._state.restrictions()
+        self._expel()
 
     async def keep_fresh(self) -> None:
         """Each partition is followed by itself, so that a Cluster's lost node delays no other."""
-        chores = [self.provider.keep_fresh()] if self.provider else []
-        await asyncio.gather(*chores, *map(self._follow, self._restrictions))
+        async with asyncio.TaskGroup() as tasks:
+            if self._provider:
+                tasks.create_task(self._provider.keep_fresh())
+            while True:
+                followers = [tasks.create_task(self._follow(each)) for each in self._restrictions]
+                await self._outlast_partitions()
+                for each in followers:
+                    each.cancel()
+
+    async def _outlast_partitions(self) -> None:
+        """Return once a repartition has ended, and its partitions have been read."""
+        while True:
+            await asyncio.sleep(REFRESH_SECONDS)
+            with contextlib.suppress(*LOST, TurnlogError):
+                if await self._state.partitions() != len(self._restrictions):
+                    return await self.load()
 
     async def _follow(self, restrictions: Restrictions) -> NoReturn:
         while True:

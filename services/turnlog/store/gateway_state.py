@@ -55,11 +55,14 @@ class GatewayState:
         stored = stored or await _promptly(self._redis.set(name, proposed, nx=True, get=True))
         return stored.decode() if stored else proposed
 
+    async def partitions(self) -> int:
+        meta = await _promptly(self._redis.hgetall(self._keys.meta))
+        return partitions_in(meta, self._keys.namespace)
+
     async def restrictions(self) -> list[Restrictions]:
         """Each partition's bans and revocations, as they stand."""
-        keys = self._keys
-        count = partitions_in(await _promptly(self._redis.hgetall(keys.meta)), keys.namespace)
-        found = [Restrictions(self._redis, keys.partition(number)) for number in range(count)]
+        numbers = range(await self.partitions())
+        found = [Restrictions(self._redis, self._keys.partition(number)) for number in numbers]
         for each in found:
             await each.refresh()
         return found

@@ -9,10 +9,13 @@ from websockets.exceptions import ConnectionClosed
 
 from tests.services.gateway.test_gateway import KEEP, KEY, bearer, code, heard, line, move
 from tests.services.gateway.test_players import SEEK, guest, send
+from tests.support.service import Service
 from tests.support.waiting import until
 from turnlog.cli import run
 from turnlog.client import RefusedError
 from turnlog.gateway import access
+from turnlog.roles.worker import Worker
+from turnlog.store.operations.repartition import Repartition
 from turnlog.store.restrictions import Restrictions
 
 BANNED, REVOKED = (403, "forbidden"), (401, "unauthorized")
@@ -86,6 +89,7 @@ def test_a_ban_shuts_every_door_on_every_copy_until_it_is_lifted(service, gatewa
     assert not any(service.redis.exists(keys.bans) for keys in service.partitions)
 
 
+@pytest.mark.full
 def test_a_ban_runs_out_by_itself_and_outlasts_an_erasure(service, gateway):
     http, visitor = gateway(), service.client
     made = guest(http).json()
@@ -117,6 +121,7 @@ def test_revoking_ends_old_tokens_and_all_that_they_bought_but_no_new_one(servic
     assert works(http, again.json()["token"], path)
 
 
+@pytest.mark.full
 def test_a_token_that_is_bought_before_a_gateway_hears_of_a_revocation_is_revoked_too(
     service, gateway, monkeypatch
 ):
@@ -147,6 +152,23 @@ def test_a_seat_token_that_names_nobody_works_until_its_seats_player_is_banned(s
     assert (works(http, hers, path), works(http, nameless, path)) == (False, True)
 
 
+@pytest.mark.full
+def test_a_gateway_that_runs_through_a_repartition_still_hears_of_bans(bare, gateway_alone):
+    players = [f"p{number}" for number in range(8)]
+    with bare.run(Worker):
+        for player in players[:4]:
+            bare.client.ban(player, "Before.")
+    http = gateway_alone(signing_key=KEY)
+    Repartition(bare.store, 7).run(lambda count: None)
+    same = {"namespace": bare.namespace, "archive": bare.settings.archive}
+    with Service(bare.url, bare.folder, **same) as moved, moved.run(Worker):
+        for player in players[4:]:
+            moved.client.ban(player, "After.")
+        until(lambda: not any(works(http, signed(player)) for player in players))
+        assert works(http, signed("ann"))
+
+
+@pytest.mark.full
 def test_a_player_cannot_lift_a_ban_and_redis_keeps_one_entry_for_them(service, gateway):
     http, keys = gateway(signing_key=KEY), service.keys_of("player/ann")
     for kind in ("BanPlayer", "UnbanPlayer", "RevokeTokens"):

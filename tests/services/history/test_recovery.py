@@ -43,6 +43,37 @@ def recovered(service):
     return json.loads(done.stdout), again
 
 
+@pytest.mark.full
+def test_bans_and_revocations_outlast_resting_a_recovery_and_a_repartition(own):
+    def restricted(service):
+        found = (
+            (name, stream)
+            for keys in service.partitions
+            for name in ("bans", "revocations")
+            for stream in service.redis.zrange(getattr(keys, name), 0, -1)
+            if service.keys_of(stream.decode()) is keys
+        )
+        return sorted(found)
+
+    with own.run(*ROLES):
+        own.client.ban("bob", "A mistake.")
+        older = snapshot(own)
+        own.client.unban("bob")
+        own.client.ban("ann", "Cheating.")
+        own.client.revoke_tokens("cy")
+        own.client.send_player("ann", {"type": "ErasePlayer"})
+        archive(own, "player/ann", "player/bob", "player/cy")
+    expected = [("bans", b"player/ann"), ("revocations", b"player/cy")]
+    assert restricted(own) == expected
+    for keys in (older, {}):
+        restore(own, keys)
+        _, again = recovered(own)
+        assert restricted(again) == expected
+    Repartition(again.store, 3).run(lambda count: None)
+    with Service(own.url, own.folder, namespace="turnlog", archive=own.settings.archive) as moved:
+        assert (len(moved.partitions), restricted(moved)) == (3, expected)
+
+
 def test_an_empty_redis_gets_back_everything_but_the_running_matches(own):
     tiles = catalog.game_named("tiles")
     own.store.packs.add("tiles", "house", catalog.shipped_pack(tiles))

@@ -14,11 +14,12 @@ from litestar import Request, Response, Router, get, post
 from litestar.datastructures import Cookie
 from msgspec import Struct
 
+from turnlog.gateway.access import WithdrawnError
 from turnlog.gateway.denial import DeniedError
 from turnlog.gateway.routes.openapi import needs
 from turnlog.gateway.routes.parameters import Bearer, Hosting, token_in
 from turnlog.gateway.routes.players import Guest
-from turnlog.gateway.tokens import GUEST_LIFETIME_SECONDS, Vouched
+from turnlog.gateway.tokens import GUEST_LIFETIME_SECONDS, unchecked
 from turnlog_domain.kernel.match.guests import is_guest
 
 COOKIE_PREFIX = "turnlog-guest-"
@@ -34,6 +35,15 @@ class SignedIn(Struct):
 
 class HeldGuests(Struct):
     guests: list[Guest]
+
+
+class Site(Struct):
+    require_sign_in: bool
+
+
+@get("/site", summary="Ask whether this site requires sign-in", unguarded=True)
+async def site(host: Hosting) -> Site:
+    return Site(host.settings.require_sign_in)
 
 
 @post(
@@ -81,7 +91,9 @@ async def sign_out(
     host: Hosting, request: Request[Any, Any, Any], bearer: Bearer = None
 ) -> Response[dict[str, Any]]:
     """The token stays good, so the guest can come back with it. A banned guest may sign out."""
-    player = host.tokens.read(token_in(bearer), "player", Vouched).sub
+    with contextlib.suppress(WithdrawnError):
+        await host.access.player(token := token_in(bearer))
+    player = unchecked(token)["sub"]
     return Response({}, cookies=[_cookie(request, player, "", 0)])
 
 
@@ -101,4 +113,4 @@ def _cookie(request: Request[Any, Any, Any], player: str, token: str, seconds: i
 
 
 def guests() -> Router:
-    return Router("/api/browser", route_handlers=[sign_in, held_guests, sign_out])
+    return Router("/api/browser", route_handlers=[site, sign_in, held_guests, sign_out])

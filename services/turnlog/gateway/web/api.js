@@ -4,7 +4,22 @@ import { Gateway, Refused } from "./client/turnlog.js";
 
 export { Refused, randomHex } from "./client/turnlog.js";
 
-export const gateway = new Gateway(new URL(".", import.meta.url));
+/** `pass` gives the token for whatever a stranger could otherwise do without one. */
+export const site = { requiresSignIn: false, pass: () => /** @type {string | null} */ (null) };
+
+class OwnGateway extends Gateway {
+  /** @type {Gateway["request"]} */
+  request(path, options) {
+    return super.request(path, { ...options, token: options?.token ?? site.pass() });
+  }
+
+  /** @type {Gateway["follow"]} */
+  follow(match, options) {
+    return super.follow(match, { ...options, token: options.token ?? site.pass });
+  }
+}
+
+export const gateway = new OwnGateway(new URL(".", import.meta.url));
 export const call = gateway.call.bind(gateway);
 
 /** @param {unknown} error @param {string[]} codes */

@@ -1,5 +1,6 @@
 /** The router. Invitations and player tokens ride in the fragment, which no server sees. */
 
+import { site } from "./api.js";
 import { fill, html } from "./dom.js";
 import { watchGestures } from "./gestures.js";
 import { matchPage } from "./match/page.js";
@@ -9,6 +10,8 @@ import { ladderPage } from "./pages/ladder.js";
 import { learnPage } from "./pages/learn.js";
 import { lobbyPage } from "./pages/lobby.js";
 import { collectionPage } from "./player/collection.js";
+import { doorwayPage } from "./player/doorway.js";
+import { player } from "./player/identity.js";
 import { profilePage } from "./player/profile.js";
 import { seekPage } from "./player/seek.js";
 import { resume, signIn, startAfresh } from "./player/session.js";
@@ -38,7 +41,8 @@ async function route() {
       history.replaceState(null, "", "#/player");
       await signIn(first);
       location.replace("#/");
-    } else if (name === "match" && id) await matchPage(page, id, signal);
+    } else if (site.requiresSignIn && !player() && name !== "console") doorwayPage(page);
+    else if (name === "match" && id) await matchPage(page, id, signal);
     else if (name === "join" && id) await invitationPage(page, id, second || null, third);
     else if (name === "learn" && id) await learnPage(page, id, decodeURIComponent(second ?? ""));
     else if (name === "build" && id) await builderPage(page, id);

@@ -1,6 +1,6 @@
 /** Creating matches and taking seats, and what this browser keeps of them: tokens and proof. */
 
-import { call, gateway, isRefusal, randomHex } from "./api.js";
+import { call, gateway, isRefusal, randomHex, site } from "./api.js";
 import { callAsAnyone, noteRefusal, player } from "./player/identity.js";
 import { amend, keysFrom, pruneMatches, stored } from "./storage.js";
 
@@ -73,7 +73,7 @@ export async function join(match, invitation, { brings = {}, rated = true } = {}
   const secrets = JSON.parse(sessionStorage.getItem(key) ?? JSON.stringify(fresh));
   sessionStorage.setItem(key, JSON.stringify(secrets));
   if (created) keep(match, (record) => (record.commitment ||= created.commitment));
-  const playerToken = rated ? player()?.token : null;
+  const playerToken = rated || site.requiresSignIn ? player()?.token : null;
   try {
     const body = { invitation, brings, player_token: playerToken, ...secrets };
     const { seat, token, commitment } = await gateway.join(match, body);
@@ -91,17 +91,31 @@ export async function join(match, invitation, { brings = {}, rated = true } = {}
   }
 }
 
+/** Replaces a revoked seat token, for a player who has signed in again. Says whether it could.
+ * @param {string} match @param {unknown} error Why the token was refused. */
+export async function renewSeat(match, error) {
+  const player_token = player()?.token;
+  if (!player_token || !isRefusal(error, "unauthorized") || !`${error}`.includes("revoked"))
+    return false;
+  const seated = await gateway.join(match, { player_token }).catch(() => null);
+  if (!seated || !kept(match).seats[seated.seat]) return false;
+  keep(match, (record) => (record.seats[seated.seat].token = seated.token));
+  return true;
+}
+
 /** Creates a match, takes the seats that are on this device, and opens it. @param {Plan} plan */
 export async function start(plan) {
   const seats = plan.seats.map(({ who, brings }) =>
     who === "here" || who === "friend" ? brings : { ...brings, bot: who },
   );
+  const alone = plan.seats.filter(({ who }) => who === "here").length <= 1;
+  if (site.requiresSignIn && !alone)
+    throw new Error("Here each person plays under their own sign-in, so invite the others.");
   const created = await callAsAnyone("matches", { ...plan, seats });
   const { match, invitations, host_token, commitment } = created;
   keep(match, (record) =>
     Object.assign(record, { plan, commitment, host: host_token, at: Date.now() }),
   );
-  const alone = plan.seats.filter(({ who }) => who === "here").length === 1;
   for (const [seat, { who, name }] of plan.seats.entries()) {
     if (name) keep(match, (record) => (record.names[seat] = name));
     if (who === "friend") keep(match, (record) => (record.invitations[seat] = invitations[seat]));

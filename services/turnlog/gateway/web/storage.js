@@ -103,7 +103,7 @@ export function isSuperseded() {
  * @param {string} id @param {Record<string, string | undefined>} texts What it starts with. */
 export function beginSitting(id, texts) {
   if (isSuperseded()) return;
-  ["player", "key", ...keysFrom("match:")].forEach(remove);
+  ["player", "id", "key", ...keysFrom("match:")].forEach(remove);
   write("sitting", id);
   joinSitting();
   for (const [key, text] of Object.entries(texts)) text ? write(key, text) : remove(key);

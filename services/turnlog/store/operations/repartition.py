@@ -193,6 +193,7 @@ class Repartition:
         marks = {"erased": erased, "sequence": last, "recording": last}
         for keys in self._partitions[: self._count]:
             self._redis.hset(keys.state, mapping=marks | {"resumed": self._database.clock.now()})
+            self._redis.set(keys.restricted, self._database.clock.now())
         if self._store.archive.link.exists():
             self._store.archive.changes.set_recorded(dict.fromkeys(range(self._count), last))
 

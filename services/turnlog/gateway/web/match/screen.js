@@ -4,7 +4,7 @@ import { gateway } from "../api.js";
 import { fill, html, withGuests } from "../dom.js";
 import { earnings } from "../player/collection.js";
 import { isGuest, player } from "../player/identity.js";
-import { keepProgress, kept, named } from "../seats.js";
+import { keepProgress, kept, named, renewSeat } from "../seats.js";
 import { Stage, tableFor } from "../stage.js";
 import { preferences } from "../storage.js";
 import { titled } from "../text.js";
@@ -66,7 +66,12 @@ export class ViewerScreen {
       outbox: { storage: sessionStorage, key: `turnlog:move:${device.match}:${seat}` },
       onUpdate: (update) => this.hear(/** @type {Update} */ (update)),
       onReply: (reply) => this.answer(reply),
-      onTrouble: ({ message, passing }) => this.warn([message, passing && " Trying again…"], true),
+      onTrouble: async (trouble) => {
+        this.warn([trouble.message, trouble.passing && " Trying again…"], true);
+        const isRenewed = seat !== null && (await renewSeat(device.match, trouble));
+        if (isRenewed && kept(device.match).seats[seat].token !== token)
+          dispatchEvent(new Event("hashchange"));
+      },
     });
     this.isTroubled = false;
     this.ticker = setInterval(() => this.drawClocks(), 500);

@@ -6,29 +6,45 @@ import { read } from "../storage.js";
 
 const GUEST_PREFIX = "turnlog-guest:";
 const NAMES_AT_ONCE = 50;
+const LONGEST_ID = 64;
+const EXPIRED = "Your sign-in has expired. Sign in again, or sign out to put your matches away.";
 
-/** The token that the gateway has refused since the page was loaded. @type {string | null} */
+/** The token that the gateway has refused since the page was loaded, and what to tell its holder.
+ * @type {{token: string, why: string} | null} */
 let lapsed = null;
 
 /** Who signed in last and has not signed out, even if their token has since expired.
  * @returns {{token: string, id: string} | null} */
 export function holder() {
   const token = read("player");
-  const id = token && claimsOf(token).sub;
+  const subject = token && claimsOf(token).sub;
+  // A provider's `sub` may be too long for an id. The gateway has then told us the id.
+  const id = subject && [...subject].length > LONGEST_ID ? (read("id") ?? subject) : subject;
   return token && id ? { token, id } : null;
 }
 
 /** The player's token, and the id that it vouches for. */
 export function player() {
   const held = holder();
-  return held?.token === lapsed ? null : held;
+  return held?.token === lapsed?.token ? null : held;
+}
+
+export function whyLapsed() {
+  return lapsed?.why;
 }
 
 /** Stops using a player's token if this error says that the gateway no longer takes it.
  * @param {unknown} error @param {string | null | undefined} token */
 export function noteRefusal(error, token) {
-  if (token && isRefusal(error, "unauthorized") && `${error}`.match(/player token|no guests/))
-    lapsed = token;
+  if (!token || !(error instanceof Refused)) return;
+  if (isRefusal(error, "unauthorized") && /player token|no guests/.test(error.message))
+    lapsed = { token, why: EXPIRED };
+  if (isBan(error)) lapsed = { token, why: error.message.replace("This player is", "You are") };
+}
+
+/** @param {unknown} error */
+export function isBan(error) {
+  return isRefusal(error, "forbidden") && `${error}`.includes("This player is banned");
 }
 
 /** @param {string | null | undefined} id */

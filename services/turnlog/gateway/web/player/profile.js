@@ -15,6 +15,7 @@ import {
   ownView,
   player,
   playerName,
+  whyLapsed,
 } from "./identity.js";
 import { nameForm, returningGuests } from "./name.js";
 import { signOut } from "./session.js";
@@ -31,9 +32,8 @@ export async function profilePage(page, leaving) {
   const leave = html("button", { onclick: once(notice, confirmAndSignOut) }, "Sign out");
   if (!me) {
     const why = "Choose a name to find opponents and collect cards. It needs no account.";
-    const lapse = "Your sign-in has expired. Sign in again, or sign out to put your matches away.";
     const ways = [
-      holder() && [html("p", {}, lapse), leave, notice],
+      holder() && [html("p", {}, whyLapsed()), leave, notice],
       await returningGuests(),
       html("p", {}, why),
       nameForm(null, "Save", again),

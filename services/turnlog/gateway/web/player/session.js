@@ -1,8 +1,8 @@
 /** Signing in and out. Each hands the browser from one person to the next, in every tab. */
 
-import { call, isRefusal, randomHex } from "../api.js";
+import { call, isRefusal, randomHex, site } from "../api.js";
 import { beginSitting, joinSitting, read, write } from "../storage.js";
-import { holder, isGuest, noteRefusal } from "./identity.js";
+import { holder, isBan, isGuest, noteRefusal, player } from "./identity.js";
 import { openLocker, packLocker, pruneLockers } from "./locker.js";
 
 /** @typedef {{player: string, token: string, key: string}} SignedIn */
@@ -23,7 +23,8 @@ export async function heldGuests() {
 }
 
 /** @param {SignedIn} signedIn */
-function remember({ token, key }) {
+function remember({ player: id, token, key }) {
+  write("id", id);
   write("player", token);
   write("key", key);
 }
@@ -34,11 +35,14 @@ function remember({ token, key }) {
  */
 export async function resume() {
   joinSitting();
+  const asking = call("browser/site").catch(() => null);
   const isBlank = !holder() && !read("sitting");
   const held = isBlank ? await heldGuests().catch(() => []) : [];
   const token = holder()?.token ?? (held.length === 1 ? held[0].token : null);
   if (token) await vouch(token).then(remember, (error) => noteRefusal(error, token));
   await openLocker(holder()?.id ?? NOBODY, read("key"));
+  if ((await asking)?.require_sign_in)
+    Object.assign(site, { requiresSignIn: true, pass: () => player()?.token ?? null });
 }
 
 /** Nothing changes unless the gateway takes the token. @param {string} token */
@@ -70,7 +74,7 @@ export async function signOut() {
 async function secureGuest() {
   const guest = holder();
   if (!guest || !isGuest(guest.id) || !(await vouch(guest.token).catch(unlessLapsed))) return;
-  if (!(await heldGuests()).some(({ player }) => player === guest.id))
+  if (!(await heldGuests()).some((held) => held.player === guest.id))
     throw new Error(
       "This browser keeps no cookies, so signing in would lose your guest. " +
         "Sign out in Profile, keep the link that it gives you, and open the sign-in link again.",
@@ -79,7 +83,7 @@ async function secureGuest() {
 
 /** @param {unknown} error */
 function unlessLapsed(error) {
-  if (!isRefusal(error, "unauthorized")) throw error;
+  if (!isRefusal(error, "unauthorized") && !isBan(error)) throw error;
 }
 
 /** @param {SignedIn | null} next */

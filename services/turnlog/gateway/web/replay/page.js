@@ -3,7 +3,7 @@
 import { call, gateway } from "../api.js";
 import { fill, html, withGuests } from "../dom.js";
 import { inSentences, isGuest, namesOf } from "../player/identity.js";
-import { anyToken, kept, named } from "../seats.js";
+import { anyToken, kept, named, renewSeat } from "../seats.js";
 import { tableFor } from "../stage.js";
 import { VOID } from "../text.js";
 import { entitle, noticeBoard } from "../widgets.js";
@@ -28,7 +28,10 @@ export async function replayPage(page, match) {
   };
   if (match) {
     fill(page, notice, viewer);
-    const answer = await gateway.request(`matches/${match}/log`, { token: anyToken(match) });
+    const ask = () => gateway.request(`matches/${match}/log`, { token: anyToken(match) });
+    const answer = await ask().catch(async (error) =>
+      (await renewSeat(match, error)) ? ask() : Promise.reject(error),
+    );
     const log = await answer.blob();
     return open(log, await proofPanel(match, log), answer.headers.get("Turnlog-Voided") === "true");
   }
