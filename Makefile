@@ -43,8 +43,9 @@ view-types: .venv/.dev
 	cd examples/liars && $(VIEW_TYPES) turnlog_liars:Liars > turnlog_liars/table/view.d.ts
 	$(BIN)/turnlog schema --typescript > examples/turnlog.d.ts
 
-docs: .venv/.run
+docs: .venv/.test
 	$(BIN)/python -m tests.docs.settings_page
+	$(BIN)/python -m tests.docs.reference_page
 
 fault-sim: .venv/.test
 	@$(BIN)/python -u -m tests.simulation.run --seed $(SEED) --runs $(RUNS)

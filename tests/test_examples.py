@@ -178,5 +178,7 @@ def test_an_install_runs_the_demo_outside_the_checkout_and_takes_a_sixth_game(tm
     output(tools / "pip", "install", "--no-compile", wanted, ROOT / "examples/liars", "pytest")
     assert "verified" in output(tools / "turnlog", "demo", **away)
     assert "verified" in output(tools / "turnlog", "demo", "liars", **away)
+    output(tools / "turnlog", "new", "mine", **away)
+    assert (tmp_path / "mine/turnlog_mine/table/table.js").is_file()
     shutil.copy(ROOT / "examples/liars/test_liars.py", tmp_path)
     assert "10 passed" in output(tools / "pytest", "test_liars.py", **away)

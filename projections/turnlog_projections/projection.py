@@ -24,6 +24,7 @@ class Change:
         after: int,
         lines: Callable[[int], Sequence[bytes]],
     ) -> None:
+        """Not public. The projector makes these."""
         lifecycle = aggregate.lifecycle
         self.match = aggregate.header.match
         self.game = aggregate.header.game
@@ -71,6 +72,7 @@ class Writes:
     """Not public. `progress` has the version that each running match was last taken in at."""
 
     def __init__(self, match: str = "") -> None:
+        """Not public. The projector makes these."""
         self._match = match
         self.rows: dict[str, dict[str, bytes | None]] = defaultdict(dict)
         """By kind, a row for each match. None removes it."""
@@ -90,6 +92,7 @@ class Writes:
         self.rows["rows"][self._match] = msgspec.json.encode(value)
 
     def include(self, other: "Writes") -> None:
+        """Not public. Adds what another change wrote."""
         for kind, rows in other.rows.items():
             self.rows[kind] |= rows
         self.counters.update(other.counters)

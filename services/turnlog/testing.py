@@ -92,7 +92,7 @@ class LocalMatch:
         """Start a match of a game, which is given as an instance or by its installed name.
 
         `seats` is a number, or what each seat brings. The deal is the one that a server makes from
-        the same `seed`, unless `dice` [scripts](#localmatchscript) the first rolls. A `position`,
+        the same `seed`, unless `dice` scripts the first rolls, as `script` does. A `position`,
         in the game's scenario format, takes the place of the deal. `content` is a pack, in place
         of the shipped one, and `rules` is a version, in place of the newest.
         """

@@ -5,7 +5,7 @@ import re
 import pytest
 from markdown_it import MarkdownIt
 
-from tests.docs import settings_page
+from tests.docs import reference_page, settings_page
 from tests.support.games import ROOT
 
 PAGES = sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")])
@@ -50,3 +50,19 @@ def test_every_file_that_the_architecture_names_exists():
 def test_the_page_of_settings_is_up_to_date():
     written = settings_page.PAGE.read_text(encoding="utf-8")
     assert written == settings_page.page(), "run `make docs`"
+
+
+def test_the_api_reference_is_up_to_date_and_every_public_name_has_a_docstring():
+    assert reference_page.undocumented() == []
+    written = reference_page.PAGE.read_text(encoding="utf-8")
+    assert written == reference_page.page(), "run `make docs`"
+
+
+def test_the_api_reference_has_the_modules_that_are_said_to_be_public():
+    _, section = (ROOT / "docs/integrating.md").read_text("utf-8").split("## What is public")
+    assert set(re.findall(r"`(turnlog[._][\w.]+)`", section)) == set(reference_page.MODULES)
+
+
+def test_the_match_in_the_guide_to_testing_works_as_typed():
+    page = ROOT / "docs/testing-a-game.md"
+    exec(next(each.content for each in tokens_of(page) if each.info == "python"), {})

@@ -25,7 +25,10 @@ def _blocking(
 
 
 class BlockingClient:
-    """The blocking client, used as `with BlockingClient(url) as client`. Threads may share it."""
+    """The blocking client, used as `with BlockingClient(url) as client`. Threads may share it.
+
+    Each method takes the same arguments as in `Client`.
+    """
 
     def __init__(
         self, url: str, *, namespace: str = "turnlog", name: str = "client", timeout: float = 30

@@ -10,6 +10,8 @@ Json = dict[str, Any]
 
 
 class Error(Struct, frozen=True):
+    """Why a request was refused. For an illegal move, `rule` is its number in the rulebook."""
+
     code: str
     message: str
     rule: str | None = None
@@ -23,8 +25,9 @@ class ReplyResult(Struct, frozen=True, omit_defaults=True):
     """Each seat's team, in a match where some seats were partners."""
 
 
+# The class has another name because OpenAPI also lists the domain's `Result`.
 Result = ReplyResult
-"""The public name. The class has another because OpenAPI also lists the domain's `Result`."""
+"""How a match ended."""
 
 
 class Reply(Struct):
@@ -99,6 +102,8 @@ class OverloadedError(TimeoutError):
 
 
 class RefusedError(TurnlogError):
+    """Raised for a refusal, which is its `error`."""
+
     def __init__(self, error: Error) -> None:
         super().__init__(f"{error.code}: {error.message}")
         self.error = error

@@ -31,5 +31,6 @@ CHECKS = (
     check_opening_secrecy,
     check_imagining,
 )
+"""Functions that each take a game or its installed name, and raise AssertionError at a breach."""
 
 __all__ = ["CHECKS"]

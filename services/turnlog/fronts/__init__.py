@@ -5,9 +5,9 @@ import warnings
 from importlib import metadata
 from typing import Any
 
-from turnlog.fronts.front import Entry, Front
+from turnlog.fronts.front import Entry, Front, plain
 
-__all__ = ["Entry", "Front", "front_for"]
+__all__ = ["Entry", "Front", "front_for", "plain"]
 
 
 @functools.cache

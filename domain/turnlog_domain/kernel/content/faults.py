@@ -22,10 +22,13 @@ _AT = re.compile(r"(?P<cause>.*?)(?: - at `\$\.value(?P<place>.*)`)?", re.DOTALL
 
 
 class Fault(Data, frozen=True):
+    """One thing that is wrong with a pack, a deck or a setup, at a `place` such as `cards[2]`."""
+
     place: str
     cause: str
 
     def under(self, parent: str) -> "Fault":
+        """The same fault, with its place inside the field `parent`."""
         joint = "." if parent and self.place[:1] not in ("", "[") else ""
         return Fault(f"{parent}{joint}{self.place}", self.cause)
 
@@ -34,6 +37,8 @@ class Fault(Data, frozen=True):
 
 
 class FaultsError(ValueError):
+    """Raised for bad input. Its `faults` are all that was found, up to 100."""
+
     def __init__(self, faults: Iterable[Fault]) -> None:
         self.faults = tuple(itertools.islice(faults, MAX_FAULTS + 1))
         if len(self.faults) > MAX_FAULTS:

@@ -16,6 +16,7 @@ Earning = Literal["increment", "limit", "nothing"]
 # The lookahead is there because Python's `$` also matches before a final newline.
 Name = Annotated[str, Meta(pattern=r"^[A-Za-z0-9_.:-]{1,128}$(?!\n)")]
 Text = Annotated[str, Meta(min_length=1, max_length=64)]
+"""A string of 1 to 64 characters, for a field of a command."""
 
 
 # Values and states are trees, so the cycle collector is spared them. That also makes them quicker
@@ -57,11 +58,12 @@ class Reveal(Event, frozen=True):
     """An event that shows everyone something that was hidden."""
 
     def reveals_to(self, viewer: Viewer) -> bool:
+        """True for every viewer."""
         return True
 
 
 def known(value: T | None) -> T:
-    """A value that is missing only from a viewer's copy, or outside its own procedure."""
+    """The value, which the rules know not to be None here. Raises LookupError if it is."""
     if value is None:
         raise LookupError("a value that the rules rely on is missing")
     return value

@@ -14,7 +14,10 @@ _PLACE = struct.Struct(">QQ")
 
 
 class Dice:
-    """One numbered stream of draws under a key."""
+    """Random draws that the audit can repeat. Rules must draw from `Table.dice` only.
+
+    The same key and stream number always give the same draws.
+    """
 
     __slots__ = ("_blocks", "_key", "_stream", "_words")
 
@@ -26,6 +29,7 @@ class Dice:
 
     @property
     def used(self) -> bool:
+        """Whether anything has been drawn."""
         return self._blocks > 0
 
     def below(self, bound: int) -> int:
@@ -48,16 +52,20 @@ class Dice:
         return list(map(operator.mod, words, bounds))
 
     def roll(self, sides: int = 6) -> int:
+        """A number from 1 to `sides`."""
         return self.below(sides) + 1
 
     def pick(self, items: Sequence[T]) -> T:
+        """One of the items, each as likely as another."""
         return items[self.below(len(items))]
 
     def pick_each(self, piles: Sequence[Sequence[T]]) -> list[T]:
+        """One item from each pile."""
         places = self.below_each(list(map(len, piles)))
         return list(map(operator.getitem, piles, places))
 
     def weighted(self, items: Sequence[T], weights: Sequence[int]) -> T:
+        """One of the items, with a chance in proportion to its weight."""
         ticket = self.below(sum(weights))
         for item, weight in zip(items, weights, strict=True):
             ticket -= weight
@@ -66,6 +74,7 @@ class Dice:
         raise AssertionError("the ticket is below the sum of the weights")
 
     def shuffled(self, items: Iterable[T]) -> list[T]:
+        """A new list of the items, in a random order."""
         pile = list(items)
         last = len(pile)
         for other in self.below_each(range(last, 1, -1)):

@@ -10,10 +10,14 @@ E = TypeVar("E", bound=Event)
 
 
 class Fold(Generic[S]):
+    """A handler for each type of event. Make one as `Fold[State]()`, and give it to the `Game`."""
+
     def __init__(self) -> None:
         self.handlers: dict[type[Event], Callable[[S, Any], None]] = {}
 
     def on(self, kind: type[E]) -> Callable[[Callable[[S, E], None]], Callable[[S, E], None]]:
+        """A decorator for the function that takes a state and this event, and changes the state."""
+
         def register(handler: Callable[[S, E], None]) -> Callable[[S, E], None]:
             self.handlers[kind] = handler
             return handler

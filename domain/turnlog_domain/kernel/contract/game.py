@@ -35,10 +35,14 @@ class Setup(Data, Generic[C, P], frozen=True):
     """What is public and fixed before play starts."""
 
     rules: int
+    """The match's version, one of `Game.rules`."""
     content: C
+    """The pack."""
     options: P
     seats: int
+    """How many there are."""
     kernel: int = KERNEL
+    """The version of turnlog's own rulings, to pass to a `ListReader`."""
 
 
 class Strategy(ABC, Generic[S]):
@@ -75,7 +79,9 @@ class Game(ABC, Generic[S]):
     """A game over states of type S. Instances hold nothing."""
 
     name: ClassVar[str]
+    """The same as the name of its entry point."""
     summary: ClassVar[str]
+    """A sentence for the lobby."""
     seats: ClassVar[Sequence[int]] = (2,)
     """The numbers of seats that it can be played with."""
     rules: ClassVar[Sequence[int]] = (1,)
@@ -93,17 +99,25 @@ class Game(ABC, Generic[S]):
     content_type: ClassVar[type[Content]] = Content
     """Its shipped pack is the `pack.toml` in the game's own package."""
     options_type: ClassVar[type[Data]] = Nothing
+    """The match's options. Every field needs a default."""
     seat_type: ClassVar[type[Data]] = Nothing
     """What a seat may bring, such as a deck. Every field needs a default."""
     overridden_by: ClassVar[Sequence[tuple[str, str]]] = ()
     """Pairs of a seat's fields. If the host fixes the first, a guest may not bring the second."""
     position_type: ClassVar[type[Data] | None] = None
+    """What a scenario or a test gives to `arrange`."""
     view_type: ClassVar[type[Data]]
+    """What `view` returns."""
     commands: ClassVar[Sequence[type[Command]]]
+    """Every type of command that its questions take."""
     state_type: type[S]
+    """The `Record` that `initial` returns."""
     fold: Fold[S]
+    """It must have a handler for every event that the rules emit."""
     strategy: Strategy[S] | None = None
+    """What the `greedy` and `search` bots need. Without it they do not play this game."""
     progression: Progression[S] | None = None
+    """For a game whose players collect cards."""
 
     def usual_seats(self, options: Any) -> int:
         """How many seats to lay when a tool is not told."""

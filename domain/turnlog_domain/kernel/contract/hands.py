@@ -7,11 +7,15 @@ from turnlog_domain.kernel.contract.data import Event, Viewer
 
 
 class Private(Event, frozen=True):
-    """The base of events that are seen by their own seat alone."""
+    """The base of events that are seen by their own seat alone.
+
+    If one tells its seat a secret, such as a role, override `reveals_to` as well.
+    """
 
     seat: int
 
     def seen_by(self, viewer: Viewer) -> Event | None:
+        """The whole event for its seat, and nothing for anyone else."""
         return self if viewer == self.seat else None
 
 
@@ -23,9 +27,11 @@ class CardsDrawn(Event, frozen=True):
     cards: tuple[str, ...] = ()
 
     def seen_by(self, viewer: Viewer) -> Event:
+        """The cards for their seat, and only their count for anyone else."""
         return self if viewer == self.seat else CardsDrawn(self.seat, self.count)
 
     def reveals_to(self, viewer: Viewer) -> bool:
+        """True for the seat that drew."""
         return viewer == self.seat
 
 

@@ -42,6 +42,7 @@ class Outcome(Data, frozen=True):
         return self.result().winners
 
     def result(self) -> Result:
+        """The outcome as replies show it, with scores in place of points."""
         scores = tuple(score(each, self.scale) for each in self.points) if self.points else None
         return Result(self.ranks, scores, self.reason, self.teams)
 
@@ -66,6 +67,7 @@ class Outcome(Data, frozen=True):
 
 
 def score(points: int, scale: int) -> int | float:
+    """Points as players see them: a whole number where it can be one."""
     return points / scale if points % scale else points // scale
 
 

@@ -15,18 +15,22 @@ OwnedCard = dict[str, Any]
 
 
 class Starter(Data, frozen=True):
+    """The cards and decks that a new player owns."""
+
     cards: tuple[OwnedCard, ...]
     decks: dict[str, tuple[str, ...]]
     """For each mode, the ids of its deck's cards. A deck keeps that size."""
 
 
 class Reward(Data, frozen=True):
+    """What a match adds to a player's experience and collection."""
+
     experience: int
     cards: tuple[OwnedCard, ...] = ()
 
 
 class Progression(ABC, Generic[S]):
-    """`content` is the game's pack. Instances hold nothing."""
+    """How players collect cards and gain levels. `content` is the pack. Instances hold nothing."""
 
     @abstractmethod
     def starter(self, content: Any) -> Starter:

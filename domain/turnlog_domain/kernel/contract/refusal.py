@@ -33,6 +33,8 @@ Code = Literal[
 
 
 class Refusal(Data, frozen=True, omit_defaults=True):
+    """Why a command was not accepted. `rule` is its number in the rulebook. See `illegal`."""
+
     code: Code
     message: str
     rule: str | None = None
@@ -53,4 +55,5 @@ REUSED = Refusal("id_reused", "This `id` was already used for another command.")
 
 
 def illegal(rule: str, message: str) -> Refusal:
+    """The refusal for a move that breaks this rule, to return from `Question.objection`."""
     return Refusal("illegal_move", message, rule)

@@ -94,7 +94,9 @@ class Question(Generic[S]):
         return None
 
     def not_an_option(self) -> Refusal:
+        """The refusal for a command that is not on offer, when `objection` has nothing to say."""
         return illegal(self.rule, f"That is not one of your choices now. {self.prompt}")
 
 
 Step = Automatic[S] | Timed[S] | Question[S]
+"""What a match does next."""

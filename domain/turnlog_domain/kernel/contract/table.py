@@ -24,6 +24,11 @@ MAX_AUTOMATIC_STEPS = 10_000
 
 
 class Table(Generic[S]):
+    """What a step is given. Rules read its `state`, draw from its `dice`, and `emit` events.
+
+    Its other members drive the game, and are for a `Strategy` that plays an imagined state on.
+    """
+
     __slots__ = ("_handlers", "dice", "events", "game", "state", "step", "steps_run")
 
     def __init__(self, game: Game[S], state: S, dice: Dice, step: Step[S] | None = None) -> None:
@@ -90,6 +95,7 @@ class Table(Generic[S]):
         return [command for command in drawn if self.objection(seat, command) is None]
 
     def objection(self, seat: int, command: Command) -> Refusal | None:
+        """Why the command would be refused, or None if it is legal."""
         question = self.question(seat)
         if question is None:
             if self.over:
