@@ -75,6 +75,7 @@ services:
       TURNLOG_HTTP: 0.0.0.0:8390
       TURNLOG_BACKEND_KEY: ${TURNLOG_BACKEND_KEY:-}
       TURNLOG_ALLOWED_HOSTS: ${TURNLOG_ALLOWED_HOSTS:-gateway}
+      TURNLOG_ALLOWED_ORIGINS: ${TURNLOG_ALLOWED_ORIGINS:-}
       # The port is published on loopback only, so a caller is a proxy on this host or in a container.
       TURNLOG_TRUSTED_PROXIES: ${TURNLOG_TRUSTED_PROXIES-10.0.0.0/8,172.16.0.0/12,192.168.0.0/16}
       TURNLOG_METRICS: 0.0.0.0:9390

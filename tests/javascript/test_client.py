@@ -3,13 +3,15 @@
 import os
 import re
 import shutil
+import signal
+import tomllib
 from pathlib import Path
 
 import pytest
 
 from tests.services.gateway.test_gateway import KEY
 from tests.support.games import ROOT
-from tests.support.servers import turnlog
+from tests.support.servers import Process, free_port, turnlog
 from tests.support.waiting import until
 from tests.test_examples import output
 from turnlog.gateway.site import WEB
@@ -41,6 +43,8 @@ def project(tmp_path_factory):
     folder = tmp_path_factory.mktemp("project")
     (folder / "package.json").write_text('{"type": "module"}')
     packed = output("npm", "pack", WEB / "client", cwd=folder).strip()
+    version = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["version"]
+    assert packed == f"turnlog-client-{version}.tgz"
     output("npm", "install", "--offline", "--no-audit", f"./{packed}", cwd=folder)
     return folder
 
@@ -52,12 +56,19 @@ def test_it_comes_through_lost_connections_and_refusals(project, gateway):
     output(*NODE, script, env=os.environ | sites)
 
 
-def test_the_guides_program_plays_a_match_and_exits(project, service, gateway):
-    service.run(Bots)
+def test_the_guides_program_plays_a_match_through_a_crash_of_the_gateway(project, service):
+    address = f"127.0.0.1:{free_port()}"
     program = re.search(r"```js\n(.*?)```", GUIDE, re.DOTALL)[1]
-    site = str(gateway().base_url)
-    (project / "play.js").write_text(program.replace("http://127.0.0.1:8390", site))
-    assert output(*NODE, project / "play.js").strip()
+    (project / "play.js").write_text(program.replace("127.0.0.1:8390", address))
+    gateway = service.spawn("gateway", "--http", address)
+    until(lambda: "started" in gateway.said())
+    with Process(project / "log", project / "play.js", command=NODE) as player:
+        assert player.popen.stdout.readline(), player.said()
+        gateway.stop(signal.SIGKILL)
+        service.run(Bots)
+        gateway.start()
+        assert player.popen.stdout.read()
+        assert player.popen.wait() == 0, player.said()
     [ended] = until(lambda: service.bodies(service.keys.results))
     assert ended["status"] == "finished"
 
