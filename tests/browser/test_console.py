@@ -27,7 +27,7 @@ def receiver():
 
 @pytest.fixture(scope="module")
 def site(receiver, tmp_path_factory):
-    settings = receiver.settings | {"backend_key": KEY}
+    settings = receiver.settings | {"backend_key": KEY, "require_sign_in": "true"}
     variables = {f"TURNLOG_{name.upper()}": value for name, value in settings.items()}
     with serve(tmp_path_factory.mktemp("site"), **variables) as serving:
         yield serving.announcement()

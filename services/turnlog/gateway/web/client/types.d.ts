@@ -22,7 +22,7 @@ export interface State {
     ranks: number[] | null;
     scores: number[] | null;
     reason: string;
-    teams?: number[];
+    teams?: number[] | null;
   } | null;
   game: string | null;
   seats: { player?: string | null; bot?: string | null }[] | null;
