@@ -72,7 +72,7 @@ def route_parts(openapi):
     """Each route with each of its parameters, and each field of each body."""
     for path, methods in openapi["paths"].items():
         for method, operation in methods.items():
-            yield method, path
+            yield method, path, operation["operationId"]
             yield from ((method, path, each["name"]) for each in operation.get("parameters", ()))
     for name, schema in openapi["components"]["schemas"].items():
         # Where two types share a name, the framework puts their modules' names before it.

@@ -66,7 +66,7 @@ def game_parts(game: Game[Any]) -> Parts:
         "event": event,
         "view": game.view_type,
         "legal": codec.move_type,
-        "reply": refined(matches.Reply, events=many(event), **seen),
+        "reply": _reply(events=many(event), **seen),
         "feed": refined(matches.FeedEntry, events=many(event)),
     }
     return Parts(sent, received)
@@ -75,9 +75,14 @@ def game_parts(game: Game[Any]) -> Parts:
 def player_parts() -> Parts:
     command, event = union((Observe, *COMMANDS)), _any_of(player_fold.handlers)
     view = player_view.view_type(catalog.games().values())
-    reply = refined(players.Reply, events=GenericAlias(list, event), view=view)
+    reply = _reply(events=GenericAlias(list, event), view=view)
     sent = {"command": command, "envelope": envelope_type(players.HostedPlayer, command)}
     return Parts(sent, {"event": event, "view": view, "reply": reply})
+
+
+def _reply(**kinds: Any) -> type[Struct]:
+    """Matches and players answer on one stream, so their replies have the same fields."""
+    return refined(matches.Reply, player=str | None, **kinds)
 
 
 def _any_of(events: Iterable[type[Event]]) -> Any:

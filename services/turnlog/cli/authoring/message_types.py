@@ -10,6 +10,7 @@ from typing import Any
 from msgspec import Struct, defstruct
 
 from turnlog import catalog, gateway
+from turnlog.client import Result
 from turnlog.gateway.following.relay import Relayed
 from turnlog.protocol import messages, schema
 from turnlog.protocol.typescript import declarations
@@ -93,6 +94,7 @@ def _gateway() -> str:
         if isinstance(kind, type(Struct)) and kind.__module__ == module.__name__
         if not name.startswith("_") and kind is not Relayed
     }
+    own["Result"] = Result
     sent = {name: kind for name, kind in own.items() if issubclass(kind, Data)}
     return declarations({name: kind for name, kind in own.items() if name not in sent}, sent=sent)
 
