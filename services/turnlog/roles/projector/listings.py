@@ -12,10 +12,11 @@ from turnlog import catalog
 from turnlog.protocol import answers, cursors, messages
 from turnlog.store.archive import Archive
 from turnlog.store.archive.changes import LatestChange
+from turnlog.store.archive.match_list import Wanted
 from turnlog_domain.kernel.match.lifecycle import Status
 from turnlog_domain.matches.messages import MatchResult
 from turnlog_projections import matches as listed
-from turnlog_projections.matches import ENDED, RUNNING, Summary
+from turnlog_projections.matches import ENDED, RUNNING
 from turnlog_projections.ratings import Rating
 
 MAX_SCANNED = 250
@@ -58,30 +59,15 @@ def _shifted(position: str, millis: int) -> str:
 def _newest(
     archive: Archive, query: messages.ListMatches, statuses: tuple[Status, ...], below: str
 ) -> answers.MatchPage:
-    """Of several tags it follows the rarest, and checks each match that it finds for the others."""
-    index, labels, found = archive.match_index, (query.label or {}).items(), list[Summary]()
-    tags = [listed.label_tag(*each) for each in labels]
+    tags = [listed.label_tag(*each) for each in (query.label or {}).items()]
     tags += [] if query.player is None else [listed.player_tag(query.player)]
-
-    def newest(tag: bytes, below: str, size: int) -> list[str]:
-        return index.newest(tag, query.game, statuses, query.private, below, size)
-
-    def fits(match: Summary) -> bool:
-        is_seated = query.player is None or query.player in match.everyone
-        return is_seated and match.status in statuses and labels <= match.labels.items()
-
-    scanned = size = query.limit + 1
-    pages = {tag: newest(tag, below, size) for tag in tags or [listed.EVERY_MATCH]}
-    tag, positions = min(pages.items(), key=lambda each: (len(each[1]), each[1][-1:]))
-    while True:
-        found += filter(fits, index.summaries([each.partition(" ")[2] for each in positions]))
-        if len(found) > query.limit:
-            return answers.MatchPage(found[: query.limit], listed.position(found[query.limit - 1]))
-        if len(positions) < size:
-            return answers.MatchPage(found, None)
-        if (size := min(2 * size, MAX_SCANNED - scanned)) <= 0:
-            return answers.MatchPage(found, positions[-1])
-        positions, scanned = newest(tag, positions[-1], size), scanned + size
+    wanted = Wanted(tags or [listed.EVERY_MATCH], query.game, statuses, query.private)
+    depth = max(query.limit + 1, MAX_SCANNED if len(tags) > 1 else 0)
+    found, floor = archive.match_index.search(wanted, below, depth)
+    page = archive.match_index.summaries([each.partition(" ")[2] for each in found[: query.limit]])
+    rest = found[query.limit - 1] if len(found) > query.limit else floor or None
+    # A match may have moved on since the search.
+    return answers.MatchPage([each for each in page if each.status in statuses], rest)
 
 
 def ratings(archive: Archive, query: messages.GetRatings) -> answers.Ratings:

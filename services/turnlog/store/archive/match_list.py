@@ -2,10 +2,10 @@
 
 import functools
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 import msgspec
-from sqlalchemy import bindparam, select, union_all
+from sqlalchemy import bindparam, false, func, literal, select, true, union_all
 
 from turnlog.store.archive.link import Link
 from turnlog.store.archive.read_models import SERVING, ReadModels
@@ -13,6 +13,14 @@ from turnlog.store.archive.schema import tags
 from turnlog_projections.matches import MatchList, Summary
 
 _summary = msgspec.json.Decoder(Summary).decode
+
+
+class Wanted(NamedTuple):
+    tags: Sequence[bytes]
+    """A match must have all of them."""
+    game: str | None
+    statuses: tuple[str, ...]
+    private: bool | None
 
 
 class MatchIndex:
@@ -24,38 +32,77 @@ class MatchIndex:
         found = ReadModels(self._link).rows(MatchList.name, "rows", matches)
         return [_summary(found[match]) for match in matches if match in found]
 
-    def newest(
-        self,
-        tag: bytes,
-        game: str | None,
-        statuses: tuple[str, ...],
-        private: bool | None,
-        below: str,
-        limit: int,
-    ) -> list[str]:
-        """The positions of the newest matches that fit, below a position."""
-        values = {"projection": MatchList.name, "tag": tag, "game": game}
+    def search(self, wanted: Wanted, below: str, depth: int) -> tuple[list[str], str]:
+        """The positions of the matches that fit, newest first, from `below` down to a floor.
+
+        For one tag, each status and privacy is a range of an index. The search follows the rarest
+        tag, and stops once it has gone `depth` entries into one range, however long history is.
+        It also returns that floor, which is empty if no range was so long.
+        """
+        shape = (len(wanted.tags), wanted.game is not None, wanted.statuses, wanted.private)
+        values: dict[str, Any] = {f"tag{n}": tag for n, tag in enumerate(wanted.tags)}
+        values |= {"projection": MatchList.name, "game": wanted.game}
+        values |= {"below": below, "skipped": depth - 1}
+        floors = dict.fromkeys(wanted.tags, "")
         with self._link.reading() as connection:
-            query = _newest(game is not None, statuses, private)
-            return list(connection.scalars(query, values | {"below": below, "limit": limit}))
+            for tag, floor in connection.execute(_floors(*shape), values):
+                floors[tag] = max(floors[tag], floor or "")
+            rarest = min(floors, key=floors.__getitem__)
+            values |= {"rarest": rarest, "floor": floors[rarest]}
+            found = connection.scalars(_above_floor(*shape), values).all()
+        return sorted(found, reverse=True), floors[rarest]
 
 
-@functools.cache
-def _newest(by_game: bool, statuses: tuple[str, ...], private: bool | None) -> Any:
-    """Each status and each privacy is one short range of an index, however long history is."""
-    fitting = select(tags.c.position).where(
+def _fitting(by_game: bool) -> Any:
+    return select(tags.c.position).where(
         tags.c.generation == SERVING,
-        tags.c.tag == bindparam("tag"),
         tags.c.position < bindparam("below"),
         *[tags.c.game == bindparam("game")] * by_game,
     )
-    ranges = (
-        fitting.where(tags.c.status == status, tags.c.private == is_private)
-        .order_by(tags.c.position.desc())
-        .limit(bindparam("limit"))
-        .subquery()
-        for status in statuses
-        for is_private in ([False, True] if private is None else [private])
+
+
+def _given_tags(count: int) -> list[Any]:
+    return [bindparam(f"tag{number}", type_=tags.c.tag.type) for number in range(count)]
+
+
+def _privacies(private: bool | None) -> list[Any]:
+    return [true() if each else false() for each in (False, True) if private in (None, each)]
+
+
+@functools.cache
+def _floors(count: int, by_game: bool, statuses: tuple[str, ...], private: bool | None) -> Any:
+    """One row for each range of each tag. The database has only one subquery to plan."""
+    tag, status, privacy = (
+        union_all(*(select(each.label("value")) for each in choices)).subquery()
+        for choices in (
+            _given_tags(count),
+            [literal(each, tags.c.status.type) for each in statuses],
+            _privacies(private),
+        )
     )
-    merged = union_all(*(select(each.c.position) for each in ranges)).subquery()
-    return select(merged.c.position).order_by(merged.c.position.desc()).limit(bindparam("limit"))
+    in_range = _fitting(by_game).where(
+        tags.c.tag == tag.c.value,
+        tags.c.status == status.c.value,
+        tags.c.private == privacy.c.value,
+    )
+    floor = in_range.order_by(tags.c.position.desc()).offset(bindparam("skipped")).limit(1)
+    ranges = tag.join(status, true()).join(privacy, true())
+    return select(tag.c.value, floor.scalar_subquery()).select_from(ranges)
+
+
+@functools.cache
+def _above_floor(count: int, by_game: bool, statuses: tuple[str, ...], private: bool | None) -> Any:
+    """It has no ORDER BY, which could tempt the database to walk through every match in order."""
+    other = tags.alias()
+    shared = select(func.count()).where(
+        other.c.generation == tags.c.generation,
+        other.c.position == tags.c.position,
+        other.c.tag.in_(_given_tags(count)),
+    )
+    return _fitting(by_game).where(
+        tags.c.tag == bindparam("rarest"),
+        tags.c.private.in_(_privacies(private)),
+        tags.c.status.in_(statuses),
+        tags.c.position >= bindparam("floor"),
+        *[shared.scalar_subquery() == count] * (count > 1),
+    )
