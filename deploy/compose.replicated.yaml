@@ -99,15 +99,6 @@ services:
     environment:
       TURNLOG_REDIS: redis+sentinel://gateway:${GATEWAY_PASSWORD:?}@${SUBNET:-10.83.90}.21,${SUBNET:-10.83.90}.22,${SUBNET:-10.83.90}.23/main?sentinel_password=${SENTINEL_PASSWORD:?}
 
-networks:
-  default:
-    ipam:
-      config:
-        - subnet: ${SUBNET:-10.83.90}.0/24
-          gateway: ${SUBNET:-10.83.90}.1
-          # The roles get their addresses from here, so that none can take a stopped server's.
-          ip_range: ${SUBNET:-10.83.90}.128/25
-
 volumes:
   replica1:
   replica2:

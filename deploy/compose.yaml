@@ -1,5 +1,6 @@
 # Set the four passwords (letters and digits, as they go into URLs), and BACKUP_PASSWORD and
-# ADMIN_PASSWORD if you want those users. For a public site, set TURNLOG_ALLOWED_HOSTS to its name. Then:
+# ADMIN_PASSWORD if you want those users. Set SEAL_KEY and SIGNING_KEY, each from `openssl rand -hex 32`,
+# and keep both. For a public site, set TURNLOG_ALLOWED_HOSTS to its name. Then:
 #   docker compose -f deploy/compose.yaml up --build --scale worker=3
 # For a back end that speaks HTTP, set TURNLOG_BACKEND_KEY, TURNLOG_WEBHOOK and TURNLOG_WEBHOOK_SECRET.
 name: turnlog
@@ -53,6 +54,7 @@ services:
   worker:
     <<: *role
     command: [worker]
+    environment: { <<: *role-environment, TURNLOG_SEAL_KEY: "${SEAL_KEY:?}" }
     # It builds the image for every role. Several builds of one tag at once can fail.
     build: { context: .., dockerfile: deploy/Dockerfile }
   effects: { <<: *role, command: [effects] }
@@ -72,14 +74,25 @@ services:
     depends_on: [redis]
     environment:
       TURNLOG_REDIS: redis://gateway:${GATEWAY_PASSWORD:?}@redis:6379
+      TURNLOG_SIGNING_KEY: ${SIGNING_KEY:?}
       TURNLOG_HTTP: 0.0.0.0:8390
       TURNLOG_BACKEND_KEY: ${TURNLOG_BACKEND_KEY:-}
       TURNLOG_ALLOWED_HOSTS: ${TURNLOG_ALLOWED_HOSTS:-gateway}
       TURNLOG_ALLOWED_ORIGINS: ${TURNLOG_ALLOWED_ORIGINS:-}
-      # The port is published on loopback only, so a caller is a proxy on this host or in a container.
-      TURNLOG_TRUSTED_PROXIES: ${TURNLOG_TRUSTED_PROXIES-10.0.0.0/8,172.16.0.0/12,192.168.0.0/16}
+      # The port is published on loopback only, so a caller is a proxy on this host or on this network.
+      TURNLOG_TRUSTED_PROXIES: ${TURNLOG_TRUSTED_PROXIES-${SUBNET:-10.83.90}.0/24}
+      TURNLOG_PROXY_HOPS: ${TURNLOG_PROXY_HOPS:-1}
       TURNLOG_METRICS: 0.0.0.0:9390
     ports: ["127.0.0.1:8390:8390"]
+
+networks:
+  default:
+    ipam:
+      config:
+        - subnet: ${SUBNET:-10.83.90}.0/24
+          gateway: ${SUBNET:-10.83.90}.1
+          # The lower half is kept for the fixed addresses in compose.replicated.yaml.
+          ip_range: ${SUBNET:-10.83.90}.128/25
 
 volumes:
   data:

@@ -11,6 +11,8 @@ spec:
         - name: turnlog
           args: [worker]
           env:
+            - name: TURNLOG_SEAL_KEY
+              valueFrom: { secretKeyRef: { name: turnlog, key: seal-key } }
             - name: TURNLOG_REDIS
               valueFrom: { secretKeyRef: { name: turnlog, key: service-url } }
             - name: TURNLOG_ARCHIVE
@@ -129,6 +131,8 @@ spec:
         - name: turnlog
           args: [gateway]
           env:
+            - name: TURNLOG_SIGNING_KEY
+              valueFrom: { secretKeyRef: { name: turnlog, key: signing-key } }
             - name: TURNLOG_REDIS
               valueFrom: { secretKeyRef: { name: turnlog, key: gateway-url } }
             - name: TURNLOG_BACKEND_KEY

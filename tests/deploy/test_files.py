@@ -81,17 +81,42 @@ def test_players_behind_a_proxy_count_by_their_own_addresses(gateway, files):
         variables = services_of(["compose.yaml"])["gateway"]["environment"]
     else:
         variables = kubernetes("ConfigMap")[0]["data"]
-    # Our own connection stands for a last proxy, in front of which is the one that is tested.
+    # Our own connection stands for the proxy's.
     proxies = variables["TURNLOG_TRUSTED_PROXIES"] + ",127.0.0.1"
-    hosts = variables["TURNLOG_ALLOWED_HOSTS"]
-    http = gateway(trusted_proxies=proxies, allowed_hosts=hosts, guests_per_address=1)
+    hosts, hops = variables["TURNLOG_ALLOWED_HOSTS"], int(variables["TURNLOG_PROXY_HOPS"])
+    http = gateway(
+        trusted_proxies=proxies, proxy_hops=hops, allowed_hosts=hosts, guests_per_address=1
+    )
 
-    def become_a_guest(forwarded):
-        headers = {"x-forwarded-for": f"{forwarded}, 10.244.0.9", "host": hosts}
+    def become_a_guest(*forwarded):
+        headers = [("host", hosts), *(("x-forwarded-for", each) for each in forwarded)]
         return http.post("/api/guests", json={"name": "Guest"}, headers=headers).status_code
 
-    assert become_a_guest("203.0.113.1") == become_a_guest("203.0.113.2") == 201
-    assert become_a_guest("203.0.113.3, 203.0.113.1") == 429
+    for player in ("203.0.113.1", "192.168.1.7", "10.83.90.200"):
+        assert become_a_guest(player) == 201
+        assert become_a_guest(f"203.0.113.8, {player}") == 429
+        assert become_a_guest("203.0.113.9", player) == 429
+
+
+def test_only_a_proxy_can_reach_the_gateway():
+    gateway = services_of(["compose.yaml"], SUBNET="10.20.30")["gateway"]
+    assert gateway["environment"]["TURNLOG_TRUSTED_PROXIES"] == "10.20.30.0/24"
+    assert [each["host_ip"] for each in gateway["ports"]] == ["127.0.0.1"]
+    [policy], [service] = kubernetes("NetworkPolicy"), kubernetes("Service")
+    assert policy["spec"]["podSelector"]["matchLabels"] == service["spec"]["selector"]
+    open_to_all = [rule["ports"] for rule in policy["spec"]["ingress"] if "from" not in rule]
+    assert open_to_all == [[{"port": "metrics"}]]
+
+
+@pytest.mark.parametrize(("key", "role"), [("SEAL", "worker"), ("SIGNING", "gateway")])
+def test_a_private_key_is_given_to_the_one_role_that_needs_it(key, role):
+    variable = f"TURNLOG_{key}_KEY"
+    for files in (["compose.yaml"], REPLICATED):
+        assert [n for n, s in services_of(files).items() if variable in s["environment"]] == [role]
+    containers = [each for pod in pods() for each in pod["containers"]]
+    assert [c["args"] for c in containers if any(e["name"] == variable for e in c["env"])] == [
+        [role]
+    ]
 
 
 def test_the_autoscaler_reaches_its_most_workers_before_senders_hold_back():

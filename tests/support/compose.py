@@ -24,6 +24,7 @@ SENTINELS = ("sentinel1", "sentinel2", "sentinel3")
 SECRETS = {name: PASSWORDS[user] for user, name in VARIABLES.items()}
 SECRETS["SENTINEL_PASSWORD"] = SENTINEL_PASSWORD
 SECRETS["ARCHIVE_PASSWORD"] = postgres.PASSWORD
+SECRETS |= {"SEAL_KEY": "5e" * 32, "SIGNING_KEY": "51" * 32}
 REPLICATED = ("compose.yaml", "compose.replicated.yaml")
 
 

@@ -20,6 +20,7 @@ from turnlog.errors import TurnlogError
 from turnlog.gateway.admission.buffers import STALLED_SECONDS as UNREAD_SECONDS
 from turnlog.gateway.admission.guard import Guard
 from turnlog.gateway.admission.origins import Origins
+from turnlog.gateway.admission.proxies import behind
 from turnlog.gateway.admission.traced import traced
 from turnlog.gateway.denial import STATUSES, DeniedError, overloaded
 from turnlog.gateway.following.relay import Relay
@@ -205,14 +206,15 @@ class Gateway:
 
     def _config(self, host: Host) -> uvicorn.Config:
         app = routed(host, self._settings.require_sign_in)
+        guarded = traced(Guard(app, self._origins, host.limits, self.problem))
         return uvicorn.Config(
-            traced(Guard(app, self._origins, host.limits, self.problem)),
+            behind(self._proxies, self._settings.proxy_hops, guarded),
+            interface="asgi3",
             lifespan="off",
             access_log=False,
             log_level="error",
             server_header=False,
-            proxy_headers=bool(self._proxies),
-            forwarded_allow_ips=self._proxies,
+            proxy_headers=False,
             timeout_keep_alive=KEEP_ALIVE_SECONDS,
             ws="websockets-sansio",
             ws_max_size=BODY_LIMIT,

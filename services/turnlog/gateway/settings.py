@@ -24,6 +24,9 @@ class GatewaySettings:
     """Other origins whose pages may call it, such as https://a.example, with commas between."""
     trusted_proxies: str | None = None
     """Addresses or networks whose X-Forwarded-For is believed, with commas between."""
+    proxy_hops: Positive | None = None
+    """How many proxies a request passes. Only so many addresses at the end of X-Forwarded-For are
+    believed. By default, as many as trusted proxies may have written."""
     signing_key: str | None = field(default=None, repr=False)
     """Signs tokens; at least 32 characters. By default one is generated and kept in Redis."""
     backend_key: str | None = field(default=None, repr=False)
@@ -45,6 +48,8 @@ class GatewaySettings:
     """Unfinished matches with no person in them that one address may have created."""
     guests_per_address: Annotated[int, Parameter(validator=validators.Number(gte=0))] = 100
     """Guest players that one address may make in a day. 0 turns guests off."""
+    writes_per_address: Positive = 10_000
+    """New seeks and changes of name or deck that one address's players may make in a day."""
     sockets_per_address: Positive = 150
     """Open sockets from one address."""
     sockets: Positive = 5000
