@@ -118,3 +118,20 @@ def test_what_a_player_may_not_do_is_refused(gateway):
     closed = gateway(signing_key=KEY, guests_per_address=0)
     assert code(guest(closed)) == (403, "forbidden")
     assert code(closed.get("/api/me", headers=bearer(token))) == (401, "unauthorized")
+
+
+def test_an_address_gains_no_writes_by_hoarding_guests(gateway):
+    http = gateway(trusted_proxies="127.0.0.1", writes_per_address=3)
+
+    def sent(token, command, address="192.0.2.9"):
+        headers = bearer(token) | {"x-forwarded-for": address}
+        return http.post("/api/me/commands", json={"command": command}, headers=headers).status_code
+
+    guests = [http.post("/api/guests", json={"name": "G"}).json()["token"] for _ in range(3)]
+    seek, naming = {"type": "Seek", "game": "tiles"}, {"type": "RegisterPlayer", "name": "New"}
+    assert {sent(guests[0], naming | {"name": "G"}) for _ in range(4)} == {200}
+    assert sent(guests[0], seek) == 200
+    assert [sent(each, naming) for each in guests] == [200, 200, 429]
+    assert sent(guests[0], seek | {"renew": True}) == 200
+    assert sent(guests[0], {"type": "CancelSeek", "game": "tiles"}) == 200
+    assert sent(guests[2], naming, "192.0.2.1") == 200

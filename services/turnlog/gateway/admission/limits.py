@@ -15,6 +15,7 @@ from turnlog.gateway.settings import GatewaySettings
 from turnlog.runtime import metrics
 
 BURST_SECONDS = 10
+DAY_SECONDS = 24 * 3600
 MAX_CALLERS = 100_000
 
 # Costs are counted in plain requests, such as a move.
@@ -66,6 +67,13 @@ class Limits:
         self._addresses = allowance(rate, requests.format("from one address"))
         self._tokens = allowance(rate / 2, requests.format("with one token"))
         self._files = allowance(rate / FILE_COST, "files a second to one address")
+        writes = settings.writes_per_address
+        self.writes = Allowance(
+            writes / DAY_SECONDS,
+            DAY_SECONDS * (1 - 1 / writes),
+            f"The limit is {writes} new seeks and changes of name or deck a day from one address.",
+        )
+        """By address. Players' logs are kept for ever, and an address can hoard players."""
         self._readers: WeakValueDictionary[str, asyncio.Semaphore] = WeakValueDictionary()
         self._sockets: Counter[str] = Counter()
         self._all_sockets = 0

@@ -18,6 +18,7 @@ from turnlog.protocol import answers
 from turnlog_domain.kernel import Data
 from turnlog_domain.kernel.match.guests import GUEST_PREFIX, is_guest
 from turnlog_domain.players.commands import OWN_COMMANDS, RegisterPlayer
+from turnlog_domain.players.quota import COUNTED
 
 ALLOWED = tuple(each.__name__ for each in OWN_COMMANDS)
 
@@ -82,9 +83,15 @@ async def my_command(
         if not (pool is None or pools is None or pool in pools):
             raise DeniedError("forbidden", _NO_POOLS if is_guest(player) else _NOT_THEIR_POOL)
         command = command | {"origin": host.tokens.origin(address) if is_guest(player) else None}
+    is_counted = command["type"] in COUNTED and not command.get("renew")
+    if is_counted:
+        host.limits.writes.check(address)
     # The prefix keeps a player from using up an id that the matchmaker will need.
     id = data.id and f"web.{data.id}"
-    return decided(await host.client.send_player(player, command, id=id, via=holder.via))
+    reply = decided(await host.client.send_player(player, command, id=id, via=holder.via))
+    if is_counted and msgspec.json.encode(reply.events) != b"[]":
+        host.limits.writes.charge(address, 1)
+    return reply
 
 
 @get("/names", summary="Look up players' names")
