@@ -7,7 +7,7 @@ import itertools
 import secrets
 import time
 from collections.abc import Awaitable, Callable
-from typing import Any, NamedTuple, cast
+from typing import Any, NamedTuple, NoReturn, cast
 
 import msgspec
 
@@ -138,7 +138,7 @@ class Host:
         created, now = await self.terms_of(match, address)
         players = [cast(Place, each).player for each in now.seats or ()]
         if seat is None and player not in players:
-            raise DeniedError("forbidden", "No seat in this match is this player's.")
+            await self._turn_away("No seat in this match is this player's.")
         seat = players.index(player) if seat is None else seat
         is_theirs = player is not None and players[seat] == player
         if not is_theirs and created["seats"][seat].get("player") not in (None, player):
@@ -178,7 +178,7 @@ class Host:
         async with self.limits.reading(address) as charge:
             reply = await ask()
             if reply.private and reply.seat is None:
-                raise DeniedError("forbidden", _PRIVATE)
+                await self._turn_away(_PRIVATE)
             if reply.result:
                 charge(reply.version)
             elif isinstance(since, int | float):
@@ -197,7 +197,7 @@ class Host:
             if barring(now.holder, holder.named):  # A leaver may have what a spectator may.
                 seat = None
             if seat is None and now.private:
-                raise DeniedError("forbidden", _NO_LOG)
+                await self._turn_away(_NO_LOG)
             try:
                 log = await self.client.export(match)
             except RefusedError as refusal:
@@ -208,6 +208,14 @@ class Host:
         if seat is None and creation_in(log.split(b"\n", 2)[1]).private:
             raise DeniedError("forbidden", _NO_LOG)
         return log, now.voided
+
+    async def _turn_away(self, cause: str) -> NoReturn:
+        """Refuse a stranger in a way that does not show whether the match has been archived.
+
+        While the archive is away, this query is refused just as an archived match would be.
+        """
+        await self.client.query("ListMatches", status="open", private=False, limit=1)
+        raise DeniedError("forbidden", cause)
 
     async def _count(self, match: str, quota: Quota, address: str) -> None:
         """Count a new match against a quota, across every copy of the gateway."""

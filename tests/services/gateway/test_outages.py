@@ -72,6 +72,30 @@ def test_play_goes_on_without_the_archive_and_what_needs_it_answers_503(service,
     until(lambda: http.get(f"{old}/log").is_success and http.get("/api/me", headers=ann).is_success)
 
 
+def test_a_stranger_cannot_tell_whether_a_private_match_has_been_archived(service, gateway):
+    if service.settings.archive:
+        pytest.skip("only a SQLite file can be moved away")
+    http = gateway(signing_key=KEY)
+    for match in ("live", "old"):
+        service.client.create(match, "tiles", private=True)
+    service.client.send("old", {"type": "AbortMatch"}).unwrap()
+    archive(service, "old")
+
+    def seen(match):
+        path = f"/api/matches/{match}"
+        joining = http.post(f"{path}/join", json={"player_token": signed("eve")})
+        with line(http, path) as opened:
+            error = heard(opened, "error")
+        answers = (http.get(path), http.get(f"{path}/log"), joining)
+        return [each.status_code for each in answers], [each.text for each in answers], error
+
+    assert seen("live") == seen("old")
+    assert seen("live")[0] == [403] * 3
+    (service.folder / "archive").rename(service.folder / "away")
+    assert seen("live") == seen("old")
+    assert seen("live")[0] == [503] * 3
+
+
 @pytest.mark.parametrize("is_archived", [False, True])
 def test_an_erased_match_is_not_found(service, gateway, is_archived):
     http = gateway()
