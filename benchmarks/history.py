@@ -4,6 +4,7 @@ import argparse
 import contextlib
 import itertools
 import os
+import secrets
 import statistics
 import tempfile
 import time
@@ -15,9 +16,10 @@ from typing import Any
 import msgspec
 
 from benchmarks import bulk, moving
-from benchmarks.rig import redis_server, show
+from benchmarks.rig import lasting_bytes, show
 from benchmarks.scale import for_each
 from tests.support.postgres import Postgres
+from tests.support.servers import Server
 from tests.support.service import Service
 from tests.support.waiting import until
 from turnlog.client import Client
@@ -28,6 +30,7 @@ from turnlog.runtime.collector import tune_collector
 from turnlog.store.store import Store
 from turnlog_domain.kernel import Refusal
 
+DATABASES = ["sqlite", "postgresql"]
 PLAYED = 1000
 """The last matches are really played, so that one of them can be voided."""
 REPEATS = 5
@@ -104,74 +107,91 @@ def time_queries(store: Store, matches: int) -> None:
 def time_void(service: Service, players: int) -> None:
     """The voided match has been archived. Its winner has no other, and so leaves the ladder."""
 
+    run = secrets.token_hex(4)  # A kept history has the matches of earlier runs.
+    winner, voided = f"winner-{run}", f"{run}-0"
+
     async def play(client: Client, number: int) -> None:
         first, second = Random(number).sample(range(players), 2)
-        seats = [{"player": f"p{first}" if number else "winner"}, {"player": f"p{second}"}]
-        await client.create(f"m{number}", "tiles", seats)
+        seats = [{"player": f"p{first}" if number else winner}, {"player": f"p{second}"}]
+        await client.create(f"{run}-{number}", "tiles", seats)
         verdict = {"type": "AdjudicateMatch", "ranks": [1, 2], "reason": "benchmark"}
-        (await client.send(f"m{number}", verdict)).unwrap()
+        (await client.send(f"{run}-{number}", verdict)).unwrap()
 
     def is_rated() -> bool:
-        return bool(service.client.query("GetRatings", game="tiles", player="winner")["ratings"])
+        return bool(service.client.query("GetRatings", game="tiles", player=winner)["ratings"])
 
     with service.spawn("worker"), service.spawn("projector"):
         for_each(service.url, 1, play)
         until(is_rated, seconds=300)
         with service.spawn("archive", "--archive-after-seconds=0"):
-            until(lambda: service.store.events.archived(["m0"]), seconds=300)
+            until(lambda: service.store.events.archived([voided]), seconds=300)
         for_each(service.url, PLAYED - 1, lambda client, number: play(client, number + 1))
         service.projected()
         start = time.perf_counter()
-        service.client.send("m0", {"type": "VoidMatch", "reason": "benchmark"}).unwrap()
+        service.client.send(voided, {"type": "VoidMatch", "reason": "benchmark"}).unwrap()
         until(lambda: not is_rated(), seconds=300)
         figures = {"seconds": time.perf_counter() - start, "load": os.getloadavg()[0]}
     show("a void of the thousandth-last result", figures)
 
 
-def lists(archive: str, matches: int) -> None:
+def lists(archive: str, matches: int, folder: Path, *, measure: bool) -> None:
+    """A history that is in the folder already is used again."""
     generated, players = matches - PLAYED, matches // 10
     with (
-        redis_server() as server,
-        Service(server.url, server.folder, **moving.settings(archive)) as service,
+        Server(folder / "redis", "appendfsync everysec") as server,
+        Service(server.url, folder, **moving.settings(archive)) as service,
     ):
-        start, memory = time.perf_counter(), server.redis.info()["used_memory"]
-        bulk.fill(service.store, generated, players)
-        marks = (server.redis.info()["used_memory"] - memory) / generated
-        show("generated", {"seconds": time.perf_counter() - start, "redis_bytes_a_match": marks})
-        time_queries(service.store, generated)
-        time_void(service, players)
+        if not service.store.archive.results.count():
+            start, memory = time.perf_counter(), lasting_bytes(server.redis)
+            bulk.fill(service.store, generated, players)
+            seconds, marks = time.perf_counter() - start, lasting_bytes(server.redis) - memory
+            show("generated", {"seconds": seconds, "redis_bytes_a_match": marks / generated})
+        if measure:
+            time_queries(service.store, generated)
+            time_void(service, players)
 
 
 @contextlib.contextmanager
-def new_archive(where: str) -> Iterator[str]:
-    if where == "postgresql":
-        with Postgres("fsync=on", "shared_buffers=1GB", "max_wal_size=8GB") as server:
-            yield server.database()
-    else:
-        with tempfile.TemporaryDirectory(dir=where) as folder:
-            yield folder
+def archive_in(folder: Path, database: str) -> Iterator[tuple[str, int | None]]:
+    """The value for `--archive`, and the id of the server's process if there is one."""
+    folder.mkdir(parents=True, exist_ok=True)
+    if database == "sqlite":
+        yield str(folder / "archive"), None
+        return
+    (home := folder / "postgres").mkdir(exist_ok=True)
+    with Postgres("fsync=on", "shared_buffers=1GB", "max_wal_size=8GB", folder=home) as server:
+        yield server.url("postgres"), server.process.pid
+        server.ask("CHECKPOINT")
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("part", nargs="?", choices=["lists", "memory", "upgrade"], default="lists")
-    parser.add_argument("--matches", type=int, default=100_000)
-    parser.add_argument(
-        "--archive",
-        default=tempfile.gettempdir(),
-        help="a folder for a SQLite file, or `postgresql` to start a server; neither is kept",
-    )
+    parts = ["lists", "generate", "memory", "upgrade"]
+    parser.add_argument("part", nargs="?", choices=parts, default="lists")
+    parser.add_argument("--matches", type=int, nargs="+", default=[100_000])
+    parser.add_argument("--database", nargs="+", choices=DATABASES, default=DATABASES)
+    parser.add_argument("--keep", type=Path, help="a folder in which to keep generated histories")
     parser.add_argument("--release", type=Path, help="an earlier release's `turnlog` program")
     given = parser.parse_args()
-    if given.matches < 2 * PLAYED:
+    if min(given.matches) < 2 * PLAYED:
         parser.error(f"--matches must be at least {2 * PLAYED}")
     if given.part == "upgrade" and not given.release:
         parser.error("`upgrade` needs --release")
-    with new_archive(given.archive) as archive:
-        if given.part == "upgrade":
-            moving.upgrade_and_rebuild(archive, given.matches, given.release)
-        else:
-            {"lists": lists, "memory": moving.memory}[given.part](archive, given.matches)
+    with tempfile.TemporaryDirectory() as name:
+        (scratch := Path(name)).chmod(0o755)  # PostgreSQL may run as another user.
+        kept = (given.keep or scratch).resolve()
+        for matches, database in itertools.product(given.matches, given.database):
+            print(f"{database}, {matches:,}", flush=True)
+            is_generated = given.part in ("lists", "generate")
+            folder = (kept if is_generated else scratch) / f"{database}-{matches}"
+            with archive_in(folder, database) as (archive, server):
+                if is_generated:
+                    lists(archive, matches, folder, measure=given.part == "lists")
+                elif given.part == "memory":
+                    moving.memory(archive, matches)
+                else:
+                    old = moving.released(kept / f"released-{matches}", matches, given.release)
+                    moving.upgrade_and_rebuild(old, folder, archive, matches, server)
 
 
 if __name__ == "__main__":

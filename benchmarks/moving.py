@@ -1,13 +1,18 @@
 """The parts of `benchmarks.history` that need real logs: archiving, upgrading and rebuilding."""
 
+import contextlib
+import shutil
 import subprocess
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
+
+import psutil
 
 from benchmarks.rig import lasting_bytes, redis_server, run_measured, show
 from benchmarks.scale import for_each
 from benchmarks.workload import PLAIN_TILES
-from tests.support.servers import TURNLOG, Process
+from tests.support.servers import TURNLOG, Process, Server
 from tests.support.service import Service
 from tests.support.waiting import until
 from turnlog.client import Client
@@ -53,17 +58,46 @@ def memory(archive: str, count: int) -> None:
             show(title, {"redis_bytes": (lasting_bytes(server.redis) - before) / count})
 
 
-def upgrade_and_rebuild(archive: str, count: int, release: Path) -> None:
-    """The release plays and projects the matches, and archives them to files."""
-    with redis_server() as server:
-        flags, log = ("--redis", server.url), server.folder / "release.log"
-        with Process(log, "worker", *flags, command=[release]):
-            until(lambda: server.redis.exists("turnlog:meta"))
-            play(server.url, count)
-        files = ("--archive", server.folder / "files", "--archive-after-seconds=0")
-        for step in (["rebuild"], ["archive", "--once", *files]):
-            subprocess.run([release, *step, *flags], check=True, capture_output=True)
-        assert len(list(server.folder.glob("files/*/*.gz"))) == count
+def released(folder: Path, count: int, release: Path) -> Path:
+    """Have the release play, project and archive matches, unless the folder has them already."""
+    if not (done := folder / "done").exists():
+        shutil.rmtree(folder, ignore_errors=True)
+        with Server(folder / "redis", "appendfsync everysec") as server:
+            flags = ("--redis", server.url)
+            with Process(folder / "release.log", "worker", *flags, command=[release]):
+                until(lambda: server.redis.exists("turnlog:meta"), seconds=600)
+                play(server.url, count)
+            files = ("--archive", folder / "files", "--archive-after-seconds=0")
+            for step in (["rebuild"], ["archive", "--once", *files]):
+                subprocess.run([release, *step, *flags], check=True, capture_output=True)
+        assert len(list(folder.glob("files/*/*.gz"))) == count
+        done.touch()
+    return folder
+
+
+def upgrade_and_rebuild(
+    old: Path, folder: Path, archive: str, count: int, postgres: int | None
+) -> None:
+    """`old` is a release's data, which is left as it is. `postgres` is a process id."""
+    with Server(shutil.copytree(old / "redis", folder / "redis"), "appendfsync everysec") as server:
+        servers = [psutil.Process(each) for each in (server.process.pid, postgres) if each]
+        show("released", {"redis_bytes_a_match": lasting_bytes(server.redis) / count})
         for step in ("upgrade", "rebuild"):
-            figures = run_measured([*TURNLOG, step, *flags, "--archive", archive])
-            show(f"{step} of {count:,}", figures)
+            before = _cpu_seconds(servers)
+            ours = run_measured([*TURNLOG, step, "--redis", server.url, "--archive", archive])
+            figures = {
+                "cpu_ms_a_match": 1000 * ours.pop("cpu_seconds") / count,
+                "servers_cpu_ms_a_match": 1000 * (_cpu_seconds(servers) - before) / count,
+                "redis_bytes_a_match": lasting_bytes(server.redis) / count,
+            }
+            show(step, figures | ours)
+
+
+def _cpu_seconds(servers: Sequence[psutil.Process]) -> float:
+    """With that of their children, living or not."""
+    family = [each for server in servers for each in (server, *server.children())]
+    seconds = 0.0
+    for each in family:
+        with contextlib.suppress(psutil.NoSuchProcess):
+            seconds += sum(each.cpu_times()[:4])
+    return seconds

@@ -29,22 +29,30 @@ def program(name):
 
 
 class Postgres:
-    """Its one user is `turnlog`. `settings` are as in postgresql.conf: `fsync=on`."""
+    """Its one user is `turnlog`. `settings` are as in postgresql.conf: `fsync=on`.
 
-    def __init__(self, *settings, host="127.0.0.1", port=None, password=PASSWORD):
+    A `folder` is kept, and used again if it has data.
+    """
+
+    def __init__(self, *settings, host="127.0.0.1", port=None, password=PASSWORD, folder=None):
         self.host, self.port, self.password = host, port or free_port(), password
         # Not under pytest's folder, which only its owner may enter.
-        self.folder = Path(tempfile.mkdtemp(prefix="turnlog-postgres-"))
+        self.folder = folder or Path(tempfile.mkdtemp(prefix="turnlog-postgres-"))
+        self._is_kept = bool(folder)
         if _ACCOUNT:
             shutil.chown(self.folder, **_ACCOUNT)
         listening = [f"listen_addresses={host}", f"port={self.port}", "unix_socket_directories="]
         self.settings = [*listening, "fsync=off", "max_connections=400", *settings]
         self.databases = {}
-        (self.folder / "password").write_text(password)
+        if not (self.folder / "data").exists():
+            self._initialise()
+        self.start()
+
+    def _initialise(self):
+        (self.folder / "password").write_text(self.password)
         options = ["-U", "turnlog", "--pwfile=password", "-A", "scram-sha-256", "--no-sync"]
         command = [program("initdb"), "-E", "UTF8", "--no-locale", *options, "data"]
         subprocess.run(command, cwd=self.folder, check=True, stdout=subprocess.DEVNULL, **_ACCOUNT)
-        self.start()
 
     def url(self, database):
         return f"postgresql://turnlog:{self.password}@{self.host}:{self.port}/{database}"
@@ -113,7 +121,8 @@ class Postgres:
 
     def __exit__(self, *_):
         self.stop()
-        shutil.rmtree(self.folder)
+        if not self._is_kept:
+            shutil.rmtree(self.folder)
 
 
 def _send(number, processes):
