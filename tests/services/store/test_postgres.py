@@ -49,10 +49,10 @@ def test_an_outage_is_reported_and_the_password_is_shown_nowhere(postgres, tmp_p
             status = turnlog("status", "--json", *service.flags)
             assert json.loads(status.stdout)["archive_away"]
             shown = [status.stdout, status.stderr, served("health")]
-            if absence == "stopped":
-                with pytest.raises(RefusedError) as refusal:
+            for _ in range(5):  # More than there are threads to answer them.
+                with pytest.raises(RefusedError, match="archive, which is away") as refusal:
                     service.client.export("before")
-                assert str(postgres.port) not in str(refusal.value)
+            assert str(postgres.port) not in str(refusal.value)
         until(lambda: service.store.events.archived(["during"]))
         until(lambda: "\nturnlog_archive_away 0.0" in served("metrics"))
         shown += [turnlog("status", *service.flags).stdout, *(role.said() for role in roles)]
@@ -80,6 +80,24 @@ def test_a_wrong_or_mistyped_url_is_refused_without_its_password(postgres, where
     with pytest.raises((TurnlogError, ArchiveAwayError)) as refusal:
         Sql(where.format(f"127.0.0.1:{postgres.port}"), "turnlog").identity()
     assert "hush" not in str(refusal.value)
+
+
+def test_a_slow_statement_is_waited_for_until_the_server_hangs(postgres, monkeypatch):
+    monkeypatch.setattr("turnlog.store.archive.postgres.QUIET_SECONDS", 0.1)
+    sql = Sql(postgres.database(), "turnlog")
+
+    def sleep(seconds):
+        with sql.reading() as connection:
+            return connection.exec_driver_sql(f"SELECT 1 FROM pg_sleep({seconds})").scalar()
+
+    assert sleep(0.5) == 1
+    with ThreadPoolExecutor() as pool:
+        sleeping = pool.submit(sleep, 40)
+        until(lambda: postgres.ask("SELECT 1 FROM pg_stat_activity WHERE wait_event = 'PgSleep'"))
+        with postgres.frozen(), pytest.raises(ArchiveAwayError):
+            sleeping.result(30)
+    assert sleep(0) == 1
+    sql.close()
 
 
 def test_a_write_that_overlaps_a_rebuilds_end_leaves_nothing_of_the_old_generation(

@@ -1,4 +1,4 @@
-"""One SQL database. All that differs between SQLite and PostgreSQL is here."""
+"""One SQL database. All the SQL that differs between SQLite and PostgreSQL is here."""
 
 import contextlib
 import functools
@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Any
 
 import sqlalchemy
-from sqlalchemy import URL, Connection, Engine, Table, exc, select
+from sqlalchemy import URL, Connection, Engine, Table, event, exc, select
 from sqlalchemy.dialects import postgresql, sqlite
 
 from turnlog.errors import TurnlogError
@@ -20,11 +20,11 @@ from turnlog.store.archive import schema
 from turnlog.store.errors import ArchiveAwayError, WrongArchiveError
 
 WAIT_SECONDS = 5
-"""For a connection, or for another writer of a SQLite file."""
+"""For one of the pool's connections, or for another writer of a SQLite file."""
 INSTALLATION = "installation"
 _POOL: dict[str, Any] = {"pool_size": 3, "max_overflow": 13, "pool_timeout": WAIT_SECONDS}
 _TIMEOUTS = {
-    "connect_timeout": str(WAIT_SECONDS),
+    "connect_timeout": "3",
     "keepalives_idle": "10",
     "keepalives_interval": "5",
     "tcp_user_timeout": "30000",
@@ -167,6 +167,8 @@ def _postgresql(where: str) -> tuple[str, Engine]:
     """The database's address, which has no secret in it, and an engine."""
     if importlib.util.find_spec("psycopg") is None:
         raise TurnlogError("PostgreSQL needs the extra `postgres`: pip install 'turnlog[postgres]'")
+    from turnlog.store.archive.postgres import Server
+
     try:
         url = sqlalchemy.make_url(where)
     except (exc.ArgumentError, ValueError):
@@ -182,6 +184,7 @@ def _postgresql(where: str) -> tuple[str, Engine]:
     engine = sqlalchemy.create_engine(
         url, isolation_level="AUTOCOMMIT", pool_pre_ping=True, connect_args=unprepared, **_POOL
     )
+    event.listen(engine, "do_connect", Server().connect)
     return address.render_as_string(), engine
 
 
