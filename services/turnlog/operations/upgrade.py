@@ -14,7 +14,7 @@ from turnlog.logfile import Log
 from turnlog.roles.projector import ratings
 from turnlog.runtime.faults import blame
 from turnlog.runtime.settings import Place
-from turnlog.store.archive.logs import Copy, Tip
+from turnlog.store.archive.logs import UPGRADED, Copy, Tip
 from turnlog.store.archive.read_models import Generation
 from turnlog.store.errors import HaltedError, is_items_fault
 from turnlog.store.operations.layout_one import LayoutOne, counter_in, read_file
@@ -64,6 +64,7 @@ class Upgrade:
             # Changes keep their numbers, so that users' cursors and checkpoints stay good.
             (recorder := Recorder(store, renumber=False)).catch_up()
             recorder.copy_keys()
+            store.archive.logs.set_facts({UPGRADED: b""})
             self._copy_read_models(advance)
             recorder.copy_all_results()
             while count := ratings.advance(store):

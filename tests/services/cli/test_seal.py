@@ -11,8 +11,11 @@ from tests.support.games import ROOT
 from tests.support.servers import turnlog
 from tests.support.waiting import until
 from turnlog import catalog
+from turnlog.cli import run
 from turnlog.logfile import Log
 from turnlog.roles.worker import Worker
+from turnlog.roles.worker.sealing import WorkerKey
+from turnlog.store.archive.logs import UPGRADED
 from turnlog.store.operations.status import status_of
 from turnlog_domain.kernel.log.canonical import canonical
 from turnlog_domain.kernel.log.records import Seal
@@ -129,3 +132,23 @@ def test_the_gateway_serves_its_keys_and_tells_a_forgery_from_the_true_log(servi
     logs = (service.client.export("m"), TRUE)
     verdicts = [http.post("/api/replays", content=log).json()["verdict"] for log in logs]
     assert [each["proof"] for each in verdicts] == ["seal", "consistency"]
+
+
+@pytest.mark.parametrize(("kernel", "sealer"), [(3, None), (3, OTHER), (1, None), (1, OTHER)])
+def test_a_stored_match_fails_without_the_sites_seal(bare, monkeypatch, capsys, kernel, sealer):
+    monkeypatch.setattr("turnlog_domain.kernel.match.aggregate.KERNEL", kernel)
+    monkeypatch.setattr("turnlog.cli.playing.audit.in_parallel", map)
+    monkeypatch.setattr(WorkerKey, "__bool__", lambda _: bool(sealer), raising=False)
+    monkeypatch.setattr(WorkerKey, "__call__", lambda _, head: sealer(head))
+    bare.run(Worker)
+    bare.client.create("m", "tiles")
+    head = bare.client.send("m", {"type": "AbortMatch"}).head
+
+    def statuses():
+        ways = (["--all"], ["--match", "m"], ["--match", "m", "--head", head])
+        return {run(["audit", *way, *bare.flags]) for way in ways}
+
+    assert statuses() == {1}
+    assert capsys.readouterr().out.count("not sealed with the operator's key") == 3
+    bare.store.archive.logs.set_facts({UPGRADED: b""})
+    assert statuses() == {0 if (kernel, sealer) == (1, None) else 1}

@@ -78,8 +78,8 @@ def audit(
     with reach(location) as store:
         if match is None:
             return _audit_all(store, _chosen(store, game, since, sample), keys, json)
-        verdict = store.events.log(match).verify(receipts, keys or store.seal_keys.public())
-        return _report(match, _demanding(keys, verdict), json, bool(store.events.voids([match])))
+        verdict = _stored_verdict(store, match, receipts, keys)
+        return _report(match, verdict, json, bool(store.events.voids([match])))
 
 
 def _audit_file(file: str, receipts: Sequence[str], keys: Sequence[str], json: bool) -> int:
@@ -89,12 +89,23 @@ def _audit_file(file: str, receipts: Sequence[str], keys: Sequence[str], json: b
     except TurnlogError as error:
         complain(error)
         return 2
-    return _report(file, _demanding(keys, verdict), json)
+    return _report(file, _demanding_a_seal(verdict) if keys else verdict, json)
 
 
-def _demanding(keys: Sequence[str], verdict: Verdict) -> Verdict:
-    """Given keys, a log fails unless one of them sealed it."""
-    if not (keys and verdict.ok) or verdict.proof == "seal":
+def _stored_verdict(
+    store: "Store", match: str, receipts: Sequence[str], demanded: Sequence[str]
+) -> Verdict:
+    """A stored log needs this site's seal, unless it may be from the release that had no seals."""
+    log = store.events.log(match)
+    verdict = log.verify(receipts, demanded or store.seal_keys.public())
+    may_be_old = log.header.get("kernel", 1) == 1 and not (demanded or verdict.sealed_with)
+    if may_be_old and store.archive.logs.has_upgraded_data():
+        return verdict
+    return _demanding_a_seal(verdict)
+
+
+def _demanding_a_seal(verdict: Verdict) -> Verdict:
+    if not verdict.ok or verdict.proof == "seal":
         return verdict
     found = f"sealed with {verdict.sealed_with}" if verdict.sealed_with else "unsealed"
     message = (
@@ -165,11 +176,10 @@ def _audit_stored(
 ) -> Verdict | str:
     """The stored head is read first, so that a log with its tail cut off cannot pass as running."""
     store = _store(url, namespace, archive)
-    head, keys = store.events.head(name) or "", demanded or store.seal_keys.public()
+    head = store.events.head(name) or ""
     try:
-        verdict = store.events.log(name).verify([head], keys)
+        verdict = _stored_verdict(store, name, [head], demanded)
     except TurnlogError as error:
         return str(error)
-    verdict = _demanding(keys if verdict.sealed_with else demanded, verdict)
     cut = verdict.status == "incomplete" and not verdict.tied_to
     return msgspec.structs.replace(verdict, status="failed") if cut else verdict

@@ -15,6 +15,8 @@ from turnlog_domain.aggregates.streams import address_of
 
 HISTORY = "history"
 """The subject of every transaction that writes logs or changes."""
+UPGRADED = "upgraded"
+"""A fact that is there if the installation began under a release that had no archive database."""
 
 _TIPS = select(logs.c.stream, logs.c.version, logs.c.head, logs.c.note).where(
     logs.c.stream.in_(bindparam("streams", expanding=True))
@@ -123,6 +125,9 @@ class ArchivedLogs:
         query = select(facts).where(facts.c.name >= prefix, facts.c.name < f"{prefix}\U0010ffff")
         with self._link.reading() as connection:
             return {name.removeprefix(prefix): value for name, value in connection.execute(query)}
+
+    def has_upgraded_data(self) -> bool:
+        return bool(self.facts(UPGRADED))
 
     def set_facts(self, values: Mapping[str, bytes]) -> None:
         with self._link.writing("facts") as connection:
