@@ -273,12 +273,27 @@ def ends_truly_once_recovered(service, kept, ending):
     assert {each["matches"] for each in client.query("GetRatings")["ratings"]} == {1}
 
 
+@pytest.mark.full
+def test_play_goes_on_through_a_failover_while_the_archive_is_away(tmp_path):
+    with Sentinels(tmp_path) as servers, Service(servers.url, tmp_path, archive=None) as service:
+        with service.run(Worker):
+            service.client.create("m", "tiles")
+            until(lambda: servers.replicas[0].redis.hexists(service.keys.archive, "compared"))
+        (tmp_path / "archive").rename(tmp_path / "away")
+        servers.fail_over()
+        service.run(Worker)
+        assert service.client.send("m", RESIGN, seat=0).ok
+
+
 def lose_an_ending(servers, service):
     """Returns the last reply that the replica has, and the ending, which it lacks."""
     client = service.client
     client.create("m", "tiles", SEATS)
     kept = client.send("m", KEEP, seat=0, id="kept")
     until(lambda: servers.replicas[0].redis.llen(service.keys_of("m").log("m")) == 3)
+    # A sentinel that has been starved does nothing for 30 s, and by then the replica would have
+    # been cut off for too long ever to be promoted.
+    until(lambda: not servers.sentinel.redis.info()["sentinel_tilt"])
     # The replica can no longer log in, so the ending never reaches it.
     servers.primary.redis.execute_command("ACL", "SETUSER", "replica", "off")
     servers.primary.redis.client_kill_filter(_type="replica")

@@ -163,7 +163,7 @@ class Process:
         if health.fatal:
             self.halt(health.fatal)
         if self.kind in (Worker, Effects):
-            waits = any(isinstance(each, ArchiveAwayError) for each in health._waiting.values())
+            waits = any(type(each) is ArchiveAwayError for each in health._waiting.values())
             self.world.require(not waits, "moves waited for the archive")
         problem = not self.world.is_lost and health.problem()
         self.world.require(not problem or "replicas" in problem, f"unhealthy: {problem}")

@@ -87,13 +87,18 @@ class Service:
     def projected(self):
         """Wait until the projections have caught up."""
 
+        def is_projected():
+            """An archive that is slow to answer counts as away, and its lag is then unknown."""
+            status = status_of(self.store)
+            return not (status.projection_lag or status.archive_away)
+
         def rated():
             archive = self.store.archive
             is_copied = not self.store.results.after(archive.results.copied(), 1)
             return is_copied and not archive.ratings.is_behind()
 
         relayed = lambda: not any(self.redis.exists(k.endings) for k in self.partitions)  # noqa: E731
-        until(lambda: relayed() and status_of(self.store).projection_lag == 0 and rated())
+        until(lambda: relayed() and is_projected() and rated())
 
     def turns(self, match, seed=0):
         """Yield what a waiting seat observes, then make a random move for it, until the end."""

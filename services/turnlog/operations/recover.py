@@ -65,7 +65,7 @@ def recover(store: Store, settings: Settings, advance: Callable[[int], object]) 
     restoring.outdate_snapshots()
     for match in report.lost:
         forget(store, match)
-    _resume_work(store, [*recent, *lost_players])
+    _resume_work(store, [*recent, *lost_players], since // 1000)
     store.database.resume()
     if partitions != len(store.partitions):
         Repartition(store, partitions).run(advance)
@@ -124,13 +124,13 @@ def _all_results(store: Store) -> Iterator[Listed]:
         after = page[-1].position
 
 
-def _resume_work(store: Store, recent: Sequence[LatestChange]) -> None:
+def _resume_work(store: Store, recent: Sequence[LatestChange], since_ms: int) -> None:
     """The matchmaker's tasks were in Redis. Its commands apply once, so it can do them again."""
     loader = Loader(store)
     for change in recent:
         try:
             if change.kind == "player":
-                _release(store, loader, change.stream)
+                _release(store, loader, change.stream, since_ms)
             elif change.kind in ("", "void") and store.archive.results.of([change.id]):
                 has_players = store.events.log(change.id).bare_match().lifecycle.collectors
                 if has_players or change.id.startswith(MATCH_PREFIX):
@@ -139,8 +139,8 @@ def _resume_work(store: Store, recent: Sequence[LatestChange]) -> None:
             continue  # A damaged log is set aside by the role that next meets it.
 
 
-def _release(store: Store, loader: Loader, stream: str) -> None:
-    """Free a player of the pairings and the matches that have been lost."""
+def _release(store: Store, loader: Loader, stream: str, since_ms: int) -> None:
+    """Free a player of lost pairings and matches, and take back rewards for lost endings."""
     hosted = loader.fetch(stream)
     assert isinstance(hosted.aggregate, HostedPlayer)
     player = hosted.aggregate.state
@@ -150,3 +150,7 @@ def _release(store: Store, loader: Loader, stream: str) -> None:
         if not (store.events.head(match) or store.players.pairing(match)):
             id, command = f"Lost.{digest(match)[:24]}", commands.SettleMatch(match, game)
             store.commands.submit([(stream, envelope_for(stream, id=id, command=command))])
+    earned = [match for match, each in player.rewards.items() if each and each.at >= since_ms]
+    for match in sorted(set(earned) - store.archive.results.of(earned).keys()):
+        id, revocation = f"Unearned.{digest(match)[:24]}", commands.RevokeReward(match)
+        store.commands.submit([(stream, envelope_for(stream, id=id, command=revocation))])

@@ -20,6 +20,10 @@ class ArchiveAwayError(Exception):
     """The archive cannot be reached. The message has its address, so no sender may see it."""
 
 
+class UncomparedError(ArchiveAwayError):
+    """Redis may have been restored, and only the archive could show that."""
+
+
 STORE_ERRORS = (redis.RedisError, exceptions.RedisClusterException, ArchiveAwayError)
 
 _UNREACHABLE = (

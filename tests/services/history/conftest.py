@@ -14,7 +14,7 @@ def own(tmp_path):
         Server(tmp_path / "server", "appendonly no") as server,
         Service(server.url, tmp_path, namespace="turnlog") as service,
     ):
-        service.admin = server.redis
+        service.server, service.admin = server, server.redis
         service.flags += ["--data", tmp_path]
         yield service
 

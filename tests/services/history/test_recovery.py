@@ -15,6 +15,7 @@ from turnlog.roles.matchmaker import Matchmaker
 from turnlog.roles.projector import Projector
 from turnlog.roles.worker import Worker
 from turnlog.store.errors import HaltedError
+from turnlog.store.operations.recorder import Recorder
 from turnlog.store.operations.repartition import LAST_ID, Repartition
 
 ROLES = (Worker, Effects, Projector)
@@ -190,6 +191,50 @@ def test_players_are_freed_of_a_paired_match_that_was_lost(own):
     again.run(*ROLES)
     assert len(report["lost"]) == 1
     assert again.client.send_player("ann", OBSERVE).view["matches"] == []
+
+
+def test_a_reward_for_an_ending_that_was_lost_is_taken_back(own):
+    def experience(service):
+        return service.client.send_player("ann", OBSERVE).view["tiles"]["experience"]
+
+    with own.run(Worker):
+        register(own, "ann", "Ann")
+        won(own, "kept")
+        Recorder(own.store).catch_up()
+        Recorder(own.store).copy_all_results()
+        for match, points in (("kept", 1), ("lost", 20)):
+            reward = {"experience": points, "cards": []}
+            settling = {"type": "SettleMatch", "match": match, "game": "tiles", "reward": reward}
+            own.client.send_player("ann", settling).unwrap()
+        assert experience(own) == 21
+        Recorder(own.store).catch_up()
+    own.admin.flushall()
+    _, again = recovered(own)
+    again.run(*ROLES)
+    assert experience(again) == 1
+
+
+@pytest.mark.parametrize("is_restored", [False, True])
+def test_after_redis_restarts_play_waits_for_an_archive_that_is_away(own, away, is_restored):
+    with own.run(*ROLES):
+        own.client.create("m", "tiles")
+        own.projected()
+        old = snapshot(own)
+        own.client.send("m", {"type": "Resign"}, seat=1).unwrap()
+        own.projected()
+    keys = old if is_restored else snapshot(own)
+    own.server.restart()
+    restore(own, keys)
+    own.post({"id": "x", "match": "m", "seat": 0, "reply_to": "me", "command": {"type": "Resign"}})
+    with away():
+        [worker] = own.run(Worker).roles
+        until(lambda: "Redis has restarted" in str(worker.health._waiting))
+        assert own.bodies(own.keys.replies("me")) == []
+    if is_restored:
+        assert "older than the archive" in str(until(lambda: worker.health.fatal))
+        assert len(own.commits("m")) == 1
+    else:
+        assert own.replies("me")[0]["error"]["code"] == "match_over"
 
 
 def test_recover_waits_for_the_roles_to_stop(own):

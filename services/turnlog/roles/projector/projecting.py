@@ -134,7 +134,7 @@ class Recording(Projecting):
 
     def _review(self) -> None:
         link = self._store.archive.link
-        link.compare(link.recorded())
+        link.compare_all(link.recorded)
         self._recorder.copy_keys()
         super()._review()
 

@@ -52,7 +52,7 @@ class Worker(Role):
         """Go on where the last owner stopped, and send again what it may not have sent."""
         position = self.store.commands.position(number)
         # The server may have been restored. If that happens after this, the position is refused.
-        self.store.archive.link.verify()
+        self.store.archive.link.verify(number)
         self.seal_key.publish()
         self.store.outbox.resend(number, lease, self.settings.feed_entries)
         return Partition(number, lease, position, self.clock.now() - MAX_AGE_MS)

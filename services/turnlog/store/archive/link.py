@@ -16,8 +16,9 @@ from typing import NamedTuple, NoReturn, TypeVar
 from sqlalchemy import Connection
 
 from turnlog.runtime.settings import Place
+from turnlog.store.archive.runs import ComparedRuns
 from turnlog.store.archive.sql import Sql, checkpoints
-from turnlog.store.errors import ArchiveAwayError, HaltedError, WrongArchiveError
+from turnlog.store.errors import ArchiveAwayError, HaltedError, UncomparedError, WrongArchiveError
 from turnlog.store.server.database import Database
 from turnlog.store.server.replication import Replication
 from turnlog.store.server.scripts import Transaction
@@ -49,6 +50,7 @@ class Link:
         self._database = database
         self._replication = replication
         self._is_role = is_role
+        self._runs = ComparedRuns(database)
         self._sql: Sql | None = None
         self._known = Registration()
         self._lock = threading.RLock()
@@ -103,11 +105,23 @@ class Link:
         place = self.place
         return bool(place and ((place.is_named and self._is_role) or self._holds_database(place)))
 
-    def verify(self) -> None:
-        """Raise if the archive is the wrong one, or Redis is older. One that is away passes."""
-        if self.exists():
-            with contextlib.suppress(ArchiveAwayError):
-                self.compare(self.promptly(self.recorded))
+    def verify(self, playing: int | None = None) -> None:
+        """Raise if the archive is the wrong one, or Redis is older.
+
+        An archive that is away passes, unless a worker is about to start `playing` a partition
+        whose server has restarted since the last comparison.
+        """
+        try:
+            if self.exists():
+                self.compare_all(lambda: self.promptly(self.recorded))
+        except ArchiveAwayError as error:
+            if playing is not None and self.registration().ready and self._runs.is_new(playing):
+                cause = f"Redis has restarted, so play waits for a comparison, but {error}"
+                raise UncomparedError(cause) from None
+
+    def compare_all(self, recorded: Callable[[], Mapping[int, int]]) -> None:
+        with self._runs.comparing() if self._is_role else contextlib.nullcontext():
+            self.compare(recorded())
 
     def recorded(self) -> dict[int, int]:
         """For each of Redis's partitions, the number of the last change that the archive has."""
