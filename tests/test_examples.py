@@ -39,6 +39,9 @@ def test_the_tournament_reads_its_results_through_a_consumer_group(service):
     assert sum(map(float, points.values())) == 6
     assert output(sys.executable, *command) == said
     assert service.redis.xinfo_groups(service.keys.results) == []
+    service.client.send("cup.greedy.random", {"type": "VoidMatch", "reason": "a test"}).unwrap()
+    lines = output(sys.executable, *command).splitlines()
+    assert sum(float(line.split(": ")[1]) for line in lines) == 5
 
 
 def test_the_studio_runs_a_seasons_match_and_puts_it_right(service, gateway):

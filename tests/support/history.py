@@ -39,5 +39,6 @@ def answers(service, *players):
     """What the queries say of all history."""
     service.projected()
     query = service.client.query
-    found = {name: query(name) for name in ("ListMatches", "GetRatings", "GetStats", "ListResults")}
+    names = ("ListMatches", "GetRatings", "GetStats", "ListResults", "ListVoids")
+    found = {name: query(name) for name in names}
     return found | query("GetNames", players=players)

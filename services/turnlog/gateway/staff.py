@@ -29,6 +29,7 @@ DESK_QUERIES = (
     messages.ListGames,
     messages.ListMatches,
     messages.ListResults,
+    messages.ListVoids,
     messages.GetView,
     messages.GetEvents,
     messages.GetRatings,

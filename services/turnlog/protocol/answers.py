@@ -105,6 +105,11 @@ class ResultPage(Struct):
     next: str
 
 
+class VoidPage(Struct):
+    matches: list[str]
+    next: str
+
+
 class Projected(Struct):
     value: Any
     version: int

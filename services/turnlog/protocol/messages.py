@@ -108,6 +108,13 @@ class ListResults(Query, frozen=True):
     limit: Annotated[int, Meta(ge=1, le=1000)] = 200
 
 
+class ListVoids(Query, frozen=True):
+    """Every voided match, in the order of the voids, from the beginning or from a page's `next`."""
+
+    cursor: Cursor | None = None
+    limit: Annotated[int, Meta(ge=1, le=1000)] = 200
+
+
 class GetNames(Query, frozen=True):
     players: Annotated[tuple[Text, ...], Meta(max_length=200)]
 
@@ -129,6 +136,7 @@ AnyQuery = (
     | GetNames
     | GetEvents
     | ListResults
+    | ListVoids
     | GetTimeline
     | DeskQuery
 )

@@ -37,6 +37,7 @@ ANSWERS = {
     "GetNames": answers.Names,
     "GetEvents": answers.EventPage,
     "ListResults": answers.ResultPage,
+    "ListVoids": answers.VoidPage,
     **desk.ANSWERS,
 }
 

@@ -80,6 +80,21 @@ def test_voids_leave_the_ratings_as_if_their_matches_had_not_been_played(bare, m
     ]
 
 
+def test_a_reader_of_results_hears_of_each_void_once_and_the_stream_gains_nothing(service):
+    for match in "abcd":
+        won(service, match)
+    archive(service, "a")
+    page = service.client.query("ListVoids")
+    for match in "cab":
+        void(service, match)
+        page = service.client.query("ListVoids", cursor=page["next"])
+        assert page["matches"] == [match]
+    archive(service, "a", "b", "c")
+    assert service.client.query("ListVoids", cursor=page["next"]) == page | {"matches": []}
+    assert service.client.query("ListVoids", limit=2)["matches"] == ["c", "a"]
+    assert [each["match"] for each in service.bodies(service.keys.results)] == list("abcd")
+
+
 def test_a_void_rates_again_only_what_follows_it(bare):
     bare.run(Worker)
     for number in range(6):

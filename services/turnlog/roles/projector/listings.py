@@ -96,6 +96,12 @@ def results(archive: Archive, query: messages.ListResults) -> answers.ResultPage
     return answers.ResultPage(found, cursors.encode(page[-1].position if page else after))
 
 
+def voids(archive: Archive, query: messages.ListVoids) -> answers.VoidPage:
+    after = 0 if query.cursor is None else cursors.decode(query.cursor, _Place)
+    page = dict(archive.results.voided(after, query.limit))
+    return answers.VoidPage(list(page.values()), cursors.encode(max(page, default=after)))
+
+
 def changes(archive: Archive, query: messages.ListChanges) -> answers.ChangePage:
     """The cursor has a sequence number for each shard.
 

@@ -111,6 +111,9 @@ class Queries:
             case messages.ListResults():
                 self._recorder.copy_results()
                 return listings.results(self._archive, query)
+            case messages.ListVoids():
+                self._recorder.catch_up()
+                return listings.voids(self._archive, query)
             case messages.GetProjection():
                 return self._projected(query)
             case messages.GetNames():

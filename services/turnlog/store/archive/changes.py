@@ -33,6 +33,7 @@ _PAGE_END = func.coalesce(_LAST_OF_PAGE.scalar_subquery(), bindparam("end", 2**6
 _PAGE = (
     select(*_COLUMNS).where(*_LATER, changes.c.sequence <= _PAGE_END).order_by(changes.c.sequence)
 )
+_LAST_VOID = select(func.max(voids.c.position))
 _HEADS = select(changes.c.id, changes.c.head).where(
     changes.c.kind == bindparam("kind"), changes.c.id.in_(bindparam("ids", expanding=True))
 )
@@ -139,5 +140,8 @@ def _list(connection: Connection, fresh: Sequence[LatestChange], renumber: bool)
         last[shard] = max(last[shard] + renumber, each.sequence)
         listed.append(each._asdict() | {"shard": shard, "sequence": last[shard]})
     upsert(connection, changes, listed)
-    upsert(connection, voids, [{"match": c.id, "is_new": True} for c in fresh if c.kind == "void"])
+    if voided := [each.id for each in fresh if each.kind == "void"]:
+        numbered = enumerate(voided, 1 + (connection.scalar(_LAST_VOID) or 0))
+        rows = [{"match": match, "is_new": True, "position": at} for at, match in numbered]
+        upsert(connection, voids, rows)
     set_checkpoints(connection, "changes", {row["shard"]: row["sequence"] for row in listed})

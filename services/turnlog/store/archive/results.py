@@ -66,6 +66,13 @@ class Results:
             found = connection.execute(query.order_by(results.c.position).limit(limit))
             return list(map(Listed._make, found))
 
+    def voided(self, after: int, limit: int) -> list[tuple[int, str]]:
+        """The next matches to have been voided, each with its void's position."""
+        query = select(voids.c.position, voids.c.match).where(voids.c.position > after)
+        with self._link.reading() as connection:
+            found = connection.execute(query.order_by(voids.c.position).limit(limit))
+            return [(at, match) for at, match in found]
+
     def count(self) -> int:
         with self._link.reading() as connection:
             return connection.scalar(select(func.max(results.c.position))) or 0

@@ -71,7 +71,9 @@ voids = Table(
     metadata,
     key("match", Text),
     required("is_new", Boolean),
+    required("position", BigInteger),
     Index("new_voids", "is_new"),
+    Index("voids_in_order", "position", unique=True),
 )
 """A void is new until the ratings have begun to take it in. Its record is its match's note."""
 

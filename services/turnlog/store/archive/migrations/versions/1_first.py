@@ -16,7 +16,7 @@ TABLES: dict[str, tuple[dict[str, Any], dict[str, Any]]] = {
     ),
     "chunks": ({"stream": LargeBinary, "after": Integer}, {"lines": LargeBinary}),
     "packs": ({"digest": LargeBinary}, {"source": LargeBinary}),
-    "voids": ({"match": LargeBinary}, {"is_new": Boolean}),
+    "voids": ({"match": LargeBinary}, {"is_new": Boolean, "position": BigInteger}),
     "changes": (
         {"kind": LargeBinary, "id": LargeBinary},
         {"shard": Integer, "sequence": BigInteger, "version": Integer, "head": LargeBinary},
@@ -81,6 +81,7 @@ def upgrade() -> None:
             sqlite_with_rowid=table not in ("changes", "tags", "rungs"),
         )
     op.create_index("new_voids", "voids", ["is_new"])
+    op.create_index("voids_in_order", "voids", ["position"], unique=True)
     op.create_index("changes_in_order", "changes", ["shard", "sequence"])
     op.create_index("results_by_match", "results", ["match"], unique=True)
     op.create_index("due_webhooks", "webhooks", ["due", "found"])
