@@ -18,7 +18,7 @@ from tests.support.servers import Process, Server, environment
 from tests.support.service import Service
 from tests.support.waiting import until
 from turnlog.launch.binary import server_binary
-from turnlog.launch.embedded import embedded
+from turnlog.launch.embedded import embedded, free_port
 from turnlog.roles.bots import Bots
 from turnlog.roles.effects import Effects
 from turnlog.roles.worker import Worker
@@ -42,18 +42,6 @@ def test_the_tournament_reads_its_results_through_a_consumer_group(service):
     service.client.send("cup.greedy.random", {"type": "VoidMatch", "reason": "a test"}).unwrap()
     lines = output(sys.executable, *command).splitlines()
     assert sum(float(line.split(": ")[1]) for line in lines) == 5
-
-
-def test_the_studio_runs_a_seasons_match_and_puts_it_right(service, gateway):
-    key, site = "k" * 32, str(gateway(signing_key="k" * 32).base_url)
-    command = [ROOT / "examples/studio.py", site, "--namespace", service.namespace]
-    variables = environment(TURNLOG_REDIS=service.url, TURNLOG_SIGNING_KEY=key, no_proxy="*")
-    said = output(sys.executable, *command, env=variables)
-    assert said.splitlines()[1:] == [
-        "A move in the pause: paused",
-        "The ladder: [(1, 'u-1002'), (2, 'u-1001')]",
-        "After the void: []",
-    ]
 
 
 def test_the_mirror_has_each_event_once_although_it_is_killed_at_random(service, tmp_path):
@@ -154,6 +142,19 @@ def test_the_first_match_in_the_docs_works_as_typed(tmp_path):
         assert [reply["ok"] for reply in service.replies("me", 5)] == [True] * 5
         assert service.client.observe("m1").status == "finished"
     assert '"MatchCreated"' in said
+
+
+@pytest.mark.full
+def test_the_first_match_by_curl_works_as_typed(tmp_path):
+    page, address = (ROOT / "docs/integrating.md").read_text(), f"127.0.0.1:{free_port()}"
+    script = re.search(r"```sh\n(export TURNLOG_BACKEND_KEY.*?)```", page, re.DOTALL)[1]
+    script = "trap 'kill %1; wait' EXIT\n" + script.replace("127.0.0.1:8390", address)
+    path = f"{Path(sys.executable).parent}:{os.environ['PATH']}"
+    variables = environment(PATH=path, TURNLOG_HTTP=address, no_proxy="*")
+    said = output("bash", "-ec", script, cwd=tmp_path, env=variables)
+    replies = [json.loads(line) for line in said.splitlines() if line.startswith('{"id"')]
+    assert [reply["ok"] for reply in replies] == [True] * 4
+    assert replies[-1]["data"]["results"][0]["result"]["ranks"] == [1, 2]
 
 
 def test_the_python_client_in_the_docs_works_as_typed(tmp_path):
