@@ -12,8 +12,8 @@ import msgspec
 import uvloop
 from msgspec.json import encode
 
+from benchmarks.raw import on_a_raw_socket, read
 from benchmarks.rig import WARM_UP_SECONDS, Meter, Rig, in_ms, serving, show
-from benchmarks.round_trip import on_a_raw_socket, read
 from benchmarks.workload import Script, at_random, placing, plain_tiles
 from turnlog import catalog
 from turnlog.client import Client

@@ -7,6 +7,7 @@ import statistics
 import subprocess
 import tempfile
 import time
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
@@ -45,18 +46,24 @@ class Rig:
         self.http = serve.announcement()["http"].removeprefix("http://")
         self.store = Store(self.url, "turnlog")
         self.partitions = self.store.database.partitions
-        # Leave out the shell that ties `serve` to this process.
-        roles = [
-            each for each in psutil.Process(serve.pid).children() if "-c" not in each.cmdline()
-        ]
-        self.processes = {each.cmdline()[-1]: each for each in roles}
-        self.processes |= {"redis": psutil.Process(server.process.pid), "load": psutil.Process()}
+        self._serve = psutil.Process(serve.pid)
+        self.processes = defaultdict(list, redis=[psutil.Process(server.process.pid)])
+        self.processes["load"].append(psutil.Process())
+        for each in self.roles():
+            self.processes[each.cmdline()[-1]].append(each)
+
+    def roles(self) -> list[psutil.Process]:
+        """Without the shell that ties `serve` to this process."""
+        return [each for each in self._serve.children() if "-c" not in each.cmdline()]
 
     def cpu_seconds(self) -> dict[str, float]:
-        return {name: sum(each.cpu_times()[:2]) for name, each in self.processes.items()}
+        return {
+            name: sum(sum(each.cpu_times()[:2]) for each in processes)
+            for name, processes in self.processes.items()
+        }
 
     def megabytes(self, role: str) -> float:
-        return self.processes[role].memory_info().rss / MB
+        return sum(each.memory_info().rss for each in self.processes[role]) / MB
 
     def perform(self, match: str, trial: Trial) -> None:
         """Put a seeded match's commands on the queue, and wait until they have been decided."""
@@ -66,6 +73,9 @@ class Rig:
         )
         self.store.commands.submit((match, encode(each)) for each in sent)
         until(lambda: not status_of(self.store).backlog)
+
+    def workers(self) -> int:
+        return len({each.owners["worker"] for each in status_of(self.store).partitions} - {None})
 
     def caught_up(self) -> None:
         until(lambda: status_of(self.store).projection_lag == 0, seconds=600)
@@ -77,26 +87,15 @@ def lasting_bytes(redis: Redis) -> int:
 
 
 @contextlib.contextmanager
-def serving(
-    *flags: object, fsync: str = "everysec", replica: bool = False, second_worker: bool = False
-) -> Iterator[Rig]:
-    """`turnlog serve --redis URL` on a fresh server, perhaps with `turnlog worker` beside it."""
+def serving(*flags: object, fsync: str = "everysec", replica: bool = False) -> Iterator[Rig]:
+    """`turnlog serve --redis URL` on a fresh server. Unless told, it runs one of each role."""
     with redis_server(fsync) as server, contextlib.ExitStack() as others:
         if replica:
             others.enter_context(replica_of(server, server.folder / "replica"))
         place = ["--redis", server.url, "--data", server.folder, "--http", "127.0.0.1:0"]
         with Process(server.folder / "serve.log", "serve", "--json", *place, *flags) as serve:
             rig = Rig(server, serve)
-            if second_worker:
-                log, flags = server.folder / "worker.log", ("--redis", server.url, *flags)
-                worker = others.enter_context(Process(log, "worker", *flags))
-                rig.processes["second_worker"] = psutil.Process(worker.pid)
-                until(
-                    lambda: (
-                        len({p.owners["worker"] for p in status_of(rig.store).partitions} - {None})
-                        == 2
-                    )
-                )
+            until(lambda: rig.workers() == len(rig.processes["worker"]))
             yield rig
 
 

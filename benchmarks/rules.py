@@ -44,23 +44,6 @@ def moves_a_second(scripts: list[Script], seconds: float) -> float:
     return rate(play, scripts, seconds)
 
 
-def dealt_moves_a_second(scripts: list[Script], seconds: float) -> float:
-    """The same, with the clock stopped for the deal, as it is for boardgame.io's reducer."""
-    moves, spent = 0, 0.0
-    while spent < seconds:
-        for script in scripts:
-            live, opening = script.trial.match, 1 + len(script.opening)
-            match = Match(live.header, live.game, live.content)
-            match.read(script.trial.lines[:opening])
-            commits = list(map(live.codec.commit, script.trial.lines[opening:]))
-            table, start = match.table(), time.perf_counter()
-            for commit in commits:
-                assert table.objection(commit.seat, commit.command) is None
-                table.play(commit.seat, commit.command)
-            moves, spent = moves + len(commits), spent + time.perf_counter() - start
-    return moves / spent
-
-
 def audited_a_second(scripts: list[Script], seconds: float) -> float:
     """From the exported text to the verdict."""
     texts = {id(script): script.trial.log().text() for script in scripts}

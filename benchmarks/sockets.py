@@ -1,4 +1,4 @@
-"""Closed-loop load through the gateway's WebSocket: `python -m benchmarks.sockets`.
+"""Closed-loop load through the gateway's WebSocket.
 
 A back end creates each match, and both seats' sockets follow it. A move counts once its mover has
 the reply and both seats have received it.
@@ -15,18 +15,19 @@ import msgspec
 import uvloop
 from msgspec.json import encode
 
-from benchmarks.rig import WARM_UP_SECONDS, Meter, Rig, serving, show
-from benchmarks.workload import Script, plain_tiles
+from benchmarks.rig import WARM_UP_SECONDS, Meter, Rig
+from benchmarks.workload import Script
 from turnlog.client import Client
 from turnlog.gateway.tokens import Tokens
 
 KEY = secrets.token_hex(32)
 # All of the load comes from one address, so the limits on one address have to allow for it.
-FLAGS = ("--signing-key", KEY, "--requests-per-second", 10**6, "--sockets-per-address", 5000)
+FLAGS = ("--signing-key", KEY, "--requests-per-second", 10**6, "--sockets-per-address", 10**6)
 UPGRADE = (
     "GET /api/socket HTTP/1.1\r\nHost: {}\r\nUpgrade: websocket\r\nConnection: Upgrade\r\n"
     "Sec-WebSocket-Key: AAAAAAAAAAAAAAAAAAAAAA==\r\nSec-WebSocket-Version: 13\r\n\r\n"
 )
+NULL = msgspec.Raw(b"null")
 TEXT, PING, PONG = 0x81, 0x89, 0x8A
 
 
@@ -36,10 +37,11 @@ class Position(msgspec.Struct):
 
 
 class Heard(msgspec.Struct):
-    """An update has a `state`, and the answer to a move a `reply`."""
+    """An update has a `state`, the answer to a move a `reply`, and other messages `labels`."""
 
     state: Position | None = None
     reply: Position | None = None
+    labels: msgspec.Raw = msgspec.Raw(b"")
 
 
 _heard = msgspec.json.Decoder(Heard).decode
@@ -50,6 +52,10 @@ def frame(body: bytes, kind: int = TEXT) -> bytes:
     return bytes([kind, *size, 0, 0, 0, 0]) + body
 
 
+OPENING_LABELS = frame(encode({"type": "label", "version": 1, "choices": [0, 1]}))
+"""The only labels that the web app needs here: the buttons to keep a hand, or take a new one."""
+
+
 class Table:
     """Two seats' sockets, and the messages that they are still to receive."""
 
@@ -58,12 +64,12 @@ class Table:
 
     async def connect(self, address: str) -> None:
         for _ in range(2):
+            upgraded = self.hearing(1, version=0)
             seat, _ = await asyncio.get_running_loop().create_connection(
                 lambda: Seat(self), *address.split(":")
             )
             self.seats.append(seat)
-            seat.write(UPGRADE.format(address).encode())
-            await self.hearing(1, version=0)
+            await upgraded
 
     def hearing(self, messages: int, version: int) -> asyncio.Future[None]:
         self._missing, self._version = messages, version
@@ -78,21 +84,28 @@ class Table:
             self._heard.set_result(None)
 
 
-class Seat(asyncio.Protocol):
+class Line(asyncio.Protocol):
     """The least that will do as a client, so that the load leaves the cores to the service."""
 
-    def __init__(self, table: Table) -> None:
-        self._table = table
-        self._unread = b""
+    _unread = b""
+
+    def upgraded(self, is_accepted: bool) -> None:
+        raise NotImplementedError
+
+    def hear(self, message: bytes) -> None:
+        raise NotImplementedError
 
     def connection_made(self, transport: Any) -> None:
-        self._transport = transport
+        self.transport = transport
+        transport.write(
+            UPGRADE.format("{}:{}".format(*transport.get_extra_info("peername"))).encode()
+        )
 
     def data_received(self, data: bytes) -> None:
         unread = self._unread + data
         if unread.startswith(b"HTTP/"):
-            if unread.endswith(b"\r\n\r\n"):
-                self._table.hear(Position(0, ok=b" 101 " in unread))
+            if b"\r\n\r\n" in unread:
+                self.upgraded(b" 101 " in unread)
                 unread = b""
         else:
             while used := self._take_frame(unread):
@@ -107,12 +120,25 @@ class Seat(asyncio.Protocol):
         end = start + (int.from_bytes(unread[2:start]) if start > 2 else unread[1])
         if len(unread) < end:
             return 0
-        if unread[0] == PING:
-            self._transport.write(frame(unread[start:end], PONG))
+        if unread[0] == TEXT:
+            self.hear(unread[start:end])
+        elif unread[0] == PING:
+            self.transport.write(frame(unread[start:end], PONG))
         else:
-            heard = _heard(unread[start:end])
-            self._table.hear(heard.state or heard.reply)
+            self.transport.close()
         return end
+
+
+class Seat(Line):
+    def __init__(self, table: Table) -> None:
+        self._table = table
+
+    def upgraded(self, is_accepted: bool) -> None:
+        self._table.hear(Position(0, ok=is_accepted))
+
+    def hear(self, message: bytes) -> None:
+        heard = _heard(message)
+        self._table.hear(heard.state or heard.reply or Position(1, ok=heard.labels != NULL))
 
 
 async def _load(
@@ -134,6 +160,10 @@ async def _load(
             for seat, line in enumerate(table.seats):
                 line.write(frame(encode(follow | {"token": tokens.issue("seat", match, seat)})))
             await table.hearing(2, version=1)
+            if not wanted.get("labels", True):
+                for line in table.seats:
+                    line.write(OPENING_LABELS)
+                await table.hearing(2, version=1)
             for index, (seat, move) in enumerate(frames[number % len(scripts)]):
                 sent = time.perf_counter()
                 table.seats[seat].write(move)
@@ -158,15 +188,7 @@ async def _load(
 def load(
     rig: Rig, scripts: list[Script], matches: int = 200, seconds: float = 5, **wanted: bool
 ) -> dict[str, float]:
-    """`wanted` has the `views` and `words` that each socket follows with."""
+    """`wanted` has the `views`, `words` and `labels` that each socket follows with."""
     most = resource.getrlimit(resource.RLIMIT_NOFILE)[1]
     resource.setrlimit(resource.RLIMIT_NOFILE, (min(most, 8192), most))
     return uvloop.run(_load(rig, scripts, matches, seconds, wanted))
-
-
-if __name__ == "__main__":
-    scripts = plain_tiles()
-    with serving(*FLAGS) as rig:
-        show("400 sockets", load(rig, scripts, views=False))
-        show("400 sockets with views, `legal` and words", load(rig, scripts))
-        show("2,000 sockets with views, `legal` and words", load(rig, scripts, 1000))

@@ -24,11 +24,11 @@ from turnlog.store.operations.status import status_of
 IN_TIME_SECONDS = 2
 
 
-def clocks_together(count: int = 20_000, *, second_worker: bool = False) -> None:
+def clocks_together(count: int = 20_000, *, workers: int = 1) -> None:
     """The effects role is frozen until every clock has run out. Spies are revealed meanwhile."""
-    with serving("--outage-seconds", 600, second_worker=second_worker) as rig:
+    with serving("--outage-seconds", 600, "--workers", workers) as rig:
         spies = queues.spy_trials(400)
-        rig.processes["effects"].suspend()
+        rig.processes["effects"][0].suspend()
         clock = {"move_seconds": 1}
         for_each(
             rig.url,
@@ -37,7 +37,7 @@ def clocks_together(count: int = 20_000, *, second_worker: bool = False) -> None
         )
         until(lambda: status_of(rig.store).overdue_timers == count)
         rig.caught_up()
-        rig.processes["effects"].resume()
+        rig.processes["effects"][0].resume()
         start, cpu = time.perf_counter(), rig.cpu_seconds()
 
         def all_fired() -> bool:
@@ -53,7 +53,7 @@ def clocks_together(count: int = 20_000, *, second_worker: bool = False) -> None
         figures |= {
             f"{n}_cpu_s": s - cpu[n] for n, s in rig.cpu_seconds().items() if s > cpu[n] + 0.3
         }
-        title = f"{count:,} clocks together, {'two workers' if second_worker else 'one worker'}"
+        title = f"{count:,} clocks together, with --workers {workers}"
         show(title, figures | in_ms(times) | {"worst_ms": 1000 * max(times)})
 
 
@@ -92,7 +92,7 @@ async def _offer(rig: Rig, rate: float, seconds: float) -> Counter[str]:
 
 def bursts_of_clocks() -> None:
     clocks_together()
-    clocks_together(second_worker=True)
+    clocks_together(workers=2)
 
 
 def overload(seconds: float = 60) -> None:

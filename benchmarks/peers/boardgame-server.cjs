@@ -1,5 +1,6 @@
-// boardgame.io as a server process with its in-memory store, under closed-loop load.
-//   node boardgame-server.cjs PORT MATCHES SECONDS
+// boardgame.io as a server process under closed-loop load.
+//   node boardgame-server.cjs PORT MATCHES SECONDS [POSTGRESQL_URL]
+// It keeps matches in memory, or given a URL, in PostgreSQL behind a cache that holds them all.
 // Each match has two sockets, and a move counts when its mover receives the new state.
 // Creating and joining matches takes time but counts as no move.
 const { fork } = require("node:child_process");
@@ -12,7 +13,12 @@ const WARM_UP_MS = 3000;
 
 async function serve() {
   const { Server } = require("boardgame.io/server");
-  await Server({ games: [makeGame()], origins: false }).run({ port: { port, host: "127.0.0.1" } });
+  const { StorageCache } = require("@boardgame.io/storage-cache");
+  const { PostgresStore } = require("bgio-postgres");
+  const url = process.argv[5];
+  const db = url && new StorageCache(new PostgresStore(url, { logging: false }));
+  const server = Server({ games: [makeGame()], origins: false, db });
+  await server.run({ port: { port, host: "127.0.0.1" } });
   process.on("disconnect", () => process.exit());
   process.send("ready");
 }

@@ -17,7 +17,7 @@ spec:
               valueFrom: { secretKeyRef: { name: turnlog, key: service-url } }
             - name: TURNLOG_ARCHIVE
               valueFrom: { secretKeyRef: { name: turnlog, key: archive-url } }
-          resources: { requests: { cpu: 500m, memory: 256Mi }, limits: { cpu: "1", memory: 512Mi } }
+          resources: { requests: { cpu: 500m, memory: 256Mi }, limits: { cpu: "1", memory: 1Gi } }
 ---
 apiVersion: apps/v1
 kind: Deployment
@@ -59,7 +59,7 @@ spec:
               valueFrom: { secretKeyRef: { name: turnlog, key: webhook, optional: true } }
             - name: TURNLOG_WEBHOOK_SECRET
               valueFrom: { secretKeyRef: { name: turnlog, key: webhook-secret, optional: true } }
-          resources: { requests: { cpu: 250m, memory: 256Mi }, limits: { cpu: "1", memory: 512Mi } }
+          resources: { requests: { cpu: 250m, memory: 256Mi }, limits: { cpu: "1", memory: 1Gi } }
 ---
 apiVersion: apps/v1
 kind: Deployment
@@ -137,6 +137,6 @@ spec:
               valueFrom: { secretKeyRef: { name: turnlog, key: gateway-url } }
             - name: TURNLOG_BACKEND_KEY
               valueFrom: { secretKeyRef: { name: turnlog, key: backend-key, optional: true } }
-          resources: { requests: { cpu: 250m, memory: 256Mi }, limits: { cpu: "1", memory: 512Mi } }
+          resources: { requests: { cpu: 250m, memory: 256Mi }, limits: { cpu: "1", memory: 1Gi } }
           ports: [{ name: http, containerPort: 8390 }]
           readinessProbe: { httpGet: { path: /healthz, port: http }, timeoutSeconds: 5 }

@@ -1,5 +1,6 @@
 """Statistics, kept as counters that add up across matches."""
 
+import functools
 from collections import Counter
 from collections.abc import Mapping
 from typing import Any
@@ -71,9 +72,13 @@ def tally(game: Game[Any], state: object, outcome: Outcome, commits: int) -> Tal
 def counters_of(match: Match[Any]) -> dict[tuple[str, str], int]:
     """An ended match's tally, as counters of the empty key whose names also give the game."""
     counts = tally(match.game, match.state, known(match.lifecycle.outcome), match.lifecycle.version)
-    # A name that is not text would spoil the report on every game.
-    checked = msgspec.convert(list(counts.items()), list[tuple[tuple[str, str, str], int]])
-    return {("", canonical((match.game.name, *key)).decode()): count for key, count in checked}
+    return {_counter(match.game.name, *key): count for key, count in counts.items()}
+
+
+@functools.lru_cache(4096)
+def _counter(*names: str) -> tuple[str, str]:
+    """A name that is not text is refused, since it would spoil the report on every game."""
+    return "", canonical(msgspec.convert(names, tuple[str, ...])).decode()
 
 
 def by_game(counters: Mapping[str, int]) -> list[GameStats]:

@@ -5,6 +5,7 @@ from pathlib import Path
 import pytest
 
 RELEASES = sorted(path.parent for path in Path(__file__).parent.glob("*/stored.tar.xz"))
+LAST_RELEASE = "43bf4ed"
 FOR_EVER = 1e10
 """However long ago the release was, its matches have not expired."""
 

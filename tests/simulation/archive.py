@@ -27,12 +27,12 @@ def simulated_archive(world):
         return reading(self)
 
     @contextlib.contextmanager
-    def write(self, subject, **options):
+    def write(self, *subjects, **options):
         process = world.running
         before, after, unanswered = AT_A_COMMIT
-        if process and subject.startswith("shard") and process.suffers(LATE_WRITE):
+        if process and subjects[0].startswith("shard") and process.suffers(LATE_WRITE):
             world.run_for(6000)  # Its lease lapses, and another projector overtakes it.
-        with writing(self, subject, **options) as connection:
+        with writing(self, *subjects, **options) as connection:
             yield connection
             if process and process.suffers(before):
                 process.die()

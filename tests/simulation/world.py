@@ -94,7 +94,7 @@ class Line(redis.Connection):
             raise redis.ConnectionError("the server went away")
         self.connect()
         for command in iter(reader.gets, False):
-            holder = world.lease_holder_for(command)
+            holders = world.lease_holders_for(command)
             super().send_packed_command([hiredis.pack_command(world.on_time(command))], False)
             try:
                 self._answers.append(answer := super().read_response())
@@ -103,9 +103,10 @@ class Line(redis.Connection):
             else:
                 if command[0] == b"XAUTOCLAIM":
                     world.note_reclaimed(answer[1])
-                refused = type(answer) is int and answer > 0
-                ours = holder is None or holder.startswith(self.process.name)
-                world.require(refused or ours, "a worker committed without its lease")
+                for holder, each in zip(holders, answer if holders else (), strict=True):
+                    refused = type(each) is int and each > 0
+                    ours = holder.startswith(self.process.name)
+                    world.require(refused or ours, "a worker committed without its lease")
         if self.process.suffers("lose an answer"):
             self.disconnect()
             raise redis.TimeoutError("the answer was lost")
@@ -365,12 +366,13 @@ class World:
         requests = (json.loads(fields[1]) for _, fields in entries)
         self.reclaimed.update(each["id"] for each in requests if isinstance(each, dict))
 
-    def lease_holder_for(self, command):
-        """If this is a commit, the token that its partition's lease has just now."""
-        if command[0] in (b"EVAL", b"EVALSHA") and b"sequence" in command:
-            state = command[command.index(b"sequence") - 3]
-            return self.primary.redis.get(state.replace(b":state", b":lease:worker")) or b""
-        return None
+    def lease_holders_for(self, command):
+        """For each commit in this call, the token that its partition's lease has just now."""
+        if command[0] not in (b"EVAL", b"EVALSHA"):
+            return []
+        states = [command[at - 3] for at, word in enumerate(command) if word == b"sequence"]
+        leases = (state.replace(b":state", b":lease:worker") for state in states)
+        return [self.primary.redis.get(lease) or b"" for lease in leases]
 
     def restart_server(self):
         self.primary.restart()

@@ -30,7 +30,9 @@ PASSWORDS = {user: f"s3cret-{user}" for user in VARIABLES}
 
 
 def environment(**variables):
-    return {k: v for k, v in os.environ.items() if not k.startswith("TURNLOG_")} | variables
+    """`serve` runs one of each role, however many cores the machine has."""
+    inherited = {k: v for k, v in os.environ.items() if not k.startswith("TURNLOG_")}
+    return inherited | {"TURNLOG_WORKERS": "1", "TURNLOG_GATEWAYS": "1"} | variables
 
 
 def turnlog(*arguments, stdin=None, cwd=None, **variables):

@@ -41,6 +41,8 @@ class Reply(Struct, kw_only=True, omit_defaults=True, gc=False):
     view: Any = UNSET
     prev: str | None = None
     """In an update, the head before it."""
+    replied: Any = UNSET
+    """In an update that stands for a reply, and so has an `id`: that reply's `events`."""
 
 
 class Decision(Struct, gc=False):
@@ -198,6 +200,11 @@ class Aggregate(ABC):
     @abstractmethod
     def show(self, reply: Any, now: int) -> None:
         """Add to such a reply the view of its viewer, already encoded."""
+
+    def show_all(self, replies: Sequence[Any], now: int) -> None:
+        """The same for several viewers. Override it to build what they share only once."""
+        for reply in replies:
+            self.show(reply, now)
 
     def shows_after(self, command: Command, is_asked: bool) -> bool:
         """Whether the reply to this command has the view."""

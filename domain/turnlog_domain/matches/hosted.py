@@ -259,19 +259,24 @@ class HostedMatch(Aggregate):
         )
 
     def show(self, reply: Reply, now: int) -> None:
+        self.show_all((reply,), now)
+
+    def show_all(self, replies: Sequence[Reply], now: int) -> None:
         """What comes from a game is encoded at once, so that a fault in it fails one message."""
-        if not isinstance(match := self.match, Match):
+        if not (replies and isinstance(match := self.match, Match)):
             return
-        prompt, legal, forms = match.offer(reply.seat)
-        view, words = Raw(_encode(match.view(reply.seat))), prompt and Raw(_encode(prompt))
-        reply.view, reply.legal, reply.prompt = view, Raw(_encode(list(legal))), cast(Any, words)
-        reply.game, reply.private = match.header.game, match.lifecycle.private
-        reply.seats = [place.public() for place in match.lifecycle.places]
-        reply.forced = len(legal) == 1 and not forms
-        if match.lifecycle.left:
-            reply.holder = match.lifecycle.holder(reply.seat)
-        if forms:
-            reply.forms = Raw(_encode(forms))
+        lifecycle, viewers = match.lifecycle, [reply.seat for reply in replies]
+        seats = [place.public() for place in lifecycle.places]
+        for reply, view in zip(replies, match.views(viewers), strict=True):
+            prompt, legal, forms = match.offer(reply.seat)
+            reply.view, reply.legal = Raw(_encode(view)), Raw(_encode(list(legal)))
+            reply.prompt = cast(Any, prompt and Raw(_encode(prompt)))
+            reply.game, reply.private, reply.seats = match.header.game, lifecycle.private, seats
+            reply.forced = len(legal) == 1 and not forms
+            if forms:
+                reply.forms = Raw(_encode(forms))
+            if lifecycle.left:
+                reply.holder = lifecycle.holder(reply.seat)
 
     def timer(self) -> Timer | None:
         return timers.timer(self.match.lifecycle, self.library.periods) if self.match else None

@@ -10,9 +10,10 @@ import msgspec
 
 from turnlog.client import subscription
 from turnlog.client.connection import Connection
+from turnlog.client.follower import Follower, Mailbox
 from turnlog.client.messages import Answer, Commit, Json, Reply
 from turnlog.client.requests import Requests
-from turnlog.client.subscriber import Inbox, Subscriber
+from turnlog.client.subscriber import Subscriber
 from turnlog.runtime import tracing
 from turnlog.store.server.connection import connect_async
 from turnlog.store.server.database import partitions_in
@@ -58,11 +59,14 @@ class Client:
         decode = self._decoder()
         self._connection = Connection(redis, keys, count)
         self._requests = Requests(self._connection, self._name, decode)
-        self._subscriber = Subscriber(self._connection, decode)
+        self._subscriber = Subscriber(self._connection, self._update_decoder())
         return self
 
     def _decoder(self) -> Callable[[bytes], Answer]:
         return msgspec.json.Decoder(self._answer_type).decode
+
+    def _update_decoder(self) -> Callable[[bytes], Answer]:
+        return self._decoder()
 
     @property
     def problem(self) -> str | None:
@@ -117,7 +121,7 @@ class Client:
             envelope["holder"] = holder
         if traceparent := traceparent or tracing.current.get():
             envelope["traceparent"] = traceparent
-        kind = command.get("type") if isinstance(command, Mapping) else type(command).__name__
+        kind = type(command).__name__ if isinstance(command, Command) else command.get("type")
         return await self._requests.ask(
             (match, seat, id), _encode(envelope), self._timeout, urgent=kind not in CAN_WAIT
         )
@@ -239,16 +243,16 @@ class Client:
         Every event after version `since` comes once, in order, with its `version`. Without `views`,
         later updates hold only public events, which is cheaper.
         """
-        audience: Audience = "public" if not views else "spectator" if seat is None else seat
-        return self._follow(match, audience, functools.partial(self.observe, match, seat), since)
+        observe = functools.partial(self.observe, match, seat)
+        return self._follow(match, audience_of(seat, views), observe, since)
 
     def follow_player(self, player: str) -> AsyncGenerator[Reply, None]:
         """Yield a player's view as it stands, and again after each change to it."""
-
-        async def observe(since: int) -> Reply:
-            return (await self.send_player(player, {"type": "Observe"})).unwrap()
-
+        observe = functools.partial(self._observe_player, player)
         return self._follow(stream_of(player), "owner", observe, 0)
+
+    async def _observe_player(self, player: str, since: int) -> Reply:
+        return (await self.send_player(player, {"type": "Observe"})).unwrap()
 
     async def _follow(
         self,
@@ -257,20 +261,17 @@ class Client:
         observe: Callable[[int], Awaitable[Reply]],
         since: int,
     ) -> AsyncGenerator[Reply, None]:
-        inbox: Inbox = await self._subscriber.listen(stream, audience)
+        follower = Follower(self._subscriber, stream, audience, observe, since, box := Mailbox())
         try:
-            yield (last := await observe(since))
-            while last.result is None:
-                update = await inbox.take()
-                if update and update.prev == last.head:
-                    inbox.quiet_seconds = 0
-                    yield (last := update)
-                elif not (update and (update.version < last.version or update.head == last.head)):
-                    if inbox.lost:
-                        inbox.close()
-                        inbox = await self._subscriber.listen(stream, audience)
-                    fresh = await observe(last.version)
-                    if fresh.head != last.head:
-                        yield (last := fresh)
+            while not isinstance(change := await box.get(), Exception):
+                yield change
+                if change.result is not None:
+                    return
+                follower.go_on()
+            raise change
         finally:
-            inbox.close()
+            follower.close()
+
+
+def audience_of(seat: int | None, views: bool) -> Audience:
+    return "public" if not views else "spectator" if seat is None else seat

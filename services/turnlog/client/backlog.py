@@ -1,24 +1,28 @@
 """Holding requests back while a stream is long, so that what is sent is still answered in time."""
 
-import asyncio
 import time
 from collections import Counter, deque
-from dataclasses import dataclass
+from collections.abc import Callable
 from typing import Any
+
+from msgspec import Struct
 
 MAX_HELD_SECONDS = 0.75
 """Once a request has been held for this long, new ones of its kind are refused."""
 MEASURE_SECONDS = 0.1
 
 
-@dataclass(slots=True, eq=False)
-class Request:
-    match: str | None
-    """The match that the request is for, or None for a query."""
+Key = tuple[str | None, int | None, str | None]
+"""Identifies a request: its aggregate's stream, or None for a query; its seat; and its id."""
+
+
+class Request(Struct, eq=False):
+    key: Key
     body: bytes
     urgent: bool
     """Whether this is a move in a running match. Moves are sent before new matches and reads."""
-    answer: asyncio.Future[Any]
+    settle: Callable[[Any], object] | None
+    """Is given the answer, or an exception. None once the request is over."""
     made_at: float
     give_up_at: float
     resend_at: float = float("inf")
@@ -56,23 +60,23 @@ class Backlog:
         )
 
     def add(self, request: Request) -> None:
-        if request.urgent and request.match not in self._held_matches:
+        if request.urgent and request.key[0] not in self._held_matches:
             self._urgent.append(request)
         else:
             self._others.append(request)
-            self._held_matches[request.match] += 1
+            self._held_matches[request.key[0]] += 1
 
     def release(self) -> list[Request]:
         """Take the requests that fit. Moves may fill the stream, and other requests half of it."""
         released = []
         for held, limit in ((self._urgent, self._limit), (self._others, self._limit // 2)):
-            while held and (self._length < limit or held[0].answer.done()):
+            while held and (self._length < limit or not held[0].settle):
                 request = held.popleft()
                 if held is self._others:
-                    self._held_matches[request.match] -= 1
-                    if not self._held_matches[request.match]:
-                        del self._held_matches[request.match]
-                if not request.answer.done():
+                    self._held_matches[stream := request.key[0]] -= 1
+                    if not self._held_matches[stream]:
+                        del self._held_matches[stream]
+                if request.settle:
                     request.released = True
                     released.append(request)
                     self._length += 1

@@ -10,12 +10,13 @@ import math
 import random
 import secrets
 import time
-from collections import defaultdict
+from collections import defaultdict, deque
 from collections.abc import Callable
+from typing import Any
 
 from redis.exceptions import NoPermissionError
 
-from turnlog.client.backlog import Backlog, Request
+from turnlog.client.backlog import Backlog, Key, Request
 from turnlog.client.connection import RETRY_SECONDS, Connection
 from turnlog.client.messages import Answer, OverloadedError
 from turnlog.protocol.messages import backlog_limit
@@ -30,9 +31,6 @@ TRIM_BYTES = 1 << 20
 MAX_NAMES_TRIED = 200
 START = b"0-0"
 
-Key = tuple[str | None, int | None, str | None]
-"""Identifies a request: its match or player's stream, its seat and its id."""
-
 
 class Requests:
     def __init__(
@@ -45,6 +43,8 @@ class Requests:
         self._names = [self.reply_to]
         """The names of this client's reply streams. A task reads each stream."""
         self._open: dict[Key, Request] = {}
+        self._behind: dict[Key, deque[Request]] = {}
+        """Replies under one id cannot be told apart, so its further requests wait here."""
         self._queries = Backlog(connection.keys.queries, 2 * backlog_limit(8))
         self._active: dict[Backlog, None] = {}
         """The backlogs that have something to send or to measure."""
@@ -58,34 +58,69 @@ class Requests:
             connection.spawn(loop)
 
     async def ask(self, key: Key, body: bytes, seconds: float, *, urgent: bool = False) -> Answer:
+        future: asyncio.Future[Answer | Exception] = asyncio.get_running_loop().create_future()
+
+        def settle(outcome: Answer | Exception) -> None:
+            if not future.cancelled():
+                future.set_result(outcome)
+
+        request = self.post(key, body, seconds, settle, urgent)
+        try:
+            outcome = await future
+        except asyncio.CancelledError:
+            self.withdraw(request)
+            raise
+        if isinstance(outcome, Exception):
+            raise outcome
+        return outcome
+
+    def post(
+        self, key: Key, body: bytes, seconds: float, settle: Callable[[Any], object], urgent: bool
+    ) -> Request:
+        """Send a request. `settle` gets its answer or an exception, once, and must not raise."""
         if self._connection.closed:
             raise ConnectionError("the client is closed")
-        # Replies under one id cannot be told apart, so its requests go one at a time.
-        give_up_at = time.monotonic() + seconds
-        while earlier := self._open.get(key):
-            await asyncio.wait([earlier.answer])
-            await asyncio.sleep(0)
-        future = asyncio.get_running_loop().create_future()
-        request = Request(key[0], body, urgent, future, time.monotonic(), give_up_at)
-        backlog = self._backlog_for(request)
-        if backlog.refuses(request):
+        now = time.monotonic()
+        request = Request(key, body, urgent, settle, now, now + seconds)
+        if key in self._open:
+            self._behind.setdefault(key, deque()).append(request)
+        elif (backlog := self._backlog_for(request)).refuses(request):
             raise OverloadedError
-        self._open[key] = request
-        backlog.add(request)
-        self._activate(backlog)
-        try:
-            answer: Answer = await future
-        finally:
+        else:
+            self._start(request, backlog)
+        return request
+
+    def hear(self, key: Key, answer: Answer) -> None:
+        if request := self._open.get(key):
+            self._settle(request, answer)
+
+    def withdraw(self, request: Request) -> None:
+        """Stop waiting for a request. If it has been sent, it may still apply."""
+        request.settle = None
+        if self._open.get(key := request.key) is request:
             del self._open[key]
-        return answer
+            while key in self._behind and key not in self._open:
+                if (following := self._behind[key].popleft()).settle:
+                    self._start(following, self._backlog_for(following))
+                if not self._behind[key]:
+                    del self._behind[key]
 
     def close(self) -> None:
         self._fail_all(ConnectionError("the client was closed"))
 
+    def _start(self, request: Request, backlog: Backlog) -> None:
+        self._open[request.key] = request
+        backlog.add(request)
+        self._activate(backlog)
+
+    def _settle(self, request: Request, outcome: Answer | Exception) -> None:
+        if settle := request.settle:
+            self.withdraw(request)
+            settle(outcome)
+
     def _fail_all(self, error: Exception) -> None:
-        for request in self._open.values():
-            if not request.answer.done():
-                request.answer.set_exception(error)
+        for request in [*itertools.chain(*self._behind.values()), *self._open.values()]:
+            self._settle(request, error)
 
     def _allowed(self, command: str, answer: object) -> bool:
         """If the server's answer is that our user may not run a command, tell every caller."""
@@ -120,9 +155,9 @@ class Requests:
             request.resend_at = request.sends = 0
 
     def _backlog_for(self, request: Request) -> Backlog:
-        if request.match is None:
+        if (stream := request.key[0]) is None:
             return self._queries
-        return self._commands[partition_of(request.match, len(self._commands))]
+        return self._commands[partition_of(stream, len(self._commands))]
 
     def _activate(self, backlog: Backlog) -> None:
         self._active[backlog] = None
@@ -180,9 +215,8 @@ class Requests:
         answers, now = answers or [None] * len(commands), time.monotonic()
         for (_, request), answer in zip(sent, answers, strict=False):
             if isinstance(answer, bytes):
-                request.resend_at = now + min(
-                    MAX_RESEND_SECONDS, RESEND_SECONDS * 1.5**request.sends
-                )
+                wait = RESEND_SECONDS * 1.5**request.sends
+                request.resend_at = now + min(MAX_RESEND_SECONDS, wait)
                 request.sends += 1
             else:
                 request.resend_at = now + RETRY_SECONDS
@@ -222,10 +256,8 @@ class Requests:
                 if answer.error and answer.error.code == "wrong_partition":
                     continue  # Our count is out of date. The request is resent once it is not.
                 stream_name = stream_of(answer.player) if answer.player else answer.match
-                request = self._open.get((stream_name, answer.seat, answer.id))
-                if request and not request.answer.done():
-                    request.answer.set_result(answer)
-            if found and all(each.answer.done() for each in self._open.values()):
+                self.hear((stream_name, answer.seat, answer.id), answer)
+            if found and not self._open:
                 self._expecting.clear()
                 await self._expecting.wait()
 
@@ -238,10 +270,10 @@ class Requests:
             await asyncio.sleep(0.1)
             self._expecting.set()
             now = time.monotonic()
-            for request in self._open.values():
-                if now >= request.give_up_at and not request.answer.done():
-                    request.answer.set_exception(
-                        self._timeout() if request.released else OverloadedError()
+            for request in list(self._open.values()):
+                if now >= request.give_up_at:
+                    self._settle(
+                        request, self._timeout() if request.released else OverloadedError()
                     )
                 elif now >= request.resend_at and random.random() < 0.3:
                     backlog = self._backlog_for(request)

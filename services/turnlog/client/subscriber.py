@@ -1,10 +1,9 @@
 """Listening for matches' updates. A client hears only the matches that it follows, each once."""
 
 import asyncio
-import random
 from collections import deque
 from collections.abc import Callable
-from typing import Any
+from typing import Any, Protocol
 
 from redis import ResponseError
 
@@ -14,44 +13,16 @@ from turnlog.store.errors import boundary, is_transient
 from turnlog.store.server.wire import pack
 from turnlog_domain.aggregates import Audience
 
-MAX_HELD = 64
-"""A follower that falls further behind loses the oldest updates, and closes the gap itself."""
 QUIET_SECONDS = 20
 """After about this long with no update, a follower checks that it has missed none."""
-RETRY_SECONDS = 1.0
 
 
-class Inbox:
-    """One follower's updates."""
-
-    def __init__(self, line: "Line", channel: bytes) -> None:
-        self._line = line
-        self.channel = channel
-        self._updates: deque[Answer | None] = deque(maxlen=MAX_HELD)
-        self._waiter: asyncio.Future[None] | None = None
-        self.quiet_seconds = -random.randrange(QUIET_SECONDS // 2)
-
-    @property
-    def lost(self) -> bool:
-        return self._line.lost
+class Listener(Protocol):
+    channel: bytes
+    quiet_seconds: int
 
     def put(self, update: Answer | None) -> None:
-        self._updates.append(update)
-        if self._waiter and not self._waiter.done():
-            self._waiter.set_result(None)
-
-    async def take(self) -> Answer | None:
-        """The next update, or None if some may have been missed."""
-        if not self._updates:
-            if self.lost:  # The server was away, so wait a little before listening again.
-                await asyncio.sleep(RETRY_SECONDS)
-                return None
-            self._waiter = asyncio.get_running_loop().create_future()
-            await self._waiter
-        return self._updates.popleft()
-
-    def close(self) -> None:
-        self._line.remove(self)
+        """None says that some updates may have been missed."""
 
 
 class Subscriber:
@@ -61,26 +32,17 @@ class Subscriber:
         self._lines: dict[object, Line] = {}
         connection.on_change.append(self._drop_all)
 
-    async def listen(self, match: str, audience: Audience) -> Inbox:
-        """Subscribe to a match. The inbox gets every later update, or reports that it is lost.
-
-        Raises the server's error if it does not let this user listen.
-        """
+    def line_for(self, stream: str, audience: Audience) -> tuple["Line", bytes]:
+        """The line on which to listen for these updates, and their channel."""
         connection = self._connection
         if connection.closed:
             raise ConnectionError("the client is closed")
-        channel = connection.keys_of(match).updates(audience, match)
+        channel = connection.keys_of(stream).updates(audience, stream)
         node = connection.node_of(channel)
         line = self._lines.get(node)
         if line is None or line.lost:
             line = self._lines[node] = Line(connection, node, self._decode)
-        inbox = Inbox(line, channel.encode())
-        try:
-            await line.add(inbox)
-        except BaseException:
-            inbox.close()
-            raise
-        return inbox
+        return line, channel.encode()
 
     def _drop_all(self) -> None:
         for line in self._lines.values():
@@ -99,7 +61,7 @@ class Line:
         self._connection = connection
         self._decode = decode
         self.lost = False
-        self._inboxes: dict[bytes, set[Inbox]] = {}
+        self._listeners: dict[bytes, dict[Listener, None]] = {}
         self._confirmations: dict[bytes, asyncio.Future[None]] = {}
         self._expected: deque[tuple[bytes, bytes, asyncio.Future[None] | None]] = deque()
         """The answers that the server still owes on this connection, in order."""
@@ -109,20 +71,25 @@ class Line:
         self._task = connection.spawn(self._run(node))
         self._task.add_done_callback(self._tell_everyone)
 
-    async def add(self, inbox: Inbox) -> None:
-        if inbox.channel not in self._inboxes:
-            self._inboxes[inbox.channel] = set()
-            self._confirmations[inbox.channel] = future = asyncio.get_running_loop().create_future()
-            self._post(b"ssubscribe", inbox.channel, future)
-        self._inboxes[inbox.channel].add(inbox)
-        await asyncio.shield(self._confirmations[inbox.channel])
+    async def add(self, listener: Listener) -> None:
+        """The listener gets every later update, unless the line is lost.
 
-    def remove(self, inbox: Inbox) -> None:
-        if (inboxes := self._inboxes.get(inbox.channel)) is not None:
-            inboxes.discard(inbox)
-            if not inboxes:
-                del self._inboxes[inbox.channel], self._confirmations[inbox.channel]
-                self._post(b"sunsubscribe", inbox.channel, None)
+        Raises the server's error if it does not let this user listen.
+        """
+        channel = listener.channel
+        if channel not in self._listeners:
+            self._listeners[channel] = {}
+            self._confirmations[channel] = future = asyncio.get_running_loop().create_future()
+            self._post(b"ssubscribe", channel, future)
+        self._listeners[channel][listener] = None
+        await asyncio.shield(self._confirmations[channel])
+
+    def remove(self, listener: Listener) -> None:
+        if (listeners := self._listeners.get(channel := listener.channel)) is not None:
+            listeners.pop(listener, None)
+            if not listeners:
+                del self._listeners[channel], self._confirmations[channel]
+                self._post(b"sunsubscribe", channel, None)
 
     def drop(self) -> None:
         self._task.cancel()
@@ -158,12 +125,12 @@ class Line:
 
     def _tell_everyone(self, _: object) -> None:
         self.lost = True
-        for channel, inboxes in self._inboxes.items():
-            if not self._confirmations[channel].done():
-                self._confirmations[channel].set_result(None)
+        for channel, listeners in list(self._listeners.items()):
+            if (confirmation := self._confirmations.get(channel)) and not confirmation.done():
+                confirmation.set_result(None)
                 continue
-            for inbox in inboxes:
-                inbox.put(None)
+            for listener in list(listeners):
+                listener.put(None)
 
     async def _write(self, link: Any) -> None:
         while True:
@@ -188,13 +155,13 @@ class Line:
                 continue
             self._silent_seconds = 0
             if kind == b"smessage":
-                if inboxes := self._inboxes.get(channel):
+                if listeners := self._listeners.get(channel):
                     try:
                         update = self._decode(rest[0])
                     except ValueError:
                         update = None
-                    for inbox in inboxes:
-                        inbox.put(update)
+                    for listener in list(listeners):
+                        listener.put(update)
             elif kind in (b"ssubscribe", b"sunsubscribe"):
                 if not self._expected or self._expected[0][:2] != (kind, channel):
                     raise ConnectionError("a channel has moved to another node")
@@ -212,9 +179,8 @@ class Line:
             if self._silent_seconds > 1:
                 self._unsent.append(pack(("PING",)))
                 self._posted.set()
-            for inboxes in self._inboxes.values():
-                for inbox in inboxes:
-                    inbox.quiet_seconds += 1
-                    if inbox.quiet_seconds > QUIET_SECONDS:
-                        inbox.quiet_seconds = 0
-                        inbox.put(None)
+            for listener in [each for some in self._listeners.values() for each in some]:
+                listener.quiet_seconds += 1
+                if listener.quiet_seconds > QUIET_SECONDS:
+                    listener.quiet_seconds = 0
+                    listener.put(None)

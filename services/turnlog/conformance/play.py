@@ -69,6 +69,10 @@ def check_folding(game: GameRef) -> None:
             )
             sent = msgspec.json.decode(canonical(view), type=trial.game.view_type)
             expect(sent == view, "a view does not match its declared type")
+            if live.lifecycle.version % 5 == 0:
+                apart = [live.view(viewer) for viewer in (None, *trial.seats)]
+                together = list(live.views((None, *trial.seats)))
+                expect(together == apart, "`views` does not give each viewer's `view`")
             trial.send(seat, command := trial.pick(seat))
             reloaded.play(seat, command)
             expect(reloaded.state == live.state, f"a reloaded state plays {command} differently")

@@ -101,8 +101,8 @@ class Narrator:
         return [sentence for sentence in told if sentence]
 
     def in_words(
-        self, view: Raw, events: Raw, legal: Raw, version: int
-    ) -> tuple[list[str], list[str]]:
+        self, view: Raw, events: Raw, legal: Raw | None, version: int
+    ) -> tuple[list[str], list[str] | None]:
         """What `tell` and `labels` give, straight from an update's JSON."""
         codec = self._codec
         self._look_at(shown := codec.view(view))
@@ -111,7 +111,10 @@ class Narrator:
             told = [sentence for event in typed if (sentence := self._sentence(event, shown))]
         except msgspec.ValidationError:  # Some are of earlier versions, or unknown here.
             told = self.tell(msgspec.json.decode(events), shown)
-        return told, self._front.labels(codec.moves_in(legal), shown)
+        return told, None if legal is None else self._front.labels(codec.moves_in(legal), shown)
+
+    def labels_in(self, view: Raw, legal: Raw) -> list[str]:
+        return self._front.labels(self._codec.moves_in(legal), self._codec.view(view))
 
     def _sentence(self, event: Event, view: Any) -> str | None:
         if type(event) in self._games_own:  # Most are, and `match` would try every case on them.

@@ -2,7 +2,7 @@
 
 import asyncio
 import contextlib
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from datetime import UTC, datetime
 from typing import Literal, NoReturn, cast
 
@@ -59,6 +59,7 @@ class Holder(Struct, frozen=True):
 
 
 STRANGER = Holder()
+Closer = Callable[[DeniedError], object]
 
 
 class WithdrawnError(DeniedError):
@@ -75,7 +76,7 @@ class Access:
         self._settings = settings
         self._provider = Provider.of(settings)
         self._restrictions: Sequence[Restrictions] = ()
-        self._watched: dict[object, tuple[Holder, Callable[[DeniedError], object]]] = {}
+        self._watched: dict[Closer, Holder] = {}
         self._sitters: LRUCache[tuple[str, int], str] = LRUCache(MAX_KNOWN_SEATS)
 
     async def player(self, token: str) -> Holder:
@@ -122,14 +123,12 @@ class Access:
                 raise WithdrawnError("unauthorized", _REVOKED + _NEEDS_IAT * lacks_iat)
         return holder
 
-    @contextlib.contextmanager
-    def watching(self, holder: Holder, close: Callable[[DeniedError], object]) -> Iterator[None]:
+    def watch(self, close: Closer, holder: Holder) -> None:
         """For a socket: call `close`, once, if the holder stops being welcome."""
-        self._watched[key := object()] = (self.check(holder), close)
-        try:
-            yield
-        finally:
-            self._watched.pop(key, None)
+        self._watched[close] = self.check(holder)
+
+    def forget(self, close: Closer) -> None:
+        self._watched.pop(close, None)
 
     async def load(self) -> None:
         """Read every ban and revocation. No token can be checked before this."""
@@ -163,11 +162,11 @@ class Access:
                     self._expel()
 
     def _expel(self) -> None:
-        for key, (holder, close) in list(self._watched.items()):
+        for close, holder in list(self._watched.items()):
             try:
                 self.check(holder)
             except DeniedError as denial:
-                del self._watched[key]
+                self.forget(close)
                 close(denial)
 
     async def _sitter(self, match: str, seat: int) -> str:

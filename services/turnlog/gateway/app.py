@@ -24,6 +24,7 @@ from turnlog.gateway.admission.proxies import behind
 from turnlog.gateway.admission.traced import traced
 from turnlog.gateway.denial import STATUSES, DeniedError, overloaded
 from turnlog.gateway.following.relay import Relay
+from turnlog.gateway.following.websocket import Socket
 from turnlog.gateway.host import Host
 from turnlog.gateway.oidc import Provider
 from turnlog.gateway.routes import openapi
@@ -193,12 +194,7 @@ class Gateway:
         return host
 
     def _listen(self) -> socket.socket:
-        host, port = self._settings.address()
-        family = socket.AF_INET6 if ":" in host else socket.AF_INET
-        try:
-            listener = socket.create_server((host, port), family=family, backlog=2048)
-        except OSError as error:
-            raise TurnlogError(f"cannot listen on {host}:{port}: {error.strerror}") from None
+        listener = self._settings.listen()
         # Closing a connection waits for its reader. This frees the buffers of one that never reads.
         if option := getattr(socket, "TCP_USER_TIMEOUT", None):
             listener.setsockopt(socket.IPPROTO_TCP, option, 2000 * UNREAD_SECONDS)
@@ -216,8 +212,6 @@ class Gateway:
             server_header=False,
             proxy_headers=False,
             timeout_keep_alive=KEEP_ALIVE_SECONDS,
-            ws="websockets-sansio",
-            ws_max_size=BODY_LIMIT,
-            ws_per_message_deflate=False,
+            ws=Socket,
             timeout_graceful_shutdown=2,
         )

@@ -11,12 +11,13 @@ from typing import Any, NamedTuple, NoReturn, cast
 
 import msgspec
 
-from turnlog.client import Client, OverloadedError, RefusedError, Reply
+from turnlog.client import OverloadedError, RefusedError, Reply
 from turnlog.client.forwarder import Forwarder
 from turnlog.gateway.access import STRANGER, Access, Holder
 from turnlog.gateway.admission.limits import Limits
 from turnlog.gateway.denial import DeniedError
 from turnlog.gateway.following.names import Names
+from turnlog.gateway.following.relay import Relay
 from turnlog.gateway.following.wording import Wording
 from turnlog.gateway.messages import Created, Joining, Move, NewMatch, Seated
 from turnlog.gateway.settings import GatewaySettings
@@ -46,7 +47,7 @@ class Quota(NamedTuple):
 
 
 class Host:
-    def __init__(self, client: Client, state: GatewayState, settings: GatewaySettings) -> None:
+    def __init__(self, client: Relay, state: GatewayState, settings: GatewaySettings) -> None:
         self.client = client
         self.forwarder: Forwarder | None = None
         """Serves the routes under /api/backend, if they are on."""
@@ -162,10 +163,7 @@ class Host:
         )
 
     async def move(self, match: str, holder: Holder, move: Move, address: str) -> Reply:
-        if (seat := holder.seat) is None:
-            raise DeniedError("unauthorized", "A command needs a seat token.")
-        if move.command.get("type") in BACK_END_COMMANDS:
-            raise DeniedError("forbidden", f"{move.command['type']} cannot be sent from here.")
+        seat = seat_for(holder, move)
         sending = functools.partial(
             self.client.send, match, move.command, seat=seat, id=move.id, expect=move.expect
         )
@@ -235,6 +233,15 @@ class Host:
         if reply.ok and age < COUNTED_SECONDS:
             return reply.result is not None
         return age > CREATING_SECONDS
+
+
+def seat_for(holder: Holder, move: Move) -> int:
+    """The seat that a move is sent as. Raises if the holder may not send it."""
+    if holder.seat is None:
+        raise DeniedError("unauthorized", "A command needs a seat token.")
+    if move.command.get("type") in BACK_END_COMMANDS:
+        raise DeniedError("forbidden", f"{move.command['type']} cannot be sent from here.")
+    return holder.seat
 
 
 def _first_event(reply: Reply) -> Any:

@@ -1,5 +1,6 @@
 """What browsers send to the gateway, and what is its own in the answers."""
 
+from collections.abc import Sequence
 from typing import Annotated, Any
 
 from msgspec import Meta, Struct, field
@@ -72,7 +73,24 @@ class Follow(Data, frozen=True, tag="follow"):
     views: bool = True
     """Without views, updates carry only public events."""
     words: bool = True
-    """Whether views come with `names`, `told` and `labels`."""
+    """Whether views come with `names` and `told`."""
+    labels: bool = True
+    """Whether words include `labels`. If not, the socket can ask for some with `label`."""
+
+
+class AskLabels(Data, frozen=True, tag="label"):
+    """Asks for the labels of some of the legal moves in the update that has this version."""
+
+    version: Count
+    choices: tuple[Count, ...]
+    """Places in `legal`."""
+
+
+class Labels(Struct, tag="labels"):
+    version: int
+    choices: Sequence[int]
+    labels: list[str] | None
+    """Null if a later update has been sent, or if there are no such choices."""
 
 
 class FollowMe(Data, frozen=True, tag="follow_me"):

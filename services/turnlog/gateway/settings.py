@@ -1,5 +1,6 @@
 """The gateway's settings and limits."""
 
+import socket
 from dataclasses import dataclass, field
 from ipaddress import ip_network
 from typing import Annotated
@@ -18,6 +19,8 @@ USUAL_ADDRESS = "127.0.0.1:8390"
 class GatewaySettings:
     http: str | None = None
     """HOST:PORT to listen on. By default 127.0.0.1:8390."""
+    share_port: bool = False
+    """Let several gateways on one machine listen there. The system shares the callers out."""
     allowed_hosts: str | None = None
     """Names, besides loopback's, by which browsers may reach it, with commas between."""
     allowed_origins: str | None = None
@@ -52,14 +55,22 @@ class GatewaySettings:
     """New seeks and changes of name or deck that one address's players may make in a day."""
     sockets_per_address: Positive = 150
     """Open sockets from one address."""
-    sockets: Positive = 5000
-    """Open sockets in all."""
+    sockets: Positive = 20_000
+    """Open sockets in all. The system's limit on a process's open files may allow fewer."""
 
     def has_guests(self) -> bool:
         return bool(self.guests_per_address) and not self.require_sign_in
 
     def address(self) -> tuple[str, int]:
         return host_and_port(self.http or USUAL_ADDRESS, "--http")
+
+    def listen(self) -> socket.socket:
+        host, port = self.address()
+        family = socket.AF_INET6 if ":" in host else socket.AF_INET
+        try:
+            return socket.create_server((host, port), family=family, reuse_port=self.share_port)
+        except OSError as error:
+            raise TurnlogError(f"cannot listen on {host}:{port}: {error.strerror}") from None
 
     def proxies(self) -> list[str]:
         """A host's name is refused, because the server would take it and then trust nobody."""

@@ -9,6 +9,7 @@ from turnlog_domain.kernel import Event, Viewer
 from turnlog_domain.kernel.match.aggregate import seen
 
 encode = msgspec.json.Encoder().encode
+_encode_lines = msgspec.json.Encoder().encode_lines
 
 
 def encoded(value: object) -> Raw:
@@ -17,9 +18,8 @@ def encoded(value: object) -> Raw:
 
 def with_versions(commits: Iterable[tuple[int, Iterable[Event]]], viewer: Viewer) -> Raw:
     """The events of some commits as a viewer sees them, each with its commit's `version`."""
-    events = [
-        b'%b,"version":%d}' % (encode(event)[:-1], version)
+    lines = [
+        _encode_lines(seen(events, viewer)).replace(b"}\n", b',"version":%d},' % version)
         for version, events in commits
-        for event in seen(events, viewer)
     ]
-    return Raw(b"[%b]" % b",".join(events))
+    return Raw(b"[%b]" % b"".join(lines)[:-1])

@@ -11,7 +11,7 @@ from turnlog.runtime.guard import OverrunError, guarded
 from turnlog.store.errors import is_items_fault
 from turnlog.store.logs.unit_of_work import UnitOfWork
 from turnlog.store.queues.listeners import Listeners
-from turnlog_domain.aggregates import Decision, TimerKind
+from turnlog_domain.aggregates import Audience, Decision, Reply, TimerKind
 from turnlog_domain.aggregates.effects import KeepNote
 from turnlog_domain.kernel import Refusal
 from turnlog_domain.kernel.match.committing import Submission
@@ -27,6 +27,9 @@ class Writer:
         self._moment = moment
         self.changed: dict[Hosted, int] = {}
         """The aggregates that need writing, each with any time that its timer was put off until."""
+        self._updates: list[tuple[str, Audience, Reply]] = []
+        self._movers: dict[tuple[Hosted, int | None, str | None], Reply] = {}
+        """By aggregate, seat and id, the update that a command's own seat is to get."""
 
     def record(
         self, hosted: Hosted, submission: Submission, decision: Decision, previous: str
@@ -41,7 +44,14 @@ class Writer:
             hosted.tail.append(decision.line)
             hosted.accepted[id_key(submission.seat, submission.id)] = hosted.aggregate.version
             if hosted.audiences:
-                self._push(hosted, decision, previous)
+                self._push(hosted, submission, decision, previous)
+
+    def reply_by_update(self, hosted: Hosted, seat: int | None, reply: Reply) -> bool:
+        """Put a new commit's reply in its seat's update, if there is one."""
+        update = self._movers.pop((hosted, seat, reply.id), None) if reply.ok else None
+        if update:
+            update.id, update.replied = reply.id, reply.events
+        return bool(update)
 
     def remember(self, hosted: Hosted, outcome: Outcome) -> None:
         hosted.remember(outcome)
@@ -75,7 +85,9 @@ class Writer:
         self._work.set_aside(hosted.stream, report("worker", hosted.stream, cause))
 
     def close(self) -> None:
-        """Add what is written once for each aggregate: its commits, its snapshot and its timer."""
+        """Add the updates, and for each aggregate its commits, its snapshot and its timer."""
+        for stream, audience, update in self._updates:
+            self._work.push(stream, audience, encode(update))
         for hosted, put_off_until in self.changed.items():
             self._work.expect(hosted.stream, hosted.stored_head)
             if hosted.tail:
@@ -107,21 +119,28 @@ class Writer:
             self._work.set_timer(new.kind, hosted.stream, max(new.due, not_before))
         hosted.timer = new
 
-    def _push(self, hosted: Hosted, decision: Decision, previous: str) -> None:
-        """Send a commit's update to each audience that someone is listening for."""
+    def _push(self, hosted: Hosted, submission: Submission, decision: Decision, prev: str) -> None:
+        """Make a commit's update for each audience that someone is listening for."""
+        aggregate, shown = hosted.aggregate, []
+        commit, made = [(aggregate.version, decision.events)], []
         for audience in hosted.audiences or ():
-            seat = audience if isinstance(audience, int) else None
-            update = hosted.aggregate.reply(None, seat)
-            update.prev = previous or None
-            try:
-                with guarded():
-                    update.events = with_versions([(update.version, decision.events)], seat)
-                    if audience != "public":
-                        hosted.aggregate.show(update, self._moment.now)
-            except Exception as error:  # Without `prev` it shows a gap, and Observe then says why.
-                self.fault(hosted, error)
-                update.prev = None
-            self._work.push(hosted.stream, audience, encode(update))
+            update = aggregate.reply(None, seat := audience if type(audience) is int else None)
+            made.append((seat, update))
+            self._updates.append((hosted.stream, audience, update))
+            if audience != "public":
+                shown.append(update)
+        try:
+            with guarded():
+                for seat, update in made:
+                    update.events = with_versions(commit, seat)
+                aggregate.show_all(shown, self._moment.now)
+        except Exception as error:  # Without `prev` they show a gap, and Observe then says why.
+            self.fault(hosted, error)
+            return
+        for seat, update in made:
+            update.prev = prev or None
+            if seat is not None and seat == submission.seat:
+                self._movers[hosted, seat, submission.id] = update
 
 
 def find_listeners(listeners: Listeners, aggregates: Iterable[Hosted]) -> None:

@@ -15,7 +15,7 @@ from turnlog.roles.projector import ratings
 from turnlog.runtime.faults import blame
 from turnlog.runtime.settings import Place
 from turnlog.store.archive.logs import UPGRADED, Copy, Tip
-from turnlog.store.archive.read_models import Generation
+from turnlog.store.archive.read_models import Generation, Step
 from turnlog.store.errors import HaltedError, is_items_fault
 from turnlog.store.operations.layout_one import LayoutOne, counter_in, read_file
 from turnlog.store.operations.recorder import Recorder
@@ -97,7 +97,7 @@ class Upgrade:
             for shard, keys in enumerate(partitions):
                 self._copy_tables(copy, shard, keys, label, advance)
                 reached = checkpoints[shard].get(label, 0)
-                models.write(shard, {copy: Writes()}, {copy: 0}, reached)
+                models.write([Step(shard, {copy: Writes()}, {copy: 0}, reached)])
             is_serving = not version or self._old.serving(name) == copy.version
             models.serve(copy, "serving" if is_serving else "catching up")
 
@@ -120,7 +120,7 @@ class Upgrade:
                     advance(len(page))
                 else:
                     writes.rows[kind] |= page
-                self._store.archive.models.write(shard, {copy: writes}, {copy: 0}, 0)
+                self._store.archive.models.write([Step(shard, {copy: writes}, {copy: 0}, 0)])
 
     def _move_files(self, places: dict[str, str], folders: Sequence[str]) -> None:
         """Redis lets go of a match only once its log has been audited, stored and read back.

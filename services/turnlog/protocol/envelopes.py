@@ -35,6 +35,7 @@ class Inbound(Data, frozen=True):
     expect: Count | None = None
     reply_to: Name | None = None
     observe: bool = False
+    by_update: bool = False
     actor: Label | None = None
     traceparent: Label | None = None
     via: Via | None = None
@@ -69,7 +70,7 @@ def envelope_for(stream: str, **fields: object) -> bytes:
 
 def envelope_type(kind: type[Aggregate], command: Any) -> type[msgspec.Struct]:
     """What senders may put in an envelope for one kind, for the schemas."""
-    of_seats = () if kind.has_seats else ("seat", "expect", "holder")
+    of_seats = () if kind.has_seats else ("seat", "expect", "holder", "by_update")
     left_out = ("id", "command", "via", "timer", *of_seats)
     optional = (each for each in msgspec.structs.fields(Inbound) if each.name not in left_out)
     fields: list[Any] = [("id", Name), (kind.field, kind.id_type), ("command", command)]

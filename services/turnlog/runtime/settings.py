@@ -55,7 +55,7 @@ class Settings(Location):
     replicas: Annotated[int, Parameter(validator=validators.Number(gte=0))] | None = None
     """How many replicas must hold a commit before it is shown. By default one, if any is connected.
     A number above 0 is stored for every role; 0 clears that, and makes this process never wait."""
-    cache_matches: Positive = 4000
+    cache_matches: Positive = 12_000
     """How many matches a worker or a projector keeps in memory."""
     feed_entries: Positive = 10_000
     """How many entries each partition's feed keeps."""

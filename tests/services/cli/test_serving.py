@@ -186,3 +186,19 @@ def test_a_password_that_needs_encoding_gets_a_hint_and_is_not_shown(command, pa
     done = turnlog(command, "--redis", url)
     assert (done.returncode, "percent-encode" in done.stderr) == (2, True)
     assert "hush" not in done.stderr
+
+
+@pytest.mark.full
+def test_serve_runs_several_workers_and_gateways_and_shares_its_port_with_no_other(tmp_path):
+    flags = ("serve", "--json", "--workers=2", "--gateways=2", f"--http=127.0.0.1:{free_port()}")
+    with Process(tmp_path / "log", *flags, "--data", tmp_path / "data") as serve:
+        address = serve.announcement()["http"]
+        roles = [each.cmdline()[-1] for each in psutil.Process(serve.pid).children()]
+        assert (roles.count("worker"), roles.count("gateway")) == (2, 2)
+        until(lambda: serve.said().count("gateway") >= 2)
+        for _ in range(10):  # Each request is a new connection, to either copy.
+            made = httpx.post(f"{address}/api/matches", json={"game": "tiles", "seats": [{}, {}]})
+            joining = {"invitation": made.json()["invitations"][0]}
+            path = f"{address}/api/matches/{made.json()['match']}/join"
+            assert httpx.post(path, json=joining).is_success
+        assert "cannot listen" in turnlog(*flags, "--data", tmp_path / "other").stderr

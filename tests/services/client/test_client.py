@@ -6,7 +6,8 @@ import pytest
 from tests.support.servers import Server
 from tests.support.service import Service
 from tests.support.waiting import until
-from turnlog.client import BlockingClient, Client, requests, subscriber
+from turnlog.client import BlockingClient, Client, requests
+from turnlog.client.follower import Follower
 from turnlog.errors import TurnlogError
 from turnlog.roles.worker import Worker
 
@@ -38,9 +39,9 @@ async def test_a_namespace_that_was_never_set_up_is_named(server):
 
 @pytest.mark.parametrize("views", [True, False])
 async def test_following_gives_every_event_once_even_across_gaps(service, monkeypatch, views):
-    put = subscriber.Inbox.put
+    put = Follower.put
     lossy = lambda self, update: (update and update.version == 5) or put(self, update)  # noqa: E731
-    monkeypatch.setattr(subscriber.Inbox, "put", lossy)
+    monkeypatch.setattr(Follower, "put", lossy)
     async with Client(service.url, namespace=service.namespace) as client:
         await client.create("m", "tiles")
         updates = client.follow("m", views=views)

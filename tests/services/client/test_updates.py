@@ -11,7 +11,7 @@ from tests.support.service import Service
 from tests.support.waiting import until
 from turnlog.client import BlockingClient, Client
 from turnlog.roles.worker import Worker
-from turnlog_domain.matches.hosted import HostedMatch
+from turnlog_domain.kernel.match.aggregate import Match
 
 KEEP = {"type": "KeepHand"}
 
@@ -19,8 +19,8 @@ KEEP = {"type": "KeepHand"}
 @pytest.fixture
 def counted(monkeypatch):
     """The seat of each view that the worker builds."""
-    built, show = [], HostedMatch.show
-    monkeypatch.setattr(HostedMatch, "show", lambda *a: built.append(a[1].seat) or show(*a))
+    built, views = [], Match.views
+    monkeypatch.setattr(Match, "views", lambda *a: built.extend(a[1]) or views(*a))
     return built
 
 

@@ -12,7 +12,7 @@ from tests.support.waiting import until
 from turnlog.client.backlog import Backlog
 from turnlog.fronts import front_for
 from turnlog.gateway.admission import limits
-from turnlog.gateway.following import sockets
+from turnlog.gateway.following import websocket
 from turnlog.runtime import metrics
 
 KEEP = {"command": {"type": "KeepHand"}}
@@ -194,7 +194,7 @@ def test_a_dropped_socket_resumes_from_its_version_and_misses_nothing(gateway, s
 
 
 def test_a_slow_reader_is_dropped_and_holds_up_no_one(gateway, monkeypatch):
-    monkeypatch.setattr(sockets, "SLOW_READER_SECONDS", 0.5)
+    monkeypatch.setattr(websocket, "SLOW_READER_SECONDS", 0.5)
     http = gateway(requests_per_second=100_000)
     path, tokens = seated(http)
     narrow = socket.socket()

@@ -14,6 +14,7 @@ from turnlog.client import RefusedError
 from turnlog.errors import TurnlogError
 from turnlog.launch.embedded import free_port
 from turnlog.store.archive import read_models
+from turnlog.store.archive.read_models import Step
 from turnlog.store.archive.sql import Sql
 from turnlog.store.errors import ArchiveAwayError
 from turnlog_projections import Writes
@@ -117,6 +118,6 @@ def test_a_write_that_overlaps_a_rebuilds_end_leaves_nothing_of_the_old_generati
             )
 
         monkeypatch.setattr(read_models, "_write", swap_meanwhile)
-        assert models.write(0, {old: Writes()}, {old: 0}, 1)
+        assert models.write([Step(0, {old: Writes()}, {old: 0}, 1)])
         swaps[0].result()
         assert old.checkpoint not in models.positions()

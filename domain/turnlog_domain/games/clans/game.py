@@ -11,7 +11,7 @@ from turnlog_domain.games.clans.rules import elimination, ending, flow, opening
 from turnlog_domain.games.clans.scenarios import position
 from turnlog_domain.games.clans.state import State
 from turnlog_domain.games.clans.versions import VERSIONS
-from turnlog_domain.games.clans.view import View, view
+from turnlog_domain.games.clans.view import View, view, views
 from turnlog_domain.kernel import Clock, Game
 from turnlog_domain.kernel.contract.game import Fielded
 
@@ -41,6 +41,7 @@ class Clans(Game[State]):
     points = staticmethod(ending.points)
     outcome = staticmethod(ending.outcome)
     view = staticmethod(view)
+    views = staticmethod(views)
     redeal = staticmethod(hidden.redeal)
     retire = staticmethod(elimination.retire)
     arrange = staticmethod(position.arrange)

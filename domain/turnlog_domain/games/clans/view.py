@@ -1,5 +1,9 @@
 """What one viewer may see: the revealed map, every group, and its own faction's traits (C3, C7)."""
 
+from collections.abc import Sequence
+
+from msgspec import structs
+
 from turnlog_domain.games.clans.board import BUILDINGS, SIZE, Building, Cell, TileKind
 from turnlog_domain.games.clans.content import faces
 from turnlog_domain.games.clans.content.shape import RECRUITS, Kind, Trait
@@ -115,6 +119,14 @@ def view(state: State, viewer: Viewer) -> View:
         own=None if viewer is None else _own(state, viewer),
         catalogue=state.content.catalogue,
     )
+
+
+def views(state: State, viewers: Sequence[Viewer]) -> list[View]:
+    public = view(state, None)
+    return [
+        public if seat is None else structs.replace(public, seat=seat, own=_own(state, seat))
+        for seat in viewers
+    ]
 
 
 def _group(state: State, group: Group) -> GroupView:

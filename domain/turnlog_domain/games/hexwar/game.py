@@ -10,7 +10,7 @@ from turnlog_domain.games.hexwar.rules import ending, flow, opening
 from turnlog_domain.games.hexwar.scenarios import position
 from turnlog_domain.games.hexwar.state import State
 from turnlog_domain.games.hexwar.versions import VERSIONS
-from turnlog_domain.games.hexwar.view import View, view
+from turnlog_domain.games.hexwar.view import View, view, views
 from turnlog_domain.kernel import Clock, Dice, Fault, Game, Listing, Roster, Viewer
 from turnlog_domain.kernel.contract.game import Fielded, TrialSetup
 
@@ -39,6 +39,7 @@ class Hexwar(Game[State]):
     points = staticmethod(ending.points)
     outcome = staticmethod(ending.outcome)
     view = staticmethod(view)
+    views = staticmethod(views)
     arrange = staticmethod(position.arrange)
 
     def trials(self) -> Iterable[TrialSetup]:

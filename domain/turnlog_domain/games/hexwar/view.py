@@ -1,5 +1,9 @@
 """The position as every viewer sees it: a battle has no secrets (H25)."""
 
+from collections.abc import Sequence
+
+from msgspec import structs
+
 from turnlog_domain.games.hexwar.board.hexes import Facing, Hex
 from turnlog_domain.games.hexwar.board.terrain import LEGEND, Map, Terrain
 from turnlog_domain.games.hexwar.content.faces import ProfileFace, SkillFace, SpellFace
@@ -84,6 +88,11 @@ def view(state: State, viewer: Viewer) -> View:
         profiles=profiles,
         spells={name: content.spell_faces[name] for name in spells},
     )
+
+
+def views(state: State, viewers: Sequence[Viewer]) -> list[View]:
+    public = view(state, None)
+    return [structs.replace(public, seat=viewer) for viewer in viewers]
 
 
 def _army(state: State, seat: int) -> ArmyView:

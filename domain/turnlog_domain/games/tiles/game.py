@@ -15,7 +15,7 @@ from turnlog_domain.games.tiles.rules import ending, flow, opening
 from turnlog_domain.games.tiles.scenarios import position
 from turnlog_domain.games.tiles.state import Player, State
 from turnlog_domain.games.tiles.versions import VERSIONS
-from turnlog_domain.games.tiles.view import View, view
+from turnlog_domain.games.tiles.view import View, view, views
 from turnlog_domain.kernel import Clock, Fault, Game, Table
 from turnlog_domain.kernel.contract.game import Fielded, TrialSetup
 
@@ -48,6 +48,7 @@ class Tiles(Game[State]):
     points = staticmethod(ending.half_points)
     outcome = staticmethod(ending.outcome)
     view = staticmethod(view)
+    views = staticmethod(views)
     redeal = staticmethod(hidden.redeal)
     arrange = staticmethod(position.arrange)
 

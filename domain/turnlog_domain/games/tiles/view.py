@@ -1,6 +1,9 @@
 """What one viewer may see of the position (T12, T15, T20)."""
 
+from collections.abc import Sequence
 from typing import Literal
+
+from msgspec import structs
 
 from turnlog_domain.games.tiles.board import SIDES, Cell, Edge, Mode, Sides
 from turnlog_domain.games.tiles.content.cards import Kind
@@ -79,6 +82,19 @@ def view(state: State, viewer: Viewer) -> View:
         pull=tuple(turn.pull(state)),
         over=ending.reason(state) is not None,
     )
+
+
+def views(state: State, viewers: Sequence[Viewer]) -> list[View]:
+    """A seat sees what a spectator does, and also its hand and its own face-down cards."""
+    public = view(state, None)
+    if any(tile.face_down for tile in public.board):
+        return [view(state, viewer) for viewer in viewers]
+    return [
+        public
+        if seat is None
+        else structs.replace(public, seat=seat, hand=tuple(map(face, state.players[seat].hand)))
+        for seat in viewers
+    ]
 
 
 def _player(state: State, seat: int, player: Player) -> PlayerView:

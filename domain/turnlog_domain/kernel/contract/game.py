@@ -163,6 +163,16 @@ class Game(ABC, Generic[S]):
     def view(self, state: S, viewer: Viewer) -> Data:
         """What the viewer may see, built up from what is allowed."""
 
+    def views(self, state: S, viewers: Sequence[Viewer]) -> Sequence[Data]:
+        """Each viewer's `view`. Override it to build once what they all see, for speed."""
+        return [self.view(state, viewer) for viewer in viewers]
+
+    def __init_subclass__(cls) -> None:
+        """A game that changes another's `view` must not inherit a `views` that goes round it."""
+        super().__init_subclass__()
+        if "view" in vars(cls) and "views" not in vars(cls):
+            cls.views = Game.views  # type: ignore[method-assign]
+
     @abstractmethod
     def redeal(self, state: S, viewer: Viewer, dice: Dice) -> None:
         """Change, in place, everything that the viewer may not know, and nothing else.

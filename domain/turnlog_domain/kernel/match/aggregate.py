@@ -130,17 +130,21 @@ class Match(BareMatch, Generic[S]):
             self.state = self.game.initial(self.setup())
 
     def apply(self, commits: Iterable[Commit[Command, Event]]) -> None:
-        handlers: dict[type[Event], Any] = self.game.fold.handlers
         for commit in commits:
-            for event in commit.events:
-                if (kind := type(event)) in handlers:
-                    handlers[kind](self.state, event)
-                else:
-                    self.evolve(event)
-            self.lifecycle.close(commit, commit.head, len(_encode(commit)))
+            self._apply(commit, len(_encode(commit)))
 
     def read(self, lines: Iterable[bytes]) -> None:
-        self.apply(map(self.codec.commit, lines))
+        for line in lines:
+            self._apply(self.codec.commit(line), len(line))
+
+    def _apply(self, commit: Commit[Command, Event], length: int) -> None:
+        handlers: dict[type[Event], Any] = self.game.fold.handlers
+        for event in commit.events:
+            if (kind := type(event)) in handlers:
+                handlers[kind](self.state, event)
+            else:
+                self.evolve(event)
+        self.lifecycle.close(commit, commit.head, length)
 
     def table(self) -> Table[S]:
         """The started game, with the dice of the next commit."""
@@ -153,6 +157,11 @@ class Match(BareMatch, Generic[S]):
 
     def view(self, viewer: Viewer) -> Data | None:
         return None if self.state is None else self.game.view(self.state, viewer)
+
+    def views(self, viewers: Sequence[Viewer]) -> Sequence[Data | None]:
+        if len(viewers) == 1 or self.state is None:
+            return [self.view(viewer) for viewer in viewers]
+        return self.game.views(self.state, viewers)
 
     def ask(self, viewer: Viewer) -> tuple[str | None, list[Command]]:
         """What the viewer is being asked, and its legal answers."""

@@ -10,6 +10,7 @@ import tempfile
 import time
 from collections.abc import Mapping
 from http.client import HTTPConnection
+from typing import NamedTuple
 
 from prometheus_client import CollectorRegistry, multiprocess
 
@@ -24,7 +25,7 @@ from turnlog.launch.process import stop_signal
 from turnlog.launch.roles import StoppedError, open_store
 from turnlog.runtime import logs, metrics
 from turnlog.runtime.logs import log
-from turnlog.runtime.settings import Settings
+from turnlog.runtime.settings import Positive, Settings
 from turnlog.store.errors import STORE_ERRORS, OutdatedError
 from turnlog.store.operations.status import status_of
 from turnlog.store.server.urls import without_password
@@ -32,11 +33,15 @@ from turnlog.store.store import Store
 
 ROLES = ("worker", "effects", "projector", "bots", "matchmaker", "archive", "gateway")
 BAD_USAGE = 2
+CORES_PER_COPY = 3
+"""A busy worker and a busy gateway need a core each, and about one more for Redis and the rest."""
 
 
 def serve(
     *,
     json: bool = False,
+    workers: Positive | None = None,
+    gateways: Positive | None = None,
     settings: Settings = Settings(),  # noqa: B008
     web: GatewaySettings = GatewaySettings(),  # noqa: B008
 ) -> None:
@@ -46,6 +51,10 @@ def serve(
     ----------
     json
         Say where to connect as one line of JSON, which holds the embedded server's password.
+    workers
+        How many to run. By default one for every three cores, up to one for each partition.
+    gateways
+        How many to run, on the one port. By default as many as there would be workers.
     """
     logs.configure(settings.log_level)
     stop = stop_signal()
@@ -72,7 +81,15 @@ def serve(
             counts = exits.enter_context(tempfile.TemporaryDirectory(prefix="turnlog-metrics-"))
             multiprocess.MultiProcessCollector(registry, counts)  # type: ignore[no-untyped-call]
             registry.register(StatusGauges(store))
-        crew = Crew(_variables(shared) | _variables(web), server, counts)
+        copies = min(max(1, (os.cpu_count() or 1) // CORES_PER_COPY), len(store.partitions))
+        sizes = dict.fromkeys(ROLES, 1) | {
+            "worker": workers or copies,
+            "gateway": gateways or copies,
+        }
+        if sizes["gateway"] > 1:
+            web.listen().close()  # Or our gateways would share the port with another service's.
+            web = dataclasses.replace(web, share_port=True)
+        crew = Crew(sizes, _variables(shared) | _variables(web), server, counts)
         exits.callback(crew.stop)
         exits.enter_context(metrics.serving(settings.metrics, crew.problem, registry))
         while not stop.wait(0.05) and not _ready(store, web):
@@ -83,28 +100,39 @@ def serve(
             crew.keep_up()
 
 
+class Member(NamedTuple):
+    role: str
+    copy: int
+
+
 class Crew:
     """The roles' processes. One that dies is started again."""
 
     def __init__(
-        self, variables: Mapping[str, str], server: Embedded | None, counts: str | None
+        self,
+        sizes: Mapping[str, int],
+        variables: Mapping[str, str],
+        server: Embedded | None,
+        counts: str | None,
     ) -> None:
         """Given a folder for `counts`, the roles keep their metrics there and serve /health."""
         inherited = {k: v for k, v in os.environ.items() if not k.startswith("TURNLOG_")}
         self._environment = inherited | dict(variables)
         self._server = server
         self._counts = counts
-        self._health_ports: dict[str, int] = {}
-        self._processes: dict[str, subprocess.Popen[bytes]] = {}
-        self._started: dict[str, float] = {}
+        self._members = [Member(role, n) for role, size in sizes.items() for n in range(size)]
+        self._health_ports: dict[Member, int] = {}
+        self._processes: dict[Member, subprocess.Popen[bytes]] = {}
+        self._started: dict[Member, float] = {}
 
     def keep_up(self) -> None:
         if self._server and self._server.process.poll() is not None:
             log.error("the embedded server died, and is started again")
             self._server.start()
-        for role in ROLES:
-            if process := self._processes.get(role):
-                if process.poll() is None or time.monotonic() - self._started[role] < 1:
+        for member in self._members:
+            role = member.role
+            if process := self._processes.get(member):
+                if process.poll() is None or time.monotonic() - self._started[member] < 1:
                     continue
                 if process.returncode == BAD_USAGE:
                     raise TurnlogError(f"the {role} cannot run")
@@ -112,23 +140,24 @@ class Crew:
                 children.stop([process])
                 if self._counts:
                     multiprocess.mark_process_dead(process.pid, self._counts)  # type: ignore[no-untyped-call]
-            self._start(role)
+            self._start(member)
 
-    def _start(self, role: str) -> None:
+    def _start(self, member: Member) -> None:
+        role = member.role
         may_seal = role == "worker"
         environment = {
             k: v for k, v in self._environment.items() if may_seal or "_SEAL_KEY" not in k
         }
         if self._counts:
-            self._health_ports[role] = port = free_port()
+            self._health_ports[member] = port = free_port()
             environment["TURNLOG_METRICS"] = f"127.0.0.1:{port}"
             environment["PROMETHEUS_MULTIPROC_DIR"] = self._counts
         command = [sys.executable, "-P", "-m", "turnlog", role]
-        self._processes[role] = children.spawn(command, env=environment)
-        self._started[role] = time.monotonic()
+        self._processes[member] = children.spawn(command, env=environment)
+        self._started[member] = time.monotonic()
 
     def problem(self) -> str | None:
-        for role, port in list(self._health_ports.items()):
+        for (role, _), port in list(self._health_ports.items()):
             with contextlib.closing(HTTPConnection("127.0.0.1", port, timeout=2)) as probe:
                 try:
                     probe.request("GET", "/health")

@@ -4,7 +4,7 @@ import asyncio
 import contextlib
 import time
 from collections import Counter
-from collections.abc import AsyncIterator, Callable, Hashable, Iterator
+from collections.abc import AsyncIterator, Callable, Hashable
 from contextvars import ContextVar
 from weakref import WeakValueDictionary
 
@@ -30,6 +30,7 @@ FILE_COST = 0.4
 BYTES_PER_REQUEST = 1024
 LOG_BYTES_PER_REQUEST = 64 * 1024
 COMMITS_PER_REQUEST = 50
+LABELS_PER_REQUEST = 100
 
 bearer: ContextVar[str | None] = ContextVar("bearer", default=None)
 """The token that the current request or socket presents. It need not be verified to be counted
@@ -40,19 +41,55 @@ class Allowance:
     """Each caller earns `rate` units a second, and may save up `seconds` of them."""
 
     def __init__(self, rate: float, seconds: float, refusal: str) -> None:
-        self._rate = rate
-        self._seconds = seconds
-        self._refusal = refusal
-        self._paid_until: LRUCache[Hashable, float] = LRUCache(MAX_CALLERS)
+        self.rate = rate
+        self.seconds = seconds
+        self.refusal = refusal
+        self._balances: LRUCache[Hashable, Balance] = LRUCache(MAX_CALLERS)
 
-    def check(self, caller: Hashable) -> None:
-        if (wait := self._paid_until.get(caller, 0) - time.monotonic() - self._seconds) > 0:
-            raise DeniedError("rate_limited", self._refusal, seconds=wait)
+    def of(self, caller: Hashable) -> "Balance":
+        if (balance := self._balances.get(caller)) is None:
+            balance = self._balances[caller] = Balance(self)
+        return balance
 
-    def charge(self, caller: Hashable, units: float) -> None:
+
+class Balance:
+    __slots__ = ("_allowance", "_paid_until")
+
+    def __init__(self, allowance: Allowance) -> None:
+        self._allowance = allowance
+        self._paid_until = 0.0
+
+    def wait(self) -> float:
+        """The seconds until it is out of debt."""
+        return self._paid_until - time.monotonic() - self._allowance.seconds
+
+    def check(self) -> None:
+        if (wait := self.wait()) > 0:
+            raise DeniedError("rate_limited", self._allowance.refusal, seconds=wait)
+
+    def charge(self, units: float) -> None:
         """A caller may go into debt, and is then refused until it has paid."""
-        paid_until = max(self._paid_until.get(caller, 0), time.monotonic())
-        self._paid_until[caller] = paid_until + units / self._rate
+        self._paid_until = max(self._paid_until, time.monotonic()) + units / self._allowance.rate
+
+
+class Account(tuple[Balance, ...]):
+    """The balances that one caller's requests are charged to."""
+
+    __slots__ = ()
+
+    def spend(self, requests: float = 1) -> None:
+        """Admit a request and charge for it."""
+        for balance in self:
+            balance.check()
+        self.charge(requests)
+
+    def wait(self) -> float:
+        return max(balance.wait() for balance in self)
+
+    def charge(self, requests: float) -> None:
+        """Add a cost that shows only once the request has been admitted."""
+        for balance in self:
+            balance.charge(requests)
 
 
 class Limits:
@@ -78,23 +115,20 @@ class Limits:
         self._sockets: Counter[str] = Counter()
         self._all_sockets = 0
 
+    def account(self, address: str, token: str | None) -> Account:
+        """One token cannot use up its whole address's share."""
+        tokens = [self._tokens.of(hash(token))] if token else []
+        return Account([self._addresses.of(address), *tokens])
+
     def spend(self, address: str, requests: float = 1) -> None:
-        """Admit a request and charge for it. One token cannot use up its whole address's share."""
-        self._addresses.check(address)
-        if token := bearer.get():
-            self._tokens.check(hash(token))
-        self.charge(address, requests)
+        self.account(address, bearer.get()).spend(requests)
 
     def charge(self, address: str, requests: float) -> None:
-        """Add a cost that shows only once the request has been admitted."""
-        self._addresses.charge(address, requests)
-        if token := bearer.get():
-            self._tokens.charge(hash(token), requests)
+        self.account(address, bearer.get()).charge(requests)
 
     def spend_on_file(self, address: str) -> None:
         """The web app's files are counted apart, so that loading it never holds up a move."""
-        self._files.check(address)
-        self._files.charge(address, 1)
+        Account([self._files.of(address)]).spend()
 
     @contextlib.asynccontextmanager
     async def reading(self, address: str) -> AsyncIterator[Callable[[int], None]]:
@@ -109,17 +143,15 @@ class Limits:
             self.spend(address, 0)
             yield lambda commits: self.charge(address, commits / COMMITS_PER_REQUEST)
 
-    @contextlib.contextmanager
-    def socket(self, address: str) -> Iterator[None]:
+    def open_socket(self, address: str) -> None:
         if self._all_sockets >= self._settings.sockets:
             raise DeniedError("unavailable", f"All {self._settings.sockets} sockets are in use.")
         if self._sockets[address] >= (most := self._settings.sockets_per_address):
             raise DeniedError("rate_limited", f"The limit is {most} sockets from one address.")
         self._count(address, 1)
-        try:
-            yield
-        finally:
-            self._count(address, -1)
+
+    def close_socket(self, address: str) -> None:
+        self._count(address, -1)
 
     def _count(self, address: str, change: int) -> None:
         self._all_sockets += change

@@ -64,7 +64,13 @@ class Called:
         self._names = names
         self._held: dict[str, Name] = {}
 
-    async def at(self, places: Iterable[Place]) -> dict[str, str]:
-        if new := [each.player for each in places if each.player and each.player not in self._held]:
-            self._held |= await self._names.hold(new)
+    def known_at(self, places: Iterable[Place]) -> dict[str, str] | None:
+        """The names by player, or None if some must first be looked up."""
+        for place in places:
+            if place.player and place.player not in self._held:
+                return None
         return {player: name.text for player, name in self._held.items()}
+
+    async def look_up(self, places: Iterable[Place]) -> None:
+        new = [each.player for each in places if each.player and each.player not in self._held]
+        self._held |= await self._names.hold(new)

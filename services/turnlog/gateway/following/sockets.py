@@ -1,180 +1,275 @@
-"""A WebSocket that follows a player, or one match at a time and takes its seat's commands."""
+"""A socket's session: it follows a player, or one match at a time and takes its seat's moves.
+
+A move and an update pass through by callbacks. Only what is rarer has a task.
+"""
 
 import asyncio
-import contextlib
-import time
+from collections.abc import Awaitable, Coroutine
 from typing import Any
 
 import msgspec
-from litestar import WebSocket
-from litestar.exceptions import WebSocketDisconnect
+from websockets import CloseCode
 
 from turnlog.client import OverloadedError, RefusedError, Reply
-from turnlog.gateway.access import Holder
-from turnlog.gateway.admission.guard import address_of
-from turnlog.gateway.admission.limits import BYTES_PER_REQUEST, bearer
+from turnlog.client.connection import LOST
+from turnlog.client.follower import Follower
+from turnlog.gateway.access import STRANGER
+from turnlog.gateway.admission.limits import BYTES_PER_REQUEST, LABELS_PER_REQUEST, bearer
 from turnlog.gateway.denial import DeniedError, overloaded
 from turnlog.gateway.following.names import Called
 from turnlog.gateway.following.relay import Relayed
-from turnlog.gateway.host import Host
-from turnlog.gateway.messages import Answered, Failed, Follow, FollowMe, Ping, Pong, SocketMove
+from turnlog.gateway.following.websocket import Socket
+from turnlog.gateway.host import Host, seat_for
+from turnlog.gateway.messages import (
+    Answered,
+    AskLabels,
+    Failed,
+    Follow,
+    FollowMe,
+    Labels,
+    Ping,
+    Pong,
+    SocketMove,
+)
 from turnlog.protocol.intake import admit
+from turnlog.runtime.logs import log, whereabouts
 from turnlog_domain.kernel import Refusal
 from turnlog_domain.kernel.log.decoding import Decoder
 
 GREETING_SECONDS = 10
-SLOW_READER_SECONDS = 10
 REST_SECONDS = 0.1
 """How long a socket that is over its limit is left unread, so that refusing it costs little."""
-REFUSED = 1008
-TRY_AGAIN = 1013
+
+Message = Follow | FollowMe | SocketMove | AskLabels | Ping
 
 _encode = msgspec.json.Encoder().encode
-_messages = Decoder[Follow | FollowMe | SocketMove | Ping](Follow | FollowMe | SocketMove | Ping)
+_messages = Decoder[Message](Message)
 
 
 class Session:
-    def __init__(self, host: Host, socket: WebSocket[Any, Any, Any]) -> None:
+    """On a failure the caller is told why, and may resume from its version."""
+
+    def __init__(self, host: Host, socket: Socket, address: str) -> None:
+        self.is_busy = False
         self._host = host
         self._socket = socket
-        self._address = address_of(socket.scope)
-        self._sending_since: dict[object, float] = {}
-        self._withdrawn = asyncio.Queue[DeniedError]()
+        self._address = address
+        self._holder = STRANGER
+        self._account = host.limits.account(address, None)
+        self._wanted: Follow | FollowMe | None = None
+        self._follower: Follower | None = None
+        self._called: Called | None = None
+        """None if the socket wants no words."""
+        self._last: Relayed | None = None
+        """The latest update, if the socket may ask for its labels."""
+        self._answering: asyncio.Task[None] | None = None
+        self._wording: asyncio.Task[None] | None = None
+        self._greeting: asyncio.TimerHandle | None = None
+        self._is_counted = False
 
-    async def serve(self) -> None:
-        """Until the caller leaves. On a failure it is told why, and may resume from its version."""
-        await self._socket.accept()
+    def start(self) -> None:
         try:
-            with self._host.limits.socket(self._address):
-                async with asyncio.TaskGroup() as tasks:
-                    tasks.create_task(self._watch())
-                    tasks.create_task(self._expel())
-                    await self._converse(tasks)
-        except* (WebSocketDisconnect, ConnectionError):
-            pass
-        except* (DeniedError, RefusedError) as group:
-            [error, *_] = (
-                e.error for e in group.exceptions if isinstance(e, DeniedError | RefusedError)
-            )
-            passing = error.code in ("rate_limited", "unavailable", "internal")
-            await self._hang_up(TRY_AGAIN if passing else REFUSED, Failed(error))
-        except* TimeoutError:
-            await self._hang_up(TRY_AGAIN, None)
-
-    async def _converse(self, tasks: asyncio.TaskGroup) -> None:
-        access, close = self._host.access, self._withdrawn.put_nowait
-        async with asyncio.timeout(GREETING_SECONDS):
-            message = await self._receive()
-        if isinstance(message, FollowMe):
-            holder = await access.player(message.token)
-            tasks.create_task(self._follow_player(holder.player))
-            with access.watching(holder, close):
-                await self._receive()
-            raise DeniedError("malformed", "A socket that follows a player takes no messages.")
-        if not isinstance(message, Follow):
-            cause = message.message if isinstance(message, Refusal) else "Send `follow` first."
-            raise DeniedError("malformed", cause)
-        while True:
-            match, token = message.match, message.token
-            bearer.set(token)
-            self._host.limits.spend(self._address)
-            holder = await access.viewer(token, match)
-            following = tasks.create_task(self._follow(message, holder))
-            with access.watching(holder, close):
-                while not isinstance(message := await self._receive(), Follow):
-                    await self._send(Answered(reply := await self._answer(message, match, holder)))
-                    if reply.error and reply.error.code == "rate_limited":
-                        await asyncio.sleep(REST_SECONDS)
-            following.cancel()
-
-    async def _expel(self) -> None:
-        """End the socket when its player is banned, or its token is revoked."""
-        raise await self._withdrawn.get()
-
-    async def _answer(
-        self, move: SocketMove | FollowMe | Refusal, match: str, holder: Holder
-    ) -> Reply:
-        try:
-            self._host.limits.spend(self._address)
-            if isinstance(move, Refusal):
-                raise DeniedError(move.code, move.message)
-            if isinstance(move, FollowMe):
-                raise DeniedError("malformed", "`follow_me` needs a socket of its own.")
-            return await self._host.move(match, holder, move, self._address)
-        except (DeniedError, OverloadedError) as error:
-            denial = error if isinstance(error, DeniedError) else overloaded()
-            return Reply(
-                getattr(move, "id", None), match, holder.seat, ok=False, error=denial.error
-            )
-
-    async def _follow(self, wanted: Follow, holder: Holder) -> None:
-        following = self._host.client.follow(
-            wanted.match, holder.seat, since=wanted.since, views=wanted.views
-        )
-        called = Called(self._host.names) if wanted.views and wanted.words else None
-        async with contextlib.aclosing(following):
-            first = await self._host.read(following.__anext__, wanted.since, self._address)
-            await self._show(holder.admit(first), called)
-            async for update in following:
-                await self._show(holder.admit(update), called)
-
-    async def _follow_player(self, player: str) -> None:
-        async with contextlib.aclosing(self._host.client.follow_player(player)) as following:
-            async for update in following:
-                await self._show(update, None)
-
-    async def _show(self, update: Reply, called: Called | None) -> None:
-        """Without `called`, the update is sent with no words."""
-        assert isinstance(update, Relayed)
-        if called is None:
-            text = update.message()
+            self._host.limits.open_socket(self._address)
+        except DeniedError as denial:
+            self._socket.accept(self)
+            self.fail(denial)
         else:
-            text = await self._host.wording.message(update, await called.at(update.seats or ()))
-        # Other sockets make their messages before any is sent. That is quicker than taking turns.
-        await asyncio.sleep(0)
-        await self._send_text(text)
+            self._is_counted, loop = True, asyncio.get_running_loop()
+            self._greeting = loop.call_later(GREETING_SECONDS, self.fail, TimeoutError())
+            self._socket.accept(self)
 
-    async def _receive(self) -> Follow | FollowMe | SocketMove | Refusal:
-        """The next message that is not a ping."""
-        while True:
-            frame: Any = await self._socket.receive()
-            if frame["type"] == "websocket.disconnect":
-                raise WebSocketDisconnect(detail="the caller left")
-            body = frame.get("bytes") or (frame.get("text") or "").encode()
-            if len(body) > BYTES_PER_REQUEST:
-                self._host.limits.charge(self._address, len(body) / BYTES_PER_REQUEST)
-            if not isinstance(message := admit(body, _messages), Ping):
-                return message
-            await self._pong()
+    def fail(self, error: Exception) -> None:
+        code = CloseCode.TRY_AGAIN_LATER
+        if isinstance(error, DeniedError | RefusedError):
+            self._socket.send(_encode(Failed(error.error)))
+            if error.error.code not in ("rate_limited", "unavailable", "internal"):
+                code = CloseCode.POLICY_VIOLATION
+        elif not isinstance(error, LOST):
+            log.error("a socket failed", error=whereabouts(error))
+        self._socket.close(code)
+
+    def end(self) -> None:
+        self._stop_following()
+        if self._answering:
+            self._answering.cancel()
+        if self._is_counted:
+            self._host.limits.close_socket(self._address)
+
+    # What the caller sends
+
+    def hear(self, body: bytes) -> None:
+        if len(body) > BYTES_PER_REQUEST:
+            self._account.charge(len(body) / BYTES_PER_REQUEST)
+        message, wanted = admit(body, _messages), self._wanted
+        if type(wanted) is Follow and type(message) not in (Follow, Ping, AskLabels):
+            self._answer(message, wanted)
+        elif isinstance(message, Ping):
+            self._in_a_task(self._pong())
+        elif isinstance(message, AskLabels) and isinstance(wanted, Follow):
+            self._in_a_task(self._label(message))
+        elif isinstance(wanted, FollowMe):
+            self.fail(DeniedError("malformed", "A socket that follows a player takes no messages."))
+        elif isinstance(message, Follow | FollowMe):
+            self._in_a_task(self._follow(message))
+        else:
+            cause = message.message if isinstance(message, Refusal) else "Send `follow` first."
+            self.fail(DeniedError("malformed", cause))
+
+    def _answer(self, message: Message | Refusal, wanted: Follow) -> None:
+        try:
+            self._account.spend()
+            if type(message) is SocketMove:
+                self._move(message, wanted)
+            elif isinstance(message, Refusal):
+                raise DeniedError(message.code, message.message)
+            else:
+                raise DeniedError("malformed", "`follow_me` needs a socket of its own.")
+        except Exception as error:
+            self._conclude(error, getattr(message, "id", None))
+
+    def _move(self, move: SocketMove, wanted: Follow) -> None:
+        holder, follower = self._holder, self._follower
+        seat = seat_for(holder, move)
+        if move.command.get("type") == "Observe":
+            self._in_a_task(self._observe(move, wanted))
+            return
+        by_update = wanted.views and follower is not None and follower.is_listening
+        self._host.client.post(
+            wanted.match, seat, move, holder, by_update, lambda o: self._conclude(o, move.id)
+        )
+        self.is_busy = True
+
+    async def _observe(self, move: SocketMove, wanted: Follow) -> None:
+        try:
+            reply = await self._host.move(wanted.match, self._holder, move, self._address)
+        except (DeniedError, OverloadedError) as error:
+            reply = self._refusal(error, move.id)
+            await asyncio.sleep(REST_SECONDS)
+        self._socket.send(_encode(Answered(reply)))
+
+    def _conclude(self, outcome: Reply | Exception, id: str | None) -> None:
+        if isinstance(outcome, DeniedError | OverloadedError):
+            outcome = self._refusal(outcome, id)
+        if isinstance(outcome, Exception):
+            self.fail(outcome)
+            return
+        self._socket.send(_encode(Answered(outcome)))
+        if outcome.error and outcome.error.code == "rate_limited":
+            self._in_a_task(asyncio.sleep(REST_SECONDS))
+        elif self.is_busy:
+            self.is_busy = False
+            self._socket.go_on()
+
+    def _refusal(self, error: DeniedError | OverloadedError, id: str | None) -> Reply:
+        denial = error if isinstance(error, DeniedError) else overloaded()
+        match = getattr(self._wanted, "match", None)
+        return Reply(id, match, self._holder.seat, ok=False, error=denial.error)
+
+    async def _label(self, asked: AskLabels) -> None:
+        await self._pay(1 + len(asked.choices) / LABELS_PER_REQUEST)
+        if self._last and self._last.version == asked.version:
+            self._socket.send(await self._host.wording.labels(self._last, asked.choices))
+        else:
+            self._socket.send(_encode(Labels(asked.version, asked.choices, None)))
 
     async def _pong(self) -> None:
+        await self._pay(1)
+        self._socket.send(_encode(Pong()))
+
+    async def _pay(self, requests: float) -> None:
+        """For a message that has no way to be refused: a caller who is over its limit waits."""
+        self._account.charge(requests)
+        if (seconds := self._account.wait()) > 0:
+            await asyncio.sleep(seconds)
+
+    def _in_a_task(self, work: Coroutine[Any, Any, None]) -> None:
+        """The caller's next message waits for this."""
+        self.is_busy, self._answering = True, asyncio.create_task(work)
+        self._answering.add_done_callback(self._after_task)
+
+    def _after_task(self, task: "asyncio.Task[None]") -> None:
+        self.is_busy, self._answering = False, None
+        if not task.cancelled() and isinstance(error := task.exception(), Exception):
+            self.fail(error)
+        self._socket.go_on()
+
+    # What the caller is sent
+
+    async def _follow(self, wanted: Follow | FollowMe) -> None:
+        host = self._host
+        self._stop_following()
+        self._wanted, self._account = wanted, host.limits.account(self._address, wanted.token)
+        if isinstance(wanted, FollowMe):
+            self._holder = await host.access.player(wanted.token)
+            self._follower = host.client.player_follower(self._holder.player, self)
+        else:
+            self._account.spend()
+            self._holder = await host.access.viewer(wanted.token, wanted.match)
+            self._called = Called(host.names) if wanted.views and wanted.words else None
+            self._follower = self._match_follower(wanted, self._holder.seat)
+        host.access.watch(self.fail, self._holder)
+
+    def _match_follower(self, wanted: Follow, seat: int | None) -> Follower:
+        host, is_first = self._host, True
+
+        async def observe(since: int) -> Reply:
+            """The caller pays for the history that it asked for, but not for our gaps."""
+            nonlocal is_first
+            if not is_first:
+                return await host.client.observe(wanted.match, seat, since)
+            is_first = False
+            bearer.set(wanted.token)
+            return await host.read(
+                lambda: host.client.observe(wanted.match, seat, since), since, self._address
+            )
+
+        return host.client.follower(wanted.match, seat, wanted.views, observe, wanted.since, self)
+
+    def _stop_following(self) -> None:
+        self._host.access.forget(self.fail)
+        for running in (self._greeting, self._wording):
+            if running:
+                running.cancel()
+        if self._follower:
+            self._follower.close()
+        self._greeting = self._wording = self._follower = self._called = self._last = None
+
+    @property
+    def is_ready(self) -> bool:
+        return not (self._wording or self._socket.is_full)
+
+    def drained(self) -> None:
+        if self._follower:
+            self._follower.go_on()
+
+    def take(self, change: Relayed) -> None:
         try:
-            self._host.limits.spend(self._address)
-        except DeniedError:
-            await asyncio.sleep(REST_SECONDS)
-        await self._send(Pong())
+            self._holder.admit(change)
+            text = self._in_words(change, self._called) if self._called else change.message()
+        except Exception as error:
+            self.fail(error)
+            return
+        if isinstance(text, bytes):
+            self._socket.send(text)
+        else:
+            self._wording = asyncio.create_task(self._send_late(text))
 
-    async def _send(self, message: object) -> None:
-        await self._send_text(_encode(message).decode())
+    def _in_words(self, update: Relayed, called: Called) -> bytes | Awaitable[bytes]:
+        with_labels = getattr(self._wanted, "labels", True)
+        self._last = None if with_labels else update
+        if (names := called.known_at(update.seats or ())) is None:
+            return self._with_new_names(update, called)
+        return self._host.wording.message(update, names, with_labels)
 
-    async def _send_text(self, text: str) -> None:
-        self._sending_since[id(text)] = time.monotonic()
+    async def _with_new_names(self, update: Relayed, called: Called) -> bytes:
+        await called.look_up(update.seats or ())
+        text = self._in_words(update, called)
+        return text if isinstance(text, bytes) else await text
+
+    async def _send_late(self, text: Awaitable[bytes]) -> None:
         try:
-            await self._socket.send({"type": "websocket.send", "text": text, "bytes": None})
-        finally:
-            del self._sending_since[id(text)]
-
-    async def _watch(self) -> None:
-        """Drop a reader that lets its buffers fill. This is cheaper than a timeout on each send."""
-        while True:
-            await asyncio.sleep(SLOW_READER_SECONDS / 4)
-            now = time.monotonic()
-            if now - min(self._sending_since.values(), default=now) > SLOW_READER_SECONDS:
-                raise TimeoutError
-
-    async def _hang_up(self, code: int, last_words: object) -> None:
-        with contextlib.suppress(WebSocketDisconnect, OSError, RuntimeError):
-            async with asyncio.timeout(1):
-                if last_words:
-                    await self._send(last_words)
-                await self._socket.close(code)
+            self._socket.send(await text)
+        except Exception as error:
+            self.fail(error)
+        self._wording = None
+        self.drained()

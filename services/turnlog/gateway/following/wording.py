@@ -9,17 +9,17 @@ import contextlib
 import functools
 import threading
 import time
-from collections.abc import Callable, Mapping
+from collections.abc import Awaitable, Callable, Mapping, Sequence
 from queue import SimpleQueue
 
 import msgspec
-from msgspec import Raw
+from msgspec import Raw, structs
 
 from turnlog import catalog
 from turnlog.errors import UnsupportedError
 from turnlog.fronts.narrator import Narrator
 from turnlog.gateway.following.relay import Relayed
-from turnlog.gateway.messages import Update
+from turnlog.gateway.messages import Labels, Update
 from turnlog.runtime.guard import OverrunError, guarded, interrupt_waits
 from turnlog.runtime.logs import log, whereabouts
 
@@ -33,15 +33,16 @@ LONG_HISTORY_SECONDS = 10
 REST_SECONDS = 60
 """How long a front that had to be interrupted is left alone. Until then it slows the process."""
 
-Words = asyncio.Future[str | None]
+Words = asyncio.Future[bytes | None]
 
 _encode = msgspec.json.Encoder().encode
+_moves = msgspec.json.Decoder(list[Raw]).decode
 
 
 class _Checked(msgspec.Struct, array_like=True):
     names: list[str]
     told: list[str]
-    labels: list[str]
+    labels: list[str] | None
 
 
 class Lane:
@@ -51,12 +52,12 @@ class Lane:
         self._game = game
         self._seconds = seconds
         self._loop = asyncio.get_running_loop()
-        self._jobs: SimpleQueue[tuple[Callable[[], str], Words] | None] = SimpleQueue()
+        self._jobs: SimpleQueue[tuple[Callable[[], bytes], Words] | None] = SimpleQueue()
         self._is_stuck = False
         self._rests_until = 0.0
         threading.Thread(target=self._work, name=f"words of {game}", daemon=True).start()
 
-    def submit(self, job: Callable[[], str]) -> Words:
+    def submit(self, job: Callable[[], bytes]) -> Words:
         """The result is None if the front fails or is late, and at once while it is stuck."""
         words: Words = self._loop.create_future()
         if self._is_stuck:
@@ -77,7 +78,7 @@ class Lane:
             self._is_stuck = True
             words.set_result(None)
 
-    def _finish(self, words: Words, text: str | None) -> None:
+    def _finish(self, words: Words, text: bytes | None) -> None:
         self._is_stuck = False
         if not words.done():
             words.set_result(text)
@@ -90,7 +91,7 @@ class Lane:
             with contextlib.suppress(RuntimeError):  # The gateway has stopped.
                 self._loop.call_soon_threadsafe(self._finish, words, text)
 
-    def _attempt(self, job: Callable[[], str]) -> str | None:
+    def _attempt(self, job: Callable[[], bytes]) -> bytes | None:
         try:
             with guarded(self._seconds):
                 return job()
@@ -109,24 +110,45 @@ class Wording:
         self._can_interrupt = interrupt_waits()
         self._exiled_until: dict[str, float] = {}
 
-    async def message(self, update: Relayed, called: Mapping[str, str]) -> str:
+    def message(
+        self, update: Relayed, called: Mapping[str, str], with_labels: bool
+    ) -> bytes | Awaitable[bytes]:
         """The socket message with words. It is made once for all the sockets that show it."""
         try:
-            narrator = functools.partial(
-                Narrator, catalog.game_named(update.game or ""), update.seats or (), called
-            )
+            narrator = _narrator_for(update, called)
         except UnsupportedError:
             return update.message()
-        words: Words | str | None = update.__dict__.get("worded")
+        name = "labelled" if with_labels else "told"
+        words: Words | bytes | None = update.__dict__.get(name)
         if words is None:
-            words = update.__dict__["worded"] = self._start(
-                update, lambda: _in_words(update, narrator(), self._now)
+            words = update.__dict__[name] = self._start(
+                update, lambda: _in_words(update, narrator(), with_labels, self._now)
             )
-        # A socket that leaves must not cancel the words that others wait for.
-        text = words if isinstance(words, str) else await asyncio.shield(words)
-        return text or _as_sent(update, narrator(), self._now())
+        if isinstance(words, bytes):
+            return words
+        labels = _as_sent(update) if with_labels else None
+        return _or_else(
+            words, lambda: _message(update, (narrator().players, [], labels), self._now())
+        )
 
-    def _start(self, update: Relayed, job: Callable[[], str]) -> Words | str:
+    async def labels(self, update: Relayed, choices: Sequence[int]) -> bytes:
+        """The socket message with the labels of some of an update's legal moves."""
+        legal = _moves(update.legal)
+        if len(choices) > len(legal) or max(choices, default=-1) >= len(legal):
+            return _encode(Labels(update.version, choices, None))
+        chosen = Raw(_encode([legal[index] for index in choices]))
+
+        def message(labels: object) -> bytes:
+            return _encode(Labels(update.version, choices, msgspec.convert(labels, list[str])))
+
+        def job() -> bytes:
+            return message(_narrator_for(update, {})().labels_in(update.view, chosen))
+
+        if isinstance(words := self._start(update, job), bytes):
+            return words
+        return await _or_else(words, lambda: message([bytes(legal[n]).decode() for n in choices]))
+
+    def _start(self, update: Relayed, job: Callable[[], bytes]) -> Words | bytes:
         game, began = update.game or "", time.monotonic()
         is_long = len(update.events) > LONG_HISTORY_BYTES
         if self._can_interrupt and not is_long and began >= self._exiled_until.get(game, 0):
@@ -152,16 +174,29 @@ class Wording:
         return self._lanes[game, is_long]
 
 
-def _in_words(update: Relayed, narrator: Narrator, now: Callable[[], int]) -> str:
-    told, labels = narrator.in_words(update.view, update.events, update.legal, update.version)
-    return _message(update, msgspec.convert((narrator.names, told, labels), _Checked), now())
+async def _or_else(words: Words, without_words: Callable[[], bytes]) -> bytes:
+    """A socket that leaves must not cancel the words that others wait for."""
+    return await asyncio.shield(words) or without_words()
 
 
-def _as_sent(update: Relayed, narrator: Narrator, now: int) -> str:
+def _narrator_for(update: Relayed, called: Mapping[str, str]) -> Callable[[], Narrator]:
+    game = catalog.game_named(update.game or "")
+    return functools.partial(Narrator, game, update.seats or (), called)
+
+
+def _in_words(
+    update: Relayed, narrator: Narrator, with_labels: bool, now: Callable[[], int]
+) -> bytes:
+    legal = update.legal if with_labels else None
+    told, labels = narrator.in_words(update.view, update.events, legal, update.version)
+    return _message(update, (narrator.names, told, labels), now())
+
+
+def _as_sent(update: Relayed) -> list[str]:
     """Without the front, the choices are shown as they are sent."""
-    choices = [bytes(raw).decode() for raw in msgspec.json.decode(update.legal, type=list[Raw])]
-    return _message(update, _Checked(narrator.players, [], choices), now)
+    return [bytes(raw).decode() for raw in _moves(update.legal)]
 
 
-def _message(update: Relayed, words: _Checked, now: int) -> str:
-    return _encode(Update(update, update.game, words.names, words.told, words.labels, now)).decode()
+def _message(update: Relayed, words: object, now: int) -> bytes:
+    names, told, labels = structs.astuple(msgspec.convert(words, _Checked))
+    return _encode(Update(update, update.game, names, told, labels, now))

@@ -14,6 +14,7 @@ from turnlog.gateway.admission.guard import address_of
 from turnlog.gateway.admission.limits import ROWS_PER_REQUEST, SEARCH_COST
 from turnlog.gateway.denial import DeniedError, decided
 from turnlog.gateway.following.sockets import Session
+from turnlog.gateway.following.websocket import EXTENSION
 from turnlog.gateway.host import Host
 from turnlog.gateway.messages import Created, Joining, Keys, Move, NewMatch, Seated
 from turnlog.gateway.routes import backend, players, rematches
@@ -220,7 +221,8 @@ async def replay(
 
 @websocket("/socket", unguarded=True)
 async def follow(host: Hosting, socket: WebSocket[Any, Any, Any]) -> None:
-    await Session(host, socket).serve()
+    line: Any = socket.scope["extensions"]
+    Session(host, line[EXTENSION], address_of(socket.scope)).start()
 
 
 def api() -> Router:

@@ -53,18 +53,18 @@ class Replayer:
     @contextlib.asynccontextmanager
     async def _turn(self, address: str) -> AsyncIterator[None]:
         """An address has one log running or in line for a place, so addresses take turns."""
-        self._time.check(address)
+        self._time.of(address).check()
         async with contextlib.AsyncExitStack() as held:
             try:
                 async with asyncio.timeout(WAITING_SECONDS):
                     await held.enter_async_context(self._turns.setdefault(address, asyncio.Lock()))
-                    self._time.check(address)
+                    self._time.of(address).check()
                     await held.enter_async_context(self._places)
             except TimeoutError:
                 cause = f"Other logs kept this one waiting for {WAITING_SECONDS} s."
                 raise DeniedError("overloaded", cause) from None
             began = time.monotonic()
-            held.callback(lambda: self._time.charge(address, time.monotonic() - began))
+            held.callback(lambda: self._time.of(address).charge(time.monotonic() - began))
             yield
 
 

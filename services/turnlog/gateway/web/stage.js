@@ -6,7 +6,7 @@ import { isPress, steer } from "./gestures.js";
 import * as plainTable from "./plain-table.js";
 
 /** @typedef {Pick<Table, "view" | "seat" | "names" | "waiting" | "legal" | "events" | "jumped">} Position */
-/** @typedef {{command: Json, label: string, paths: string[][]}} Option */
+/** @typedef {{command: Json, place: number, paths: string[][]}} Option */
 
 /** @type {Map<string, Promise<TableModule>>} */
 const modules = new Map();
@@ -39,10 +39,14 @@ function begins(path, start) {
 }
 
 export class Stage {
-  /** @param {TableModule} module @param {(command: Json, label: string) => void} send */
-  constructor(module, send) {
+  /** @param {TableModule} module @param {(command: Json, label: string) => void} send
+   * @param {(places: number[]) => Promise<string[] | null>} askLabels By their places in `legal`. */
+  constructor(module, send, askLabels = async () => null) {
     this.module = module;
     this.send = send;
+    this.askLabels = askLabels;
+    /** The labels that are known so far, by place. @type {string[]} */
+    this.labels = [];
     this.board = html("div", {
       class: "board",
       tabindex: -1,
@@ -68,15 +72,16 @@ export class Stage {
   }
 
   /** Draws a new position. A half-made choice is kept if the legal commands have not changed.
-   * @param {Position} position @param {string[]} labels */
+   * @param {Position} position @param {string[]} labels Those that it lacks are added to it. */
   show(position, labels = []) {
     const isNew = JSON.stringify(position.legal) !== JSON.stringify(this.position?.legal);
     if (isNew) this.chosen = [];
     if (position.events !== this.drawn) fill(this.help);
     this.position = position;
-    this.options = position.legal.map((command, index) => ({
+    this.labels = labels;
+    this.options = position.legal.map((command, place) => ({
       command,
-      label: labels[index],
+      place,
       paths: this.module.paths(command, position.view),
     }));
     this.draw();
@@ -109,10 +114,36 @@ export class Stage {
   }
 
   /** The focus goes to the board, where a second Enter does nothing. @param {Option} option */
-  give({ command, label }) {
+  give({ command, place }) {
     this.forget();
     this.board.focus({ preventScroll: true });
-    this.send(command, label);
+    this.send(command, this.labels[place] ?? "Go on");
+  }
+
+  /** Asks for the labels that these options lack, and calls `then` if they come in time.
+   * @param {Option[]} options @param {() => void} then */
+  async fetchLabels(options, then) {
+    const { labels } = this;
+    const places = options.map(({ place }) => place).filter((place) => !(place in labels));
+    const found = places.length > 0 && (await this.askLabels(places));
+    if (!found) return;
+    for (const [index, place] of places.entries()) labels[place] = found[index];
+    if (labels === this.labels) then();
+  }
+
+  /** A button cannot be pressed until it has its label. @param {Option[]} options */
+  buttons(options) {
+    const buttons = options.map((option) => html("button", { onclick: () => this.give(option) }));
+    const write = () => {
+      for (const [index, { place }] of options.entries())
+        fill(buttons[index], this.labels[place] ?? "…").toggleAttribute(
+          "disabled",
+          !(place in this.labels),
+        );
+    };
+    write();
+    this.fetchLabels(options, write);
+    return buttons;
   }
 
   draw() {
@@ -130,6 +161,10 @@ export class Stage {
       if (!chosen.length) element.setAttribute("tabindex", "0");
       return this.explain(element, text);
     };
+    const labelsOnceRead = () => {
+      this.fetchLabels(fitting, () => this.draw());
+      return fitting.map(({ place }) => this.labels[place] ?? "");
+    };
     fill(this.hint);
     const table = this.module.render({
       ...this.position,
@@ -137,7 +172,9 @@ export class Stage {
       memory: this.memory,
       chosen,
       candidates: fitting.map((option) => option.command),
-      labels: fitting.map((option) => option.label),
+      get labels() {
+        return labelsOnceRead();
+      },
       hint: (text) => void fill(this.hint, text),
       pick: (element, key, label) => {
         if (targets.has(key)) return this.arm(element, key, label, "target", [...chosen, key]);
@@ -217,8 +254,6 @@ export class Stage {
    * @param {Option[]} fitting */
   offer(fitting) {
     const { chosen } = this;
-    /** @param {Option} option */
-    const button = (option) => html("button", { onclick: () => this.give(option) }, option.label);
     const ready = fitting.filter(({ paths }) =>
       chosen.length
         ? paths.some((path) => path.length === chosen.length && begins(path, chosen))
@@ -229,12 +264,12 @@ export class Stage {
       { class: "all-choices" },
       html("summary", {}, `All ${this.options.length} choices`),
     );
-    all.addEventListener("toggle", () => all.append(html("div", {}, this.options.map(button))), {
+    all.addEventListener("toggle", () => all.append(html("div", {}, this.buttons(this.options))), {
       once: true,
     });
     fill(
       this.actions,
-      html("span", { class: "ready" }, ready.map(button)),
+      html("span", { class: "ready" }, this.buttons(ready)),
       chosen.length > 0 &&
         html("button", { class: "cancel", onclick: () => this.choose([]) }, "Cancel"),
       ready.length < this.options.length && all,

@@ -96,7 +96,7 @@ class Projecting:
         if any(each.checkpoint not in positions for each in self._generations):
             self._review_at = 0
             return True
-        kept, self._subscriptions = self._subscriptions, {}
+        kept, self._subscriptions, steps = self._subscriptions, {}, []
         for shard, last in positions["changes"].items() if self._generations else ():
             if (partition := shard % len(self._store.partitions)) not in self._role.held:
                 continue
@@ -107,9 +107,11 @@ class Projecting:
                 )
             page = subscription.next_page() if subscription.checkpoint < last else []
             with contextlib.suppress(HandedOverError):
-                if not page or subscription.project(page):
-                    self._subscriptions[shard] = subscription
+                steps += [subscription.project(page)] if page else []
+                self._subscriptions[shard] = subscription
                 behind |= len(page) >= PAGE
+        if steps and not self._models.write(steps):
+            self._subscriptions = {}
         return behind
 
     def _subscribe(

@@ -28,7 +28,7 @@ def project_again(
     for shard, goal in store.archive.changes.last().items():
         subscription = Subscription(store, shard, fresh, dict.fromkeys(fresh, 0))
         while subscription.checkpoint < goal and (page := subscription.next_page()):
-            if not subscription.project(page):
+            if not store.archive.models.write([subscription.project(page)]):
                 raise RebuildError
             if not force and (lost := store.events.archived(sorted(subscription.unreadable))):
                 raise TurnlogError(f"the archived match {lost[0]} cannot be read: see --force")

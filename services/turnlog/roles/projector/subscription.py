@@ -13,7 +13,7 @@ from turnlog.runtime import metrics, tracing
 from turnlog.runtime.faults import blame, report
 from turnlog.runtime.guard import LOG_SECONDS, guarded, unguarded
 from turnlog.store.archive.changes import LatestChange
-from turnlog.store.archive.read_models import Generation
+from turnlog.store.archive.read_models import Generation, Step
 from turnlog.store.errors import ErasedError, is_items_fault
 from turnlog.store.store import Store
 from turnlog_domain.kernel.log.records import head_of
@@ -69,8 +69,8 @@ class Subscription:
     def next_page(self) -> list[LatestChange]:
         return self._store.archive.changes.after(self._shard, self.checkpoint, PAGE)
 
-    def project(self, page: Sequence[LatestChange]) -> bool:
-        """Take in the changes after the checkpoint. If this is False, throw the object away."""
+    def project(self, page: Sequence[LatestChange]) -> Step:
+        """Take in the changes after the checkpoint. Unless the step is stored, discard this."""
         store, models = self._store, self._store.archive.models
         self.set_aside, self.unreadable = set(), set()
         writes = {generation: Writes() for generation in self._projections}
@@ -92,10 +92,9 @@ class Subscription:
         before, reached = self.checkpoints, page[-1].sequence
         self.checkpoints = {generation: max(at, reached) for generation, at in before.items()}
         metrics.PROJECTED.inc(len(changes))
-        written = models.write(self._shard, writes, before, reached)
         for span in spans:
             span.end()
-        return written
+        return Step(self._shard, writes, before, reached)
 
     def _apply(
         self,

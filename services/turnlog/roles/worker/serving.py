@@ -1,11 +1,12 @@
 """Within the phase `decide`: taking each request to the handler, and its answer to its place."""
 
-from typing import NamedTuple
+from msgspec import UNSET, Struct
 
 from turnlog.host.handler import ARCHIVE_AWAY, MAX_HELD, UNREMEMBERED, Elsewhere, Handler
 from turnlog.host.hosted import Hosted
 from turnlog.host.moment import AsleepError
 from turnlog.host.showing import encode
+from turnlog.host.writer import Writer
 from turnlog.protocol.envelopes import Inbound, open_envelope
 from turnlog.protocol.intake import Entry, dead_letter, sender_of
 from turnlog.runtime import tracing
@@ -16,7 +17,7 @@ from turnlog_domain.kernel import Refusal
 _BUSY = Refusal("internal", "Nothing changed: too many commands are waiting for old events.")
 
 
-class Request(NamedTuple):
+class Request(Struct, gc=False):
     entry: Entry
     queued: int
     stream: str
@@ -27,8 +28,11 @@ class Request(NamedTuple):
 class Serving:
     """It serves for one batch."""
 
-    def __init__(self, handler: Handler, work: UnitOfWork, full_queues: set[str]) -> None:
+    def __init__(
+        self, handler: Handler, writer: Writer, work: UnitOfWork, full_queues: set[str]
+    ) -> None:
         self._handler = handler
+        self._writer = writer
         self._work = work
         self._full_queues = full_queues
         self._waking: set[str] = set()
@@ -77,7 +81,7 @@ class Serving:
         if isinstance(answer, Elsewhere):
             answer = self._pass_on(hosted, request.entry, envelope, answer)
         if answer is not None:
-            outcome = self._send(request.entry, envelope.reply_to, answer)
+            outcome = self._send(hosted, request.entry, envelope, answer)
         if span:
             span.note(stream=hosted.stream, version=hosted.aggregate.version, outcome=outcome)
             if hosted.aggregate.head != head:
@@ -113,14 +117,17 @@ class Serving:
             self._work.messages.pass_on(where.value, entry.body or b"")
         return None
 
-    def _send(self, entry: Entry, reply_to: str | None, reply: Reply) -> str:
+    def _send(self, hosted: Hosted, entry: Entry, envelope: Inbound, reply: Reply) -> str:
         """A bad entry that has nowhere for its reply to go becomes a dead letter."""
-        if reply_to:
-            self._work.messages.reply(reply_to, encode(reply))
-        elif reply.error and reply.error.code in UNREMEMBERED:
+        self.outcomes.append(outcome := reply.error.code if reply.error else "ok")
+        by_update = envelope.by_update and reply.view is UNSET
+        if by_update and self._writer.reply_by_update(hosted, envelope.seat, reply):
+            return outcome
+        if envelope.reply_to:
+            self._work.messages.reply(envelope.reply_to, encode(reply))
+        elif reply.error and outcome in UNREMEMBERED:
             self._work.messages.dead_letter(dead_letter(self._work.stream, entry, reply.error))
-        self.outcomes.append(reply.error.code if reply.error else "ok")
-        return self.outcomes[-1]
+        return outcome
 
     def _refuse(self, request: Request) -> None:
         """Answer an entry that reached no aggregate, with as much of it as can be read."""

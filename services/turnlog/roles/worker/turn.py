@@ -7,7 +7,8 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from random import Random
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from turnlog.host.cache import Cache
 from turnlog.host.handler import Handler
@@ -39,7 +40,7 @@ MAX_WAIT_MS = 2000
 MAX_TIME_OUT_BATCHES = 2
 
 
-class Batch(NamedTuple):
+class Batch(Struct):
     """What was read from one partition."""
 
     partition: Partition
@@ -48,7 +49,7 @@ class Batch(NamedTuple):
     """Whether a sender may have been held back, or left waiting for an answer."""
 
 
-class Loaded(NamedTuple):
+class Loaded(Struct):
     """The aggregates that a batch is for."""
 
     hosted: dict[str, Hosted]
@@ -58,10 +59,8 @@ class Loaded(NamedTuple):
     """Those whose ending was made public and then lost."""
 
 
-class Decided(NamedTuple):
+class Decided(Struct):
     work: UnitOfWork
-    handled: int
-    """How many of the batch's requests. Any others are left for another worker."""
     changed: list[Hosted]
     outcomes: list[str]
     """For the metrics: `ok`, or each refusal's code."""
@@ -109,6 +108,9 @@ class Turns:
                 batch.partition.kept_packs.clear()
             else:
                 self.tell(batch, aggregates, result, unheard, read_at)
+        for batch in batches:
+            if batch.requests:
+                metrics.QUEUE_WAIT.observe(max(0, now - batch.requests[0].queued) / 1000)
         return refused
 
     def read(self, partition: Partition, entries: Sequence[Entry], now: int) -> Batch:
@@ -127,8 +129,6 @@ class Turns:
             if earliest < oldest and not getattr(envelope, "timer", None):
                 oldest = earliest
             requests.append(Request(entry, queued, stream, envelope))
-        if requests:
-            metrics.QUEUE_WAIT.observe(max(0, now - requests[0].queued) / 1000)
         is_congested = len(entries) >= min(MAX_BATCH, backlog_limit(len(store.partitions)) // 2)
         return Batch(partition, requests, is_congested or now - oldest > MAX_WAIT_MS)
 
@@ -170,18 +170,18 @@ class Turns:
         for hosted in loaded.reopened:
             assert hosted.aggregate.abort is not None
             handler.decide(hosted, Submission("@reopened", None, hosted.aggregate.abort, now, now))
-        serving, handled = Serving(handler, work, self.full_queues), 0
+        serving = Serving(handler, writer, work, self.full_queues)
         for request in batch.requests:
             if not serving.take(loaded.hosted.get(request.stream), request):
                 partition.paused_until = clock.elapsed() + HAND_OVER_SECONDS
                 break
-            work.cursor, handled = request.entry.id, handled + 1
+            work.cursor, work.handled = request.entry.id, work.handled + 1
         if clock.elapsed() >= partition.tidy_at:
             partition.tidy_at = clock.elapsed() + TIDY_SECONDS
             work.tidy(self.loader.library.periods.seek)
         writer.close()
         work.close(self.settings.feed_entries)
-        return Decided(work, handled, list(writer.changed), serving.outcomes, serving.spans)
+        return Decided(work, list(writer.changed), serving.outcomes, serving.spans)
 
     def tell(
         self, batch: Batch, loaded: Loaded, decided: Decided, unheard: Unheard, read_at: int
@@ -189,7 +189,7 @@ class Turns:
         """The commit has sent the replies and updates. Tell the worker's own memory and metrics."""
         partition = batch.partition
         partition.position = Position(decided.work.cursor, decided.work.sequence)
-        if decided.handled == len(batch.requests) < MAX_BATCH:
+        if decided.work.handled == len(batch.requests) < MAX_BATCH:
             partition.drained_at = read_at
         for stream, audience in unheard:
             if (hosted := loaded.hosted[stream]).audiences:

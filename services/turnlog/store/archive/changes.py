@@ -55,11 +55,11 @@ class LatestChange(NamedTuple):
 
 
 class Recording(NamedTuple):
-    """A page of one of Redis's partitions' changes, with all that the archive must store for it."""
+    """A page of changes from some of Redis's partitions, with all that the archive must store."""
 
-    partition: int
-    after: int
-    upto: int
+    after: Mapping[int, int]
+    """By partition, where its page begins."""
+    upto: Mapping[int, int]
     changes: Sequence[LatestChange]
     copies: Sequence[Copy]
     packs: Mapping[str, bytes]
@@ -93,14 +93,15 @@ class RecordedChanges:
             values = {"shard": shard, "after": sequence}
             return connection.execute(select(func.count()).where(*_LATER), values).scalar_one()
 
-    def record(self, recording: Recording, *, renumber: bool = True) -> bool:
-        """Store a page together with its checkpoint. False if another process has been first."""
+    def record(self, recording: Recording, renumber: bool) -> bool:
+        """Store pages together with their checkpoints. False if another process has been first."""
         with self._link.writing(HISTORY) as connection:
-            if checkpoints(connection, "recorded").get(recording.partition, 0) != recording.after:
+            reached = checkpoints(connection, "recorded")
+            if any(reached.get(number, 0) != after for number, after in recording.after.items()):
                 return False
             logs.append(connection, recording.copies, recording.packs)
             _list(connection, _unknown(connection, recording.changes), renumber)
-            set_checkpoints(connection, "recorded", {recording.partition: recording.upto})
+            set_checkpoints(connection, "recorded", recording.upto)
         return True
 
     def set_recorded(self, positions: Mapping[int, int]) -> None:

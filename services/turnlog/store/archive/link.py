@@ -63,8 +63,8 @@ class Link:
             yield connection
 
     @contextlib.contextmanager
-    def writing(self, subject: str, *, reads: str = "") -> Iterator[Connection]:
-        with self.sql().writing(subject, reads=reads) as connection:
+    def writing(self, *subjects: str, reads: str = "") -> Iterator[Connection]:
+        with self.sql().writing(*subjects, reads=reads) as connection:
             yield connection
 
     def sql(self) -> Sql:

@@ -47,6 +47,16 @@ class Generation(NamedTuple):
         return f"generation {self.id}"
 
 
+class Step(NamedTuple):
+    """What a page of one shard's changes adds to some generations."""
+
+    shard: int
+    writes: Mapping[Generation, Writes]
+    before: Mapping[Generation, int]
+    """The checkpoints that the page follows."""
+    reached: int
+
+
 class ReadModels:
     def __init__(self, link: Link) -> None:
         self._link = link
@@ -116,22 +126,21 @@ class ReadModels:
             connection.execute(generations.delete().where(generations.c.id == id))
         return True
 
-    def write(
-        self,
-        shard: int,
-        writes: Mapping[Generation, Writes],
-        before: Mapping[Generation, int],
-        reached: int,
-    ) -> bool:
-        """Write the data and move the checkpoints, if those are still as `before`."""
-        with self._link.writing(f"shard {shard}", reads="generations") as connection:
-            if any(
-                checkpoints(connection, g.checkpoint).get(shard) != n for g, n in before.items()
-            ):
-                return False
-            for generation, at in before.items():
-                _write(connection, generation.id, writes[generation])
-                set_checkpoints(connection, generation.checkpoint, {shard: max(at, reached)})
+    def write(self, steps: Sequence[Step]) -> bool:
+        """Store steps of the same generations, unless any of their checkpoints has moved."""
+        subjects = (f"shard {step.shard}" for step in steps)
+        with self._link.writing(*subjects, reads="generations") as connection:
+            involved = {each: checkpoints(connection, each.checkpoint) for each in steps[0].before}
+            for step in steps:
+                if any(involved[each].get(step.shard) != at for each, at in step.before.items()):
+                    return False
+            for generation in involved:
+                writes = Writes()
+                for step in steps:
+                    writes.include(step.writes[generation])
+                _write(connection, generation.id, writes)
+                moved = {s.shard: max(s.before[generation], s.reached) for s in steps}
+                set_checkpoints(connection, generation.checkpoint, moved)
         return True
 
     def rows(self, source: Generation | str, kind: str, matches: Sequence[str]) -> dict[str, bytes]:

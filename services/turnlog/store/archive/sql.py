@@ -63,15 +63,16 @@ class Sql:
             raise self.away(cause) from error
 
     @contextlib.contextmanager
-    def writing(self, subject: str, *, reads: str = "") -> Iterator[Connection]:
-        """A transaction. Those with the same subject run one at a time, across all processes.
+    def writing(self, *subjects: str, reads: str = "") -> Iterator[Connection]:
+        """A transaction. Those that share a subject run one at a time, across all processes.
 
         Nor does it run beside one whose subject it `reads`.
         """
+        locks = sorted(zlib.crc32(subject.encode()) for subject in subjects)
         begin = (
             "BEGIN; SET LOCAL idle_in_transaction_session_timeout = '30s'; "
             f"SELECT pg_advisory_xact_lock_shared({zlib.crc32(reads.encode())}); "
-            f"SELECT pg_advisory_xact_lock({zlib.crc32(subject.encode())})"
+            f"SELECT {', '.join(f'pg_advisory_xact_lock({each})' for each in locks)}"
         )
         with self.reading() as connection:
             connection.exec_driver_sql("BEGIN IMMEDIATE" if self.file else begin)

@@ -1,10 +1,13 @@
 """What has changed in Redis, in the order of each partition's commits."""
 
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
+from itertools import chain
 from typing import NamedTuple
 
 from turnlog.store.archive.logs import Tip
 from turnlog.store.server.database import Database
+from turnlog.store.server.keys import PartitionKeys
 from turnlog.store.server.scripts import CHANGES, TIP
 
 
@@ -42,9 +45,14 @@ class Changes:
         return [int(each or 0) for each in self._database.ask_all(reads)]
 
     def standings(self, streams: Sequence[str]) -> dict[str, Standing]:
-        keys = ((self._database.keys_of(stream), stream) for stream in streams)
-        calls = [TIP([k.heads, k.log(s), k.notes(s), k.resting], s) for k, s in keys]
-        found = zip(streams, self._database.run_all(calls), strict=True)
+        groups: dict[PartitionKeys, list[str]] = defaultdict(list)
+        for stream in streams:
+            groups[self._database.keys_of(stream)].append(stream)
+        calls = [
+            TIP([k.heads, k.resting, *(key for s in some for key in (k.log(s), k.notes(s)))], *some)
+            for k, some in groups.items()
+        ]
+        found = zip(chain(*groups.values()), chain(*self._database.run_all(calls)), strict=True)
         return {
             stream: Standing(Tip(version, head.decode(), note), resting is not None)
             for stream, (version, head, note, resting) in found

@@ -1,14 +1,18 @@
 """Committing units of work."""
 
 import enum
+import itertools
 from collections.abc import Iterable
 from typing import Any
 
 from turnlog.store.logs.outbox import Held, Outbox, is_refusal
 from turnlog.store.logs.unit_of_work import HEADS_GUARD, UnitOfWork
 from turnlog.store.server.database import Database
+from turnlog.store.server.scripts import Transaction
 from turnlog.store.server.wire import Wire
 from turnlog_domain.aggregates import Audience
+
+COMMANDS_PER_CALL = 32
 
 Unheard = list[tuple[str, Audience]]
 """The streams and audiences for which a commit pushed an update that nobody was listening to."""
@@ -30,16 +34,26 @@ class Commits:
         return UnitOfWork(self._database, partition, set() if kept_packs is None else kept_packs)
 
     def commit(self, units: Iterable[UnitOfWork]) -> list[Unheard | Refused]:
-        """Apply closed units of work.
+        """Apply closed units of work, as a rule in one call.
 
-        Each is sent as soon as it is yielded, so the server applies it while the next is decided.
+        A long turn is sent in parts, so that the server applies one while the next is decided. On a
+        Cluster a worker's turn has only one partition.
         """
         sent: dict[UnitOfWork, bool] = {}
         with Wire(self._database.redis) as wire:
+            part, commands = list[Transaction](), 0
             for unit in units:
                 sent[unit] = self._outbox.attach(unit.transaction, unit.partition, unit.messages)
-                wire.send(unit.transaction.call())
-            answers = dict(zip(sent, wire.answers(), strict=True))
+                part.append(unit.transaction)
+                if (commands := commands + unit.handled) >= COMMANDS_PER_CALL:
+                    wire.send(Transaction.call_each(part))
+                    part, commands = [], 0
+            if part:
+                wire.send(Transaction.call_each(part))
+            answers = dict(zip(sent, itertools.chain(*wire.answers()), strict=True))
+        for answer in answers.values():
+            if isinstance(answer, Exception):
+                raise answer
         if holding := [
             unit for unit, holds in sent.items() if holds and not is_refusal(answers[unit])
         ]:

@@ -34,6 +34,8 @@ class UnitOfWork:
         self.lease = ""
         self.cursor = b""
         """The last entry that has been handled. The commit removes it and all before it."""
+        self.handled = 0
+        """How many entries that covers. Any others of the batch are left for another worker."""
         self.sequence = 0
         self.transaction = Transaction()
         self.expects: dict[str, str] = {}

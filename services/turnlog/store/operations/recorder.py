@@ -5,6 +5,7 @@ Any number of processes may record at once: each page is stored once, together w
 """
 
 from collections.abc import Iterable, Mapping, Sequence
+from itertools import chain
 
 import msgspec
 
@@ -22,8 +23,10 @@ from turnlog_domain.kernel.log.records import head_of
 from turnlog_domain.matches.messages import MatchResult, result_of
 
 PAGE = 200
+PARTITIONS_AT_ONCE = 8
+"""Their pages share each round trip, and one transaction."""
 MAX_LINES = 50_000
-"""A page ends with the log that takes it past this many commits."""
+"""Once a transaction has this many commits, each further page ends after its first log."""
 RESULTS_PAGE = 500
 
 _result = msgspec.json.Decoder(MatchResult).decode
@@ -40,19 +43,22 @@ class Recorder:
 
     def record(self, partitions: Iterable[int]) -> bool:
         """Copy a page of each partition's changes, and say whether there may be more."""
-        reached = self._archive.link.recorded()
-        after = {number: reached.get(number, 0) for number in partitions}
-        pages, is_behind = self._store.changes.after(after, PAGE), False
-        if any(pages):
-            self.copy_keys()
-        for number, page in zip(after, pages, strict=True):
-            if page:
-                recording = self._read(number, after[number], page)
-                is_stored = self._note(recording) and self._archive.changes.record(
-                    recording, renumber=self._renumber
-                )
-                is_behind |= not is_stored or len(page) >= PAGE or recording.upto < page[-1][1]
+        reached, numbers = self._archive.link.recorded(), list(partitions)
+        is_behind = False
+        for start in range(0, len(numbers), PARTITIONS_AT_ONCE):
+            some = numbers[start : start + PARTITIONS_AT_ONCE]
+            is_behind |= self._record({number: reached.get(number, 0) for number in some})
         return is_behind
+
+    def _record(self, after: Mapping[int, int]) -> bool:
+        found = zip(after, self._store.changes.after(after, PAGE), strict=True)
+        if not (pages := {number: page for number, page in found if page}):
+            return False
+        self.copy_keys()
+        recording = self._read({number: after[number] for number in pages}, pages)
+        if not (self._note(recording) and self._archive.changes.record(recording, self._renumber)):
+            return True
+        return any(len(p) >= PAGE or recording.upto[n] < p[-1].sequence for n, p in pages.items())
 
     def catch_up(self, partitions: Iterable[int] | None = None) -> None:
         """Copy all the changes that there are now."""
@@ -110,32 +116,33 @@ class Recorder:
             logs.set_facts(facts | {"partitions": b"%d" % len(self._store.partitions)})
             self._keys = found
 
-    def _read(self, partition: int, after: int, page: Sequence[Changed]) -> Recording:
-        streams = [each.name.removeprefix("void/") for each in page]
-        standings = self._store.changes.standings(streams)
+    def _read(self, after: Mapping[int, int], pages: Mapping[int, Sequence[Changed]]) -> Recording:
+        streams = {each.name: each.name.removeprefix("void/") for each in chain(*pages.values())}
+        standings = self._store.changes.standings(list(streams.values()))
         resting = [stream for stream, each in standings.items() if each.is_resting]
         archived = dict.fromkeys(resting, Tip()) | self._archive.logs.tips(resting)
-        changes, tips, lines, upto = [], dict[str, Tip](), 0, after
-        for each, stream in zip(page, streams, strict=True):
-            if lines > MAX_LINES and each.sequence > upto:
-                break
-            tip, upto = standings[stream].tip, each.sequence
-            # Any other has changed again since the page was read, and so will be in a later page.
-            if tip.head and each.head in ("", tip.head):
-                kind, id = address_of(each.name)
-                kind = "" if kind == "match" else kind
-                changes.append(LatestChange(kind, id, each.sequence, tip.version, tip.head))
-                if stream in archived and tip != archived[stream]:
-                    tips[stream] = tip
-                    lines += tip.version - archived[stream].version
+        changes, tips, lines, upto = [], dict[str, Tip](), 0, dict(after)
+        for number, page in pages.items():
+            for each in page:
+                if lines > MAX_LINES and each.sequence > upto[number] > after[number]:
+                    break
+                tip, upto[number] = standings[stream := streams[each.name]].tip, each.sequence
+                # Any other has changed again since the page was read, and so is in a later page.
+                if tip.head and each.head in ("", tip.head):
+                    kind, id = address_of(each.name)
+                    kind = "" if kind == "match" else kind
+                    changes.append(LatestChange(kind, id, each.sequence, tip.version, tip.head))
+                    if stream in archived and tip != archived[stream]:
+                        tips[stream] = tip
+                        lines += tip.version - archived[stream].version
         copies = self._copies(tips, archived)
-        return Recording(partition, after, upto, changes, copies, self.packs_for(copies))
+        return Recording(after, upto, changes, copies, self.packs_for(copies))
 
     def _copies(self, tips: Mapping[str, Tip], archived: Mapping[str, Tip]) -> list[Copy]:
         """What the archive lacks of each log. One that does not continue its copy is set aside."""
         spans = self._store.events.spans
-        headers = spans(dict.fromkeys(tips, (0, 0)))
         tails = spans({s: (archived[s].version, tip.version) for s, tip in tips.items()})
+        headers = tails | spans({stream: (0, 0) for stream in tips if archived[stream].version})
         copies = []
         for stream, tip in tips.items():
             old, lines = archived[stream], tails[stream]
@@ -158,18 +165,22 @@ class Recorder:
 
     def _note(self, recording: Recording) -> bool:
         """Note in Redis, safely, how far the archive is about to have it: see `Link.compare`."""
-        state, note = self._database.partitions[recording.partition].state, Transaction()
-        noted = self._database.redis.hget(state, "recording")
-        if int(noted or 0) < recording.after:
-            self._archive.link.compare({recording.partition: recording.after})
+        states = {number: self._database.partitions[number].state for number in recording.after}
+        reads, notes = [("HGET", state, "recording") for state in states.values()], []
+        for number, noted in zip(states, self._database.ask_all(reads), strict=True):
+            if int(noted or 0) < recording.after[number]:
+                self._archive.link.compare(recording.after)
+                return False
+            (note := Transaction()).require(noted or "", "HGET", states[number], "recording")
+            upto = max(int(noted or 0), recording.upto[number])
+            note.write("HSET", states[number], "recording", upto)
+            notes.append(note.call())
+        if any(self._database.run_all(notes)):
             return False
-        note.require(noted or "", "HGET", state, "recording")
-        note.write("HSET", state, "recording", max(int(noted or 0), recording.upto))
-        if not self._database.apply(note):
-            return False
-        self._store.replication.confirm([recording.partition])
-        # A failover since the page was read would have taken the note with it.
-        return int(self._database.redis.hget(state, "recording") or 0) >= recording.upto
+        self._store.replication.confirm(states)
+        # A failover since the pages were read would have taken the notes with it.
+        kept = zip(states, self._database.ask_all(reads), strict=True)
+        return all(int(noted or 0) >= recording.upto[number] for number, noted in kept)
 
 
 def _result_in(entry: str, body: bytes) -> Result:

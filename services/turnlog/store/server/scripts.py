@@ -1,7 +1,7 @@
 """The Lua scripts, and the guarded transaction that most writes go through."""
 
 import hashlib
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from importlib import resources
 from typing import NamedTuple
 
@@ -16,9 +16,9 @@ def _lua(name: str) -> bytes:
 
 
 class Script:
-    def __init__(self, name: str) -> None:
+    def __init__(self, name: str, *libraries: str) -> None:
         flags, _, body = _lua(name).partition(b"\n")
-        self.source = b"\n".join([flags, _lua("prelude"), body])
+        self.source = b"\n".join([flags, *map(_lua, ("prelude", *libraries)), body])
         self.sha = hashlib.sha1(self.source, usedforsecurity=False).hexdigest()
 
     def __call__(self, keys: Sequence[str], *arguments: Argument) -> "Call":
@@ -41,7 +41,8 @@ LOAD = Script("load")
 MARK = Script("mark")
 PROBE = Script("probe")
 TIP = Script("tip")
-TRANSACT = Script("transact")
+TRANSACT = Script("transact", "transaction")
+TRANSACT_EACH = Script("transact_each", "transaction")
 
 
 class Transaction:
@@ -83,3 +84,14 @@ class Transaction:
     def call(self) -> Call:
         """The script answers with a guard's number if it was not applied."""
         return TRANSACT(list(self._keys), self._guard_count, *self._guards, *self._writes)
+
+    @staticmethod
+    def call_each(transactions: Iterable["Transaction"]) -> Call:
+        """One call for several, which answers with a list. A Cluster needs them in one slot."""
+        keys, arguments = dict[str, None](), list[Argument]()
+        for each in transactions:
+            keys |= each._keys
+            arguments += (1 + len(each._guards) + len(each._writes), each._guard_count)
+            arguments += each._guards
+            arguments += each._writes
+        return Call(TRANSACT_EACH, (len(keys), *keys, *arguments))

@@ -8,11 +8,14 @@ const ATTACKS = ["Shoot", "Fight", "Charge"];
 const ATTACKING_PHASES = ["shooting", "melee", "magic"];
 
 /** Once an attack is begun, shows its odds against each target. @param {Table} table */
-export function foretell({ chosen, candidates, labels, hint }) {
+export function foretell(table) {
+  const { chosen, candidates, hint } = table;
+  if (!chosen.length || !candidates.some(({ type }) => ATTACKS.includes(type))) return;
+  const { labels } = table;
   const odds = candidates.flatMap(({ type }, index) =>
     ATTACKS.includes(type) ? [labels[index].replace(/, ending at \w+/, "")] : [],
   );
-  if (chosen.length) hint([...new Set(odds)].join("\n"));
+  hint([...new Set(odds)].join("\n"));
 }
 
 /** Holding a line is a plan, so only a phase of attacks counts as wasted, or the first march.

@@ -121,6 +121,9 @@ class Following {
   #moves;
   /** @type {Map<string, {resolve(reply: T.State): void, reject(error: Refused): void}>} */
   #callers = new Map();
+  /** Those who wait for labels, in the order that they asked.
+   * @type {((labels: string[] | null) => void)[]} */
+  #readers = [];
   /** The first move's reply, while the update that shows the move is still to come.
    * @type {T.State | null} */
   #reply = null;
@@ -158,6 +161,14 @@ class Following {
     return outcome;
   }
 
+  /** @param {number[]} choices @returns {Promise<string[] | null>} */
+  async labels(choices, version = this.update?.state.version) {
+    const socket = this.#socket;
+    if (!socket || socket.readyState !== socket.OPEN || version === undefined) return null;
+    socket.send(JSON.stringify({ type: "label", version, choices }));
+    return new Promise((resolve) => this.#readers.push(resolve));
+  }
+
   close(error = new Refused(CLOSED)) {
     this.closed = true;
     this.#hangUp();
@@ -180,6 +191,7 @@ class Following {
       });
       if (frame.type === "update") this.#hearUpdate(frame);
       else if (frame.type === "reply") this.#hearReply(frame.reply);
+      else if (frame.type === "labels") this.#readers.shift()?.(frame.labels);
       else if (frame.type === "error") cause = frame.error;
     };
     socket.onerror = () => this.#reconnect(cause);
@@ -262,6 +274,7 @@ class Following {
     const deaf = { onopen: null, onmessage: null, onclose: null, onerror() {} };
     if (this.#socket) Object.assign(this.#socket, deaf).close();
     this.#socket = this.#reply = null;
+    for (const resolve of this.#readers.splice(0)) resolve(null);
   }
 
   /** Sets a timer, in place of the last one by that name.

@@ -91,6 +91,8 @@ export interface FollowOptions<G extends Game = Game> extends Listeners<G> {
   since?: number;
   views?: boolean;
   words?: boolean;
+  /** With false, updates have no `labels`, which costs the gateway less. Ask for those you show. */
+  labels?: boolean;
   /** Where unanswered moves are kept, so that they outlast a reload. Give each seat its own key. */
   outbox?: {
     key: string;
@@ -116,6 +118,12 @@ export interface Following<G extends Game = Game> {
    *   for `Resign`. With null, the move answers whatever is asked when it arrives.
    */
   move(command: G["command"], options?: { expect?: number | null }): Promise<G["state"]>;
+  /**
+   * For a socket that follows with `labels: false`: the labels of these places in `legal`. It gives
+   * null if a later update has come or is to come.
+   * @param version The update's: by default the latest one's.
+   */
+  labels(choices: number[], version?: number): Promise<string[] | null>;
   close(): void;
 }
 
@@ -159,7 +167,7 @@ export declare class Gateway {
   join(match: string, joining: Joining): Promise<Seated>;
   follow<G extends Game = Game>(match: string, options: FollowOptions<G>): Following<G>;
   /** Follows the token's own player: their seeks, their matches and their collections. */
-  followMe(token: Token, listeners: Listeners): Omit<Following, "move" | "pending">;
+  followMe(token: Token, listeners: Listeners): Omit<Following, "move" | "pending" | "labels">;
 }
 
 /** 128 random bits in hex, fit for an id or for entropy. */

@@ -63,6 +63,7 @@ export class ViewerScreen {
     const token = seat === null ? null : kept(device.match).seats[seat].token;
     this.connection = gateway.follow(device.match, {
       token,
+      labels: false,
       outbox: { storage: sessionStorage, key: `turnlog:move:${device.match}:${seat}` },
       onUpdate: (update) => this.hear(/** @type {Update} */ (update)),
       onReply: (reply) => this.answer(reply),
@@ -119,7 +120,7 @@ export class ViewerScreen {
     const rename = (/** @type {string} */ text) => named(text, kept(match).names);
     const guests = sent.state.seats.map((seat) => isGuest(seat.player));
     const names = withGuests(sent.names.map(rename), guests);
-    const update = { ...sent, names, told: (sent.told ?? []).map(rename) };
+    const update = { ...sent, names, labels: [], told: (sent.told ?? []).map(rename) };
     if (this.seat !== null) keepProgress(match, update.state);
     this.skew = update.now - Date.now();
     const module = await tableFor(update.game);
@@ -243,7 +244,11 @@ export class ViewerScreen {
 
   /** @param {TableModule} module @param {string} game */
   layOut(module, game) {
-    const stage = new Stage(module, (command, label) => this.give(command, label));
+    const stage = new Stage(
+      module,
+      (command, label) => this.give(command, label),
+      (places) => this.connection.labels(places, this.shown?.state.version),
+    );
     const { story } = this;
     const banner = html("div", { class: "banner" }, this.banner, this.clocks, this.skip);
     const side = html(
