@@ -113,7 +113,7 @@ class LocalMatch:
         if position is not None:
             self._match.game = _starting_at(game, arranged(game, setup, position))
         given: Any = {"options": options, "clock": clock, "seed": seed, "rules": rules}
-        self.play(None, CreateMatch(game.name, tuple(map(dict, brought)), **given))
+        self._create(CreateMatch(game.name, tuple(map(dict, brought)), **given))
         self._match.game = game
 
     @property
@@ -242,8 +242,11 @@ class LocalMatch:
         header = canonical(self._match.header)
         return Log.stored([header, *self._lines], self._match.content.source).text()
 
-    def _decide(self, seat: int | None, command: Command) -> list[Event]:
-        sent = Submission(f"c{len(self._lines)}", seat, command, self._now, self._now)
+    def _create(self, command: CreateMatch) -> None:
+        self.play(None, command)
+
+    def _decide(self, seat: int | None, command: Command, **more: Any) -> list[Event]:
+        sent = Submission(f"c{len(self._lines)}", seat, command, self._now, **more)
         if isinstance(outcome := decide(self._match, sent), Refusal):
             raise RefusedError(command if self._lines else "The setup", outcome)
         self._lines.append(outcome.line)

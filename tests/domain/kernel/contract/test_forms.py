@@ -22,8 +22,8 @@ def test_legal_has_one_example_of_each_form(live):
 
 
 def test_cards_are_taken_in_any_order_and_reach_the_rules_in_one(live):
-    live.play(0, Give(1, ("Q", "2", "7")))
-    live.play(1, Give(0, ("7", "Q", "2")))
+    live.move(0, Give(1, ("Q", "2", "7")))
+    live.move(1, Give(0, ("7", "Q", "2")))
     assert live.match.state.given == [("2", "7", "Q")] * 2
     assert live.audit().ok
 
@@ -44,7 +44,7 @@ def test_cards_are_taken_in_any_order_and_reach_the_rules_in_one(live):
     ],
 )
 def test_a_blank_that_is_filled_in_wrongly_is_refused(live, command, rule, cause):
-    refusal = live.send(0, command, 0)
+    refusal = live.at(0, command, 0)
     assert refusal.rule == rule
     assert cause in refusal.message
 

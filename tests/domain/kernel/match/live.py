@@ -1,59 +1,49 @@
-"""A match that is decided in the test's own process, at the times that the test gives."""
+"""A LocalMatch for the kernel's own tests, which also need what no game's author does."""
+
+import io
 
 import msgspec
 
-from turnlog import catalog
-from turnlog.logfile import Log
-from turnlog_domain.kernel import Refusal
-from turnlog_domain.kernel.log.canonical import canonical
+from turnlog.logfile import audit_text
+from turnlog.testing import LocalMatch, RefusedError
 from turnlog_domain.kernel.log.records import KERNEL
-from turnlog_domain.kernel.match.aggregate import Match
-from turnlog_domain.kernel.match.commands import ResolveEffect, TimeOut
-from turnlog_domain.kernel.match.committing import Submission
-from turnlog_domain.kernel.match.decider import decide
 
 
-class LiveMatch:
-    def __init__(self, kernel=KERNEL, seats=({}, {}), game="tiles", **fields):
-        game = catalog.game_named(game)
-        self.match = Match.new("m", game, catalog.shipped_pack(game), b"s" * 32)
-        self.match.header = msgspec.structs.replace(self.match.header, kernel=kernel)
-        self.lifecycle, self.lines = self.match.lifecycle, []
-        self.send(0, "CreateMatch", game=game.name, seats=seats, **fields)
+class LiveMatch(LocalMatch):
+    """It may have an older kernel, any terms of CreateMatch, and commands that wait in a queue."""
 
-    def send(self, second, command, seat=None, late=0, equipped=None, **fields):
+    match = property(lambda self: self._match)
+    lifecycle = property(lambda self: self._match.lifecycle)
+    lines = property(lambda self: self._lines)
+    now = property(lambda self: self.lifecycle.at // 1000 - 1, doc="The second of the last commit.")
+
+    def __init__(self, kernel=KERNEL, seats=({}, {}), game="tiles", **terms):
+        self._kernel, self._terms = kernel, terms
+        super().__init__(game, seats, options=terms.get("options"))
+
+    def _create(self, command):
+        self.match.header = msgspec.structs.replace(self.match.header, kernel=self._kernel)
+        assert not self.at(0, "CreateMatch", game=command.game, seats=command.seats, **self._terms)
+
+    def at(self, second, command, seat=None, late=0, equipped=None, **fields):
         """It is queued at that second, and decided `late` seconds after. Gives any refusal."""
         if isinstance(command, str):
             command = self.match.codec.command(msgspec.json.encode({"type": command, **fields}))
-        times = (1000 * (second + 1), 1000 * (second + late + 1))
-        sent = Submission(f"c{len(self.lines)}", seat, command, *times, equipped=equipped)
-        outcome = decide(self.match, sent)
-        if isinstance(outcome, Refusal):
-            return outcome
-        self.lines.append(outcome.line)
+        self._now = 1000 * (second + 1)
+        try:
+            self._decide(seat, command, at=self._now + 1000 * late, equipped=equipped)
+        except RefusedError as error:
+            return error.refusal
         return None
 
-    @property
-    def now(self):
-        """The second of the last commit."""
-        return self.lifecycle.at // 1000 - 1
+    def move(self, seat, command=None):
+        """By default, the move that a time-out would play."""
+        self.play(seat, command or self.default(seat))
 
-    def legal(self, seat):
-        return self.match.ask(seat)[1]
-
-    def play(self, seat, command=None):
-        """Send a move at once: by default, the one that a time-out would play."""
-        table = self.match.table()
-        command = command or table.question(seat).default(table.state, seat)
-        assert self.send(self.now, command, seat) is None
-
-    def wait(self):
-        """Let the next thing happen that needs no seat: a timed effect, or a time-out."""
-        if self.lifecycle.waiting:
-            due = min(each for each in self.lifecycle.deadlines if each is not None)
-            assert self.send(due // 1000 - 1, TimeOut()) is None
-        else:
-            assert self.send(self.now, ResolveEffect()) is None
+    def run_out(self):
+        """Wait for the first deadline."""
+        due = min((each for each in self.lifecycle.deadlines if each), default=self._now)
+        self.wait((due - self._now) / 1000)
 
     def seconds(self):
         """The banks, and the deadlines."""
@@ -61,5 +51,4 @@ class LiveMatch:
         return banks, [due and due / 1000 - 1 for due in self.lifecycle.deadlines]
 
     def audit(self):
-        lines = [canonical(self.match.header), *self.lines]
-        return Log.stored(lines, self.match.content.source).verify()
+        return audit_text(io.StringIO(self.log().decode()))[1]

@@ -19,39 +19,39 @@ def start(monkeypatch):
 
 def test_answers_do_not_move_the_deadline_and_then_defaults_are_played(start):
     live = start()
-    assert live.send(10, Grunt(), 0) is live.send(50, Pull(7), 1, late=3) is None
+    assert live.at(10, Grunt(), 0) is live.at(50, Pull(7), 1, late=3) is None
     assert live.seconds()[1] == [60, None, 60, None]
-    assert live.send(59, TimeOut()).code == "stale"
-    assert live.send(60, Grunt(), 0).code == "stale"
-    assert live.send(60, TimeOut()) is None
+    assert live.at(59, TimeOut()).code == "stale"
+    assert live.at(60, Grunt(), 0).code == "stale"
+    assert live.at(60, TimeOut()) is None
     assert (live.match.state.pulls, live.seconds()[1]) == ([1, 7, 1, None], [None] * 4)
-    live.play(3)
+    live.move(3)
     assert live.audit().ok
 
 
 def test_a_question_that_is_answered_early_ends_its_countdown(start):
     live = start()
     for seat in range(3):
-        live.play(seat)
+        live.move(seat)
     assert live.seconds()[1] == [None] * 4
-    assert live.send(60, TimeOut()).code == "stale"
+    assert live.at(60, TimeOut()).code == "stale"
 
 
 def test_the_seats_clocks_stand_still_and_silence_forfeits_nothing(start):
     live = start(clock={"bank_seconds": 20, "increment_seconds": 5}, abort_unplayed=True)
-    live.send(40, Grunt(), 0)
-    live.wait()
+    live.at(40, Grunt(), 0)
+    live.run_out()
     assert live.seconds() == ([20] * 4, [None, None, None, 80])
 
 
 def test_it_stops_for_a_pause_and_for_an_outage(start):
     live = start()
-    live.send(20, "PauseMatch")
+    live.at(20, "PauseMatch")
     assert live.seconds()[1] == [None] * 4
-    live.send(100, "ResumeMatch")
+    live.at(100, "ResumeMatch")
     assert live.seconds()[1][0] == 140
-    live.send(110, Grunt(), 0)
-    live.send(500, RestartClocks())
+    live.at(110, Grunt(), 0)
+    live.at(500, RestartClocks())
     assert live.seconds()[1][0] == 530
 
 
@@ -63,7 +63,7 @@ def test_the_audit_finds_a_question_that_was_cut_short_or_drawn_out(start):
 
         chat = Briefer()
 
-    (forged := start(Brief())).wait()
+    (forged := start(Brief())).run_out()
     start()
     assert "expected 60 at `events[7].seconds`, found 30" in forged.audit().message
 
@@ -71,7 +71,7 @@ def test_the_audit_finds_a_question_that_was_cut_short_or_drawn_out(start):
         forged = start()
         forged.lifecycle.countdown.due += 1000 * (second - 60) + bool(seat is not None)
         forged.lifecycle.deadlines = (forged.lifecycle.countdown.due,) * 4
-        assert forged.send(second, command, seat) is None
+        assert forged.at(second, command, seat) is None
         assert "commit 2: expected a refusal (stale)" in forged.audit().message
 
 
@@ -92,7 +92,7 @@ def test_defaults_that_never_end_the_question_are_named(start):
         chat = Grunting()
 
     with pytest.raises(RuntimeError, match="defaults of Grunting never"):
-        start(Endless()).wait()
+        start(Endless()).run_out()
 
 
 @pytest.mark.full

@@ -23,13 +23,13 @@ def offered(live, kind):
             for command in live.legal(seat):
                 if isinstance(command, kind):
                     return seat, command
-        live.play(live.lifecycle.waiting[0]) if live.lifecycle.waiting else live.wait()
+        live.move(live.lifecycle.waiting[0]) if live.lifecycle.waiting else live.run_out()
 
 
 def earned(live, seat, *commands):
     before = live.lifecycle.banks[seat]
     for command in commands:
-        live.play(seat, command)
+        live.move(seat, command)
     return (live.lifecycle.banks[seat] - before) / 1000
 
 
@@ -39,7 +39,7 @@ def test_placing_a_card_and_taking_it_back_earns_nothing(kernel, seconds):
     seat, place = offered(live, PlaceCard)
     assert earned(live, seat, *[place, TakeBack(place.space)] * 50) == seconds
     assert earned(live, *offered(live, FinishOrganising)) == 5
-    live.send(live.now, "AbortMatch")
+    live.at(live.now, "AbortMatch")
     assert live.audit().ok
 
 
@@ -48,7 +48,7 @@ def test_taking_back_holds_the_enemy_no_longer_than_placing_each_card_in_hand_wo
     seat, place = offered(live, PlaceCard)
     cards = len(live.match.state.players[seat].hand)
     for second, command in enumerate([place, TakeBack(place.space)] * cards, 1):
-        assert live.send(second, command, seat) is None
+        assert live.at(second, command, seat) is None
         assert live.seconds()[1][seat] == min(second, cards) + 30
 
 
@@ -56,8 +56,8 @@ def test_the_clock_does_not_tell_the_enemy_a_take_back_from_a_placing():
     def clocks_after(kind):
         live = LiveMatch(game="shields", clock=BANK | {"move_seconds": 30})
         seat, place = offered(live, PlaceCard)
-        live.send(1, place, seat)
-        live.send(2, next(each for each in live.legal(seat) if isinstance(each, kind)), seat)
+        live.at(1, place, seat)
+        live.at(2, next(each for each in live.legal(seat) if isinstance(each, kind)), seat)
         return live.seconds()
 
     assert clocks_after(TakeBack) == clocks_after(PlaceCard)
@@ -96,7 +96,7 @@ def can_be_farmed(game, kernel):
     seat, met = None, {}
     while not live.lifecycle.outcome and len(live.lines) < 400:
         if not live.lifecycle.waiting:
-            live.wait()
+            live.run_out()
             continue
         if seat not in live.lifecycle.waiting:
             seat, met = live.lifecycle.waiting[0], {}
@@ -107,7 +107,7 @@ def can_be_farmed(game, kernel):
         table = live.match.table()
         default = table.question(seat).default(table.state, seat)
         others = [each for each in legal if each != default]
-        live.play(seat, dice.pick(others) if others and dice.below(10) else default)
+        live.move(seat, dice.pick(others) if others and dice.below(10) else default)
     return False
 
 

@@ -12,8 +12,8 @@ from turnlog_domain.aggregates import Outages, Periods
 from turnlog_domain.games.shields.commands import PlaceCard, TakeBack
 from turnlog_domain.kernel.contract.outcome import Result, ranked
 from turnlog_domain.kernel.match import aggregate, leaving
-from turnlog_domain.kernel.match.aggregate import Match
 from turnlog_domain.kernel.match.commands import ExpireMatch, RestartClocks, TimeOut
+from turnlog_domain.kernel.match.lifecycle import Lifecycle
 from turnlog_domain.matches import timers
 
 NAMED = [{"player": "ann"}, {"player": "bob"}]
@@ -24,9 +24,9 @@ ENDLESS = {"game": "clans", "options": {"turns": None}}
 def play_without(live, absent, until=lambda: False):
     while not (live.lifecycle.outcome or until()):
         if present := [seat for seat in live.lifecycle.waiting if seat not in absent]:
-            live.play(present[0])
+            live.move(present[0])
         else:
-            live.wait()
+            live.run_out()
 
 
 @pytest.mark.parametrize("on_timeout", ["forfeit", "default_move"])
@@ -54,9 +54,9 @@ def test_the_time_for_a_first_move_follows_from_the_clock(clock, seconds):
 
 def test_a_seat_that_has_moved_has_its_whole_bank_and_loses_on_time():
     live = LiveMatch(seats=NAMED, clock={"bank_seconds": 600}, abort_unplayed=True)
-    live.play(0)
-    live.play(1)
-    live.wait()
+    live.move(0)
+    live.move(1)
+    live.run_out()
     assert (live.now, live.lifecycle.result.reason, live.lifecycle.rated) == (600, "timeout", True)
 
 
@@ -118,9 +118,8 @@ def short(monkeypatch):
 def test_a_match_at_its_longest_goes_by_points_even_if_it_was_loaded_again(short):
     live = LiveMatch(game="hexwar")
     play_without(live, [], until=lambda: len(live.lines) == 10)
-    live.match = Match(live.match.header, live.match.game, live.match.content)
+    live.match.lifecycle = Lifecycle()
     live.match.read(live.lines)
-    live.lifecycle = live.match.lifecycle
     play_without(live, [])
     result = live.audit().result
     assert (result.reason, result.ranks) == ("too_long", ranked(result.scores))
@@ -146,9 +145,9 @@ def test_a_seat_cannot_keep_its_lead_by_filling_the_log(moves, leader_wins):
 def test_a_seat_that_fills_the_log_by_itself_loses(short):
     live = LiveMatch(game="shields")
     while not (places := [each for each in live.legal(1) if isinstance(each, PlaceCard)]):
-        live.play(live.lifecycle.waiting[0])
+        live.move(live.lifecycle.waiting[0])
     for command in itertools.cycle([places[0], TakeBack(places[0].space)]):
-        live.play(1, command)
+        live.move(1, command)
         if live.lifecycle.outcome:
             break
     assert live.audit().result == Result((1, 2), (3, 3), "too_long")
@@ -157,12 +156,12 @@ def test_a_seat_that_fills_the_log_by_itself_loses(short):
 @pytest.mark.parametrize("last", ["KeepHand", TimeOut(), RestartClocks()])
 def test_the_support_desk_cannot_make_a_log_longer_than_its_longest(short, last):
     live = LiveMatch(clock={"bank_seconds": 5, "on_timeout": "default_move"})
-    live.send(1, "PauseMatch")
-    refusals = (live.send(1, "AddTime", to=0, seconds=1) for _ in range(1000))
+    live.at(1, "PauseMatch")
+    refusals = (live.at(1, "AddTime", to=0, seconds=1) for _ in range(1000))
     assert "longest length" in next(filter(None, refusals)).message
-    assert live.send(1, "ResumeMatch") is None
-    assert "longest length" in live.send(1, "PauseMatch").message
-    assert live.send(9, last, 0 if last == "KeepHand" else None) is None
+    assert live.at(1, "ResumeMatch") is None
+    assert "longest length" in live.at(1, "PauseMatch").message
+    assert live.at(9, last, 0 if last == "KeepHand" else None) is None
     assert live.audit().result.reason == "too_long"
 
 

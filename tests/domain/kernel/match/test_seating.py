@@ -30,9 +30,9 @@ def test_a_bot_is_dealt_at_the_level_of_the_collection_that_it_faces(kernel, lev
     equipped, seats = {"ann": collection(1)}, [{"player": "ann"}, {"bot": "greedy"}]
     live = LiveMatch(kernel, seats, join=joins, equipped=None if joins else equipped)
     if joins:
-        live.send(1, "JoinMatch", 0, equipped=equipped)
+        live.at(1, "JoinMatch", 0, equipped=equipped)
     assert levels(live) == [None, level]
-    live.send(2, "AbortMatch")
+    live.at(2, "AbortMatch")
     assert live.audit().ok
 
 
@@ -46,14 +46,14 @@ def test_open_seats_are_dealt_at_the_lowest_level_in_any_order_of_joining(order)
     ]
     live = LiveMatch(seats=[{}] * 4, options=FOUR, join=True)
     for seat in order:
-        assert live.send(1, "JoinMatch", seat, **joins[seat]) is None
+        assert live.at(1, "JoinMatch", seat, **joins[seat]) is None
     assert levels(live) == [None, None, 3, 3]
 
 
 def test_a_deck_of_ones_own_making_is_not_played_against_a_collection():
     live = LiveMatch(join=True)
-    live.send(1, "JoinMatch", 1, deck=collection(1)["deck"])
-    live.send(1, "JoinMatch", 0, player="ann", equipped={"ann": collection(2)})
+    live.at(1, "JoinMatch", 1, deck=collection(1)["deck"])
+    live.at(1, "JoinMatch", 0, player="ann", equipped={"ann": collection(2)})
     assert levels(live) == [None, 2]
 
 
@@ -70,9 +70,9 @@ def test_what_the_host_gave_is_dealt_as_given_and_sets_no_other_seats_level(seat
 
 def test_a_fixed_seat_takes_its_players_collection_and_nothing_that_they_bring():
     live = LiveMatch(join=True, fixed_seats=True)
-    assert "level: the host has fixed" in live.send(1, "JoinMatch", 1, level=10).message
-    live.send(1, "JoinMatch", 1)
-    live.send(1, "JoinMatch", 0, player="ann", equipped={"ann": collection(2)})
+    assert "level: the host has fixed" in live.at(1, "JoinMatch", 1, level=10).message
+    live.at(1, "JoinMatch", 1)
+    live.at(1, "JoinMatch", 0, player="ann", equipped={"ann": collection(2)})
     assert levels(live) == [None, 2]
 
 
@@ -87,6 +87,6 @@ def test_a_fixed_seat_takes_its_players_collection_and_nothing_that_they_bring()
 def test_a_host_can_keep_matches_with_a_guest_off_the_ladder(other, terms, rated):
     live = LiveMatch(join=True, **terms)
     for player in ("ann", other):
-        live.send(1, "JoinMatch", player=player)
-    live.send(2, "Resign", 1)
+        live.at(1, "JoinMatch", player=player)
+    live.at(2, "Resign", 1)
     assert result_of(live.match).rated is rated

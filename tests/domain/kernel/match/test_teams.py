@@ -26,7 +26,7 @@ def start(monkeypatch):
 def pull(live, *forces):
     for seat, force in enumerate(forces):
         if force:
-            live.play(seat, Pull(force))
+            live.move(seat, Pull(force))
     return live.lifecycle.result
 
 
@@ -62,30 +62,30 @@ def test_a_simulation_counts_both_partners_as_winners(monkeypatch):
 
 def test_a_game_that_cannot_go_on_is_lost_by_the_leavers_team(start):
     pull(live := start(Partners()), 9)
-    live.send(1, "Resign", 2)
+    live.at(1, "Resign", 2)
     assert live.lifecycle.result.ranks == (3, 1, 4, 1)
     assert live.audit().ok
 
 
 def test_a_leaver_does_not_share_the_win_of_a_team_that_plays_on(start):
-    (live := start(GoesOn())).send(0, "Resign", 2)
+    (live := start(GoesOn())).at(0, "Resign", 2)
     assert pull(live, 9, 5, 0, 6).ranks == (1, 2, 4, 2)
     assert live.audit().ok
 
 
 def test_nor_does_a_seat_that_forfeits_on_time(start):
     pull(live := start(GoesOn(), clock={"move_seconds": 5}), 9, 5, 0, 6)
-    live.wait()
+    live.run_out()
     assert live.lifecycle.result.ranks == (1, 2, 4, 2)
 
 
 def test_an_adjudication_keeps_its_ranks_and_names_the_teams(start):
-    (live := start(Partners())).send(0, "AdjudicateMatch", ranks=[1, 2, 1, 4], reason="why")
+    (live := start(Partners())).at(0, "AdjudicateMatch", ranks=[1, 2, 1, 4], reason="why")
     assert (live.lifecycle.result.ranks, live.lifecycle.result.winners) == ((1, 2, 1, 4), (0, 2))
 
 
 def test_an_aborted_match_and_one_of_an_older_kernel_have_no_teams(start):
-    (live := start(Partners())).send(0, "AbortMatch")
+    (live := start(Partners())).at(0, "AbortMatch")
     assert live.lifecycle.result.teams is msgspec.UNSET
     assert pull(live := start(Partners(), kernel=2), 1, 5, 9, 6).ranks == (4, 3, 1, 2)
     assert b"teams" not in live.lines[-1]
@@ -96,7 +96,7 @@ def test_seats_with_no_opponent_win_or_lose_together_and_are_unrated(start, play
     won, lost, left = (start(Together(), players) for _ in range(3))
     assert pull(won, *[9, 1][: len(players)]).winners == tuple(range(len(players)))
     pull(lost, *[1, 1][: len(players)])
-    left.send(0, "Resign", 0)
+    left.at(0, "Resign", 0)
     for live in (lost, left):
         assert verdict(live).startswith("The game is lost")
     assert not any(live.lifecycle.rated for live in (won, lost, left))
