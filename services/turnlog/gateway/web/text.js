@@ -52,3 +52,31 @@ export function leaders({ ranks, teams }) {
   const first = (ranks ?? []).flatMap((rank, seat) => (rank === 1 ? [seat] : []));
   return { first, drew: new Set(first.map((seat) => teams?.[seat] ?? seat)).size > 1 };
 }
+
+export const PROVISIONAL_MATCHES = 10;
+
+/**
+ * A rating as players see it. It starts at 1000, and a gap means about what it does in chess.
+ * A question mark follows it while it is provisional.
+ * @param {{rating: number, matches: number}} row One of `GET /api/ratings`.
+ */
+export function shownRating({ rating, matches }) {
+  return `${ratingPoints(rating)}${matches < PROVISIONAL_MATCHES ? "?" : ""}`;
+}
+
+/** The API's figure on the players' scale. @param {number} rating */
+export function ratingPoints(rating) {
+  return Math.round(1000 + 30 * rating);
+}
+
+/** The bots that every game has, weakest first. */
+const STRENGTHS = new Map([
+  ["random", "easy"],
+  ["greedy", "medium"],
+  ["search", "hard"],
+]);
+
+/** A bot by its strength. One from another package goes by its own name. @param {string} bot */
+export function botName(bot) {
+  return `Bot (${STRENGTHS.get(bot) ?? bot.replaceAll("_", " ")})`;
+}
