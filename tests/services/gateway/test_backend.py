@@ -20,7 +20,7 @@ def test_a_back_end_gets_the_queues_own_replies(gateway, service):
     backend = Backend(gateway(backend_key=KEY), "lobby")
     assert backend.send("CreateMatch", game="tiles", seats=SEATS)["ok"]
     keep = {"id": "k", "match": "m", "seat": 0, "observe": True, "command": {"type": "KeepHand"}}
-    first = backend.post("commands", keep | {"actor": "someone else"}).json()
+    first = backend.post("commands", keep | {"actor": "someone else", "holder": "ann"}).json()
     service.post(keep | {"reply_to": "me"})
     assert first["view"]
     assert backend.post("commands", keep).json() == first == service.replies("me")[0]
@@ -62,6 +62,7 @@ def test_a_malformed_body_is_refused_with_its_cause(gateway):
     http, good = gateway(backend_key=KEY), {"id": "1", "match": "m", "command": {"type": "Resign"}}
     for body, cause in [
         (good | {"reply_to": "me"}, "reply_to"),
+        (good | {"via": "g"}, "via"),
         (good | {"timer": "clock"}, "timer"),
         (good | {"player": "ann"}, "exactly one"),
         (good | {"id": "a b"}, "$.id"),

@@ -17,7 +17,7 @@ from turnlog.gateway.routes.openapi import JSON, needs
 from turnlog.gateway.routes.parameters import Address, Bearer, Hosting, token_in
 from turnlog.protocol.desk import Action
 from turnlog.protocol.doors import via
-from turnlog.protocol.envelopes import Inbound, open_envelope
+from turnlog.protocol.envelopes import envelope_type, open_envelope
 from turnlog.protocol.intake import admit
 from turnlog.protocol.messages import AnyQuery, QueryReply
 from turnlog_domain.aggregates.streams import address_of
@@ -27,12 +27,13 @@ from turnlog_domain.kernel.log.decoding import Decoder
 
 T = TypeVar("T")
 
-_PASSED_ON = ("seat", "expect", "observe", "actor", "traceparent")
+_OPTIONAL = msgspec.structs.fields(envelope_type(catalog.KINDS["match"], Any))[3:]
+"""The fields after `id`, `match` and `command`. A match's envelope has all that any kind's has."""
 _FIELDS: list[Any] = [
     ("id", Name),
     ("command", dict[str, Any]),
     *((field, kind.id_type, msgspec.UNSET) for field, kind in catalog.KINDS.items()),
-    *((f.name, f.type, f.default) for f in msgspec.structs.fields(Inbound) if f.name in _PASSED_ON),
+    *((f.name, f.type, f.default) for f in _OPTIONAL if f.name != "reply_to"),
 ]
 BackendCommand = msgspec.defstruct(
     "BackendCommand", _FIELDS, bases=(Data,), frozen=True, omit_defaults=True

@@ -16,6 +16,7 @@ from turnlog.launch.gauges import StatusGauges
 from turnlog.operations.erase import erase
 from turnlog.operations.rebuild import rebuild
 from turnlog.protocol.desk import ListWebhooks, ResendWebhooks, WebhookCounts
+from turnlog.protocol.envelopes import envelope_for
 from turnlog.roles.effects import Effects
 from turnlog.roles.matchmaker import Matchmaker
 from turnlog.roles.projector import Projector
@@ -121,9 +122,12 @@ def test_a_private_match_tells_of_its_turns_its_ending_and_its_void_and_of_nothi
     assert (site.counts(), site.store.archive.webhooks.told(["m"])) == (WebhookCounts(), {})
 
 
-def test_no_turn_is_told_for_a_bot_or_for_a_seat_with_no_player(site):
+def test_no_turn_is_told_for_a_bot_or_for_an_unnamed_seat_until_a_player_takes_it_over(site):
     site.create(seats=[{"player": "ann", "bot": "random"}, {}])
     assert site.tell() == []
+    command = {"type": "HandOverSeat", "seat": 1, "player": "cat", "reason": "a stand-in"}
+    site.store.commands.submit([("m", envelope_for("m", id="over", command=command))])
+    assert turns_in(site.tell()) == [(2, "cat", None)]
 
 
 def test_history_is_not_told_at_first_nor_after_a_rebuild_or_a_restart(site):
