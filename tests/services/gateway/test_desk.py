@@ -59,7 +59,7 @@ def test_the_desk_sees_no_seats_view_and_no_secret_by_any_command_or_query(desk,
     match, why = {"match": "m"}, {"reason": "a request"}
     allowed = {
         **{name: {} for name in ("ListGames", "ListMatches", "ListResults", "ListStuck")},
-        **{name: {} for name in ("GetRatings", "GetStats", "ListSetAside")},
+        **{name: {} for name in ("GetRatings", "GetStats", "ListSetAside", "ListVoids")},
         **dict.fromkeys(("GetView", "GetEvents", "GetMatch", "GetTimeline"), match),
         "GetNames": {"players": ["ann"]},
         "GetPlayer": {"player": "ann"},
