@@ -9,6 +9,7 @@ from typing import Annotated, Any, Self
 import msgspec
 
 from turnlog.client import subscription
+from turnlog.client.addresses import addressed
 from turnlog.client.connection import Connection
 from turnlog.client.follower import Follower, Mailbox
 from turnlog.client.messages import Answer, Commit, Json, Reply
@@ -19,8 +20,8 @@ from turnlog.store.server.connection import connect_async
 from turnlog.store.server.database import partitions_in
 from turnlog.store.server.keys import Keys
 from turnlog_domain.aggregates import Audience
+from turnlog_domain.aggregates.streams import stream_of
 from turnlog_domain.kernel import Command, parse
-from turnlog_domain.players.aggregate import stream_of
 
 _encode = msgspec.json.Encoder().encode
 _encode_lines = msgspec.json.Encoder().encode_lines
@@ -63,7 +64,7 @@ class Client:
         return self
 
     def _decoder(self) -> Callable[[bytes], Answer]:
-        return msgspec.json.Decoder(self._answer_type).decode
+        return msgspec.json.Decoder(addressed(self._answer_type)).decode
 
     def _update_decoder(self) -> Callable[[bytes], Answer]:
         return self._decoder()
@@ -136,14 +137,26 @@ class Client:
         via: str | None = None,
     ) -> Reply:
         """Send a player's command. The reply's `view` is the player's own."""
+        return await self._send_to("player", player, command, id, actor, via)
+
+    async def _send_to(
+        self,
+        kind: str,
+        name: str,
+        command: Mapping[str, Any] | Command,
+        id: str | None = None,
+        actor: str | None = None,
+        via: str | None = None,
+    ) -> Reply:
+        """Send a command to an aggregate of any kind that has no seats."""
         id = next(self._ids) if id is None else id
-        envelope = {"id": id, "player": player, "reply_to": self._requests.reply_to}
+        envelope = {"id": id, kind: name, "reply_to": self._requests.reply_to}
         if via is not None:
             envelope["via"] = via
         body = _encode(
             envelope | {"command": command, "actor": actor, "traceparent": tracing.current.get()}
         )
-        return await self._requests.ask((stream_of(player), None, id), body, self._timeout)
+        return await self._requests.ask((stream_of(kind, name), None, id), body, self._timeout)
 
     async def ban(
         self, /, player: str, reason: str, *, until: int | None = None, **sending: str | None
@@ -248,11 +261,12 @@ class Client:
 
     def follow_player(self, player: str) -> AsyncGenerator[Reply, None]:
         """Yield a player's view as it stands, and again after each change to it."""
-        observe = functools.partial(self._observe_player, player)
-        return self._follow(stream_of(player), "owner", observe, 0)
+        observe = functools.partial(self._observe_view, "player", player)
+        return self._follow(stream_of("player", player), "owner", observe, 0)
 
-    async def _observe_player(self, player: str, since: int) -> Reply:
-        return (await self.send_player(player, {"type": "Observe"})).unwrap()
+    async def _observe_view(self, kind: str, name: str, since: int = 0) -> Reply:
+        """For a follower that wants each view, and none of the events that it has missed."""
+        return (await self._send_to(kind, name, {"type": "Observe"})).unwrap()
 
     async def _follow(
         self,

@@ -5,11 +5,16 @@ from typing import Any
 
 import msgspec
 
-from turnlog import catalog
+from turnlog.client.addresses import addressed, stream_in
 from turnlog.client.asynchronous import CAN_WAIT, Client
 from turnlog.client.messages import Answer, Error, Json
 from turnlog.runtime import tracing
-from turnlog_domain.aggregates.streams import stream_of
+
+
+class _Outline(msgspec.Struct):
+    id: str | None = None
+    seat: int | None = None
+    error: Error | None = None
 
 
 class _Verbatim(Answer):
@@ -36,13 +41,10 @@ class Forwarder(Client):
 
     def _decoder(self) -> Callable[[bytes], Answer]:
         """Read only what tells which request a reply is for. `match` stands for any stream."""
-        kinds = {"id": str, "seat": int, "error": Error} | dict.fromkeys(catalog.KINDS, str)
-        fields: list[Any] = [(name, kind | None, None) for name, kind in kinds.items()]
-        outline: Any = msgspec.json.Decoder(msgspec.defstruct("Outline", fields)).decode
+        outline = msgspec.json.Decoder(addressed(_Outline)).decode
 
         def decode(body: bytes) -> Answer:
             read = outline(body)
-            named = (stream_of(kind, id) for kind in catalog.KINDS if (id := getattr(read, kind)))
-            return _Verbatim(read.id, next(named, None), read.seat, error=read.error, body=body)
+            return _Verbatim(read.id, stream_in(read), read.seat, error=read.error, body=body)
 
         return decode

@@ -16,13 +16,13 @@ from typing import Any
 
 from redis.exceptions import NoPermissionError
 
+from turnlog.client.addresses import stream_in
 from turnlog.client.backlog import Backlog, Key, Request
 from turnlog.client.connection import RETRY_SECONDS, Connection
 from turnlog.client.messages import Answer, OverloadedError
 from turnlog.protocol.messages import backlog_limit
 from turnlog.store.server.keys import partition_of
 from turnlog.store.server.wire import Read
-from turnlog_domain.players.aggregate import stream_of
 
 RESEND_SECONDS = 2.0
 MAX_RESEND_SECONDS = 8.0
@@ -255,8 +255,7 @@ class Requests:
                     continue
                 if answer.error and answer.error.code == "wrong_partition":
                     continue  # Our count is out of date. The request is resent once it is not.
-                stream_name = stream_of(answer.player) if answer.player else answer.match
-                self.hear((stream_name, answer.seat, answer.id), answer)
+                self.hear((stream_in(answer), answer.seat, answer.id), answer)
             if found and not self._open:
                 self._expecting.clear()
                 await self._expecting.wait()

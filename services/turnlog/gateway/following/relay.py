@@ -1,5 +1,6 @@
 """The gateway's client. It passes views, events and legal moves on as the worker encoded them."""
 
+import functools
 from collections.abc import Awaitable, Callable
 from typing import Any
 
@@ -13,8 +14,8 @@ from turnlog.client.messages import Answer
 from turnlog.gateway.access import Holder
 from turnlog.gateway.messages import Move, Update
 from turnlog.protocol.messages import NEEDS_ARCHIVE
+from turnlog_domain.aggregates.streams import stream_of
 from turnlog_domain.kernel.match.events import Place
-from turnlog_domain.players.aggregate import stream_of
 
 _encode = msgspec.json.Encoder().encode
 _FAILED = Error("internal", "The service failed at this request; its operator can see why.")
@@ -100,11 +101,10 @@ class Relay(Client):
         audience = audience_of(seat, views)
         return Follower(self._subscriber, match, audience, observe, since, recipient)
 
-    def player_follower(self, player: str, recipient: Recipient) -> Follower:
-        def observe(since: int) -> Awaitable[Reply]:
-            return self._observe_player(player, since)
-
-        return Follower(self._subscriber, stream_of(player), "owner", observe, 0, recipient)
+    def view_follower(self, kind: str, id: str, audience: str, recipient: Recipient) -> Follower:
+        """For an aggregate that has no seats."""
+        observe = functools.partial(self._observe_view, kind, id)
+        return Follower(self._subscriber, stream_of(kind, id), audience, observe, 0, recipient)
 
     def _update_decoder(self) -> Callable[[bytes], Answer]:
         decode = msgspec.json.Decoder(Relayed).decode

@@ -201,7 +201,7 @@ class Session:
         self._wanted, self._account = wanted, host.limits.account(self._address, wanted.token)
         if isinstance(wanted, FollowMe):
             self._holder = await host.access.player(wanted.token)
-            self._follower = host.client.player_follower(self._holder.player, self)
+            self._follower = host.client.view_follower("player", self._holder.player, "owner", self)
         else:
             self._account.spend()
             self._holder = await host.access.viewer(wanted.token, wanted.match)
