@@ -85,12 +85,12 @@ async def my_command(
         command = command | {"origin": host.tokens.origin(address) if is_guest(player) else None}
     is_counted = command["type"] in COUNTED and not command.get("renew")
     if is_counted:
-        host.limits.writes.check(address)
+        host.limits.writes.of(address).check()
     # The prefix keeps a player from using up an id that the matchmaker will need.
     id = data.id and f"web.{data.id}"
     reply = decided(await host.client.send_player(player, command, id=id, via=holder.via))
     if is_counted and msgspec.json.encode(reply.events) != b"[]":
-        host.limits.writes.charge(address, 1)
+        host.limits.writes.of(address).charge(1)
     return reply
 
 
