@@ -291,9 +291,9 @@ def lose_an_ending(servers, service):
     client.create("m", "tiles", SEATS)
     kept = client.send("m", KEEP, seat=0, id="kept")
     until(lambda: servers.replicas[0].redis.llen(service.keys_of("m").log("m")) == 3)
-    # A sentinel that has been starved does nothing for 30 s, and by then the replica would have
-    # been cut off for too long ever to be promoted.
-    until(lambda: not servers.sentinel.redis.info()["sentinel_tilt"])
+    # Sentinel never promotes a replica that was cut off for ten times this before the crash was
+    # noticed. On a busy machine it may notice 30 s late, since it pauses after being starved.
+    servers.sentinel.redis.sentinel_set("main", "down-after-milliseconds", 6000)
     # The replica can no longer log in, so the ending never reaches it.
     servers.primary.redis.execute_command("ACL", "SETUSER", "replica", "off")
     servers.primary.redis.client_kill_filter(_type="replica")
