@@ -63,6 +63,9 @@ class Front(Generic[V]):
     highlight: ClassVar[type[Event] | None] = None
     """An event that `turnlog demo` should show. The demo tries seeds until its match has one."""
 
+    tells_by_view: ClassVar[bool] = True
+    """Clear it if `tell` and `names` never read their view. The gateway then need not decode it."""
+
     subcommands: ClassVar[Sequence[Callable[..., int]]] = ()
     """Functions that become `turnlog` subcommands, and return the exit status."""
 

@@ -105,7 +105,8 @@ class Narrator:
     ) -> tuple[list[str], list[str] | None]:
         """What `tell` and `labels` give, straight from an update's JSON."""
         codec = self._codec
-        self._look_at(shown := codec.view(view))
+        shown = codec.view(view) if legal is not None or self._front.tells_by_view else None
+        self._look_at(shown)
         try:
             typed = codec.events_in(bytes(events).replace(b',"version":%d}' % version, b"}"))
             told = [sentence for event in typed if (sentence := self._sentence(event, shown))]

@@ -13,6 +13,7 @@ from turnlog_domain.games.tiles.view import View
 
 class TilesFront(Front[View]):
     highlight = SpyRevealed
+    tells_by_view = False
     draw = staticmethod(drawing.draw)
     tell = staticmethod(printably(telling.tell))
     label = staticmethod(labels.label)

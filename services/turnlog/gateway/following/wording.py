@@ -187,9 +187,9 @@ def _narrator_for(update: Relayed, called: Mapping[str, str]) -> Callable[[], Na
 def _in_words(
     update: Relayed, narrator: Narrator, with_labels: bool, now: Callable[[], int]
 ) -> bytes:
-    legal = update.legal if with_labels else None
+    legal = update.legal if with_labels and len(update.legal) > len("[]") else None
     told, labels = narrator.in_words(update.view, update.events, legal, update.version)
-    return _message(update, (narrator.names, told, labels), now())
+    return _message(update, (narrator.names, told, (labels or []) if with_labels else None), now())
 
 
 def _as_sent(update: Relayed) -> list[str]:

@@ -4,6 +4,7 @@ import zlib
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
+from isal import isal_zlib
 from sqlalchemy import Connection, bindparam, select
 
 from turnlog.errors import TurnlogError
@@ -149,4 +150,4 @@ def append(connection: Connection, copies: Sequence[Copy], sources: Mapping[str,
 
 
 def _packed(lines: Sequence[bytes]) -> bytes:
-    return zlib.compress(b"\n".join(lines), zlib.Z_BEST_SPEED)
+    return isal_zlib.compress(b"\n".join(lines))
