@@ -20,13 +20,9 @@ NEVER = 2**52
 """When a paused match's timer is due. It keeps one, since having a timer marks it as running."""
 
 
-class Timer(NamedTuple):
+class Timer(Struct, frozen=True, gc=False):
     kind: TimerKind
     due: int
-
-    @property
-    def is_stopped(self) -> bool:
-        return self.due == NEVER
 
 
 class Reply(Struct, kw_only=True, omit_defaults=True, gc=False):

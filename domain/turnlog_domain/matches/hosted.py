@@ -79,8 +79,9 @@ class HostedMatch(Aggregate):
     def command_in(self, body: Raw, seat: Viewer) -> Command | Refusal | None:
         """Which commands there are depends on the match's game."""
         if isinstance(match := self.match, Match):
-            absent = decider.no_such_seat(len(match.lifecycle.places), seat)
-            return absent or match.codec.command(body)
+            if seat is not None and seat >= len(match.lifecycle.places):
+                return decider.no_such_seat(len(match.lifecycle.places), seat)
+            return match.codec.command(body)
         name = _type_of(body).type
         if match is not None:
             return _without_rules(body) if name in ("AbortMatch", "VoidMatch") else None
@@ -252,8 +253,8 @@ class HostedMatch(Aggregate):
             status=lifecycle.status,
             waiting=lifecycle.waiting,
             deadlines=lifecycle.deadlines,
-            result=lifecycle.result,
-            banks=lifecycle.banks,
+            result=lifecycle.result if lifecycle.outcome else None,
+            banks=lifecycle.banks if lifecycle.clocks else None,
             paused=lifecycle.paused,
             voided=self.void is not None,
         )

@@ -76,9 +76,9 @@ def feed_entry(match: BareMatch, previous: str, events: object) -> FeedEntry:
         lifecycle.status,
         lifecycle.waiting,
         lifecycle.deadlines,
-        lifecycle.result,
+        lifecycle.result if lifecycle.outcome else None,
         events,
-        lifecycle.banks,
+        lifecycle.banks if lifecycle.clocks else None,
         lifecycle.paused,
     )
 

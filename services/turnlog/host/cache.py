@@ -1,9 +1,10 @@
 """The aggregates that a worker holds in memory."""
 
 import threading
+from collections import OrderedDict
 from collections.abc import Callable, Hashable, Iterable
 
-from cachetools import LRUCache, TTLCache
+from cachetools import TTLCache
 
 from turnlog.host.hosted import Broken, Hosted
 
@@ -20,16 +21,21 @@ class Cache:
     """
 
     def __init__(self, size: int, elapsed: Callable[[], float]) -> None:
-        self.live = LRUCache[str, tuple[Hashable, Hosted]](size)
+        self.size = size
+        self.live = OrderedDict[str, tuple[Hashable, Hosted]]()
+        """The least recently used comes first. Every command looks here, so it is a plain dict."""
         self.ended = TTLCache[str, tuple[Hashable, Hosted]](MAX_ENDED, ENDED_SECONDS, elapsed)
         self._lock = threading.Lock()
 
     def get(self, owner: Hashable, streams: Iterable[str]) -> dict[str, Hosted]:
+        found, live = {}, self.live
         with self._lock:
-            found = (
-                (stream, self.live.get(stream) or self.ended.get(stream)) for stream in streams
-            )
-            return {stream: held[1] for stream, held in found if held and held[0] is owner}
+            for stream in streams:
+                if held := live.get(stream):
+                    live.move_to_end(stream)
+                if (held := held or self.ended.get(stream)) and held[0] is owner:
+                    found[stream] = held[1]
+        return found
 
     def drop(self, streams: Iterable[str]) -> None:
         with self._lock:
@@ -45,3 +51,5 @@ class Cache:
                     self.ended[hosted.stream] = owner, hosted
                 elif hosted.aggregate.version or isinstance(hosted.state, Broken):
                     self.live[hosted.stream] = owner, hosted
+            while len(self.live) > self.size:
+                self.live.popitem(last=False)

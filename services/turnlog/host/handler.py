@@ -73,7 +73,8 @@ class Handler:
                 raise AsleepError([hosted.stream])
             return Elsewhere.ARCHIVED
         command = _command_in(hosted, envelope)
-        if self._is_for_another_worker(hosted, command):
+        is_playable = hosted.accepted and not isinstance(hosted.state, Broken)
+        if not is_playable and self._is_for_another_worker(hosted, command):
             return Elsewhere.ANOTHER_WORKER
         if isinstance(command, Refusal):
             return hosted.aggregate.reply(envelope.id, envelope.seat, command)
@@ -121,7 +122,7 @@ class Handler:
         if hosted.audiences is None:  # It was observed earlier in this batch.
             find_listeners(self._moment.store.listeners, [hosted])
         aggregate = hosted.aggregate
-        previous = aggregate.head
+        previous = aggregate.head if hosted.audiences else ""
         try:
             with guarded():
                 decision = aggregate.decide(submission, self._moment)
@@ -137,8 +138,6 @@ class Handler:
         return decision
 
     def _is_for_another_worker(self, hosted: Hosted, command: Command | Refusal | None) -> bool:
-        if hosted.accepted and not isinstance(hosted.state, Broken):
-            return False
         need = hosted.aggregate.lacks(command if isinstance(command, Command) else None)
         return need is not None and self._hand_over(need)
 

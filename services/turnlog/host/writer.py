@@ -11,7 +11,7 @@ from turnlog.runtime.guard import OverrunError, guarded
 from turnlog.store.errors import is_items_fault
 from turnlog.store.logs.unit_of_work import UnitOfWork
 from turnlog.store.queues.listeners import Listeners
-from turnlog_domain.aggregates import Audience, Decision, Reply, TimerKind
+from turnlog_domain.aggregates import NEVER, Audience, Decision, Reply, TimerKind
 from turnlog_domain.aggregates.effects import KeepNote
 from turnlog_domain.kernel import Refusal
 from turnlog_domain.kernel.match.committing import Submission
@@ -27,6 +27,8 @@ class Writer:
         self._moment = moment
         self.changed: dict[Hosted, int] = {}
         """The aggregates that need writing, each with any time that its timer was put off until."""
+        self.resting: list[Hosted] = []
+        """Those of them that may now leave Redis, as one that has ended may."""
         self._updates: list[tuple[str, Audience, Reply]] = []
         self._movers: dict[tuple[Hosted, int | None, str | None], Reply] = {}
         """By aggregate, seat and id, the update that a command's own seat is to get."""
@@ -89,11 +91,12 @@ class Writer:
         for stream, audience, update in self._updates:
             self._work.push(stream, audience, encode(update))
         for hosted, put_off_until in self.changed.items():
-            self._work.expect(hosted.stream, hosted.stored_head)
+            self._work.expects[hosted.stream] = hosted.stored_head
             if hosted.tail:
                 self._append(hosted)
             if (since := hosted.aggregate.rests_from(self._moment.now)) is not None:
                 self._work.rest(hosted.stream, since)
+                self.resting.append(hosted)
             self._set_timer(hosted, put_off_until)
 
     def _append(self, hosted: Hosted) -> None:
@@ -109,9 +112,8 @@ class Writer:
     def _set_timer(self, hosted: Hosted, not_before: int) -> None:
         old, new = hosted.timer, hosted.aggregate.timer()
         soon = self._moment.now + LAZY_MS
-        # A stopped timer is stored at once, because paused matches are listed by it.
-        is_later = old and new and old.kind == new.kind and soon < old.due <= new.due
-        if is_later and new and not new.is_stopped:
+        # A timer that is never due is stored at once, because paused matches are listed by it.
+        if old and new and old.kind == new.kind and soon < old.due <= new.due < NEVER:
             return
         if old and (new is None or new.kind != old.kind):
             self._work.cancel_timer(old.kind, hosted.stream)

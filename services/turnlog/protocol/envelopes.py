@@ -1,6 +1,8 @@
 """Envelopes: a command or an alarm on its way to an aggregate of any kind."""
 
 import functools
+import operator
+from collections.abc import Callable
 from typing import Any, Literal
 
 import msgspec
@@ -46,13 +48,13 @@ class Inbound(Data, frozen=True):
 def open_envelope(body: bytes | None) -> tuple[str, Inbound] | Refusal:
     """Decode an entry, once, and give the stream that it is for."""
     kinds = tuple(catalog.KINDS.values())
-    if isinstance(envelope := admit(body, _decoder(kinds)), Refusal):
+    decoder, ids_in = _reading(kinds)
+    if isinstance(envelope := admit(body, decoder), Refusal):
         return envelope
-    named = [(kind, id) for kind in kinds if (id := getattr(envelope, kind.field))]
-    if len(named) != 1:
+    if (ids := ids_in(envelope)).count("") != len(kinds) - 1:
         fields = " or ".join(f"`{kind.field}`" for kind in kinds)
         return Refusal("malformed", f"An envelope needs exactly one of {fields}.")
-    [(kind, id)] = named
+    kind = kinds[ids.index(id := max(ids))]
     if not (envelope.timer or (envelope.id and envelope.command)):
         missing = "command" if envelope.id else "id"
         return Refusal("malformed", f"Object missing required field `{missing}`")
@@ -81,6 +83,10 @@ def envelope_type(kind: type[Aggregate], command: Any) -> type[msgspec.Struct]:
 
 
 @functools.cache
-def _decoder(kinds: tuple[type[Aggregate], ...]) -> Decoder[Inbound]:
+def _reading(
+    kinds: tuple[type[Aggregate], ...],
+) -> tuple[Decoder[Inbound], Callable[[Inbound], tuple[str, ...]]]:
+    """A decoder of envelopes, and what gives an envelope's id for each kind, or else ""."""
     fields = [(kind.field, kind.id_type, "") for kind in kinds]
-    return Decoder[Inbound](msgspec.defstruct("Envelope", fields, bases=(Inbound,), frozen=True))
+    envelope = msgspec.defstruct("Envelope", fields, bases=(Inbound,), frozen=True)
+    return Decoder[Inbound](envelope), operator.attrgetter(*(kind.field for kind in kinds))

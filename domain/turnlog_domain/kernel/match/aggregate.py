@@ -31,6 +31,7 @@ Shown = dict[Viewer, Raw]
 """For each viewer, the JSON of a commit's events as it sees them."""
 
 _encode = msgspec.json.Encoder().encode
+_NOTHING = Raw(b"[]")
 _common_handlers = lifecycle.fold.handlers
 _any_commit = msgspec.json.Decoder(Commit[Raw, Raw]).decode
 _common_event = msgspec.json.Decoder[Event](union(_common_handlers)).decode
@@ -192,7 +193,8 @@ def seen(events: Iterable[Event], viewer: Viewer) -> list[Event]:
 
 
 def _shown_to(viewers: Iterable[Viewer], events: Sequence[Event]) -> Shown:
-    shown = {}
+    """A viewer who sees the same as the one before shares that encoding."""
+    shown, last, encoded = {}, list[Event](), _NOTHING
     for viewer in viewers:
         visible = []
         for event in events:
@@ -200,7 +202,9 @@ def _shown_to(viewers: Iterable[Viewer], events: Sequence[Event]) -> Shown:
                 visible.append(copy)
             elif copy is not None:
                 raise TypeError("`seen_by` must give an event or None")
-        shown[viewer] = Raw(_encode(visible))
+        if visible != last:
+            last, encoded = visible, Raw(_encode(visible))
+        shown[viewer] = encoded
     return shown
 
 

@@ -27,6 +27,7 @@ from turnlog.runtime.settings import Settings
 from turnlog.store.logs.commits import Refused, Unheard
 from turnlog.store.logs.unit_of_work import UnitOfWork
 from turnlog.store.queues.command_queue import MAX_BATCH, Position
+from turnlog.store.server.keys import partition_of
 from turnlog.store.store import Store
 from turnlog_domain.aggregates import Outages
 from turnlog_domain.aggregates.streams import address_of
@@ -61,7 +62,7 @@ class Loaded(Struct):
 
 class Decided(Struct):
     work: UnitOfWork
-    changed: list[Hosted]
+    resting: list[Hosted]
     outcomes: list[str]
     """For the metrics: `ok`, or each refusal's code."""
     spans: list[tracing.Span]
@@ -116,20 +117,21 @@ class Turns:
     def read(self, partition: Partition, entries: Sequence[Entry], now: int) -> Batch:
         """Decode each entry, and judge when it was queued."""
         requests, oldest, store = [], now, self.store
+        partitions = len(store.partitions)
         for entry in entries:
             queued = earliest = entry.stamp
             if not partition.drained_at - STEP_MS <= queued <= now + STEP_MS:
                 queued, earliest = now, partition.drained_at
             opened = open_envelope(entry.body)
             stream, envelope = ("", opened) if isinstance(opened, Refusal) else opened
-            if stream and (home := store.partition_of(stream)) != partition.number:
+            if stream and (home := partition_of(stream, partitions)) != partition.number:
                 whom, right = address_of(stream)[0], store.commands.stream(home)
                 cause = f"Commands for this {whom} go to {right}."
                 stream, envelope = "", Refusal("wrong_partition", cause)
             if earliest < oldest and not getattr(envelope, "timer", None):
                 oldest = earliest
             requests.append(Request(entry, queued, stream, envelope))
-        is_congested = len(entries) >= min(MAX_BATCH, backlog_limit(len(store.partitions)) // 2)
+        is_congested = len(entries) >= min(MAX_BATCH, backlog_limit(partitions) // 2)
         return Batch(partition, requests, is_congested or now - oldest > MAX_WAIT_MS)
 
     def load(self, batches: Sequence[Batch]) -> list[Loaded]:
@@ -181,7 +183,7 @@ class Turns:
             work.tidy(self.loader.library.periods.seek)
         writer.close()
         work.close(self.settings.feed_entries)
-        return Decided(work, list(writer.changed), serving.outcomes, serving.spans)
+        return Decided(work, writer.resting, serving.outcomes, serving.spans)
 
     def tell(
         self, batch: Batch, loaded: Loaded, decided: Decided, unheard: Unheard, read_at: int
@@ -194,7 +196,7 @@ class Turns:
         for stream, audience in unheard:
             if (hosted := loaded.hosted[stream]).audiences:
                 hosted.audiences = tuple(each for each in hosted.audiences if each != audience)
-        if moved := [*loaded.fresh, *(each for each in decided.changed if each.aggregate.ended)]:
+        if moved := loaded.fresh + decided.resting:
             self.cache.put(partition, moved)
         for outcome, count in Counter(decided.outcomes).items():
             metrics.COMMANDS.labels(outcome).inc(count)

@@ -39,6 +39,7 @@ class UnitOfWork:
         self.sequence = 0
         self.transaction = Transaction()
         self.expects: dict[str, str] = {}
+        """It holds only if these logs still end with these heads, and so have not been archived."""
         self._heads: list[Argument] = []
         self._changes: list[Argument] = []
         self._resting: list[Argument] = []
@@ -53,10 +54,6 @@ class UnitOfWork:
         self.lease, self.cursor = lease, start.cursor
         # Sequence numbers follow the clock, so that none is used again after a failover.
         self.sequence = max(start.sequence, self._database.clock.now() * 1000)
-
-    def expect(self, stream: str, head: str) -> None:
-        """Make it hold only if a log still ends with this head, and so has not been archived."""
-        self.expects[stream] = head
 
     def append(self, stream: str, lines: Sequence[bytes], head: str) -> None:
         """Add to a log. A new log's first line is its header."""
