@@ -68,18 +68,18 @@ class Handler:
 
     def answer(self, hosted: Hosted, envelope: Inbound, queued: int) -> Reply | Elsewhere:
         """Raises AsleepError, having changed nothing, if the command must wait for the archive."""
-        if isinstance(hosted.state, Archived):
+        if type(hosted.state) is Archived:
             if hosted.aggregate.lasts:
                 raise AsleepError([hosted.stream])
             return Elsewhere.ARCHIVED
         command = _command_in(hosted, envelope)
-        is_playable = hosted.accepted and not isinstance(hosted.state, Broken)
+        is_playable = hosted.accepted and type(hosted.state) is not Broken
         if not is_playable and self._is_for_another_worker(hosted, command):
             return Elsewhere.ANOTHER_WORKER
         if isinstance(command, Refusal):
             return hosted.aggregate.reply(envelope.id, envelope.seat, command)
         try:
-            if isinstance(command, Observe):
+            if type(command) is Observe:
                 return self._observe(hosted, envelope, command)
             reply = self._recall(hosted, envelope, command) or self._decide_new(
                 hosted, envelope, command, queued
@@ -126,10 +126,9 @@ class Handler:
         try:
             with guarded():
                 decision = aggregate.decide(submission, self._moment)
-                if isinstance(decision, Hold):
-                    return decision
                 if not isinstance(decision, Decision):
-                    return _checked_refusal(encoded(decision))
+                    is_held = isinstance(decision, Hold)
+                    return decision if is_held else _checked_refusal(encoded(decision))
                 if decision.shown is None:
                     decision.shown = encoded(seen(decision.events, submission.seat))
         except Exception as error:
@@ -148,7 +147,6 @@ class Handler:
         submission = Submission(
             id, seat, command, queued, now, envelope.expect, envelope.actor, None, envelope.via
         )
-        reply: Reply | Elsewhere = Elsewhere.HELD
         for each in hosted.aggregate.plan(submission, self._moment):
             decision = self.decide(hosted, each)
             if each is submission:
@@ -159,6 +157,10 @@ class Handler:
         self, hosted: Hosted, submission: Submission, decision: Decision | Refusal | Hold
     ) -> Reply | Elsewhere:
         """Make the reply, and remember the outcome if the log will not."""
+        if isinstance(decision, Decision) and decision.line:
+            reply = hosted.aggregate.reply(submission.id, submission.seat)
+            reply.events = decision.shown
+            return reply
         if isinstance(decision, Hold):
             if len(hosted.held) < MAX_HELD:
                 return Elsewhere.HELD
@@ -167,8 +169,6 @@ class Handler:
         reply = hosted.aggregate.reply(submission.id, submission.seat, error)
         if isinstance(decision, Decision):
             reply.events = decision.shown
-            if decision.line:
-                return reply
         if error is None or error.code not in UNREMEMBERED:
             key, marked = id_key(submission.seat, submission.id), digest(submission.command)
             outcome = Outcome(key, marked, error, reply.version, reply.head, self._moment.now)

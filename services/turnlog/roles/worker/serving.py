@@ -76,11 +76,11 @@ class Serving:
             name, head = "alarm" if envelope.timer else "command", hosted.aggregate.head
             self.spans.append(span := tracing.Span(name, envelope.traceparent, request.queued))
         answer = self._answer(hosted, envelope, request.queued, may_wait)
-        if answer is Elsewhere.ANOTHER_WORKER:
-            return False
-        if isinstance(answer, Elsewhere):
+        if type(answer) is Elsewhere:
+            if answer is Elsewhere.ANOTHER_WORKER:
+                return False
             answer = self._pass_on(hosted, request.entry, envelope, answer)
-        if answer is not None:
+        if isinstance(answer, Reply):
             outcome = self._send(hosted, request.entry, envelope, answer)
         if span:
             span.note(stream=hosted.stream, version=hosted.aggregate.version, outcome=outcome)
