@@ -20,9 +20,12 @@ from turnlog_domain.kernel.log.records import FORMAT, KERNEL, Header
 from turnlog_domain.kernel.match.codec import codec_of
 from turnlog_domain.matches.hosted import HostedMatch
 from turnlog_domain.players.hosted import HostedPlayer
+from turnlog_domain.tournaments.hosted import HostedTournament
 from turnlog_projections import PROJECTIONS, Projection
 
-KINDS: dict[str, type[Aggregate]] = {kind.field: kind for kind in (HostedMatch, HostedPlayer)}
+KINDS: dict[str, type[Aggregate]] = {
+    kind.field: kind for kind in (HostedMatch, HostedPlayer, HostedTournament)
+}
 """The kinds of aggregate, by the field that names one in an envelope."""
 
 

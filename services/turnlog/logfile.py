@@ -18,6 +18,7 @@ from turnlog_domain.kernel.log.records import FORMAT, Header
 from turnlog_domain.kernel.match.aggregate import BareMatch, Match
 
 LOG_LIMIT = 64 * MIB
+TOURNAMENT_LIMIT = 4096 * MIB
 RECORD_LIMIT = 6 * MIB
 """For the header, which holds the pack, and for each commit."""
 
@@ -80,7 +81,12 @@ def audit_text(
     file: TextIO, receipts: Collection[str] = (), keys: Collection[str] = ()
 ) -> tuple[Log, Verdict]:
     """Audit a log as it is read. Nothing after the first fault is read, or returned."""
-    records = _records(file)
+    return audit_records(records_in(file), receipts, keys)
+
+
+def audit_records(
+    records: Iterator[bytes], receipts: Collection[str] = (), keys: Collection[str] = ()
+) -> tuple[Log, Verdict]:
     commits: list[bytes] = []
 
     def kept() -> Iterator[bytes]:
@@ -106,18 +112,21 @@ def opened(first_line: bytes, commits: Sequence[bytes]) -> Log:
     if header["format"] != FORMAT:
         found = str(header["format"])[:20]
         raise UnsupportedError(f"the log has format {found}; this version reads format {FORMAT}")
+    if "tournament" in header:
+        raise TurnlogError("this is a tournament's export, and not the log of one match")
     content = header.pop("content", None)
     return Log(header, content, commits)
 
 
-def _records(file: TextIO) -> Iterator[bytes]:
+def records_in(file: TextIO) -> Iterator[bytes]:
     """The header and then each commit as compact JSON, however the file lays them out."""
     text, at, size, more, is_header = "", 0, 0, True, True
+    limit = LOG_LIMIT
     while more:
         chunk = file.read(MIB)
         text, at, size, more = text[at:] + chunk, 0, size + len(chunk), bool(chunk)
-        if size > LOG_LIMIT:
-            raise too_large(LOG_LIMIT)
+        if size > limit:
+            raise too_large(limit)
         # Decode a record only when the longest that is allowed would be wholly in memory.
         last = len(text) - RECORD_LIMIT if more else len(text)
         while (at := known(_BETWEEN_RECORDS.match(text, at)).end()) < last:
@@ -130,8 +139,17 @@ def _records(file: TextIO) -> Iterator[bytes]:
                     raise
                 yield text[at:].rstrip().encode()  # The audit tells a damaged log from a cut one.
                 return
+            if is_header and tournament_in(record):
+                limit = TOURNAMENT_LIMIT
             yield record
             is_header = False
+
+
+def tournament_in(first_line: bytes) -> str | None:
+    """The id of the tournament whose export starts with this line, if it is one's."""
+    header = msgspec.json.decode(first_line)
+    named = header.get("tournament") if isinstance(header, dict) else None
+    return named if isinstance(named, str) else None
 
 
 def _record_at(text: str, start: int) -> tuple[bytes, int]:

@@ -41,7 +41,7 @@ __all__ = ["LocalMatch", "RefusedError"]
 
 MAX_MOVES = 20_000
 """A match that `moves` has not ended after so many is taken to be endless."""
-_NO_EXPIRY = Periods(open=NEVER, idle=NEVER, outage=0, seek=0)
+_NO_EXPIRY = Periods(open=NEVER, idle=NEVER, outage=0, seek=0, sit=0)
 
 
 class RefusedError(AssertionError):

@@ -112,6 +112,8 @@ def kinds(events, *wanted):
 
 
 LIBRARY = SimpleNamespace(
-    games=lambda: {"tiles": GAME}, shipped_pack=lambda game: SHIPPED, periods=Periods(0, 0, 0, 1000)
+    games=lambda: {"tiles": GAME},
+    shipped_pack=lambda game: SHIPPED,
+    periods=Periods(0, 0, 0, 1000, 0),
 )
 """An installation that has only tiles, and whose seeks last a second."""

@@ -12,7 +12,7 @@ from turnlog_domain.aggregates.effects import Effect
 from turnlog_domain.aggregates.world import Library
 from turnlog_domain.kernel import Command, Data, Event, Fold, Record
 from turnlog_domain.kernel.log.canonical import canonical, digest
-from turnlog_domain.kernel.log.records import line_of
+from turnlog_domain.kernel.log.records import Seal, Sealer, line_of
 from turnlog_domain.kernel.match.codec import union
 from turnlog_domain.kernel.match.committing import Submission
 
@@ -32,6 +32,7 @@ class JournalCommit(Data, Generic[E], frozen=True, omit_defaults=True):
     events: tuple[E, ...]
     actor: str | None = None
     via: str | None = None
+    seal: Seal | None = None
     head: str = ""
     seat: ClassVar[None] = None
 
@@ -51,11 +52,27 @@ class Journal(Record):
 
     def commit(self, sent: Submission, command: str, happened: Sequence[Event]) -> bytes:
         """Apply some events, and return their line of the log."""
-        fields = (sent.id, sent.at, command, tuple(happened), sent.actor, sent.via)
-        body = canonical(JournalCommit(self.version + 1, *fields))
-        line = line_of(body, _link(self.head, body))
+        line = self._next_line(sent, command, happened, None)
         self.apply([self.commit_in(line)])  # So that what cannot be read back is never stored.
         return line
+
+    def chain(
+        self, sent: Submission, command: str, happened: Sequence[Event], sealer: Sealer | None
+    ) -> bytes:
+        """The same for events that have been folded already, with a seal if there is a sealer."""
+        commit = self.commit_in(line := self._next_line(sent, command, happened, sealer))
+        self.version, self.head = commit.version, commit.head
+        return line
+
+    def _next_line(
+        self, sent: Submission, command: str, happened: Sequence[Event], sealer: Sealer | None
+    ) -> bytes:
+        fields = (sent.id, sent.at, command, tuple(happened), sent.actor, sent.via)
+        body = canonical(JournalCommit(self.version + 1, *fields))
+        if sealer:
+            seal = sealer(_link(self.head, body))
+            body = canonical(JournalCommit(self.version + 1, *fields, seal))
+        return line_of(body, _link(self.head, body))
 
     def apply(self, commits: Iterable[JournalCommit[Any]]) -> None:
         for commit in commits:

@@ -14,6 +14,7 @@ class Periods(NamedTuple):
     idle: int
     outage: int
     seek: int
+    sit: int
 
 
 class Outages(NamedTuple):

@@ -46,6 +46,7 @@ from turnlog_domain.matches import timers, voids
 from turnlog_domain.matches.equipping import equip
 from turnlog_domain.matches.messages import Reply, barring, feed_entry, result_of
 from turnlog_domain.players.pairing import MATCH_PREFIX
+from turnlog_domain.tournaments.fixtures import tournament_of
 
 
 class _Typed(msgspec.Struct):
@@ -183,6 +184,9 @@ class HostedMatch(Aggregate):
                 submission.id, submission.at, command.reason, submission.actor, submission.via
             )
             decision = voids.decide(self.void, asked)
+            if not self.void and tournament_of(self.id, match.lifecycle):
+                assert isinstance(decision, Decision)
+                decision.effects = [*decision.effects, StartTask("tournaments", "voided")]
             self.void = self.void or asked
             return decision
         if not isinstance(match, Match):
@@ -302,4 +306,6 @@ def _decision(
         effects.append(PublishResult(_encode(result_of(match))))
         if lifecycle.collectors or match.header.match.startswith(MATCH_PREFIX):
             effects.append(StartTask("settling", "end"))
+        if tournament_of(match.header.match, lifecycle):
+            effects.append(StartTask("tournaments", "result"))
     return Decision(outcome.line, outcome.events, effects, shown[submission.seat])

@@ -1,7 +1,7 @@
 """What is kept beside players' logs: notes, seeks, attendance and the matchmaker's work."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, get_args
 
 import msgspec
 
@@ -17,8 +17,9 @@ from turnlog_domain.players.pairing import Pairing, Waiting
 
 PAGE = 500
 
-TaskQueue = Literal["pairing", "settling"]
-"""Settling may have to wait for the archive, so it is kept apart."""
+TaskQueue = Literal["pairing", "settling", "tournaments"]
+"""Each has a loop of its own, so that one that waits for the archive holds up no other."""
+TASK_QUEUES: tuple[TaskQueue, ...] = get_args(TaskQueue)
 
 waiting_in = msgspec.json.Decoder(Waiting).decode
 _pairing = msgspec.json.Decoder(Pairing).decode
@@ -26,7 +27,7 @@ _entry = msgspec.json.Decoder(Entry).decode
 
 
 class Task(NamedTuple):
-    """Something that the matchmaker has to do for a match."""
+    """Something that the matchmaker has to do for an aggregate. `match` is its id, of any kind."""
 
     kind: str
     match: str
@@ -119,9 +120,10 @@ class Players:
         return _pairing(record) if record else None
 
     def is_unsettled(self, match: str) -> bool:
-        key = self._database.keys_of(match).tasks("settling")
-        names = [Task(kind, match).name for kind in ("end", "void")]
-        return any(score is not None for score in self._database.redis.zmscore(key, names))
+        key_of = self._database.keys_of(match).tasks
+        tasks = {"settling": ("end", "void"), "tournaments": ("result", "voided")}
+        reads = [("ZSCORE", key_of(q), Task(k, match).name) for q in tasks for k in tasks[q]]
+        return any(score is not None for score in self._database.ask_all(reads))
 
     def add_tasks(self, queue: TaskQueue, tasks: Iterable[Task]) -> None:
         keys_of = self._database.keys_of

@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 import pytest
 
+from tests.support.stepping import START
 from turnlog import catalog
 from turnlog.host import snapshots
 from turnlog.host.loader import Loader
@@ -27,7 +28,13 @@ MATCH = [CREATE, {"type": "JoinMatch"}, {"type": "PauseMatch"}]
 PLAYER = [{"type": "RegisterPlayer", "name": "A"}, {"type": "Seek", "game": "tiles"}]
 PLAYER.append({"type": "CancelSeek", "game": "tiles"})
 OVEN = [{"type": "Bake", "loaves": count} for count in (1, 2, 3)]
+CUP = [{"type": "CreateTournament", "game": "tiles", "format": "knockout"}]
+CUP[0]["starts_at"] = START + 3600_000
+CUP += [{"type": "EnterTournament", "player": each} for each in "ab"]
 KINDS = {
+    "tournament": Kind(
+        "tournament/t", "spectator", CUP, {"type": "StartTournament"}, {"type": "AbortTournament"}
+    ),
     "match": Kind("m", "spectator", MATCH, {"type": "ResumeMatch"}, {"type": "AbortMatch"}),
     "player": Kind("player/名", "owner", PLAYER, {"type": "CancelSeek", "game": "duel"}, None),
     "oven": Kind("oven/o", "baker", OVEN, {"type": "Bake", "loaves": -1}, {"type": "PutOut"}),

@@ -44,7 +44,7 @@ class Verdict(Data, frozen=True):
         return "unproven" if self.proof == "consistency" else self.status
 
 
-class _LoggedSeal:
+class LoggedSeal:
     """A sealer that gives back the log's own seal, and notes whether it is a true one."""
 
     def __init__(self, seal: Seal) -> None:
@@ -82,7 +82,7 @@ def audit(
         if lifecycle.head in unmet:
             unmet.remove(lifecycle.head)
             tied_to = version
-    logged = match.sealer if isinstance(match.sealer, _LoggedSeal) else None
+    logged = match.sealer if isinstance(match.sealer, LoggedSeal) else None
     if logged and logged.broken:
         cause = "the seal is broken: this is not the log that its key signed"
         return failed(header.match, lifecycle.version, cause)
@@ -136,7 +136,7 @@ def _replay(match: Match[Any], line: bytes, ids: set[tuple[int | None, str]]) ->
     if commit.version != version:
         return f"expected version {version}, found {commit.version}"
     if commit.seal:
-        match.sealer = _LoggedSeal(commit.seal)
+        match.sealer = LoggedSeal(commit.seal)
     given = (commit.id, commit.seat, commit.command, commit.queued, commit.at)
     try:
         again = decide(match, Submission(*given, None, commit.actor, commit.equipped, commit.via))
@@ -160,19 +160,19 @@ def _replay(match: Match[Any], line: bytes, ids: set[tuple[int | None, str]]) ->
         return f"expected a refusal ({again.rule or again.code}): {again.message}"
     expected = msgspec.json.decode(again.line)
     del expected["head"]
-    return next(_differences(expected, found, ""), None)
+    return next(differences(expected, found, ""), None)
 
 
-def _differences(expected: Any, found: Any, place: str) -> Iterator[str]:
+def differences(expected: Any, found: Any, place: str) -> Iterator[str]:
     if isinstance(expected, dict) and isinstance(found, dict) and expected.keys() == found.keys():
         for key in sorted(expected, key=lambda key: key != "events"):
-            yield from _differences(expected[key], found[key], f"{place}.{key}".lstrip("."))
+            yield from differences(expected[key], found[key], f"{place}.{key}".lstrip("."))
     elif isinstance(expected, list) and isinstance(found, list):
         for index in range(max(len(expected), len(found))):
             pair = (
                 items[index] if index < len(items) else "nothing" for items in (expected, found)
             )
-            yield from _differences(next(pair), next(pair), f"{place}[{index}]")
+            yield from differences(next(pair), next(pair), f"{place}[{index}]")
     elif canonical(expected) != canonical(found):
         shown = [canonical(value).decode()[:300] for value in (expected, found)]
         yield f"by the rules and the dice, expected {shown[0]} at `{place}`, found {shown[1]}"

@@ -13,6 +13,7 @@ from turnlog.launch.roles import reach
 from turnlog.roles.projector.player_data import data_of
 from turnlog.runtime.settings import Location
 from turnlog.text import printable
+from turnlog.tools.tournament_file import export_lines
 
 HERE = Location()
 
@@ -24,6 +25,7 @@ def export(
     everything: Annotated[bool, Parameter(name="--all")] = False,
     parquet: Path | None = None,
     player: str | None = None,
+    tournament: str | None = None,
     location: Location = HERE,
 ) -> int:
     """Write a match's log to standard output as JSON Lines, or every ended match as Parquet.
@@ -40,7 +42,16 @@ def export(
         The folder for matches.parquet and events.parquet. A later run adds what is new.
     player
         A player's id: write all that is stored about them as JSON, in place of a log.
+    tournament
+        An ended tournament's id: write its log, and those of all its matches.
     """
+    if tournament is not None:
+        if match is not None or player is not None or everything or parquet or unsafe_live:
+            raise TurnlogError("--tournament goes with no match and no other choice")
+        with reach(location) as store:
+            sys.stdout.buffer.writelines(each + b"\n" for each in export_lines(store, tournament))
+        sys.stdout.buffer.flush()
+        return 0
     if player is not None:
         if match is not None or everything or parquet or unsafe_live:
             raise TurnlogError("--player goes with no match and no other choice")

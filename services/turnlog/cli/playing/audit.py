@@ -15,9 +15,9 @@ from turnlog.cli import complain
 from turnlog.cli.output import Input, emit, hex_digits, progress, say
 from turnlog.errors import TurnlogError
 from turnlog.files import open_text
-from turnlog.logfile import audit_text
 from turnlog.runtime.settings import Location, Place, Positive
 from turnlog.tools.parallel import in_parallel
+from turnlog.tools.tournament_file import audit_export
 from turnlog_domain.kernel.log.audit import Verdict
 
 if TYPE_CHECKING:  # The store is slow to import, and auditing a file does not need it.
@@ -43,7 +43,7 @@ def audit(
     Parameters
     ----------
     files
-        Exported logs, or - for standard input. These need no server.
+        Exported matches or tournaments, or - for standard input. These need no server.
     match
         A stored match's id.
     everything
@@ -85,7 +85,7 @@ def audit(
 def _audit_file(file: str, receipts: Sequence[str], keys: Sequence[str], json: bool) -> int:
     try:
         with open_text(file) as text:
-            _, verdict = audit_text(text, receipts, keys)
+            verdict = audit_export(text, receipts, keys)
     except TurnlogError as error:
         complain(error)
         return 2

@@ -9,14 +9,15 @@ from typing import Any, NamedTuple
 
 import msgspec
 
+from turnlog import catalog
 from turnlog.protocol.envelopes import envelope_for
 from turnlog.protocol.intake import Entry
 from turnlog.roles.role import Role, Wait
 from turnlog.runtime.faults import report
 from turnlog.store.errors import is_items_fault
 from turnlog.store.players import Later, Task, TaskQueue
+from turnlog_domain.aggregates.streams import stream_of
 from turnlog_domain.kernel import Command, Refusal
-from turnlog_domain.players.aggregate import stream_of
 
 POLL_SECONDS = 0.1
 RESEND_SECONDS = 2.0
@@ -33,14 +34,9 @@ Process = Generator[Sequence[Send], list[Refusal | None], Later | None]
 """It yields commands, and is given each one's refusal or None. It may return a task to follow."""
 
 
-class _Answer(msgspec.Struct):
-    id: str
-    match: str | None = None
-    player: str | None = None
-    error: Refusal | None = None
-
-
-_answer = msgspec.json.Decoder(_Answer).decode
+_FIELDS: list[Any] = [("id", str), ("error", Refusal | None, None)]
+_FIELDS += ((kind, str | None, None) for kind in catalog.KINDS)
+_answer: Callable[[bytes], Any] = msgspec.json.Decoder(msgspec.defstruct("Answer", _FIELDS)).decode
 
 
 class _Running:
@@ -100,7 +96,8 @@ class ProcessManager:
         awaited = {s[:2]: each for each in self._running.values() for s in each.unanswered()}
         for entry in arrived:
             self._cursor, answer = entry.id, _answer(entry.body or b"")
-            key = (answer.match or stream_of(answer.player or ""), answer.id)
+            named = (stream_of(k, id) for k in catalog.KINDS if (id := getattr(answer, k, None)))
+            key = (next(named, ""), answer.id)
             may_pass = answer.error and answer.error.code in ("internal", "wrong_partition")
             if key in awaited and not may_pass:
                 awaited[key].outcomes[key] = answer.error

@@ -43,6 +43,9 @@ class Processes:
             "end": self._settle,
             "void": self._revoke,
         }
+        if task.kind not in steps:  # `turnlog retry` puts every task into the settling queue.
+            self._store.players.add_tasks("tournaments", [task])
+            return None
         return (yield from steps[task.kind](task.match))
 
     def _create(self, match: str) -> Process:

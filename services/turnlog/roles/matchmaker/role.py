@@ -6,6 +6,7 @@ from random import Random
 from turnlog.roles.matchmaker.pairer import Pairer
 from turnlog.roles.matchmaker.process_manager import ProcessManager
 from turnlog.roles.matchmaker.processes import Processes
+from turnlog.roles.matchmaker.tournaments import TournamentProcesses
 from turnlog.roles.role import Loop, Role
 from turnlog.runtime.clock import ServerClock
 from turnlog.runtime.settings import Settings
@@ -23,9 +24,10 @@ class Matchmaker(Role):
         self._pairer = Pairer(self)
         self._pairing = ProcessManager(self, "pairing", processes.start)
         self._settling = ProcessManager(self, "settling", processes.start)
+        self._tournaments = ProcessManager(self, "tournaments", TournamentProcesses(store).start)
 
     def loops(self) -> Sequence[Loop]:
         return [self._pairer.turn, self._pairing.turn]
 
     def errands(self) -> Sequence[Loop]:
-        return [self._settling.turn]
+        return [self._settling.turn, self._tournaments.turn]

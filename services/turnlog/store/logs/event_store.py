@@ -148,10 +148,14 @@ class EventStore:
         reads = [
             read
             for keys in self._database.partitions
-            for read in (("HLEN", keys.heads), ("HLEN", keys.names), ("SCARD", keys.used("match")))
+            for read in (
+                *(("HLEN", key) for key in (keys.heads, keys.names, keys.other_notes)),
+                ("SCARD", keys.used("match")),
+            )
         ]
         sizes = iter(self._database.ask_all(reads))
-        return [live - players + gone for live, players, gone in zip(*[sizes] * 3, strict=True)]
+        rows = zip(*[sizes] * 4, strict=True)
+        return [live - players - others + gone for live, players, others, gone in rows]
 
     def count(self) -> int:
         return sum(self.counts())

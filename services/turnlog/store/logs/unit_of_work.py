@@ -11,6 +11,7 @@ from turnlog.store.restrictions import restrict
 from turnlog.store.server.database import Database
 from turnlog.store.server.scripts import Argument, Transaction
 from turnlog_domain.aggregates import Audience, TimerKind, effects
+from turnlog_domain.aggregates.streams import address_of
 
 OUTCOME_MS = 10 * 60 * 1000
 MAX_OUTCOMES = 1000
@@ -85,7 +86,8 @@ class UnitOfWork:
                     self._kept_packs.add(content.hash)
                     write("HSETNX", keys.packs, content.hash, content.source)
             case effects.StartTask():
-                write("ZADD", keys.tasks(effect.queue), 0, Task(effect.task, stream).name)
+                task = Task(effect.task, address_of(stream)[1])
+                write("ZADD", keys.tasks(effect.queue), 0, task.name)
             case effects.KeepNote():
                 write("HSET", keys.notes(stream), stream, effect.note)
             case effects.Erase():

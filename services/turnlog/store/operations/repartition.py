@@ -14,7 +14,7 @@ from turnlog.runtime.settings import Settings
 from turnlog.store.logs.unit_of_work import LAST_COUNT
 from turnlog.store.operations.paging import PAGE, pages
 from turnlog.store.operations.recorder import Recorder
-from turnlog.store.players import waiting_in
+from turnlog.store.players import TASK_QUEUES, waiting_in
 from turnlog.store.server.database import FORMAT
 from turnlog.store.server.keys import PartitionKeys, partition_of
 from turnlog.store.server.scripts import Transaction
@@ -117,11 +117,10 @@ class Repartition:
             (lambda k: k.resting, self._home),
             (lambda k: k.bans, self._home),
             (lambda k: k.revocations, self._home),
-            (lambda k: k.tasks("pairing"), self._home),
-            (lambda k: k.tasks("settling"), self._home),
             (lambda k: k.seeks, lambda s: self._home(stream_of(waiting_in(s).player).encode())),
             (lambda k: k.timers, lambda timer: self._home(timer.partition(b"/")[2])),
         ]
+        sorted_sets += ((lambda k, queue=q: k.tasks(queue), self._home) for q in TASK_QUEUES)
         for key_of, home_of in sorted_sets:
             scored = self._redis.zscan_iter(key_of(source), score_cast_func=lambda s: int(float(s)))
             self._move(source, key_of, "Z", scored, home_of)

@@ -95,7 +95,7 @@ def test_nobody_wins_a_match_that_everyone_has_left(seats):
 @pytest.mark.parametrize(("absent", "expires"), [([0, 1], True), ([1], False)])
 def test_the_worker_ends_an_older_kernels_match_once_everyone_has_left(absent, expires):
     live = LiveMatch(2, clock=DEFAULTS, **ENDLESS)
-    periods = Periods(open=0, idle=14 * 86_400_000, outage=0, seek=0)
+    periods = Periods(open=0, idle=14 * 86_400_000, outage=0, seek=0, sit=0)
 
     def is_expired():
         command = timers.wake("clock", live.lifecycle, live.lifecycle.at, Outages(), periods)

@@ -1,0 +1,1 @@
+"""The third aggregate: a tournament. docs/tournaments.md states its rules."""
