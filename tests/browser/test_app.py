@@ -25,7 +25,7 @@ def test_two_pages_finish_a_match_and_neither_is_sent_the_others_secrets(visit, 
     friend.page.get_by_text("Take the seat").click()
     assert host.asked()
     spectator.page.goto(link)
-    spectator.page.get_by_text("Take the seat").click()
+    spectator.page.get_by_text("no longer open").wait_for()
     spectator.page.get_by_text("Go to the match").click()
 
     def settled(version):

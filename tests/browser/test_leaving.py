@@ -19,7 +19,7 @@ def invite_in_private(visitor):
     """Returns the invitation. The visitor is left seated, in the waiting room."""
     visitor.go()
     visitor.page.locator("[data-game=tiles]").get_by_text("Set up").click()
-    visitor.page.get_by_label("Seat 1").select_option("A friend, by link")
+    visitor.page.get_by_label("Player 2").select_option("A friend, by link")
     visitor.page.get_by_label("Private").check()
     visitor.press(visitor.button("Start"))
     link = visitor.page.locator(".invitation input").input_value()

@@ -92,7 +92,7 @@ def test_a_void_is_shown_wherever_the_result_was(back_end, visit, has_name, tmp_
     assert "void" in visitor.page.inner_text(".own li")
     assert "you lost" not in visitor.page.inner_text(".own li")
     stranger.go()
-    assert "void" in stranger.page.locator(".rows li").first.inner_text()
+    assert "void" in stranger.page.inner_text(f'.rows li:has([href$="{visitor.match}"])')
     (log := tmp_path / "log.jsonl").write_bytes(back_end.export(visitor.match))
     stranger.go("replay")
     stranger.page.set_input_files("[type=file]", log)

@@ -61,7 +61,7 @@ def test_liars_is_played_to_its_end_on_its_own_table_and_has_its_rulebook(site, 
 def test_a_new_game_is_played_on_its_table_against_a_bot_that_the_lobby_offers(visitor):
     visitor.go()
     visitor.press(visitor.page.locator('[data-game="high-card"]').get_by_text("Set up"))
-    visitor.page.get_by_label("Seat 1").select_option(label="Last bot")
+    visitor.page.get_by_label("Player 2").select_option(label="Bot (last)")
     visitor.press(visitor.button("Start"))
     assert visitor.play(3) == 3
     assert not visitor.asked()

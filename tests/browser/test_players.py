@@ -1,10 +1,11 @@
 """Guests, finding an opponent, the profile and the collection."""
 
+import re
+
 import pytest
 
 from tests.support.browser import PHONE
 from tests.support.waiting import until
-from turnlog.client import BlockingClient
 
 pytestmark = pytest.mark.full
 
@@ -16,9 +17,11 @@ def seek(visitor, game, name):
     visitor.page.locator(f"[data-game={game}]").get_by_text("Find an opponent").click()
     visitor.page.get_by_label("Your name").fill(name)
     visitor.press(visitor.button("Find an opponent"))
+    if game != "tiles":
+        visitor.press(visitor.button("Start looking"))
 
 
-def test_two_guests_find_each_other_play_under_their_names_and_are_rated(site, visit):
+def test_two_guests_find_each_other_play_under_their_names_and_are_rated(back_end, visit):
     north, south = visit(), visit(PHONE)
     names = {"North", "<i>South"}
     for visitor, name in zip((north, south), sorted(names, reverse=True), strict=True):
@@ -29,12 +32,12 @@ def test_two_guests_find_each_other_play_under_their_names_and_are_rated(site, v
     south.resign()
     north.page.get_by_text("Replay, audit and download").click()
     north.page.locator(".story", has_text="<i>South (guest) resigns").wait_for()
-    with BlockingClient(site["redis"]) as client:
-        guest = north.page.evaluate("async () => (await import('/player/identity.js')).player().id")
-        until(lambda: client.query("GetRatings", player=guest)["ratings"])
+    guest = north.player
+    until(lambda: back_end.query("GetRatings", player=guest)["ratings"])
     north.go("me")
     north.page.locator(".own li", has_text="you won").get_by_text("<i>South").wait_for()
     assert north.page.locator("td bdi").all_inner_texts() == ["North"]
+    assert re.search(r"\t1\d\d\d\?\t1$", north.page.locator("tr").last.inner_text())
     north.assert_sound()
 
 
@@ -67,6 +70,7 @@ def test_a_seek_is_cancelled_and_a_bot_is_offered_when_nobody_comes(phone):
     until(lambda: phone.page.evaluate(OWN_VIEW)["seeks"] == [])
 
     phone.go("seek/duel")
+    phone.press(phone.button("Start looking"))
     phone.page.get_by_text("Looking for an opponent").wait_for()
     phone.page.clock.fast_forward("00:16")
     phone.assert_sound()
@@ -75,26 +79,43 @@ def test_a_seek_is_cancelled_and_a_bot_is_offered_when_nobody_comes(phone):
     until(lambda: phone.page.evaluate(OWN_VIEW)["seeks"] == [])
 
 
-def test_a_card_that_is_won_is_shown_and_swapped_into_the_deck(site, phone):
-    phone.go("me")
-    phone.page.get_by_label("Your name").fill("Collector")
-    phone.press(phone.button("Save"))
-    phone.page.get_by_text("Cards and decks").wait_for()
-    phone.start("tiles", seats=({}, {}), taking=[0])
-    with BlockingClient(site["redis"]) as client:
-        now = client.send(phone.match, {"type": "JoinMatch"}, seat=1, observe=True)
-        while len(now.view["board"]) < 6:
-            seat = until(lambda: client.observe(phone.match).waiting)[0]
-            move = client.observe(phone.match, seat).legal[0]
-            now = client.send(phone.match, move, seat=seat, observe=True).unwrap()
-        client.send(phone.match, {"type": "Resign"}, seat=1)
-    phone.page.get_by_text("Swap it into your deck").click()
-    phone.page.locator(".shelf [aria-pressed=true]", has_text="new").wait_for()
+def win(client, visitor):
+    """A match of tiles on the 4x5 board, against someone with no name who resigns half way."""
+    visitor.start("tiles", seats=({}, {}), taking=[0], options={"mode": "4x5"})
+    now = client.send(visitor.match, {"type": "JoinMatch"}, seat=1, observe=True)
+    while len(now.view["board"]) < 10:
+        seat = until(lambda: client.observe(visitor.match).waiting)[0]
+        move = client.observe(visitor.match, seat).legal[0]
+        now = client.send(visitor.match, move, seat=seat, observe=True).unwrap()
+    client.send(visitor.match, {"type": "Resign"}, seat=1)
+
+
+def test_cards_that_are_won_go_into_the_right_deck_until_the_daily_limit(back_end, phone):
+    def swap_first(page):
+        outgoing = page.locator(".shelf").last.locator("button").nth(len(gone))
+        gone.append(outgoing.get_attribute("data-card"))
+        outgoing.click()
+        page.get_by_text("Swapped and saved in your 4x5 deck").wait_for()
+
+    page, gone = phone.page, []
+    phone.become_guest("Collector")
+    for _ in range(5):
+        win(back_end, phone)
+        page.get_by_text("Swap it into your deck").wait_for()
+    page.get_by_text("Swap it into your deck").click()
+    page.locator(".shelf [aria-pressed=true]", has_text="new").wait_for()
     phone.assert_sound()
-    outgoing = phone.page.locator(".shelf").last.locator("button").first
-    before, gone = phone.page.evaluate(OWN_VIEW)["tiles"], outgoing.get_attribute("data-card")
-    phone.press(outgoing)
-    phone.page.get_by_text("Swapped and saved").wait_for()
-    [won] = before["last_reward"]["cards"]
-    deck = phone.page.evaluate(OWN_VIEW)["tiles"]["decks"]["3x4"]
-    assert set(deck) == set(before["decks"]["3x4"]) - {gone} | {won["id"]}
+    before = page.evaluate(OWN_VIEW)["tiles"]
+    other_tab = phone.context.new_page()
+    other_tab.goto(page.url)
+    spare = other_tab.locator(".shelf [aria-pressed=false]").first
+    coming = {spare.get_attribute("data-card"), before["last_reward"]["cards"][0]["id"]}
+    spare.click()
+    swap_first(page)
+    swap_first(other_tab)
+    decks = page.evaluate(OWN_VIEW)["tiles"]["decks"]
+    assert set(decks["4x5"]) == set(before["decks"]["4x5"]) - set(gone) | coming
+    assert decks["3x4"] == before["decks"]["3x4"]
+
+    win(back_end, phone)
+    page.get_by_text("give 5 rewards a day. You have had them all").wait_for()

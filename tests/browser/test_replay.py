@@ -1,10 +1,12 @@
 """The replay page, given a log file."""
 
 import gzip
+import re
 
 import pytest
 
 from tests.support.games import ROOT
+from tests.support.waiting import until
 
 pytestmark = pytest.mark.full
 
@@ -67,3 +69,40 @@ def test_the_dice_tray_fills_step_by_step_and_never_holds_later_dice(visitor):
     assert visitor.find(".report").count() >= 3
     slider.fill("10")
     assert visitor.texts(".tray") == ["Dice land here."]
+
+
+def test_a_verdict_comes_first_names_its_file_and_is_never_another_files(visitor):
+    page, held = visitor.page, []
+    visitor.go("replay")
+    page.route("**/api/replays*", lambda route: held.append(route), times=1)
+    page.locator("input[type=file]").set_input_files(golden("tiles"))
+    until(lambda: page.title() and held)
+    lines = gzip.decompress(golden("tiles").read_bytes()).splitlines(keepends=True)
+    drop(visitor, b"".join(lines[:6] + lines[7:]))
+    verdict = page.locator(".verdict h2")
+    verdict.wait_for()
+    with page.expect_response("**/api/matches/*"):
+        held[0].continue_()
+    page.wait_for_load_state("networkidle")
+    assert re.fullmatch(r"✗ Audit: \w+ · match\.jsonl", verdict.inner_text())
+    assert verdict.bounding_box()["y"] < page.locator(".play").bounding_box()["y"]
+
+
+def test_a_check_that_could_not_be_made_is_neither_ticked_nor_failed(visit):
+    def marks(visitor):
+        visitor.go(f"replay/{first.match}")
+        visitor.page.locator(".proof").wait_for()
+        return "".join(line[0] for line in visitor.page.locator(".proof li").all_inner_texts())
+
+    first, second = visit(), visit()
+    for each in (first, second):
+        each.sign_in("two-devices")
+    first.start("tiles")
+    first.asked()
+    second.go(f"match/{first.match}")
+    second.resign()
+    second.page.get_by_text("Replay, audit and download").wait_for()
+    assert (marks(first), marks(second)) == ("✓✓✓", "??✓")
+    first.go()
+    first.page.evaluate("delete Crypto.prototype.subtle")  # As on plain HTTP.
+    assert marks(first) == "?✓✓"

@@ -72,7 +72,7 @@ def test_a_kept_private_seat_is_found_on_any_device_and_by_nobody_else(site, vis
 def test_c4_hot_seat_hides_the_table_between_seats_and_calls_each_by_name(visitor):
     visitor.go()
     visitor.page.locator("[data-game=tiles]").get_by_text("Set up").click()
-    visitor.page.get_by_label("Seat 1").select_option("This device")
+    visitor.page.get_by_label("Player 2").select_option("This device")
     visitor.page.get_by_label("Clock").select_option("600 s a move")
     names = ["North", "<b>South"]
     for seat, name in enumerate(names):

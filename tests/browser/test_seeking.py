@@ -14,6 +14,8 @@ def seeks(back_end, player):
 def look(visitor, player, game):
     visitor.sign_in(player)
     visitor.go(f"seek/{game}")
+    if game == "hexwar":
+        visitor.press(visitor.button("Start looking"))
     visitor.page.get_by_text("Looking for an opponent").wait_for()
 
 
@@ -71,6 +73,7 @@ def test_an_unplayed_match_is_explained_and_leads_back_to_the_seek_page(back_end
     visitor.page.locator(".banner", has_text="a player never made a first move").wait_for()
     until(lambda: back_end.query("ListMatches", player="punctual", status="aborted")["matches"])
     visitor.press(visitor.button("Find another opponent"))
+    visitor.press(visitor.button("Start looking"))
     visitor.page.get_by_text("Your last match had no result").wait_for()
     visitor.page.get_by_text("Looking for an opponent").wait_for()
     back_end.send_player("punctual", {"type": "CancelSeek", "game": "duel"}).unwrap()
@@ -87,5 +90,29 @@ def test_a_no_show_is_told_to_wait(back_end, visitor):
     back_end.send(match, {"type": "CancelMatch"}).unwrap()
     until(lambda: "wait_until" in view())
     visitor.go("seek/hexwar")
+    visitor.press(visitor.button("Start looking"))
     visitor.page.get_by_text("You did not turn up").wait_for()
     back_end.send_player("no-show", {"type": "CancelSeek", "game": "hexwar"}).unwrap()
+
+
+def test_a_deck_is_chosen_first_and_the_seek_outlasts_a_failure_and_a_reload(back_end, phone):
+    page = phone.page
+    phone.sign_in("choosy")
+    short = {"entries": [["Short", {"brings": {"deck": "# nothing yet"}, "options": {}}]]}
+    page.evaluate("(lists) => localStorage['turnlog:lists:duel'] = JSON.stringify(lists)", short)
+    phone.go("seek/duel")
+    page.get_by_label("Deck").select_option("Mine: Short")
+    phone.press(phone.button("Start looking"))
+    page.get_by_text("The deck has 0 cards").wait_for()
+    assert seeks(back_end, "choosy") == []
+    page.get_by_label("Deck").select_option(index=3)
+    deck = page.get_by_label("Deck").input_value()
+    page.route("**/api/me/commands", lambda route: route.abort(), times=1)
+    phone.press(phone.button("Start looking"))
+    page.get_by_text("Trying again").wait_for()
+    page.get_by_text("Looking for an opponent").wait_for()
+    page.reload()
+    page.get_by_text(f"Your deck: {deck}").wait_for()
+    with page.expect_request("**/join") as joining:
+        back_end.send_player("easy-going", {"type": "Seek", "game": "duel"}).unwrap()
+    assert joining.value.post_data_json["brings"] == {"deck": deck}

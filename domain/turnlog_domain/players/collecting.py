@@ -106,12 +106,22 @@ def grant(
     is_due = command.game in player.collections and command.match not in player.rewards
     if not (command.reward and is_due and game and game.progression):
         return []
-    recent = (each for each in player.rewards.values() if each and each.at > now - DAY_MS)
-    alone = sum(each.alone and each.game == game.name for each in recent)
-    if command.alone and alone >= game.progression.bot_matches_a_day(pack_of(game)):
+    if command.alone and daily_limit(player, game, pack_of(game), now):
         return []
     _check_ids(command.reward.cards, player.collections[game.name].owned)
     return [events.RewardGranted(game.name, command.match, command.reward, command.alone, now)]
+
+
+def daily_limit(
+    player: Player, game: Game[Any], content: Content, now: int
+) -> dict[str, int] | None:
+    """If the limit has been reached: how many `matches` it allows, and `until` when it holds."""
+    most = known(game.progression).bot_matches_a_day(content)
+    recent = (each for each in player.rewards.values() if each and each.at > now - DAY_MS)
+    times = sorted(each.at for each in recent if each.alone and each.game == game.name)
+    if len(times) < most:
+        return None
+    return {"matches": most, "until": (times[-most] if most else now) + DAY_MS}
 
 
 def revoke(player: Player, match: str) -> list[Event]:

@@ -29,6 +29,8 @@ def view(player: Player, notes: Notes, now: int, library: Library) -> dict[str, 
                 "decks": cards.decks,
                 "last_reward": last and {"match": last.match, **structs.asdict(last.reward)},
             }
+            if limit := collecting.daily_limit(player, game, content, now):
+                shown[game.name]["daily_limit"] = limit
     seeks = [
         structs.asdict(each.terms) | {"since": each.since, "until": each.until}
         for each in seeking.live(notes.applied_to(player), now).values()

@@ -51,6 +51,8 @@ class Entry(Data, frozen=True):
     text: str
     tags: tuple[str, ...] = ()
     cost: int | None = None
+    measure: str = "cost"
+    """What players call its `cost`."""
 
 
 class Front(Generic[V]):

@@ -144,15 +144,17 @@ class Host:
         is_theirs = player is not None and players[seat] == player
         if not is_theirs and created["seats"][seat].get("player") not in (None, player):
             raise DeniedError("forbidden", "This seat is kept for a rated player.")
-        if now.status == "open" or not is_theirs:
+        resumed = is_theirs and now.status != "open"
+        if not resumed:
             now = await self._sit(match, seat, player, joining)
-            if not (is_theirs and now.error and now.error.code == "seat_taken"):
+            resumed = is_theirs and now.error is not None and now.error.code == "seat_taken"
+            if not resumed:
                 now.unwrap()
             if player and now.ok and (clock := created.get("clock")):
                 seated = {"type": "SitDown", "match": match, "clock": clock}
                 await self.client.send_player(player, seated, via=holder.via)
         token = self.tokens.issue("seat", match, seat, holder.player, holder.issued)
-        return Seated(seat, token, created["commitment"], now.head)
+        return Seated(seat, token, created["commitment"], now.head, resumed)
 
     async def _sit(self, match: str, seat: int, player: str | None, joining: Joining) -> Reply:
         who = {"type": "JoinMatch", "player": player, "entropy": joining.entropy}

@@ -51,6 +51,8 @@ class Seated(Struct):
     token: str
     commitment: str
     head: str | None
+    resumed: bool
+    """Whether the player already had the seat, so that this `entropy` was not used."""
 
 
 class Move(Data, frozen=True):

@@ -23,6 +23,11 @@ class Ban(Struct):
     until: int | None
 
 
+class DailyLimit(Struct):
+    matches: int
+    until: int
+
+
 class Collection(Struct):
     level: int
     experience: int
@@ -30,6 +35,7 @@ class Collection(Struct):
     cards: list[dict[str, Any]]
     decks: dict[str, list[str]]
     last_reward: LastReward | None
+    daily_limit: DailyLimit | UnsetType = UNSET
 
 
 def view_type(games: Iterable[Game[Any]]) -> type[Struct]:

@@ -6,11 +6,12 @@ from collections import deque
 from collections.abc import Awaitable, Iterable
 from typing import Any, Self
 
+from turnlog.store.queues.timers import timer_name
 from turnlog.store.restrictions import Restrictions
 from turnlog.store.server.cluster import SILENT_SECONDS
 from turnlog.store.server.connection import connect_async
 from turnlog.store.server.database import Database, partitions_in
-from turnlog.store.server.keys import Keys
+from turnlog.store.server.keys import Keys, partition_of
 
 COUNTED_SECONDS = 24 * 3600
 TIME_READINGS = 10
@@ -66,6 +67,12 @@ class GatewayState:
         for each in found:
             await each.refresh()
         return found
+
+    async def expiry(self, match: str) -> int | None:
+        """When a match that nobody acts in is due to be aborted."""
+        keys = self._keys.partition(partition_of(match, await self.partitions()))
+        due = await _promptly(self._redis.zscore(keys.timers, timer_name("idle", match)))
+        return None if due is None else int(due)
 
     async def public_keys(self) -> list[str]:
         """Those that have sealed matches here. The last is the one in use."""

@@ -60,3 +60,31 @@ def test_an_army_is_judged_by_the_options(gateway):
 )
 def test_a_fault_names_its_place(gateway, body, fault):
     assert check(gateway(), "shields", **body)["faults"][0].startswith(fault)
+
+
+@pytest.mark.parametrize(
+    ("before", "by", "after"),
+    [
+        ("", 1, "1x {a}"),
+        ("{a} x2 # 3 is too many", 1, "{a} x3 # 3 is too many"),
+        ("# {a}\n1 {a} // keep\n2 Nonsense", -1, "# {a}\n// keep\n2 Nonsense"),
+        ("{a}\n{b}", 1, "{a}\n{a}\n{b}"),
+        ("2x {b}\n\nSideboard\n1x {a}", 1, "2x {b}\n1x {a}\n\nSideboard\n1x {a}"),
+        ("Name,Count\n{a},2\n{b},1", -1, "Name,Count\n{a},1\n{b},1"),
+        ("2x {b}\nSideboard\n1x {a}", -1, None),
+    ],
+)
+def test_a_change_touches_only_its_own_line(gateway, before, by, after):
+    a, b, *_ = catalog.shipped_pack(catalog.games()["shields"]).cards
+    brings, change = {"deck": before.format(a=a, b=b)}, {"name": a, "by": by}
+    changed = check(gateway(), "shields", brings=brings, change=change)["text"]
+    assert changed == (after and after.format(a=a, b=b))
+
+
+def test_a_ready_list_that_is_named_is_written_out_to_be_changed(gateway):
+    http = gateway()
+    named = check(http, "shields", brings={"deck": "Tempest"})
+    change = {"name": named["cards"][0], "by": -1}
+    changed = check(http, "shields", brings={"deck": "Tempest"}, change=change)
+    assert sorted(changed["cards"]) == sorted(named["cards"][1:])
+    assert changed["named"] == "Tempest"

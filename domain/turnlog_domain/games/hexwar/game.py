@@ -54,12 +54,13 @@ class Hexwar(Game[State]):
     def roster(self, setup: HexwarSetup) -> Roster:
         content = setup.content
         listings = tuple(
-            Listing(name, each.cost, (content.faction_of[name].name, *each.tags))
+            Listing(name, each.cost, (content.faction_of[name].name, *each.tags), "points")
             for name, each in content.profiles.items()
         )
         names = content.ready_for(setup.options.points)
         ready = {name: content.lists.read(name).cards for name in names}
-        return Roster("army", listings, ready)
+        maps = {"map": tuple(content.maps)}
+        return Roster("army", listings, ready, budget=setup.options.points, choices=maps)
 
     def initial(self, setup: HexwarSetup) -> State:
         rulings, ground = VERSIONS[setup.rules], position.OPEN_GROUND

@@ -52,9 +52,14 @@ class Shields(Game[State]):
 
     def roster(self, setup: ShieldsSetup) -> Roster:
         content = setup.content
-        listings = (Listing(card.name, card.number, tags_of(card)) for card in content.pack.cards)
+        measures = dict.fromkeys(content.creatures, "vitality")
+        listings = (
+            Listing(name, card.number, tags_of(card), measures.get(name, "number"))
+            for name, card in content.cards.items()
+        )
         ready = {name: content.lists.read(name).cards for name in content.decks}
-        return Roster("deck", tuple(listings), ready)
+        guardians = {name: {"guardian": deck.guardian} for name, deck in content.decks.items()}
+        return Roster("deck", tuple(listings), ready, extras=guardians)
 
     def initial(self, setup: ShieldsSetup) -> State:
         rulings, players = VERSIONS[setup.rules], [Player(), Player()]

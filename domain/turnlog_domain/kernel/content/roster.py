@@ -13,6 +13,8 @@ class Listing(Data, frozen=True):
     """Its price in the game's own terms, such as energy or points."""
     tags: tuple[str, ...] = ()
     """What it has in common with others, such as its kind, its colours or its faction."""
+    measure: str = "cost"
+    """What players call its `cost`, such as "points"."""
 
 
 class Roster(Data, frozen=True):
@@ -23,3 +25,9 @@ class Roster(Data, frozen=True):
     listings: tuple[Listing, ...]
     ready: Mapping[str, tuple[str, ...]]
     """The ready lists that suit the match's options, with one name for each copy."""
+    extras: Mapping[str, Mapping[str, str]] = {}
+    """The other fields of a seat that go with each ready list, such as its leader."""
+    budget: int | None = None
+    """The most that a list may cost in all, in a game that has such a limit."""
+    choices: Mapping[str, tuple[str, ...]] = {}
+    """The values of each option that names something in the pack, such as a map."""

@@ -19,7 +19,15 @@ DAY_SECONDS = 24 * 3600
 MAX_CALLERS = 100_000
 
 # Costs are counted in plain requests, such as a move.
-POSTING_COSTS = {"matches": 3, "join": 3, "rematch": 4, "check": 4, "guests": 3, "replays": 4}
+POSTING_COSTS = {
+    "matches": 3,
+    "join": 3,
+    "rematch": 4,
+    "check": 4,
+    "guests": 3,
+    "replays": 4,
+    "invitation": 4,
+}
 """By the last part of the route's path."""
 ROWS_PER_REQUEST = 200
 SEARCH_COST = 3

@@ -1,23 +1,35 @@
 """The routes from which people learn a game, and build a deck or an army for it."""
 
+import asyncio
 import functools
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
-from litestar import Router, get, post
+from litestar import Request, Router, get, post
 from litestar.params import JSONBody, PathParameter
 from markdown_it import MarkdownIt
 from msgspec import Struct, field
 
 from turnlog import catalog
 from turnlog.fronts import Entry, front_for
+from turnlog.gateway.admission.guard import address_of
+from turnlog.gateway.admission.limits import BYTES_PER_REQUEST
 from turnlog.gateway.denial import DeniedError
-from turnlog_domain.kernel import Data, Game, ListReader, Roster, Setup, unknown
+from turnlog.gateway.routes.parameters import Hosting
+from turnlog_domain.kernel import Data, Game, ListReader, Roster, Setup, Text, unknown
 from turnlog_domain.kernel.content.faults import FaultsError, parse, reject
+from turnlog_domain.kernel.content.lists import editing
 from turnlog_domain.kernel.match.seating import lay
 
 GameName = Annotated[str, PathParameter()]
 
 _markdown = MarkdownIt("js-default", {"html": False})
+
+
+class Mode(Struct):
+    """Options that suit only one of a game's numbers of seats."""
+
+    options: dict[str, Any]
+    seats: int
 
 
 class GameDetails(Struct):
@@ -30,11 +42,21 @@ class GameDetails(Struct):
     """All that a deck or an army may hold."""
     glossary: list[Entry]
     """Whatever else there is to look up, such as spells or buildings."""
+    choices: dict[str, tuple[str, ...]]
+    """The values of each option that names something in the pack, such as a map."""
+    modes: list[Mode]
+
+
+class Change(Data, frozen=True):
+    name: Text
+    by: Literal[1, -1]
 
 
 class Draft(Data, frozen=True):
     brings: dict[str, Any] = field(default_factory=dict)
     options: dict[str, Any] | None = None
+    change: Change | None = None
+    """A card to add to the list's text, or to remove from it, before the list is checked."""
 
 
 class Checked(Struct):
@@ -44,6 +66,13 @@ class Checked(Struct):
     """What its list was read as, with one name for each copy."""
     ready: dict[str, tuple[str, ...]]
     """The ready lists that suit the options."""
+    extras: dict[str, dict[str, str]] = {}
+    """What else a seat brings with each ready list."""
+    named: str | None = None
+    """The ready list that the list named as it was sent, if that is all that it did."""
+    budget: int | None = None
+    text: str | None = None
+    """The list after the `change`. Null if there was none, or if it could not be made."""
 
 
 @get("/{name:str}", summary="Read a game's rulebook and cards", sync_to_thread=True)
@@ -51,20 +80,42 @@ def game_details(name: GameName) -> GameDetails:
     return _details(_game_named(name))
 
 
-@post("/{name:str}/check", summary="Check a deck or an army", status_code=200, sync_to_thread=True)
-def check(name: GameName, data: JSONBody[Draft]) -> Checked:
-    game = _game_named(name)
-    checked = Checked([], (), {})
+@post("/{name:str}/check", summary="Check a deck or an army", status_code=200)
+async def check(
+    host: Hosting, request: Request[Any, Any, Any], name: GameName, data: JSONBody[Draft]
+) -> Checked:
+    if data.change:
+        readings = editing.MAX_TRIES * len(await request.body())
+        host.limits.charge(address_of(request.scope), readings / BYTES_PER_REQUEST)
+    return await asyncio.to_thread(_check, _game_named(name), data)
+
+
+def _check(game: Game[Any], draft: Draft) -> Checked:
+    """A fault in the options does not keep the list from being read."""
+    checked, given = Checked([], (), {}), dict(draft.brings)
     try:
-        setup = _setup(game, data.options)
-        roster = game.roster(setup)
-        checked.ready = dict(roster.ready) if roster else {}
-        brings = parse(data.brings, game.seat_type)
-        if roster and (listed := getattr(brings, roster.field)) is not None:
-            checked.cards = _reader(setup, roster).read(listed, setup.kernel).cards
-        reject(game.seat_faults(setup, brings))
+        setup = _setup(game, draft.options)
     except FaultsError as error:
-        checked.faults = [str(fault) for fault in error.faults]
+        setup, checked.faults = _setup(game, None), [str(fault) for fault in error.faults]
+    roster = game.roster(setup)
+    if roster and not checked.faults:
+        checked.ready, checked.budget = dict(roster.ready), roster.budget
+        checked.extras = {name: dict(fields) for name, fields in roster.extras.items()}
+    try:
+        brings = parse(given, game.seat_type)
+        if roster and (listed := getattr(brings, roster.field)) is not None:
+            reader = _reader(setup, roster)
+            checked.named = reader.read(listed).ready
+            if (change := draft.change) and isinstance(listed, str):
+                checked.text = editing.edited(reader, listed, change.name, change.by)
+            if checked.text is not None:
+                listed = given[roster.field] = checked.text
+                brings = parse(given, game.seat_type)
+            checked.cards = reader.read(listed).cards
+        if not checked.faults:
+            reject(game.seat_faults(setup, brings))
+    except FaultsError as error:
+        checked.faults += map(str, error.faults)
     return checked
 
 
@@ -93,7 +144,7 @@ def _details(game: Game[Any]) -> GameDetails:
     entries = list(front_for(game.name).reference(setup.content))
     texts = {entry.name: entry.text for entry in entries if not entry.tags}
     cards = [
-        Entry(each.name, texts.get(each.name, ""), each.tags, each.cost)
+        Entry(each.name, texts.get(each.name, ""), each.tags, each.cost, each.measure)
         for each in (roster.listings if roster else ())
     ]
     listed = {card.name for card in cards}
@@ -103,7 +154,21 @@ def _details(game: Game[Any]) -> GameDetails:
         field=roster.field if roster else None,
         cards=cards,
         glossary=[entry for entry in entries if entry.tags or entry.name not in listed],
+        choices=dict(roster.choices) if roster else {},
+        modes=[
+            Mode(dict(options), seats)
+            for options, seats in game.trials()
+            if sum(_suit(game, options, count) for count in game.seats) == 1 < len(game.seats)
+        ],
     )
+
+
+def _suit(game: Game[Any], options: object, count: int) -> bool:
+    try:
+        lay(game, catalog.shipped_pack(game), options, count)
+    except FaultsError:
+        return False
+    return True
 
 
 def library() -> Router:

@@ -17,7 +17,7 @@ from turnlog.gateway.following.sockets import Session
 from turnlog.gateway.following.websocket import EXTENSION
 from turnlog.gateway.host import Host
 from turnlog.gateway.messages import Created, Joining, Keys, Move, NewMatch, Seated
-from turnlog.gateway.routes import backend, players, rematches
+from turnlog.gateway.routes import backend, invitations, players, rematches
 from turnlog.gateway.routes.openapi import needs, takes
 from turnlog.gateway.routes.parameters import Address, Bearer, Hosting, MatchId, token_in
 from turnlog.gateway.routes.replays import UPLOAD_LIMIT, Replayer
@@ -233,6 +233,7 @@ def api() -> Router:
         keys,
         create,
         join,
+        invitations.invited,
         cancel,
         command,
         observe,

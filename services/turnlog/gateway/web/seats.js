@@ -60,15 +60,39 @@ export async function creationOf(match) {
   }
 }
 
+/** What an invitation is to. Null if there is none, or if it can no longer be used.
+ * @param {string} match @param {string | null} invitation @returns {Promise<Invited | null>} */
+export async function invitedTo(match, invitation) {
+  try {
+    return invitation ? await call(`matches/${match}/invitation`, { invitation }) : null;
+  } catch (error) {
+    if (isRefusal(error, "seat_taken")) return null;
+    throw error;
+  }
+}
+
+/** Where the tab keeps a join's secrets, so that the join can be repeated if its answer is lost.
+ * @param {string} match @param {string | null} invitation */
+export function joiningKey(match, invitation) {
+  return `turnlog:joining:${invitation ?? match}`;
+}
+
+/** Whether this browser created a private match and has no seat in it, so that it cannot look in.
+ * @param {string} match */
+export function isOutsideHost(match) {
+  return Boolean(kept(match).plan?.private) && !anyToken(match);
+}
+
 /**
  * Takes a seat: the invitation's, or else the one that is this player's. The commitment is kept
- * before our entropy is sent, which is what makes it binding. A private match shows it only after.
+ * before our entropy is sent, which is what makes it binding. A private match shows it first
+ * only to an invitation.
  * @param {string} match @param {string | null} invitation
  * @param {{brings?: Json, rated?: boolean}} how
  */
 export async function join(match, invitation, { brings = {}, rated = true } = {}) {
-  const created = await creationOf(match);
-  const key = `turnlog:joining:${invitation ?? match}`;
+  const created = (await creationOf(match)) ?? (await invitedTo(match, invitation))?.created;
+  const key = joiningKey(match, invitation);
   const fresh = { entropy: randomHex(), attempt: randomHex() };
   const secrets = JSON.parse(sessionStorage.getItem(key) ?? JSON.stringify(fresh));
   sessionStorage.setItem(key, JSON.stringify(secrets));
@@ -76,9 +100,10 @@ export async function join(match, invitation, { brings = {}, rated = true } = {}
   const playerToken = rated || site.requiresSignIn ? player()?.token : null;
   try {
     const body = { invitation, brings, player_token: playerToken, ...secrets };
-    const { seat, token, commitment } = await gateway.join(match, body);
+    const { seat, token, commitment, resumed } = await gateway.join(match, body);
     keep(match, (record) => {
-      record.seats[seat] = { token, entropy: secrets.entropy, brings, byName: !invitation };
+      record.seats[seat] = { token, entropy: secrets.entropy, brings, resumed };
+      record.late ||= !record.commitment;
       record.commitment ||= commitment;
       record.at = Date.now();
     });
@@ -111,6 +136,8 @@ export async function start(plan) {
   const alone = plan.seats.filter(({ who }) => who === "here").length <= 1;
   if (site.requiresSignIn && !alone)
     throw new Error("Here each person plays under their own sign-in, so invite the others.");
+  if (plan.private && seats.every((seat) => seat.bot))
+    throw new Error("Nobody could watch a private match between bots.");
   const created = await callAsAnyone("matches", { ...plan, seats });
   const { match, invitations, host_token, commitment } = created;
   keep(match, (record) =>
@@ -121,7 +148,7 @@ export async function start(plan) {
     if (who === "friend") keep(match, (record) => (record.invitations[seat] = invitations[seat]));
     if (who === "here") await join(match, invitations[seat], { rated: alone });
   }
-  location.hash = `#/match/${match}`;
+  location.hash = `#/${isOutsideHost(match) ? "join" : "match"}/${match}`;
 }
 
 /** The smallest match of a game, with this device in the first seat.

@@ -17,6 +17,17 @@ export function duration(seconds) {
   return counted(seconds / size, unit);
 }
 
+/** A time in the player's own zone. @param {number} at In epoch milliseconds. */
+export function moment(at) {
+  return new Date(at).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
+}
+
+/** @param {Json} clock */
+export function clockInWords({ move_seconds: move, bank_seconds: bank, increment_seconds: more }) {
+  const each = bank && `${duration(bank)}${more ? `, and ${more} s a move` : ""}`;
+  return [each, move && `${duration(move)} for each move`].filter(Boolean).join("; ");
+}
+
 /** Each different name with its number of copies. @param {string[]} names */
 export function tally(names) {
   /** @type {Map<string, number>} */
@@ -79,4 +90,46 @@ const STRENGTHS = new Map([
 /** A bot by its strength. One from another package goes by its own name. @param {string} bot */
 export function botName(bot) {
   return `Bot (${STRENGTHS.get(bot) ?? bot.replaceAll("_", " ")})`;
+}
+
+/** A field's path at the start of a fault, as in `seats[0].deck.line 3: `. */
+const PLACE = /(^|; |\. )((?:[a-z_]+|\$)(?:\[\d+\]|\.[a-z_]+(?: \d+)?)*): /g;
+
+const TOKENS = new Map([
+  ["player", "Your sign-in"],
+  ["invitation", "This invitation"],
+]);
+
+/** The gateway's words for a fault, without the paths, tokens and types that are for developers.
+ * @param {string} message */
+export function forPlayers(message) {
+  return message
+    .replace(/ - at `\$[^`]*`/g, "")
+    .replace(/Expected `\w+` of length <= (\d+)/g, "is too long, and $1 is the most")
+    .replace(/Expected `\w+` of length >= 1\b/g, "is needed")
+    .replace(/Expected `\w+` >= (\S+)/g, "must be at least $1")
+    .replace(/Expected `\w+` <= (\S+)/g, "must be at most $1")
+    .replace(/Expected `int[^;]*/g, "must be a whole number")
+    .replace(/(Expected `|Invalid enum value|Object (missing|contains) )[^;]*/g, "is not valid")
+    .replace(/ A new player token needs.*/, "")
+    .replace(/(?:The|This) (\w+) token ([^.]*)/, (_, kind, fault) => {
+      const why = fault.match(/has expired|has been revoked.*/)?.[0] ?? "is not valid";
+      return `${TOKENS.get(kind) ?? "Your pass to this match"} ${why}`;
+    })
+    .replace(PLACE, (whole, before, path, at, text) => {
+      const isSentence = /^(has|is|are|must|mixes|costs) /.test(text.slice(at + whole.length));
+      return `${before && ". "}${placeInWords(path)}${isSentence ? "" : ":"} `;
+    })
+    .replace(/^(?=(is|must) )/, "That ");
+}
+
+/** @param {string} path */
+function placeInWords(path) {
+  const seat = path.match(/^seats\[(\d+)\]/)?.[1];
+  const [field = "choice", line] =
+    path.replace(/^(seats\[\d+\]|options|brings|command|\$)(\.|$)/, "").match(/[a-z_]+( \d+)?/g) ??
+    [];
+  const whose = seat ? `Player ${Number(seat) + 1}'s` : "The";
+  const place = `${whose} ${field.replaceAll("_", " ")}`;
+  return line?.startsWith("line ") ? `${place}, ${line}` : place;
 }

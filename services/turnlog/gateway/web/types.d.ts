@@ -113,7 +113,13 @@ interface Replay {
 /** What this browser keeps of a match that it plays in. */
 interface Kept {
   commitment: string;
-  seats: Record<string, { token: string; entropy: string; brings?: Json; byName?: boolean }>;
+  /** Whether the commitment came only after our entropy was sent. */
+  late?: boolean;
+  /** `resumed`: the seat had been taken before. Older records have only `byName`: it may have been. */
+  seats: Record<
+    string,
+    { token: string; entropy: string; brings?: Json; resumed?: boolean; byName?: boolean }
+  >;
   invitations: Record<string, string>;
   receipts: Record<string, string>;
   /** The names that were typed for the seats on this device. */
@@ -127,6 +133,14 @@ interface Kept {
   summary?: Summary;
   /** Whether it was seen to end, or the site no longer has it. The record may then be pruned. */
   ended?: boolean;
+}
+
+/** `POST /api/matches/ID/invitation`. */
+interface Invited {
+  created: Json;
+  seats: Update["state"]["seats"];
+  host: string | null;
+  expires: number | null;
 }
 
 /** A match to create. `who` is "here", "friend" or a bot's name. */
@@ -177,6 +191,7 @@ interface Entry {
   text: string;
   tags: string[];
   cost: number | null;
+  measure: string;
 }
 
 /** `GET /api/games/NAME`. */
@@ -185,6 +200,19 @@ interface GameDetails {
   field: string | null;
   cards: Entry[];
   glossary: Entry[];
+  choices: Record<string, string[] | undefined>;
+  modes: { options: Json; seats: number }[];
+}
+
+/** `POST /api/games/NAME/check`. */
+interface Checked {
+  faults: string[];
+  cards: string[];
+  ready: Record<string, string[]>;
+  extras: Record<string, Json>;
+  named: string | null;
+  budget: number | null;
+  text: string | null;
 }
 
 /** A deck or an army, with the options that it was built for. */
@@ -210,4 +238,5 @@ interface Collection {
   cards: Json[];
   decks: Record<string, string[]>;
   last_reward: { match: string; experience: number; cards: Json[] } | null;
+  daily_limit?: { matches: number; until: number };
 }

@@ -1,14 +1,18 @@
 /** The small parts that several pages share. */
 
+import { Refused } from "./api.js";
 import { fill, html } from "./dom.js";
+import { forPlayers } from "./text.js";
 
 /** A place for an error, which screen readers announce. */
 export function noticeBoard() {
   return html("p", { class: "notice", role: "alert" });
 }
 
-/** @param {unknown} error */
+/** An error in a player's words. The support desk is given the gateway's own. @param {unknown} error */
 export function messageOf(error) {
+  const isForStaff = location.hash.startsWith("#/console");
+  if (error instanceof Refused && !isForStaff) return forPlayers(error.message);
   return error instanceof Error ? error.message : `${error}`;
 }
 

@@ -142,6 +142,8 @@ export interface Seated {
   token: string;
   commitment: string;
   head: string | null;
+  /** Whether the player already had the seat, so that this entropy was not used. */
+  resumed: boolean;
   entropy: string;
 }
 

@@ -3,9 +3,18 @@
 import { call, gameNamed } from "../api.js";
 import { fill, html } from "../dom.js";
 import { quickPlan, start } from "../seats.js";
-import { changeLists, savedLists } from "../storage.js";
-import { tally, titled } from "../text.js";
-import { copier, entitle, list, messageOf, noticeBoard, once, panel } from "../widgets.js";
+import { changeLists, savedLists, stored, write } from "../storage.js";
+import { forPlayers, tally, titled } from "../text.js";
+import {
+  confirmed,
+  copier,
+  entitle,
+  list,
+  messageOf,
+  noticeBoard,
+  once,
+  panel,
+} from "../widgets.js";
 import { choice, extraFields, optionFields, typed } from "./fields.js";
 import { reference } from "./reference.js";
 
@@ -27,40 +36,41 @@ export async function builderPage(page, name) {
 /** @param {GameInfo} game @param {Plays} plays @param {Json} [fixed] A match's own options. */
 export async function builder(game, plays, fixed) {
   /** @type {GameDetails} */
-  const { field, cards } = await call(`games/${game.name}`);
-  if (!field) throw new Error(`There is nothing to build in ${game.name}.`);
-  entitle(`Build your ${field}`);
-  const made = new Builder(game, field, cards, fixed);
+  const details = await call(`games/${game.name}`);
+  if (!details.field) throw new Error(`There is nothing to build in ${game.name}.`);
+  entitle(`Build your ${details.field}`);
+  const made = new Builder(game, details.field, details, fixed);
   await made.check();
   return made.layOut(plays);
 }
 
 class Builder {
-  /** @param {GameInfo} game @param {string} field @param {Entry[]} cards @param {Json} fixed */
-  constructor(game, field, cards, fixed) {
+  /** @param {GameInfo} game @param {string} field @param {GameDetails} details @param {Json} fixed */
+  constructor(game, field, { cards, choices }, fixed) {
     this.game = game;
     this.field = field;
     this.cards = cards;
     this.fixed = fixed;
-    /** The copies of each name in the list. @type {Map<string, number>} */
-    this.copies = new Map();
     /** Each card's count, wherever it is drawn. @type {Map<string, HTMLElement>} */
     this.counts = new Map(cards.map(({ name }) => [name, html("b", {}, 0)]));
     /** Counts the edits, so that the answer about an earlier list is dropped. */
     this.edits = 0;
     this.pause = 0;
+    /** Checks go one at a time, so that each + or − works on the text that the last one left. */
+    this.checks = Promise.resolve();
+    this.waiting = 0;
     this.text = html("textarea", { rows: 10, spellcheck: "false", oninput: () => this.edited() });
-    this.name = typed("Name", { maxlength: 60 });
-    this.options = optionFields(game);
+    this.name = typed("Name", { maxlength: 60, oninput: () => this.keepDraft() });
+    this.options = optionFields(game, choices);
     this.extras = extraFields(game);
-    this.settings = html("div", { class: "fields", onchange: () => this.edited() });
     this.sources = html("div");
     this.total = html("p", { class: "total", role: "status" });
     this.faults = html("div", { class: "faults" });
     this.notice = noticeBoard();
-    /** @type {Record<string, string[]>} */
-    this.ready = {};
-    this.drawSettings();
+    /** @type {Pick<Checked, "ready" | "extras">} */
+    this.offered = { ready: {}, extras: {} };
+    const draft = stored(`draft:${game.name}`, { name: "", brings: {}, options: {} });
+    this.write(draft.name, draft);
     this.drawSources();
   }
 
@@ -70,90 +80,155 @@ class Builder {
     return { brings, options: this.fixed ?? this.options.read() };
   }
 
-  /** @param {string} name @param {SavedList} saved */
-  load(name, { brings, options }) {
-    /** @type {HTMLInputElement} */ (this.name.element.lastChild).value = name;
-    this.text.value = brings[this.field];
-    this.options = optionFields(this.game, options);
-    this.extras = extraFields(this.game, brings);
-    this.drawSettings();
-    this.edited();
+  /** @param {string} name @param {SavedList} list */
+  write(name, { brings, options }) {
+    this.name.write(name);
+    this.text.value = brings[this.field] ?? "";
+    this.options.write(options);
+    this.extras.write(brings);
   }
 
-  /** @param {string} name @param {number} by */
-  add(name, by) {
-    this.copies.set(name, Math.max(0, (this.copies.get(name) ?? 0) + by));
-    this.text.value = asText([...this.copies]);
-    this.drawCounts();
-    this.edited();
+  keepDraft() {
+    this.source?.write(null);
+    const draft = { ...this.read(), options: this.options.read(), name: this.name.read() };
+    write(`draft:${this.game.name}`, JSON.stringify(draft));
+  }
+
+  /** The saved and the ready lists. @returns {[label: string, name: string, list: SavedList][]} */
+  startingLists() {
+    const { ready, extras } = this.offered;
+    /** @type {ReturnType<Builder["startingLists"]>} */
+    const lists = [];
+    for (const [name, saved] of savedLists(this.game.name))
+      lists.push([`Mine: ${name}`, name, saved]);
+    for (const [name, cards] of Object.entries(ready)) {
+      const text = tally(cards).map(([card, copies]) => `${copies}x ${card}`);
+      const brings = { ...extras[name], [this.field]: text.join("\n") };
+      lists.push([name, name, { brings, options: this.options.read() }]);
+    }
+    return lists;
+  }
+
+  /** @param {string} label */
+  async startFrom(label) {
+    const lists = this.startingLists();
+    const chosen = lists.find(([each]) => each === label);
+    const { value } = this.text;
+    const isKept = !value.trim() || lists.some(([, , { brings }]) => brings[this.field] === value);
+    const question = `The ${this.field} that you are working on is not saved. Replace it?`;
+    if (chosen && (isKept || (await confirmed(question, "Replace it")))) {
+      this.write(chosen[1], chosen[2]);
+      this.edited();
+      this.source?.write(label);
+    } else this.source?.write(null);
   }
 
   edited() {
     this.edits += 1;
+    this.keepDraft();
     clearTimeout(this.pause);
-    const check = () => this.check().catch((error) => fill(this.notice, messageOf(error)));
-    this.pause = setTimeout(check, TYPING_PAUSE_MS);
+    this.pause = setTimeout(() => this.check(), TYPING_PAUSE_MS);
     this.faults.ariaBusy = "true";
   }
 
-  async check() {
+  /** @param {{name: string, by: number}} [change] A copy to add or remove first. */
+  check(change) {
+    clearTimeout(this.pause);
+    this.pause = 0;
+    this.waiting += 1;
+    this.faults.ariaBusy = "true";
+    this.checks = this.checks.then(async () => {
+      await this.ask(change).catch((error) => this.drawFailure(error));
+      this.waiting -= 1;
+      if (!this.waiting && !this.pause) this.faults.ariaBusy = null;
+    });
+    return this.checks;
+  }
+
+  /** @param {{name: string, by: number}} [change] @returns {Promise<void>} */
+  async ask(change) {
     const { edits } = this;
-    const { faults, cards, ready } = await call(`games/${this.game.name}/check`, this.read());
-    if (edits !== this.edits) return;
-    this.copies = new Map(tally(cards));
-    this.faults.ariaBusy = null;
-    fill(this.notice);
-    fill(
-      this.faults,
-      faults.length ? list(faults) : html("p", {}, `✓ This ${this.field} is legal.`),
-    );
-    this.drawCounts();
-    if (JSON.stringify(ready) === JSON.stringify(this.ready)) return;
-    this.ready = ready;
+    if (change?.by === -1 && !Number(this.counts.get(change.name)?.textContent)) change = undefined;
+    /** @type {Checked} */
+    const checked = await call(`games/${this.game.name}/check`, { ...this.read(), change });
+    if (edits !== this.edits) return change && this.ask(change);
+    const { faults, ready, extras, named, text } = checked;
+    if (text !== null) {
+      this.text.value = text;
+      // The text no longer names a ready list, so what came with the name must be chosen outright.
+      if (named) this.extras.write({ ...extras[named], ...this.extras.read() });
+      this.keepDraft();
+    }
+    const isStuck = change && text === null;
+    fill(this.notice, isStuck && `To change the number of ${change?.name}, edit the list's text.`);
+    const legal = html("p", { class: "legal" }, `✓ This ${this.field} is legal.`);
+    fill(this.faults, faults.length ? list(faults.map(forPlayers)) : legal);
+    this.drawCounts(checked);
+    if (JSON.stringify({ ready, extras }) === JSON.stringify(this.offered)) return;
+    this.offered = { ready, extras };
     this.drawSources();
   }
 
-  drawCounts() {
-    let [size, price] = [0, 0];
-    for (const { name, cost } of this.cards) {
-      const copies = this.copies.get(name) ?? 0;
-      const count = /** @type {HTMLElement} */ (this.counts.get(name));
-      fill(count, copies).classList.toggle("some", copies > 0);
-      size += copies;
-      price += copies * (cost ?? 0);
-    }
-    fill(this.total, `${size} in the ${this.field}, costing ${price} in all`);
+  /** @param {unknown} error */
+  drawFailure(error) {
+    const again = html("button", { onclick: () => this.check() }, "Check again");
+    const words = `This ${this.field} could not be checked. ${messageOf(error)} `;
+    fill(this.faults, html("p", { class: "notice", role: "alert" }, words, again));
+    fill(this.total, "Not checked");
   }
 
-  drawSettings() {
-    fill(this.settings, !this.fixed && this.options.element, this.extras.element);
+  /** @param {Checked} checked */
+  drawCounts({ cards, budget }) {
+    const listed = new Map(tally(cards));
+    let price = 0;
+    for (const { name, cost } of this.cards) {
+      const copies = listed.get(name) ?? 0;
+      const count = /** @type {HTMLElement} */ (this.counts.get(name));
+      fill(count, copies).classList.toggle("some", copies > 0);
+      price += copies * (cost ?? 0);
+    }
+    const spent = budget !== null && [
+      `: ${price} of ${budget} ${this.cards[0].measure}, `,
+      price > budget ? `${price - budget} too many` : `${budget - price} left`,
+      html("meter", { max: budget, value: price, "aria-hidden": "true" }),
+    ];
+    fill(this.total, `${cards.length} in the ${this.field}`, spent);
   }
 
   drawSources() {
-    const { element, read } = choice("Start from", [
-      ["Choose a list…", null],
-      ...[...savedLists(this.game.name)].map(([name, saved]) => [
-        `Mine: ${name}`,
-        () => this.load(name, saved),
-      ]),
-      ...Object.entries(this.ready).map(([name, cards]) => {
-        const brings = { [this.field]: asText(tally(cards)) };
-        return [name, () => this.load(name, { ...this.read(), brings })];
-      }),
-    ]);
-    element.addEventListener("change", () => read()?.());
-    fill(this.sources, element);
+    const labels = this.startingLists().map(([label]) => [label, label]);
+    const source = choice("Start from", [["Choose a list…", null], ...labels]);
+    source.element.addEventListener("change", () => this.startFrom(source.read()));
+    this.source = source;
+    fill(this.sources, source.element);
   }
 
-  /** @param {string} label @param {string} done
-   * @param {(lists: Map<string, SavedList>, name: string) => unknown} change */
-  keeper(label, done, change) {
+  /** @param {string} name */
+  async save(name) {
+    await this.checks;
+    const [old, now] = [savedLists(this.game.name).get(name), this.read()];
+    const question = `You have another ${this.field} called “${name}”. Save over it?`;
+    const differs = old && JSON.stringify(old) !== JSON.stringify(now);
+    if (differs && !(await confirmed(question, "Save over it"))) return false;
+    changeLists(this.game.name, (lists) => lists.set(name, now));
+    return true;
+  }
+
+  /** @param {string} name */
+  async delete(name) {
+    if (!savedLists(this.game.name).has(name))
+      throw new Error(`You have no saved ${this.field} called “${name}”.`);
+    if (!(await confirmed(`Delete “${name}” for good?`, "Delete it"))) return false;
+    changeLists(this.game.name, (lists) => lists.delete(name));
+    return true;
+  }
+
+  /** @param {string} label @param {string} done @param {(name: string) => Promise<boolean>} act */
+  keeper(label, done, act) {
     const onclick = once(this.notice, async () => {
       const name = this.name.read();
       if (!name) throw new Error(`Give the ${this.field} a name first.`);
-      changeLists(this.game.name, (lists) => change(lists, name));
-      this.drawSources();
-      fill(button, done);
+      if (await act(name).finally(() => this.drawSources())) fill(button, done);
     });
     const button = html("button", { onclick, onblur: () => fill(button, label) }, label);
     return button;
@@ -163,7 +238,11 @@ class Builder {
   stepper({ name }) {
     /** @param {string} sign @param {string} verb @param {number} by */
     const button = (sign, verb, by) =>
-      html("button", { "aria-label": `${verb} ${name}`, onclick: () => this.add(name, by) }, sign);
+      html(
+        "button",
+        { "aria-label": `${verb} ${name}`, onclick: () => this.check({ name, by }) },
+        sign,
+      );
     const parts = [button("−", "Remove", -1), this.counts.get(name), button("+", "Add", 1)];
     return html("div", { class: "stepper" }, parts);
   }
@@ -171,21 +250,28 @@ class Builder {
   /** @param {Plays} plays */
   layOut(plays) {
     const { field, notice } = this;
-    const starters = Object.entries(plays).map(([label, play]) =>
-      html("button", { class: "primary", onclick: once(notice, () => play(this.read())) }, label),
+    const starters = Object.entries(plays).map(([label, play]) => {
+      const onclick = once(notice, () => this.checks.then(() => play(this.read())));
+      return html("button", { class: "primary", onclick }, label);
+    });
+    const settings = html(
+      "div",
+      { class: "fields", onchange: () => this.edited() },
+      !this.fixed && this.options.element,
+      this.extras.element,
     );
     const prompt = html("span", {}, "The list. Type or paste one, with lines such as “3x Name”.");
     const own = panel(
       `Your ${field}`,
-      html("div", { class: "fields" }, this.sources, this.settings),
+      html("div", { class: "fields" }, this.sources, settings),
       html("div", { class: "fields" }, html("label", { class: "wide" }, prompt, this.text)),
       this.faults,
       html(
         "div",
         { class: "fields" },
         this.name.element,
-        this.keeper("Save", "Saved", (lists, name) => lists.set(name, this.read())),
-        this.keeper("Delete", "Deleted", (lists, name) => lists.delete(name)),
+        this.keeper("Save", "Saved", (name) => this.save(name)),
+        this.keeper("Delete", "Deleted", (name) => this.delete(name)),
         copier(this.text, "Copy as text"),
       ),
       html("div", { class: "fields" }, starters),
@@ -200,9 +286,4 @@ class Builder {
       html("div", { class: "halves" }, own, panel("Add and remove", stock)),
     );
   }
-}
-
-/** @param {[string, number][]} copies */
-function asText(copies) {
-  return copies.flatMap(([name, count]) => (count ? [`${count}x ${name}`] : [])).join("\n");
 }

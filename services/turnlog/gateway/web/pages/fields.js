@@ -4,7 +4,7 @@ import { html } from "../dom.js";
 import { savedLists } from "../storage.js";
 import { titled } from "../text.js";
 
-/** @typedef {{element: HTMLElement, read(): Json}} Field */
+/** @typedef {{element: HTMLElement, read(): Json, write(value: Json): void}} Field */
 
 /** @param {string} label @param {Json[][]} choices Pairs of words and a value.
  * @param {Json} [usual] @returns {Field} */
@@ -14,13 +14,28 @@ export function choice(label, choices, usual) {
   );
   const select = html("select", { "aria-label": label }, options);
   const element = html("label", {}, html("span", {}, label), select);
-  return { element, read: () => choices[select.selectedIndex][1] };
+  /** A value that is not on offer, as in a list that was saved long ago, is added. */
+  const write = (/** @type {Json} */ wanted) => {
+    if (wanted !== undefined && !choices.some(([, value]) => value === wanted)) {
+      choices = [...choices, [wanted, wanted]];
+      select.append(html("option", {}, wanted));
+    }
+    select.selectedIndex = Math.max(
+      0,
+      choices.findIndex(([, value]) => value === (wanted === undefined ? usual : wanted)),
+    );
+  };
+  return { element, read: () => choices[select.selectedIndex][1], write };
 }
 
 /** @param {string} label @param {boolean} checked @returns {Field} */
 export function toggle(label, checked) {
   const input = html("input", { type: "checkbox", checked });
-  return { element: html("label", { class: "toggle" }, input, label), read: () => input.checked };
+  return {
+    element: html("label", { class: "toggle" }, input, label),
+    read: () => input.checked,
+    write: (value) => (input.checked = value ?? checked),
+  };
 }
 
 /** A line of text or a number, which reads as undefined while it is empty.
@@ -29,7 +44,8 @@ export function typed(label, attributes = {}) {
   const input = html("input", attributes);
   const value = () => (input.type === "number" ? input.valueAsNumber : input.value.trim());
   const read = () => (input.value.trim() ? value() : undefined);
-  return { element: html("label", {}, html("span", {}, label), input), read };
+  const element = html("label", {}, html("span", {}, label), input);
+  return { element, read, write: (given) => (input.value = given ?? "") };
 }
 
 /** @param {[string, Field][]} fields @returns {Field} */
@@ -42,6 +58,9 @@ function group(fields) {
       fields.map(([, field]) => field.element),
     ),
     read: () => Object.fromEntries(values().filter(([, value]) => value !== undefined)),
+    write: (given) => {
+      for (const [name, field] of fields) field.write(given?.[name]);
+    },
   };
 }
 
@@ -60,25 +79,26 @@ function allows(schema, type) {
   return kindsOf(schema).some((kind) => kind.type === type);
 }
 
-/** @param {string} name @param {Json} schema @param {Json} given @returns {Field} */
-function option(name, schema, given) {
+/** @param {string} name @param {Json} schema
+ * @param {string[]} [names] The values that the pack has for it. @returns {Field} */
+function option(name, schema, names) {
   const label = titled(name);
-  const usual = given === undefined ? schema.default : given;
   const kinds = kindsOf(schema);
-  if (schema.type === "boolean") return toggle(label, usual);
+  if (names) return choice(label, [["Usual", undefined], ...names.map((each) => [each, each])]);
+  if (schema.type === "boolean") return toggle(label, schema.default);
   if (kinds.every((kind) => kind.enum || kind.type === "null")) {
     const values = kinds.flatMap((kind) => kind.enum ?? [null]);
     const choices = values.map((value) => [`${value ?? "None"}`, value]);
-    return choice(label, choices, usual);
+    return choice(label, choices, schema.default);
   }
   const type = allows(schema, "integer") ? "number" : "text";
-  return typed(label, { type, value: given, placeholder: `${schema.default ?? "Usual"}` });
+  return typed(label, { type, placeholder: `${schema.default ?? "Usual"}` });
 }
 
-/** @param {GameInfo} game @param {Json} [given] */
-export function optionFields(game, given = {}) {
+/** @param {GameInfo} game @param {GameDetails["choices"]} [choices] */
+export function optionFields(game, choices = {}) {
   return group(
-    propertiesOf(game.options).map(([key, each]) => [key, option(key, each, given[key])]),
+    propertiesOf(game.options).map(([key, each]) => [key, option(key, each, choices[key])]),
   );
 }
 
@@ -88,29 +108,32 @@ export function buildable(game) {
   return propertiesOf(game.seat).find(([, each]) => isList(each))?.[0];
 }
 
-/** All that a seat brings but its list. @param {GameInfo} game @param {Json} [given] */
-export function extraFields(game, given = {}) {
+/** All that a seat brings but its list. @param {GameInfo} game */
+export function extraFields(game) {
   const extras = propertiesOf(game.seat).filter(([, each]) => !allows(each, "array"));
-  return group(
-    extras.map(([name, schema]) => {
-      const ready = game.ready[name]?.map((value) => [value, value]);
-      const chosen = ready && choice(titled(name), [["Usual", undefined], ...ready], given[name]);
-      return [name, chosen ?? option(name, schema, given[name])];
-    }),
-  );
+  return group(extras.map(([name, each]) => [name, option(name, each, game.ready[name])]));
 }
 
-/** What a seat brings: a ready or a saved list, and anything else that the game asks.
- * @param {GameInfo} game @returns {Field} */
-export function seatFields(game) {
+/**
+ * What a seat brings: a ready or a saved list, and anything else that the game asks.
+ * @param {GameInfo} game
+ * @param {(options: Json) => void} [suit] It is given the options of a saved list that is chosen.
+ */
+export function seatFields(game, suit) {
   const extras = extraFields(game);
   const field = buildable(game);
   if (!field) return extras;
   const list = choice(titled(field), [
-    ["Any", {}],
-    ...[...savedLists(game.name)].map(([name, { brings }]) => [`Mine: ${name}`, brings]),
-    ...(game.ready[field] ?? []).map((name) => [name, { [field]: name }]),
+    ["Any", { brings: {} }],
+    ...[...savedLists(game.name)].map(([name, saved]) => [`Mine: ${name}`, saved]),
+    ...(game.ready[field] ?? []).map((name) => [name, { brings: { [field]: name } }]),
   ]);
+  list.element.addEventListener("change", () => {
+    const { brings, options } = list.read();
+    extras.write(brings);
+    if (options) suit?.(options);
+  });
   extras.element.prepend(list.element);
-  return { element: extras.element, read: () => ({ ...list.read(), ...extras.read() }) };
+  const read = () => ({ [field]: list.read().brings[field], ...extras.read() });
+  return { element: extras.element, read };
 }

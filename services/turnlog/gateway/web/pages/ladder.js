@@ -3,7 +3,7 @@
 import { call, filtered } from "../api.js";
 import { fill, html } from "../dom.js";
 import { isGuest, namesOf, player, playerName } from "../player/identity.js";
-import { titled } from "../text.js";
+import { PROVISIONAL_MATCHES, shownRating, titled } from "../text.js";
 import { entitle, noticeBoard, once } from "../widgets.js";
 import { choice, typed } from "./fields.js";
 
@@ -64,13 +64,15 @@ export async function ratingTable(ratings) {
       [titled(game), pool && [", ", html("bdi", {}, pool)]],
       rank,
       who,
-      rating.toFixed(1),
+      shownRating({ rating, matches }),
       matches,
     ]);
   });
+  const key = `Ratings start at 1000. A ? marks one that is provisional, until ${PROVISIONAL_MATCHES} matches.`;
   return html(
     "table",
     { class: "ratings" },
+    html("caption", { class: "quiet" }, key),
     row("th", ["Game", "Rank", "Player", "Rating", "Matches"]),
     rows,
   );

@@ -11,14 +11,20 @@ import { setUp } from "./set-up.js";
 
 /** @param {HTMLElement} page @param {AbortSignal} leaving */
 export async function lobbyPage(page, leaving) {
-  const [{ games }, { matches }] = await Promise.all([call("games"), call("matches")]);
+  const [{ games }, running, newest] = await Promise.all(
+    ["games", "matches?status=playing&limit=30", "matches?limit=20"].map((path) => call(path)),
+  );
   const form = html("div");
   /** @param {GameInfo} game */
   const card = (game) => {
     const notice = noticeBoard();
     /** @param {"bot" | "friend"} against */
     const quick = (against) => once(notice, () => start(quickPlan(game, against)));
-    const customise = () => fill(form, setUp(game)).querySelector("select")?.focus();
+    const customise = once(notice, async () =>
+      fill(form, await setUp(game))
+        .querySelector("select")
+        ?.focus(),
+    );
     const field = buildable(game);
     return html(
       "article",
@@ -42,7 +48,8 @@ export async function lobbyPage(page, leaving) {
       notice,
     );
   };
-  const others = matches.filter((/** @type {Summary} */ each) => !isOwn(each));
+  const listed = new Map([...running.matches, ...newest.matches].map((each) => [each.match, each]));
+  const others = [...listed.values()].filter((each) => !isOwn(each));
   fill(
     page,
     await ownMatches(leaving, 3),

@@ -4,8 +4,8 @@ import { call, filtered, isRefusal } from "../api.js";
 import { badge, fill, html, withGuests } from "../dom.js";
 import { handsOff } from "../gestures.js";
 import { callAsPlayer, inSentences, isGuest, namesOf, player } from "../player/identity.js";
-import { anyToken, keep, kept, keptMatches, mySeats, named } from "../seats.js";
-import { ENDINGS, leaders, titled } from "../text.js";
+import { anyToken, invitedTo, isOutsideHost, keep, kept, keptMatches, mySeats } from "../seats.js";
+import { botName, ENDINGS, leaders, titled } from "../text.js";
 import { list, messageOf, noticeBoard, once } from "../widgets.js";
 
 const REFRESH_MS = 5000;
@@ -58,7 +58,11 @@ function standing(summary) {
 export function lineUp({ match, players, bots }, called) {
   const names = players.map((id, seat) => {
     if (id) return called.has(id) ? inSentences(id, `${called.get(id)}`) : id;
-    return bots[seat] ? `${bots[seat]} bot` : named(`Seat ${seat}`, kept(match).names);
+    const bot = bots[seat];
+    if (bot) return botName(bot);
+    return (
+      kept(match).names[seat] ?? (`${mySeats(match)}` === `${seat}` ? "You" : `Player ${seat + 1}`)
+    );
   });
   withGuests(names, players.map(isGuest));
   return html(
@@ -82,7 +86,7 @@ function row(summary, called) {
   const isOurs = isOwn(summary);
   const verb = isOurs ? (result ? "Review" : "Return to") : result ? "Replay" : "Watch";
   const route = result && !isOurs ? `replay/${match}` : `match/${match}`;
-  const href = `#/${isOffered(summary) ? `join/${match}//${game}` : route}`;
+  const href = `#/${isOffered(summary) || isOutsideHost(match) ? `join/${match}//${game}` : route}`;
   return [
     html("a", { href }, `${isOffered(summary) ? "Join" : verb} ${titled(game)}`),
     standing(summary),
@@ -104,6 +108,7 @@ export async function matchRows(summaries) {
 async function freshSummary(match) {
   const { summary: last, at: created } = kept(match);
   try {
+    if (isOutsideHost(match)) return await outsideSummary(match);
     const now = await call(`matches/${match}`, null, anyToken(match));
     const { game, status, result, waiting, paused, voided, seats } = now;
     const where = { match, game, status, result, waiting, paused, private: now.private };
@@ -114,6 +119,27 @@ async function freshSummary(match) {
     if (!isRefusal(error, "unknown_match")) return last;
     keep(match, (record) => (record.ended = true));
   }
+}
+
+/** A private match is on its seatless host's list for as long as one of its links can be used.
+ * @param {string} match @returns {Promise<Summary | undefined>} */
+async function outsideSummary(match) {
+  const { invitations, ended, at: created } = kept(match);
+  for (const invitation of ended ? [] : Object.values(invitations)) {
+    const invited = await invitedTo(match, invitation);
+    if (!invited) continue;
+    const { game } = invited.created;
+    return {
+      match,
+      game,
+      status: "open",
+      result: null,
+      private: true,
+      created,
+      ...sitters(invited.seats),
+    };
+  }
+  keep(match, (record) => (record.ended = true));
 }
 
 /** @param {string} match */

@@ -1,8 +1,9 @@
 /** The form for a match with any seats, options and clock. */
 
+import { call } from "../api.js";
 import { html } from "../dom.js";
 import { start } from "../seats.js";
-import { titled } from "../text.js";
+import { botName } from "../text.js";
 import { noticeBoard, once } from "../widgets.js";
 import { choice, optionFields, seatFields, toggle, typed } from "./fields.js";
 
@@ -17,12 +18,27 @@ const CLOCKS = [
 ];
 
 /** @param {GameInfo} game */
-export function setUp(game) {
+export async function setUp(game) {
+  /** @type {GameDetails} */
+  const { choices, modes } = await call(`games/${game.name}`);
   const count = choice(
     "Seats",
     game.seats.map((number) => [`${number}`, number]),
   );
-  const options = optionFields(game);
+  // The choices are the shipped pack's, and another pack has names of its own.
+  const options = optionFields(game, game.packs.length ? {} : choices);
+  const chosenMode = () =>
+    modes.find((mode) =>
+      Object.keys(mode.options).every((key) => options.read()[key] === mode.options[key]),
+    );
+  count.element.addEventListener("change", () => {
+    const fitting = modes.find(({ seats }) => seats === count.read());
+    if (fitting && chosenMode()?.seats !== fitting.seats)
+      options.write({ ...options.read(), ...fitting.options });
+  });
+  options.element.addEventListener("change", () =>
+    count.write(chosenMode()?.seats ?? count.read()),
+  );
   const clock = choice("Clock", CLOCKS);
   const late = choice("Out of time", [
     ["A default move", "default_move"],
@@ -30,7 +46,9 @@ export function setUp(game) {
   ]);
   const pack = choice("Pack", [["Shipped", null], ...game.packs.map((name) => [name, name])]);
   const hidden = toggle("Private: only its own seats can see it", false);
-  const seats = Array.from({ length: Math.max(...game.seats) }, (_, seat) => seatRow(game, seat));
+  const seats = Array.from({ length: Math.max(...game.seats) }, (_, seat) =>
+    seatRow(game, seat, options.write),
+  );
   const taken = () => seats.slice(0, count.read());
   const arrange = () => {
     const here = taken().filter(({ who }) => who.read() === "here");
@@ -72,19 +90,19 @@ export function setUp(game) {
   );
 }
 
-/** @param {GameInfo} game @param {number} seat */
-function seatRow(game, seat) {
+/** @param {GameInfo} game @param {number} seat @param {(options: Json) => void} suit */
+function seatRow(game, seat, suit) {
   const who = choice(
-    `Seat ${seat}`,
+    `Player ${seat + 1}`,
     [
       ["This device", "here"],
       ["A friend, by link", "friend"],
-      ...game.bots.map((bot) => [`${titled(bot)} bot`, bot]),
+      ...game.bots.map((bot) => [botName(bot), bot]),
     ],
     seat ? (game.bots.includes("greedy") ? "greedy" : "random") : "here",
   );
   const name = typed("Player's name", { maxlength: 40 });
-  const brings = seatFields(game);
+  const brings = seatFields(game, suit);
   const element = html("div", { class: "fields" }, who.element, name.element, brings.element);
   const read = () => ({
     who: who.read(),

@@ -1,9 +1,11 @@
 /** A player's collection in one game: what they have just earned, and swapping it into a deck. */
 
+import { call } from "../api.js";
 import { fill, html } from "../dom.js";
 import { choice } from "../pages/fields.js";
+import { anyToken } from "../seats.js";
 import { tableFor } from "../stage.js";
-import { counted, titled } from "../text.js";
+import { counted, moment, titled } from "../text.js";
 import { entitle, noticeBoard, once, panel } from "../widgets.js";
 import { instruct, ownView } from "./identity.js";
 
@@ -11,10 +13,10 @@ import { instruct, ownView } from "./identity.js";
 const LOOKS_MS = [0, 300, 1000, 3000, 8000];
 
 /** @param {Collection} collection */
-export function progress({ level, experience, next_level_at: next, cards }) {
+export function progress({ level, experience, next_level_at: next, cards, daily_limit: limit }) {
   const ahead = next === null ? "" : ` The next level comes at ${next}.`;
   const sums = `${counted(cards.length, "card")} and ${experience} experience`;
-  return html("p", {}, `Level ${level}, with ${sums}.${ahead}`);
+  return html("p", {}, `Level ${level}, with ${sums}.${ahead} `, limit && limitInWords(limit));
 }
 
 /** @param {TableModule} module @param {Json} card */
@@ -28,12 +30,17 @@ function shown(module, card) {
  * @param {string} match @param {string} game @returns {Promise<Child>} */
 export async function earnings(match, game) {
   const module = await tableFor(game);
+  let limit;
   for (const wait of LOOKS_MS) {
     await new Promise((resolve) => setTimeout(resolve, wait));
     /** @type {Collection | undefined} */
     const collection = (await ownView())[game];
     if (!collection) return null;
-    if (collection.last_reward?.match !== match) continue;
+    limit = collection.daily_limit;
+    if (collection.last_reward?.match !== match) {
+      if (limit && (await isAgainstNobody(match))) break;
+      continue;
+    }
     const { experience, cards } = collection.last_reward;
     const won = cards.map((card) => shown(module, card));
     const also = won.map(({ text }) => ` and a new card: ${text}`).join("");
@@ -43,6 +50,29 @@ export async function earnings(match, game) {
       html("p", {}, `You earn ${experience} experience${also}. `, won.length > 0 && link),
     ];
   }
+  return limit && html("p", {}, limitInWords(limit));
+}
+
+/** Whether no other seat has a named player, so that the daily limit is sure to apply.
+ * @param {string} match */
+async function isAgainstNobody(match) {
+  const { seats } = await call(`matches/${match}`, null, anyToken(match));
+  return seats.filter((/** @type {Json} */ seat) => seat.player).length < 2;
+}
+
+/** @param {NonNullable<Collection["daily_limit"]>} limit */
+function limitInWords({ matches, until }) {
+  const again = matches ? ` You have had them all, and can earn again from ${moment(until)}.` : "";
+  return `Matches against bots, or friends who have not signed in, give ${counted(matches, "reward")} a day.${again}`;
+}
+
+/** The deck that the last reward was won with, if the match's options name it.
+ * @param {Collection} collection */
+async function winningDeck({ last_reward: reward, decks }) {
+  if (!reward) return;
+  const asking = call(`matches/${reward.match}?since=0&until=1`, null, anyToken(reward.match));
+  const options = (await asking.catch(() => null))?.events[0].options ?? {};
+  return Object.keys(decks).find((mode) => Object.values(options).includes(mode));
 }
 
 /** @param {HTMLElement} page @param {string} game */
@@ -56,7 +86,7 @@ export async function collectionPage(page, game) {
   /** The spare card that is to go in. */
   let incoming = earned.at(0);
   const modes = Object.keys(collection.decks).map((name) => [name, name]);
-  const mode = choice("Deck", modes);
+  const mode = choice("Deck", modes, await winningDeck(collection));
   const [shelves, notice] = [html("div", { class: "shelves" }), noticeBoard()];
   const status = html("p", { class: "total", role: "status" });
 
@@ -68,12 +98,19 @@ export async function collectionPage(page, game) {
   /** @param {string} outgoing */
   const swap = async (outgoing) => {
     if (!incoming) throw new Error("First pick a spare card to take its place.");
-    const cards = collection.decks[mode.read()].map((id) => (id === outgoing ? incoming : id));
+    // Another tab or device may have changed the deck since this page drew it.
+    collection = (await ownView())[game];
+    const deck = collection.decks[mode.read()];
+    if (!deck.includes(outgoing) || deck.includes(incoming)) {
+      draw();
+      throw new Error("The deck was changed elsewhere, so nothing was swapped. This is it now.");
+    }
+    const cards = deck.map((id) => (id === outgoing ? incoming : id));
     collection = (await instruct({ type: "SetDeck", game, mode: mode.read(), cards }))[game];
     const swapped = incoming;
     incoming = undefined;
     draw(swapped);
-    status.prepend("Swapped and saved. ");
+    status.prepend(`Swapped and saved in your ${mode.read()} deck. `);
   };
   /** @param {Json} card @param {boolean} isSpare */
   const button = (card, isSpare) => {

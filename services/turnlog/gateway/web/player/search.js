@@ -1,9 +1,10 @@
 /** Keeping a seek alive, and sitting down to the match that it finds. */
 
-import { call, gateway, isRefusal } from "../api.js";
+import { call, gateway, isRefusal, Refused } from "../api.js";
 import { fill } from "../dom.js";
 import { anyToken, creationOf, join } from "../seats.js";
 import { duration } from "../text.js";
+import { messageOf } from "../widgets.js";
 import { callAsPlayer, instruct, ownView, player } from "./identity.js";
 
 const RENEW_MS = 25_000;
@@ -14,7 +15,7 @@ const CLOSED =
 /** @typedef {{game: string, pool?: string, clock: Json}} Terms */
 
 export class Search {
-  /** @param {() => Terms} wanted @param {() => Json} brings
+  /** @param {() => Terms} wanted @param {Json} brings
    * @param {HTMLElement} status @param {AbortSignal} leaving */
   constructor(wanted, brings, status, leaving) {
     this.wanted = wanted;
@@ -33,26 +34,36 @@ export class Search {
 
   /** Gives the match once everyone sits in it, or nothing if the page is left first. */
   async run() {
-    const seen = new Set();
-    // A match that still waits for the player, as after a reload, must not be missed.
-    for (const match of (await ownView()).matches)
-      if ((await call(`matches/${match}`)).status !== "open") seen.add(match);
+    /** @type {Set<string> | undefined} */
+    let seen;
     // The socket only says when to look, so losing it costs no more than a little time.
     const socket = gateway.followMe(() => player()?.token, { onUpdate: () => this.wake() });
     try {
-      while (!this.leaving.aborted) {
-        /** @type {{view: OwnView, version: number}} */
-        const { view, version } = await callAsPlayer("me");
-        const match = view.matches.find((each) => !seen.has(each));
-        if (!match) await this.keepSeeking(view, version);
-        else if (await this.sitDown(match)) return match;
-        else seen.add(match);
-      }
+      while (!this.leaving.aborted)
+        try {
+          seen ??= await matchesUnderWay();
+          const match = await this.look(seen);
+          if (match) return match;
+        } catch (error) {
+          if (!(error instanceof Refused && error.passing)) throw error;
+          this.say(`${messageOf(error).replace(" Try again.", "")} Trying again…`);
+          await this.nap(Math.max(LOOK_AGAIN_MS, 1000 * error.retryAfter));
+        }
     } finally {
       socket.close();
       // If there is no seek left, this is refused. If it is lost, the seek soon lapses.
       await instruct({ type: "CancelSeek", ...(this.sent ?? this.wanted()) }).catch(() => {});
     }
+  }
+
+  /** One step of the search. @param {Set<string>} seen The matches that are not its result. */
+  async look(seen) {
+    /** @type {{view: OwnView, version: number}} */
+    const { view, version } = await callAsPlayer("me");
+    const match = view.matches.find((each) => !seen.has(each));
+    if (!match) await this.keepSeeking(view, version);
+    else if (await this.sitDown(match)) return match;
+    else seen.add(match);
   }
 
   /** Opens the seek, changes its clock, or renews it. @param {OwnView} view @param {number} version */
@@ -82,15 +93,15 @@ export class Search {
    * @param {Terms} terms @param {boolean} renew */
   async seek(terms, renew) {
     this.sent = terms;
-    this.renewAt = Date.now() + RENEW_MS;
     await unlessStale({ type: "Seek", ...terms, renew });
+    this.renewAt = Date.now() + RENEW_MS;
   }
 
   /** Whether the match starts. It is aborted if someone does not come. @param {string} match */
   async sitDown(match) {
     if ((await creationOf(match))?.game !== this.wanted().game) return false;
     this.say("Found one. Waiting for them to sit down…");
-    await join(match, null, { brings: this.brings() });
+    await join(match, null, { brings: this.brings });
     while (!this.leaving.aborted) {
       const { status } = await call(`matches/${match}`, null, anyToken(match));
       if (status === "aborted") break;
@@ -113,6 +124,18 @@ export class Search {
       setTimeout(resolve, this.leaving.aborted ? 0 : ms);
     });
   }
+}
+
+/** A match that still waits for the player, as after a reload, is left out so as not to be missed. */
+async function matchesUnderWay() {
+  const found = new Set();
+  for (const match of (await ownView()).matches) {
+    const now = await call(`matches/${match}`).catch((error) => {
+      if (!isRefusal(error, "forbidden")) throw error; // Pairing makes no private match.
+    });
+    if (now?.status !== "open") found.add(match);
+  }
+  return found;
 }
 
 /** @param {OwnView["seeks"][0] | Terms} seek @param {Terms} terms */

@@ -1,10 +1,10 @@
 /** Finding an opponent. The seek lasts for as long as this page is open. */
 
-import { filtered, gameNamed, isRefusal } from "../api.js";
+import { call, filtered, gameNamed, isRefusal } from "../api.js";
 import { fill, html } from "../dom.js";
 import { buildable, choice, seatFields } from "../pages/fields.js";
 import { quickPlan, start } from "../seats.js";
-import { duration, ending } from "../text.js";
+import { clockInWords, ending, forPlayers } from "../text.js";
 import { entitle, messageOf, noticeBoard, once } from "../widgets.js";
 import { callAsPlayer, isGuest, player } from "./identity.js";
 import { nameForm, returningGuests } from "./name.js";
@@ -31,14 +31,16 @@ export async function seekPage(page, name, pool, leaving) {
     const why = html("p", {}, "Choose the name that other players will see.");
     return void show(await returningGuests(), why, nameForm(null, "Find an opponent", again));
   }
-  const list = buildable(game) ? seatFields(game) : null;
-  const brings = () => list?.read() ?? {};
+  const field = buildable(game);
+  // The choice is kept in the tab's history, so that a reload goes on seeking with it.
+  if (field && !history.state?.brings) return void show(listForm(game, field, again));
+  const { brings = {}, listName } = history.state ?? {};
   const clock = choice(
     "Clock",
     game.clocks.map((each) => [clockInWords(each), each]),
   );
   const [status, notice] = [html("p", { role: "status" }), noticeBoard()];
-  const playBot = once(notice, () => start(quickPlan(game, "bot", brings())));
+  const playBot = once(notice, () => start(quickPlan(game, "bot", brings)));
   const offer = html(
     "button",
     { class: "primary", hidden: true, onclick: playBot },
@@ -47,7 +49,9 @@ export async function seekPage(page, name, pool, leaving) {
   setTimeout(() => offer.removeAttribute("hidden"), OFFER_BOT_MS);
   const cancel = html("a", { class: "button", href: "#/" }, "Cancel");
   const fields = html("div", { class: "fields" }, clock.element);
-  show(await lastLetDown(me.id), status, fields, list?.element, cancel, offer, notice);
+  const chosen =
+    field && html("p", { class: "quiet" }, `Your ${field}: `, html("bdi", {}, listName));
+  show(await lastLetDown(me.id), status, fields, chosen, cancel, offer, notice);
   const terms = () => ({ game: name, pool, clock: clock.read() });
   const search = new Search(terms, brings, status, leaving);
   clock.element.addEventListener("change", () => search.wake());
@@ -65,15 +69,31 @@ export async function seekPage(page, name, pool, leaving) {
   }
 }
 
-/** @param {Json} clock */
-function clockInWords({ move_seconds: move, bank_seconds: bank, increment_seconds: increment }) {
-  const each = bank && `${duration(bank)}${increment ? `, and ${increment} s a move` : ""}`;
-  return [each, move && `${duration(move)} for each move`].filter(Boolean).join("; ");
+/** A list is chosen and checked before the seek, since pairing seats the player at once.
+ * @param {GameInfo} game @param {string} field @param {() => unknown} done */
+function listForm(game, field, done) {
+  const [list, notice] = [seatFields(game), noticeBoard()];
+  const onclick = once(notice, async () => {
+    const brings = list.read();
+    /** @type {Checked} */
+    const { faults } = await call(`games/${game.name}/check`, { brings });
+    if (faults.length) throw new Error(forPlayers(faults.join("; ")));
+    history.replaceState({ brings, listName: list.element.querySelector("select")?.value }, "");
+    done();
+  });
+  return [
+    list.element,
+    html("button", { class: "primary", onclick }, "Start looking"),
+    html("a", { href: `#/build/${game.name}` }, `Build your ${field}`),
+    notice,
+  ];
 }
 
 /** Why the player is back here, if their last match never got under way. @param {string} id */
 async function lastLetDown(id) {
-  const { matches } = await callAsPlayer(filtered("matches", { player: id }));
+  const { matches } = await callAsPlayer(filtered("matches", { player: id })).catch(() => ({
+    matches: [],
+  }));
   const words = `Your last match had no result, because ${ending("unplayed")}.`;
   return matches[0]?.result?.reason === "unplayed" && html("p", { class: "quiet" }, words);
 }

@@ -2,6 +2,7 @@
 
 import { call, isRefusal, randomHex, site } from "../api.js";
 import { beginSitting, joinSitting, read, write } from "../storage.js";
+import { forPlayers } from "../text.js";
 import { holder, isBan, isGuest, noteRefusal, player } from "./identity.js";
 import { openLocker, packLocker, pruneLockers } from "./locker.js";
 
@@ -49,7 +50,9 @@ export async function resume() {
 export async function signIn(token) {
   const next = await vouch(token).catch((error) => {
     if (!isRefusal(error, "unauthorized")) throw error;
-    throw new Error(`This sign-in link does not work, so ask for a new one. ${error.message}`);
+    throw new Error(
+      `This sign-in link does not work, so ask for a new one. ${forPlayers(error.message)}`,
+    );
   });
   if (next.player === holder()?.id) return remember(next);
   await secureGuest();

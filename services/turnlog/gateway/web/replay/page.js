@@ -6,7 +6,7 @@ import { inSentences, isGuest, namesOf } from "../player/identity.js";
 import { anyToken, kept, named, renewSeat } from "../seats.js";
 import { tableFor } from "../stage.js";
 import { VOID } from "../text.js";
-import { entitle, noticeBoard } from "../widgets.js";
+import { entitle, messageOf, noticeBoard } from "../widgets.js";
 import { Playback, WINDOW } from "./playback.js";
 import { download, proofPanel } from "./proof.js";
 
@@ -14,20 +14,21 @@ const ID = /\w+(?:[:.@-]\w+)*/g;
 
 /** @param {HTMLElement} page @param {string | null} match */
 export async function replayPage(page, match) {
-  const viewer = html("div");
-  const notice = noticeBoard();
+  const place = html("div");
   entitle("Replay");
-  /** @param {Blob | undefined} log @param {Child} [proof] @param {boolean} [voided] */
+  /** Each log has its own viewer, so a slow answer about an earlier log lands out of sight.
+   * @param {Blob | undefined} log @param {Child} [proof] @param {boolean} [voided] */
   const open = async (log, proof, voided = false) => {
     if (!log) return;
-    fill(notice);
-    fill(viewer, "Auditing…");
-    await view(viewer, log, proof, voided, notice).catch(
-      (error) => fill(viewer) && fill(notice, error.message),
-    );
+    const [viewer, notice] = [html("div", {}, "Auditing…"), noticeBoard()];
+    fill(place, notice, viewer);
+    await view(viewer, log, proof, voided, notice).catch((error) => {
+      fill(viewer);
+      fill(notice, log instanceof File && `${log.name}: `, messageOf(error));
+    });
   };
   if (match) {
-    fill(page, notice, viewer);
+    fill(page, place);
     const ask = () => gateway.request(`matches/${match}/log`, { token: anyToken(match) });
     const answer = await ask().catch(async (error) =>
       (await renewSeat(match, error)) ? ask() : Promise.reject(error),
@@ -44,8 +45,7 @@ export async function replayPage(page, match) {
   fill(
     page,
     html("label", { class: "panel drop" }, "Drop an exported log here, or choose one: ", file),
-    notice,
-    viewer,
+    place,
   );
 }
 
@@ -72,18 +72,23 @@ async function view(viewer, log, proof, voided, notice) {
   };
   const replay = await fetchReplay("");
   const { verdict } = replay;
+  if (!viewer.isConnected) return;
   const playback = new Playback(await tableFor(replay.game), replay, (query) =>
-    fetchReplay(query).catch((error) => void fill(notice, error.message)),
+    fetchReplay(query).catch((error) => void fill(notice, messageOf(error))),
   );
   const audit = html(
     "section",
     { class: "panel verdict" },
-    html("h2", {}, headline(verdict)),
-    html("p", {}, meaning(verdict)),
     html(
-      "p",
-      { class: "quiet" },
-      `${verdict.message[0]?.toUpperCase()}${verdict.message.slice(1)}.`,
+      "div",
+      {},
+      html("h2", {}, headline(verdict), log instanceof File && [" · ", html("bdi", {}, log.name)]),
+      html("p", {}, meaning(verdict)),
+      html(
+        "p",
+        { class: "quiet" },
+        `${verdict.message[0]?.toUpperCase()}${verdict.message.slice(1)}.`,
+      ),
     ),
     download(`${verdict.match}.jsonl`, log, "Download the log"),
   );
@@ -97,11 +102,10 @@ async function view(viewer, log, proof, voided, notice) {
       playback.story,
       playback.help,
     ),
-    audit,
     proof,
   );
   const warning = (voided || here?.voided) && html("p", { class: "panel void" }, VOID);
-  fill(viewer, warning, html("div", { class: "play" }, playback.element, side));
+  fill(viewer, warning, audit, html("div", { class: "play" }, playback.element, side));
   playback.load(replay);
 }
 

@@ -3,6 +3,7 @@
 import { hex, unhex } from "../api.js";
 import { html } from "../dom.js";
 import { kept } from "../seats.js";
+import { list } from "../widgets.js";
 
 /** @param {string} name @param {Blob} blob @param {string} label */
 export function download(name, blob, label) {
@@ -14,9 +15,16 @@ async function commitmentTo(secret) {
   return hex(new Uint8Array(await crypto.subtle.digest("SHA-256", unhex(secret))));
 }
 
+/** @param {string} claim @param {boolean} holds False if anything here contradicts the claim.
+ * @param {string | false} obstacle What kept the check from being made in full. */
+function verdict(claim, holds, obstacle) {
+  if (!holds) return `✗ NOT SO: ${claim}`;
+  return obstacle ? `? Not checked: ${claim}. That is because ${obstacle}.` : `✓ ${claim}`;
+}
+
 /** @param {string} match @param {Blob} log @returns {Promise<Child>} */
 export async function proofPanel(match, log) {
-  const { commitment, seats, receipts } = kept(match);
+  const { commitment, late, seats, receipts } = kept(match);
   if (!Object.keys(seats).length) return null;
   const [header, ...commits] = (await log.text())
     .trim()
@@ -26,36 +34,37 @@ export async function proofPanel(match, log) {
     Object.entries(seats).map(([seat, own]) => [seat, own.entropy]),
   );
   const used = commits.at(-1).events.at(-1).entropy ?? [];
-  // Browsers give SHA-256 only to secure origins; `turnlog audit` checks the header's commitment.
+  const missing = Object.entries(seats).filter(([seat, own]) => used[seat] !== own.entropy);
+  const elsewhere =
+    missing.length > 0 &&
+    missing.every(([, own]) => own.resumed ?? own.byName) &&
+    "you first took this seat on another device, which has the proof";
+  // Browsers give SHA-256 only to secure origins.
   const promised = crypto.subtle ? await commitmentTo(header.secret) : header.commitment;
-  /** @type {[string, boolean][]} */
   const checks = [
-    ["The secret is the one promised before you joined", promised === commitment],
-    [
-      "Your entropy went into the dice",
-      Object.entries(entropy).every(([seat, own]) => used[seat] === own),
-    ],
-    [
+    verdict(
+      "The secret is the one promised before you joined",
+      promised === commitment,
+      elsewhere ||
+        (late && "this private match gave its promise only as you joined") ||
+        (!crypto.subtle && "a browser can check this only over HTTPS"),
+    ),
+    verdict("Your entropy went into the dice", !missing.length || Boolean(elsewhere), elsewhere),
+    verdict(
       "Your receipts are in the log",
       Object.entries(receipts).every(([at, head]) => commits[Number(at) - 1]?.head === head),
-    ],
+      !Object.keys(receipts).length && "this device has none",
+    ),
   ];
-  const elsewhere =
-    Object.entries(seats).some(([seat, own]) => own.byName && used[seat] !== own.entropy) &&
-    html("p", {}, "If you first took this seat on another device, your entropy came from there.");
+  const head = Object.values(receipts).at(-1);
   const proof = JSON.stringify({ match, commitment, entropy, receipts }, null, 2);
   return html(
     "section",
     { class: "panel proof" },
     html("h2", {}, "Your own proof"),
-    html(
-      "ul",
-      {},
-      checks.map(([claim, holds]) => html("li", {}, `${holds ? "✓" : "✗ NOT SO:"} ${claim}`)),
-    ),
-    elsewhere,
+    list(checks),
     download(`${match}.receipts.json`, new Blob([proof]), "Download your receipts"),
     html("p", {}, "To check the chain, the rules and the dice without trusting this site:"),
-    html("code", {}, `turnlog audit ${match}.jsonl --head ${Object.values(receipts).at(-1)}`),
+    html("code", {}, `turnlog audit ${match}.jsonl${head ? ` --head ${head}` : ""}`),
   );
 }
