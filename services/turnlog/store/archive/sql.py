@@ -151,7 +151,7 @@ def _sqlite(file: Path) -> Engine:
     def connect() -> sqlite3.Connection:
         connection = sqlite3.connect(
             f"{file.as_uri()}?mode=rw",
-            WAIT_SECONDS,
+            timeout=WAIT_SECONDS,
             isolation_level=None,
             check_same_thread=False,
             uri=True,
