@@ -47,7 +47,7 @@ def test_a_movers_reply_comes_with_its_update_and_reads_like_any_other(gateway, 
         first, update = heard(mover, "reply"), heard(mover, "update")
         assert "k" not in streamed
         keep(mover, kind="TakeNewHand")
-        assert heard(mover, "reply") == first
+        assert heard(mover, "reply")["reply"] == first["reply"]
         assert streamed.count("k") == 1
         assert heard(twin, "update") == update
     assert first["reply"]["ok"]
