@@ -43,6 +43,7 @@ def test_a_log_file_is_replayed_through_any_eyes(visitor):
     assert visitor.page.locator("output").inner_text().startswith("4 of")
     visitor.page.get_by_label("Seen by").select_option("Everything open")
     visitor.page.locator(".board").nth(1).wait_for()
+    assert visitor.page.get_by_role("heading", name="Player 2 sees it").is_visible()
 
 
 def test_a_dropped_log_is_replayed_and_any_other_file_is_refused(visitor):
@@ -103,6 +104,8 @@ def test_a_check_that_could_not_be_made_is_neither_ticked_nor_failed(visit):
     second.resign()
     second.page.get_by_text("Replay, audit and download").wait_for()
     assert (marks(first), marks(second)) == ("✓✓✓", "??✓")
-    first.go()
+    assert "Bot (medium) 2 wins" in first.page.inner_text(".story")
+    first.go(f"join/{first.match}")
+    first.page.wait_for_url("**/#/match/*")
     first.page.evaluate("delete Crypto.prototype.subtle")  # As on plain HTTP.
     assert marks(first) == "?✓✓"

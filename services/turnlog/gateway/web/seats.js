@@ -48,12 +48,12 @@ export function keepProgress(match, { version, head, result }) {
   });
 }
 
-/** A match's MatchCreated event, with its seats as they are now. Null if the match is private.
+/** A match's MatchCreated event, with its seats and status as they are now. Null if the match is private.
  * @param {string} match */
 export async function creationOf(match) {
   try {
-    const { events, seats } = await call(`matches/${match}?since=0&until=1`);
-    return { ...events[0], seats };
+    const { events, seats, status } = await call(`matches/${match}?since=0&until=1`);
+    return { ...events[0], seats, status };
   } catch (error) {
     if (isRefusal(error, "forbidden")) return null;
     throw error;

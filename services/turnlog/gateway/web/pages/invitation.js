@@ -45,6 +45,8 @@ export async function invitationPage(page, match, invitation, linked) {
         (created || player()) && toMatch,
       );
   }
+  if (!invitation && created && created.status !== "open")
+    return location.replace(`#/match/${match}`);
   const name = created?.game ?? linked ?? (await keptGame(match));
   if (!name) return show(page, "No seat in this match is kept for you");
   const game = await gameNamed(name);

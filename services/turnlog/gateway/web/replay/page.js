@@ -5,11 +5,12 @@ import { fill, html, withGuests } from "../dom.js";
 import { inSentences, isGuest, namesOf } from "../player/identity.js";
 import { anyToken, kept, named, renewSeat } from "../seats.js";
 import { tableFor } from "../stage.js";
-import { VOID } from "../text.js";
+import { botName, VOID } from "../text.js";
 import { entitle, messageOf, noticeBoard } from "../widgets.js";
 import { Playback, WINDOW } from "./playback.js";
 import { download, proofPanel } from "./proof.js";
 
+const NUMBERED = /\b(?:Seat|([\w.-]+) bot) (\d+)\b/g;
 const ID = /\w+(?:[:.@-]\w+)*/g;
 
 /** @param {HTMLElement} page @param {string | null} match */
@@ -125,8 +126,14 @@ async function lookUp(match) {
     const name = !isPlain(id) && called.get(id);
     return name ? inSentences(id, name) : id;
   };
-  const rename = (/** @type {string} */ text) => named(text, names).replace(ID, nameOf);
+  const rename = (/** @type {string} */ text) =>
+    named(text, names).replace(NUMBERED, fromOne).replace(ID, nameOf);
   return { rename, voided };
+}
+
+/** A log counts its seats from 0. @param {string} _ @param {string | undefined} bot @param {string} seat */
+function fromOne(_, bot, seat) {
+  return `${bot ? botName(bot.toLowerCase()) : "Player"} ${Number(seat) + 1}`;
 }
 
 /** Only a log that is sealed with this site's key gets a tick. @param {Replay["verdict"]} verdict */
