@@ -5,6 +5,7 @@ from types import SimpleNamespace
 
 import msgspec
 
+from tests.simulation.organisers import check_tournaments
 from tests.simulation.players import AMPLE_CLOCKS, SHORT_CLOCK
 from tests.simulation.readers import check_answers, plain
 from tests.simulation.seekers import check_pairing_and_rewards
@@ -18,6 +19,7 @@ def check(world, players, readers):
     logs = {match: store.events.log(match) for match in sorted(store.events.matches())}
     commits = {match: list(map(msgspec.json.decode, log.commits)) for match, log in logs.items()}
     own = check_pairing_and_rewards(store, logs, players.shaken)
+    own |= check_tournaments(store, logs, players)
     outcomes_are_in_the_logs(players, commits | plain(own), store.events.voids(list(logs)))
     check_answers(readers, logs)
     keys = store.seal_keys.public()

@@ -7,11 +7,14 @@ import redis
 from msgspec import Raw
 
 from tests.released.make import GAMES
+from tests.simulation.organisers import Organiser
 from tests.simulation.seekers import NAMES, Seeker
+from turnlog.catalog import KINDS
 from turnlog.host.handler import ARCHIVE_AWAY
 from turnlog.roles.worker.serving import _BUSY
-from turnlog_domain.players.aggregate import stream_of
+from turnlog_domain.aggregates.streams import stream_of
 from turnlog_domain.players.seeking import BEING_PAIRED
+from turnlog_domain.tournaments.fixtures import FIXTURE_PREFIX
 
 RESEND_MS = 2000
 TRY_AGAIN = (BEING_PAIRED.message, _BUSY.message)
@@ -25,10 +28,11 @@ class Told(msgspec.Struct, gc=False):
     """A reply or an update."""
 
     id: str | None
-    match: str | None
-    seat: int | None
     ok: bool
     version: int
+    match: str | None = None
+    seat: int | None = None
+    tournament: str | None = None
     head: str | None = None
     player: str | None = None
     status: str | None = None
@@ -42,14 +46,14 @@ class Told(msgspec.Struct, gc=False):
 
     @property
     def stream(self):
-        return self.match or stream_of(self.player)
+        return stream_in({kind: getattr(self, kind) for kind in KINDS})
 
 
 told = msgspec.json.Decoder(Told).decode
 
 
 def stream_in(request):
-    return request.get("match") or stream_of(request["player"])
+    return next(stream_of(kind, request[kind]) for kind in KINDS if request.get(kind))
 
 
 class Table:
@@ -65,6 +69,7 @@ class Table:
         setup = {"game": game, "seats": seats, "options": GAMES[game], "clock": self.clock}
         setup["pool"] = self.random.choice([None, "season"])
         self.to_join = [seat for seat in (0, 1) if self.random.random() < 0.9]
+        players.coming[name] = tuple(self.to_join)
         self.send(None, **{"type": "Observe"} if paired else {"type": "CreateMatch", **setup})
         self.opening = self.request
 
@@ -112,7 +117,7 @@ class Table:
 
 
 class Players:
-    def __init__(self, world, tables):
+    def __init__(self, world, tables, organisers):
         self.world, self.wanted = world, tables
         self.requests, self.replies, self.updates = {}, [], []
         self.clocks, self._names = {}, (f"m{n}" for n in itertools.count())
@@ -122,6 +127,8 @@ class Players:
         self._cursor, self._listener, self._epoch = b"0", None, None
         self.tables = {each.name: each for each in (Seeker(self, name) for name in NAMES)}
         self._every_table = dict(self.tables)
+        self._organisers, self.tournaments, self.coming = organisers, [], {}
+        """`coming` has the seats of each match whose players mean to sit down."""
 
     def start_again(self, shaken, gone):
         """Forget what was told of the streams that have lost commits, and take those up anew."""
@@ -168,6 +175,11 @@ class Players:
     def step(self):
         self._listen()
         self._read_replies()
+        running = sum(isinstance(each, Organiser) for each in self.tables.values())
+        if self.wanted and running < self._organisers:
+            self.tournaments.append(id := f"t{len(self.tournaments)}")
+            organiser = Organiser(self, id)
+            self.tables[organiser.name] = self._every_table[organiser.name] = organiser
         while self.wanted and len(self.tables) < self.wanted + len(NAMES):
             self.adopt(next(self._names), paired=False)
         due = [table for table in self.tables.values() if table.send_at <= self.world.time]
@@ -184,7 +196,8 @@ class Players:
             is_moot = self.world.is_lost or reply.id in self.outdated or reply.stream in self.gone
             if is_moot or self._must_wait(reply):
                 continue
-            if outcome == "unknown_match" and reply.match.startswith("paired-") and self._has_lost:
+            is_derived = reply.stream.startswith(("paired-", FIXTURE_PREFIX))
+            if outcome == "unknown_match" and is_derived and self._has_lost:
                 self.tables.pop(reply.match, None)  # Its pairing may yet be carried out again.
                 self.clocks.pop(reply.match, None)
                 continue

@@ -189,15 +189,18 @@ class Faults:
 
 
 @mock.patch.object(turn, "Handler", partial(Handler, max_history=LONG_HISTORY))
-def simulate(seed, servers, commands=1500, tables=16, faults_per_step=0.04, only=None):
-    """Play until so many commands have been sent, let things settle, and check every promise."""
+def simulate(seed, servers, commands=1500, tables=16, faults_per_step=0.04, only=None, cups=0):
+    """Play until so many commands have been sent, let things settle, and check every promise.
+
+    `cups` tournaments run at a time.
+    """
     primary, replica = servers
     for server in servers:
         server.redis.replicaof("NO", "ONE")
         server.redis.config_set("maxmemory", 0)
         server.redis.script_flush()
     world = World(seed, primary, replica if seed % 2 else None, tables, REPLICAS.get(seed % 8))
-    players = Players(world, tables)
+    players = Players(world, tables, cups)
     readers = Readers(world, players)
     faults = Faults(world, players, readers, faults_per_step, only)
 
@@ -221,7 +224,8 @@ def simulate(seed, servers, commands=1500, tables=16, faults_per_step=0.04, only
             world.step()
         world.run_for(8000)
         while any(
-            world.primary.redis.exists(k.timers, k.tasks("settling")) for k in world.partitions
+            world.primary.redis.exists(k.timers, k.tasks("settling"), k.tasks("tournaments"))
+            for k in world.partitions
         ):
             assert world.time < deadline, "a timer or a reward is left over"
             world.run_for(2000)
@@ -248,6 +252,7 @@ def two_servers(folder):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     defaults = {"seed": 1, "runs": 1, "commands": 1500, "tables": 16, "faults-per-step": 0.04}
+    defaults["tournaments"] = 0
     for name, usual in defaults.items():
         parser.add_argument(f"--{name}", type=type(usual), default=usual)
     options, commands, faults = parser.parse_args(), 0, Counter()
@@ -256,7 +261,12 @@ def main():
     with tempfile.TemporaryDirectory() as folder, two_servers(Path(folder)) as servers:
         for seed in range(options.seed, options.seed + options.runs):
             digest, sent, struck, returns = simulate(
-                seed, servers, options.commands, options.tables, options.faults_per_step
+                seed,
+                servers,
+                options.commands,
+                options.tables,
+                options.faults_per_step,
+                cups=options.tournaments,
             )
             commands, faults = commands + sent, faults + struck
             print(

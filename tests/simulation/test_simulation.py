@@ -9,6 +9,8 @@ from tests.simulation.run import simulate, two_servers
 from turnlog.host.handler import Handler
 from turnlog.host.showing import with_versions
 from turnlog.operations import recover
+from turnlog.roles.matchmaker.process_manager import Send
+from turnlog.roles.matchmaker.tournaments import TournamentProcesses
 from turnlog.roles.projector import queries
 from turnlog.roles.worker import turn
 from turnlog.store.archive import read_models
@@ -21,7 +23,9 @@ from turnlog.store.server.replication import Replication
 from turnlog.store.server.scripts import Transaction
 from turnlog_domain.aggregates import Outages
 from turnlog_domain.kernel.match import aggregate
+from turnlog_domain.kernel.match.commands import AbortMatch
 from turnlog_domain.matches import timers
+from turnlog_domain.tournaments.fixtures import creation
 
 
 @pytest.fixture(scope="module")
@@ -48,6 +52,36 @@ def test_a_seed_repeats_its_run(servers, seed):
     digest, _, faults, _ = simulate(seed, servers, 300, 8, 0.1)
     assert faults.total() > 0
     assert simulate(seed, servers, 300, 8, 0.1)[0] == digest != simulate(seed + 2, servers, 9, 2)[0]
+
+
+@pytest.mark.full
+@pytest.mark.parametrize("only", [None, [("kill", "matchmaker"), ("kill", "worker")]])
+def test_tournaments_keep_their_promises(servers, only):
+    _, _, faults, _ = simulate(4, servers, 200, 2, 0.1, only, cups=2)
+    assert faults.total() > 0
+
+
+@pytest.mark.full
+def test_a_match_that_is_made_again_after_a_crash_is_caught(servers, monkeypatch):
+    create, tried = TournamentProcesses._create, set()
+
+    def under_new_ids(self, id, first, upto):
+        if (id, first) in tried:
+            tournament = self._load(id)
+            matches = tournament.unfinished_among(first, upto)
+            for each in [Send(f"{m}-again", "c", creation(tournament, m)) for m in matches]:
+                yield [each]
+                yield [Send(each.stream, "a", AbortMatch())]
+        tried.add((id, first))
+        yield from create(self, id, first, upto)
+
+    monkeypatch.setattr(TournamentProcesses, "_create", under_new_ids)
+    with pytest.raises(AssertionError, match="were doubled"):
+        [
+            tried.clear()
+            or simulate(n, servers, 200, 2, 0.5, [("lose an answer", "matchmaker")], 3)
+            for n in range(2, 20, 2)
+        ]
 
 
 def without_guard(monkeypatch, part):

@@ -10,6 +10,7 @@ from msgspec import structs
 from tests.support.stepping import stepped_store
 from tests.support.tournaments import Cup
 from tests.support.venue import Venue, audit
+from turnlog.cli import run
 from turnlog_domain.kernel.log.seal import SealKey
 from turnlog_domain.kernel.match.committing import Submission
 from turnlog_domain.tournaments import commands, events
@@ -55,6 +56,20 @@ def test_the_true_file_passes(lines):
     assert audit(lines, receipts=[json.loads(lines[3])["head"]]).proof == "receipt"
     assert audit(lines, receipts=["0" * 64]).status == "failed"
     assert sum(b'"content"' in each for each in lines) == 1
+
+
+def test_the_command_line_exports_and_audits(server, tmp_path, capsysbinary):
+    with stepped_store(server.url, namespace := f"turnlog:{secrets.token_hex(4)}", 1) as store:
+        venue = Venue(store)
+        venue.play(*venue.start("ab", format="knockout"))
+        venue.view(status="finished")
+        place = ["--redis", server.url, "--namespace", namespace]
+        place += ["--archive", store.archive.link.place.where]
+        assert run(["export", "--tournament", "t", *place]) == 0
+        [key] = store.seal_keys.public()
+    records = list(map(json.loads, capsysbinary.readouterr().out.splitlines()))
+    (file := tmp_path / "t.json").write_text(json.dumps(records, indent=1, sort_keys=True))
+    assert [run(["audit", str(file), "--key", each]) for each in (key, KEY.public)] == [0, 1]
 
 
 def test_a_swapped_match(lines):
