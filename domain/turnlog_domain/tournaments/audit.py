@@ -101,7 +101,7 @@ class Audit:
             return Verdict(tournament.id, "incomplete", message, *reached)
         unsealed: Proof = "receipt" if self._tied_to else "consistency"
         proof: Proof = "seal" if key in self._keys else unsealed
-        message = f"its {len(self._checked)} matches, its pairings and its standings keep the rules"
+        message = f"its matches ({len(self._checked)}), pairings and standings keep the rules"
         message += {
             "seal": ", and it is sealed with the operator's key",
             "receipt": f", and it is tied to a receipt up to commit {self._tied_to}",
