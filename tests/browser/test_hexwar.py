@@ -50,7 +50,7 @@ def test_a_battle_is_played_to_its_end_by_clicking(visitor):
         view = visitor.state["view"]
         phases.add(view["phase"])
         assert_drawn(visitor, view)
-        assert visitor.unreachable("hexwar") == []
+        assert visitor.page.locator(".choosing").count() or visitor.unreachable("hexwar") == []
         visitor.move()
     assert visitor.refusals() == []
     assert phases >= {"deployment", "activation", "movement"}
@@ -119,13 +119,44 @@ def test_a_stray_click_on_the_squad_in_hand_does_not_spend_its_move(visitor):
     assert visitor.sent == plain([commands.Walk("E5")])
 
 
-def test_a_withdrawal_takes_two_clicks(visitor):
-    visitor.stage(battle(ours("E5"), theirs("F5")))
+def test_a_squad_shows_its_reach_and_nothing_is_sent_until_that_is_confirmed(visitor):
+    table = battle(ours("E5"), ours("B2"), ours("M9"), theirs("H5"), theirs("M10"))
+    visitor.stage(table)
+    visitor.find('[data-squad="1"]').dblclick()
+    visitor.click("squad:2")
+    visitor.button("Withdraw").wait_for()
+    visitor.press(visitor.button("Cancel"))
     visitor.click("squad:0")
+    visitor.find(".field .spot").first.wait_for()
+    foretold = visitor.lit()
     assert visitor.sent == []
-    assert visitor.page.locator(".confirmation").text_content() == "Again to withdraw"
-    visitor.click("squad:0")
-    assert visitor.sent == plain([commands.Withdraw(0)])
+    visitor.click("hex:E7")
+    assert visitor.sent == plain([commands.SelectSquad(0)])
+    table.play(0, commands.SelectSquad(0))
+    hexes = destinations(table, commands.Walk | commands.Run) - {"E5"}
+    assert foretold == hex_keys(hexes) | {"squad:3"}
+    visitor.show(table)
+    assert visitor.sent == plain([commands.SelectSquad(0), commands.Walk("E7")])
+
+
+def test_a_double_click_runs_and_the_ground_has_no_tab_stops(visitor):
+    visitor.stage(moving(ours("E5"), theirs("M12")))
+    visitor.page.locator(".board").focus()
+    for _ in range(20):
+        visitor.page.keyboard.press("Tab")
+        assert visitor.find(".ground :focus").count() == 0
+    assert visitor.find("[data-pick]:focus").count() == 1
+    visitor.find('[data-pick="hex:E10"]').dblclick()
+    assert visitor.sent == plain([commands.Run("E10")])
+
+
+def test_an_engaged_squad_is_not_told_that_it_may_not_shoot(visitor):
+    visitor.stage(battle(ours("E5", shot=BOW), ours("F4"), theirs("F5"), phase="shooting"))
+    visitor.find(".track [aria-current]").hover()
+    assert "engaged" not in visitor.page.inner_text(".help")
+    assert visitor.lit(".can") == {"squad:0"}
+    visitor.press(visitor.find('[data-squad="1"]'))
+    assert "nothing to shoot with" in visitor.page.inner_text(".hint")
 
 
 def test_a_facing_shows_its_footprint_before_it_is_chosen(visit):

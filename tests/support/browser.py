@@ -20,7 +20,7 @@ BOT = {"bot": "greedy"}
 MARKS = "●▲■◆"
 NAMES = ("North", "South", "East", "West")
 
-HASTY = {"pace": 0, "warnsOfWaste": False}
+HASTY = {"pace": 0, "warnsOfWaste": False, "answersForced": False}
 """The preferences of a visitor who only wants to get through a match."""
 
 READY = '.page[data-asked="true"], .page[data-status="finished"], .page[data-status="aborted"]'
@@ -28,7 +28,8 @@ READY = '.page[data-asked="true"], .page[data-status="finished"], .page[data-sta
 STAGE = """async (game) => {
     const { Stage, tableFor } = await import("/stage.js");
     window.sent = [];
-    window.stage = new Stage(await tableFor(game), (command) => sent.push(command));
+    const source = { labels: async () => null, sequel: async (place) => sequels[place] };
+    window.stage = new Stage(await tableFor(game), (command) => sent.push(command), source);
     const { actions, board, hint, help } = stage;
     document.querySelector("main").replaceChildren(actions, board, hint, help);
 }"""
@@ -139,8 +140,10 @@ class Visitor:
         legal = table.legal(seat) if seat in table.waiting else []
         position = {"view": view, "seat": seat, "names": names, "waiting": table.waiting}
         position |= {"legal": legal, "events": seen(events, seat)}
-        labels = [front_for(table.game.name).label(command, view) for command in legal]
-        self.page.evaluate("(update) => stage.show(...update)", plain([position, labels]))
+        front = front_for(table.game.name)
+        sequels = [front.sequel(command, view) for command in legal]
+        show = "([known, ...update]) => { window.sequels = known; stage.show(...update); }"
+        self.page.evaluate(show, plain([sequels, position, front.labels(legal, view)]))
         return plain(view)
 
     @property
@@ -176,6 +179,12 @@ class Visitor:
     def click(self, *keys):
         for key in keys:
             self.press(self.find(f"[data-pick={json.dumps(key)}]").first)
+
+    def tap(self, *keys):
+        """Tap with a finger. A mouse moves in between, so two taps are never a double tap."""
+        for key in keys:
+            self.page.mouse.move(0, 0)
+            self.find(f"[data-pick={json.dumps(key)}]").first.tap()
 
     def press(self, target):
         """Click with a mouse that comes from afar, so that two clicks are never a double click."""

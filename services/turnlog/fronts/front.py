@@ -97,6 +97,10 @@ class Front(Generic[V]):
         """Each command's `label`. Override it if they can be worded more quickly together."""
         return [self.label(command, view) for command in legal]
 
+    def sequel(self, command: Command, view: V) -> Sequence[Command]:
+        """The commands that are sure to be legal after this one, for a table to show beforehand."""
+        return ()
+
     def reference(self, content: Any) -> Iterable[Entry]:
         """What a player may look up in a pack.
 

@@ -13,7 +13,7 @@ from rich.console import RenderableType
 from turnlog import catalog
 from turnlog.fronts import front_for
 from turnlog.fronts.front import mark
-from turnlog_domain.kernel import Event, Form, Game
+from turnlog_domain.kernel import Command, Event, Form, Game
 from turnlog_domain.kernel.contract.outcome import Result
 from turnlog_domain.kernel.contract.prose import counted, listed
 from turnlog_domain.kernel.match import events
@@ -116,6 +116,10 @@ class Narrator:
 
     def labels_in(self, view: Raw, legal: Raw) -> list[str]:
         return self._front.labels(self._codec.moves_in(legal), self._codec.view(view))
+
+    def sequel_in(self, view: Raw, move: Raw) -> Sequence[Command]:
+        [command] = self._codec.typed_moves([msgspec.json.decode(move)])
+        return self._front.sequel(command, self._codec.view(view))
 
     def _sentence(self, event: Event, view: Any) -> str | None:
         if type(event) in self._games_own:  # Most are, and `match` would try every case on them.

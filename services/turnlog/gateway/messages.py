@@ -95,6 +95,21 @@ class Labels(Struct, tag="labels"):
     """Null if a later update has been sent, or if there are no such choices."""
 
 
+class Foresee(Data, frozen=True, tag="foresee"):
+    """Asks what could follow one of the legal moves in the update that has this version."""
+
+    version: Count
+    choice: Count
+    """A place in `legal`."""
+
+
+class Sequel(Struct, tag="sequel"):
+    version: int
+    choice: int
+    commands: Sequence[Any] | None
+    """Null if a later update has been sent, or if there is no such choice."""
+
+
 class FollowMe(Data, frozen=True, tag="follow_me"):
     """In place of `follow`: the socket then has an update for each change to the token's player."""
 

@@ -91,6 +91,9 @@ def test_labels_are_made_when_they_are_asked_for(gateway):
         assert ask(version, 2) is None
         assert ask(version, *[0] * 3) is None
         assert ask(version - 1, 0) is None
+        for asked, choice, sequel in [(version, 0, []), (version, 2, None), (version - 1, 0, None)]:
+            send(lazy, type="foresee", version=asked, choice=choice)
+            assert heard(lazy, "sequel")["commands"] == sequel
 
 
 def test_messages_are_answered_in_order_however_they_are_framed(gateway):

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from turnlog.fronts.front import Entry, Front, printably
 from turnlog.fronts.hexwar import drawing, labels, telling
 from turnlog.fronts.hexwar.odds import odds
+from turnlog.fronts.hexwar.sequel import sequel
 from turnlog_domain.games.hexwar.content.pack import HexwarContent
 from turnlog_domain.games.hexwar.view import View
 from turnlog_domain.kernel.contract.prose import counted
@@ -15,6 +16,7 @@ class HexwarFront(Front[View]):
     draw = staticmethod(drawing.draw)
     tell = staticmethod(printably(telling.tell))
     label = staticmethod(printably(labels.label))
+    sequel = staticmethod(sequel)
 
     def reference(self, content: HexwarContent) -> Iterator[Entry]:
         for name, profile in content.profile_faces.items():

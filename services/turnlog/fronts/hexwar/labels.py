@@ -24,7 +24,8 @@ def label(command: Command, view: View) -> str:
             return f"Run to {to}"
         case commands.Charge(to, target):
             squads = view.squads[known(view.task).squad], view.squads[target]
-            odds = prospect.in_words(prospect.charge_by_one_piece(view, *squads))
+            counter = view.profiles[squads[1].profile].profile.counter_charge
+            odds = prospect.in_words(prospect.charge_by_one_piece(view, *squads), counter=counter)
             return (
                 f"Charge {called(view, target)}, ending at {to} (each piece that strikes: {odds})"
             )

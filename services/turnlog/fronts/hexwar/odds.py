@@ -106,7 +106,7 @@ def odds(
         other = Combatant(_profile(content, "target", target), in_forest=forest)
         described = _by_profiles(one, other, attack, pieces, cover=cover)
         counter = other.profile.counter_charge if attack == "charge" else None
-    found = odds_of(described).unless(counter) if counter else odds_of(described)
+    found = odds_of(described, counter)
     if json:
         print(_as_json(described, counter, found))
     else:

@@ -10,7 +10,7 @@ from turnlog_domain.games.hexwar.board.terrain import field_of
 from turnlog_domain.games.hexwar.rules import attacks
 from turnlog_domain.games.hexwar.rules.attacks import Combatant
 from turnlog_domain.games.hexwar.rules.contact import Post
-from turnlog_domain.games.hexwar.rules.odds import chance
+from turnlog_domain.games.hexwar.rules.odds import odds_of
 from turnlog_domain.games.hexwar.rules.sequence import Attack
 from turnlog_domain.games.hexwar.rules.shooting import aim
 from turnlog_domain.games.hexwar.view import SquadView, View
@@ -43,9 +43,11 @@ def charge_by_one_piece(view: View, squad: SquadView, target: SquadView) -> Atta
 
 
 @functools.lru_cache(maxsize=1024)
-def in_words(*volleys: Attack) -> str:
-    mean = sum((each.dice * chance(each) * each.damage for each in volleys), Fraction())
-    nothing = prod(((1 - chance(each)) ** each.dice for each in volleys), start=Fraction(1))
+def in_words(*volleys: Attack, counter: int | None = None) -> str:
+    """`counter` is the test by which the target of a charge may stop it."""
+    odds = [odds_of(each, counter) for each in volleys]
+    mean = sum(each.mean for each in odds)
+    nothing = prod(Fraction(each.weights.get(0, 0), each.total) for each in odds)
     percent = min(99, round(100 * (1 - nothing))) if nothing else 100
     return f"{float(mean):.1f} damage on average, {percent}% to deal any"
 

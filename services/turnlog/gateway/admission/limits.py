@@ -39,6 +39,7 @@ BYTES_PER_REQUEST = 1024
 LOG_BYTES_PER_REQUEST = 64 * 1024
 COMMITS_PER_REQUEST = 50
 LABELS_PER_REQUEST = 100
+SEQUEL_COST = 3
 
 bearer: ContextVar[str | None] = ContextVar("bearer", default=None)
 """The token that the current request or socket presents. It need not be verified to be counted

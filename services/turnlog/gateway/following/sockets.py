@@ -14,7 +14,12 @@ from turnlog.client import OverloadedError, RefusedError, Reply
 from turnlog.client.connection import LOST
 from turnlog.client.follower import Follower
 from turnlog.gateway.access import STRANGER
-from turnlog.gateway.admission.limits import BYTES_PER_REQUEST, LABELS_PER_REQUEST, bearer
+from turnlog.gateway.admission.limits import (
+    BYTES_PER_REQUEST,
+    LABELS_PER_REQUEST,
+    SEQUEL_COST,
+    bearer,
+)
 from turnlog.gateway.denial import DeniedError, overloaded
 from turnlog.gateway.following.names import Called
 from turnlog.gateway.following.relay import Relayed
@@ -26,9 +31,11 @@ from turnlog.gateway.messages import (
     Failed,
     Follow,
     FollowMe,
+    Foresee,
     Labels,
     Ping,
     Pong,
+    Sequel,
     SocketMove,
 )
 from turnlog.protocol.intake import admit
@@ -40,7 +47,7 @@ GREETING_SECONDS = 10
 REST_SECONDS = 0.1
 """How long a socket that is over its limit is left unread, so that refusing it costs little."""
 
-Message = Follow | FollowMe | SocketMove | AskLabels | Ping
+Message = Follow | FollowMe | SocketMove | AskLabels | Foresee | Ping
 
 _encode = msgspec.json.Encoder().encode
 _messages = Decoder[Message](Message)
@@ -101,10 +108,12 @@ class Session:
         if len(body) > BYTES_PER_REQUEST:
             self._account.charge(len(body) / BYTES_PER_REQUEST)
         message, wanted = admit(body, _messages), self._wanted
-        if type(wanted) is Follow and type(message) not in (Follow, Ping, AskLabels):
+        if type(wanted) is Follow and type(message) not in (Follow, Ping, AskLabels, Foresee):
             self._answer(message, wanted)
         elif isinstance(message, Ping):
             self._in_a_task(self._pong())
+        elif isinstance(message, Foresee) and isinstance(wanted, Follow):
+            self._in_a_task(self._foresee(message))
         elif isinstance(message, AskLabels) and isinstance(wanted, Follow):
             self._in_a_task(self._label(message))
         elif isinstance(wanted, FollowMe):
@@ -171,6 +180,13 @@ class Session:
             self._socket.send(await self._host.wording.labels(self._last, asked.choices))
         else:
             self._socket.send(_encode(Labels(asked.version, asked.choices, None)))
+
+    async def _foresee(self, asked: Foresee) -> None:
+        await self._pay(SEQUEL_COST)
+        if self._last and self._last.version == asked.version:
+            self._socket.send(await self._host.wording.sequel(self._last, asked.choice))
+        else:
+            self._socket.send(_encode(Sequel(asked.version, asked.choice, None)))
 
     async def _pong(self) -> None:
         await self._pay(1)

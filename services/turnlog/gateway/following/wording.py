@@ -19,7 +19,7 @@ from turnlog import catalog
 from turnlog.errors import UnsupportedError
 from turnlog.fronts.narrator import Narrator
 from turnlog.gateway.following.relay import Relayed
-from turnlog.gateway.messages import Labels, Update
+from turnlog.gateway.messages import Labels, Sequel, Update
 from turnlog.runtime.guard import OverrunError, guarded, interrupt_waits
 from turnlog.runtime.logs import log, whereabouts
 
@@ -147,6 +147,20 @@ class Wording:
         if isinstance(words := self._start(update, job), bytes):
             return words
         return await _or_else(words, lambda: message([bytes(legal[n]).decode() for n in choices]))
+
+    async def sequel(self, update: Relayed, choice: int) -> bytes:
+        """The socket message with what could follow one of an update's legal moves."""
+        legal = _moves(update.legal)
+        if choice >= len(legal):
+            return _encode(Sequel(update.version, choice, None))
+
+        def job() -> bytes:
+            commands = _narrator_for(update, {})().sequel_in(update.view, legal[choice])
+            return _encode(Sequel(update.version, choice, commands))
+
+        if isinstance(words := self._start(update, job), bytes):
+            return words
+        return await _or_else(words, lambda: _encode(Sequel(update.version, choice, ())))
 
     def _start(self, update: Relayed, job: Callable[[], bytes]) -> Words | bytes:
         game, began = update.game or "", time.monotonic()

@@ -1,4 +1,4 @@
-/** Keeping a table usable as it is drawn again: its scroll, its focus and its spoken names. */
+/** Keeping a table usable as it is drawn again: its scroll, focus, help and spoken names. */
 
 import { fill, html } from "./dom.js";
 
@@ -40,6 +40,37 @@ export function bringIntoSight([...pieces]) {
   });
   if (!inSight) pieces[0]?.scrollIntoView({ block: "center", inline: "nearest" });
   return /** @type {HTMLElement | undefined} */ (inSight ?? pieces[0]);
+}
+
+/** @type {WeakMap<Element, string>} */
+const texts = new WeakMap();
+
+/** @template {Element} E @param {E} element @param {string} text */
+export function explain(element, text) {
+  texts.set(element, text);
+  return element;
+}
+
+/** The text of the innermost explained element that holds this one.
+ * @param {Element | null} element @returns {string | undefined} */
+export function explanation(element) {
+  return element ? (texts.get(element) ?? explanation(element.parentElement)) : undefined;
+}
+
+/**
+ * Keeps `help` on what was last pointed at. The listeners are on the board, since a browser makes
+ * a Tab stop of any SVG element that listens for the focus. A mouse must move to count, so that a
+ * table which scrolls under it changes nothing.
+ * @param {HTMLElement} board @param {HTMLElement} help
+ */
+export function followPointing(board, help) {
+  for (const type of ["pointermove", "pointerdown", "focusin"])
+    board.addEventListener(type, (event) => {
+      const target = /** @type {Element} */ (event.target);
+      if (type === "focusin" && !target.matches(":focus-visible")) return;
+      const text = explanation(target);
+      if (text && text !== help.textContent) fill(help, text);
+    });
 }
 
 /** Names a piece. Its print follows the label, since someone who steers by voice says what they see.

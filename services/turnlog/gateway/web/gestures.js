@@ -54,7 +54,8 @@ function isNear(one, other) {
   return Math.hypot(one.clientX - other.clientX, one.clientY - other.clientY) <= reach;
 }
 
-/** The second half of a double click counts only on the very element that took the first.
+/** The second half of a double click counts only on the very element that took the first,
+ * or on a piece that the first has turned into a target, which asks to be clicked again.
  * @param {MouseEvent} event */
 function judgeClick(event) {
   const target = /** @type {Element} */ (event.target);
@@ -64,7 +65,9 @@ function judgeClick(event) {
     isNear(press, counted.press) &&
     (event.detail > 1 || press.timeStamp - counted.press.timeStamp < DOUBLE_MS);
   const wasRedrawn = !(/** @type {Element} */ (press.target).isConnected);
-  if (wasRedrawn || (isSecond && target !== counted?.target)) ignore(event);
+  const key = target.closest(".target")?.getAttribute("data-pick");
+  const asksAgain = key && key === counted?.target.closest(".can")?.getAttribute("data-pick");
+  if (wasRedrawn || (isSecond && target !== counted?.target && !asksAgain)) ignore(event);
   else if (event.type === "click") counted = { target, press };
 }
 
@@ -72,6 +75,11 @@ function judgeClick(event) {
 function judgeKey(event) {
   const isTyping = /** @type {Element} */ (event.target).closest(FIELDS);
   if (event.repeat && isPress(event) && !isTyping) ignore(event);
+}
+
+/** Whether this is a click by a finger. @param {Event} event */
+export function isTap(event) {
+  return event instanceof MouseEvent && event.detail > 0 && press?.pointerType === "touch";
 }
 
 /** Whether this key presses a button. @param {KeyboardEvent} event */

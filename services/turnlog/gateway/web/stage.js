@@ -1,12 +1,24 @@
 /** Hosts a game's table, and turns clicks on it into one of the legal commands. */
 
-import { announce, bringIntoSight, redraw, refocus } from "./board.js";
+import {
+  announce,
+  bringIntoSight,
+  explain,
+  explanation,
+  followPointing,
+  redraw,
+  refocus,
+} from "./board.js";
+import { Choices } from "./choices.js";
 import { fill, html } from "./dom.js";
-import { isPress, steer } from "./gestures.js";
+import { handsOff, isPress, isTap, steer } from "./gestures.js";
 import * as plainTable from "./plain-table.js";
 
-/** @typedef {Pick<Table, "view" | "seat" | "names" | "waiting" | "legal" | "events" | "jumped">} Position */
-/** @typedef {{command: Json, place: number, paths: string[][]}} Option */
+/** @typedef {Pick<Table, "view" | "seat" | "names" | "waiting" | "legal" | "events" | "jumped"> & {prompt?: string | null}} Position */
+/** @typedef {import("./choices.js").Option} Option */
+
+/** @type {Source} */
+const NO_SOURCE = { labels: async () => null, sequel: async () => null };
 
 /** @type {Map<string, Promise<TableModule>>} */
 const modules = new Map();
@@ -38,15 +50,18 @@ function begins(path, start) {
   return start.every((key, index) => path[index] === key);
 }
 
+/** @param {Option} option @param {string[]} chosen */
+function isSpelt({ paths }, chosen) {
+  return paths.some((path) => path.length === chosen.length && begins(path, chosen));
+}
+
 export class Stage {
-  /** @param {TableModule} module @param {(command: Json, label: string) => void} send
-   * @param {(places: number[]) => Promise<string[] | null>} askLabels By their places in `legal`. */
-  constructor(module, send, askLabels = async () => null) {
+  /** @param {TableModule} module @param {(command: Json, label: string) => void} send */
+  constructor(module, send, source = NO_SOURCE) {
     this.module = module;
     this.send = send;
-    this.askLabels = askLabels;
-    /** The labels that are known so far, by place. @type {string[]} */
-    this.labels = [];
+    this.source = source;
+    this.choices = new Choices((option) => this.give(option), source);
     this.board = html("div", {
       class: "board",
       tabindex: -1,
@@ -56,12 +71,17 @@ export class Stage {
         steer(event, [...this.board.querySelectorAll(next)]);
       },
     });
-    this.actions = html("div", { class: "actions" });
+    this.actions = this.choices.element;
     this.help = html("p", { class: "help", tabindex: 0 });
+    followPointing(this.board, this.help);
     /** Why a click did nothing, or what the table has to say of the choice in hand. */
     this.hint = html("p", { class: "hint", role: "status" });
     /** @type {string[]} */
     this.chosen = [];
+    /** What could follow the tentative command in hand. @type {Json[]} */
+    this.sequel = [];
+    /** A click on the sequel, which counts towards the next question. @type {string | null} */
+    this.ahead = null;
     /** @type {Option[]} */
     this.options = [];
     /** @type {Position | null} */
@@ -75,22 +95,26 @@ export class Stage {
    * @param {Position} position @param {string[]} labels Those that it lacks are added to it. */
   show(position, labels = []) {
     const isNew = JSON.stringify(position.legal) !== JSON.stringify(this.position?.legal);
-    if (isNew) this.chosen = [];
+    if (isNew) [this.chosen, this.sequel] = [[], []];
     if (position.events !== this.drawn) fill(this.help);
     this.position = position;
-    this.labels = labels;
+    this.choices.labels = labels;
     this.options = position.legal.map((command, place) => ({
       command,
       place,
       paths: this.module.paths(command, position.view),
     }));
     this.draw();
-    if (isNew) bringIntoSight(this.board.querySelectorAll(".can"));
+    if (!isNew || !this.options.length) return;
+    const { ahead } = this;
+    this.ahead = null;
+    if (ahead && this.fitting([ahead]).length) this.choose([ahead]);
+    else bringIntoSight(this.board.querySelectorAll(".can"));
   }
 
   /** Drops what the last viewer was reading or choosing. */
   forget() {
-    this.chosen = [];
+    [this.chosen, this.sequel, this.ahead] = [[], [], null];
     fill(this.help);
     fill(this.hint);
   }
@@ -100,70 +124,90 @@ export class Stage {
     return this.options.filter(({ paths }) => paths.some((path) => begins(path, chosen)));
   }
 
-  /** Records the clicks so far, and gives the command once they spell exactly one.
+  /** The option that these clicks spell, if they allow no other. @param {string[]} chosen */
+  spelt(chosen) {
+    const [only, ...others] = chosen.length ? this.fitting(chosen) : [];
+    return only && !others.length && isSpelt(only, chosen) ? only : undefined;
+  }
+
+  /** The option that is given once these keys have been clicked. @param {string[]} chosen */
+  settledBy(chosen) {
+    const option = this.spelt(chosen);
+    return option && !this.module.isTentative?.(option.command) ? option : undefined;
+  }
+
+  /** Records the clicks so far, and gives the command once they settle one.
    * @param {string[]} chosen */
   choose(chosen) {
-    const [only, ...others] = chosen.length ? this.fitting(chosen) : [];
-    const complete = only?.paths.some(
-      (path) => path.length === chosen.length && begins(path, chosen),
-    );
-    if (complete && !others.length) return this.give(only);
-    this.chosen = chosen;
+    const settled = this.settledBy(chosen);
+    if (settled) return this.give(settled);
+    [this.chosen, this.sequel] = [chosen, []];
+    this.drawChoice();
+    const tentative = this.spelt(chosen);
+    if (tentative) this.lookAhead(tentative);
+  }
+
+  drawChoice() {
     this.draw();
     bringIntoSight(this.board.querySelectorAll(".target"))?.focus({ preventScroll: true });
   }
 
-  /** The focus goes to the board, where a second Enter does nothing. @param {Option} option */
-  give({ command, place }) {
+  /** @param {Option} tentative */
+  async lookAhead({ place }) {
+    const { chosen } = this;
+    const sequel = await this.source.sequel(place);
+    await handsOff();
+    if (!sequel?.length || chosen !== this.chosen) return;
+    this.sequel = sequel;
+    this.drawChoice();
+  }
+
+  /** The focus goes to the board, where a second Enter does nothing.
+   * @param {Option} option @param {string | null} [ahead] */
+  give({ command, place }, ahead = null) {
     this.forget();
+    this.ahead = ahead;
     this.board.focus({ preventScroll: true });
-    this.send(command, this.labels[place] ?? "Go on");
+    this.send(command, this.choices.labels[place] ?? "Go on");
   }
 
-  /** Asks for the labels that these options lack, and calls `then` if they come in time.
-   * @param {Option[]} options @param {() => void} then */
-  async fetchLabels(options, then) {
-    const { labels } = this;
-    const places = options.map(({ place }) => place).filter((place) => !(place in labels));
-    const found = places.length > 0 && (await this.askLabels(places));
-    if (!found) return;
-    for (const [index, place] of places.entries()) labels[place] = found[index];
-    if (labels === this.labels) then();
-  }
-
-  /** A button cannot be pressed until it has its label. @param {Option[]} options */
-  buttons(options) {
-    const buttons = options.map((option) => html("button", { onclick: () => this.give(option) }));
+  /** Marks what a finger has tapped, and offers the move. The table's other pieces stay lit.
+   * @param {Element} element @param {Option} option @param {string} onward Words for its sequel.
+   * @param {() => void} confirm */
+  propose(element, option, onward, confirm) {
+    this.board.querySelector(".proposed")?.classList.remove("proposed");
+    element.classList.add("proposed");
     const write = () => {
-      for (const [index, { place }] of options.entries())
-        fill(buttons[index], this.labels[place] ?? "…").toggleAttribute(
-          "disabled",
-          !(place in this.labels),
-        );
+      const words = `${this.choices.labels[option.place] ?? "…"}${onward}`;
+      if (element.matches(".board .proposed")) fill(this.hint, `Tap again to confirm: ${words}`);
     };
     write();
-    this.fetchLabels(options, write);
-    return buttons;
+    this.choices.fetchLabels([option], write);
+    const button = html("button", { class: "primary", onclick: confirm }, "Confirm");
+    this.choices.show(button, () => this.choose([]));
   }
 
   draw() {
     if (!this.position) return;
     const focused = document.activeElement;
     const hadFocus = this.board.contains(focused) || this.actions.contains(focused);
-    const { chosen } = this;
+    const { chosen, sequel, choices } = this;
+    const { view } = this.position;
     const fitting = chosen.length ? this.fitting(chosen) : this.options;
     const paths = this.options.flatMap((option) => option.paths);
     const starts = new Set(paths.map((path) => path[0]));
     const onward = paths.filter((path) => chosen.length && begins(path, chosen));
     const targets = new Set(onward.map((path) => path[chosen.length]));
+    const later = sequel.flatMap((command) => this.module.paths(command, view));
+    const ahead = new Set(later.map((path) => path[0]));
     /** @type {Table["readable"]} */
     const readable = (element, text) => {
       if (!chosen.length) element.setAttribute("tabindex", "0");
-      return this.explain(element, text);
+      return explain(element, text);
     };
     const labelsOnceRead = () => {
-      this.fetchLabels(fitting, () => this.draw());
-      return fitting.map(({ place }) => this.labels[place] ?? "");
+      choices.fetchLabels(fitting, () => this.draw());
+      return fitting.map(({ place }) => choices.labels[place] ?? "");
     };
     fill(this.hint);
     const table = this.module.render({
@@ -171,6 +215,7 @@ export class Stage {
       fresh: this.drawn !== this.position.events,
       memory: this.memory,
       chosen,
+      sequel,
       candidates: fitting.map((option) => option.command),
       get labels() {
         return labelsOnceRead();
@@ -178,13 +223,14 @@ export class Stage {
       hint: (text) => void fill(this.hint, text),
       pick: (element, key, label) => {
         if (targets.has(key)) return this.arm(element, key, label, "target", [...chosen, key]);
+        if (ahead.has(key)) return this.arm(element, key, label, "target", null);
         if (chosen.includes(key))
           return this.arm(element, key, label, "chosen", chosen.slice(0, chosen.indexOf(key)));
         if (starts.has(key)) return this.arm(element, key, label, "can", [key]);
         element.addEventListener("click", () => this.excuse(key, label));
         return element;
       },
-      explain: (element, text) => this.explain(element, text),
+      explain,
       readable,
       labelled: (element, text) => {
         element.setAttribute("role", "img");
@@ -195,7 +241,10 @@ export class Stage {
     this.drawn = this.position.events;
     redraw(this.board, table);
     this.board.classList.toggle("choosing", chosen.length > 0);
-    this.offer(fitting);
+    const ready = fitting.filter((option) =>
+      chosen.length ? isSpelt(option, chosen) : !option.paths.length,
+    );
+    choices.offer(ready, this.options, chosen.length > 0 && (() => this.choose([])));
     if (hadFocus && focused && !focused.isConnected) refocus(focused, this.board, this.actions);
   }
 
@@ -209,7 +258,7 @@ export class Stage {
       ? "it does not go with what you have picked. Pick something dashed, or cancel."
       : comesLater
         ? "first pick something that is ringed."
-        : "it is no answer to this question. The answers are ringed, or are buttons.";
+        : `not now. ${position.prompt ?? "Pick something that is ringed, or a button."}`;
     const why = options.length
       ? (this.module.obstacle?.(key, { ...position, chosen }) ?? usual)
       : "you are not being asked anything just now.";
@@ -217,10 +266,11 @@ export class Stage {
   }
 
   /**
-   * Makes an element a button that changes the clicks so far to `next`.
+   * Makes an element a button that changes the clicks so far to `next`, or with null confirms the
+   * tentative command. A finger cannot hover, so its first tap on a piece with a text only reads it.
    * @template {Element} E
    * @param {E} element @param {string} key @param {string} label @param {string} kind
-   * @param {string[]} next
+   * @param {string[] | null} next
    */
   arm(element, key, label, kind, next) {
     element.classList.add(kind);
@@ -232,47 +282,20 @@ export class Stage {
       "aria-pressed": `${kind === "chosen"}`,
     };
     for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, value);
+    const go = () => (next ? this.choose(next) : this.give(this.fitting(this.chosen)[0], key));
     /** @param {Event} event */
     const act = (event) => {
       if (event instanceof KeyboardEvent && !isPress(event)) return;
       event.preventDefault();
       event.stopPropagation();
-      this.choose(next);
+      const isReading = isTap(event) && explanation(/** @type {Element} */ (event.target));
+      const isAgain = element.matches(".proposed") || key === this.chosen.at(-1);
+      const option = next ? this.settledBy(next) : this.spelt(this.chosen);
+      const onward = next ? "" : ` → ${label}`;
+      if (option && isReading && !isAgain) this.propose(element, option, onward, go);
+      else go();
     };
     for (const type of ["click", "keydown"]) element.addEventListener(type, act);
     return element;
-  }
-
-  /** @template {Element} E @param {E} element @param {string} text */
-  explain(element, text) {
-    for (const type of ["pointerenter", "pointerdown", "focus"])
-      element.addEventListener(type, () => fill(this.help, text));
-    return element;
-  }
-
-  /** Shows a button for each command that needs no more clicks, and a list of every choice.
-   * @param {Option[]} fitting */
-  offer(fitting) {
-    const { chosen } = this;
-    const ready = fitting.filter(({ paths }) =>
-      chosen.length
-        ? paths.some((path) => path.length === chosen.length && begins(path, chosen))
-        : !paths.length,
-    );
-    const all = html(
-      "details",
-      { class: "all-choices" },
-      html("summary", {}, `All ${this.options.length} choices`),
-    );
-    all.addEventListener("toggle", () => all.append(html("div", {}, this.buttons(this.options))), {
-      once: true,
-    });
-    fill(
-      this.actions,
-      html("span", { class: "ready" }, this.buttons(ready)),
-      chosen.length > 0 &&
-        html("button", { class: "cancel", onclick: () => this.choose([]) }, "Cancel"),
-      ready.length < this.options.length && all,
-    );
   }
 }

@@ -23,6 +23,8 @@ interface Table<View = Json, Memory = Json> {
   chosen: string[];
   /** The legal commands that those clicks still allow. */
   candidates: Json[];
+  /** Once a tentative command is chosen, the commands that would then be legal. */
+  sequel: Json[];
   /** Each of the candidates in words. */
   labels: string[];
   /** Shows this text, always in sight, until the next drawing. */
@@ -51,12 +53,23 @@ interface TableModule {
   paths(command: Json, view: Json): string[][];
   /** A few short sentences that let a newcomer start. */
   primer: string[];
+  /**
+   * Whether this command stays in the browser once its path is clicked, until it is confirmed: by
+   * its button, or by a click on the first key of a command in its `sequel`.
+   */
+  isTentative?(command: Json): boolean;
   /** If this command is plainly a waste, the question to ask before it is sent. */
   caution?(command: Json, asked: Pick<Table, "view" | "legal">): string | undefined;
   /** Why this key cannot be clicked now, if the view shows it, as in "it is tapped." */
   obstacle?(key: string, table: Pick<Table, "view" | "chosen">): string | undefined;
   /** A card of a player's collection, in a game that has them, drawn and in a few words. */
   collectible?(card: Json): { picture: Child; text: string };
+}
+
+/** Where a stage asks about the legal commands, by their places. Null means that it is too late. */
+interface Source {
+  labels(places: number[]): Promise<string[] | null>;
+  sequel(place: number): Promise<Json[] | null>;
 }
 
 interface Result {

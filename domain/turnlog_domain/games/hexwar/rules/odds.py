@@ -34,7 +34,7 @@ def chance(attack: Attack) -> Fraction:
     return Fraction(prod(ways), SIDES ** len(ways))
 
 
-def odds_of(attack: Attack) -> Odds:
+def odds_of(attack: Attack, counter: int | None = None) -> Odds:
     """The dice fare independently, so the number that come through is binomial."""
     good, every = chance(attack).as_integer_ratio()
     dice = attack.dice
@@ -43,4 +43,5 @@ def odds_of(attack: Attack) -> Odds:
         for through in range(dice + 1)
         if (weight := comb(dice, through) * good**through * (every - good) ** (dice - through))
     }
-    return Odds(weights, every**dice)
+    odds = Odds(weights, every**dice)
+    return odds.unless(counter) if counter else odds

@@ -34,11 +34,13 @@ export function obstacle(key, { view, chosen }) {
   if (!squad) return key === keys.ground ? "the squad cannot go there now." : undefined;
   if (squad.seat !== view.seat) {
     if (view.phase !== "shooting" || !chosen.length) return undefined;
-    return squad.engaged.length ? undefined : "it is out of range or out of sight.";
+    return "it is not in this squad's range and sight.";
   }
   if (view.task || chosen.length) return undefined;
   if (squad.acted) return "it has acted in this phase.";
-  if (view.phase === "shooting" && squad.engaged.length) return "it is engaged.";
   if (view.phase === "melee" && !squad.engaged.length) return "no enemy is in its reach.";
   if (squad.conduct) return `it ${squad.conduct} this turn.`;
+  if (view.phase !== "shooting") return undefined;
+  const { shot } = view.profiles[squad.profile].profile;
+  return shot ? "it has no target in range and sight." : "it has nothing to shoot with.";
 }

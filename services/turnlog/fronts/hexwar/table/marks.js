@@ -3,7 +3,6 @@
 import { svg } from "../../toolkit.js";
 import { at, heading, midway, toward, xy } from "./geometry.js";
 import { blows, damageTo } from "./news.js";
-import { inHand } from "./paths.js";
 
 /** @import { Grid } from "./geometry.js" */
 /** @import { Table, View } from "./view.js" */
@@ -77,9 +76,8 @@ function damage(table, grid) {
 /** The prompt for a command that waits for its second click. @param {Table} table @param {Grid} grid */
 function confirmation(table, grid) {
   const { type, to } = (table.chosen.length > 0 && table.candidates[0]) || {};
-  const hex = type === "Withdraw" ? inHand(table)?.hexes[0] : ["Walk", "Run"].includes(type) && to;
-  if (!hex) return null;
-  const { x, y } = grid.centre(hex);
+  if (type !== "Walk" && type !== "Run") return null;
+  const { x, y } = grid.centre(to);
   const half = 74;
   const place = { x: Math.min(Math.max(x, half), grid.width - half), y: y - 36 };
   return svg(

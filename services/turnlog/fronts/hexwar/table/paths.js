@@ -11,9 +11,14 @@ export const keys = {
   ground: "ground",
 };
 
+/** One click on a squad only ever looks at it. @param {Json} command */
+export function isTentative({ type }) {
+  return ["SelectSquad", "Withdraw", "Dispel"].includes(type);
+}
+
 /**
  * What a slip would make costly takes a second click in the same place: a run, which gives up the
- * turn's attacks; a withdrawal; and a walk on to the squad itself, where a double click lands.
+ * turn's attacks, and a walk on to the squad itself.
  * @param {Json} command @param {View} view @returns {string[][]}
  */
 export function paths({ type, to, squad, target, facing, skill, spell }, view) {
@@ -33,10 +38,9 @@ export function paths({ type, to, squad, target, facing, skill, spell }, view) {
     case "Face":
       return [[keys.facing(facing)]];
     case "SelectSquad":
+    case "Withdraw":
     case "Dispel":
       return [[keys.squad(squad)]];
-    case "Withdraw":
-      return [[keys.squad(squad), keys.squad(squad)]];
     case "Shoot":
     case "Fight":
       return [[keys.squad(squad), keys.squad(target)]];

@@ -21,10 +21,14 @@ const SPOT = hexagon(RADIUS - 3);
 const HANDLE_RADIUS = 15;
 const HANDLE_DISTANCE = 32;
 
-/** The commands whose hex is lit. A charge's is not, until its target is chosen.
- * @param {Table} table */
-export function destinations({ candidates, chosen }) {
-  const lit = candidates.filter(({ type, to }) => to && (type !== "Charge" || chosen.length));
+/** The commands whose hex is lit. A charge's is not, until its target is chosen, and a squad that
+ * is only being looked at stays uncovered. @param {Table} table */
+export function destinations({ view, candidates, chosen, sequel }) {
+  const taken = view.squads.flatMap(({ hexes }) => hexes);
+  const lit = [
+    ...candidates.filter(({ type, to }) => to && (type !== "Charge" || chosen.length)),
+    ...sequel.filter(({ type, to }) => to && type !== "Charge" && !taken.includes(to)),
+  ];
   return [...new Map(lit.map((command) => [command.to, command])).values()];
 }
 

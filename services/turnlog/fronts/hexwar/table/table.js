@@ -11,12 +11,12 @@ import { inHand } from "./paths.js";
 import { track } from "./track.js";
 
 export { caution, obstacle } from "./advice.js";
-export { paths } from "./paths.js";
+export { isTentative, paths } from "./paths.js";
 
 /** @import { Table } from "./view.js" */
 
 export const primer = [
-  "Click a squad, then a lit hex or a target. Each dot is a piece.",
+  "Click a squad to see its reach, then a lit hex or a target. Each dot is a piece.",
   "To charge, click your squad, the enemy, and then a hex.",
   "End each phase with its button.",
   "Wipe the enemy out, or end with more points than it.",

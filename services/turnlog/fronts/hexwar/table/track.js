@@ -8,7 +8,7 @@ const DEPLOYMENT = { deployment: "The seats take turns to place squads in their 
 const TURN = {
   activation: "Spend command points on skills. Spent points do not come back.",
   movement: "Each squad may walk, run or charge. An engaged one can only withdraw.",
-  shooting: "Each squad that is not engaged may shoot an enemy in range and sight.",
+  shooting: "Each squad with a shot may shoot an enemy in range and sight.",
   melee: "Each squad may attack an enemy in reach, and the survivors strike back.",
   magic: "Each caster may try one spell, which an enemy in range may dispel.",
   morale: "Squads that lost pieces this turn test, and some may flee.",

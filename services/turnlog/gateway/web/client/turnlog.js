@@ -121,8 +121,8 @@ class Following {
   #moves;
   /** @type {Map<string, {resolve(reply: T.State): void, reject(error: Refused): void}>} */
   #callers = new Map();
-  /** Those who wait for labels, in the order that they asked.
-   * @type {((labels: string[] | null) => void)[]} */
+  /** Those who wait for labels or sequels, in the order that they asked.
+   * @type {((answer: any) => void)[]} */
   #readers = [];
   /** The first move's reply, while the update that shows the move is still to come.
    * @type {T.State | null} */
@@ -163,9 +163,19 @@ class Following {
 
   /** @param {number[]} choices @returns {Promise<string[] | null>} */
   async labels(choices, version = this.update?.state.version) {
+    return (await this.#ask({ type: "label", choices }, version))?.labels ?? null;
+  }
+
+  /** @type {T.Following["sequel"]} */
+  async sequel(choice, version = this.update?.state.version) {
+    return (await this.#ask({ type: "foresee", choice }, version))?.commands ?? null;
+  }
+
+  /** @param {object} question @param {number | undefined} version @returns {Promise<any>} */
+  async #ask(question, version) {
     const socket = this.#socket;
     if (!socket || socket.readyState !== socket.OPEN || version === undefined) return null;
-    socket.send(JSON.stringify({ type: "label", version, choices }));
+    socket.send(JSON.stringify({ ...question, version }));
     return new Promise((resolve) => this.#readers.push(resolve));
   }
 
@@ -191,7 +201,7 @@ class Following {
       });
       if (frame.type === "update") this.#hearUpdate(frame);
       else if (frame.type === "reply") this.#hearReply(frame.reply);
-      else if (frame.type === "labels") this.#readers.shift()?.(frame.labels);
+      else if (["labels", "sequel"].includes(frame.type)) this.#readers.shift()?.(frame);
       else if (frame.type === "error") cause = frame.error;
     };
     socket.onerror = () => this.#reconnect(cause);

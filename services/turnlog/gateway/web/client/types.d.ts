@@ -124,6 +124,8 @@ export interface Following<G extends Game = Game> {
    * @param version The update's: by default the latest one's.
    */
   labels(choices: number[], version?: number): Promise<string[] | null>;
+  /** As `labels`: the commands that would be legal after this one, where the game foretells them. */
+  sequel(choice: number, version?: number): Promise<G["command"][] | null>;
   close(): void;
 }
 
@@ -169,7 +171,10 @@ export declare class Gateway {
   join(match: string, joining: Joining): Promise<Seated>;
   follow<G extends Game = Game>(match: string, options: FollowOptions<G>): Following<G>;
   /** Follows the token's own player: their seeks, their matches and their collections. */
-  followMe(token: Token, listeners: Listeners): Omit<Following, "move" | "pending" | "labels">;
+  followMe(
+    token: Token,
+    listeners: Listeners,
+  ): Omit<Following, "move" | "pending" | "labels" | "sequel">;
 }
 
 /** 128 random bits in hex, fit for an id or for entropy. */

@@ -57,6 +57,12 @@ class Device {
     for (const screen of this.screens) screen.leave();
   }
 
+  /** Whether this seat has done, and another on this device is asked. @param {Update["state"]} state */
+  isToBePassed({ legal, waiting, paused }) {
+    const isAsked = this.screens.some(({ seat }) => seat !== null && waiting.includes(seat));
+    return isAsked && !legal.length && !paused;
+  }
+
   changed() {
     const { screens, visible } = this;
     const [first] = screens;

@@ -17,11 +17,13 @@ import { isOffered } from "./rematch.js";
 import { Story } from "./story.js";
 
 const STALE = "The match had moved on, so that move was not made. This is how it stands now.";
+const KEEP_HOLD = "Keep the device until your table is hidden.";
 
 export class ViewerScreen {
   /**
    * It follows the match from the start, but draws nothing until `reveal`.
-   * @param {{page: HTMLElement, match: string, notice: HTMLElement, changed(): void}} device
+   * @param {{page: HTMLElement, match: string, notice: HTMLElement, changed(): void,
+   *   isToBePassed(state: Update["state"]): boolean}} device
    * @param {number | null} seat
    */
   constructor(device, seat) {
@@ -225,8 +227,12 @@ export class ViewerScreen {
     this.isAsking = legal.length > 0;
     const { version, status } = state;
     Object.assign(device.page.dataset, { version, status, asked: this.isAsking });
-    fill(this.banner, excuse || headline(device.match, update, device.notice));
-    this.skip.hidden = !isBehind || past !== null;
+    const isToBePassed = device.isToBePassed(state);
+    const words = isToBePassed ? KEEP_HOLD : headline(device.match, update, device.notice);
+    fill(this.banner, excuse || words);
+    this.skip.hidden = !(isBehind || isToBePassed) || past !== null;
+    const purpose = isToBePassed && !isBehind ? "Hide it now" : "Skip";
+    if (this.skip.textContent !== purpose) fill(this.skip, purpose);
     this.winder.hidden = !past;
     stage.actions.hidden = Boolean(past || state.result || !state.view);
     fill(this.roster, roster(update, seat));
@@ -244,23 +250,18 @@ export class ViewerScreen {
 
   /** @param {TableModule} module @param {string} game */
   layOut(module, game) {
-    const stage = new Stage(
-      module,
-      (command, label) => this.give(command, label),
-      (places) => this.connection.labels(places, this.shown?.state.version),
-    );
+    const stage = new Stage(module, (command, label) => this.give(command, label), {
+      labels: (places) => this.connection.labels(places, this.shown?.state.version),
+      sequel: (place) => this.connection.sequel(place, this.shown?.state.version),
+    });
     const { story } = this;
     const banner = html("div", { class: "banner" }, this.banner, this.clocks, this.skip);
+    const onclick = () => dock.classList.toggle("open");
+    const dock = html("div", { class: "dock", onclick }, stage.hint, stage.help, story.caption);
     const side = html(
       "aside",
       {},
-      html(
-        "section",
-        { class: "panel" },
-        html("h1", {}, titled(game)),
-        this.roster,
-        html("div", { class: "dock" }, stage.hint, stage.help, story.caption),
-      ),
+      html("section", { class: "panel" }, html("h1", {}, titled(game)), this.roster, dock),
       panel(
         "What happened",
         story.element,
