@@ -215,7 +215,7 @@ def test_a_blow_a_fall_a_broken_shield_and_the_win_are_shown(phone):
     after_attack(None)
     assert phone.page.locator(".far .shields .broken").count() == 1
     after_attack(None, shields=[])
-    assert phone.texts(".turn") == ["Turn 2 ● North has won"]
+    assert phone.texts(".turn") == ["Turn 2 ● North won"]
 
 
 def test_a_whole_history_flags_only_the_last_two_turns(phone):

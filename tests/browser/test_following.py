@@ -2,6 +2,7 @@
 
 import pytest
 
+from tests.browser.test_tables import choice_in
 from tests.support import hexwar, tiles
 from turnlog.client import BlockingClient
 
@@ -56,12 +57,26 @@ def test_a_question_with_one_answer_is_answered_for_a_player_who_wants_that(visi
     visitor.page.get_by_label("only one answer").check()
     visitor.until_replied(replies + 1)
     assert visitor.refusals() == []
+    usual = """async () => {
+        localStorage.clear();
+        return (await import("/storage.js")).preferences();
+    }"""
+    assert visitor.page.evaluate(usual)["answersForced"]
 
 
 def test_a_click_that_does_nothing_says_why(visitor):
     visitor.stage(tiles.at(hands=[[tiles.card(id="a")]]))
     visitor.press(visitor.find(".cell").first)
     assert "first pick something that is ringed" in visitor.page.locator(".hint").inner_text()
+    visitor.stage(tiles.at(tiles.on(tiles.A1, 1), hands=[[tiles.card(id="a")]]))
+    visitor.click("card:a")
+    visitor.press(visitor.find("[data-cell=A1]"))
+    assert "needs an empty cell" in visitor.page.locator(".hint").inner_text()
+    table, key = choice_in("shields")
+    visitor.stage(table)
+    visitor.click(key)
+    visitor.press(visitor.find("[data-space=C4]"))
+    assert "up to two steps" in visitor.page.locator(".hint").inner_text()
     squads = hexwar.ours("B2"), hexwar.ours("E5"), hexwar.theirs("F5")
     visitor.stage(hexwar.battle(*squads, phase="melee"))
     visitor.press(visitor.find('[data-squad="0"]'))
@@ -80,5 +95,5 @@ def test_banks_a_pause_and_an_adjudication_are_shown(site, phone):
         assert phone.lit("[data-pick]") == set()
         ruling = {"type": "AdjudicateMatch", "ranks": [1, 2], "reason": "The bot left."}
         client.send(phone.match, ruling)
-    phone.page.locator(".banner", has_text="wins (decided by the host)").wait_for()
+    phone.page.locator(".banner", has_text="(You) wins (decided by the host)").wait_for()
     assert "The bot left." in phone.page.locator(".story").inner_text()

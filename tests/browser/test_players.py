@@ -29,7 +29,14 @@ def test_two_guests_find_each_other_play_under_their_names_and_are_rated(back_en
     assert north.asked()
     assert south.asked()
     assert set(north.page.locator(".roster bdi").all_inner_texts()) == names
+    north.page.wait_for_function("Object.values(localStorage).join().includes('\"before\"')")
     south.resign()
+    assert "(up " in north.page.locator(".rating p").inner_text()
+    assert north.page.locator(".places bdi").all_inner_texts() == ["North", "<i>South"]
+    assert north.page.locator(".places strong").all_inner_texts() == ["1st", "2nd"]
+    north.page.set_viewport_size({"width": 1280, "height": 800})
+    north.page.screenshot(path="/tmp/team/table-end.png")
+    south.page.screenshot(path="/tmp/team/table-end-phone.png")
     north.page.get_by_text("Replay, audit and download").click()
     north.page.locator(".story", has_text="<i>South (guest) resigns").wait_for()
     guest = north.player
@@ -54,7 +61,16 @@ def test_strangers_meet_again_once_one_has_offered_a_rematch(visit):
     assert north.page.locator(".invitation").count() == 0
     south.page.get_by_text("A rematch is on offer").wait_for()
     south.assert_sound()
-    south.press(south.button("Rematch"))
+    south.press(south.button("Decline"))
+    north.page.get_by_text("Back to the last match").click()
+    north.press(north.button("Rematch"))
+    north.button("Cancel the match").wait_for()
+    south.button("Accept").wait_for()
+    north.press(north.button("Cancel the match"))
+    south.button("Accept").wait_for(state="detached")
+    north.page.goto(first)
+    north.press(north.button("Rematch"))
+    south.press(south.button("Accept"))
     for visitor in (north, south):
         visitor.page.locator("[data-status=playing]").wait_for()
         assert set(visitor.page.locator(".roster bdi").all_inner_texts()) == {"North", "South"}

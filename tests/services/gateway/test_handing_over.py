@@ -38,7 +38,7 @@ def test_the_leavers_token_loses_the_seat_and_the_newcomer_takes_it_up(service, 
     assert http.post(f"{PATH}/commands", json=KEEP, headers=bearer(cy)).json()["ok"]
     client.send("m", {"type": "Resign"}, seat=1).unwrap()
     service.projected()
-    for route, verb in (("log", http.get), ("rematch", http.post)):
+    for route, verb in (("log", http.get), ("rematch", http.post), ("rematch/decline", http.post)):
         codes = [verb(f"{PATH}/{route}", headers=bearer(t)).status_code for t in (ann, bob, cy)]
         assert codes == [403, 200, 200]
     for player in ("ann", "cy"):

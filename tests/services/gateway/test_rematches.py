@@ -122,15 +122,22 @@ def test_only_a_seat_of_a_finished_match_may_ask(gateway):
     assert code(http.get(f"{ended}/rematch", headers=bearer(token))) == (403, "forbidden")
 
 
-def test_an_offer_that_is_declined_cannot_be_made_again_or_lead_to_another(gateway):
+def test_an_offer_that_is_declined_or_cancelled_may_be_made_again_but_not_for_ever(gateway):
     http = gateway()
     path, [mine, theirs] = finished(http)
-    offer = ask(http, path, mine).json()
-    new = f"/api/matches/{offer['match']}"
-    seat = http.post(f"{new}/join", json={"invitation": offer["invitation"]}).json()
-    http.post(f"{new}/cancel", headers=bearer(ask(http, path, theirs).json()["host_token"]))
-    assert ask(http, path, mine).json()["error"]["message"] == "The rematch was called off."
-    assert code(ask(http, new, seat["token"])) == (403, "forbidden")
+    for declines in (True, False, True):
+        offer = ask(http, path, mine).json()
+        new = f"/api/matches/{offer['match']}"
+        seat = http.post(f"{new}/join", json={"invitation": offer["invitation"]}).json()
+        assert is_offered(http, path, theirs)
+        assert code(http.post(f"{path}/rematch/decline")) == (401, "unauthorized")
+        if declines:
+            http.post(f"{path}/rematch/decline", headers=bearer(theirs))
+        else:
+            http.post(f"{new}/cancel", headers=bearer(offer["host_token"]))
+        assert not is_offered(http, path, theirs)
+        assert code(ask(http, new, seat["token"])) == (403, "forbidden")
+    assert "called off 3 times" in ask(http, path, mine).json()["error"]["message"]
 
 
 def test_a_rematch_counts_against_its_address_however_often_it_is_asked_for(gateway):

@@ -23,6 +23,7 @@ POSTING_COSTS = {
     "matches": 3,
     "join": 3,
     "rematch": 4,
+    "decline": 4,
     "check": 4,
     "guests": 3,
     "replays": 4,

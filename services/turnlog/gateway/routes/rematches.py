@@ -17,6 +17,8 @@ from turnlog.gateway.routes.parameters import Address, Bearer, Hosting, MatchId,
 from turnlog_domain.kernel.match.events import Place
 
 PATH = "/matches/{match:str}/rematch"
+MAX_OFFERS = 3
+"""For one match, so that a seat cannot pester another with offers."""
 SAME_TERMS = ("game", "options", "clock", "pack", "private", "abort_unplayed")
 """Not the pool or the labels, which are the back end's to give, and not the seed."""
 
@@ -36,7 +38,24 @@ class Offer(Struct):
 @get(PATH, summary="Ask whether a rematch is on offer", security=needs("seat"))
 async def offer(host: Hosting, address: Address, match: MatchId, bearer: Bearer = None) -> Offer:
     holder = await host.access.seat(token_in(bearer), match)
-    return Offer(await _status(host, _after(match), holder, address) == "open")
+    _, status = await _latest(host, match, holder, address)
+    return Offer(status == "open")
+
+
+@post(
+    f"{PATH}/decline",
+    summary="Decline or withdraw the offer of a rematch",
+    status_code=200,
+    security=needs("seat"),
+    refuses=(409,),
+)
+async def decline(host: Hosting, address: Address, match: MatchId, bearer: Bearer = None) -> Offer:
+    holder = await host.access.seat(token_in(bearer), match)
+    await _status(host, match, holder, address)  # This refuses one whose seat was handed over.
+    new, status = await _latest(host, match, holder, address)
+    if status == "open":
+        (await host.client.send(new, {"type": "CancelMatch"}, via=holder.via)).unwrap()
+    return Offer(offered=False)
 
 
 @post(
@@ -53,20 +72,26 @@ async def rematch(
     bearer: Bearer = None,
     pack: Annotated[str | None, QueryParameter(max_length=128)] = None,
 ) -> Rematch:
-    holder, new = await host.access.seat(token_in(bearer), match), _after(match)
+    holder = await host.access.seat(token_in(bearer), match)
     await _status(host, match, holder, address)  # This refuses one whose seat was handed over.
-    status = await _status(host, new, holder, address)
+    new, status = await _latest(host, match, holder, address)
     if status is None:
-        await _open(host, match, holder, pack, address)
+        await _open(host, match, new, holder, pack, address)
     elif status == "aborted":
-        raise DeniedError("match_over", "The rematch was called off.")
+        raise DeniedError("match_over", f"The rematch has been called off {MAX_OFFERS} times.")
     seat = cast(int, holder.seat)
     host_token = host.tokens.issue("host", new, seat, holder.player, holder.issued)
     return Rematch(new, host.tokens.issue("invitation", new, seat), host_token)
 
 
-def _after(match: str) -> str:
-    return f"web-re-{hashlib.sha256(match.encode()).hexdigest()[:24]}"
+async def _latest(host: Host, match: str, holder: Holder, address: str) -> tuple[str, str | None]:
+    """The id and status of the first rematch that has not been called off, or else of the last."""
+    for earlier in range(MAX_OFFERS):
+        source = f"{match} {earlier}" if earlier else match
+        new = f"web-re-{hashlib.sha256(source.encode()).hexdigest()[:24]}"
+        if (status := await _status(host, new, holder, address)) != "aborted":
+            break
+    return new, status
 
 
 async def _status(host: Host, match: str, holder: Holder, address: str) -> str | None:
@@ -75,7 +100,9 @@ async def _status(host: Host, match: str, holder: Holder, address: str) -> str |
     return None if reply.error and reply.error.code == "unknown_match" else reply.unwrap().status
 
 
-async def _open(host: Host, match: str, holder: Holder, pack: str | None, address: str) -> None:
+async def _open(
+    host: Host, match: str, new: str, holder: Holder, pack: str | None, address: str
+) -> None:
     """Only a match that was played has one, or a seat could pester another with offers."""
     created, now = await host.terms_of(match, address)
     if now.status != "finished":
@@ -86,7 +113,7 @@ async def _open(host: Host, match: str, holder: Holder, pack: str | None, addres
     if pack not in (None, terms.get("pack")):
         raise DeniedError("invalid_setup", "pack: a rematch keeps the first match's pack.")
     try:
-        await host.open(_after(match), address, holder.token, rules=created["rules"], **terms)
+        await host.open(new, address, holder.token, rules=created["rules"], **terms)
     except RefusedError as refusal:
         if refusal.error.code != "match_exists":  # Another seat has asked at the same moment.
             raise
@@ -108,4 +135,4 @@ def _terms_after(first: dict[str, Any], places: list[Place]) -> dict[str, Any]:
     }
 
 
-HANDLERS = [offer, rematch]
+HANDLERS = [offer, decline, rematch]

@@ -111,7 +111,7 @@ export function beginSitting(id, texts) {
 }
 
 /** `pace` multiplies the time for which each move stays on the table. */
-const USUAL = { pace: 1, answersForced: false, warnsOfWaste: true };
+const USUAL = { pace: 1, answersForced: true, warnsOfWaste: true, sounds: true };
 
 export function preferences() {
   return stored("preferences", USUAL);

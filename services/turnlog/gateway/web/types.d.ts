@@ -8,6 +8,7 @@ interface Table<View = Json, Memory = Json> {
   view: View;
   /** Null for a spectator. */
   seat: number | null;
+  /** One may be "You", so put no verb after a name that would have to agree with it. */
   names: string[];
   waiting: number[];
   legal: Json[];
@@ -142,6 +143,10 @@ interface Kept {
   /** If it was created here: what was asked for, and the token that cancels it. */
   plan?: Plan;
   host?: string;
+  /** The match of which it is a rematch. */
+  follows?: string;
+  /** The player's rating when this browser first saw it running. */
+  before?: { rating: number; matches: number };
   /** Its last line in the lobby. */
   summary?: Summary;
   /** Whether it was seen to end, or the site no longer has it. The record may then be pruned. */

@@ -33,7 +33,7 @@ export function centre(table) {
 /** @param {Table} table */
 function turn({ view, names, waiting }) {
   const status = view.verdict
-    ? [badge(view.verdict.winner, names), " has won"]
+    ? [badge(view.verdict.winner, names), " won"]
     : waiting.length > 0 && [badge(view.to_move, names), " to play"];
   return html("p", { class: "turn" }, html("b", {}, `Turn ${view.turn} `), status);
 }

@@ -1,4 +1,6 @@
-/** What the page says before a wasted round. */
+/** What the page says before a wasted round, and of what cannot be clicked. */
+
+import { keys } from "./paths.js";
 
 /** @import { View } from "./view.js" */
 
@@ -10,4 +12,22 @@ export function caution({ type }, { view, legal }) {
   const mayPlace = legal.some((command) => command.type === "PlaceCard");
   if (type === "FinishOrganising" && !canMove && holdsShield && mayPlace)
     return "None of your creatures is under a shield, so nothing can move this round.";
+}
+
+/** @param {string} key @param {{view: View, chosen: string[]}} table */
+export function obstacle(key, { view, chosen }) {
+  const place = view.board.find(({ space }) => keys.space(space) === key);
+  if (!place || view.battle || view.assault) return undefined;
+  const own = place.stacks.find(({ seat }) => seat === view.seat);
+  if (view.phase === "organise" && chosen[0]?.startsWith("hand:")) {
+    if (place.kind !== "stronghold" || place.home !== view.seat)
+      return "cards enter play only in your own strongholds.";
+    if (place.stacks.some((stack) => stack !== own)) return "the enemy stands on that stronghold.";
+    if (!own?.count) return "a shield needs a creature under it.";
+  }
+  if (view.phase !== "move") return undefined;
+  if (chosen.length)
+    return "a shield goes up to two steps, never diagonally, and stops on bare land or anything of the enemy's.";
+  if (!own?.shield) return "you have no shield there.";
+  return own.turned ? "that shield has moved in this round." : undefined;
 }

@@ -45,14 +45,14 @@ function headline({ view, names }, event) {
   const guardian = () => view.players[event.seat].guardian.name;
   switch (event.type) {
     case "InitiativeWon":
-      return [badge(event.seat, names), " moves first."];
+      return [badge(event.seat, names), " will move first."];
     case "MatchUpSettled":
       return matchUp(event);
     case "SecondaryAttacked":
       return `${event.victim} ${event.killed ? "dies" : "holds"}, with ${event.pressure} against it.`;
     case "BattleResolved": {
       const { winner, totals, space } = event;
-      return [badge(winner, names), ` wins ${at(space)}, ${score(totals, winner)}.`];
+      return [badge(winner, names), ` won ${at(space)}, ${score(totals, winner)}.`];
     }
     case "GuardianHeld":
       return `${guardian()} holds, ${event.against} to ${event.total}.`;

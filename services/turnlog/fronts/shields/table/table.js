@@ -11,7 +11,7 @@ import { news } from "./news.js";
 import { player } from "./player.js";
 import { sides } from "./reading.js";
 
-export { caution } from "./advice.js";
+export { caution, obstacle } from "./advice.js";
 export { paths } from "./paths.js";
 
 /** @import { Table } from "./view.js" */

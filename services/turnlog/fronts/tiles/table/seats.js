@@ -20,7 +20,7 @@ function plaque(table, seat) {
   const { view, names, waiting } = table;
   const { hand, deck, discards, bonus } = view.players[seat];
   const score = view.scores[seat];
-  const aboutScore = `${names[seat]} has a score of ${score}: ${score - bonus} for cards, and ${bonus} in bonuses.
+  const aboutScore = `${names[seat]}: a score of ${score}, with ${score - bonus} for cards, and ${bonus} in bonuses.
 Flipping two cards at once earns half a point, and three or four a whole one.`;
   return html(
     "section",

@@ -5,6 +5,7 @@ import { grid } from "./grid.js";
 import { hand } from "./hand.js";
 import { seats } from "./seats.js";
 
+export { obstacle } from "./advice.js";
 export { collectible } from "./collectible.js";
 export { paths } from "./paths.js";
 

@@ -5,11 +5,17 @@ import { badge, html } from "../dom.js";
 import { anyToken, creationOf, kept, mySeats } from "../seats.js";
 import { ending, leaders, VOID } from "../text.js";
 import { linkToCopy, once } from "../widgets.js";
+import { YOU } from "./naming.js";
 import { rematch } from "./rematch.js";
 
 /** @param {string} match @param {Update} update @param {HTMLElement} notice @returns {Child} */
 export function headline(match, update, notice) {
   const { state, names } = update;
+  const { follows } = kept(match);
+  if (state.result && follows && !state.view) {
+    const back = html("a", { href: `#/match/${follows}` }, "Back to the last match");
+    return ["The rematch was called off. ", back];
+  }
   if (state.result) {
     const words = outcome(state.result, names);
     const voided = [
@@ -36,7 +42,8 @@ function badges(seats, names) {
 function outcome(result, names) {
   const { first, drew } = leaders(result);
   const nobody = result.ranks ? "The game is lost" : "No result";
-  const verb = drew ? "draw" : ([nobody, "wins"][first.length] ?? "win");
+  const wins = names[first[0]] === YOU ? "win" : "wins";
+  const verb = drew ? "draw" : ([nobody, wins][first.length] ?? "win");
   return [html("strong", {}, badges(first, names), verb), ` (${ending(result.reason)}).`];
 }
 
@@ -64,7 +71,7 @@ function waitingRoom(match, { game }, notice) {
   const { invitations, host } = kept(match);
   const links = Object.entries(invitations).map(([seat, invitation]) =>
     linkToCopy(
-      `Send this link to whoever takes seat ${seat}. It works once.`,
+      `Send this link to whoever is to be Player ${Number(seat) + 1}. It works once.`,
       `join/${match}/${invitation}/${game}`,
     ),
   );

@@ -4,6 +4,8 @@ import { badge, html, mark } from "../dom.js";
 import { choice, toggle } from "../pages/fields.js";
 import { prefer, preferences } from "../storage.js";
 import { list } from "../widgets.js";
+import { LOW_MS } from "./alerts.js";
+import { YOU } from "./naming.js";
 
 /** @type {[string, number][]} */
 const PACES = [
@@ -15,9 +17,12 @@ const PACES = [
 
 /** @param {Update} update @param {number | null} own */
 export function roster({ state, names }, own) {
-  const rows = names.map((_, seat) => [
+  const rows = names.map((name, seat) => [
     badge(seat, names),
-    seat === own && html("span", { class: "quiet" }, "you"),
+    seat === own &&
+      name !== YOU &&
+      !name.endsWith(`(${YOU})`) &&
+      html("span", { class: "quiet" }, "you"),
     state.waiting.includes(seat) && html("span", { class: "tag" }, "to move"),
   ]);
   const privacy = html("p", { class: "quiet" }, "Private: only its own seats can see this match.");
@@ -33,7 +38,8 @@ export function clocks({ state, names }, now) {
     if (left === undefined) return null;
     const seconds = Math.max(0, Math.ceil(left / 1000));
     const time = `${Math.floor(seconds / 60)}:${`${seconds % 60}`.padStart(2, "0")}`;
-    const look = { class: [`seat-${seat}`, due !== null && "running"], "aria-label": name };
+    const classes = [`seat-${seat}`, due !== null && "running", left < LOW_MS && "low"];
+    const look = { class: classes, "aria-label": name };
     const face = html("span", { class: "clock" }, time);
     return html("span", { ...look, role: "timer" }, `${mark(seat)} `, face);
   });
@@ -57,14 +63,31 @@ export function settings(changed) {
   const pace = choice("Show moves", PACES, now.pace);
   const forced = toggle("Answer for me when there is only one answer", now.answersForced);
   const waste = toggle("Ask before I waste a phase", now.warnsOfWaste);
+  const sounds = toggle("Chime for my turn, and when my time is low", now.sounds);
+  const onclick = () => Notification.requestPermission().then(() => notify.remove());
+  const notify = html("button", { onclick }, "Notify me when I am in another window");
+  const mayAsk = window.Notification?.permission === "default";
   const onchange = () => {
-    prefer({ pace: pace.read(), answersForced: forced.read(), warnsOfWaste: waste.read() });
+    prefer({
+      pace: pace.read(),
+      answersForced: forced.read(),
+      warnsOfWaste: waste.read(),
+      sounds: sounds.read(),
+    });
     changed();
   };
   return html(
     "details",
     { class: "panel settings", onchange },
     html("summary", {}, "Settings"),
-    html("div", { class: "fields" }, pace.element, forced.element, waste.element),
+    html(
+      "div",
+      { class: "fields" },
+      pace.element,
+      forced.element,
+      waste.element,
+      sounds.element,
+      mayAsk && notify,
+    ),
   );
 }

@@ -6,6 +6,7 @@ import { player } from "../player/identity.js";
 import { join, mySeats } from "../seats.js";
 import { titled } from "../text.js";
 import { entitle, noticeBoard } from "../widgets.js";
+import { Alerts } from "./alerts.js";
 import { headline } from "./headline.js";
 import { ViewerScreen } from "./screen.js";
 
@@ -48,6 +49,7 @@ class Device {
     this.visible = null;
     /** Whom the curtain names. @type {ViewerScreen | null} */
     this.upNext = null;
+    this.alerts = new Alerts();
     const seats = mySeats(match);
     this.screens = (seats.length ? seats : [null]).map((seat) => new ViewerScreen(this, seat));
     fill(page, html("p", { class: "quiet" }, "Opening the match…"), this.notice);
@@ -73,6 +75,7 @@ class Device {
     const { state } = update;
     const asked = state.paused ? [] : screens.filter((each) => each.newest?.state.legal.length);
     entitle(asked.length > 0 && "● Your move", titled(update.game));
+    this.alerts.turn(asked.length > 0);
     if (visible) {
       if (visible.isSettled && asked.length && !asked.includes(visible))
         this.drawCurtain(asked[0], update);

@@ -1,7 +1,9 @@
 /** Playing again. Whoever is on another device comes to the same new match by asking too. */
 
 import { call } from "../api.js";
+import { fill, html } from "../dom.js";
 import { anyToken, join, keep, kept, start } from "../seats.js";
+import { once } from "../widgets.js";
 
 const POLL_MS = 3000;
 const MAX_POLLS = 100;
@@ -23,7 +25,9 @@ export async function rematch(match, update) {
     const asked = await call(`matches/${match}/rematch`, {}, token);
     next = asked.match;
     if (kept(next).seats[seat]) continue;
-    keep(next, (record) => Object.assign(record, { plan, names, host: asked.host_token }));
+    keep(next, (record) =>
+      Object.assign(record, { plan, names, host: asked.host_token, follows: match }),
+    );
     await join(next, asked.invitation, {
       brings: { ...plan?.seats[Number(seat)].brings, ...brings },
       rated: Object.keys(seats).length === 1,
@@ -32,15 +36,27 @@ export async function rematch(match, update) {
   location.hash = `#/match/${next}`;
 }
 
-/** Whether someone asks for a rematch in the next few minutes, before the player has left.
- * @param {string} match @param {Update} update @param {() => boolean} hasLeft */
-export async function isOffered(match, update, hasLeft) {
+/** For a few minutes, shows in `box` whether a rematch is on offer.
+ * @param {HTMLElement} box @param {string} match @param {Update} update
+ * @param {HTMLElement} notice @param {() => boolean} hasLeft */
+export async function watchOffers(box, match, update, notice, hasLeft) {
+  const path = `matches/${match}/rematch`;
+  const accept = once(notice, () => rematch(match, update));
+  const decline = once(notice, async () => {
+    await call(`${path}/decline`, {}, anyToken(match));
+    fill(box);
+  });
+  const offer = [
+    html("strong", {}, "A rematch is on offer."),
+    html("button", { class: "primary", onclick: accept }, "Accept"),
+    html("button", { onclick: decline }, "Decline"),
+  ];
   for (let polls = 0; polls < MAX_POLLS && isShared(match, update) && !hasLeft(); polls++) {
-    const answer = await call(`matches/${match}/rematch`, null, anyToken(match)).catch(() => null);
-    if (answer?.offered) return true;
+    const answer = await call(path, null, anyToken(match)).catch(() => null);
+    if (answer && answer.offered !== box.hasChildNodes()) fill(box, answer.offered && offer);
     await new Promise((resolve) => setTimeout(resolve, POLL_MS));
   }
-  return false;
+  fill(box);
 }
 
 /** The same match again, for one that someone else created.

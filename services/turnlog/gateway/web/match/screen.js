@@ -1,29 +1,30 @@
 /** One viewer's screen of a match: the question, the table and the story, kept in step. */
 
 import { gateway } from "../api.js";
-import { fill, html, withGuests } from "../dom.js";
-import { earnings } from "../player/collection.js";
-import { isGuest, player } from "../player/identity.js";
-import { keepProgress, kept, named, renewSeat } from "../seats.js";
+import { fill, html } from "../dom.js";
+import { keepProgress, kept, renewSeat } from "../seats.js";
 import { Stage, tableFor } from "../stage.js";
 import { preferences } from "../storage.js";
 import { titled } from "../text.js";
 import { confirmed, panel, ruleLink } from "../widgets.js";
+import { Ending } from "./ending.js";
 import { Forms } from "./forms.js";
 import { headline } from "./headline.js";
 import { clocks, primer, roster, settings } from "./margin.js";
+import { naming, toYou } from "./naming.js";
 import { Pacer } from "./pacer.js";
-import { isOffered } from "./rematch.js";
 import { Story } from "./story.js";
 
 const STALE = "The match had moved on, so that move was not made. This is how it stands now.";
 const KEEP_HOLD = "Keep the device until your table is hidden.";
+/** An only answer is sent after a wait like a person's, since a quick one would show that it was. */
+const PONDERING_MS = { least: 1000, most: 4000, shareOfClock: 0.2 };
 
 export class ViewerScreen {
   /**
    * It follows the match from the start, but draws nothing until `reveal`.
    * @param {{page: HTMLElement, match: string, notice: HTMLElement, changed(): void,
-   *   isToBePassed(state: Update["state"]): boolean}} device
+   *   alerts: import("./alerts.js").Alerts, isToBePassed(state: Update["state"]): boolean}} device
    * @param {number | null} seat
    */
   constructor(device, seat) {
@@ -46,8 +47,10 @@ export class ViewerScreen {
     this.banner = html("div", { role: "status" });
     this.clocks = html("div", { class: "clocks" });
     this.roster = html("div");
-    this.earnings = html("div", { class: "earnings", role: "status" });
-    this.offer = html("div", { class: "offer", role: "status" });
+    this.ending = new Ending(device.match, device.notice, () => this.connection.closed);
+    this.pondering = 0;
+    /** Puts the page's names into a text from the gateway. @type {(text: string) => string} */
+    this.rename = (text) => text;
     this.skip = html("button", { hidden: true, onclick: () => this.pacer.skip() }, "Skip");
     this.winder = html(
       "div",
@@ -60,7 +63,7 @@ export class ViewerScreen {
     this.pacer = new Pacer({
       show: (update) => this.show(update),
       settled: () => this.settled(),
-      msLeft: () => (this.newest?.state.deadlines[seat ?? -1] ?? Infinity) - this.now(),
+      msLeft: () => this.msLeft(),
     });
     const token = seat === null ? null : kept(device.match).seats[seat].token;
     this.connection = gateway.follow(device.match, {
@@ -82,6 +85,10 @@ export class ViewerScreen {
 
   now() {
     return Date.now() + this.skew;
+  }
+
+  msLeft() {
+    return (this.newest?.state.deadlines[this.seat ?? -1] ?? Infinity) - this.now();
   }
 
   /** Whether all that has arrived has been shown, and has had its time to be read. */
@@ -119,9 +126,8 @@ export class ViewerScreen {
   /** @param {Update} sent */
   async hear(sent) {
     const { match } = this.device;
-    const rename = (/** @type {string} */ text) => named(text, kept(match).names);
-    const guests = sent.state.seats.map((seat) => isGuest(seat.player));
-    const names = withGuests(sent.names.map(rename), guests);
+    const { names, rename } = naming(match, sent);
+    this.rename = rename;
     const update = { ...sent, names, labels: [], told: (sent.told ?? []).map(rename) };
     if (this.seat !== null) keepProgress(match, update.state);
     this.skew = update.now - Date.now();
@@ -142,24 +148,20 @@ export class ViewerScreen {
     this.shown = update;
     this.story.add(update);
     this.draw();
-    const { result, seats, voided } = update.state;
-    this.earnings.hidden = Boolean(voided);
-    // A reward that cannot be fetched now is still in the player's collection.
-    if (result && seats.some((seat) => seat.player && seat.player === player()?.id))
-      earnings(this.device.match, update.game).then(
-        (words) => fill(this.earnings, words),
-        () => {},
-      );
-    if (result)
-      isOffered(this.device.match, update, () => this.connection.closed).then((offered) =>
-        fill(this.offer, offered && html("strong", {}, "A rematch is on offer.")),
-      );
+    this.ending.show(update);
   }
 
   settled() {
-    const state = this.shown?.state;
-    if (this.isAsking && state?.forced && preferences().answersForced)
-      this.send(state.legal[0], state.version);
+    const { shown } = this;
+    const answer = () => {
+      const mayAnswer = this.isAsking && this.shown === shown && !this.pacer.held;
+      if (mayAnswer && shown?.state.forced && preferences().answersForced)
+        this.send(shown.state.legal[0], shown.state.version);
+    };
+    const { least, most, shareOfClock } = PONDERING_MS;
+    const wait = Math.min(least + Math.random() * (most - least), this.msLeft() * shareOfClock);
+    clearTimeout(this.pondering);
+    this.pondering = window.setTimeout(answer, wait);
     this.device.changed();
   }
 
@@ -192,7 +194,7 @@ export class ViewerScreen {
     else if (error.code === "stale") this.warn(STALE);
     else {
       const rule = error.rule && this.newest && ruleLink(this.newest.game, error.rule);
-      this.warn([error.message, rule && [" See ", rule, "."]]);
+      this.warn([this.rename(toYou(error.message, this.seat ?? -1)), rule && [" See ", rule, "."]]);
     }
     if (this.pacer.held) return;
     this.draw();
@@ -245,13 +247,15 @@ export class ViewerScreen {
   }
 
   drawClocks() {
+    this.device.alerts.time(this.msLeft());
     if (this.newest) fill(this.clocks, clocks(this.newest, this.now()));
   }
 
   /** @param {TableModule} module @param {string} game */
   layOut(module, game) {
     const stage = new Stage(module, (command, label) => this.give(command, label), {
-      labels: (places) => this.connection.labels(places, this.shown?.state.version),
+      labels: async (places) =>
+        (await this.connection.labels(places, this.shown?.state.version))?.map(this.rename) ?? null,
       sequel: (place) => this.connection.sequel(place, this.shown?.state.version),
     });
     const { story } = this;
@@ -275,7 +279,7 @@ export class ViewerScreen {
     const asking = html("div", { class: "asking" }, banner, stage.actions, this.winder);
     fill(
       this.element,
-      html("div", {}, asking, this.forms.element, this.offer, this.earnings, stage.board),
+      html("div", {}, asking, this.forms.element, this.ending.element, stage.board),
       side,
     );
     return stage;
