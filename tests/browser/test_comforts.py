@@ -3,6 +3,7 @@
 import pytest
 
 from tests.support.browser import BOT
+from tests.support.waiting import until
 
 pytestmark = pytest.mark.full
 
@@ -47,6 +48,6 @@ def test_a_player_in_another_window_is_told_of_their_turn_and_of_low_time(back_e
     visitor.start("tiles", ({}, {}), taking=[0], clock={"move_seconds": 9})
     visitor.press(visitor.page.get_by_text("Waiting for every seat"))
     back_end.send(visitor.match, {"type": "JoinMatch"}, seat=1).unwrap()
-    visitor.page.wait_for_function("notices.length > 1")
+    until(lambda: visitor.page.evaluate("notices.length > 1"))
     told = ["It is your move.", "Your time is running out."]
     assert sorted(visitor.page.evaluate("notices")) == told

@@ -29,14 +29,11 @@ def test_two_guests_find_each_other_play_under_their_names_and_are_rated(back_en
     assert north.asked()
     assert south.asked()
     assert set(north.page.locator(".roster bdi").all_inner_texts()) == names
-    north.page.wait_for_function("Object.values(localStorage).join().includes('\"before\"')")
+    until(lambda: '"before"' in north.page.evaluate("Object.values(localStorage).join()"))
     south.resign()
     assert "(up " in north.page.locator(".rating p").inner_text()
     assert north.page.locator(".places bdi").all_inner_texts() == ["North", "<i>South"]
     assert north.page.locator(".places strong").all_inner_texts() == ["1st", "2nd"]
-    north.page.set_viewport_size({"width": 1280, "height": 800})
-    north.page.screenshot(path="/tmp/team/table-end.png")
-    south.page.screenshot(path="/tmp/team/table-end-phone.png")
     north.page.get_by_text("Replay, audit and download").click()
     north.page.locator(".story", has_text="<i>South (guest) resigns").wait_for()
     guest = north.player
