@@ -5,7 +5,7 @@ import { fill, html } from "../dom.js";
 import { keepProgress, kept, renewSeat } from "../seats.js";
 import { Stage, tableFor } from "../stage.js";
 import { preferences } from "../storage.js";
-import { titled } from "../text.js";
+import { forPlayers, titled } from "../text.js";
 import { confirmed, panel, ruleLink } from "../widgets.js";
 import { Ending } from "./ending.js";
 import { Forms } from "./forms.js";
@@ -73,7 +73,7 @@ export class ViewerScreen {
       onUpdate: (update) => this.hear(/** @type {Update} */ (update)),
       onReply: (reply) => this.answer(reply),
       onTrouble: async (trouble) => {
-        this.warn([trouble.message, trouble.passing && " Trying again…"], true);
+        this.warn([forPlayers(trouble.message), trouble.passing && " Trying again…"], true);
         const isRenewed = seat !== null && (await renewSeat(device.match, trouble));
         if (isRenewed && kept(device.match).seats[seat].token !== token)
           dispatchEvent(new Event("hashchange"));
@@ -194,7 +194,10 @@ export class ViewerScreen {
     else if (error.code === "stale") this.warn(STALE);
     else {
       const rule = error.rule && this.newest && ruleLink(this.newest.game, error.rule);
-      this.warn([this.rename(toYou(error.message, this.seat ?? -1)), rule && [" See ", rule, "."]]);
+      this.warn([
+        this.rename(toYou(forPlayers(error.message), this.seat ?? -1)),
+        rule && [" See ", rule, "."],
+      ]);
     }
     if (this.pacer.held) return;
     this.draw();
