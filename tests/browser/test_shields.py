@@ -13,7 +13,7 @@ pytestmark = pytest.mark.full
 
 
 # What each legal command's own clicks give. A choice of routes ends with a button.
-CLICK_EVERY_PATH = """() => stage.options.map(({ command, label, paths }) => {
+CLICK_EVERY_PATH = """() => stage.options.map(({ place, paths }) => {
     sent.length = 0;
     stage.choose([]);
     if (paths.some((path) => path.length < 2)) return "one stray click gives it";
@@ -24,6 +24,7 @@ CLICK_EVERY_PATH = """() => stage.options.map(({ command, label, paths }) => {
         piece.click();
     }
     const buttons = [...stage.actions.querySelectorAll(".ready button")];
+    const label = stage.choices.labels[place];
     if (!sent.length) buttons.find((each) => each.textContent === label)?.click();
     return sent[0];
 })"""
