@@ -21,6 +21,7 @@ from turnlog.launch.binary import server_binary
 from turnlog.launch.embedded import embedded, free_port
 from turnlog.roles.bots import Bots
 from turnlog.roles.effects import Effects
+from turnlog.roles.matchmaker import Matchmaker
 from turnlog.roles.worker import Worker
 
 
@@ -31,17 +32,13 @@ def output(*command, **options):
 
 
 @pytest.mark.full
-def test_the_tournament_reads_its_results_through_a_consumer_group(service):
-    service.run(Bots)
-    command = [ROOT / "examples/tournament.py", service.url, "--namespace", service.namespace]
-    said = output(sys.executable, *command)
-    points = dict(line.split(": ") for line in said.splitlines())
-    assert sum(map(float, points.values())) == 6
-    assert output(sys.executable, *command) == said
-    assert service.redis.xinfo_groups(service.keys.results) == []
-    service.client.send("cup.greedy.random", {"type": "VoidMatch", "reason": "a test"}).unwrap()
-    lines = output(sys.executable, *command).splitlines()
-    assert sum(float(line.split(": ")[1]) for line in lines) == 5
+def test_the_tournament_is_played_out_and_a_second_run_changes_nothing(service, monkeypatch):
+    service.run(Matchmaker)
+    monkeypatch.setenv("TURNLOG_REDIS", service.url)
+    command = [sys.executable, ROOT / "examples/tournament.py", "cup", service.namespace]
+    said = output(*command)
+    assert sum(float(line.split(": ")[1]) for line in said.splitlines()) == 6
+    assert output(*command) == said
 
 
 def test_the_mirror_has_each_event_once_although_it_is_killed_at_random(service, tmp_path):

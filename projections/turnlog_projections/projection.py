@@ -7,6 +7,7 @@ from typing import Annotated, Any, ClassVar, NamedTuple
 
 import msgspec
 
+from turnlog_domain.aggregates import Aggregate
 from turnlog_domain.kernel.match.aggregate import BareMatch, Match, seen
 from turnlog_domain.kernel.match.lifecycle import Status
 
@@ -119,3 +120,16 @@ class BuiltIn(Projection):
 
     It may use what is marked as not public, but not `change.events()`: its progress is not kept.
     """
+
+
+class OfKind(BuiltIn):
+    """A built-in projection of another kind of aggregate than the match."""
+
+    kind: ClassVar[str]
+
+    def apply(self, change: Change, writes: Writes) -> None:
+        """Matches are nothing to it."""
+
+    @abstractmethod
+    def take(self, aggregate: Aggregate, created: int, writes: Writes) -> None:
+        """Take in an aggregate as it stands now. The same version may come again."""

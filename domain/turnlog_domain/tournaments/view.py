@@ -1,5 +1,7 @@
 """A tournament as everyone sees it."""
 
+from typing import Any
+
 from turnlog_domain.kernel import Data, known
 from turnlog_domain.kernel.contract.outcome import score
 from turnlog_domain.kernel.match.commands import Clock
@@ -37,7 +39,7 @@ class TournamentView(Data, frozen=True):
     game: str
     format: Format
     best_of: int
-    options: dict[str, object]
+    options: dict[str, Any]
     clock: Clock
     pool: str | None
     starts_at: int | None

@@ -41,6 +41,7 @@ COMMANDS = {
     ),
     **dict.fromkeys(("abort", "void", "send", "player", "query"), "operating.support"),
     **dict.fromkeys(("ban", "unban", "revoke-tokens"), "operating.support"),
+    "tournament": "operating.tournament",
     "new": "authoring.new",
     "scenario": "authoring.scenario",
     "simulate": "authoring.simulate",

@@ -1,5 +1,6 @@
 """The asynchronous client. It needs no more rights than an integrator has."""
 
+import contextlib
 import functools
 import itertools
 import secrets
@@ -139,6 +140,18 @@ class Client:
         """Send a player's command. The reply's `view` is the player's own."""
         return await self._send_to("player", player, command, id, actor, via)
 
+    async def send_tournament(
+        self,
+        tournament: str,
+        command: Mapping[str, Any] | Command,
+        *,
+        id: str | None = None,
+        actor: str | None = None,
+        via: str | None = None,
+    ) -> Reply:
+        """Send a tournament's command. A refusal comes back as a reply whose `ok` is false."""
+        return await self._send_to("tournament", tournament, command, id, actor, via)
+
     async def _send_to(
         self,
         kind: str,
@@ -263,6 +276,20 @@ class Client:
         """Yield a player's view as it stands, and again after each change to it."""
         observe = functools.partial(self._observe_view, "player", player)
         return self._follow(stream_of("player", player), "owner", observe, 0)
+
+    async def follow_tournament(self, tournament: str) -> AsyncGenerator[Reply, None]:
+        """Yield a tournament as it stands, and then after each change, until it has ended.
+
+        Each has a `view`, so changes that come close together may be yielded as one.
+        """
+        observe = functools.partial(self._observe_view, "tournament", tournament)
+        stream, shown = stream_of("tournament", tournament), Reply()
+        async with contextlib.aclosing(self._follow(stream, "public", observe, 0)) as changes:
+            async for change in changes:
+                if change.view or change.version > shown.version:
+                    yield (shown := change if change.view else await observe())
+                if shown.status in ("finished", "aborted"):
+                    return
 
     async def _observe_view(self, kind: str, name: str, since: int = 0) -> Reply:
         """For a follower that wants each view, and none of the events that it has missed."""

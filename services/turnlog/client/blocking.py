@@ -48,6 +48,7 @@ class BlockingClient:
 
     send = _blocking(Client.send)
     send_player = _blocking(Client.send_player)
+    send_tournament = _blocking(Client.send_tournament)
     ban = _blocking(Client.ban)
     unban = _blocking(Client.unban)
     revoke_tokens = _blocking(Client.revoke_tokens)
@@ -66,6 +67,10 @@ class BlockingClient:
     def follow_player(self, player: str) -> Generator[Reply, None, None]:
         """See Client.follow_player."""
         return self._each(self._client.follow_player(player))
+
+    def follow_tournament(self, tournament: str) -> Generator[Reply, None, None]:
+        """See Client.follow_tournament."""
+        return self._each(self._client.follow_tournament(tournament))
 
     def commits(
         self, cursor: str | None = None, seen: Callable[[str], int] = lambda match: 0

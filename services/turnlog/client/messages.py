@@ -61,6 +61,7 @@ class Reply(Struct):
     """The answers that the seat may fill in: each has an `example` from `legal`, and `blanks`."""
     holder: str | None = None
     """With the view of a seat that was handed over: its new player, or "" for a bot."""
+    tournament: str | None = None
 
     def unwrap(self) -> "Reply":
         """The reply itself, unless it is a refusal."""

@@ -32,6 +32,8 @@ LAST_DATE_MS = 253_402_300_799_000
 
 SIGN_IN = "This site is only for players who have signed in."
 NO_GUESTS = "This site has no guests: sign in."
+_NO_POOLS = "A guest cannot play in a pool: sign in."
+_NOT_THEIR_POOL = "You have not been admitted to this pool: it is not in your token's `pools`."
 _REVOKED = "This player token or seat token has been revoked: sign in again."
 _NEEDS_IAT = " A new player token needs an `iat`, to show that it is new."
 
@@ -50,6 +52,12 @@ class Holder(Struct, frozen=True):
     """What the log of the token's own match or player records of it."""
     named: str = ""
     """The player whom a seat's token itself names. Only they can hold a seat after a handover."""
+
+    def check_pool(self, pool: object) -> None:
+        """Raises unless the player may play in this pool. None is outside every pool."""
+        pools = () if is_guest(self.player) else self.pools
+        if not (pool is None or pools is None or pool in pools):
+            raise DeniedError("forbidden", _NO_POOLS if is_guest(self.player) else _NOT_THEIR_POOL)
 
     def admit(self, reply: Reply) -> Reply:
         """The reply, unless it shows a seat that has been handed over to someone else."""

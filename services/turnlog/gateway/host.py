@@ -10,12 +10,14 @@ from collections.abc import Awaitable, Callable
 from typing import Any, NamedTuple, NoReturn, cast
 
 import msgspec
+from cachetools import LRUCache
 
 from turnlog.client import OverloadedError, RefusedError, Reply
 from turnlog.client.forwarder import Forwarder
 from turnlog.gateway.access import STRANGER, Access, Holder
 from turnlog.gateway.admission.limits import Limits
 from turnlog.gateway.denial import DeniedError
+from turnlog.gateway.following.galleries import Galleries
 from turnlog.gateway.following.names import Names
 from turnlog.gateway.following.relay import Relay
 from turnlog.gateway.following.wording import Wording
@@ -31,6 +33,7 @@ from turnlog_domain.matches.messages import barring
 
 BACK_END_COMMANDS = ("CreateMatch", "JoinMatch", *(each.__name__ for each in SUPPORT_COMMANDS))
 CREATING_SECONDS = 30
+MAX_KNOWN_POOLS = 1000
 EXPORTS_AT_ONCE = 4
 """A log is gathered in memory, and may be long."""
 LOOKS_PER_REQUEST = 4
@@ -57,6 +60,8 @@ class Host:
         self.limits = Limits(settings)
         self.state = state
         self.names = Names(client)
+        self.galleries = Galleries(client)
+        self.tournament_pools = LRUCache[str, str | None](MAX_KNOWN_POOLS)
         self.wording = Wording(state.now)
         self._exports = asyncio.Semaphore(EXPORTS_AT_ONCE)
 

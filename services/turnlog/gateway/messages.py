@@ -116,6 +116,14 @@ class FollowMe(Data, frozen=True, tag="follow_me"):
     token: Token
 
 
+class FollowTournament(Data, frozen=True, tag="follow_tournament"):
+    """In place of `follow`: the socket then has the tournament's view, and again as it changes."""
+
+    tournament: Name
+    token: Token | None = None
+    """A player's. It is needed only where sign-in is required."""
+
+
 class Ping(Data, frozen=True, tag="ping"):
     """Asks for a `pong`, since a page cannot see the WebSocket protocol's own pings."""
 

@@ -10,6 +10,7 @@ from turnlog.gateway.denial import DeniedError
 from turnlog.gateway.tokens import Tokens, unchecked
 from turnlog.protocol import desk, messages
 from turnlog_domain.aggregates.streams import address_of
+from turnlog_domain.tournaments.commands import SENDERS_COMMANDS
 
 DESK_COMMANDS = {
     "match": (
@@ -24,10 +25,12 @@ DESK_COMMANDS = {
     ),
     # Not Observe: a player's view has the decks that they bring to their matches.
     "player": ("BanPlayer", "UnbanPlayer", "RevokeTokens"),
+    "tournament": ("Observe", *(each.__name__ for each in SENDERS_COMMANDS)),
 }
 DESK_QUERIES = (
     messages.ListGames,
     messages.ListMatches,
+    messages.ListTournaments,
     messages.ListResults,
     messages.ListVoids,
     messages.GetView,

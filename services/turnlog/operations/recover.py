@@ -5,6 +5,7 @@ Every step can be done again, and no role starts until the last has been done.
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import takewhile
 
 from turnlog.errors import TurnlogError
 from turnlog.host.loader import Loader
@@ -20,11 +21,15 @@ from turnlog.store.operations.restoring import Restoring
 from turnlog.store.players import Task
 from turnlog.store.queues.results import ordinal
 from turnlog.store.store import Store
+from turnlog_domain.aggregates import DamagedError
 from turnlog_domain.kernel.log.canonical import digest
 from turnlog_domain.kernel.log.records import head_of
 from turnlog_domain.players import commands
 from turnlog_domain.players.hosted import HostedPlayer
 from turnlog_domain.players.pairing import MATCH_PREFIX
+from turnlog_domain.tournaments.fixtures import FIXTURE_PREFIX
+from turnlog_domain.tournaments.hosted import HostedTournament
+from turnlog_domain.tournaments.pairing import Fixture
 
 RECENT_MS = 24 * 3600 * 1000
 """What changed this shortly before the archive's last change may have left work undone."""
@@ -36,6 +41,7 @@ class Recovered:
     matches: int = 0
     """Those that have ended."""
     players: int = 0
+    tournaments: int = 0
     lost: list[str] = field(default_factory=list)
     """Running matches that Redis has nothing of."""
     rolled_back: list[str] = field(default_factory=list)
@@ -52,10 +58,12 @@ def recover(store: Store, settings: Settings, advance: Callable[[int], object]) 
     restoring.forget_marks()
     since = max(archive.changes.last().values()) - 1000 * RECENT_MS
     recent: list[LatestChange] = []
+    tournaments: list[str] = []
     for page in archive.changes.pages():
         _reconcile(store, [each for each in page if each.kind != "void"], report)
         restoring.restrictions([each.stream for each in page if each.kind == "player"])
         recent += (each for each in page if each.sequence >= since)
+        tournaments += (each.stream for each in page if each.kind == "tournament")
         advance(len(page))
     store.resting.replace_with_marks(list(archive.changes.erased()))
     restoring.record_afresh()
@@ -66,6 +74,7 @@ def recover(store: Store, settings: Settings, advance: Callable[[int], object]) 
     for match in report.lost:
         forget(store, match)
     _resume_work(store, [*recent, *lost_players], since // 1000)
+    report.tournaments = sum(_resume_tournament(store, each) for each in tournaments)
     store.database.resume()
     if partitions != len(store.partitions):
         Repartition(store, partitions).run(advance)
@@ -135,8 +144,30 @@ def _resume_work(store: Store, recent: Sequence[LatestChange], since_ms: int) ->
                 has_players = store.events.log(change.id).bare_match().lifecycle.collectors
                 if has_players or change.id.startswith(MATCH_PREFIX):
                     store.players.add_tasks("settling", [Task(change.kind or "end", change.id)])
+                if change.id.startswith(FIXTURE_PREFIX):
+                    kind = "voided" if change.kind else "result"
+                    store.players.add_tasks("tournaments", [Task(kind, change.id)])
         except (TurnlogError, ValueError):
             continue  # A damaged log is set aside by the role that next meets it.
+
+
+def _resume_tournament(store: Store, stream: str) -> bool:
+    """Bring back one that has work left, with its tasks and its timer. False if it is damaged."""
+    try:
+        tournament = Loader(store).sound(stream)
+    except (TurnlogError, DamagedError):
+        return False
+    assert isinstance(tournament, HostedTournament)
+    state = tournament.state
+    opened = sum(1 for _ in takewhile(lambda m: state.fixture(m) != Fixture(m), state.slots))
+    # Matches that players were told of are looked at now, so that a lost one is replaced at once.
+    tasks = [*tournament.tasks(opened), *[f"watch.0.{opened}"] * bool(state.unfinished)]
+    if tasks or not tournament.ended:
+        store.resting.bring_back(stream)
+        store.resting.put_off(stream, tournament.rests_from(store.clock.now()))
+        store.players.add_tasks("tournaments", [Task(each, tournament.id) for each in tasks])
+        store.commands.submit([(stream, envelope_for(stream, timer="idle"))])
+    return True
 
 
 def _release(store: Store, loader: Loader, stream: str, since_ms: int) -> None:

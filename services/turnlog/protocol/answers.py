@@ -9,6 +9,7 @@ from turnlog_domain.matches.messages import MatchResult
 from turnlog_projections.matches import Summary
 from turnlog_projections.ratings import Rating
 from turnlog_projections.stats import GameStats
+from turnlog_projections.tournaments import TournamentSummary
 
 
 class GameInfo(Struct):
@@ -35,6 +36,11 @@ class Games(Struct):
 
 class MatchPage(Struct):
     matches: list[Summary]
+    next: str | None
+
+
+class TournamentPage(Struct):
+    tournaments: list[TournamentSummary]
     next: str | None
 
 

@@ -9,6 +9,7 @@ from turnlog_domain.kernel.contract.data import Name
 from turnlog_domain.kernel.match.commands import Label, Reason
 from turnlog_projections.matches import Summary
 from turnlog_projections.ratings import Rating
+from turnlog_projections.tournaments import TournamentSummary
 
 
 class _Query(Data, frozen=True, tag=True, omit_defaults=True):
@@ -157,6 +158,7 @@ class PlayerData(Struct):
     log: list[Any]
     ratings: list[Rating]
     matches: list[Summary]
+    tournaments: list[TournamentSummary]
     withheld_for: list[str] | UnsetType = UNSET
     """The running matches because of which `log` has been left empty."""
 
@@ -174,7 +176,7 @@ class OwedWebhook(Struct):
     id: str
     type: str
     about: str
-    """The match's id."""
+    """The match's id, or `tournament/` and a tournament's."""
     found: int
     attempts: int
     due: int | None

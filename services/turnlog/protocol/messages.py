@@ -9,6 +9,7 @@ from turnlog_domain.kernel import Data, Refusal, Text
 from turnlog_domain.kernel.contract.data import Name
 from turnlog_domain.kernel.match.commands import Label, Labels
 from turnlog_domain.kernel.match.lifecycle import Status
+from turnlog_domain.tournaments import aggregate as tournaments
 
 BODY_LIMIT = 64 * 1024
 ALL_BACKLOG = 4096
@@ -23,6 +24,7 @@ def backlog_limit(partitions: int) -> int:
 
 
 Count = Annotated[int, Meta(ge=0)]
+Position = Annotated[str, Meta(pattern=r"^[0-9]{13} [!-~]{1,128}$")]
 Cursor = Annotated[str, Meta(max_length=32_000)]
 
 
@@ -50,12 +52,23 @@ class ListMatches(Query, frozen=True):
     game: Text | None = None
     player: Text | None = None
     limit: Annotated[int, Meta(ge=1, le=500)] = 50
-    cursor: Annotated[str, Meta(pattern=r"^[0-9]{13} [!-~]{1,128}$")] | None = None
+    cursor: Position | None = None
     label: Labels | None = None
     """The matches that have all of these."""
     private: bool | None = None
     running_first: bool = False
     """Put the matches that have not ended before those that have."""
+
+
+class ListTournaments(Query, frozen=True):
+    """Newest first. `cursor` is the `next` of the page before."""
+
+    status: tournaments.Status | None = None
+    game: Text | None = None
+    player: Text | None = None
+    """The tournaments that they have entered, even if they then withdrew."""
+    limit: Annotated[int, Meta(ge=1, le=500)] = 50
+    cursor: Position | None = None
 
 
 class GetView(Query, frozen=True):
@@ -127,6 +140,7 @@ class GetProjection(Query, frozen=True):
 AnyQuery = (
     ListGames
     | ListMatches
+    | ListTournaments
     | GetView
     | GetRatings
     | GetStats

@@ -21,6 +21,10 @@ from turnlog_domain.matches.hosted import HostedMatch
 from turnlog_domain.players import hosted as players
 from turnlog_domain.players.aggregate import fold as player_fold
 from turnlog_domain.players.commands import COMMANDS
+from turnlog_domain.tournaments import hosted as tournaments
+from turnlog_domain.tournaments.aggregate import fold as tournament_fold
+from turnlog_domain.tournaments.commands import SENDERS_COMMANDS
+from turnlog_domain.tournaments.view import TournamentView
 
 Json = dict[str, Any]
 
@@ -28,6 +32,7 @@ DIALECT = "https://json-schema.org/draft/2020-12/schema"
 ANSWERS = {
     "ListGames": answers.Games,
     "ListMatches": answers.MatchPage,
+    "ListTournaments": answers.TournamentPage,
     "GetView": answers.ViewAt,
     "GetRatings": answers.Ratings,
     "GetStats": answers.Stats,
@@ -81,6 +86,17 @@ def player_parts() -> Parts:
     return Parts(sent, {"event": event, "view": view, "reply": reply})
 
 
+def tournament_parts() -> Parts:
+    command, event = union((Observe, *SENDERS_COMMANDS)), _any_of(tournament_fold.handlers)
+    reply = refined(tournaments.Reply, events=GenericAlias(list, event), view=TournamentView)
+    sent = {"command": command, "envelope": envelope_type(tournaments.HostedTournament, command)}
+    return Parts(sent, {"event": event, "view": TournamentView, "reply": reply})
+
+
+KIND_PARTS = {"players": player_parts, "tournaments": tournament_parts}
+"""For each kind of aggregate but the match, whose parts are its games'."""
+
+
 def _reply(**kinds: Any) -> type[Struct]:
     """Matches and players answer on one stream, so their replies have the same fields."""
     return refined(matches.Reply, player=str | None, **kinds)
@@ -122,10 +138,6 @@ def game_schema(game: Game[Any]) -> Json:
     return document(game_parts(game))
 
 
-def player_schema() -> Json:
-    return document(player_parts())
-
-
 def common_schema() -> Json:
     assert set(ANSWERS) == {kind.__name__ for kind in get_args(messages.AnyQuery)}
     sent, received = common_parts()
@@ -148,7 +160,8 @@ def document(parts: Parts, ref_template: str = "#/$defs/{name}") -> Json:
 
 def all_schemas() -> Json:
     games = {name: game_schema(game) for name, game in catalog.games().items()}
-    return {"common": common_schema(), "players": player_schema(), "games": games}
+    kinds = {name: document(parts()) for name, parts in KIND_PARTS.items()}
+    return {"common": common_schema(), **kinds, "games": games}
 
 
 def asyncapi(namespace: str) -> Json:
@@ -195,7 +208,7 @@ def asyncapi(namespace: str) -> Json:
 
 def _channel(address: str, payloads: Json) -> Json:
     meanings = {
-        "partition": "CRC-32 of the match's or player's id modulo `partitions`, in braces: {7}.",
+        "partition": "CRC-32 of the aggregate's id modulo `partitions`, in braces: {7}.",
         "name": "The sender's `reply_to`.",
     }
     channel: Json = {"address": address}

@@ -29,6 +29,21 @@ class Paired(Struct):
     pool: str | None
 
 
+class Board(Struct):
+    players: tuple[str, ...]
+    match: str | None
+
+
+class Round(Struct):
+    tournament: str
+    game: str
+    title: str | None
+    round: int
+    rounds: int
+    version: int
+    pairings: list[Board]
+
+
 class Voided(MatchResult, frozen=True, kw_only=True):
     reason: str
     actor: str | None
@@ -39,6 +54,7 @@ TYPES: dict[type[Struct], str] = {
     MatchResult: "match.ended",
     Voided: "match.voided",
     Paired: "player.paired",
+    Round: "tournament.round",
 }
 """A webhook's `type`, by the class of its `data`."""
 

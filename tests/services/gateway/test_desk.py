@@ -65,6 +65,7 @@ def test_the_desk_sees_no_seats_view_and_no_secret_by_any_command_or_query(desk,
         "GetPlayer": {"player": "ann"},
         "RetrySetAside": why,
         "ListWebhooks": {},
+        "ListTournaments": {},
         "ResendWebhooks": why,
         "ExportPlayer": why | {"player": "ann"},
     }

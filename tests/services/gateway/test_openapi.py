@@ -49,7 +49,7 @@ def test_a_route_that_needs_a_token_refuses_a_request_without_one(gateway):
     needing = [route for route, each in OPERATIONS.items() if {} not in each.get("security", [{}])]
     assert ("post", "/api/matches/{match}/commands") in needing
     for method, path in needing:
-        answer = http.request(method, path.format(match="m"), json={"command": {}})
+        answer = http.request(method, path.format(match="m", tournament="t"), json={"command": {}})
         assert answer.status_code == 401, path
 
 

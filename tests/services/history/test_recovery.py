@@ -96,7 +96,8 @@ def test_an_empty_redis_gets_back_everything_but_the_running_matches(own):
         assert (refused.returncode, "turnlog recover" in refused.stderr) == (2, True)
     assert turnlog("audit", "--all", *own.flags).returncode == 2
     report, again = recovered(own)
-    assert report == {"matches": 3, "players": 1, "lost": ["running"], "rolled_back": []}
+    counts = {"matches": 3, "players": 1, "tournaments": 0}
+    assert report == counts | {"lost": ["running"], "rolled_back": []}
     again.run(*ROLES)
     assert (answers(again, "ann"), len(again.store.partitions)) == (before, 4)
     assert again.redis.xrange(again.keys.results) == stream

@@ -41,7 +41,8 @@ export type Socket<Command, State> = {
 
 def message_types() -> str:
     """Each game's types are in a namespace, and outside it each is a union over all games."""
-    namespaces = {"Gateway": _gateway(), "Players": _players()}
+    namespaces = {"Gateway": _gateway()}
+    namespaces |= {_identifier(name): _kind(parts()) for name, parts in schema.KIND_PARTS.items()}
     unions: dict[str, list[str]] = {}
     sockets = ""
     for game in catalog.games().values():
@@ -77,8 +78,8 @@ def _common() -> str:
     return declarations(received | {"Answers": answers}, sent=sent | {"Query": messages.AnyQuery})
 
 
-def _players() -> str:
-    sent, received = map(_by_part, schema.player_parts())
+def _kind(parts: schema.Parts) -> str:
+    sent, received = map(_by_part, parts)
     return declarations(received, sent=sent)
 
 

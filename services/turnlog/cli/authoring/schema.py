@@ -23,7 +23,7 @@ def schema(
     Parameters
     ----------
     game
-        Only this game's schema, or the one for `players`, or the `common` one for queries.
+        Only one schema: a game's, `players`, `tournaments`, or the `common` one for queries.
     asyncapi
         Print the AsyncAPI document, which covers every game.
     typescript
@@ -42,8 +42,8 @@ def schema(
         document = schemas.asyncapi(namespace)
     elif game == "common":
         document = schemas.common_schema()
-    elif game == "players":
-        document = schemas.player_schema()
+    elif game in schemas.KIND_PARTS:
+        document = schemas.document(schemas.KIND_PARTS[game]())
     else:
         document = schemas.game_schema(catalog.game_named(game)) if game else schemas.all_schemas()
     text = msgspec.json.encode(document)

@@ -39,7 +39,7 @@ def export(
     everything
         Every ended match, archived or not. It goes with --parquet.
     parquet
-        The folder for matches.parquet and events.parquet. A later run adds what is new.
+        The folder for the tables of matches, events and tournaments. A later run adds what is new.
     player
         A player's id: write all that is stored about them as JSON, in place of a log.
     tournament
@@ -104,4 +104,6 @@ def _export_tables(path: Path, location: Location) -> int:
         f"{counts.matches} matches and {counts.events} events added, "
         f"{counts.voided} newly voided, {counts.left_out} left out"
     )
+    if counts.tournaments:
+        say(f"{counts.tournaments} tournaments added or corrected")
     return 2 if counts.left_out else 0

@@ -53,6 +53,8 @@ def recover(*, json: bool = False, settings: Settings = DEFAULTS) -> None:
     for match in report.rolled_back:
         say(f"Still running, but without its last commits: {match}")
     say(f"Recovered {report.matches} ended matches and {report.players} players.")
+    if report.tournaments:
+        say(f"Recovered {report.tournaments} tournaments. Those that were running go on.")
 
 
 def erase(match: str, *, location: Location = HERE) -> None:

@@ -74,7 +74,8 @@ def rebuild(
     Parameters
     ----------
     name
-        One of views, matches, stats, ratings and players, or an installed one. By default, all.
+        One of views, matches, stats, tournaments, ratings and players, or an installed one.
+        By default, all.
     force
         Leave out archived matches that cannot be read, in place of stopping.
     json

@@ -104,35 +104,39 @@ def revoke_tokens(player: str, *, reason: str | None = None, sender: Sender = ME
 
 def send(match: str, command: str, *, seat: int | None = None, sender: Sender = ME) -> int:
     """Send any command, given as JSON, such as CreateMatch."""
-    return _send(match, _object(command), sender, seat)
+    return _send(match, _message(command), sender, seat)
 
 
 def player(player: str, command: str = '{"type": "Observe"}', *, sender: Sender = ME) -> int:
     """Send a player's command, given as JSON, and print the reply. By default, observe them."""
-    with _client(sender) as client:
+    with connected(sender) as client:
         actor = sender.actor or getpass.getuser()
-        emit(reply := client.send_player(player, _object(command), id=sender.id, actor=actor))
+        emit(reply := client.send_player(player, _message(command), id=sender.id, actor=actor))
     return int(not reply.ok)
 
 
 def query(query: str, *, location: Location = HERE) -> None:
     """Ask any query, given as JSON, and print its data."""
-    with _client(location) as client:
-        emit(client.query(**_object(query)))
+    with connected(location) as client:
+        emit(client.query(**_message(query)))
 
 
-def _object(text: str) -> dict[str, Any]:
+def json_in(text: str) -> Any:
     try:
-        found = documents.decode(text)
+        return documents.decode(text)
     except (ValueError, RecursionError) as error:
         raise TurnlogError(f"that is not JSON: {error}") from None
+
+
+def _message(text: str) -> dict[str, Any]:
+    found = json_in(text)
     if not isinstance(found, dict) or "type" not in found:
         raise TurnlogError("give a JSON object that has a `type`")
     return found
 
 
 @contextlib.contextmanager
-def _client(location: Location) -> Iterator[BlockingClient]:
+def connected(location: Location) -> Iterator[BlockingClient]:
     url = running_url(location)
     try:
         with BlockingClient(url, namespace=location.namespace, name="cli") as client:
@@ -144,21 +148,21 @@ def _client(location: Location) -> Iterator[BlockingClient]:
 
 
 def _send(match: str, command: dict[str, Any], sender: Sender, seat: int | None = None) -> int:
-    with _client(sender) as client:
+    with connected(sender) as client:
         actor = sender.actor or getpass.getuser()
         reply = client.send(match, command, seat=seat, id=sender.id, actor=actor)
     status = "voided" if reply.voided else "paused" if reply.paused else reply.status
-    return _report(reply, sender, f"{match} is {status}, at version {reply.version}.")
+    return report(reply, sender, f"{match} is {status}, at version {reply.version}.")
 
 
 def _send_player(player: str, command: dict[str, Any], sender: Sender, outcome: str) -> int:
-    with _client(sender) as client:
+    with connected(sender) as client:
         actor = sender.actor or getpass.getuser()
         reply = client.send_player(player, command, id=sender.id, actor=actor)
-    return _report(reply, sender, outcome)
+    return report(reply, sender, outcome)
 
 
-def _report(reply: Reply, sender: Sender, outcome: str) -> int:
+def report(reply: Reply, sender: Sender, outcome: str) -> int:
     if sender.json:
         emit(reply)
     elif reply.error:

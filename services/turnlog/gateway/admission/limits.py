@@ -38,6 +38,8 @@ MALFORMED_COST = 10
 FILE_COST = 0.4
 BYTES_PER_REQUEST = 1024
 LOG_BYTES_PER_REQUEST = 64 * 1024
+VIEW_BYTES_PER_REQUEST = 16 * 1024
+"""Of a tournament's view, which grows with its players."""
 COMMITS_PER_REQUEST = 50
 LABELS_PER_REQUEST = 100
 SEQUEL_COST = 3
@@ -118,7 +120,7 @@ class Limits:
         self.writes = Allowance(
             writes / DAY_SECONDS,
             DAY_SECONDS * (1 - 1 / writes),
-            f"The limit is {writes} new seeks and changes of name or deck a day from one address.",
+            f"The limit is {writes} seeks, entries and changes of name or deck a day per address.",
         )
         """By address. Players' logs are kept for ever, and an address can hoard players."""
         self._readers: WeakValueDictionary[str, asyncio.Semaphore] = WeakValueDictionary()

@@ -12,6 +12,7 @@ from turnlog.client.asynchronous import audience_of
 from turnlog.client.follower import Follower, Recipient
 from turnlog.client.messages import Answer
 from turnlog.gateway.access import Holder
+from turnlog.gateway.admission.limits import COMMITS_PER_REQUEST, VIEW_BYTES_PER_REQUEST
 from turnlog.gateway.messages import Move, Update
 from turnlog.protocol.messages import NEEDS_ARCHIVE
 from turnlog_domain.aggregates.streams import stream_of
@@ -44,6 +45,11 @@ class Relayed(Answer, dict=True):
         if made is None:
             made = self.__dict__["plain"] = _encode(Update(self))
         return made
+
+    def tournament_cost(self) -> float:
+        """In requests. An ended tournament may have had to be read whole, from the archive."""
+        commits = self.version if self.status in ("finished", "aborted") else 0
+        return len(self.view) / VIEW_BYTES_PER_REQUEST + commits / COMMITS_PER_REQUEST
 
     def take_reply(self) -> "Relayed":
         """Take out of a mover's update the reply that it stands for."""

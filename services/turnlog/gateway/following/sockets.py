@@ -1,4 +1,4 @@
-"""A socket's session: it follows a player, or one match at a time and takes its seat's moves.
+"""A socket's session: it follows a player, a tournament, or one match and takes its seat's moves.
 
 A move and an update pass through by callbacks. Only what is rarer has a task.
 """
@@ -21,6 +21,7 @@ from turnlog.gateway.admission.limits import (
     bearer,
 )
 from turnlog.gateway.denial import DeniedError, overloaded
+from turnlog.gateway.following.galleries import Watch
 from turnlog.gateway.following.names import Called
 from turnlog.gateway.following.relay import Relayed
 from turnlog.gateway.following.websocket import Socket
@@ -31,6 +32,7 @@ from turnlog.gateway.messages import (
     Failed,
     Follow,
     FollowMe,
+    FollowTournament,
     Foresee,
     Labels,
     Ping,
@@ -47,7 +49,8 @@ GREETING_SECONDS = 10
 REST_SECONDS = 0.1
 """How long a socket that is over its limit is left unread, so that refusing it costs little."""
 
-Message = Follow | FollowMe | SocketMove | AskLabels | Foresee | Ping
+Wanted = Follow | FollowMe | FollowTournament
+Message = Wanted | SocketMove | AskLabels | Foresee | Ping
 
 _encode = msgspec.json.Encoder().encode
 _messages = Decoder[Message](Message)
@@ -63,8 +66,8 @@ class Session:
         self._address = address
         self._holder = STRANGER
         self._account = host.limits.account(address, None)
-        self._wanted: Follow | FollowMe | None = None
-        self._follower: Follower | None = None
+        self._wanted: Wanted | None = None
+        self._follower: Follower | Watch | None = None
         self._called: Called | None = None
         """None if the socket wants no words."""
         self._last: Relayed | None = None
@@ -116,9 +119,9 @@ class Session:
             self._in_a_task(self._foresee(message))
         elif isinstance(message, AskLabels) and isinstance(wanted, Follow):
             self._in_a_task(self._label(message))
-        elif isinstance(wanted, FollowMe):
-            self.fail(DeniedError("malformed", "A socket that follows a player takes no messages."))
-        elif isinstance(message, Follow | FollowMe):
+        elif isinstance(wanted, FollowMe | FollowTournament):
+            self.fail(DeniedError("malformed", "A socket that follows no match takes only `ping`."))
+        elif isinstance(message, Wanted):
             self._in_a_task(self._follow(message))
         else:
             cause = message.message if isinstance(message, Refusal) else "Send `follow` first."
@@ -132,7 +135,7 @@ class Session:
             elif isinstance(message, Refusal):
                 raise DeniedError(message.code, message.message)
             else:
-                raise DeniedError("malformed", "`follow_me` needs a socket of its own.")
+                raise DeniedError("malformed", "This message needs a socket of its own.")
         except Exception as error:
             self._conclude(error, getattr(message, "id", None))
 
@@ -142,7 +145,7 @@ class Session:
         if move.command.get("type") == "Observe":
             self._in_a_task(self._observe(move, wanted))
             return
-        by_update = wanted.views and follower is not None and follower.is_listening
+        by_update = wanted.views and type(follower) is Follower and follower.is_listening
         self._host.client.post(
             wanted.match, seat, move, holder, by_update, lambda o: self._conclude(o, move.id)
         )
@@ -211,19 +214,26 @@ class Session:
 
     # What the caller is sent
 
-    async def _follow(self, wanted: Follow | FollowMe) -> None:
+    async def _follow(self, wanted: Wanted) -> None:
         host = self._host
         self._stop_following()
         self._wanted, self._account = wanted, host.limits.account(self._address, wanted.token)
         if isinstance(wanted, FollowMe):
             self._holder = await host.access.player(wanted.token)
             self._follower = host.client.view_follower("player", self._holder.player, "owner", self)
+        elif isinstance(wanted, FollowTournament):
+            self._account.spend()
+            self._holder = await host.access.viewer(wanted.token, None)
+            self._follower = host.galleries.watch(
+                wanted.tournament, self, lambda first: self._account.charge(first.tournament_cost())
+            )
         else:
             self._account.spend()
             self._holder = await host.access.viewer(wanted.token, wanted.match)
             self._called = Called(host.names) if wanted.views and wanted.words else None
             self._follower = self._match_follower(wanted, self._holder.seat)
         host.access.watch(self.fail, self._holder)
+        self._follower.go_on()
 
     def _match_follower(self, wanted: Follow, seat: int | None) -> Follower:
         host, is_first = self._host, True

@@ -17,14 +17,13 @@ from turnlog.gateway.following.sockets import Session
 from turnlog.gateway.following.websocket import EXTENSION
 from turnlog.gateway.host import Host
 from turnlog.gateway.messages import Created, Joining, Keys, Move, NewMatch, Seated
-from turnlog.gateway.routes import backend, invitations, players, rematches
+from turnlog.gateway.routes import backend, invitations, players, rematches, tournaments
 from turnlog.gateway.routes.openapi import needs, takes
-from turnlog.gateway.routes.parameters import Address, Bearer, Hosting, MatchId, token_in
+from turnlog.gateway.routes.parameters import Address, Bearer, Filter, Hosting, MatchId, token_in
 from turnlog.gateway.routes.replays import UPLOAD_LIMIT, Replayer
 from turnlog.protocol import answers
 from turnlog.tools.replay import Replay
 
-Filter = Annotated[str | None, QueryParameter(max_length=200)]
 Cursor = Annotated[str | None, QueryParameter(max_length=8000)]
 Number = Annotated[int | None, QueryParameter(ge=0, le=2**31)]
 Flag = Annotated[bool, QueryParameter()]
@@ -241,9 +240,10 @@ def api() -> Router:
         replay,
         follow,
     ]
+    others = (*backend.HANDLERS, *players.HANDLERS, *rematches.HANDLERS, *tournaments.HANDLERS)
     address = Provide(_address, sync_to_thread=False)
     return Router(
         "/api",
-        route_handlers=[*handlers, *backend.HANDLERS, *players.HANDLERS, *rematches.HANDLERS],
+        route_handlers=[*handlers, *others],
         dependencies={"address": address},
     )

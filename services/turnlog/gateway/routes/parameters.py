@@ -14,6 +14,7 @@ from turnlog.gateway.routes.openapi import is_guarded
 
 Address = NamedDependency[str]
 Hosting = NamedDependency[Host]
+Filter = Annotated[str | None, QueryParameter(max_length=200)]
 MatchId = Annotated[str, PathParameter(pattern=r"^[A-Za-z0-9_.:-]{1,128}$")]
 Bearer = Annotated[str | None, HeaderParameter(name="Authorization", description="Bearer TOKEN")]
 

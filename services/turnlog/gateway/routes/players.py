@@ -22,9 +22,6 @@ from turnlog_domain.players.quota import COUNTED
 
 ALLOWED = tuple(each.__name__ for each in OWN_COMMANDS)
 
-_NO_POOLS = "A guest cannot play in a pool: sign in."
-_NOT_THEIR_POOL = "You have not been admitted to this pool: it is not in your token's `pools`."
-
 
 class NewGuest(Data, frozen=True):
     name: Annotated[str, Meta(max_length=256)]
@@ -79,9 +76,7 @@ async def my_command(
     if command.get("type") not in ALLOWED:
         raise DeniedError("forbidden", f"A player may send only {', '.join(ALLOWED)}.")
     if command["type"] == "Seek":
-        pool, pools = command.get("pool"), () if is_guest(player) else holder.pools
-        if not (pool is None or pools is None or pool in pools):
-            raise DeniedError("forbidden", _NO_POOLS if is_guest(player) else _NOT_THEIR_POOL)
+        holder.check_pool(command.get("pool"))
         command = command | {"origin": host.tokens.origin(address) if is_guest(player) else None}
     is_counted = command["type"] in COUNTED and not command.get("renew")
     if is_counted:

@@ -17,6 +17,9 @@ import { seekPage } from "./player/seek.js";
 import { resume, signIn, startAfresh } from "./player/session.js";
 import { replayPage } from "./replay/page.js";
 import { isSuperseded } from "./storage.js";
+import { resumeEscort } from "./tournaments/escort.js";
+import { tournamentsPage } from "./tournaments/list.js";
+import { tournamentPage } from "./tournaments/page.js";
 import { entitle, messageOf, noticeBoard } from "./widgets.js";
 
 const main = /** @type {HTMLElement} */ (document.getElementById("page"));
@@ -48,6 +51,8 @@ async function route() {
     else if (name === "build" && id) await builderPage(page, id);
     else if (name === "seek" && id) await seekPage(page, id, second, signal);
     else if (name === "collection" && id) await collectionPage(page, id);
+    else if (name === "tournament" && id) tournamentPage(page, id, signal);
+    else if (name === "tournaments") await tournamentsPage(page);
     else if (name === "me") await profilePage(page, signal);
     else if (name === "ladder") await ladderPage(page);
     else if (name === "replay") await replayPage(page, id);
@@ -61,6 +66,7 @@ async function route() {
 }
 
 watchGestures();
+resumed.then(resumeEscort);
 // A page that comes back from the browser's history has missed the storage's events.
 for (const event of ["storage", "pageshow"])
   addEventListener(event, () => isSuperseded() && startAfresh(""));

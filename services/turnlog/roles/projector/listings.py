@@ -3,7 +3,7 @@
 import heapq
 import itertools
 from collections.abc import Iterator
-from typing import Annotated, Any
+from typing import Annotated, Any, get_args
 
 import msgspec
 from msgspec import UNSET, Meta, structs
@@ -15,9 +15,11 @@ from turnlog.store.archive.changes import LatestChange
 from turnlog.store.archive.match_list import Wanted
 from turnlog_domain.kernel.match.lifecycle import Status
 from turnlog_domain.matches.messages import MatchResult
+from turnlog_domain.tournaments import aggregate as tournament
 from turnlog_projections import matches as listed
 from turnlog_projections.matches import ENDED, RUNNING
 from turnlog_projections.ratings import Rating
+from turnlog_projections.tournaments import TournamentList, TournamentSummary
 
 MAX_SCANNED = 250
 """For filters that no one index serves. The page may then be short, and still have a `next`."""
@@ -30,6 +32,7 @@ TOP = f"{AMONG_RUNNING - 1} ~"
 
 _Place: Any = Annotated[int, Meta(ge=0, le=2**62)]
 _Places: Any = Annotated[list[_Place], Meta(min_length=1)]
+_tournament = msgspec.json.Decoder(TournamentSummary).decode
 _result = msgspec.json.Decoder(MatchResult).decode
 
 
@@ -68,6 +71,18 @@ def _newest(
     rest = found[query.limit - 1] if len(found) > query.limit else floor or None
     # A match may have moved on since the search.
     return answers.MatchPage([each for each in page if each.status in statuses], rest)
+
+
+def tournaments(archive: Archive, query: messages.ListTournaments) -> answers.TournamentPage:
+    tag = listed.EVERY_MATCH if query.player is None else listed.player_tag(query.player)
+    statuses = (query.status,) if query.status else get_args(tournament.Status)
+    wanted = Wanted([tag], query.game, statuses, False, TournamentList.name)
+    found, _ = archive.match_index.search(wanted, query.cursor or TOP, query.limit + 1)
+    streams = [tournament.stream_of(each.partition(" ")[2]) for each in found[: query.limit]]
+    rows = archive.models.rows(TournamentList.name, "rows", streams)
+    page = [_tournament(rows[stream]) for stream in streams if stream in rows]
+    rest = found[query.limit - 1] if len(found) > query.limit else None
+    return answers.TournamentPage([each for each in page if each.status in statuses], rest)
 
 
 def ratings(archive: Archive, query: messages.GetRatings) -> answers.Ratings:

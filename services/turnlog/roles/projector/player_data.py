@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import msgspec
 
 from turnlog.protocol.desk import PlayerData, PlayerStanding, Sanction
-from turnlog.protocol.messages import ListMatches
+from turnlog.protocol.messages import ListMatches, ListTournaments
 from turnlog.roles.projector import listings
 from turnlog.store.store import Store
 from turnlog_domain.players import access, events, names
@@ -13,6 +13,7 @@ from turnlog_domain.players.aggregate import Player, stream_of
 from turnlog_domain.players.notes import Notes, notes_in
 from turnlog_projections.matches import Summary
 from turnlog_projections.ratings import Rating
+from turnlog_projections.tournaments import TournamentSummary
 
 SANCTIONS = (events.PlayerBanned, events.PlayerUnbanned, events.TokensRevoked)
 
@@ -20,7 +21,8 @@ SANCTIONS = (events.PlayerBanned, events.PlayerUnbanned, events.TokensRevoked)
 def data_of(store: Store, player: str) -> PlayerData | None:
     """A match's own log holds other players' secrets too, so only its summary is given."""
     (lines, notes), matches = _stored(store, player), list(_matches(store, player))
-    if not (lines or matches):
+    tournaments = list(_tournaments(store, player))
+    if not (lines or matches or tournaments):
         return None
     ladders = {Rating(each.game, player, pool=each.pool or msgspec.UNSET) for each in matches}
     return PlayerData(
@@ -30,6 +32,7 @@ def data_of(store: Store, player: str) -> PlayerData | None:
         list(map(msgspec.Raw, lines)),
         store.archive.ratings.standings(ladders),
         matches,
+        tournaments,
     )
 
 
@@ -61,3 +64,11 @@ def _matches(store: Store, player: str) -> Iterator[Summary]:
     while page.next:
         query = ListMatches(player=player, limit=500, cursor=page.next)
         yield from (page := listings.matches(store.archive, query)).matches
+
+
+def _tournaments(store: Store, player: str) -> Iterator[TournamentSummary]:
+    cursor: str | None = listings.TOP
+    while cursor:
+        page = listings.tournaments(store.archive, ListTournaments(player=player, cursor=cursor))
+        yield from page.tournaments
+        cursor = page.next

@@ -92,6 +92,8 @@ class Queries:
                 return self._games()
             case messages.ListMatches():
                 return listings.matches(self._archive, query)
+            case messages.ListTournaments():
+                return listings.tournaments(self._archive, query)
             case messages.GetRatings():
                 return listings.ratings(self._archive, query)
             case messages.GetStats():

@@ -20,9 +20,10 @@ from turnlog_domain.kernel.log.records import head_of
 from turnlog_domain.kernel.match.aggregate import BareMatch, Match
 from turnlog_domain.kernel.match.lifecycle import Status
 from turnlog_domain.matches.hosted import opened
-from turnlog_projections.projection import BuiltIn, Change, Projection, Writes
+from turnlog_projections.projection import BuiltIn, Change, OfKind, Projection, Tag, Writes
 
 PAGE = 200
+MAX_TAGGED = 16
 
 
 class Folded(NamedTuple):
@@ -52,9 +53,11 @@ class Subscription:
     ) -> None:
         self._store = store
         self._shard = shard
-        self._library = Loader(store).library
+        self._loader = Loader(store)
         self._projections = projections
         self._cache = LRUCache[str, Folded](cache_size)
+        self._tagged = LRUCache[tuple[Generation, str], dict[str, list[Tag]]](MAX_TAGGED)
+        """The index entries last written for other kinds, most of whose changes leave them so."""
         self._hand_over = hand_over
         self.checkpoints = checkpoints
         self.set_aside: set[str] = set()
@@ -89,6 +92,10 @@ class Subscription:
             last = earlier.pop(change.id, None)  # A void may follow its match in one page.
             if match := self._fold(change, last, tails.pop(change.id, [])):
                 self._apply(change, match, last, progress, writes)
+        for generation, projection in self._projections.items():
+            if isinstance(projection, OfKind):
+                for stream in (each.stream for each in page if each.kind == projection.kind):
+                    writes[generation].include(self._take(stream, generation, projection))
         before, reached = self.checkpoints, page[-1].sequence
         self.checkpoints = {generation: max(at, reached) for generation, at in before.items()}
         metrics.PROJECTED.inc(len(changes))
@@ -126,6 +133,26 @@ class Subscription:
         if lifecycle.outcome is None and isinstance(match, Match):
             self._cache[change.id] = Folded(match, lifecycle.version, lifecycle.status)
 
+    def _take(self, stream: str, generation: Generation, projection: OfKind) -> Writes:
+        own = Writes(stream)
+        try:
+            aggregate = self._loader.sound(stream)
+            projection.take(aggregate, aggregate.commit_in(self._commits(stream, 1, 0)[0]).at, own)
+        except ErasedError:
+            return Writes()
+        except Exception as error:
+            if not is_items_fault(error):
+                raise
+            self._store.archive.link.verify()  # The cause may be a Redis that has been restored.
+            self.unreadable.add(stream)
+            self._report(stream, error)
+            return Writes()
+        if self._tagged.get((generation, stream)) == own.tags:
+            own.tags = {}
+        else:
+            self._tagged[generation, stream] = own.tags
+        return own
+
     def _commits(self, match: str, upto: int, after: int) -> Sequence[bytes]:
         if after >= upto:
             return []
@@ -143,7 +170,7 @@ class Subscription:
             else:
                 if earlier or not lines:
                     lines = self._store.events.whole(change.id)[: change.version + 1]
-                match = opened(lines[0], self._library)
+                match = opened(lines[0], self._loader.library)
             with guarded(LOG_SECONDS):
                 match.read(lines[1:])
             if match.lifecycle.head != change.head:

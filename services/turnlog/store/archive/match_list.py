@@ -1,4 +1,4 @@
-"""Reading the list of matches by its index."""
+"""Reading the lists of matches and of tournaments by their index."""
 
 import functools
 from collections.abc import Sequence
@@ -21,6 +21,7 @@ class Wanted(NamedTuple):
     game: str | None
     statuses: tuple[str, ...]
     private: bool | None
+    projection: str = MatchList.name
 
 
 class MatchIndex:
@@ -41,7 +42,7 @@ class MatchIndex:
         """
         shape = (len(wanted.tags), wanted.game is not None, wanted.statuses, wanted.private)
         values: dict[str, Any] = {f"tag{n}": tag for n, tag in enumerate(wanted.tags)}
-        values |= {"projection": MatchList.name, "game": wanted.game}
+        values |= {"projection": wanted.projection, "game": wanted.game}
         values |= {"below": below, "skipped": depth - 1}
         floors = dict.fromkeys(wanted.tags, "")
         with self._link.reading() as connection:

@@ -18,6 +18,8 @@ from turnlog.store.operations.recorder import Recorder
 from turnlog.store.store import Store
 from turnlog.tools.parquet.folder import Folder
 from turnlog.tools.parquet.tables import Row, rows_of, with_void
+from turnlog.tools.parquet.tournaments import row_of
+from turnlog_domain.tournaments.aggregate import Tournament
 
 PAGE = 500
 PART_BYTES = 8 * MIB
@@ -30,6 +32,8 @@ class Counts:
     events: int = 0
     voided: int = 0
     """Matches of earlier exports that have now been marked as voided."""
+    tournaments: int = 0
+    """Those that were added or corrected."""
     left_out: int = 0
 
 
@@ -54,6 +58,8 @@ class Export:
                 for change in page:
                     if change.kind == "void":
                         exported.note_void(change.id)
+                    elif change.kind == "tournament":
+                        self._take_tournament(change)
                     elif not change.kind:
                         if change.id in ended:
                             self._take(change, exported.head(change.id))
@@ -76,16 +82,34 @@ class Export:
             if (rows := rows_of(log)) is None or rows.match["head"] != change.head:
                 raise TurnlogError("its log does not end as its result says")
         except Exception as error:
-            if not is_items_fault(error):
-                raise
-            self._counts.left_out += 1
-            self._complain(change.id, blame(error))
+            self._leave_out(change.id, error)
             return
         self._matches.append(rows.match)
         self._events += rows.events
         self._held_bytes += sum(map(len, log.commits))
         if self._held_bytes >= PART_BYTES:
             self._write_part()
+
+    def _take_tournament(self, change: LatestChange) -> None:
+        if self._folder.tournament_head(change.id) == change.head:
+            return
+        try:
+            lines = self._store.events.whole(change.stream)[1 : change.version + 1]
+            (tournament := Tournament(change.id)).apply(map(Tournament.commit_in, lines))
+            if tournament.head != change.head:
+                raise TurnlogError("its log does not hold its head")
+        except Exception as error:
+            self._leave_out(change.stream, error)
+            return
+        if tournament.ended:
+            self._folder.put_tournament(row_of(tournament, Tournament.commit_in(lines[0]).at))
+            self._counts.tournaments += 1
+
+    def _leave_out(self, stream: str, error: Exception) -> None:
+        if not is_items_fault(error):
+            raise error
+        self._counts.left_out += 1
+        self._complain(stream, blame(error))
 
     def _write_part(self) -> None:
         self._folder.add(self._with_voids(self._matches), self._events)

@@ -8,6 +8,7 @@ events without its partner, which the next export removes.
 
 import contextlib
 import fcntl
+import hashlib
 import os
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -17,11 +18,13 @@ from pyarrow import parquet
 
 from turnlog.errors import TurnlogError, UnsupportedError
 from turnlog.tools.parquet.tables import EVENTS, FORMAT_KEY, MATCHES, Row, from_format_1
+from turnlog.tools.parquet.tournaments import TOURNAMENTS
 
 
 class Folder:
     def __init__(self, path: Path) -> None:
         self._matches, self._events = path / "matches.parquet", path / "events.parquet"
+        self._tournaments = path / "tournaments.parquet"
         self._draft = path / ".draft"
         formats = _parts_in(self._matches, MATCHES)
         self.parts = sorted(formats)
@@ -51,6 +54,20 @@ class Folder:
 
     def replace_matches(self, part: int, matches: Sequence[Row]) -> None:
         self._write(_file(self._matches, part), matches, MATCHES)
+
+    def tournament_head(self, tournament: str) -> str | None:
+        if not (path := self._file_of(tournament)).exists():
+            return None
+        with _reading(path) as file:
+            return str(file.read(["head"])["head"][0])
+
+    def put_tournament(self, row: Row) -> None:
+        self._tournaments.mkdir(exist_ok=True)
+        self._write(self._file_of(row["tournament"]), [row], TOURNAMENTS)
+
+    def _file_of(self, tournament: str) -> Path:
+        """Each has a file of its own, since a correction changes its row. An id is no safe name."""
+        return self._tournaments / f"{hashlib.sha256(tournament.encode()).hexdigest()[:32]}.parquet"
 
     def _write(self, path: Path, rows: Sequence[Row], schema: pa.Schema) -> None:
         with self._draft.open("wb") as draft:

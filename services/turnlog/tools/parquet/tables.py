@@ -20,61 +20,61 @@ FORMAT_KEY = b"turnlog.format"
 
 Row = dict[str, Any]
 
-_TEXT, _WHOLE, _FLAG, _TIME = pa.string(), pa.int64(), pa.bool_(), pa.timestamp("ms", "UTC")
+TEXT, WHOLE, FLAG, TIME = pa.string(), pa.int64(), pa.bool_(), pa.timestamp("ms", "UTC")
 
 
-def _schema(version: int, /, **columns: pa.DataType) -> pa.Schema:
+def schema_of(version: int, /, **columns: pa.DataType) -> pa.Schema:
     """Raise a table's version when its columns change, because its files must all agree."""
     return pa.schema(columns, {FORMAT_KEY: b"%d" % version})
 
 
 _SEAT: dict[str, pa.DataType] = {
-    "seat": _WHOLE,
-    "player": _TEXT,
-    "bot": _TEXT,
-    "rank": _WHOLE,
-    "won": _FLAG,
+    "seat": WHOLE,
+    "player": TEXT,
+    "bot": TEXT,
+    "rank": WHOLE,
+    "won": FLAG,
     "score": pa.float64(),
-    "deck": _TEXT,
-    "faction": _TEXT,
-    "cards": pa.list_(_TEXT),
-    "team": _WHOLE,
+    "deck": TEXT,
+    "faction": TEXT,
+    "cards": pa.list_(TEXT),
+    "team": WHOLE,
 }
-MATCHES = _schema(
+MATCHES = schema_of(
     2,
-    match=_TEXT,
-    game=_TEXT,
-    rules=_WHOLE,
-    pack=_TEXT,
-    status=_TEXT,
-    reason=_TEXT,
-    created_at=_TIME,
-    ended_at=_TIME,
-    version=_WHOLE,
-    head=_TEXT,
-    rated=_FLAG,
-    pool=_TEXT,
-    private=_FLAG,
-    voided=_FLAG,
-    void_reason=_TEXT,
-    first_mover=_WHOLE,
+    match=TEXT,
+    game=TEXT,
+    rules=WHOLE,
+    pack=TEXT,
+    status=TEXT,
+    reason=TEXT,
+    created_at=TIME,
+    ended_at=TIME,
+    version=WHOLE,
+    head=TEXT,
+    rated=FLAG,
+    pool=TEXT,
+    private=FLAG,
+    voided=FLAG,
+    void_reason=TEXT,
+    first_mover=WHOLE,
     seats=pa.list_(pa.struct(_SEAT.items())),
     options=pa.json_(),
     clock=pa.json_(),
     labels=pa.json_(),
 )
-EVENTS = _schema(
+EVENTS = schema_of(
     1,
-    match=_TEXT,
-    game=_TEXT,
-    version=_WHOLE,
-    number=_WHOLE,
-    committed_at=_TIME,
-    command=_TEXT,
-    sender=_WHOLE,
-    actor=_TEXT,
-    type=_TEXT,
-    seat=_WHOLE,
+    match=TEXT,
+    game=TEXT,
+    version=WHOLE,
+    number=WHOLE,
+    committed_at=TIME,
+    command=TEXT,
+    sender=WHOLE,
+    actor=TEXT,
+    type=TEXT,
+    seat=WHOLE,
     data=pa.json_(),
 )
 

@@ -98,7 +98,12 @@ export class Gateway {
     return this.#follow({ ...listeners, type: "follow_me", token });
   }
 
-  /** @param {T.FollowOptions & {type: string, match?: string}} options */
+  /** @param {string} tournament @param {T.Listeners & {token?: T.Token}} options */
+  followTournament(tournament, options) {
+    return this.#follow({ ...options, type: "follow_tournament", tournament });
+  }
+
+  /** @param {T.FollowOptions & {type: string, match?: string, tournament?: string}} options */
   #follow(options) {
     const Socket = this.#WebSocket;
     if (!Socket) throw new TypeError("This runtime has no WebSocket: give one to `new Gateway`.");

@@ -175,6 +175,14 @@ export declare class Gateway {
     token: Token,
     listeners: Listeners,
   ): Omit<Following, "move" | "pending" | "labels" | "sequel">;
+  /**
+   * Follows a tournament. Every update has its whole `view`, and one may stand for several changes.
+   * @param options.token A player's, which is needed only where sign-in is required.
+   */
+  followTournament(
+    tournament: string,
+    options: Listeners & { token?: Token },
+  ): Omit<Following, "move" | "pending" | "labels" | "sequel">;
 }
 
 /** 128 random bits in hex, fit for an id or for entropy. */

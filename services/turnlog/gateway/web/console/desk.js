@@ -33,14 +33,16 @@ export async function ask(type, fields) {
     .data;
 }
 
-/** A match as a spectator sees it now. @param {string} match */
-export function observe(match) {
-  const envelope = { id: randomHex(), match, command: { type: "Observe" } };
+/** @typedef {{match: string} | {player: string} | {tournament: string}} Address */
+
+/** A match or a tournament, as a spectator sees it now. @param {Address} address */
+export function observe(address) {
+  const envelope = { id: randomHex(), ...address, command: { type: "Observe" } };
   return accepted((token) => call("backend/commands", envelope, token));
 }
 
 /** If no answer comes, the same command keeps its id, so asking again cannot apply it twice.
- * @param {{match: string} | {player: string}} to @param {string} type @param {Json} fields */
+ * @param {Address} to @param {string} type @param {Json} fields */
 export async function send(to, type, fields) {
   const envelope = { ...to, command: { type, ...fields } };
   const key = JSON.stringify(envelope);

@@ -17,7 +17,7 @@ const PUBLIC = "Players may see the reason.";
  * @param {string} match @param {Done} done
  */
 export async function matchFile(match, done) {
-  const [listed, live] = await Promise.allSettled([ask("GetMatch", { match }), observe(match)]);
+  const [listed, live] = await Promise.allSettled([ask("GetMatch", { match }), observe({ match })]);
   if (listed.status === "rejected" && live.status === "rejected") throw live.reason;
   const summary = listed.status === "fulfilled" ? listed.value : {};
   const state = live.status === "fulfilled" ? live.value : summary;

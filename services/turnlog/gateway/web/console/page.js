@@ -8,6 +8,7 @@ import { actor, signIn, signOut } from "./desk.js";
 import { matchFile } from "./match.js";
 import { matchList, routeTo } from "./parts.js";
 import { playerFile } from "./player.js";
+import { tournamentDesk, tournamentFile } from "./tournament.js";
 
 const href = new URL("console.css", import.meta.url).href;
 document.head.append(html("link", { rel: "stylesheet", href }));
@@ -42,6 +43,7 @@ export async function consolePage(page, kind, id) {
 function contentOf(kind, id, done) {
   if (kind === "match") return matchFile(id, done);
   if (kind === "player") return playerFile(id, done);
+  if (kind === "tournament") return id ? tournamentFile(id, done) : tournamentDesk();
   if (kind === "attention") return attention(done);
   if (kind !== "label") return [html("h1", {}, "Console"), matchList("The newest matches", {})];
   const [, key, value] = id.match(/^(.*?)=(.*)$/s) ?? [];
@@ -77,6 +79,7 @@ function bar(draw) {
   const by = choice("Find by", [
     ["Match id", "match"],
     ["Player id", "player"],
+    ["Tournament id", "tournament"],
     ["Label (KEY=VALUE)", "label"],
   ]);
   const text = typed("Search for", { required: true, pattern: ".*\\S.*" });
@@ -104,6 +107,7 @@ function bar(draw) {
       "div",
       { class: "fields" },
       html("a", { class: "button", href: "#/console" }, "Newest matches"),
+      html("a", { class: "button", href: "#/console/tournament" }, "Tournaments"),
       html("a", { class: "button", href: "#/console/attention" }, "Needs attention"),
       html("button", { onclick: () => draw() }, "Refresh"),
       html("button", { onclick: leave }, "Sign out ", html("bdi", {}, actor())),

@@ -98,12 +98,12 @@ export async function paged(fetchPage, draw) {
   return element;
 }
 
-/** @param {"match" | "player" | "label"} kind @param {string} id */
+/** @param {"match" | "player" | "tournament" | "label"} kind @param {string} id */
 export function routeTo(kind, id) {
   return `#/console/${kind}/${encodeURIComponent(id)}`;
 }
 
-/** @param {"match" | "player" | "label"} kind @param {string} id */
+/** @param {"match" | "player" | "tournament" | "label"} kind @param {string} id */
 export function link(kind, id) {
   return html("a", { href: routeTo(kind, id) }, html("bdi", {}, id));
 }

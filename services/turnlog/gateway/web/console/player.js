@@ -7,6 +7,7 @@ import { duration } from "../text.js";
 import { panel } from "../widgets.js";
 import { ask, send } from "./desk.js";
 import { action, matchList, table, when } from "./parts.js";
+import { tournamentList } from "./tournament.js";
 
 const BAN_SECONDS = [3600, 86_400, 7 * 86_400, 30 * 86_400];
 
@@ -71,6 +72,7 @@ export async function playerFile(player, done) {
       html("div", { class: "fields" }, actions),
     ),
     matchList("Matches", { player }),
+    tournamentList("Tournaments", { player }),
   ];
 }
 

@@ -6,14 +6,19 @@ from typing import NamedTuple
 from msgspec import Struct, structs
 
 from turnlog.errors import TurnlogError
-from turnlog.protocol.webhooks import Paired, Turn, Voided
+from turnlog.protocol.webhooks import Board, Paired, Round, Turn, Voided
 from turnlog.roles.projector.retracing import Retracer
 from turnlog.store.archive.changes import LatestChange
 from turnlog.store.archive.webhooks import Told
 from turnlog.store.logs.event_store import EventStore
+from turnlog_domain.aggregates import Recorded
 from turnlog_domain.kernel.match.aggregate import BareMatch
 from turnlog_domain.matches.messages import result_of
 from turnlog_domain.players.pairing import MATCH_PREFIX
+from turnlog_domain.tournaments.aggregate import Tournament
+from turnlog_domain.tournaments.events import RoundOpened
+from turnlog_domain.tournaments.fixtures import FIXTURE_PREFIX
+from turnlog_domain.tournaments.view import pairings
 
 
 class News(NamedTuple):
@@ -34,6 +39,7 @@ class Readers:
         self.by_kind: dict[str, Callable[[LatestChange, Told], Read]] = {
             "": self._match,
             "void": self._void,
+            "tournament": self._tournament,
         }
 
     def _match(self, change: LatestChange, told: Told) -> Read:
@@ -56,6 +62,29 @@ class Readers:
         data = Voided(**structs.asdict(result), reason=void.reason, actor=void.actor)
         return Read([News(void.at, data)], None)
 
+    def _tournament(self, change: LatestChange, told: Told) -> Read:
+        """The log is folded only when a round has opened. An ended one may yet be corrected."""
+        lines = self._events.lines(change.stream, told.version, change.version) if told.at else []
+        recent = list(map(Tournament.commit_in, lines))
+        if recent and recent[0].at == told.at and not any(map(_rounds_opened, recent[1:])):
+            return Read([], Told(recent[-1].version, recent[-1].at))
+        news, state, last = list[News](), Tournament(change.id), told
+        for line in self._events.whole(change.stream)[1 : change.version + 1]:
+            state.apply([commit := Tournament.commit_in(line)])
+            last = Told(commit.version, commit.at)
+            if last.version > told.version or last.at > told.at:
+                news += (News(commit.at, _round(state, each)) for each in _rounds_opened(commit))
+        return Read(news, last)
+
+
+def _rounds_opened(commit: Recorded) -> list[int]:
+    return [event.round for event in commit.events if isinstance(event, RoundOpened)]
+
+
+def _round(state: Tournament, round: int) -> Round:
+    boards, terms = [Board(p.players, p.match) for p in pairings(state, round)], state.terms
+    return Round(state.id, terms.game, terms.title, round, state.last_round, state.version, boards)
+
 
 def _turns(match: BareMatch) -> dict[int, int | None]:
     """The seats that may act now, each with its deadline."""
@@ -71,7 +100,7 @@ def _of_commit(
     for seat, player in enumerate(lifecycle.players):
         if player is None or seat in lifecycle.bots:
             continue
-        if version == 1 and name.startswith(MATCH_PREFIX):
+        if version == 1 and name.startswith((MATCH_PREFIX, FIXTURE_PREFIX)):
             yield Paired(name, game, player, seat, lifecycle.players, lifecycle.pool)
         is_asked = lifecycle.changed[seat] == version or seat not in before
         if seat in turns and (is_asked or before[seat] != turns[seat]):
