@@ -252,7 +252,7 @@ def two_servers(folder):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     defaults = {"seed": 1, "runs": 1, "commands": 1500, "tables": 16, "faults-per-step": 0.04}
-    defaults["tournaments"] = 0
+    defaults["tournaments"] = 2
     for name, usual in defaults.items():
         parser.add_argument(f"--{name}", type=type(usual), default=usual)
     options, commands, faults = parser.parse_args(), 0, Counter()
