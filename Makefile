@@ -20,7 +20,7 @@ serve: .venv/.run
 	$(BIN)/turnlog serve
 
 test: .venv/.test
-	$(PYTEST) -m "not full"
+	$(PYTEST) -n 6 -m "not full"
 
 # Needs Node, Chromium and PostgreSQL, and promtool, kubectl and docker-compose for the files in deploy/.
 test-all: .venv/.dev node_modules test

@@ -43,6 +43,7 @@ def test_an_optional_user_does_not_exist_without_its_password(tmp_path, user):
                 redis.Redis(port=server.port, username=user, password=password, retry=None).ping()
 
 
+@pytest.mark.full
 def test_an_integrator_can_play_follow_and_read_results(secured):
     url = secured.server.url_for("integrator")
     with BlockingClient(url) as client:

@@ -38,6 +38,7 @@ def test_a_worker_whose_replicas_are_away_is_unhealthy_but_alive(tmp_path):
             until(lambda: "\nturnlog_unhealthy 1.0" in probe.get("/metrics").text)
 
 
+@pytest.mark.full
 def test_a_worker_that_lacks_a_right_stays_alive_however_long_it_fails(tmp_path, monkeypatch):
     with Server(tmp_path) as server, Service(server.url, tmp_path) as service:
         [worker] = service.run(Worker).roles

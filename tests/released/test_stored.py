@@ -87,6 +87,7 @@ def test_its_logs_archive_files_and_pack_are_read(unpacked):
     assert turnlog("pack", "check", unpacked / "house.toml").returncode == 0
 
 
+@pytest.mark.full
 def test_every_ended_match_is_in_the_parquet_export(upgraded, expected, tmp_path):
     ended = {m["match"] for m in expected["matches"] if m["status"] in ("finished", "aborted")}
     done = turnlog("export", "--all", "--parquet", tmp_path / "out", *upgraded.flags)

@@ -57,6 +57,7 @@ def test_a_changed_signature_is_noticed(new, expected):
     assert accepts_the_same_calls(old, make.parameters(new)) is expected
 
 
+@pytest.mark.full
 def test_every_released_command_keeps_its_flags(surface, capsys, monkeypatch):
     def help_of(*arguments):
         assert run(arguments) == 0
@@ -84,6 +85,7 @@ def test_every_released_route_keeps_its_parameters_and_fields(surface, gateway):
     assert set(route_parts(surface["openapi"])) - set(route_parts(today)) == set()
 
 
+@pytest.mark.full
 @pytest.mark.parametrize("game", SHIPPED)
 def test_the_released_verifier_verifies_new_logs(unpacked, service, game):
     seats = [{"player": "a"}, {"player": "名前"}]
@@ -122,6 +124,7 @@ def test_the_released_client_reads_todays_replies(unpacked, service):
     assert said == {game: service.client.observe(game).head for game in SHIPPED}
 
 
+@pytest.mark.full
 def test_a_game_written_against_the_release_conforms(unpacked):
     game = example("released_liars", unpacked / "turnlog_liars/__init__.py").Liars()
     for check in conformance.CHECKS:

@@ -179,6 +179,7 @@ def test_what_is_no_whole_log_is_refused_with_the_cause(audit, monkeypatch, data
     assert (found, cause in said) == (status, True), said
 
 
+@pytest.mark.full
 def test_stored_matches_are_exported_and_audited(service):
     heads = [service.quick_match(match).head for match in ("a", "b", "c")]
     service.client.create("live", "tiles")

@@ -63,6 +63,7 @@ def stopped(tmp_path_factory):
     return folder
 
 
+@pytest.mark.full
 def test_a_match_that_ends_between_the_two_halves_keeps_its_ending(tmp_path, monkeypatch, capsys):
     data, kept, new = (tmp_path / name for name in ("data", "backup", "new"))
     with serving(data) as service:
@@ -93,6 +94,7 @@ def test_a_match_that_ends_between_the_two_halves_keeps_its_ending(tmp_path, mon
     assert turnlog("audit", "--all", "--data", new).stdout.startswith("4 verified, 0 running")
 
 
+@pytest.mark.full
 def test_a_folder_that_is_not_in_use_is_backed_up_with_its_archive_wherever_that_is(
     stopped, tmp_path
 ):

@@ -102,6 +102,7 @@ def test_pack_check_reports_every_fault_with_its_place_and_the_nearest_name(cli)
     assert "did you mean 'Spy'" in said
 
 
+@pytest.mark.full
 def test_a_simulation_repeats_by_seed_and_swaps_seats():
     flags = ["simulate", "tiles", "--matches", 12, "--bot", "greedy", "--bot", "random", "--json"]
     one, again, other = (json.loads(turnlog(*flags, "--seed", seed).stdout) for seed in "aab")

@@ -77,6 +77,7 @@ def test_a_server_that_is_too_old_is_refused():
         list(judge({"redis_version": "6.2.14", "maxmemory_policy": "noeviction", "aof_enabled": 1}))
 
 
+@pytest.mark.full
 def test_status_and_metrics_show_the_backlog(bare):
     port = free_port()
     bare.spawn("projector", TURNLOG_METRICS=f"127.0.0.1:{port}")
@@ -91,6 +92,7 @@ def test_status_and_metrics_show_the_backlog(bare):
     assert "Note: no replica is connected" in turnlog("status", *bare.flags).stdout
 
 
+@pytest.mark.full
 def test_a_stalled_consumer_fails_its_health_check_and_loses_its_leases(bare, monkeypatch):
     [worker] = bare.run(Worker).roles
     until(lambda: all(bare.owners()))
@@ -118,6 +120,7 @@ def play_out(screen):
     screen.expect(pexpect.EOF)
 
 
+@pytest.mark.full
 def test_a_person_can_play_be_refused_leave_and_resume(tmp_path):
     screen = terminal(tmp_path, "tiles", "--seed", "1")
     for typed, answer in (
@@ -150,6 +153,7 @@ def test_c4_hot_seat_has_a_hand_over_screen_and_names_stay_text(tmp_path):
     assert ("名前" in shown, "\x1b[31m" in shown) == (True, False)
 
 
+@pytest.mark.full
 def test_a_sixth_game_gets_the_queue_a_bot_and_terminal_play(tmp_path):
     play_out(
         terminal(
@@ -159,6 +163,7 @@ def test_a_sixth_game_gets_the_queue_a_bot_and_terminal_play(tmp_path):
     assert "Bid: count" in (tmp_path / "screen").read_text()
 
 
+@pytest.mark.full
 def test_serve_reports_the_metrics_and_the_health_of_all_its_roles(tmp_path):
     address = f"127.0.0.1:{free_port()}"
     flags = ["--json", "--data", tmp_path, "--http", "127.0.0.1:0", "--metrics", address]
@@ -179,6 +184,7 @@ def test_serve_reports_the_metrics_and_the_health_of_all_its_roles(tmp_path):
         bots.resume()
 
 
+@pytest.mark.full
 @pytest.mark.parametrize("password", ["hush#hush", "hush/hush", "1/hush", "hush?hush", "hush@hush"])
 @pytest.mark.parametrize("command", ["worker", pytest.param("status", marks=pytest.mark.full)])
 def test_a_password_that_needs_encoding_gets_a_hint_and_is_not_shown(command, password):

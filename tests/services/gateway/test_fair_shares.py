@@ -92,6 +92,7 @@ def test_a_class_of_thirty_plays_from_one_address_by_default(service, gateway, n
             all_seated.abort()
 
 
+@pytest.mark.full
 def test_a_request_is_charged_by_what_it_costs(gateway, no_time_passes):
     http, numbers = gateway(requests_per_second=6, **PROXIED), itertools.count(1)
 
@@ -171,6 +172,7 @@ def test_ten_replays_at_once_are_all_served_and_another_address_does_not_wait(ga
     assert served.index(2) < 5
 
 
+@pytest.mark.full
 def test_replays_are_limited_in_size_and_charged_by_their_time(gateway, monkeypatch):
     monkeypatch.setattr(replays, "ANSWER_LIMIT", 1000)
     monkeypatch.setattr(replays, "SHARE", 0.00001)
@@ -202,6 +204,7 @@ def left_unread(http, request, address):
         yield caller
 
 
+@pytest.mark.full
 def test_an_address_with_an_unread_answer_gets_no_other_long_one_until_it_is_dropped(
     gateway, long_log, monkeypatch
 ):

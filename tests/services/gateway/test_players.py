@@ -4,6 +4,7 @@ import json
 import time
 
 import jwt
+import pytest
 
 from tests.services.gateway.test_gateway import KEY, bearer, code, heard, line
 from tests.services.gateway.test_seating import signed
@@ -76,6 +77,7 @@ def own(http, token):
     return http.get("/api/me", headers=bearer(token)).json()["view"]
 
 
+@pytest.mark.full
 def test_new_guests_of_a_no_show_do_not_get_their_opponents(service, gateway):
     service.run(Matchmaker, sit_seconds=3)
     http = gateway(trusted_proxies="127.0.0.1", requests_per_second=1000)
@@ -91,6 +93,7 @@ def test_new_guests_of_a_no_show_do_not_get_their_opponents(service, gateway):
     assert len(own(http, victim)["seeks"] + own(http, fresh)["seeks"]) == 1
 
 
+@pytest.mark.full
 def test_a_class_behind_one_address_gets_games_and_no_log_has_the_address(service, gateway):
     service.run(Matchmaker, sit_seconds=600)
     http = gateway(trusted_proxies="127.0.0.1", requests_per_second=1000, guests_per_address=40)

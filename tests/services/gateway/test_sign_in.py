@@ -129,6 +129,7 @@ def test_a_provider_needs_an_audience_and_tls(settings):
         Gateway("redis://unused", "turnlog", GatewaySettings(**settings))
 
 
+@pytest.mark.full
 def test_where_sign_in_is_required_a_stranger_and_a_guest_get_nothing(gateway):
     lax, strict = gateway(signing_key=KEY), gateway(signing_key=KEY, require_sign_in=True)
     path, nameless = seated(lax)

@@ -71,6 +71,7 @@ def test_a_slip_around_play_spoils_no_other_games_figures(service, monkeypatch, 
     assert set_aside(service) == ({(role, "m")} if role else set())
 
 
+@pytest.mark.full
 def test_what_was_set_aside_is_shown_and_can_be_tried_again_once_mended(bare):
     with bare.run(Worker):
         bare.client.create("m", "tiles")

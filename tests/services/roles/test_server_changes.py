@@ -27,6 +27,7 @@ def server(tmp_path):
         yield own
 
 
+@pytest.mark.full
 @pytest.mark.parametrize("outage_seconds", [0.5, 10])
 def test_nobody_forfeits_for_a_server_that_was_full(server, bare, outage_seconds):
     bare.run(Worker, Effects, outage_seconds=outage_seconds)

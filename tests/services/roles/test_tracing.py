@@ -36,6 +36,7 @@ def collector():
         server.shutdown()
 
 
+@pytest.mark.full
 def test_one_trace_has_every_role_and_no_secret(bare, collector):
     (url, spans), address = collector, f"127.0.0.1:{free_port()}"
     variables = {"OTEL_BSP_SCHEDULE_DELAY": "50", "TURNLOG_TRACES": url, "no_proxy": "*"}

@@ -12,6 +12,7 @@ from turnlog.roles.archiver import Archiver
 VOID = {"type": "VoidMatch", "reason": "collusion"}
 
 
+@pytest.mark.full
 @pytest.mark.parametrize("archived", [False, True])
 def test_every_answer_about_a_voided_match_says_so(service, archived):
     client, flags = service.client, [*service.flags, "--data", service.folder]

@@ -67,6 +67,7 @@ def test_the_same_seed_finds_the_same_legal_list(capsys):
     assert {each["played"] for each in report["wins"]} == {2}
 
 
+@pytest.mark.full
 def test_what_it_prints_can_be_played_with_its_guardian(capsys, tmp_path):
     small = ["--effort", "1", "--matches", "2", "--bot", "random"]
     assert run(["simulate", "shields", "--optimise", *small, "--json"]) == 0

@@ -65,6 +65,7 @@ def test_greedy_retreats_from_a_lost_battle():
     assert table.choice(0, "greedy") == Retreat()
 
 
+@pytest.mark.full
 def test_greedy_clans_meet_and_fight():
     table, _ = play_out(GAME, SETUP, [Seat(), Seat()], [GREEDY, GREEDY], "meeting")
     assert of_type(table.events, events.BattleResolved)

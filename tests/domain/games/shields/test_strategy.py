@@ -62,6 +62,7 @@ def test_a_bot_beats_a_seat_with_one_plan_before_the_round_limit(bot, matches, p
     assert sum(each.reason != "round_limit" for each in won) >= 0.75 * matches
 
 
+@pytest.mark.full
 @pytest.mark.parametrize("bot", ["greedy", "search"])
 def test_a_bot_that_loses_once_it_has_organised_does_not_rearrange_for_ever(bot):
     lands = [ground(1, space) for space in (A2, B2, C2, A3, B3, C3)]

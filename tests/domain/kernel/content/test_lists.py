@@ -182,6 +182,7 @@ PIECES = [*CARDS, *'3x#,;|\t\n\r\0 ()[]"-:', "//", "999999", "Sideboard", "Qty",
 seeded = settings(derandomize=True, deadline=None, database=None, max_examples=200)
 
 
+@pytest.mark.full
 @seeded
 @given(st.lists(st.sampled_from(PIECES) | st.text(max_size=3), max_size=30))
 def test_any_text_gives_known_names_and_few_faults(pieces):
