@@ -36,7 +36,8 @@ def check(world, players, readers):
         msgspec.json.decode(fields[b"body"]) for _, fields in admin.xrange(world.keys.results)
     )
     ended = Counter((match, log[-1]["head"]) for match, log in commits.items())
-    assert Counter((each["match"], each["head"]) for each in results) == ended, "results differ"
+    published = Counter((each["match"], each["head"]) for each in results)
+    assert published == ended, f"results differ: {published - ended} for {ended - published}"
     listed = [msgspec.json.decode(each.body) for each in store.archive.results.page(0, 10**6)]
     assert Counter((each["match"], each["head"]) for each in listed) == ended, "results are missing"
     tables = SimpleNamespace(store=store)

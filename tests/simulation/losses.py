@@ -35,6 +35,8 @@ class Loss:
         """Every ended match and every player, as the archive has them."""
         self.before = self._tips_in_redis()
         lose()
+        self.restored = {stream: world.store.events.lines(stream, 1) for stream in self.copies}
+        """A snapshot may hold commits that nobody heard of, and that a failover then undid."""
         marked = world.store.events.archived(list(self.copies))
         self.is_evident = any(
             each.stream not in marked and each.head not in self._heads_in_redis(each.stream)
@@ -78,7 +80,8 @@ class Loss:
     def _check_endings(self):
         for stream, copy in self.copies.items():
             lines = self.world.store.events.lines(stream, 1) if "/" not in stream else []
-            assert lines == copy.lines[: len(lines)], f"{stream} had ended, and was played on"
+            is_untouched = lines in (self.restored[stream], copy.lines[: len(lines)])
+            assert is_untouched, f"{stream} had ended, and was played on"
 
     def _tips_in_redis(self):
         store = self.world.store

@@ -16,7 +16,7 @@ from turnlog.store.archive.changes import LatestChange
 from turnlog.store.archive.logs import Tip
 from turnlog.store.archive.results import Listed
 from turnlog.store.operations.recorder import Recorder
-from turnlog.store.operations.repartition import Repartition, settle
+from turnlog.store.operations.repartition import Repartition
 from turnlog.store.operations.restoring import Restoring
 from turnlog.store.players import Task
 from turnlog.store.queues.results import ordinal
@@ -53,7 +53,7 @@ def recover(store: Store, settings: Settings, advance: Callable[[int], object]) 
     store.archive.link.adopt()
     restoring, report, archive = Restoring(store), Recovered(), store.archive
     partitions = int(archive.logs.facts("partitions").get("", len(store.partitions)))
-    settle(store)
+    unsent = restoring.withhold_outboxes()
     restoring.keys_and_packs()
     restoring.forget_marks()
     since = max(archive.changes.last().values()) - 1000 * RECENT_MS
@@ -69,7 +69,8 @@ def recover(store: Store, settings: Settings, advance: Callable[[int], object]) 
     restoring.record_afresh()
     stranded = archive.match_index.summaries([m for m in report.lost if m.startswith(MATCH_PREFIX)])
     lost_players = [LatestChange("player", p, 0, 0, "") for s in stranded for p in s.players if p]
-    _restore_results(store, settings, [each.id for each in recent if not each.kind])
+    _restore_results(store, settings, [*unsent, *(each.id for each in recent if not each.kind)])
+    restoring.drop_unsent_results()
     restoring.outdate_snapshots()
     for match in report.lost:
         forget(store, match)
@@ -114,11 +115,11 @@ def _restore_results(store: Store, settings: Settings, recent: Sequence[str]) ->
     results.add([], "0-0")
     recorder.catch_up()
     recorder.copy_all_results()
+    had = last = ordinal(store.results.last())
     for start in range(0, len(recent), PAGE):
         tips = store.archive.logs.tips(recent[start : start + PAGE])
-        recorder.complete_results([match for match, tip in tips.items() if tip.head])
+        recorder.complete_results([match for match, tip in tips.items() if tip.head], had[0] + 1)
     oldest = store.clock.now() - int(1000 * settings.results_seconds)
-    had = last = ordinal(store.results.last())
     for each in _all_results(store):
         if (entry := ordinal(each.entry)) > max(had, (oldest, 0)):
             last = max(entry, (last[0], last[1] + 1))

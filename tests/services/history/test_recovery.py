@@ -21,6 +21,11 @@ from turnlog.store.operations.repartition import LAST_ID, Repartition
 ROLES = (Worker, Effects, Projector)
 
 
+def results_in_the_stream(service):
+    entries = service.admin.xrange(service.keys.results)
+    return [(each["match"], each["head"]) for each in (json.loads(f[b"body"]) for _, f in entries)]
+
+
 def snapshot(service):
     """Leases and the like would have expired by the time of a restore, and so are left out."""
     admin = service.admin
@@ -257,3 +262,19 @@ def test_a_queue_whose_ids_are_used_up_is_repartitioned(own):
     _, again = recovered(own)
     again.run(Worker)
     until(lambda: all(map(again.store.events.head, matches)), 20)
+
+
+def test_a_result_that_a_snapshot_had_yet_to_send_gives_way_to_the_true_one(own):
+    running, client = own.run(*ROLES), own.client
+    for match in ("m", "n"):
+        client.create(match, "tiles")
+    own.projected()
+    old = snapshot(own)
+    endings = [(m, client.send(m, {"type": "Resign"}, seat=1).head) for m in ("m", "n")]
+    until(lambda: own.store.archive.results.count() == 2)
+    running.close()
+    restore(own, old)
+    own.admin.hset(own.keys_of("m").endings, "m", json.dumps({"match": "m", "head": "undone"}))
+    recovered(own)
+    assert results_in_the_stream(own) == endings
+    assert not own.admin.exists(own.keys_of("m").endings)

@@ -85,7 +85,7 @@ class Recorder:
         while self.copy_results():
             pass
 
-    def complete_results(self, ended: Sequence[str]) -> None:
+    def complete_results(self, ended: Sequence[str], not_before: int = 0) -> None:
         """Give each of these ended matches a result: the stream's, or else one from its log."""
         results = self._archive.results
         if lacking := sorted(set(ended) - results.of(ended).keys()):
@@ -93,7 +93,8 @@ class Recorder:
             known = results.of(lacking)
             logs = (self._store.events.log(match) for match in lacking if match not in known)
             if made := [result_of(log.bare_match()) for log in logs]:
-                results.add([Result(r.match, f"{r.at}-0", msgspec.json.encode(r)) for r in made])
+                entries = ((each, f"{max(each.at, not_before)}-0") for each in made)
+                results.add([Result(r.match, id, msgspec.json.encode(r)) for r, id in entries])
 
     def copy_keys(self) -> None:
         """Copy the public keys, the gateway's key and the operator's packs, if any has changed."""

@@ -16,6 +16,22 @@ class Restoring:
         self._database = store.database
         self._redis = store.database.redis
 
+    def withhold_outboxes(self) -> list[str]:
+        """Drop unsent replies, and return the matches whose results are unsent.
+
+        A snapshot's last commits may never have reached a replica, and so have been undone since.
+        """
+        unsent: list[str] = []
+        for number, keys in enumerate(self._database.partitions):
+            self._store.leases.evict(number)
+            self._redis.hdel(keys.state, "outbox", "feed")
+            unsent += (match.decode() for match in self._redis.hkeys(keys.endings))
+        return unsent
+
+    def drop_unsent_results(self) -> None:
+        for keys in self._database.partitions:
+            self._redis.unlink(keys.endings)
+
     def keys_and_packs(self) -> None:
         keys, logs, seal_keys = self._database.keys, self._store.archive.logs, self._store.seal_keys
         ours = seal_keys.public()
