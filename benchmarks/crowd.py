@@ -22,7 +22,7 @@ from msgspec.json import encode
 from benchmarks.rig import MB, Rig, in_ms, serving, show
 from benchmarks.sockets import FLAGS, KEY, Line, frame
 from benchmarks.workload import Script, plain_tiles
-from turnlog.client import Client
+from turnlog.client import Client, OverloadedError
 from turnlog.gateway.tokens import Tokens
 from turnlog.runtime.collector import tune_collector
 
@@ -32,7 +32,7 @@ AFTER_THE_CRASH_SECONDS = 75
 """Long enough for every clock that was running at the crash to run out."""
 MATCHES_PER_PROCESS = 5000
 """So that the load needs no more open files than a gateway does."""
-SETTING_UP_AT_ONCE = 50
+SETTING_UP_AT_ONCE = 20
 
 
 class Ending(msgspec.Struct):
@@ -120,16 +120,24 @@ class Table:
         seats = [
             each | {"player": n} for each, n in zip(script.create["seats"], names, strict=True)
         ]
-        (await self.client.send(match, script.create | {"seats": seats, "clock": CLOCK})).unwrap()
+        await self._send(match, script.create | {"seats": seats, "clock": CLOCK})
         self.commands = script.opening + script.moves
         for seat, command in self.commands[:played]:
-            (await self.client.send(match, command, seat=seat)).unwrap()
+            await self._send(match, command, seat)
         self.match, self.version = match, 1 + played
         self.tokens = [self._issuer.issue("seat", match, seat, names[seat]) for seat in (0, 1)]
         self.shown = asyncio.get_running_loop().create_future()
         for player in self.players:
             player.version = self.version - 1
             player.follow()
+
+    async def _send(self, match: str, command: Any, seat: int | None = None) -> None:
+        while True:
+            try:
+                (await self.client.send(match, command, seat=seat)).unwrap()
+                return
+            except OverloadedError:
+                await asyncio.sleep(1)
 
     def hear(self, seat: int, state: State) -> None:
         self.tally.forfeits += seat == 0 and state.result == Ending("timeout")
@@ -175,6 +183,8 @@ async def _crowd(url: str, http: str, key: str, names: list[str], parent: Any) -
         parent.send("all are playing")
         await asyncio.to_thread(parent.recv)
         assert not (failed := [each for each in playing if each.done()]), failed[0].exception()
+        for each in playing:
+            each.cancel()
         parent.send(tally)
 
 
