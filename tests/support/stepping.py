@@ -40,6 +40,7 @@ def stepped_store(url, namespace, partitions):
         place = Place(archive_of(folder, namespace) or folder, is_given=True)
         options = {"clock": ManualClock(), "partitions": partitions, "archive": place}
         with contextlib.closing(Store(url, namespace, **options)) as store:
+            store.archive.link.sql()  # A role would not wait long for it to be made.
             yield store
 
 

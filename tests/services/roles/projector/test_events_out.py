@@ -15,6 +15,7 @@ from turnlog.operations import rebuild
 from turnlog.roles.archiver import Archiver
 from turnlog.roles.projector import Projector
 from turnlog.roles.worker import Worker
+from turnlog.runtime.guard import unguarded
 from turnlog.store.operations.status import status_of
 from turnlog_projections import PROJECTIONS, Projection
 
@@ -91,7 +92,8 @@ def test_a_projection_starts_from_the_beginning_and_takes_each_event_once(bare, 
 def test_the_old_version_serves_until_the_new_one_has_caught_up(bare, install):
     class Slow(Doubled):
         def apply(self, change, writes):
-            go_on.wait()
+            with unguarded():
+                go_on.wait()
             super().apply(change, writes)
 
     go_on = threading.Event()
