@@ -19,7 +19,8 @@ LOST = Report(None, replay=True)
 
 def next_match(tournament: Tournament, pairing: Pairing) -> str:
     """An id that nobody can foresee without the tournament's secret."""
-    place = ["turnlog fixture", len(tournament.rounds), pairing.players, len(pairing.fixtures)]
+    number = len(pairing.fixtures)
+    place = ["turnlog fixture", len(tournament.rounds), pairing.seated(number), number]
     mac = hmac.digest(bytes.fromhex(tournament.secret), canonical(place), "sha256")
     return FIXTURE_PREFIX + mac.hex()[:24]
 
@@ -42,6 +43,7 @@ def creation(tournament: Tournament, match: str) -> CreateMatch:
         abort_unplayed=True,
         rate_guests=False,
         fixed_seats=terms.fixed_seats,
+        first_mover=0,
     )
 
 

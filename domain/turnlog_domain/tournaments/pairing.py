@@ -1,5 +1,7 @@
 """One pairing of one round: a bye, or a series of matches between two players."""
 
+from collections.abc import Iterator
+
 from msgspec import field
 
 from turnlog_domain.kernel import Record
@@ -33,7 +35,18 @@ class Pairing(Record, omit_defaults=True):
 
     def seated(self, number: int) -> tuple[str, ...]:
         """The players of one of its matches, counted from 0, by seat."""
-        return self.players[:: -1 if number % 2 else 1]
+        return self.players[:: self.direction(number)]
+
+    def direction(self, number: int) -> int:
+        """-1 if they have changed seats for this match. A replacement keeps the lost one's."""
+        earlier = (each.report for each in self.fixtures[:number])
+        return -1 if sum(not (each and each.replay) for each in earlier) % 2 else 1
+
+    def played(self) -> Iterator[tuple[str, ...]]:
+        """For each of its ended matches that both players came to, the players by seat."""
+        for number, each in enumerate(self.fixtures):
+            if each.report and not (each.report.replay or any(each.report.absent)):
+                yield self.seated(number)
 
     def needs_match(self, terms: Terms) -> bool:
         """Whether another match must be played, given that all so far have ended."""
@@ -49,7 +62,7 @@ class Pairing(Record, omit_defaults=True):
 
     def score(self) -> tuple[int, int]:
         """Each player's half points from the matches that count."""
-        halves = [report.halves[:: -1 if n % 2 else 1] for n, report in self._counted()]
+        halves = [report.halves[:: self.direction(n)] for n, report in self._counted()]
         return sum(each[0] for each in halves), sum(each[1] for each in halves)
 
     def is_deserted(self) -> bool:

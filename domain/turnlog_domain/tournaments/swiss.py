@@ -4,12 +4,13 @@ from collections.abc import Iterable, Sequence
 from itertools import chain
 
 from turnlog_domain.tournaments.aggregate import Tournament
-from turnlog_domain.tournaments.schedules import Boards
+from turnlog_domain.tournaments.schedules import Boards, starts
 
 REACH = 32
 """How many places apart two opponents may be. It is doubled until everyone can be paired."""
 MAX_IMBALANCE = 2
-"""Between how often a player has had the first seat and the second."""
+"""Between how often a player has moved first and second."""
+MAX_CLASH = 255
 LOT_MODULUS = 2**31 - 1
 BYE = -1
 
@@ -23,7 +24,8 @@ class Field:
     def __init__(self, tournament: Tournament) -> None:
         self._names = names = tournament.players
         place = {name: n for n, name in enumerate(names)}
-        self._halves, self._balance, self._last_seat = ([0] * len(names) for _ in range(3))
+        self._halves = [0] * len(names)
+        self._starts = list(starts(tournament).values())
         self._met: list[set[int]] = [set() for _ in names]
         for pairing in chain(*tournament.rounds):
             one, other = (*[place[each] for each in pairing.players], BYE)[:2]
@@ -32,9 +34,6 @@ class Field:
             if other != BYE:
                 self._met[other].add(one)
                 self._halves[other] += pairing.halves[1] if pairing.halves else 0
-                self._balance[one] += 1
-                self._balance[other] -= 1
-                self._last_seat[one], self._last_seat[other] = 1, -1
         dice = tournament.dice(len(tournament.rounds) + 1)
         self._lots = [1 + lot for lot in dice.below_each([LOT_MODULUS - 1] * len(names))]
         self._order = sorted((place[each] for each in tournament.active), key=self._standing)
@@ -55,7 +54,7 @@ class Field:
         """The leaders come first and a bye last. The first seat goes to whoever is owed it."""
 
         def claim(player: int) -> tuple[int, ...]:
-            return self._balance[player], self._last_seat[player], self._lots[player], player
+            return *self._starts[player], self._lots[player], player
 
         ranked = sorted(pairs, key=lambda each: (-len(each), min(map(self._standing, each))))
         return tuple(tuple(self._names[n] for n in sorted(each, key=claim)) for each in ranked)
@@ -98,8 +97,8 @@ class Field:
         """Each rule's shift is so wide that no sum over the rules below it can outweigh it."""
         if other == BYE:
             return self._halves[one] << 88 | self._lots[one]
-        mine, theirs = self._balance[one], self._balance[other]
-        clash = max(0, mine * theirs)
+        mine, theirs = self._starts[one].balance, self._starts[other].balance
+        clash = min(max(0, mine * theirs), MAX_CLASH)
         is_lopsided = clash > 0 and min(abs(mine), abs(theirs)) >= MAX_IMBALANCE
         gap = self._halves[one] - self._halves[other]
         lot = self._lots[one] * self._lots[other] % LOT_MODULUS

@@ -93,7 +93,7 @@ def pairings(tournament: Tournament, round: int) -> list[PairingView]:
 
 def _shown(tournament: Tournament, board: int, pairing: Pairing) -> PairingView:
     told = [each for each in pairing.fixtures if each.opened or each.report]
-    seats = -1 if told and len(told) % 2 == 0 else 1
+    seats = pairing.direction(len(told) - 1) if told else 1
     return PairingView(
         board,
         pairing.players[::seats],

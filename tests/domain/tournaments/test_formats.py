@@ -17,7 +17,7 @@ def boards(cup):
 
 
 def imbalance(cup):
-    pairs = [each for each in boards(cup) if len(each) == 2]
+    pairs = [cup.state.seated(each) for each in cup.state.slots]
     firsts, seconds = (Counter(each[seat] for each in pairs) for seat in (0, 1))
     return max(abs(firsts[each] - seconds[each]) for each in cup.state.players)
 
@@ -93,6 +93,36 @@ def test_in_a_round_robin_everyone_meets_once(players):
     assert met == list(combinations(sorted(cup.state.players), 2))
     assert sum(cup.points().values()) == len(met)
     assert imbalance(cup) <= 1
+
+
+@pytest.mark.parametrize(
+    ("format", "terms"),
+    [
+        ("swiss", {"rounds": 7, "best_of": 3}),
+        ("round_robin", {"best_of": 3}),
+        ("knockout", {"best_of": 3}),
+        ("knockout", {}),
+    ],
+)
+def test_a_pairings_first_move_goes_to_whoever_has_had_fewer(format, terms):
+    for seed in range(2):
+        cup, balance = Cup(format, 12, seed, **terms).start().play_out(*PLAYED), Counter()
+        for pairing in filter(lambda each: each.fixtures, chain(*cup.state.rounds)):
+            assert balance[pairing.players[0]] <= balance[pairing.players[1]]
+            for first, second in (cup.state.seated(each.match) for each in pairing.fixtures):
+                balance.update({first: 1, second: -1})
+        assert imbalance(cup) <= 2
+
+
+def test_a_match_that_was_not_played_gives_nobody_a_first_move():
+    cup = Cup("swiss", 4, rounds=2).start()
+    missed, played = cup.view.pairings
+    cup.record(missed.match, SECOND_ABSENT)
+    cup.record(played.match, FIRST)
+    assert {each.players for each in cup.view.pairings} == {
+        (missed.players[0], played.players[0]),
+        (played.players[1], missed.players[1]),
+    }
 
 
 @pytest.mark.parametrize("players", [2, 3, 5, 8, 13])

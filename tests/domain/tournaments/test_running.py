@@ -48,8 +48,11 @@ def test_two_absentees_both_lose_and_a_second_miss_withdraws():
 
 def test_a_match_that_the_service_lost_is_played_again():
     cup = Cup("swiss", 2, rounds=1).start()
+    one, other = only(cup).players
     cup.play(LOST)
-    assert (only(cup).playing, len(only(cup).matches)) == (True, 2)
+    assert (only(cup).playing, len(only(cup).matches), only(cup).players) == (True, 2, (one, other))
+    cup.play(FIRST)
+    assert cup.points() == {one: 1, other: 0}
 
 
 def test_corrections_change_the_standings_and_no_pairing():

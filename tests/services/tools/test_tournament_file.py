@@ -13,7 +13,7 @@ from tests.support.venue import Venue, audit
 from turnlog.cli import run
 from turnlog_domain.kernel.log.seal import SealKey
 from turnlog_domain.kernel.match.committing import Submission
-from turnlog_domain.tournaments import commands, events
+from turnlog_domain.tournaments import commands, events, fixtures
 from turnlog_domain.tournaments.aggregate import Tournament
 from turnlog_domain.tournaments.hosted import HostedTournament
 from turnlog_domain.tournaments.swiss import Field
@@ -91,6 +91,25 @@ def test_a_swapped_match(lines):
     renamed = [each.replace(names[0].encode(), names[1].encode()) for each in matches[0]]
     assert "the chain breaks" in audit([*own, *renamed]).message
     assert "lacks 1 of the matches" in audit(chain(own, *matches[:-1])).message
+
+
+def test_the_first_seat_moves_first_in_every_match(lines):
+    for _, *commits in parts(lines)[1:]:
+        happened = chain(*(json.loads(each)["events"] for each in commits))
+        assert [each["first"] for each in happened if each["type"] == "BoardLaid"] == [0]
+
+
+def test_a_match_that_gave_the_first_move_to_the_other_player(server, monkeypatch):
+    creation = fixtures.creation
+    with stepped_store(server.url, f"turnlog:{secrets.token_hex(4)}", 1) as store:
+        with monkeypatch.context() as patch:
+            patch.setattr(
+                fixtures, "creation", lambda *of: structs.replace(creation(*of), first_mover=1)
+            )
+            venue = Venue(store)
+            venue.play(*venue.start("ab", format="knockout"))
+            venue.view(status="finished")
+        assert "it is not the match that was paired" in audit(venue.export()).message
 
 
 def test_a_changed_result(lines):

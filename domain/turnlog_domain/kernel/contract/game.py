@@ -204,7 +204,10 @@ class Game(ABC, Generic[S]):
         raise NotImplementedError(f"{self.name} has no position format")
 
     def first_mover(self, state: S) -> int | None:
-        """For statistics: the seat that had the first turn, in a game with a fixed order."""
+        """The seat that has or had the first turn, or None if there is no such seat yet.
+
+        Statistics use it, and so do tournaments, to even out who moves first.
+        """
         return None
 
     def fielded(self, state: S, seat: int) -> Iterable[Fielded]:

@@ -51,6 +51,8 @@ class CreateMatch(Command, frozen=True, omit_defaults=True):
     """If false, the match is unrated when a guest sits in it."""
     fixed_seats: bool = False
     """If true, nobody who joins may bring anything that the host did not give."""
+    first_mover: Annotated[int, Meta(ge=0)] | None = None
+    """The seat that has the first turn, in a game that would draw that seat as it starts."""
 
 
 class JoinMatch(Command, frozen=True, omit_defaults=True):

@@ -97,10 +97,8 @@ def _seat(
     if None in match.lifecycle.entropy:
         return commit(match, submission, events)
     match.evolve(started := MatchStarted())
-    table = match.table()
-    table.events += [*events, started]
-    match.game.start(table, seating.dealt(match, submission.equipped or {}))
-    table.advance()
+    table = seating.deal(match, submission.equipped or {})
+    table.events[:0] = [*events, started]
     return _conclude(match, submission, table)
 
 

@@ -50,12 +50,13 @@ class MatchCreated(Event, frozen=True):
     abort_unplayed: bool | UnsetType = UNSET
     rate_guests: bool | UnsetType = UNSET
     fixed_seats: bool | UnsetType = UNSET
+    first_mover: int | UnsetType = UNSET
 
     def seen_by(self, viewer: Viewer) -> Event:
         seats = tuple(place.public() for place in self.seats)
         public = (self.commitment, self.game, self.rules, self.pack, self.options)
         hosting = (self.rated, self.pool, self.private)
-        fairness = (self.abort_unplayed, self.rate_guests, self.fixed_seats)
+        fairness = (self.abort_unplayed, self.rate_guests, self.fixed_seats, self.first_mover)
         return MatchCreated(*public, seats, self.clock, self.seeded, None, *hosting, *fairness)
 
 

@@ -2,7 +2,7 @@
 
 from typing import Any, Literal
 
-from msgspec import field
+from msgspec import UNSET, field
 
 from turnlog_domain.kernel.contract.data import Record
 from turnlog_domain.kernel.contract.fold import Fold
@@ -62,6 +62,7 @@ class Lifecycle(Record):
     rate_guests: bool = True
     abort_unplayed: bool = False
     fixed_seats: bool = False
+    first_mover: int | None = None
     pool: str | None = None
     private: bool = False
     places: list[Place] = field(default_factory=list)
@@ -214,6 +215,7 @@ def match_created(lifecycle: Lifecycle, event: MatchCreated) -> None:
         lifecycle.clocks = [SeatClock.under(event.clock, aborts) for _ in event.seats]
     lifecycle.rate_guests = event.rate_guests is not False
     lifecycle.fixed_seats = bool(event.fixed_seats)
+    lifecycle.first_mover = None if event.first_mover is UNSET else event.first_mover
     lifecycle.seeded, lifecycle.friendly = event.seeded, event.rated is False
     lifecycle.pool = event.pool or None
     lifecycle.private = bool(event.private)

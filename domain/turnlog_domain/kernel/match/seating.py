@@ -10,12 +10,16 @@ from turnlog_domain.kernel.content.faults import Fault, FaultsError, parse, reje
 from turnlog_domain.kernel.contract.data import Event
 from turnlog_domain.kernel.contract.game import Game, Setup
 from turnlog_domain.kernel.contract.refusal import Refusal
+from turnlog_domain.kernel.contract.table import Table
 from turnlog_domain.kernel.log.chain import seeded_secret
 from turnlog_domain.kernel.log.records import Equipped
 from turnlog_domain.kernel.match.aggregate import Match
 from turnlog_domain.kernel.match.commands import CreateMatch, JoinMatch
 from turnlog_domain.kernel.match.events import MatchCreated, Place, SeatJoined
 from turnlog_domain.kernel.match.lifecycle import Lifecycle
+
+MAX_DEALS_PER_SEAT = 20
+"""A fair lot misses its seat so often less than once in 400 million matches."""
 
 _WHO = ("player", "bot")
 
@@ -28,6 +32,8 @@ def create(match: Match[Any], command: CreateMatch, equipped: Equipped) -> list[
         return Refusal("invalid_setup", "seed: the match's secret does not come from it.")
     if command.rules not in (None, header.rules):
         return Refusal("invalid_setup", f"rules: this match has version {header.rules}.")
+    if command.first_mover is not None and command.first_mover >= len(command.seats):
+        return Refusal("invalid_setup", "first_mover: the match has no such seat.")
     try:
         setup = lay(match.game, match.content, command.options, len(command.seats), header.rules)
         setup = msgspec.structs.replace(setup, kernel=header.kernel)
@@ -40,8 +46,9 @@ def create(match: Match[Any], command: CreateMatch, equipped: Equipped) -> list[
     hosting = (UNSET if command.rated else False, command.pool or UNSET, command.private or UNSET)
     guests = UNSET if command.rate_guests else False
     fairness = (command.abort_unplayed or UNSET, guests, command.fixed_seats or UNSET)
+    first = UNSET if command.first_mover is None else command.first_mover
     created = MatchCreated(
-        *public, places, command.clock, seeded, command.labels, *hosting, *fairness
+        *public, places, command.clock, seeded, command.labels, *hosting, *fairness, first
     )
     present = [seat for seat, place in enumerate(places) if place.bot or not command.join]
     joined: list[Event] = []
@@ -83,6 +90,23 @@ def join(
     except FaultsError as error:
         return Refusal("invalid_setup", str(error))
     return [SeatJoined(free[0], player, brings or None, command.entropy)]
+
+
+def deal(match: Match[Any], equipped: Equipped) -> Table[Any]:
+    """Start the game, again and again with further dice until the right seat has the first turn.
+
+    So no game needs a rule for that, and each start that its rules allow is as likely as before.
+    """
+    game, wanted = match.game, match.lifecycle.first_mover
+    table, left = match.table(), MAX_DEALS_PER_SEAT * len(match.lifecycle.places)
+    while True:
+        game.start(table, dealt(match, equipped))
+        table.advance()
+        left -= 1
+        if wanted is None or not left or game.first_mover(table.state) in (wanted, None):
+            return table
+        match.state = game.initial(match.setup())
+        table = Table(game, match.state, table.dice)
 
 
 def dealt(match: Match[Any], equipped: Equipped) -> list[Any]:

@@ -6,6 +6,8 @@ import pytest
 
 from tests.domain.kernel.match.live import LiveMatch
 from turnlog import catalog
+from turnlog_domain.kernel.match import seating
+from turnlog_domain.kernel.match.commands import CreateMatch
 from turnlog_domain.kernel.match.guests import GUEST_PREFIX
 from turnlog_domain.matches.messages import result_of
 
@@ -90,3 +92,27 @@ def test_a_host_can_keep_matches_with_a_guest_off_the_ladder(other, terms, rated
         live.at(1, "JoinMatch", player=player)
     live.at(2, "Resign", 1)
     assert result_of(live.match).rated is rated
+
+
+@pytest.mark.parametrize("game", ["clans", "duel", "hexwar", "tiles"])
+def test_the_host_can_name_the_first_mover(game):
+    for seat in (0, 1):  # Both have the same dice, so one of them must be dealt again.
+        live = LiveMatch(game=game, first_mover=seat)
+        assert live.game.first_mover(live.state) == seat
+        live.at(1, "Resign", 0)
+        assert live.audit().ok
+
+
+@pytest.mark.parametrize("always", [None, 1])
+def test_a_game_that_draws_no_first_mover_starts_as_its_rules_say(always, monkeypatch):
+    usual = LiveMatch()
+    monkeypatch.setattr(type(usual.game), "first_mover", lambda *_: always)
+    live = LiveMatch(first_mover=0)
+    assert live.waiting
+    assert (live.events == usual.events) == (always is None)
+
+
+def test_the_first_mover_must_be_a_seat():
+    live = LiveMatch(join=True)
+    refusal = seating.create(live.match, CreateMatch("tiles", ({}, {}), first_mover=2), {})
+    assert refusal.message == "first_mover: the match has no such seat."
