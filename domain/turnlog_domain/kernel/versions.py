@@ -19,6 +19,8 @@ class Rulings(Data, frozen=True):
     """Otherwise a match goes on however long its log grows."""
     knows_teams: bool = True
     """Otherwise every seat plays for itself, and a seat that plays alone cannot lose."""
+    agrees_draws: bool = True
+    """Otherwise no seat may offer a draw."""
     reads_exports: bool = True
     """Otherwise a list is only plain counts and names, with no headings, notes or tables."""
     bounds_lists: bool = True
@@ -39,6 +41,7 @@ _BEFORE_3 = {
     "removes_silent_seats": False,
     "bounds_length": False,
     "knows_teams": False,
+    "agrees_draws": False,
     "bounds_lists": False,
     "reads_categories": False,
     "reads_armies": False,

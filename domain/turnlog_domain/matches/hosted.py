@@ -261,6 +261,7 @@ class HostedMatch(Aggregate):
             banks=lifecycle.banks if lifecycle.clocks else None,
             paused=lifecycle.paused,
             voided=self.void is not None,
+            draw=lifecycle.draw.agreed if lifecycle.draw else None,
         )
 
     def show(self, reply: Reply, now: int) -> None:

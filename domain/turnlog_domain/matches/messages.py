@@ -37,6 +37,8 @@ class Reply(aggregates.Reply, kw_only=True):
     """Whether the match has been voided, so that its `result` does not count."""
     holder: str | None = None
     """With the view of a seat that was handed over: its new player, or "" for a bot."""
+    draw: tuple[int, ...] | None = None
+    """While a draw is on offer: the seat that offered it, and then those that have accepted."""
 
 
 def barring(holder: str | None, player: str) -> Refusal | None:

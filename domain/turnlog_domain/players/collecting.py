@@ -12,6 +12,7 @@ from turnlog_domain.kernel import Content, Dice, Event, Game, Refusal, Reward, k
 from turnlog_domain.kernel.contract.progression import OwnedCard
 from turnlog_domain.kernel.log.canonical import canonical
 from turnlog_domain.kernel.match.aggregate import Match
+from turnlog_domain.kernel.match.draws import AGREED
 from turnlog_domain.kernel.match.guests import is_guest
 from turnlog_domain.players import commands, events
 from turnlog_domain.players.aggregate import Player
@@ -45,6 +46,8 @@ def reward_for(match: Match[Any], seat: int) -> Reward | None:
     outcome, place = known(lifecycle.outcome), lifecycle.places[seat]
     is_earnest = outcome.ranks and lifecycle.acted and lifecycle.played and not lifecycle.seeded
     if not (progression and is_earnest) or place.bot or place.player not in lifecycle.collectors:
+        return None
+    if outcome.reason == AGREED:
         return None
     if lifecycle.holder(seat) is not None:  # Neither the leaver nor the newcomer played it through.
         return None

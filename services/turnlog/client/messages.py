@@ -62,6 +62,8 @@ class Reply(Struct):
     holder: str | None = None
     """With the view of a seat that was handed over: its new player, or "" for a bot."""
     tournament: str | None = None
+    draw: list[int] | None = None
+    """While a draw is on offer: the seat that offered it, and then those that have accepted."""
 
     def unwrap(self) -> "Reply":
         """The reply itself, unless it is a refusal."""

@@ -135,6 +135,12 @@ class Narrator:
                 return f"{self.players[seat]} takes over seat {seat}."
             case events.SeatResigned(seat):
                 return f"{self.names[seat]} resigns."
+            case events.DrawOffered(seat):
+                return f"{self.names[seat]} offers a draw."
+            case events.DrawAccepted(seat):
+                return f"{self.names[seat]} accepts the draw."
+            case events.DrawDeclined(seat):
+                return f"{self.names[seat]} wants to play on."
             case events.SeatTimedOut(seat):
                 return f"{self.names[seat]} runs out of time."
             case events.CountdownStarted(seconds):

@@ -19,7 +19,13 @@ from turnlog_domain.kernel.log import decoding
 from turnlog_domain.kernel.log.canonical import canonical
 from turnlog_domain.kernel.log.records import Commit, Logged
 from turnlog_domain.kernel.match import lifecycle
-from turnlog_domain.kernel.match.commands import COMMON_COMMANDS, TIMER_COMMANDS, JoinMatch
+from turnlog_domain.kernel.match.commands import (
+    COMMON_COMMANDS,
+    DRAW_COMMANDS,
+    TIMER_COMMANDS,
+    JoinMatch,
+)
+from turnlog_domain.kernel.match.events import DRAW_EVENTS
 
 S = TypeVar("S")
 
@@ -44,6 +50,10 @@ class Codec(Generic[S]):
         self.commands: tuple[type[Command], ...] = (*COMMON_COMMANDS, self.join, *game.commands)
         self.moves = frozenset(game.commands)
         self.events: tuple[type[Event], ...] = (*lifecycle.fold.handlers, *game.fold.handlers)
+        if _has_own_draws(game):
+            self.events = tuple(each for each in self.events if each not in DRAW_EVENTS)
+        else:
+            self.commands += DRAW_COMMANDS
         self.secret_events = frozenset(e for e in self.events if e.seen_by is not Event.seen_by)
         """Those that viewers may see differently."""
         logged, events = union((*self.commands, *TIMER_COMMANDS)), union(self.events)
@@ -93,6 +103,12 @@ class Codec(Generic[S]):
         kinds = [lifecycle.Lifecycle, self._state_type]
         schema = msgspec.json.schema_components(kinds, schema_hook=lambda kind: {"title": "pack"})
         return hashlib.sha256(canonical(schema)).hexdigest()[:16]
+
+
+def _has_own_draws(game: Game[Any]) -> bool:
+    """A game that uses a name of the kernel's draws keeps it, and goes without those draws."""
+    own = {each.__name__ for each in (*game.commands, *game.fold.handlers)}
+    return any(each.__name__ in own for each in (*DRAW_COMMANDS, *DRAW_EVENTS))
 
 
 def _join_type(game: Game[Any]) -> Any:

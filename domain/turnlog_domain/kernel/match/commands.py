@@ -78,6 +78,18 @@ class Resign(Command, frozen=True):
     pass
 
 
+class OfferDraw(Command, frozen=True):
+    """Offers a draw to the other seats. If one is on offer already, it accepts that."""
+
+
+class AcceptDraw(Command, frozen=True):
+    pass
+
+
+class DeclineDraw(Command, frozen=True):
+    """Ends the offer. A seat that has offered or accepted the draw can take that back so."""
+
+
 class SupportCommand(Command, frozen=True, omit_defaults=True):
     """Given only by the back end, to a match that exists."""
 
@@ -162,5 +174,6 @@ SUPPORT_COMMANDS = (
     AdjudicateMatch,
     VoidMatch,
 )
+DRAW_COMMANDS = (OfferDraw, AcceptDraw, DeclineDraw)
 COMMON_COMMANDS = (CreateMatch, Observe, Resign, *SUPPORT_COMMANDS)
 TIMER_COMMANDS = (ResolveEffect, TimeOut, RestartClocks, ExpireMatch)

@@ -12,9 +12,10 @@ from turnlog_domain.kernel.contract.outcome import Outcome
 from turnlog_domain.kernel.contract.refusal import Refusal
 from turnlog_domain.kernel.contract.steps import Question
 from turnlog_domain.kernel.contract.table import Table
-from turnlog_domain.kernel.match import leaving, seating, support
+from turnlog_domain.kernel.match import draws, leaving, seating, support
 from turnlog_domain.kernel.match.aggregate import Match
 from turnlog_domain.kernel.match.commands import (
+    DRAW_COMMANDS,
     CreateMatch,
     ExpireMatch,
     JoinMatch,
@@ -69,6 +70,8 @@ def decide(match: Match[Any], submission: Submission) -> Accepted | Refusal:
         return support.NOT_STARTED
     if isinstance(command, Resign):
         return _resign(match, submission, seat)
+    if isinstance(command, DRAW_COMMANDS):
+        return _negotiate(match, submission, seat)
     return _move(match, submission, seat)
 
 
@@ -129,6 +132,16 @@ def _resign(match: Match[Any], submission: Submission, seat: int) -> Accepted | 
         return outcome
     match.evolve(SeatResigned(seat))  # The table has the event, but folds only the game's own.
     return _conclude(match, submission, table, step, (seat,), outcome)
+
+
+def _negotiate(match: Match[Any], submission: Submission, seat: int) -> Accepted | Refusal:
+    if isinstance(event := draws.answer(match, submission, seat), Refusal):
+        return event
+    match.evolve(event)
+    if outcome := draws.outcome(match):
+        (table := match.table()).events.append(event)
+        return _conclude(match, submission, table, outcome=outcome)
+    return commit(match, submission, [event], match.lifecycle.waiting)
 
 
 def _keep_time(match: Match[Any], submission: Submission) -> Accepted | Refusal:

@@ -78,6 +78,21 @@ class SeatResigned(Event, frozen=True):
     seat: int
 
 
+class DrawOffered(Event, frozen=True):
+    seat: int
+
+
+class DrawAccepted(Event, frozen=True):
+    seat: int
+
+
+class DrawDeclined(Event, frozen=True):
+    seat: int
+
+
+DRAW_EVENTS = (DrawOffered, DrawAccepted, DrawDeclined)
+
+
 class SeatHandedOver(Event, frozen=True):
     seat: int
     player: str | None

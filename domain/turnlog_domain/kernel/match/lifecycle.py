@@ -14,6 +14,9 @@ from turnlog_domain.kernel.match.events import (
     ClocksRestarted,
     CountdownEnded,
     CountdownStarted,
+    DrawAccepted,
+    DrawDeclined,
+    DrawOffered,
     Leaver,
     MatchAdjudicated,
     MatchCreated,
@@ -30,6 +33,7 @@ from turnlog_domain.kernel.match.events import (
     starters,
 )
 from turnlog_domain.kernel.match.guests import is_guest
+from turnlog_domain.kernel.match.offer import DrawOffer
 
 Status = Literal["open", "playing", "resolving", "finished", "aborted"]
 
@@ -86,6 +90,9 @@ class Lifecycle(Record):
     moves: list[int] = field(default_factory=list)
     """By seat, how many of its own commands have been accepted in play."""
     resigned: tuple[int, ...] = ()
+    draw: DrawOffer | None = None
+    draw_offers: tuple[tuple[int, int], ...] = ()
+    """The seat and the version of each offer so far."""
     paused: bool = False
     clocks: list[SeatClock] = field(default_factory=list)
     countdown: Countdown | None = None
@@ -162,6 +169,8 @@ class Lifecycle(Record):
         if commit.equipped:
             self.collectors = self.collectors.union(commit.equipped)
             self.collected = self.collected_with(commit.equipped)
+        if self.draw and not self.draw.outlasts(commit):
+            self.draw = None
         if commit.dice:
             self.streams = commit.dice
         for seat in self.waiting:
@@ -243,6 +252,24 @@ def match_started(lifecycle: Lifecycle, event: MatchStarted) -> None:
 @fold.on(SeatResigned)
 def seat_resigned(lifecycle: Lifecycle, event: SeatResigned) -> None:
     lifecycle.resigned += (event.seat,)
+    lifecycle.draw = None
+
+
+@fold.on(DrawOffered)
+def draw_offered(lifecycle: Lifecycle, event: DrawOffered) -> None:
+    lifecycle.draw = DrawOffer(lifecycle.version + 1, (event.seat,))
+    lifecycle.draw_offers += ((event.seat, lifecycle.draw.version),)
+
+
+@fold.on(DrawAccepted)
+def draw_accepted(lifecycle: Lifecycle, event: DrawAccepted) -> None:
+    if lifecycle.draw:  # A bare match may be folding a game's own event of this name.
+        lifecycle.draw.agreed += (event.seat,)
+
+
+@fold.on(DrawDeclined)
+def draw_declined(lifecycle: Lifecycle, event: DrawDeclined) -> None:
+    lifecycle.draw = None
 
 
 @fold.on(SeatHandedOver)
@@ -252,6 +279,7 @@ def seat_handed_over(lifecycle: Lifecycle, event: SeatHandedOver) -> None:
     lifecycle.places[seat] = Place(event.player, event.bot, place.brings)
     lifecycle.bots = lifecycle.bots | {seat} if event.bot else lifecycle.bots - {seat}
     lifecycle.changed[seat] = lifecycle.version + 1  # So a move that was on its way is stale.
+    lifecycle.draw = None
     if lifecycle.clocks:
         lifecycle.clocks[seat].silences = 0
         lifecycle.clocks[seat].restart()
@@ -260,6 +288,7 @@ def seat_handed_over(lifecycle: Lifecycle, event: SeatHandedOver) -> None:
 @fold.on(SeatTimedOut)
 def seat_timed_out(lifecycle: Lifecycle, event: SeatTimedOut) -> None:
     lifecycle.unanswered += 1
+    lifecycle.draw = None
     lifecycle.clocks[event.seat].silences += 1
 
 
@@ -303,5 +332,5 @@ def match_adjudicated(lifecycle: Lifecycle, event: MatchAdjudicated) -> None:
 
 @fold.on(MatchEnded)
 def match_ended(lifecycle: Lifecycle, event: MatchEnded) -> None:
-    lifecycle.outcome, lifecycle.paused = event.outcome, False
+    lifecycle.outcome, lifecycle.paused, lifecycle.draw = event.outcome, False, None
     countdown_ended(lifecycle, CountdownEnded(expired=False))

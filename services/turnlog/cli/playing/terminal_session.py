@@ -16,7 +16,16 @@ from turnlog.fronts.front import form_label, plain
 from turnlog.fronts.narrator import Narrator
 
 PAGE = 40
-HELP = "Type a number, or words to narrow the list. Also: all, resign, quit, or a command as JSON."
+UNLISTED = {
+    "resign": "Resign",
+    "offer draw": "OfferDraw",
+    "accept draw": "AcceptDraw",
+    "decline draw": "DeclineDraw",
+}
+HELP = (
+    "Type a number, or words to narrow the list. "
+    "Also: all, resign, offer draw, quit, or a command as JSON."
+)
 WIPE = "\x1b[2J\x1b[3J\x1b[H"
 """Clears the scrollback as well as the screen."""
 
@@ -79,6 +88,8 @@ class TerminalSession:
         first_form = len(labels) - len(forms)
         labels[first_form:] = map(form_label, forms)
         self._screen.print(plain(seen.prompt or "", "bold"))
+        if seen.draw and seat not in seen.draw:
+            self._screen.print(plain("A draw is on offer: type accept draw or decline draw."))
         if due := seen.deadlines[seat]:
             self._screen.print(plain(f"Answer by {datetime.fromtimestamp(due / 1000):%X}.", "dim"))
         self._list(labels, "", PAGE)
@@ -105,8 +116,8 @@ class TerminalSession:
             return legal[int(typed[:9]) - 1]
         if not typed and len(legal) == 1:
             return legal[0]
-        if typed.lower() == "resign":
-            return {"type": "Resign"}
+        if typed.lower() in UNLISTED:
+            return {"type": UNLISTED[typed.lower()]}
         if typed.startswith("{"):
             try:
                 return msgspec.json.decode(typed, type=Json)

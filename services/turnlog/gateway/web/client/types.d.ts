@@ -35,6 +35,8 @@ export interface State {
   forms: Form[];
   paused: boolean;
   voided: boolean;
+  /** While a draw is on offer: the seat that offered it, and then those that have accepted. */
+  draw: number[] | null;
   prompt: string | null;
   view: any;
   legal: any[];
