@@ -98,9 +98,14 @@ def test_the_gateway_works_under_its_own_user(secured, tmp_path):
         assert created.status_code == 201
         with httpx.Client(base_url=f"http://{http}", trust_env=False) as site:
             assert site.post("/api/guests", json={"name": "Guest"}).status_code == 201
+            match, [invitation, _] = map(created.json().get, ("match", "invitations"))
+            read = site.post(f"/api/matches/{match}/invitation", json={"invitation": invitation})
+            assert read.json()["expires"]
             assert site.get("/api/keys").json()["public_key"]
             assert Backend(site, "lobby").send("Observe", {"player": "ann"})["ok"]
     assert "s3cret" not in gateway.said()
+    channel = "turnlog:{0}:updates:0:m"
+    assert secured.server.login("gateway").execute_command("PUBSUB", "SHARDNUMSUB", channel)[1] == 0
     with pytest.raises(redis.exceptions.NoPermissionError):
         secured.server.login("integrator").get("turnlog:gateway:key")
 

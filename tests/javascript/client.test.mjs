@@ -117,6 +117,16 @@ test("a quiet socket is pinged, and replaced only if it does not answer", async 
   assert.equal(Wire.all.at(-1).sent[0].since, table.update.state.version);
 });
 
+test("only a socket that asks is told who is connected", async () => {
+  const { match, tokens } = await seated();
+  const { wire } = await follow(match, { token: tokens[1] });
+  let connected = null;
+  await follow(match, { onPresence: (seats) => (connected = seats) });
+  await until(() => connected);
+  assert.deepEqual(connected, [false, true]);
+  assert.equal(wire.sent[0].presence, undefined);
+});
+
 test("a move is shown by the time it resolves, and a double click is refused", async () => {
   const { match, tokens, path } = await seated();
   await gateway.send(`${path}/commands`, { command: KEEP }, tokens[1]);

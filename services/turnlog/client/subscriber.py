@@ -2,7 +2,7 @@
 
 import asyncio
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Any, Protocol
 
 from redis import ResponseError
@@ -43,6 +43,24 @@ class Subscriber:
         if line is None or line.lost:
             line = self._lines[node] = Line(connection, node, self._decode)
         return line, channel.encode()
+
+    async def listened_for(self, wanted: Iterable[tuple[str, Audience]]) -> list[bool]:
+        """Whether any client at all is listening for each of these updates."""
+        connection, by_node = self._connection, dict[Any, list[str]]()
+        channels = [connection.keys_of(each).updates(audience, each) for each, audience in wanted]
+        for channel in channels:
+            by_node.setdefault(connection.node_of(channel), []).append(channel)
+        counts: dict[str, int] = {}
+        for node, some in by_node.items():
+            if connection.cluster and node is None:
+                raise ConnectionError("no node of the Cluster serves this match")
+            place = {"target_nodes": node} if node else {}
+            async with asyncio.timeout(STALL_SECONDS):
+                with boundary:
+                    asked = ("PUBSUB", "SHARDNUMSUB", *some)
+                    answer = await connection.redis.execute_command(*asked, **place)
+            counts.update(zip(some, answer[1::2], strict=True))
+        return [counts[channel] > 0 for channel in channels]
 
     def _drop_all(self) -> None:
         for line in self._lines.values():

@@ -134,6 +134,7 @@ class Gateway:
             for chore in (
                 self._keep_checking(host),
                 host.names.keep_fresh(),
+                host.presence.keep_fresh(),
                 host.access.keep_fresh(),
             ):
                 exits.callback(asyncio.create_task(chore).cancel)

@@ -19,6 +19,7 @@ from turnlog.gateway.admission.limits import Limits
 from turnlog.gateway.denial import DeniedError
 from turnlog.gateway.following.galleries import Galleries
 from turnlog.gateway.following.names import Names
+from turnlog.gateway.following.presence import Presence
 from turnlog.gateway.following.relay import Relay
 from turnlog.gateway.following.wording import Wording
 from turnlog.gateway.messages import Created, Joining, Move, NewMatch, Seated
@@ -60,6 +61,7 @@ class Host:
         self.limits = Limits(settings)
         self.state = state
         self.names = Names(client)
+        self.presence = Presence(client)
         self.galleries = Galleries(client)
         self.tournament_pools = LRUCache[str, str | None](MAX_KNOWN_POOLS)
         self.wording = Wording(state.now)

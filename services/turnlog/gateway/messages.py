@@ -78,6 +78,14 @@ class Follow(Data, frozen=True, tag="follow"):
     """Whether views come with `names` and `told`."""
     labels: bool = True
     """Whether words include `labels`. If not, the socket can ask for some with `label`."""
+    presence: bool = False
+    """Whether the socket is also told which seats are connected."""
+
+
+class Present(Struct, tag="presence"):
+    match: str
+    connected: list[bool]
+    """By seat. It means nothing for a bot's."""
 
 
 class AskLabels(Data, frozen=True, tag="label"):

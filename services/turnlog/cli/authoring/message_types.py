@@ -35,6 +35,7 @@ export type Socket<Command, State> = {
   received:
     | (Omit<Gateway.Update, "state"> & { state: State })
     | (Omit<Gateway.Answered, "reply"> & { reply: State })
+    | Gateway.Present
     | Gateway.Failed
     | Gateway.Pong;
 };

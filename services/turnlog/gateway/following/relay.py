@@ -1,7 +1,7 @@
 """The gateway's client. It passes views, events and legal moves on as the worker encoded them."""
 
 import functools
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Iterable
 from typing import Any
 
 import msgspec
@@ -111,6 +111,10 @@ class Relay(Client):
         """For an aggregate that has no seats."""
         observe = functools.partial(self._observe_view, kind, id)
         return Follower(self._subscriber, stream_of(kind, id), audience, observe, 0, recipient)
+
+    async def listened_for(self, seats: Iterable[tuple[str, int]]) -> list[bool]:
+        """For each match and seat, whether anyone follows it, by a gateway or otherwise."""
+        return await self._subscriber.listened_for(seats)
 
     def _update_decoder(self) -> Callable[[bytes], Answer]:
         decode = msgspec.json.Decoder(Relayed).decode

@@ -23,6 +23,7 @@ from turnlog.gateway.admission.limits import (
 from turnlog.gateway.denial import DeniedError, overloaded
 from turnlog.gateway.following.galleries import Watch
 from turnlog.gateway.following.names import Called
+from turnlog.gateway.following.presence import Onlooker
 from turnlog.gateway.following.relay import Relayed
 from turnlog.gateway.following.websocket import Socket
 from turnlog.gateway.host import Host, seat_for
@@ -70,6 +71,7 @@ class Session:
         self._follower: Follower | Watch | None = None
         self._called: Called | None = None
         """None if the socket wants no words."""
+        self._onlooker: Onlooker | None = None
         self._last: Relayed | None = None
         """The latest update, if the socket may ask for its labels."""
         self._answering: asyncio.Task[None] | None = None
@@ -245,11 +247,18 @@ class Session:
                 return await host.client.observe(wanted.match, seat, since)
             is_first = False
             bearer.set(wanted.token)
-            return await host.read(
+            first = await host.read(
                 lambda: host.client.observe(wanted.match, seat, since), since, self._address
             )
+            if wanted.presence:
+                seats = len(first.seats or ())
+                self._onlooker = Onlooker(wanted.match, seats, self._socket, follower)
+                host.presence.add(self._onlooker)
+            return first
 
-        return host.client.follower(wanted.match, seat, wanted.views, observe, wanted.since, self)
+        since = wanted.since
+        follower = host.client.follower(wanted.match, seat, wanted.views, observe, since, self)
+        return follower
 
     def _stop_following(self) -> None:
         self._host.access.forget(self.fail)
@@ -258,7 +267,10 @@ class Session:
                 running.cancel()
         if self._follower:
             self._follower.close()
+        if self._onlooker:
+            self._host.presence.remove(self._onlooker)
         self._greeting = self._wording = self._follower = self._called = self._last = None
+        self._onlooker = None
 
     @property
     def is_ready(self) -> bool:

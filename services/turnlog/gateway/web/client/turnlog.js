@@ -207,6 +207,7 @@ class Following {
       if (frame.type === "update") this.#hearUpdate(frame);
       else if (frame.type === "reply") this.#hearReply(frame.reply);
       else if (["labels", "sequel"].includes(frame.type)) this.#readers.shift()?.(frame);
+      else if (frame.type === "presence") this.#options.onPresence?.(frame.connected);
       else if (frame.type === "error") cause = frame.error;
     };
     socket.onerror = () => this.#reconnect(cause);
@@ -216,7 +217,8 @@ class Following {
   }
 
   #greeting() {
-    const { onUpdate, onReply, onTrouble, outbox, token, ...greeting } = this.#options;
+    const { onUpdate, onReply, onTrouble, onPresence, outbox, token, ...greeting } = this.#options;
+    if (onPresence) Object.assign(greeting, { presence: true });
     if (this.update && greeting.type === "follow") greeting.since = this.update.state.version;
     return { ...greeting, token: typeof token === "function" ? token() : token };
   }

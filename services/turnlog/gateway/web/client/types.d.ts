@@ -95,6 +95,8 @@ export interface FollowOptions<G extends Game = Game> extends Listeners<G> {
   words?: boolean;
   /** With false, updates have no `labels`, which costs the gateway less. Ask for those you show. */
   labels?: boolean;
+  /** Called with whether each seat is connected: a few seconds after each connection or change. */
+  onPresence?(connected: boolean[]): void;
   /** Where unanswered moves are kept, so that they outlast a reload. Give each seat its own key. */
   outbox?: {
     key: string;
