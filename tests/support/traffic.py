@@ -32,6 +32,7 @@ def traffic_of_a_player(service):
     assert sender.send({"type": "SettleMatch", "match": "m", "game": "tiles", "reward": reward})[
         "ok"
     ]
+    sender.send({"type": "SaveList", "game": "duel", "name": "Mine", "brings": {"deck": "4 x"}})
     sender.send({"type": "Seek", "game": "duel", "clock": {"move_seconds": 60}})
     assert not sender.send({"type": "Seek", "game": "nonsense"})["ok"]
     view = sender.send({"type": "Observe", "since": 0})["view"]

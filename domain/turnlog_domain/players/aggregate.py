@@ -136,6 +136,9 @@ def deck_changed(player: Player, event: events.DeckChanged) -> None:
     player.collections[event.game].decks[event.mode] = event.cards
 
 
+fold.ignore(events.ListSaved, events.ListDeleted)  # The lists are in the player's notes.
+
+
 @fold.on(events.RewardGranted)
 def reward_granted(player: Player, event: events.RewardGranted) -> None:
     player.rewards[event.match], cards = event, player.collections[event.game]

@@ -23,7 +23,7 @@ class RegisterPlayer(Command, frozen=True):
 
 
 class ErasePlayer(Command, frozen=True):
-    """Removes the name and the seeks."""
+    """Removes the name, the saved lists and the seeks."""
 
 
 class AboutSeeks(Command, frozen=True, omit_defaults=True):
@@ -52,6 +52,25 @@ class SetDeck(Command, frozen=True):
     mode: Text
     cards: Annotated[tuple[Text, ...], Meta(max_length=500)]
     """Their ids."""
+
+
+class AboutList(Command, frozen=True, omit_defaults=True, kw_only=True):
+    game: Text
+    name: Annotated[str, Meta(min_length=1, max_length=100)]
+    replaces: Annotated[int, Meta(ge=0)] | None = None
+    """The list's `version` as the sender knows it, or 0 for a new name. Any other is left alone."""
+
+
+class SaveList(AboutList, frozen=True, kw_only=True):
+    """Keeps a deck or an army beside the log, and never in it. It need not be legal yet."""
+
+    brings: dict[str, Any]
+    options: dict[str, Any] | None = None
+    """Those of the match that it was built for."""
+
+
+class DeleteList(AboutList, frozen=True):
+    pass
 
 
 class BanPlayer(Command, frozen=True):
@@ -121,7 +140,7 @@ class RevokeReward(Command, frozen=True):
     match: Name
 
 
-OWN_COMMANDS = (RegisterPlayer, ErasePlayer, Seek, CancelSeek, SetDeck)
+OWN_COMMANDS = (RegisterPlayer, ErasePlayer, Seek, CancelSeek, SetDeck, SaveList, DeleteList)
 """Those that a player may send through the gateway."""
 ACCESS_COMMANDS = (BanPlayer, UnbanPlayer, RevokeTokens)
 _MATCHMAKERS = (ClaimSeek, ConfirmSeek, ReleaseSeek, SitDown, SettleMatch, RevokeReward)

@@ -4,7 +4,7 @@ from msgspec import structs
 
 from turnlog_domain.aggregates import Library
 from turnlog_domain.kernel import Command, Data, Event, Refusal, unknown
-from turnlog_domain.players import access, collecting, commands, quota, seeking
+from turnlog_domain.players import access, collecting, commands, lists, quota, seeking
 from turnlog_domain.players.aggregate import Player
 from turnlog_domain.players.events import (
     PlayerErased,
@@ -61,7 +61,8 @@ def _events(
             started = collecting.start(player, library.games().values(), library.shipped_pack)
             return [*[PlayerNamed()] * (command.name != notes.name), *started]
         case commands.ErasePlayer():
-            return [*[PlayerErased()] * bool(notes.name), *seeking.cancel_all(player)]
+            has_any = bool(notes.name or notes.lists)
+            return [*[PlayerErased()] * has_any, *seeking.cancel_all(player)]
         case commands.BanPlayer():
             return access.ban(player, command, now)
         case commands.UnbanPlayer():
@@ -70,7 +71,7 @@ def _events(
             return [TokensRevoked(now, command.reason)]
         case commands.Seek() if access.ban_in_force(player, now):
             return access.BANNED
-        case commands.Seek() | commands.CancelSeek() if command.game not in library.games():
+        case commands.AboutSeeks() | commands.SaveList() if command.game not in library.games():
             return Refusal(
                 "unknown_game", f"game: {unknown('game', command.game, library.games())}"
             )
@@ -81,6 +82,8 @@ def _events(
             return seeking.seek(player, command, game, library.shipped_pack(game), now, until)
         case commands.SetDeck():
             return collecting.set_deck(player, command)
+        case commands.SaveList() | commands.DeleteList():
+            return lists.change(notes.lists, command, player.version + 1)
         case commands.ClaimSeek():
             return seeking.claim(player, command, now)
         case commands.ConfirmSeek():
@@ -108,7 +111,10 @@ def _noted(player: Player, notes: Notes, command: Command, happened: list[Event]
         case commands.RegisterPlayer():
             notes = structs.replace(notes, name=command.name)
         case commands.ErasePlayer():
-            notes = structs.replace(notes, name=None, origin=None)
+            notes = structs.replace(notes, name=None, origin=None, lists=())
+        case commands.SaveList() | commands.DeleteList() if happened:
+            saved = lists.after(notes.lists, command, player.version + 1)
+            notes = structs.replace(notes, lists=saved)
         case commands.Seek():
             notes = structs.replace(notes, origin=command.origin)
         case commands.ConfirmSeek():

@@ -1,4 +1,4 @@
-"""What happens to a player. No event holds their name."""
+"""What happens to a player. No event holds their name, or anything of a saved list but its game."""
 
 from typing import Any, Literal
 
@@ -82,6 +82,14 @@ class DeckChanged(Event, frozen=True):
     game: str
     mode: str
     cards: tuple[str, ...]
+
+
+class ListSaved(Event, frozen=True):
+    game: str
+
+
+class ListDeleted(Event, frozen=True):
+    game: str
 
 
 class RewardGranted(Event, frozen=True):

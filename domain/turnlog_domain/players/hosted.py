@@ -78,17 +78,20 @@ class HostedPlayer(Journaled[Player]):
         return decision
 
     def mark(self, command: Command) -> str:
-        """Even a digest of a name or an origin would outlast its erasure, so those are left out."""
-        if isinstance(command, commands.RegisterPlayer):
+        """Even a digest of a name, a list or an origin would outlast its erasure."""
+        if isinstance(command, commands.RegisterPlayer | commands.AboutList):
             return type(command).__name__
         if isinstance(command, commands.Seek):
             command = structs.replace(command, origin=None)
         return super().mark(command)
 
     def events_if_same(self, line: bytes, command: Command) -> Sequence[Event] | None:
-        """A name can be compared only if it has not been changed or erased since."""
-        is_current = 0 < self.state.named_at <= self.commit_in(line).version
-        if is_current and getattr(command, "name", self.notes.name) != self.notes.name:
+        """A name or a list can be compared only if it has not been changed or erased since."""
+        version = self.commit_in(line).version
+        renames = isinstance(command, commands.RegisterPlayer) and command.name != self.notes.name
+        if renames and 0 < self.state.named_at <= version:
+            return None
+        if any(each.version == version and not each.is_from(command) for each in self.notes.lists):
             return None
         return super().events_if_same(line, command)
 

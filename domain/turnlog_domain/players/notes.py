@@ -6,6 +6,7 @@ from msgspec import field, structs
 from turnlog_domain.aggregates.effects import Restrict
 from turnlog_domain.kernel import Data
 from turnlog_domain.players.aggregate import Player
+from turnlog_domain.players.lists import Lists
 
 
 class Notes(Data, frozen=True, omit_defaults=True):
@@ -20,6 +21,7 @@ class Notes(Data, frozen=True, omit_defaults=True):
     """When the wait ends that the player's last no-show earned."""
     restriction: Restrict | None = None
     """What the gateways were last told, so that a recovery need not read the log."""
+    lists: Lists = ()
 
     def stored(self) -> str:
         """The name, and the rest on a second line if there is any. No name has a line break."""
@@ -33,6 +35,11 @@ class Notes(Data, frozen=True, omit_defaults=True):
             for number, seek in player.seeks.items()
         }
         return structs.replace(player, seeks=seeks)
+
+
+def name_in(stored: bytes) -> str:
+    """Without the cost of reading the rest."""
+    return stored.partition(b"\n")[0].decode()
 
 
 def notes_in(stored: str | None) -> Notes:

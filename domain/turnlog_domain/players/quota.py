@@ -9,7 +9,7 @@ from turnlog_domain.kernel.match.guests import is_guest
 DAY_MS = 24 * 3600 * 1000
 WRITES_A_DAY = 5000
 GUEST_WRITES_A_DAY = 500
-COUNTED = ("RegisterPlayer", "Seek", "SetDeck")
+COUNTED = ("RegisterPlayer", "Seek", "SetDeck", "SaveList")
 """Any other command only undoes one of these, or follows from a match."""
 
 
@@ -23,7 +23,7 @@ def objection(player: str, used_until: int, command: Command, now: int) -> Refus
     wait_ms = used_until + DAY_MS // _writes(player) - DAY_MS - now
     if wait_ms <= 0 or type(command).__name__ not in COUNTED:
         return None
-    limit = f"{_writes(player)} new seeks and changes of name or deck in a day"
+    limit = f"{_writes(player)} new seeks and changes of name, deck or list in a day"
     return Refusal("forbidden", f"The limit is {limit}: try again in {wait_ms // 1000 + 1} s.")
 
 

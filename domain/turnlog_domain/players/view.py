@@ -37,6 +37,8 @@ def view(player: Player, notes: Notes, now: int, library: Library) -> dict[str, 
     ]
     if notes.wait_until > now:
         shown["wait_until"] = notes.wait_until
+    if notes.lists:
+        shown["lists"] = notes.lists
     if ban := access.ban_in_force(player, now):
         shown["ban"] = structs.asdict(ban)
     return shown | {

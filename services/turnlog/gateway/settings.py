@@ -52,7 +52,7 @@ class GatewaySettings:
     guests_per_address: Annotated[int, Parameter(validator=validators.Number(gte=0))] = 100
     """Guest players that one address may make in a day. 0 turns guests off."""
     writes_per_address: Positive = 10_000
-    """Seeks, tournament entries and changes of name or deck that one address may make in a day."""
+    """Seeks, tournament entries and changes of name, deck or list that an address gets a day."""
     sockets_per_address: Positive = 150
     """Open sockets from one address."""
     sockets: Positive = 20_000

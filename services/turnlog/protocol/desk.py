@@ -160,7 +160,7 @@ class PlayerData(Struct):
     matches: list[Summary]
     tournaments: list[TournamentSummary]
     withheld_for: list[str] | UnsetType = UNSET
-    """The running matches because of which `log` has been left empty."""
+    """The running matches because of which `log`, or some saved lists, have been left out."""
 
 
 class WebhookCounts(Struct, frozen=True):

@@ -7,6 +7,7 @@ from msgspec import UNSET, Struct, UnsetType, defstruct
 
 from turnlog_domain.kernel import Game, Reward
 from turnlog_domain.players.events import Terms
+from turnlog_domain.players.lists import SavedList
 
 
 class OpenSeek(Terms, frozen=True):
@@ -41,6 +42,7 @@ class Collection(Struct):
 def view_type(games: Iterable[Game[Any]]) -> type[Struct]:
     fields: list[Any] = [("name", str | None), ("matches", list[str]), ("seeks", list[OpenSeek])]
     fields += [("wait_until", int | UnsetType, UNSET), ("ban", Ban | UnsetType, UNSET)]
+    fields.append(("lists", list[SavedList] | UnsetType, UNSET))
     collected = {f"game_{n}": game.name for n, game in enumerate(games) if game.progression}
     fields += ((field, Collection | UnsetType, UNSET) for field in collected)
     return defstruct("View", fields, rename=collected, module=__name__)

@@ -12,7 +12,7 @@ from turnlog_domain.kernel.log.canonical import canonical, digest
 from turnlog_domain.players.aggregate import PLAYER, stream_of
 from turnlog_domain.players.attendance import SLOW_HOLD_MS, Attendance, Change, Entry
 from turnlog_domain.players.names import shown
-from turnlog_domain.players.notes import notes_in
+from turnlog_domain.players.notes import name_in
 from turnlog_domain.players.pairing import Pairing, Waiting
 
 PAGE = 500
@@ -53,9 +53,7 @@ class Players:
 
     def names(self, players: Sequence[str]) -> dict[str, str]:
         notes = self._events.notes([stream_of(player) for player in players])
-        named = (
-            (s.removeprefix(PLAYER), notes_in(note.decode()).name) for s, note in notes.items()
-        )
+        named = ((stream.removeprefix(PLAYER), name_in(note)) for stream, note in notes.items())
         return {player: name for player, name in named if name and shown(name)}
 
     def drop_snapshot(self, player: str) -> None:

@@ -31,6 +31,8 @@ POSTING_COSTS = {
 }
 """By the last part of the route's path."""
 ROWS_PER_REQUEST = 200
+NAMES_PER_REQUEST = 20
+"""A name is stored together with its player's lists."""
 SEARCH_COST = 3
 """What a list adds if no one index serves its filters, so that matches must be searched."""
 MALFORMED_COST = 10
@@ -120,7 +122,7 @@ class Limits:
         self.writes = Allowance(
             writes / DAY_SECONDS,
             DAY_SECONDS * (1 - 1 / writes),
-            f"The limit is {writes} seeks, entries and changes of name or deck a day per address.",
+            f"The limit is {writes} seeks, entries and saved changes a day per address.",
         )
         """By address. Players' logs are kept for ever, and an address can hoard players."""
         self._readers: WeakValueDictionary[str, asyncio.Semaphore] = WeakValueDictionary()

@@ -11,6 +11,7 @@ from msgspec import Meta, Struct
 
 from turnlog.client import Reply
 from turnlog.gateway.access import NO_GUESTS
+from turnlog.gateway.admission.limits import NAMES_PER_REQUEST
 from turnlog.gateway.denial import DeniedError, decided
 from turnlog.gateway.routes.openapi import needs
 from turnlog.gateway.routes.parameters import Address, Bearer, Hosting, token_in
@@ -91,8 +92,9 @@ async def my_command(
 
 @get("/names", summary="Look up players' names")
 async def names(
-    host: Hosting, player: Annotated[list[str], QueryParameter(max_items=200)]
+    host: Hosting, address: Address, player: Annotated[list[str], QueryParameter(max_items=200)]
 ) -> answers.Names:
+    host.limits.charge(address, len(player) // NAMES_PER_REQUEST)
     return msgspec.convert(await host.client.query("GetNames", players=player), answers.Names)
 
 

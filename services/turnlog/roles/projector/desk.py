@@ -99,13 +99,17 @@ class Desk:
         return desk.StuckList([each for each in overdue if each.updated < since], paused)
 
     def _export(self, player: str) -> desk.PlayerData | Refusal:
-        """A player's log has their collections, and so the decks of their running matches."""
+        """A player's log and saved lists would give away the decks of their running matches."""
         if (data := data_of(self._store, player)) is None:
             return Refusal("malformed", f"player: nothing is stored about {player!r}")
         plain = [name for name, game in catalog.games().items() if not game.progression]
-        playing = [m.match for m in data.matches if m.status in RUNNING and m.game not in plain]
-        if playing and data.log:
-            data.log, data.withheld_for = [], playing
+        running = {m.match: m.game for m in data.matches if m.status in RUNNING}
+        collected = {game for game in running.values() if data.log and game not in plain}
+        listed = {each.game for each in data.notes.lists}.intersection(running.values())
+        if withheld := [match for match, game in running.items() if game in collected | listed]:
+            lists = tuple(each for each in data.notes.lists if each.game not in listed)
+            data.notes = msgspec.structs.replace(data.notes, lists=lists)
+            data.log, data.withheld_for = [] if collected else data.log, withheld
         if len(msgspec.json.encode(data)) > MAX_EXPORT_BYTES:
             size = f"{MAX_EXPORT_BYTES >> 20} MiB"
             return Refusal("too_large", f"The data is over {size}: use `turnlog export --player`.")

@@ -81,5 +81,5 @@ function save(data) {
   const file = new Blob([JSON.stringify(data)], { type: "application/json" });
   download(`${data.player}.json`, file, "").click();
   if (!data.withheld_for) return "The data is exported.";
-  return `The data is exported without the player's log, which has their decks. Export it again once these matches have ended: ${data.withheld_for.join(", ")}.`;
+  return `The data is exported without what would show the player's decks. Export it again once these matches have ended: ${data.withheld_for.join(", ")}.`;
 }
