@@ -12,6 +12,7 @@ import { lobbyPage } from "./pages/lobby.js";
 import { collectionPage } from "./player/collection.js";
 import { doorwayPage } from "./player/doorway.js";
 import { player } from "./player/identity.js";
+import { loadLists } from "./player/lists.js";
 import { profilePage } from "./player/profile.js";
 import { seekPage } from "./player/seek.js";
 import { resume, signIn, startAfresh } from "./player/session.js";
@@ -21,6 +22,9 @@ import { resumeEscort } from "./tournaments/escort.js";
 import { tournamentsPage } from "./tournaments/list.js";
 import { tournamentPage } from "./tournaments/page.js";
 import { entitle, messageOf, noticeBoard } from "./widgets.js";
+
+/** The pages on which a deck or an army is chosen. The first is the lobby. */
+const OFFERING_LISTS = ["", "build", "join", "seek"];
 
 const main = /** @type {HTMLElement} */ (document.getElementById("page"));
 const resumed = resume();
@@ -38,6 +42,7 @@ async function route() {
   scrollTo(0, 0);
   try {
     await resumed;
+    if (OFFERING_LISTS.includes(name)) await loadLists();
     if (signal.aborted) return;
     if (name === "player" && first) {
       // The token leaves the address bar even if it is refused.

@@ -121,19 +121,3 @@ export function preferences() {
 export function prefer(changes) {
   amend("preferences", USUAL, (value) => Object.assign(value, changes));
 }
-
-/** The decks or armies that were saved in the builder, by name.
- * @param {string} game @returns {Map<string, SavedList>} */
-export function savedLists(game) {
-  return new Map(stored(`lists:${game}`, { entries: [] }).entries);
-}
-
-/** @param {string} game @param {(lists: Map<string, SavedList>) => void} change */
-export function changeLists(game, change) {
-  const lists = savedLists(game);
-  change(lists);
-  if (!write(`lists:${game}`, JSON.stringify({ entries: [...lists] })))
-    throw new Error(
-      "This browser's storage is full, so the list lasts only until this tab closes.",
-    );
-}

@@ -47,6 +47,7 @@ export const VOID = "Void: the host has struck out this result, and it counts fo
 /** The endings that any match can have, where the reason's own name would not do. */
 export const ENDINGS = new Map([
   ["adjudicated", "decided by the host"],
+  ["agreed", "by agreement"],
   ["unplayed", "a player never made a first move"],
   ["timeout", "out of time"],
   ["too_long", "the match reached its longest length"],

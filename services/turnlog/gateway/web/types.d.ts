@@ -105,6 +105,7 @@ interface Update {
     forced?: boolean;
     forms?: import("./client/types.js").Form[];
     voided?: boolean;
+    draw?: number[] | null;
     seats: { player?: string | null; bot?: string | null }[];
     events: Json[];
     view: Json;
@@ -246,6 +247,7 @@ interface OwnView {
   seeks: { game: string; pool: string | null; clock: Json }[];
   /** After a no-show, the time before which the player is not paired. */
   wait_until?: number;
+  lists?: (SavedList & { game: string; name: string; version: number })[];
   [game: string]: Json;
 }
 

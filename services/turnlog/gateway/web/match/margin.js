@@ -15,8 +15,8 @@ const PACES = [
   ["At once", 0],
 ];
 
-/** @param {Update} update @param {number | null} own */
-export function roster({ state, names }, own) {
+/** @param {Update} update @param {number | null} own @param {(seat: number) => Child} marker */
+export function roster({ state, names }, own, marker) {
   const rows = names.map((name, seat) => [
     badge(seat, names),
     seat === own &&
@@ -24,6 +24,7 @@ export function roster({ state, names }, own) {
       !name.endsWith(`(${YOU})`) &&
       html("span", { class: "quiet" }, "you"),
     state.waiting.includes(seat) && html("span", { class: "tag" }, "to move"),
+    marker(seat),
   ]);
   const privacy = html("p", { class: "quiet" }, "Private: only its own seats can see this match.");
   return [list(rows, "roster"), state.private && privacy];

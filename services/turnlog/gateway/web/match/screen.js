@@ -7,12 +7,14 @@ import { Stage, tableFor } from "../stage.js";
 import { preferences } from "../storage.js";
 import { forPlayers, titled } from "../text.js";
 import { confirmed, panel, ruleLink } from "../widgets.js";
+import { Draw } from "./draw.js";
 import { Ending } from "./ending.js";
 import { Forms } from "./forms.js";
 import { headline } from "./headline.js";
 import { clocks, primer, roster, settings } from "./margin.js";
 import { naming, toYou } from "./naming.js";
 import { Pacer } from "./pacer.js";
+import { Presence } from "./presence.js";
 import { Story } from "./story.js";
 
 const STALE = "The match had moved on, so that move was not made. This is how it stands now.";
@@ -47,6 +49,8 @@ export class ViewerScreen {
     this.banner = html("div", { role: "status" });
     this.clocks = html("div", { class: "clocks" });
     this.roster = html("div");
+    this.presence = new Presence(device.match);
+    this.agreement = new Draw(seat, (command, expect) => this.send(command, expect));
     this.ending = new Ending(device.match, device.notice, () => this.connection.closed);
     this.pondering = 0;
     /** Puts the page's names into a text from the gateway. @type {(text: string) => string} */
@@ -71,6 +75,7 @@ export class ViewerScreen {
       labels: false,
       outbox: { storage: sessionStorage, key: `turnlog:move:${device.match}:${seat}` },
       onUpdate: (update) => this.hear(/** @type {Update} */ (update)),
+      onPresence: (connected) => this.presence.hear(connected),
       onReply: (reply) => this.answer(reply),
       onTrouble: async (trouble) => {
         this.warn([forPlayers(trouble.message), trouble.passing && " Trying again…"], true);
@@ -147,6 +152,8 @@ export class ViewerScreen {
   show(update) {
     this.shown = update;
     this.story.add(update);
+    this.presence.show(update.state);
+    this.agreement.show(update);
     this.draw();
     this.ending.show(update);
   }
@@ -234,13 +241,16 @@ export class ViewerScreen {
     Object.assign(device.page.dataset, { version, status, asked: this.isAsking });
     const isToBePassed = device.isToBePassed(state);
     const words = isToBePassed ? KEEP_HOLD : headline(device.match, update, device.notice);
-    fill(this.banner, excuse || words);
+    fill(this.banner, excuse || [words, this.presence.note]);
     this.skip.hidden = !(isBehind || isToBePassed) || past !== null;
     const purpose = isToBePassed && !isBehind ? "Hide it now" : "Skip";
     if (this.skip.textContent !== purpose) fill(this.skip, purpose);
     this.winder.hidden = !past;
     stage.actions.hidden = Boolean(past || state.result || !state.view);
-    fill(this.roster, roster(update, seat));
+    fill(
+      this.roster,
+      roster(update, seat, (each) => this.presence.marker(each)),
+    );
     this.drawClocks();
     const forms = this.shown?.state.forms ?? [];
     this.forms.show(forms);
@@ -276,10 +286,12 @@ export class ViewerScreen {
       ),
       primer(game, module),
       settings(() => this.pacer.run()),
+      this.agreement.button,
       this.seat !== null &&
         html("button", { class: "resign", onclick: () => this.resign() }, "Resign"),
     );
     const asking = html("div", { class: "asking" }, banner, stage.actions, this.winder);
+    asking.append(this.agreement.question);
     fill(
       this.element,
       html("div", {}, asking, this.forms.element, this.ending.element, stage.board),

@@ -2,8 +2,9 @@
 
 import { call, gameNamed } from "../api.js";
 import { fill, html } from "../dom.js";
+import { keepList, savedLists } from "../player/lists.js";
 import { quickPlan, start } from "../seats.js";
-import { changeLists, savedLists, stored, write } from "../storage.js";
+import { stored, write } from "../storage.js";
 import { forPlayers, tally, titled } from "../text.js";
 import {
   confirmed,
@@ -210,7 +211,7 @@ class Builder {
     const question = `You have another ${this.field} called “${name}”. Save over it?`;
     const differs = old && JSON.stringify(old) !== JSON.stringify(now);
     if (differs && !(await confirmed(question, "Save over it"))) return false;
-    changeLists(this.game.name, (lists) => lists.set(name, now));
+    await keepList(this.game.name, name, now);
     return true;
   }
 
@@ -219,7 +220,7 @@ class Builder {
     if (!savedLists(this.game.name).has(name))
       throw new Error(`You have no saved ${this.field} called “${name}”.`);
     if (!(await confirmed(`Delete “${name}” for good?`, "Delete it"))) return false;
-    changeLists(this.game.name, (lists) => lists.delete(name));
+    await keepList(this.game.name, name, null);
     return true;
   }
 

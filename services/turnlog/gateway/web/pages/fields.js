@@ -1,7 +1,7 @@
 /** Form fields made from what the gateway says of a game, so that a new game needs none written. */
 
 import { html } from "../dom.js";
-import { savedLists } from "../storage.js";
+import { savedLists } from "../player/lists.js";
 import { titled } from "../text.js";
 
 /** @typedef {{element: HTMLElement, read(): Json, write(value: Json): void}} Field */
