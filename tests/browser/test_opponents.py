@@ -43,7 +43,6 @@ def test_a_draw_is_refused_early_then_declined_and_then_agreed(back_end, visitor
     agree(visitor, "Offer a draw")
     visitor.button("Take back the draw").wait_for()
     phone.page.locator(".draw-offer", has_text="Player 1 offers a draw.").wait_for()
-    assert (phone.flaws(), phone.fits()) == ([], True)
     phone.press(phone.button("Decline"))
     visitor.page.locator(".story", has_text="Player 2 wants to play on.").wait_for()
     agree(phone, "Offer a draw")

@@ -19,9 +19,15 @@ def play(client, game):
     assert client.send(game, {"type": "PauseMatch"}, actor="desk").paused
     assert client.send(game, {"type": "Nonsense"}, seat=0).error.code == "malformed"
     client.send(game, {"type": "ResumeMatch"}).unwrap()
-    client.send(game, {"type": "Resign"}, seat=0).unwrap()
+    if game == "tiles":
+        while not client.send(game, {"type": "OfferDraw"}, seat=0).ok:
+            for seat in client.observe(game).waiting:
+                client.send(game, client.observe(game, seat).legal[0], seat=seat).unwrap()
+        client.send(game, {"type": "AcceptDraw"}, seat=1).unwrap()
+    else:
+        client.send(game, {"type": "Resign"}, seat=0).unwrap()
     *_, last = updates
-    assert last.result.ranks == [2, 1]
+    assert last.result.ranks == ([1, 1] if game == "tiles" else [2, 1])
     assert client.send(game, {"type": "VoidMatch", "reason": "A test."}).unwrap().head == last.head
     assert len(client.export(game).splitlines()) > last.version
     return last.head
@@ -37,4 +43,6 @@ with turnlog.client.BlockingClient(os.environ["TURNLOG_REDIS"], namespace=sys.ar
     assert next(changes).view["name"] == "North"
     client.send_player("a", {"type": "Seek", "game": "duel"}).unwrap()
     assert next(changes).view["seeks"][0]["game"] == "duel"
+    client.send_player("a", {"type": "SaveList", "game": "duel", "name": "Mine", "brings": {}})
+    assert next(changes).view["lists"][0]["name"] == "Mine"
 print(json.dumps(heads | {"client": turnlog.client.__file__}))

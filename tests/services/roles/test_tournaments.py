@@ -11,6 +11,7 @@ from tests.support.venue import CUP, Venue, audit
 from turnlog.errors import TurnlogError
 from turnlog.roles.archiver import Archiver
 from turnlog.runtime.settings import Settings
+from turnlog_domain.kernel.match.draws import LEAST_MOVES
 
 
 @pytest.fixture
@@ -65,3 +66,25 @@ def test_it_starts_at_its_time_and_shows_no_secret(venue):
     venue.view(round=1)
     secret = json.loads(venue.store.events.whole(CUP)[1])["events"][0]["secret"]
     assert secret not in str(venue.ask(CUP, "Observe", since=0))
+
+
+def test_a_knockout_in_which_every_match_is_an_agreed_draw_has_one_winner(venue):
+    venue.start("ab", format="knockout")
+    drawn = []
+    while (view := venue.view())["status"] != "finished":
+        [pairing] = view["pairings"]
+        if (match := pairing["match"]) in drawn:
+            venue.pass_time(200)
+            continue
+        for player in pairing["players"]:
+            venue.ask(match, "JoinMatch", player=player)
+        moves = [0, 0]
+        while min(moves) < LEAST_MOVES:
+            seat = venue.until(lambda match=match: venue.ask(match, "Observe")["waiting"])[0]
+            venue.ask(match, seat=seat, **venue.ask(match, "Observe", seat)["legal"][0])
+            moves[seat] += 1
+        venue.ask(match, "OfferDraw", 0)
+        assert venue.ask(match, "AcceptDraw", 1)["result"]["ranks"] == [1, 1]
+        drawn.append(match)
+    assert (len(drawn), [each["rank"] for each in view["standings"]]) == (3, [1, 2])
+    assert audit(venue.export()).ok
