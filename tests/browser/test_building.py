@@ -9,6 +9,13 @@ from turnlog.catalog import games, shipped_pack
 
 pytestmark = pytest.mark.full
 
+CUT_SHORT = """(cards) => cards.map((card) => card.dataset.name).filter((name, index) => {
+    const parts = [...cards[index].querySelectorAll(".card, .text, .name")];
+    const spills = (each) =>
+        each.scrollHeight > each.clientHeight + 2 || each.scrollWidth > each.clientWidth + 2;
+    return !cards[index].innerText.includes(name) || parts.some(spills);
+})"""
+
 
 def verdict(visitor):
     return visitor.page.locator(".faults:not([aria-busy])").inner_text()
@@ -49,6 +56,24 @@ def test_a_ready_list_is_changed_saved_and_played(phone, game):
     assert phone.asked()
 
 
+@pytest.mark.parametrize("game", ["shields", "duel", "hexwar"])
+def test_the_table_draws_each_card_whole_and_the_list_can_be_seen_alone(phone, game):
+    page = phone.page
+    phone.go(f"build/{game}")
+    page.get_by_label("Start from").select_option(index=1)
+    assert "is legal" in verdict(phone)
+    cards = page.locator(".reference > li")
+    assert cards.locator(f".board > .{game} > .card").count() == cards.count() > 20
+    assert cards.evaluate_all(CUT_SHORT) == []
+    page.get_by_label("In my").check()
+    listed = {
+        line.partition("x ")[2] for line in page.locator("textarea").input_value().split("\n")
+    }
+    shown = "(all) => all.filter((each) => !each.hidden).map((each) => each.dataset.name)"
+    assert set(cards.evaluate_all(shown)) == listed
+    phone.assert_sound()
+
+
 def test_a_guest_pastes_a_deck_mends_it_and_plays_it(visit):
     host, guest = visit(), visit()
     host.go()
@@ -58,7 +83,8 @@ def test_a_guest_pastes_a_deck_mends_it_and_plays_it(visit):
     host.button("Start").click()
     guest.page.goto(host.page.locator(".invitation input").input_value())
     guest.press(guest.button("Build or paste"))
-    names = guest.page.locator(".reference li", has_text="monster ·").locator("header b")
+    names = guest.page.locator(".reference .card", has_text=re.compile(r"[a-z] monster\d"))
+    names = names.locator("header .name")
     names.first.wait_for()
     deck = names.all_inner_texts()[:10]
     guest.page.locator("textarea").fill(f"4 {deck[0]}")
@@ -67,7 +93,7 @@ def test_a_guest_pastes_a_deck_mends_it_and_plays_it(visit):
     guest.page.locator(".notice", has_text="The deck has 4 cards").wait_for()
     guest.page.locator("textarea").fill("\n".join(f"{name} x4" for name in deck))
     guest.press(guest.button("Take the seat"))
-    guest.find(".duel").wait_for()
+    guest.find(".duel .side.near").wait_for()
     assert set(guest.state["view"]["sides"][1]["hand"]) <= set(deck)
 
 
@@ -77,6 +103,7 @@ def test_the_builder_loses_nothing(visitor):
     page.get_by_label("Start from").select_option("Tempest")
     guardian = shipped_pack(games()["shields"]).decks["Tempest"].guardian
     assert page.get_by_label("Guardian").input_value() == guardian
+    page.get_by_text(f"{guardian}: Vitality").wait_for()
     visitor.press(visitor.button("Save"))
     visitor.button("Saved").wait_for()
 
@@ -117,7 +144,7 @@ def test_the_builder_loses_nothing(visitor):
 
     page.get_by_label("Group").select_option("Creature")
     page.get_by_label("Vitality").select_option("6")
-    assert set(page.locator(".reference .price:visible").all_text_contents()) == {"6 vitality"}
+    assert set(page.locator(".reference .head b:visible").all_text_contents()) == {"6"}
     visitor.assert_sound()
 
 
@@ -153,6 +180,8 @@ def test_the_learn_page_has_contents_and_leaves_the_commands_to_developers(visit
         visitor.go(f"learn/{game}")
         page.locator(".book h1", has_text=game.title()).wait_for()
         assert not re.search("Commands|pack|Scenario", page.locator(".contents").inner_text())
+        assert not re.search(r"turnlog|[Ss]cenario|\[row|\w_\w", page.locator(".book").inner_text())
+        assert page.locator(f".picture .{game}").count() == page.locator(".picture").count() > 1
     visitor.go("learn/shields")
     page.locator(".contents").get_by_text("A worked battle").click()
     assert page.locator("h2:focus").inner_text() == "A worked battle"
@@ -160,3 +189,16 @@ def test_the_learn_page_has_contents_and_leaves_the_commands_to_developers(visit
     page.get_by_role("heading", name="Commands").wait_for()
     assert page.get_by_role("heading", name="Setting up").count() == 0
     visitor.assert_sound()
+
+
+def test_a_picture_is_stepped_through_on_the_games_own_table(phone):
+    phone.go("learn/tiles")
+    picture = phone.page.locator(".picture", has_text="ties with the other")
+    picture.get_by_text("The start").wait_for()
+    assert picture.locator(".felt .card.seat-0").count() == 0
+    phone.press(picture.get_by_role("button", name="Next move"))
+    picture.get_by_text("B1 flips to Blue.").wait_for()
+    assert picture.locator(".felt .card.seat-0").count() == 2
+    phone.press(picture.get_by_role("button", name="Back"))
+    picture.get_by_text("The start").wait_for()
+    assert picture.locator(".felt .card.seat-0").count() == 0

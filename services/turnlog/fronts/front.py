@@ -53,6 +53,8 @@ class Entry(Data, frozen=True):
     cost: int | None = None
     measure: str = "cost"
     """What players call its `cost`."""
+    face: Any = None
+    """What the browser table's `portrait` needs to draw it. Without one, it is shown as text."""
 
 
 class Front(Generic[V]):

@@ -2,6 +2,7 @@
 
 import pytest
 
+from tests.domain.games.books import BOOKS
 from tests.support.games import SHIPPED
 from turnlog import catalog
 from turnlog.gateway.routes import library
@@ -21,6 +22,20 @@ def test_each_game_has_a_reference_and_a_rendered_rulebook(gateway):
         assert details["field"] == BUILT.get(game)
         assert bool(details["cards"]) == (game in BUILT)
         assert any(each["text"] for each in details["cards"] or details["glossary"])
+
+
+def test_each_scenario_that_a_rulebook_links_to_is_a_picture_as_one_seat_sees_it(gateway):
+    http = gateway()
+    pictures = {game: http.get(f"/api/games/{game}/pictures").json() for game in SHIPPED}
+    for game, book in BOOKS.items():
+        assert len(pictures[game]) == book.count("](scenarios/") > 1
+    march = pictures["shields"]["scenarios/first-march.json"]
+    assert (march["seat"], march["names"]) == (0, ["Blue", "Orange"])
+    assert "Blue moves from B1 to B2." in march["moments"][1]["told"]
+    assert ("Pikeman" in str(march), "Slinger" in str(march)) == (True, False)
+    *_, before, refused = pictures["duel"]["scenarios/shared-energy.json"]["moments"]
+    assert refused["view"] == before["view"]
+    assert "has 0 left" in refused["told"][-1]
 
 
 def test_markup_in_a_rulebook_stays_text(gateway, monkeypatch):

@@ -15,5 +15,5 @@ class DuelFront(Front[View]):
     label = staticmethod(printably(labels.label))
 
     def reference(self, content: DuelContent) -> Iterator[Entry]:
-        for card in content.cards.values():
-            yield Entry(card.name, drawing.in_full(face_of(card)))
+        for face in map(face_of, content.cards.values()):
+            yield Entry(face.name, drawing.in_full(face), face=face)

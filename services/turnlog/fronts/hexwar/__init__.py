@@ -19,8 +19,8 @@ class HexwarFront(Front[View]):
     sequel = staticmethod(sequel)
 
     def reference(self, content: HexwarContent) -> Iterator[Entry]:
-        for name, profile in content.profile_faces.items():
-            yield Entry(name, f"{counted(profile.profile.pieces, 'piece')}. {profile.text}")
+        for name, face in content.profile_faces.items():
+            yield Entry(name, f"{counted(face.profile.pieces, 'piece')}. {face.text}", face=face)
         for name, spell in content.spell_faces.items():
             yield Entry(name, spell.text, ("spell",))
         for name, skill in content.skill_faces.items():

@@ -15,6 +15,6 @@ class ShieldsFront(Front[View]):
 
     def reference(self, content: ShieldsContent) -> Iterator[Entry]:
         for face in content.faces.values():
-            yield Entry(face.name, face.text)
+            yield Entry(face.name, face.text, face=face)
         for each in content.guardian_faces.values():
             yield Entry(each.name, f"Vitality {each.vitality}. {each.text}", ("Guardian",))

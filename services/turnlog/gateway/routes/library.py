@@ -7,10 +7,11 @@ from typing import Annotated, Any, Literal
 from litestar import Request, Router, get, post
 from litestar.params import JSONBody, PathParameter
 from markdown_it import MarkdownIt
-from msgspec import Struct, field
+from msgspec import Struct, field, structs
 
 from turnlog import catalog
 from turnlog.fronts import Entry, front_for
+from turnlog.fronts.pictures import Picture, pictures
 from turnlog.gateway.admission.guard import address_of
 from turnlog.gateway.admission.limits import BYTES_PER_REQUEST
 from turnlog.gateway.denial import DeniedError
@@ -80,6 +81,12 @@ def game_details(name: GameName) -> GameDetails:
     return _details(_game_named(name))
 
 
+@get("/{name:str}/pictures", summary="See the examples of a rulebook", sync_to_thread=True)
+def game_pictures(name: GameName) -> dict[str, Picture]:
+    """Each is under the address by which the rulebook links to its scenario."""
+    return pictures(_game_named(name))
+
+
 @post("/{name:str}/check", summary="Check a deck or an army", status_code=200)
 async def check(
     host: Hosting, request: Request[Any, Any, Any], name: GameName, data: JSONBody[Draft]
@@ -142,9 +149,14 @@ def _details(game: Game[Any]) -> GameDetails:
     rules, setup = catalog.rulebook(game), _setup(game, None)
     roster = game.roster(setup)
     entries = list(front_for(game.name).reference(setup.content))
-    texts = {entry.name: entry.text for entry in entries if not entry.tags}
+    printed = {entry.name: entry for entry in entries if not entry.tags}
     cards = [
-        Entry(each.name, texts.get(each.name, ""), each.tags, each.cost, each.measure)
+        structs.replace(
+            printed.get(each.name) or Entry(each.name, ""),
+            tags=each.tags,
+            cost=each.cost,
+            measure=each.measure,
+        )
         for each in (roster.listings if roster else ())
     ]
     listed = {card.name for card in cards}
@@ -172,4 +184,4 @@ def _suit(game: Game[Any], options: object, count: int) -> bool:
 
 
 def library() -> Router:
-    return Router("/api/games", route_handlers=[game_details, check])
+    return Router("/api/games", route_handlers=[game_details, game_pictures, check])

@@ -65,6 +65,8 @@ interface TableModule {
   obstacle?(key: string, table: Pick<Table, "view" | "chosen">): string | undefined;
   /** A card of a player's collection, in a game that has them, drawn and in a few words. */
   collectible?(card: Json): { picture: Child; text: string };
+  /** A whole card for the builder and the reference, from the `face` of the front's entry. */
+  portrait?(face: Json): Element;
 }
 
 /** Where a stage asks about the legal commands, by their places. Null means that it is too late. */
@@ -211,6 +213,14 @@ interface Entry {
   tags: string[];
   cost: number | null;
   measure: string;
+  face: Json;
+}
+
+/** One of `GET /api/games/NAME/pictures`: a scenario, as one seat sees it. */
+interface Picture {
+  seat: number;
+  names: string[];
+  moments: { view: Json; waiting: number[]; events: Json[]; told: string[] }[];
 }
 
 /** `GET /api/games/NAME`. */

@@ -7,6 +7,7 @@ import { side } from "./side.js";
 
 export { caution, obstacle } from "./advice.js";
 export { paths } from "./paths.js";
+export { portrait } from "./portrait.js";
 
 /** @import { Table } from "./view.js" */
 

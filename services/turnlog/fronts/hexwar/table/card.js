@@ -4,7 +4,7 @@ import { fill, html } from "../../toolkit.js";
 import { icon } from "./icons.js";
 import { called, condition } from "./words.js";
 
-/** @import { SquadView, Table, View, Weapon } from "./view.js" */
+/** @import { ProfileFace, SquadView, Table, View, Weapon } from "./view.js" */
 
 const NONE = "–";
 const WEAPON_COLUMNS = ["Dice", "Hit", "Range", "Pierce", "Might", "Dmg"];
@@ -26,9 +26,19 @@ function test(need) {
 
 /** @param {View} view @param {SquadView} squad */
 function face(view, squad) {
-  const { profile, cost } = view.profiles[squad.profile];
+  const printed = view.profiles[squad.profile];
+  return html(
+    "div",
+    { class: `seat-${squad.seat}` },
+    figures(printed, called(squad), `${squad.pieces}/${printed.profile.pieces ?? 1}`),
+    html("p", { class: "condition" }, condition(view, squad).join(" · ")),
+  );
+}
+
+/** @param {ProfileFace} printed @param {string} title @param {string | number} pieces */
+export function figures({ profile, cost }, title, pieces) {
   const numbers = {
-    Pieces: `${squad.pieces}/${profile.pieces ?? 1}`,
+    Pieces: pieces,
     Health: profile.health,
     Move: profile.move,
     Morale: test(profile.morale),
@@ -38,10 +48,8 @@ function face(view, squad) {
     Ward: test(profile.ward),
   };
   const kind = [profile.role, ...(profile.traits ?? []), `${cost} points`].join(" · ");
-  return html(
-    "div",
-    { class: `seat-${squad.seat}` },
-    html("header", {}, icon(profile), html("b", {}, called(squad)), html("small", {}, kind)),
+  return [
+    html("header", {}, icon(profile), html("b", {}, title), html("small", {}, kind)),
     html(
       "dl",
       {},
@@ -62,8 +70,7 @@ function face(view, squad) {
       profile.shot && weapon("Shot", profile.shot),
     ),
     profile.spells && html("p", {}, `Casts ${profile.spells.join(", ")}`),
-    html("p", { class: "condition" }, condition(view, squad).join(" · ")),
-  );
+  ];
 }
 
 /** @param {string} name @param {Weapon} weapon */

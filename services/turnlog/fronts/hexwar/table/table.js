@@ -12,6 +12,7 @@ import { track } from "./track.js";
 
 export { caution, obstacle } from "./advice.js";
 export { isTentative, paths } from "./paths.js";
+export { portrait } from "./portrait.js";
 
 /** @import { Table } from "./view.js" */
 

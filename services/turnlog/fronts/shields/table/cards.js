@@ -11,15 +11,21 @@ function suit(face) {
   return /** @type {Parameters<typeof emblem>[0]} */ (face.nature ?? face.kind);
 }
 
+/** @param {Table} table @param {string} name @param {Parameters<typeof printedCard>[1]} [look] */
+export function card(table, name, look) {
+  const face = table.view.cards[name];
+  return table.readable(printedCard(face, look), aboutCard(face));
+}
+
 /**
- * @param {Table} table @param {string} name
+ * @param {Face} face
  * @param {{small?: boolean, copies?: number, note?: string, spent?: boolean}} [look]
  *   A small card leaves out its text. A spent one has left the fight.
  */
-export function card(table, name, { small = false, copies = 1, note = "", spent = false } = {}) {
-  const face = table.view.cards[name];
+export function printedCard(face, { small = false, copies = 1, note = "", spent = false } = {}) {
+  const { name } = face;
   const letters = Math.max(...name.split(" ").map((word) => word.length));
-  const element = html(
+  return html(
     "div",
     {
       class: ["card", `suit-${suit(face)}`, small && "small", spent && "spent"],
@@ -33,7 +39,6 @@ export function card(table, name, { small = false, copies = 1, note = "", spent 
     note && html("div", { class: "note" }, note),
     copies > 1 && html("span", { class: "copies" }, `×${copies}`),
   );
-  return table.readable(element, aboutCard(face));
 }
 
 /**

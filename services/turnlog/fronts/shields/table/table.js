@@ -13,6 +13,7 @@ import { sides } from "./reading.js";
 
 export { caution, obstacle } from "./advice.js";
 export { paths } from "./paths.js";
+export { portrait } from "./portrait.js";
 
 /** @import { Table } from "./view.js" */
 

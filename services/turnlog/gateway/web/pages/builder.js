@@ -5,6 +5,7 @@ import { fill, html } from "../dom.js";
 import { keepList, savedLists } from "../player/lists.js";
 import { quickPlan, start } from "../seats.js";
 import { stored, write } from "../storage.js";
+import { tableFor } from "../stage.js";
 import { forPlayers, tally, titled } from "../text.js";
 import {
   confirmed,
@@ -17,7 +18,7 @@ import {
   panel,
 } from "../widgets.js";
 import { choice, extraFields, optionFields, typed } from "./fields.js";
-import { reference } from "./reference.js";
+import { Stock } from "./stock.js";
 
 /** @typedef {Record<string, (list: SavedList) => Promise<unknown>>} Plays By their buttons' words. */
 
@@ -36,36 +37,36 @@ export async function builderPage(page, name) {
 
 /** @param {GameInfo} game @param {Plays} plays @param {Json} [fixed] A match's own options. */
 export async function builder(game, plays, fixed) {
-  /** @type {GameDetails} */
-  const details = await call(`games/${game.name}`);
+  /** @type {[GameDetails, TableModule]} */
+  const [details, module] = await Promise.all([call(`games/${game.name}`), tableFor(game.name)]);
   if (!details.field) throw new Error(`There is nothing to build in ${game.name}.`);
   entitle(`Build your ${details.field}`);
-  const made = new Builder(game, details.field, details, fixed);
+  const made = new Builder(game, details.field, details, module, fixed);
   await made.check();
   return made.layOut(plays);
 }
 
 class Builder {
-  /** @param {GameInfo} game @param {string} field @param {GameDetails} details @param {Json} fixed */
-  constructor(game, field, { cards, choices }, fixed) {
+  /** @param {GameInfo} game @param {string} field @param {GameDetails} details
+   * @param {TableModule} module @param {Json} fixed */
+  constructor(game, field, { cards, glossary, choices }, module, fixed) {
     this.game = game;
     this.field = field;
-    this.cards = cards;
+    this.glossary = glossary;
     this.fixed = fixed;
-    /** Each card's count, wherever it is drawn. @type {Map<string, HTMLElement>} */
-    this.counts = new Map(cards.map(({ name }) => [name, html("b", {}, 0)]));
+    this.stock = new Stock(field, cards, module, (change) => this.check(change));
     /** Counts the edits, so that the answer about an earlier list is dropped. */
     this.edits = 0;
     this.pause = 0;
     /** Checks go one at a time, so that each + or − works on the text that the last one left. */
     this.checks = Promise.resolve();
     this.waiting = 0;
-    this.text = html("textarea", { rows: 10, spellcheck: "false", oninput: () => this.edited() });
+    this.text = html("textarea", { rows: 8, spellcheck: "false", oninput: () => this.edited() });
     this.name = typed("Name", { maxlength: 60, oninput: () => this.keepDraft() });
     this.options = optionFields(game, choices);
     this.extras = extraFields(game);
     this.sources = html("div");
-    this.total = html("p", { class: "total", role: "status" });
+    this.extrasText = html("div", { class: "quiet" });
     this.faults = html("div", { class: "faults" });
     this.notice = noticeBoard();
     /** @type {Pick<Checked, "ready" | "extras">} */
@@ -149,7 +150,7 @@ class Builder {
   /** @param {{name: string, by: number}} [change] @returns {Promise<void>} */
   async ask(change) {
     const { edits } = this;
-    if (change?.by === -1 && !Number(this.counts.get(change.name)?.textContent)) change = undefined;
+    if (change?.by === -1 && !this.stock.copies.has(change.name)) change = undefined;
     /** @type {Checked} */
     const checked = await call(`games/${this.game.name}/check`, { ...this.read(), change });
     if (edits !== this.edits) return change && this.ask(change);
@@ -164,7 +165,10 @@ class Builder {
     fill(this.notice, isStuck && `To change the number of ${change?.name}, edit the list's text.`);
     const legal = html("p", { class: "legal" }, `✓ This ${this.field} is legal.`);
     fill(this.faults, faults.length ? list(faults.map(forPlayers)) : legal);
-    this.drawCounts(checked);
+    this.stock.draw(checked);
+    // A card whose last copy is removed stays, so that no other slides under the next press.
+    if (!change) this.stock.shelf.sift();
+    this.describeExtras();
     if (JSON.stringify({ ready, extras }) === JSON.stringify(this.offered)) return;
     this.offered = { ready, extras };
     this.drawSources();
@@ -175,25 +179,17 @@ class Builder {
     const again = html("button", { onclick: () => this.check() }, "Check again");
     const words = `This ${this.field} could not be checked. ${messageOf(error)} `;
     fill(this.faults, html("p", { class: "notice", role: "alert" }, words, again));
-    fill(this.total, "Not checked");
+    fill(this.stock.total, "Not checked");
   }
 
-  /** @param {Checked} checked */
-  drawCounts({ cards, budget }) {
-    const listed = new Map(tally(cards));
-    let price = 0;
-    for (const { name, cost } of this.cards) {
-      const copies = listed.get(name) ?? 0;
-      const count = /** @type {HTMLElement} */ (this.counts.get(name));
-      fill(count, copies).classList.toggle("some", copies > 0);
-      price += copies * (cost ?? 0);
-    }
-    const spent = budget !== null && [
-      `: ${price} of ${budget} ${this.cards[0].measure}, `,
-      price > budget ? `${price - budget} too many` : `${budget - price} left`,
-      html("meter", { max: budget, value: price, "aria-hidden": "true" }),
-    ];
-    fill(this.total, `${cards.length} in the ${this.field}`, spent);
+  /** Shows the text of whatever has been chosen beside the list, such as a Guardian. */
+  describeExtras() {
+    const names = Object.values(this.extras.read());
+    const chosen = this.glossary.filter(({ name }) => names.includes(name));
+    fill(
+      this.extrasText,
+      chosen.map(({ name, text }) => html("small", {}, `${name}: ${text} `)),
+    );
   }
 
   drawSources() {
@@ -235,19 +231,6 @@ class Builder {
     return button;
   }
 
-  /** @param {Entry} entry */
-  stepper({ name }) {
-    /** @param {string} sign @param {string} verb @param {number} by */
-    const button = (sign, verb, by) =>
-      html(
-        "button",
-        { "aria-label": `${verb} ${name}`, onclick: () => this.check({ name, by }) },
-        sign,
-      );
-    const parts = [button("−", "Remove", -1), this.counts.get(name), button("+", "Add", 1)];
-    return html("div", { class: "stepper" }, parts);
-  }
-
   /** @param {Plays} plays */
   layOut(plays) {
     const { field, notice } = this;
@@ -264,7 +247,7 @@ class Builder {
     const prompt = html("span", {}, "The list. Type or paste one, with lines such as “3x Name”.");
     const own = panel(
       `Your ${field}`,
-      html("div", { class: "fields" }, this.sources, settings),
+      html("div", { class: "fields" }, this.sources, settings, this.extrasText),
       html("div", { class: "fields" }, html("label", { class: "wide" }, prompt, this.text)),
       this.faults,
       html(
@@ -278,13 +261,12 @@ class Builder {
       html("div", { class: "fields" }, starters),
       notice,
     );
-    const stock = reference(this.cards, (entry) => this.stepper(entry));
     return html(
       "div",
       { class: "builder" },
       html("h1", {}, `${titled(this.game.name)}: build your ${field}`),
-      this.total,
-      html("div", { class: "halves" }, own, panel("Add and remove", stock)),
+      this.stock.total,
+      html("div", { class: "halves" }, own, panel("Add and remove", this.stock.shelf.elements)),
     );
   }
 }

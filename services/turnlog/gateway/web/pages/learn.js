@@ -6,6 +6,7 @@ import { quickPlan, start } from "../seats.js";
 import { tableFor } from "../stage.js";
 import { titled } from "../text.js";
 import { entitle, list, noticeBoard, once, panel } from "../widgets.js";
+import { figure } from "./picture.js";
 import { reference } from "./reference.js";
 
 /** The rulebook's sections that are for developers, by how their headings start. */
@@ -16,13 +17,14 @@ const DEVELOPERS = "developers";
 /** @param {HTMLElement} page @param {string} name
  * @param {string} place A rule's number, a heading's slug, "developers" or "". */
 export async function learnPage(page, name, place) {
-  /** @type {[GameInfo, GameDetails, TableModule]} */
-  const [game, details, { primer }] = await Promise.all([
+  /** @type {[GameInfo, GameDetails, Record<string, Picture>, TableModule]} */
+  const [game, details, pictures, module] = await Promise.all([
     gameNamed(name),
     call(`games/${name}`),
+    call(`games/${name}/pictures`),
     tableFor(name),
   ]);
-  entitle(`Learn ${name}`);
+  entitle(`Learn ${titled(name)}`);
   const notice = noticeBoard();
   const play = once(notice, () => start(quickPlan(game, "bot")));
   const entries = [...details.cards, ...details.glossary];
@@ -33,22 +35,49 @@ export async function learnPage(page, name, place) {
     ? html("a", { href: `#/learn/${name}` }, "The rules, for players")
     : technical.querySelector("h2") &&
       html("a", { href: `#/learn/${name}/${DEVELOPERS}` }, "For developers");
-  const headings = [...book.querySelectorAll("h2, h3")].map((heading) =>
-    html("a", { href: `#/learn/${name}/${slug(heading)}` }, heading.textContent),
-  );
-  const contents =
-    (headings.length > 0 || other) &&
-    panel("Contents", list(other ? [...headings, other] : headings, "contents"));
   const opening = panel(
     `How to start ${titled(name)}`,
-    list(primer),
+    list(module.primer),
     html("button", { class: "primary", onclick: play }, "Play a bot"),
     notice,
   );
-  const cards = entries.length > 0 && panel("Reference", reference(entries));
-  const side = html("div", {}, isTechnical ? contents : [opening, contents, cards]);
-  fill(page, html("div", { class: isTechnical ? "halves narrow" : "halves" }, side, book));
-  pointOut(find(book, place));
+  const cards =
+    !isTechnical && entries.length > 0 && panel("Reference", reference(entries, module).elements);
+  const text = html("div", {}, book, cards);
+  const headings = [...text.querySelectorAll("h2, h3")].map((heading) => {
+    const href = `#/learn/${name}/${slug(heading)}`;
+    return html("a", { href }, heading.textContent);
+  });
+  const contents =
+    (headings.length > 0 || other) &&
+    panel("Contents", list(other ? [...headings, other] : headings, "contents"));
+  const figures = illustrate(book, module, pictures);
+  fill(
+    page,
+    html(
+      "div",
+      { class: "learning" },
+      !isTechnical && opening,
+      html("nav", { "aria-label": "Contents" }, contents),
+      text,
+    ),
+  );
+  for (const { draw } of figures) draw();
+  pointOut(find(text, place));
+}
+
+/** Turns each link to a scenario into a picture, with the link's words as its caption.
+ * @param {HTMLElement} book @param {TableModule} module @param {Record<string, Picture>} pictures */
+function illustrate(book, module, pictures) {
+  return [...book.querySelectorAll('p > a[href^="scenarios/"]')].flatMap((link) => {
+    const picture = pictures[link.getAttribute("href") ?? ""];
+    if (!picture) return [];
+    const made = figure(module, picture, link.textContent);
+    link.parentElement?.after(made.element);
+    if (link.parentElement?.textContent === link.textContent) link.parentElement.remove();
+    else link.replaceWith(link.textContent);
+    return made;
+  });
 }
 
 /** The players' part of the book, and the developers'.

@@ -7,11 +7,17 @@ import { choice, typed } from "./fields.js";
 /** The golden angle, which keeps any number of colours apart. */
 const HUE_STEP = 137.5;
 
-/** @param {Entry[]} entries @param {(entry: Entry) => Child} [control] What stands under each. */
-export function reference(entries, control) {
+/** @param {Entry[]} entries @param {TableModule} module It draws those that have a face.
+ * @param {(entry: Entry) => Child} [control] What stands under each.
+ * @param {ReturnType<typeof filter>[]} moreFilters */
+export function reference(entries, { portrait }, control, moreFilters = []) {
   const looks = distinct(entries.map(lookOf));
   const cards = entries.map((entry) => {
-    const element = face(entry, looks.indexOf(lookOf(entry)) * HUE_STEP, control?.(entry));
+    const face =
+      entry.face && portrait
+        ? html("div", { class: "board" }, portrait(entry.face))
+        : plainFace(entry, looks.indexOf(lookOf(entry)) * HUE_STEP);
+    const element = html("li", { "data-name": entry.name }, face, control?.(entry));
     const words = `${entry.name} ${entry.tags.join(" ")} ${entry.text}`.toLowerCase();
     return { entry, element, words };
   });
@@ -21,6 +27,7 @@ export function reference(entries, control) {
     filter("Group", entries, ({ tags }) => tags.slice(0, 1)),
     filter("Trait", entries, ({ tags }) => tags.slice(1)),
     filter(titled(measures.join(" or ")), entries, ({ cost }) => (cost === null ? [] : [cost])),
+    ...moreFilters,
   ];
   const count = html("span", { class: "quiet", role: "status" });
   const sift = () => {
@@ -33,14 +40,15 @@ export function reference(entries, control) {
   };
   sift();
   const controls = [search, ...filters].map(({ element }) => element);
-  return [
-    html("div", { class: "fields", oninput: sift }, controls, count),
+  const elements = [
+    html("div", { class: "fields filters", oninput: sift }, controls, count),
     html(
       "ul",
       { class: "reference", tabindex: 0, "aria-label": "Reference" },
       cards.map(({ element }) => element),
     ),
   ];
+  return { elements, sift };
 }
 
 /** @template T @param {T[]} values */
@@ -53,17 +61,16 @@ function lookOf({ tags }) {
   return tags.slice(0, 2).join();
 }
 
-/** @param {Entry} entry @param {number} hue @param {Child} control */
-function face({ name, cost, measure, tags, text }, hue, control) {
+/** @param {Entry} entry @param {number} hue */
+function plainFace({ name, cost, measure, tags, text }, hue) {
   const price =
     cost !== null && html("span", { class: "price" }, html("strong", {}, cost), " ", measure);
   return html(
-    "li",
-    { style: { "--hue": hue } },
+    "div",
+    { class: "plain-face", style: { "--hue": hue } },
     html("header", {}, html("b", {}, name), price),
     html("small", {}, tags.join(" · ")),
     html("p", {}, text),
-    control,
   );
 }
 
