@@ -44,7 +44,8 @@ class Organiser:
             self.players.adopt(match)
         if self.players.tables.keys() & matches or view["status"] == "open" or view["paused"]:
             self.busy_at = world.time
-        world.require(world.time < self.busy_at + PATIENCE_MS, f"{self.name} has stalled")
+        since = max(self.busy_at, world.started_at)
+        world.require(world.time < since + PATIENCE_MS, f"{self.name} has stalled")
         entered = [each["player"] for each in view["standings"]]
         if view["status"] == "finished" and not any(each["playing"] for each in view["pairings"]):
             return False
@@ -70,9 +71,12 @@ def check_tournaments(store, logs, players):
         assert verdict.proof == "seal", f"{stream}: {verdict.message}"
         known |= tournament.slots.keys()
         voids = store.events.voids(list(tournament.slots))
+        for match in tournament.slots.keys() - tournament.logged():
+            assert match in players.shaken, f"{match} was taken to be lost"
+            is_replaced = tournament.fixture(match).report == LOST
+            assert not (is_replaced and match in logs), f"{match} was replaced, and so doubled"
         for match in tournament.slots.keys() - players.shaken:
             fixture = tournament.fixture(match)
-            assert fixture.report != LOST or players.shaken, f"{match} was taken to be lost"
             assert fixture.report.voided == (match in voids), f"the void of {match} was lost"
             coming = players.coming.get(match, ())
             is_excused = players.shaken or players.world.turned_away_at >= fixture.opened
@@ -80,5 +84,7 @@ def check_tournaments(store, logs, players):
                 f"a player forfeited {match} for an outage"
             )
     made = {match for match in logs if match.startswith(FIXTURE_PREFIX)}
-    assert made <= known or players.shaken, f"these matches were doubled: {made - known}"
+    for match in made - known:  # Only a round that was lost can be paired in another way.
+        stream = stream_of(logs[match].bare_match().lifecycle.labels["tournament"])
+        assert stream in players.shaken, f"these matches were doubled: {made - known}"
     return commits

@@ -9,7 +9,6 @@ from tests.simulation.run import simulate, two_servers
 from turnlog.host.handler import Handler
 from turnlog.host.showing import with_versions
 from turnlog.operations import recover
-from turnlog.roles.matchmaker.process_manager import Send
 from turnlog.roles.matchmaker.tournaments import TournamentProcesses
 from turnlog.roles.projector import queries
 from turnlog.roles.worker import turn
@@ -21,7 +20,7 @@ from turnlog.store.queues.query_queue import QueryQueue
 from turnlog.store.server.database import Database
 from turnlog.store.server.replication import Replication
 from turnlog.store.server.scripts import Transaction
-from turnlog_domain.aggregates import Outages
+from turnlog_domain.aggregates import Outages, Send
 from turnlog_domain.kernel.match import aggregate
 from turnlog_domain.kernel.match.commands import AbortMatch
 from turnlog_domain.matches import timers
@@ -59,6 +58,15 @@ def test_a_seed_repeats_its_run(servers, seed):
 def test_tournaments_keep_their_promises(servers, only):
     _, _, faults, _ = simulate(4, servers, 200, 2, 0.1, only, cups=2)
     assert faults.total() > 0
+
+
+@pytest.mark.full
+@pytest.mark.parametrize("loss", ["restore", "empty"])
+def test_tournaments_keep_their_promises_when_redis_loses_data(servers, loss):
+    """While a projector is dead, the archive has less of some logs than of others."""
+    kinds = [(loss,), *[("kill", "projector")] * 3]
+    _, _, faults, _ = simulate(2, servers, 300, 2, 0.1, kinds, cups=3)
+    assert faults[loss]
 
 
 @pytest.mark.full

@@ -219,7 +219,7 @@ class World:
             results_seconds=CENTURY_SECONDS,  # Results have ids from the real clock.
         )
         self._exits.enter_context(simulated_archive(self))
-        self.is_stopped = False
+        self.is_stopped, self.started_at = False, START
         self.namespace, self.time, self.epoch = "turnlog", START, 0
         self.clock_step = 0
         self.replicating = replica is not None
@@ -272,6 +272,7 @@ class World:
     def start_again(self):
         self.lay_out()
         self.is_stopped, self.is_lost, self.epoch = False, False, self.epoch + 1
+        self.started_at = self.time
 
     def open_store(self, clock=None, **options):
         options |= {"clock": clock or ProcessClock(self), "archive": self.settings.archive_place}

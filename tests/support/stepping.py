@@ -8,6 +8,7 @@ from random import Random
 import redis
 
 from tests.support.postgres import archive_of
+from turnlog.operations.recover import recover
 from turnlog.roles.effects import Effects
 from turnlog.roles.projector import Projector
 from turnlog.roles.worker import Worker
@@ -42,6 +43,27 @@ def stepped_store(url, namespace, partitions):
         with contextlib.closing(Store(url, namespace, **options)) as store:
             store.archive.link.sql()  # A role would not wait long for it to be made.
             yield store
+
+
+def snapshot_of(store, admin):
+    return {key: admin.dump(key) for key in _keys_of(store, admin)}
+
+
+def recover_from(snapshot, store, admin):
+    """Put a snapshot in the place of all that Redis has, and recover, ten seconds from now."""
+    admin.unlink(*_keys_of(store, admin))
+    for key, value in snapshot.items():
+        admin.restore(key, 0, value)
+    store.clock.time += 10_000
+    options = {"clock": store.clock, "archive": store.archive.link.place, "mending": "recover"}
+    with contextlib.closing(
+        Store(store.url, store.namespace, partitions=len(store.partitions), **options)
+    ) as mender:
+        return recover(mender, Settings(), int)
+
+
+def _keys_of(store, admin):
+    return [k for k in admin.scan_iter(f"{store.namespace}:*", 10_000) if b":lease:" not in k]
 
 
 def bring_streams_to(time, database):

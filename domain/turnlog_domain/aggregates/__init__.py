@@ -9,11 +9,12 @@ from turnlog_domain.aggregates.contract import (
     Hold,
     Recorded,
     Reply,
+    Send,
     Timer,
     TimerKind,
 )
 from turnlog_domain.aggregates.journal import Journal, Journaled
-from turnlog_domain.aggregates.world import Library, Moment, Outages, Periods
+from turnlog_domain.aggregates.world import Library, Moment, Outages, Periods, Recovery
 
 __all__ = [
     "NEVER",
@@ -29,7 +30,9 @@ __all__ = [
     "Outages",
     "Periods",
     "Recorded",
+    "Recovery",
     "Reply",
+    "Send",
     "Timer",
     "TimerKind",
 ]

@@ -1,13 +1,13 @@
 """The contract between a kind of aggregate and its host. docs/architecture.md walks through it."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any, ClassVar, Literal, NamedTuple, Protocol
 
 from msgspec import UNSET, Raw, Struct
 
 from turnlog_domain.aggregates.effects import Effect
-from turnlog_domain.aggregates.world import Library, Moment
+from turnlog_domain.aggregates.world import Library, Moment, Recovery
 from turnlog_domain.kernel import Command, Event, Refusal, Viewer
 from turnlog_domain.kernel.contract.data import Name
 from turnlog_domain.kernel.match.committing import Submission
@@ -57,6 +57,14 @@ class Hold(NamedTuple):
 
     refusal: Refusal
     """The answer if too many commands are being held."""
+
+
+class Send(NamedTuple):
+    """A command of our own. Its id is derived, so that it applies once however often it is sent."""
+
+    stream: str
+    id: str
+    command: Command
 
 
 class Recorded(Protocol):
@@ -133,11 +141,11 @@ class Aggregate(ABC):
         return False
 
     def rests_from(self, now: int) -> int | None:
-        """After a change, the time from which it may leave Redis, or None while it must stay.
+        """After a change, the time from which it may leave Redis.
 
-        The archive copies the log of every aggregate that gives a time.
+        With None it stays, and the archive has no copy of it, so it would be lost with Redis.
         """
-        return now if self.ended else None
+        return now if self.ended else NEVER if self.version else None
 
     @abstractmethod
     def header(self) -> bytes:
@@ -217,3 +225,20 @@ class Aggregate(ABC):
     def wake(self, kind: TimerKind, queued: int, moment: Moment) -> Command | int:
         """The command to decide now that the timer is due, or a later time to be woken at."""
         raise NotImplementedError("a kind that has timers must define `wake`")
+
+    # Recovering
+
+    is_numerous: ClassVar[bool] = False
+    """Whether there are too many to load them all. Only those that changed lately then `resume`."""
+
+    def resume(self, recovery: Recovery) -> Iterable[Effect | Send]:
+        """What must be done again now that Redis has lost data. Its timer is set again anyway.
+
+        Any of it may have been done already. The aggregate may only have been salvaged.
+        """
+        return ()
+
+    @classmethod
+    def effects_of(cls, note: bytes) -> Sequence[Effect]:
+        """What Redis must be told again of every aggregate with this note, however long at rest."""
+        return ()

@@ -67,3 +67,19 @@ class Moment(Protocol):
         """
 
     def outages(self, stream: str) -> Outages: ...
+
+
+class Recovery(Protocol):
+    """What is left after Redis has lost data. Any log may lack commits that another refers to."""
+
+    since: int
+    """Whatever happened before this time, in epoch milliseconds, has had all its consequences."""
+
+    def heads(self, streams: Sequence[str]) -> Mapping[str, str]:
+        """The last head of each of these aggregates that still has a log."""
+
+    def with_results(self, matches: Sequence[str]) -> Collection[str]:
+        """Those of these matches whose ending was kept, even if they have been erased since."""
+
+    def is_being_paired(self, match: str) -> bool:
+        """Whether the matchmaker has yet to create this match from seeks."""

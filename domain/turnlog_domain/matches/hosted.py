@@ -14,6 +14,7 @@ from turnlog_domain.aggregates import (
     Library,
     Moment,
     Outages,
+    Recovery,
     Timer,
     TimerKind,
 )
@@ -23,7 +24,6 @@ from turnlog_domain.aggregates.effects import (
     Effect,
     KeepPack,
     PublishResult,
-    StartTask,
 )
 from turnlog_domain.kernel import Command, Event, Game, Refusal, Viewer, known, unknown
 from turnlog_domain.kernel.log.audit import audit
@@ -42,11 +42,9 @@ from turnlog_domain.kernel.match.commands import (
 )
 from turnlog_domain.kernel.match.committing import Accepted, Submission, ending
 from turnlog_domain.kernel.match.lifecycle import Lifecycle
-from turnlog_domain.matches import timers, voids
+from turnlog_domain.matches import tasks, timers, voids
 from turnlog_domain.matches.equipping import equip
 from turnlog_domain.matches.messages import Reply, barring, feed_entry, result_of
-from turnlog_domain.players.pairing import MATCH_PREFIX
-from turnlog_domain.tournaments.fixtures import tournament_of
 
 
 class _Typed(msgspec.Struct):
@@ -70,6 +68,7 @@ class HostedMatch(Aggregate):
     field = "match"
     has_seats = True
     abort = AbortMatch()
+    is_numerous = True
 
     def __init__(self, id: str, library: Library) -> None:
         super().__init__(id, library)
@@ -122,6 +121,10 @@ class HostedMatch(Aggregate):
         if not isinstance(self.match, Match):
             raise DamagedError("its rules cannot be loaded")
         return self.match
+
+    def rests_from(self, now: int) -> int | None:
+        """A running match changes too often for the archive to copy it."""
+        return now if self.ended else None
 
     def header(self) -> bytes:
         return canonical(known(self.match).header)
@@ -184,9 +187,9 @@ class HostedMatch(Aggregate):
                 submission.id, submission.at, command.reason, submission.actor, submission.via
             )
             decision = voids.decide(self.void, asked)
-            if not self.void and tournament_of(self.id, match.lifecycle):
+            if not self.void:
                 assert isinstance(decision, Decision)
-                decision.effects = [*decision.effects, StartTask("tournaments", "voided")]
+                decision.effects = [*decision.effects, *tasks.after_void(match)]
             self.void = self.void or asked
             return decision
         if not isinstance(match, Match):
@@ -291,6 +294,11 @@ class HostedMatch(Aggregate):
         outages = Outages() if kind == "effect" else moment.outages(self.id)
         return timers.wake(kind, self.playable.lifecycle, queued, outages, self.library.periods)
 
+    def resume(self, recovery: Recovery) -> Sequence[Effect]:
+        if self.match is None or not self.ended:
+            return ()
+        return tasks.after_ending(self.match) + (tasks.after_void(self.match) if self.void else [])
+
 
 def _decision(
     match: BareMatch, submission: Submission, outcome: Accepted | Refusal
@@ -305,8 +313,5 @@ def _decision(
         effects.append(AwaitBot(is_asked and not lifecycle.paused))
     if lifecycle.outcome:
         effects.append(PublishResult(_encode(result_of(match))))
-        if lifecycle.collectors or match.header.match.startswith(MATCH_PREFIX):
-            effects.append(StartTask("settling", "end"))
-        if tournament_of(match.header.match, lifecycle):
-            effects.append(StartTask("tournaments", "result"))
+        effects += tasks.after_ending(match)
     return Decision(outcome.line, outcome.events, effects, shown[submission.seat])

@@ -3,7 +3,7 @@
 import msgspec
 
 from turnlog_domain.aggregates import Decision
-from turnlog_domain.aggregates.effects import Amend, KeepNote, StartTask
+from turnlog_domain.aggregates.effects import Amend, KeepNote
 from turnlog_domain.kernel import Refusal
 from turnlog_domain.kernel.contract.refusal import REUSED
 
@@ -23,7 +23,7 @@ void_in = msgspec.json.Decoder(Void).decode
 def decide(first: Void | None, asked: Void) -> Decision | Refusal:
     if first is None:
         note = KeepNote(msgspec.json.encode(asked))
-        return Decision(effects=[note, Amend("void"), StartTask("settling", "void")])
+        return Decision(effects=[note, Amend("void")])
     if first.id != asked.id:
         return Refusal("stale", "The match has been voided already.")
     return Decision() if first.reason == asked.reason else REUSED

@@ -1,21 +1,30 @@
 """The player's side of the aggregate contract."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 import msgspec
 from msgspec import Raw, structs
 
 from turnlog_domain import aggregates
-from turnlog_domain.aggregates import Audience, Decision, Hold, Journaled, Library, Moment
+from turnlog_domain.aggregates import (
+    Audience,
+    Decision,
+    Hold,
+    Journaled,
+    Library,
+    Moment,
+    Recovery,
+    Send,
+)
 from turnlog_domain.aggregates.effects import Effect, Erase, KeepNote, ListSeeks
 from turnlog_domain.kernel import Command, Event, Refusal, Text, Viewer
-from turnlog_domain.kernel.log.canonical import canonical
+from turnlog_domain.kernel.log.canonical import canonical, digest
 from turnlog_domain.kernel.log.decoding import Decoder
 from turnlog_domain.kernel.match.codec import union
 from turnlog_domain.kernel.match.commands import Observe
 from turnlog_domain.kernel.match.committing import Submission
 from turnlog_domain.players import commands, decider, seeking
-from turnlog_domain.players.aggregate import Player
+from turnlog_domain.players.aggregate import Player, stream_of
 from turnlog_domain.players.notes import Notes, notes_in
 from turnlog_domain.players.view import view
 
@@ -37,6 +46,7 @@ class HostedPlayer(Journaled[Player]):
     id_type = Text
     state_type = Player
     lasts = True
+    is_numerous = True
 
     def __init__(self, id: str, library: Library) -> None:
         super().__init__(id, library)
@@ -115,6 +125,24 @@ class HostedPlayer(Journaled[Player]):
 
     def shows_after(self, command: Command, is_asked: bool) -> bool:
         return isinstance(command, commands.OWN_COMMANDS)
+
+    def resume(self, recovery: Recovery) -> Iterator[Send]:
+        """Be freed of lost pairings and matches, and give back the rewards for lost endings."""
+        player, stream = self.state, stream_of(self.id)
+        bound = {match: found.terms.game for match, found in player.matches.items()}
+        bound |= {seek.claimed: seek.terms.game for seek in player.seeks.values() if seek.claimed}
+        for match in sorted(bound.keys() - recovery.heads(list(bound)).keys()):
+            if not recovery.is_being_paired(match):
+                settled = commands.SettleMatch(match, bound[match])
+                yield Send(stream, f"Lost.{digest(match)[:24]}", settled)
+        earned = [m for m, each in player.rewards.items() if each and each.at >= recovery.since]
+        for match in sorted(set(earned).difference(recovery.with_results(earned))):
+            yield Send(stream, f"Unearned.{digest(match)[:24]}", commands.RevokeReward(match))
+
+    @classmethod
+    def effects_of(cls, note: bytes) -> list[Effect]:
+        restriction = notes_in(note.decode()).restriction
+        return [restriction] if restriction else []
 
     def _seeks(self) -> frozenset[bytes]:
         return frozenset(map(canonical, decider.waiting(self.state, self.notes, self.library)))

@@ -107,6 +107,10 @@ class Tournament(Journal):
         """The matches that have no result, of a span in the order of scheduling."""
         return [each for each in list(self.slots)[first:upto] if not self.fixture(each).report]
 
+    def logged(self) -> list[str]:
+        """The matches but those whose logs the service has lost."""
+        return [m for m in self.slots if not (found := self.fixture(m).report) or found.head]
+
     def is_live(self, round: int) -> bool:
         """Whether the round's series may still get further matches."""
         return self.status == "playing" and round == len(self.rounds)

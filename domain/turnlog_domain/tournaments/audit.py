@@ -89,7 +89,7 @@ class Audit:
     def verdict(self) -> Verdict:
         tournament, key = self.tournament, self._sealed_with
         reached = (tournament.version, tournament.head or None, None, self._tied_to)
-        lost = {m for m in tournament.slots if tournament.fixture(m).report == fixtures.LOST}
+        lost = tournament.slots.keys() - tournament.logged()
         if not tournament.ended or tournament.unfinished:
             message = f"the log stops at commit {tournament.version}, before the tournament's end"
             return Verdict(tournament.id, "incomplete", message, *reached)

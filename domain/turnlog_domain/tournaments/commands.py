@@ -108,9 +108,15 @@ class RecordResult(Command, frozen=True):
     report: Report
 
 
+class RecordLostLog(Command, frozen=True):
+    """From a recovery. The match's result stands, but the log that ended with it has been lost."""
+
+    match: Name
+
+
 OWN_COMMANDS = (EnterTournament, WithdrawFromTournament)
 """Those that a player may send for themselves through the gateway."""
 SUPPORT_COMMANDS = (PauseTournament, ResumeTournament, AbortTournament, AdjudicatePairing)
 SENDERS_COMMANDS = (CreateTournament, StartTournament, *OWN_COMMANDS, *SUPPORT_COMMANDS)
-MATCHMAKERS_COMMANDS = (PairRound, OpenMatches, RecordResult)
+MATCHMAKERS_COMMANDS = (PairRound, OpenMatches, RecordResult, RecordLostLog)
 COMMANDS = (*SENDERS_COMMANDS, *MATCHMAKERS_COMMANDS)

@@ -20,6 +20,8 @@ MAX_COMMITS_WHILE_OPEN = 10_000
 
 _OVER = Refusal("match_over", "The tournament is over.")
 _STARTED = Refusal("forbidden", "The tournament has started.")
+_UNKNOWN = Refusal("unknown_match", "That match is not one of this tournament's.")
+"""The host forgets this refusal. After a recovery, a match may be older than its pairing."""
 
 
 def decide(tournament: Tournament, command: Command, at: int) -> list[Event] | Refusal:
@@ -45,6 +47,8 @@ class _Decision:
                 return Refusal("match_exists", "A tournament with this id exists already.")
             case commands.RecordResult():
                 return self._record(command.match, command.report)
+            case commands.RecordLostLog():
+                return self._record_lost_log(command.match)
             case commands.AdjudicatePairing():
                 return self._adjudicate(command)
             case _ if tournament.ended:
@@ -169,13 +173,22 @@ class _Decision:
     def _record(self, match: str, report: commands.Report) -> Refusal | None:
         tournament = self._tournament
         if match not in tournament.slots:
-            return Refusal("forbidden", "That match is not one of this tournament's.")
+            return _UNKNOWN
         first = tournament.fixture(match).report
+        if first and first.head is None and report.voided:  # Its leftover log was voided.
+            report = structs.replace(first, voided=True)
         if first and (first.voided or report != structs.replace(first, voided=True)):
             return Refusal("stale", "That match's result has been recorded already.")
         self._emit(events.ResultRecorded(match, report))
         if tournament.is_live((slot := tournament.slots[match]).round):
             self._continue_series(slot.board)
+        return None
+
+    def _record_lost_log(self, match: str) -> Refusal | None:
+        if match not in self._tournament.slots:
+            return _UNKNOWN
+        if (report := self._tournament.fixture(match).report) and report.head:
+            self._emit(events.ResultRecorded(match, structs.replace(report, head=None)))
         return None
 
     def _adjudicate(self, command: commands.AdjudicatePairing) -> Refusal | None:

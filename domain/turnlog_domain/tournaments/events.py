@@ -88,7 +88,7 @@ class RoundOpened(Event, frozen=True):
 
 
 class ResultRecorded(Event, frozen=True):
-    """It comes a second time for a match that is voided later."""
+    """It comes again for a match that is voided later, or whose log is lost."""
 
     match: str
     report: Report

@@ -1,6 +1,6 @@
 """The tournament's side of the aggregate contract."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import msgspec
@@ -8,12 +8,13 @@ from msgspec import Raw
 
 from turnlog_domain import aggregates
 from turnlog_domain.aggregates import (
-    NEVER,
     Audience,
     Decision,
     Journaled,
     Library,
     Moment,
+    Recovery,
+    Send,
     Timer,
     TimerKind,
 )
@@ -23,11 +24,11 @@ from turnlog_domain.kernel.log.canonical import canonical
 from turnlog_domain.kernel.log.chain import SECRET_BYTES, commitment
 from turnlog_domain.kernel.log.decoding import Decoder
 from turnlog_domain.kernel.match.codec import union
-from turnlog_domain.kernel.match.commands import Observe
+from turnlog_domain.kernel.match.commands import AbortMatch, Observe
 from turnlog_domain.kernel.match.committing import Submission
 from turnlog_domain.kernel.match.seating import lay
 from turnlog_domain.tournaments import commands, decider, events
-from turnlog_domain.tournaments.aggregate import Status, Tournament
+from turnlog_domain.tournaments.aggregate import Status, Tournament, stream_of
 from turnlog_domain.tournaments.view import is_large, view
 
 _command = Decoder[Command](union((Observe, *commands.COMMANDS)))
@@ -68,10 +69,6 @@ class HostedTournament(Journaled[Tournament]):
         """Its log still takes corrections, each of which is sealed as the ending is."""
         return self.state.ended
 
-    def rests_from(self, now: int) -> int:
-        """A running one stays in Redis, but the archive copies it, so that it can be recovered."""
-        return now if self.ended else NEVER
-
     def mark(self, command: Command) -> str:
         """The whole command, so that an audit can decide it again."""
         return canonical(command).decode()
@@ -92,7 +89,7 @@ class HostedTournament(Journaled[Tournament]):
         line = tournament.chain(submission, self.mark(command), happened, sealer)
         is_news = any(isinstance(e, events.RoundOpened | events.TournamentEnded) for e in happened)
         self._was_minor = isinstance(happened[0], _MINOR) and not is_news
-        is_result = isinstance(command, commands.RecordResult)
+        is_result = isinstance(command, commands.RecordResult | commands.RecordLostLog)
         if not (is_result and tournament.status == "aborted"):
             effects += (StartTask("tournaments", each) for each in self.tasks(scheduled))
         return Decision(line, happened, effects)
@@ -109,6 +106,24 @@ class HostedTournament(Journaled[Tournament]):
             return [f"abort.{self.version}"] * bool(tournament.unfinished)
         upto = len(tournament.slots)
         return [f"open.{first}.{upto}"] if tournament.unfinished and first < upto else []
+
+    def resume(self, recovery: Recovery) -> Iterator[Effect | Send]:
+        """Take up every unfinished match again, and keep each result whose match has lost it.
+
+        What is left of such a match is aborted, since its players have gone on.
+        """
+        tournament = self.state
+        yield from (StartTask("tournaments", each) for each in self.tasks())
+        reports = {m: found for m in tournament.slots if (found := tournament.fixture(m).report)}
+        heads = recovery.heads(list(reports))
+        erased = recovery.with_results([each for each in reports if each not in heads])
+        for match, report in reports.items():
+            if heads.get(match) == report.head or match in erased:
+                continue
+            if match in heads:
+                yield Send(match, "superseded", AbortMatch("Its tournament has its result."))
+            if report.head:
+                yield Send(stream_of(self.id), f"lost.{match}", commands.RecordLostLog(match))
 
     def _create(self, command: commands.CreateTournament, moment: Moment) -> list[Event] | Refusal:
         games, periods = self.library.games(), self.library.periods

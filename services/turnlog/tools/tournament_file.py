@@ -25,7 +25,7 @@ class _Record(msgspec.Struct):
 
 
 def export_lines(store: "Store", id: str) -> Iterator[bytes]:
-    """Only the first match that has some pack carries it. An erased match is left out."""
+    """Only the first match that has some pack carries it. A lost or erased match is left out."""
     own, tournament = store.events.whole(stream_of(id)), Tournament(id)
     tournament.apply(map(Tournament.commit_in, own[1:]))
     if not tournament.ended or tournament.unfinished:
@@ -33,7 +33,7 @@ def export_lines(store: "Store", id: str) -> Iterator[bytes]:
     store.replication.confirm(store.partitions)
     yield from own
     packs = set()
-    for match in filter(store.events.head, tournament.slots):
+    for match in filter(store.events.head, tournament.logged()):
         log = store.events.log(match)
         yield canonical(log.header) if log.header["pack"] in packs else log.lines()[0]
         yield from log.commits

@@ -1,8 +1,8 @@
 """`turnlog upgrade`, `turnlog recover` and `turnlog erase`."""
 
-import dataclasses
 import sys
 
+from turnlog import catalog
 from turnlog.cli.output import emit, progress, say
 from turnlog.launch.roles import reach
 from turnlog.operations import erase as erasing
@@ -45,16 +45,17 @@ def recover(*, json: bool = False, settings: Settings = DEFAULTS) -> None:
         progress("Recovering", None) as advance,
     ):
         report = recovering.recover(store, settings, advance)
+    counts = {f"{k}es" if k == "match" else f"{k}s": report.kept[k] for k in catalog.KINDS}
     if json:
-        emit(dataclasses.asdict(report))
+        emit(counts | {"lost": report.lost, "rolled_back": report.rolled_back})
         return
     for match in report.lost:
         say(f"Lost while it was running: {match}")
     for match in report.rolled_back:
         say(f"Still running, but without its last commits: {match}")
-    say(f"Recovered {report.matches} ended matches and {report.players} players.")
-    if report.tournaments:
-        say(f"Recovered {report.tournaments} tournaments. Those that were running go on.")
+    say(f"Recovered {counts.pop('matches')} ended matches and {counts.pop('players')} players.")
+    for kind in filter(counts.get, counts):
+        say(f"Recovered {counts[kind]} {kind}. Those that were running go on.")
 
 
 def erase(match: str, *, location: Location = HERE) -> None:

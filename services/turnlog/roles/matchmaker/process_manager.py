@@ -5,7 +5,7 @@ the process is simply run again: what was done before gets its first outcome.
 """
 
 from collections.abc import Callable, Generator, Sequence
-from typing import Any, NamedTuple
+from typing import Any
 
 import msgspec
 
@@ -16,18 +16,13 @@ from turnlog.roles.role import Role, Wait
 from turnlog.runtime.faults import report
 from turnlog.store.errors import is_items_fault
 from turnlog.store.players import Later, Task, TaskQueue
+from turnlog_domain.aggregates import Send
 from turnlog_domain.aggregates.streams import stream_of
-from turnlog_domain.kernel import Command, Refusal
+from turnlog_domain.kernel import Refusal
 
 POLL_SECONDS = 0.1
 RESEND_SECONDS = 2.0
 MAX_RUNNING = 200
-
-
-class Send(NamedTuple):
-    stream: str
-    id: str
-    command: Command
 
 
 Process = Generator[Sequence[Send], list[Refusal | None], Later | None]

@@ -6,12 +6,13 @@ from typing import Any, cast
 from turnlog import catalog
 from turnlog.errors import TurnlogError
 from turnlog.host.loader import Loader
-from turnlog.roles.matchmaker.process_manager import Process, Send
+from turnlog.roles.matchmaker.process_manager import Process
 from turnlog.roles.matchmaker.roll_call import RollCall
 from turnlog.runtime.guard import guarded
 from turnlog.runtime.settings import Settings
 from turnlog.store.players import Later, Task
 from turnlog.store.store import Store
+from turnlog_domain.aggregates import Send
 from turnlog_domain.kernel import Command
 from turnlog_domain.kernel.log.canonical import digest
 from turnlog_domain.kernel.match.aggregate import Match

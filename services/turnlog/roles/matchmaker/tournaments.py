@@ -8,10 +8,11 @@ from cachetools import LRUCache
 from turnlog.errors import TurnlogError
 from turnlog.host.hosted import Broken
 from turnlog.host.loader import Loader
-from turnlog.roles.matchmaker.process_manager import Process, Send
+from turnlog.roles.matchmaker.process_manager import Process
 from turnlog.store.errors import ArchiveAwayError
 from turnlog.store.players import Later, Task
 from turnlog.store.store import Store
+from turnlog_domain.aggregates import Send
 from turnlog_domain.kernel import Refusal, known
 from turnlog_domain.kernel.log.records import head_of
 from turnlog_domain.kernel.match.commands import AbortMatch, CancelMatch, Observe
@@ -74,12 +75,15 @@ class TournamentProcesses:
                 raise TurnlogError(f"its pairing was refused: {refusal.message}")
 
     def _create(self, id: str, first: int, upto: int | None) -> Steps[None]:
+        """After a recovery some may have ended already, or have been lost with their ids used."""
         tournament = self._load(id)
         matches = tournament.unfinished_among(first, upto)
         for page in _pages([Send(m, "fixture", fixtures.creation(tournament, m)) for m in matches]):
             for refusal in (yield page):
                 if refusal and refusal.code in ("unknown_game", "invalid_setup"):
                     raise TurnlogError(f"a match cannot be created: {refusal.message}")
+            found = self._store.changes.standings([each.stream for each in page]).items()
+            yield [self._ending(id, m) for m, each in found if each.is_resting or not each.tip.head]
 
     def _abort(self, id: str) -> Steps[None]:
         """Each match is created first, so that none can come into being after its abort."""
@@ -96,10 +100,8 @@ class TournamentProcesses:
                 running[name] = found.lifecycle
                 is_held_up = found.lifecycle.paused or isinstance(hosted.state, Broken)
                 unseated += [name] * (not (found.lifecycle.started or is_held_up))
-            elif self._store.events.head(name):
-                sends.append(self._result(name))
             else:
-                sends.append(_recording(id, name, fixtures.LOST))
+                sends.append(self._ending(id, name))
         # A worker that answers has recorded any outage, so only then can a deadline be known.
         yield [*sends, *(Send(each, "roll", Observe()) for each in unseated)]
         tournament, now = self._load(id), self._store.clock.now()
@@ -128,6 +130,11 @@ class TournamentProcesses:
                 archive.link.promptly(lambda: archive.logs.tips([stream_of(id)]))
         except ArchiveAwayError:
             self._archive_away_at = self._store.clock.now()
+
+    def _ending(self, id: str, match: str) -> Send:
+        """Of a match that is not running."""
+        has_log = self._store.events.head(match)
+        return self._result(match) if has_log else _recording(id, match, fixtures.LOST)
 
     def _result(self, match: str) -> Send:
         """It needs none of the game's rules, so a damaged match counts once it is aborted."""

@@ -4,10 +4,8 @@ import secrets
 from collections.abc import Sequence
 
 from turnlog import catalog
-from turnlog.store.restrictions import restrict
-from turnlog.store.server.scripts import Transaction
 from turnlog.store.store import Store
-from turnlog_domain.players.notes import notes_in
+from turnlog_domain.aggregates.effects import Effect
 
 
 class Restoring:
@@ -51,15 +49,13 @@ class Restoring:
         for keys in self._database.partitions:
             self._redis.unlink(*map(keys.used, catalog.KINDS))
 
-    def restrictions(self, players: Sequence[str]) -> None:
-        """Give the gateways the bans and the revocations in these players' streams again."""
-        calls = []
-        for stream, note in self._store.events.notes(players).items():
-            if restriction := notes_in(note.decode()).restriction:
-                change, keys = Transaction(), self._database.keys_of(stream)
-                restrict(change, keys, stream, restriction, secrets.randbits(48))
-                calls.append(change.call())
-        self._database.run_all(calls)
+    def carry_out(self, stream: str, effects: Sequence[Effect]) -> None:
+        """Do what a worker would have done with a commit."""
+        work = self._store.commits.begin(self._store.partition_of(stream))
+        work.sequence = secrets.randbits(48)  # A `Restrict` needs a number that is new.
+        for effect in effects:
+            work.carry_out(stream, effect)
+        self._store.commits.apply_unfenced(work)
 
     def record_afresh(self) -> None:
         """Have the recorder go through all that Redis holds. The time until now is an outage."""
