@@ -1,5 +1,6 @@
 """Simulated senders. They retry as the docs say to, and keep all that they are told."""
 
+import contextlib
 import itertools
 
 import msgspec
@@ -124,6 +125,8 @@ class Players:
         self.shaken, self.gone, self.outdated = set(), set(), set()
         """The streams that lost commits with Redis, those lost whole, and their old requests."""
         self._has_lost = False
+        self.are_cut_off, self._report_at = False, 0
+        """They stand for a gateway too. While that is away, they send nothing."""
         self._cursor, self._listener, self._epoch = b"0", None, None
         self.tables = {each.name: each for each in (Seeker(self, name) for name in NAMES)}
         self._every_table = dict(self.tables)
@@ -175,6 +178,9 @@ class Players:
     def step(self):
         self._listen()
         self._read_replies()
+        if self.are_cut_off:
+            return
+        self._report_in()
         running = sum(isinstance(each, Organiser) for each in self.tables.values())
         if self.wanted and running < self._organisers:
             self.tournaments.append(id := f"t{len(self.tournaments)}")
@@ -186,6 +192,13 @@ class Players:
         for table in due:
             table.send_at = self.world.time + RESEND_MS
         self.post(table.request for table in due)
+
+    def _report_in(self):
+        world = self.world
+        if world.time >= self._report_at and not world.is_stopped:
+            self._report_at = world.time + 1000
+            with contextlib.suppress(redis.ResponseError):  # The server is full.
+                world.primary.redis.set(world.keys.gateway_seen, world.store.clock.now())
 
     def _read_replies(self):
         stream = self.world.keys.replies("sim")

@@ -47,6 +47,7 @@ class Faults:
         kinds += [(LATE_WRITE, "projector")]
         others = ["expire a lease", "skew a clock", "repeat", "fill the server", "flush scripts"]
         others += ["step the server clock", "send an id of its own", "take the archive away"]
+        others += ["take the gateway away"]
         others += ["restart"] + ["fail over"] * world.replicating
         kinds += [(name,) for name in others] * 3
         self.kinds = only or [*kinds, ("repartition",), ("restore",), ("restore",), ("empty",)]
@@ -149,6 +150,10 @@ class Faults:
         self.lasting(
             "take the archive away", partial(setattr, self.world, "archive_is_away", False)
         )
+
+    def take_the_gateway_away(self):
+        self.players.are_cut_off = True
+        self.lasting("take the gateway away", partial(setattr, self.players, "are_cut_off", False))
 
     def restore(self):
         self.lose("restore", partial(restore, self.world, snapshot(self.world.primary.redis)))

@@ -11,6 +11,7 @@ from turnlog.host.showing import with_versions
 from turnlog.operations import recover
 from turnlog.roles.matchmaker.tournaments import TournamentProcesses
 from turnlog.roles.projector import queries
+from turnlog.roles.share import Share
 from turnlog.roles.worker import turn
 from turnlog.store.archive import read_models
 from turnlog.store.archive.link import Link
@@ -197,6 +198,11 @@ BUGS = {
         "expired|was forfeited|never ended|a sender was told",
     ),
     "clocks run through an outage": (no_outages, ("fill the server",), "was forfeited"),
+    "a gateway's outage is not noticed": (
+        lambda patch: patch.setattr(Share, "gateway_away", 0),
+        ("take the gateway away",),
+        "was forfeited",
+    ),
     "an older Redis is not noticed": (
         replacing(Link, "verify"),
         ("restore",),
@@ -217,6 +223,6 @@ def test_a_planted_bug_is_caught(servers, monkeypatch, bug):
     plant(monkeypatch)
     seeds = range(1 if "replica" in bug else 2, 20, 2)
     # These faults last for seconds. At the usual rate they would leave no time for play between.
-    rate = 0.03 if fault[0] in ("fill the server", LATE_WRITE) else 0.3
+    rate = 0.03 if fault[0] in ("fill the server", "take the gateway away", LATE_WRITE) else 0.3
     with pytest.raises(AssertionError, match=breach):
         [simulate(seed, servers, 300, 8, rate, [fault]) for seed in seeds]

@@ -78,11 +78,12 @@ def bring_streams_to(time, database):
 class Stepped:
     """A worker, the effects role and a projector, and one match for them to serve."""
 
-    def __init__(self, store):
+    def __init__(self, store, **settings):
         self.store, self.clock = store, store.clock
         random = Random(1)
         self.roles = [
-            kind(store, self.clock, random, Settings()) for kind in (Worker, Effects, Projector)
+            kind(store, self.clock, random, Settings(**settings))
+            for kind in (Worker, Effects, Projector)
         ]
 
     def pass_time(self, millis):
@@ -92,6 +93,12 @@ class Stepped:
             for role in self.roles:
                 for loop in (role.keep_leases, *role.loops(), *role.errands()):
                     loop()
+
+    def pass_time_with_a_gateway(self, millis):
+        database = self.store.database
+        for _ in range(millis // 1000):
+            database.redis.set(database.keys.gateway_seen, self.clock.now())
+            self.pass_time(1000)
 
     def skip(self, millis):
         """Move the clock on while no role runs."""

@@ -148,7 +148,8 @@ class Gateway:
     async def _keep_checking(self, host: Host) -> None:
         """Notice a refusal that waiting cannot mend, and a key that went with the server's data.
 
-        This also keeps the gateway's clock at the installation's time.
+        This also keeps the gateway's clock at the installation's time, and tells the roles that a
+        gateway is there.
         """
         while True:
             await asyncio.sleep(CHECK_SECONDS)
@@ -156,6 +157,7 @@ class Gateway:
             try:
                 await host.agree_on_key()
                 await host.state.keep_time()
+                await host.state.report_in()
             except LOST as error:
                 problem = problem if is_transient(error) else cause_of(error)
             if problem and problem != self._problem:

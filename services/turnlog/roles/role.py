@@ -60,10 +60,15 @@ class Role:
     def keep_leases(self) -> Wait:
         """A stalled process lets its leases lapse, so that others take over."""
         if not self.health.stalled():
-            outage_ms = int(1000 * self.settings.outage_seconds)
-            presence = Presence(outage_ms, self.health.working(), self.health.interrupted)
-            self.share.tick(presence if self.absence_is_outage else None)
+            self.share.tick(self._presence() if self.absence_is_outage else None)
         return Wait(TICK_SECONDS)
+
+    def _presence(self) -> Presence:
+        """Gateways that have been away for longer than we wait are taken to have gone for good."""
+        settings, health, away = self.settings, self.health, self.share.gateway_away
+        counted = away if away <= 1000 * settings.gateway_wait_seconds else 0
+        outage_ms = int(1000 * settings.outage_seconds)
+        return Presence(outage_ms, health.working(), health.interrupted, counted)
 
     def turn(self, loop: Loop) -> Wait:
         """One turn of a loop. An error goes into the role's health, and is not raised."""

@@ -47,6 +47,11 @@ class Share:
         self._roster = Roster([], {})
         self._renew_at = 0.0
 
+    @property
+    def gateway_away(self) -> int:
+        """As of the last tick."""
+        return self._roster.gateway_away
+
     def tick(self, presence: Presence | None) -> None:
         """Give up the partitions that are now another's, take our own, and renew their leases."""
         store, process = self._store, self._member.process

@@ -61,6 +61,9 @@ class Settings(Location):
     """How many entries each partition's feed keeps."""
     outage_seconds: Seconds = 10
     """After an outage longer than this, move clocks start afresh."""
+    gateway_wait_seconds: Seconds = 3600
+    """How long clocks wait for a gateway, once every gateway has stopped. Give 0 if you have
+    removed the gateway for good."""
     open_seconds: Seconds = 3600
     """A match whose seats have not all joined by then is aborted."""
     idle_seconds: Seconds = 14 * 24 * 3600

@@ -49,6 +49,10 @@ class GatewayState:
             self._last_time = stored
             self._offsets.append(int(stored) - 1000 * time.monotonic())
 
+    async def report_in(self) -> None:
+        """Say that players can reach the service. Clocks are held while no gateway says so."""
+        await _promptly(self._redis.set(self._keys.gateway_seen, self.now()))
+
     async def signing_key(self, proposed: str) -> str:
         """The stored key. If there is none, the proposed one becomes it."""
         name = self._keys.gateway("key")

@@ -29,6 +29,8 @@ class Roster(NamedTuple):
     members: list[Member]
     needs: dict[int, str]
     """For some partitions, a capability that their owner must have."""
+    gateway_away: int = 0
+    """See `Leases.gateway_away`."""
 
 
 class Presence(NamedTuple):
@@ -39,6 +41,8 @@ class Presence(NamedTuple):
     working: bool
     interrupted: int
     """When it last failed to work."""
+    gateway_away: int
+    """For how long no gateway has been there, if that counts as an outage."""
 
 
 class Leases:
@@ -48,16 +52,21 @@ class Leases:
     def heartbeat(self, role: str, member: Member) -> Roster:
         """Keep a process on its role's roster."""
         keys, clock = self._database.keys, self._database.clock
-        listed, needs = self._database.run(
-            HEARTBEAT(
-                [keys.members(role), keys.needs(role)], clock.dictated(), str(member), LEASE_MS
-            )
+        names, now = [keys.members(role), keys.needs(role), keys.gateway_seen], clock.now()
+        listed, needs, gateway_seen = self._database.run(
+            HEARTBEAT(names, clock.dictated(), str(member), LEASE_MS)
         )
         described = (each.decode().rpartition(" ") for each in listed)
         return Roster(
             [Member(process, frozenset(able.split(","))) for process, _, able in described],
             {int(n): need.decode() for n, need in zip(needs[::2], needs[1::2], strict=True)},
+            _absence(gateway_seen, now),
         )
+
+    def gateway_away(self) -> int:
+        """For how long no gateway has been there. It is 0 if one is, or if none has ever run."""
+        now = self._database.clock.now()
+        return _absence(self._database.redis.get(self._database.keys.gateway_seen), now)
 
     def leave(self, role: str, member: Member) -> None:
         self._database.redis.zrem(self._database.keys.members(role), str(member))
@@ -73,6 +82,7 @@ class Leases:
         clock, report = self._database.clock, list[int]()
         if presence:
             report = [presence.outage_ms, int(presence.working), presence.interrupted, clock.now()]
+            report.append(presence.gateway_away)
         calls, now = [], clock.dictated()
         for number, token in tokens.items():
             keys, is_new = self._database.partitions[number], int(number in new)
@@ -117,3 +127,9 @@ class Leases:
         state = self._database.partitions[partition].state
         [times] = self._database.ask_all([("HMGET", state, *Outages._fields)])
         return Outages(*(int(at or 0) for at in times or ()))
+
+
+def _absence(seen: bytes | None, now: int) -> int:
+    """A gateway reports in every second, and is taken for dead as soon as a role would be."""
+    away = now - int(seen) if seen and seen.isdigit() else 0
+    return away if away > LEASE_MS else 0

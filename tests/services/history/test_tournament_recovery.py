@@ -83,6 +83,7 @@ def test_an_ending_is_taken_in_though_the_tournament_had_lost_its_round(site):
     assert site.view()["standings"][0]["player"] == final["players"][0]
 
 
+@pytest.mark.full
 def test_a_lost_match_that_the_tournament_had_not_opened_is_replaced_at_once(site):
     semi_finals = site.start("abcd", **FOUR)
     site.record()
@@ -98,6 +99,7 @@ def test_a_lost_match_that_the_tournament_had_not_opened_is_replaced_at_once(sit
     assert site.verdict().endswith("word: 1")
 
 
+@pytest.mark.full
 @pytest.mark.parametrize("redis", ["empty", "older"])
 def test_a_result_stands_though_its_match_has_lost_its_ending(site, redis):
     [final] = site.start("ab", **FOUR)
@@ -115,6 +117,7 @@ def test_a_result_stands_though_its_match_has_lost_its_ending(site, redis):
         site.until(lambda: not any(site.points().values()))
 
 
+@pytest.mark.full
 def test_a_match_that_a_snapshot_was_about_to_create_is_not_doubled(site):
     site.ask(CUP, "CreateTournament", game="tiles", **FOUR)
     for player in "ab":
@@ -133,6 +136,7 @@ def test_a_match_that_a_snapshot_was_about_to_create_is_not_doubled(site):
     assert site.store.events.count() == 1
 
 
+@pytest.mark.full
 def test_a_match_that_was_erased_is_not_taken_to_be_lost(site):
     [final] = site.start("ab", **FOUR)
     site.play(final)

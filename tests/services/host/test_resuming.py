@@ -26,7 +26,7 @@ def lose(host, admin, snapshot):
 
 
 @pytest.mark.parametrize("redis", ["empty", "older"])
-@pytest.mark.parametrize("name", ["oven", "tournament"])
+@pytest.mark.parametrize("name", ["oven", pytest.param("tournament", marks=pytest.mark.full)])
 def test_a_running_one_comes_back_with_its_timer(install, server, name, redis):
     host, kind = install(), KINDS[name]
     play(host, kind, 1)
@@ -41,6 +41,7 @@ def test_a_running_one_comes_back_with_its_timer(install, server, name, redis):
     assert loaded(host, kind).ended
 
 
+@pytest.mark.full
 def test_a_kind_says_what_must_be_done_again(install, server, monkeypatch):
     host, kind = install(), KINDS["oven"]
     monkeypatch.setattr(HostedOven, "resume", lambda *_: [Send(kind.stream, "spare", Bake(10))])
@@ -50,6 +51,7 @@ def test_a_kind_says_what_must_be_done_again(install, server, monkeypatch):
         assert host.ask(kind.stream, "o", OBSERVE)["view"] == {"loaves": 11}
 
 
+@pytest.mark.full
 def test_one_that_the_archive_may_not_copy_is_named_as_lost_once(install, server, monkeypatch):
     host, kind = install(), KINDS["oven"]
     monkeypatch.setattr(HostedOven, "rests_from", lambda *_: None)

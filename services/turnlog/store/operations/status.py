@@ -7,6 +7,7 @@ from msgspec import Struct
 from turnlog import catalog
 from turnlog.protocol.desk import SetAsideMatch, WebhookCounts
 from turnlog.store.errors import ArchiveAwayError
+from turnlog.store.leases import LEASE_MS
 from turnlog.store.operations.erasure import Erasure
 from turnlog.store.server.keys import LEASED_ROLES
 from turnlog.store.store import Store
@@ -105,6 +106,9 @@ def status_of(store: Store) -> Status:
     )
     if not archive.named:
         status.notes.append(UNNAMED)
+    is_held = store.leases.outages(0).last > database.clock.now() - LEASE_MS
+    if is_held and (away := store.leases.gateway_away()):
+        status.notes.append(f"no gateway has run for {away // 1000} s, so clocks are held")
     for role in ESSENTIAL_ROLES:
         if count := status.unowned(role):
             status.problems.append(f"{count} of {len(partitions)} partitions have no {role}")

@@ -37,6 +37,8 @@ class Keys:
         self.dissent = f"{namespace}:seal-dissent"
         self.rewritten = f"{namespace}:rewritten"
         """For each server, when it was last told to rewrite its append-only file."""
+        self.gateway_seen = self.gateway("{roster}:seen")
+        """When a gateway last said that it was there. Its tag lets a role's heartbeat read it."""
         self.dramatiq = f"{namespace}:{{dramatiq}}"
 
     def replies(self, name: str) -> str:
