@@ -6,6 +6,7 @@ from tests.browser.test_console import act, token
 from tests.support.backend import KEY
 from tests.support.browser import serve
 from tests.support.cups import Cup
+from tests.support.venue import audit
 from tests.support.waiting import until
 
 pytestmark = pytest.mark.full
@@ -51,6 +52,9 @@ def test_a_visitor_finds_one_enters_and_is_taken_to_each_match(visitor, back_end
     page.get_by_text("You came first!").wait_for()
     assert "guest Newcomer you" in page.locator(".standings tbody tr").first.inner_text()
     visitor.assert_sound()
+    with page.expect_download() as saved:
+        visitor.press(visitor.button("Download the tournament"))
+    assert audit(saved.value.path().read_bytes().splitlines()).ok
 
 
 def test_the_console_runs_a_knockout_while_a_spectator_watches_its_bracket(visit, back_end):

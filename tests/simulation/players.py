@@ -197,8 +197,9 @@ class Players:
         world = self.world
         if world.time >= self._report_at and not world.is_stopped:
             self._report_at = world.time + 1000
+            now = world.primary.redis.hget(world.keys.meta, "time") or ""
             with contextlib.suppress(redis.ResponseError):  # The server is full.
-                world.primary.redis.set(world.keys.gateway_seen, world.store.clock.now())
+                world.primary.redis.set(world.keys.gateway_seen, now)
 
     def _read_replies(self):
         stream = self.world.keys.replies("sim")

@@ -79,11 +79,12 @@ class Tournament(Journal):
 
     @property
     def last_round(self) -> int:
-        """For the players that it has now."""
+        """For the players that it has now. An open Swiss may yet get all that it needs."""
         count = max(2, len(self.players))
         if self.terms.format == "knockout":
             return (count - 1).bit_length()
-        return self.terms.rounds or count - 1 + count % 2
+        asked, most = self.terms.rounds, count - 1 + count % 2
+        return asked if asked and self.status == "open" else min(asked or most, most)
 
     @property
     def awaits_pairing(self) -> bool:

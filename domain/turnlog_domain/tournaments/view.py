@@ -51,6 +51,8 @@ class TournamentView(Data, frozen=True):
     round: int
     """From 1. It is 0 until the first round's matches exist."""
     rounds: int
+    note: str | None
+    """Why a Swiss has fewer rounds than it was created with, or would have if it started now."""
     pairings: list[PairingView]
     earlier: list[list[PairingView]]
     """The pairings of the rounds before. A large tournament has none here, unless a knockout."""
@@ -76,10 +78,27 @@ def view(tournament: Tournament) -> TournamentView:
         tournament.paused,
         round,
         tournament.last_round,
+        _shortfall(tournament),
         pairings(tournament, round) if round else [],
         [pairings(tournament, each) for each in range(1, round)] if has_earlier else [],
         standings(tournament),
     )
+
+
+def _shortfall(tournament: Tournament) -> str | None:
+    asked, players, played = tournament.terms.rounds, len(tournament.players), tournament.round
+    if not asked or tournament.status == "aborted":
+        return None
+    if tournament.status == "finished" and played < tournament.last_round:
+        is_deserted = len(tournament.active) < 2
+        cause = "too few players were left" if is_deserted else "any other had a repeated pairing"
+        return f"Only {played} of the {asked} rounds could be played, because {cause}."
+    if asked == 1 or players >= (needed := asked + 1 - asked % 2):
+        return None
+    rule = f"Nobody meets an opponent twice, so {asked} rounds need at least {needed} players."
+    if tournament.status == "open":
+        return f"{rule} With fewer, there will be fewer rounds."
+    return f"{rule} With {players}, the last round is round {tournament.last_round}."
 
 
 def is_large(tournament: Tournament) -> bool:

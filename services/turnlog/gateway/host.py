@@ -65,7 +65,7 @@ class Host:
         self.galleries = Galleries(client)
         self.tournament_pools = LRUCache[str, str | None](MAX_KNOWN_POOLS)
         self.wording = Wording(state.now)
-        self._exports = asyncio.Semaphore(EXPORTS_AT_ONCE)
+        self.exports = asyncio.Semaphore(EXPORTS_AT_ONCE)
 
     async def agree_on_key(self) -> None:
         """Unless a signing key was given, use the one in Redis, or else put ours there."""
@@ -198,7 +198,7 @@ class Host:
         A stranger gets one refusal for a running match and a private one, so as to learn neither.
         """
         seat = holder.seat
-        async with self.limits.reading(address) as charge, self._exports:
+        async with self.limits.reading(address) as charge, self.exports:
             # A match whose rules are not installed refuses this, and still has a log.
             now = await self.client.send(match, {"type": "Observe"}, seat=seat)
             if barring(now.holder, holder.named):  # A leaver may have what a spectator may.

@@ -84,6 +84,15 @@ class LogPage(Struct):
     voided: bool = False
 
 
+class TournamentLogPage(Struct):
+    """A tournament's export is these pages' `lines`, and then the export of each of `matches`."""
+
+    lines: list[Any]
+    next: int | None
+    matches: list[str]
+    """Empty on every page but the last."""
+
+
 class MatchChange(Struct, omit_defaults=True):
     match: str | None
     version: int

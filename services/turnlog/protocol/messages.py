@@ -106,6 +106,12 @@ class ExportMatch(Query, frozen=True):
     cursor: Count | None = None
 
 
+class ExportTournament(Query, frozen=True):
+    tournament: Name
+    limit: Annotated[int, Meta(ge=1, le=2000)] = 500
+    cursor: Count | None = None
+
+
 class ListChanges(Query, frozen=True):
     """Each match's latest change, from the beginning or from the `next` of an earlier page."""
 
@@ -145,6 +151,7 @@ AnyQuery = (
     | GetRatings
     | GetStats
     | ExportMatch
+    | ExportTournament
     | ListChanges
     | GetProjection
     | GetNames

@@ -37,6 +37,7 @@ ANSWERS = {
     "GetRatings": answers.Ratings,
     "GetStats": answers.Stats,
     "ExportMatch": answers.LogPage,
+    "ExportTournament": answers.TournamentLogPage,
     "ListChanges": answers.ChangePage,
     "GetProjection": answers.Projected,
     "GetNames": answers.Names,

@@ -24,16 +24,26 @@ class _Record(msgspec.Struct):
     """Only a header has one."""
 
 
-def export_lines(store: "Store", id: str) -> Iterator[bytes]:
-    """Only the first match that has some pack carries it. A lost or erased match is left out."""
+class UnfinishedError(TurnlogError):
+    pass
+
+
+def own_log(store: "Store", id: str) -> tuple[list[bytes], list[str]]:
+    """An ended tournament's own lines, and its matches but those whose logs were lost."""
     own, tournament = store.events.whole(stream_of(id)), Tournament(id)
     tournament.apply(map(Tournament.commit_in, own[1:]))
     if not tournament.ended or tournament.unfinished:
-        raise TurnlogError(f"{id} is running, and its log holds its secret")
+        raise UnfinishedError(f"{id} is running, and its log holds its secret")
     store.replication.confirm(store.partitions)
+    return own, tournament.logged()
+
+
+def export_lines(store: "Store", id: str) -> Iterator[bytes]:
+    """Only the first match that has some pack carries it. An erased match is left out."""
+    own, matches = own_log(store, id)
     yield from own
     packs = set()
-    for match in filter(store.events.head, tournament.logged()):
+    for match in filter(store.events.head, matches):
         log = store.events.log(match)
         yield canonical(log.header) if log.header["pack"] in packs else log.lines()[0]
         yield from log.commits

@@ -71,9 +71,24 @@ def test_a_swiss_looks_further_afield_when_it_must(monkeypatch):
     assert len(Cup("swiss", 12, rounds=6).start().play_out(*PLAYED).state.rounds) == 6
 
 
-def test_a_swiss_that_runs_out_of_opponents_finishes():
-    cup = Cup("swiss", 4, rounds=9).start().play_out(*PLAYED)
-    assert (cup.view.status, cup.view.round) == ("finished", 3)
+def test_a_swiss_with_too_many_rounds_for_its_players_says_so_from_the_start():
+    assert [Cup("swiss", 5, rounds=each).view.note for each in (4, 5)] == [None, None]
+    cup = Cup("swiss", 4, rounds=4)
+    assert "4 rounds need at least 5 players" in cup.view.note
+    assert cup.start().view.rounds == 3
+    view = cup.play_out(*PLAYED).view
+    assert (view.status, view.round) == ("finished", 3)
+    assert view.note.endswith("With 4, the last round is round 3.")
+
+
+@pytest.mark.parametrize(("leavers", "cause"), [(1, "a repeated pairing"), (2, "too few players")])
+def test_a_swiss_that_finishes_early_says_why(leavers, cause):
+    cup = Cup("swiss", 3, rounds=3).start()
+    for player in cup.state.rounds[0][-1].players + cup.state.rounds[0][0].players[: leavers - 1]:
+        cup.send(commands.WithdrawFromTournament(player))
+    view = cup.play_out(*PLAYED).view
+    assert view.note.startswith("Only 1 of the 3 rounds")
+    assert cause in view.note
 
 
 def test_a_worker_refuses_pairs_that_break_a_rule_or_are_out_of_date():

@@ -70,6 +70,7 @@ def test_the_desk_sees_no_seats_view_and_no_secret_by_any_command_or_query(desk,
         "ExportPlayer": why | {"player": "ann"},
     }
     refused = {"ExportMatch": match, "ListChanges": {}, "GetProjection": {"name": "a", "key": "b"}}
+    refused["ExportTournament"] = {"tournament": "t"}
     assert {*allowed, *refused} == {each.__name__ for each in get_args(AnyQuery)}
     seen = {name: desk.ask(name, **fields)["data"] for name, fields in allowed.items()}
     seen["Observe"] = desk.send("Observe", since=0)

@@ -9,8 +9,12 @@ from tests.services.gateway.test_gateway import KEY, bearer, code, heard, line
 from tests.services.gateway.test_players import guest
 from tests.support import backend
 from tests.support.cups import Cup
+from tests.support.venue import audit
 from tests.support.waiting import until
+from turnlog.client import RefusedError
 from turnlog.gateway import access
+from turnlog.gateway.routes import tournaments
+from turnlog.operations.erase import erase
 from turnlog.roles.matchmaker import Matchmaker
 
 FORBIDDEN = (403, "forbidden")
@@ -54,6 +58,27 @@ def test_a_player_enters_and_withdraws_only_as_themselves_and_only_in_their_pool
     assert [(each["tournament"], each["players"]) for each in listed] == [("gold", 1)]
 
 
+@pytest.mark.full
+def test_anyone_can_download_an_ended_one_and_verify_it(service, gateway, monkeypatch):
+    service.run(Matchmaker)
+    http, cup, path = gateway(), Cup(service.client, players="abc"), "/api/tournaments/cup/log"
+    assert code(http.get("/api/tournaments/nothing/log")) == (404, "unknown_match")
+    assert code(http.get(path)) == FORBIDDEN
+    with pytest.raises(RefusedError, match="holds its secret"):
+        service.client.query("ExportTournament", tournament="cup")
+    matches = cup.start().finish()
+    verdict = audit(http.get(path).content.splitlines(), service.store.seal_keys.public())
+    assert (verdict.proof, verdict.message[:15]) == ("seal", "its matches (3)")
+    first = service.client.query("ExportTournament", tournament="cup", limit=2)
+    last = service.client.query("ExportTournament", tournament="cup", cursor=first["next"])
+    assert (first["matches"], last["lines"][0]["version"], last["matches"]) == ([], 2, matches)
+    until(lambda: not service.store.players.is_unsettled(matches[0]))
+    erase(service.store, matches[0])
+    assert "lacks 1 of the matches" in audit(http.get(path).content.splitlines()).message
+    monkeypatch.setattr(tournaments, "EXPORT_LIMIT", 1000)
+    assert code(http.get(path)) == (413, "too_large")
+
+
 def test_sockets_share_a_tournament_to_its_end_and_never_see_its_secret(service, gateway):
     service.run(Matchmaker)
     http, cup = gateway(), Cup(service.client)
@@ -82,6 +107,7 @@ def test_a_banned_player_is_shut_out_and_a_stranger_where_sign_in_is_required(
     for path in ("/api/tournaments", "/api/tournaments/cup"):
         assert http.get(path).status_code == 401
         assert http.get(path, headers=bearer(ann)).is_success
+    assert http.get("/api/tournaments/cup/log").status_code == 401
     with line(http, None) as stranger, line(http, None) as socket:
         follow(stranger)
         assert last_words(stranger) == (1008, "unauthorized")

@@ -56,8 +56,9 @@ class MatchCreated(Event, frozen=True):
         seats = tuple(place.public() for place in self.seats)
         public = (self.commitment, self.game, self.rules, self.pack, self.options)
         hosting = (self.rated, self.pool, self.private)
-        fairness = (self.abort_unplayed, self.rate_guests, self.fixed_seats, self.first_mover)
-        return MatchCreated(*public, seats, self.clock, self.seeded, None, *hosting, *fairness)
+        fairness = (self.abort_unplayed, self.rate_guests, self.fixed_seats)
+        terms = (self.clock, self.seeded, None, *hosting, *fairness, self.first_mover)
+        return MatchCreated(*public, seats, *terms)
 
 
 class SeatJoined(Event, frozen=True, omit_defaults=True):

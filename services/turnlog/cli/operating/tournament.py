@@ -129,6 +129,8 @@ def show(name: str, /, *, json: bool = False, location: Location = HERE) -> None
         emit(view)
         return
     say(f"{view['title'] or name}: {view['game']}, {view['format']}, {_progress(view)}")
+    if view["note"]:
+        say(view["note"])
     _table(view["standings"], "rank", "player", "points", "buchholz", "sonneborn_berger")
     _table(view["pairings"], "players", "points", "match")
 
@@ -178,4 +180,7 @@ def _send(name: str, type: str, sender: Sender, **fields: object) -> int:
     with connected(sender) as client:
         actor = sender.actor or getpass.getuser()
         reply = client.send_tournament(name, {"type": type, **fields}, id=sender.id, actor=actor)
-    return report(reply, sender, f"{name} is {reply.status}, at version {reply.version}.")
+    words = f"{name} is {reply.status}, at version {reply.version}."
+    if type in ("CreateTournament", "StartTournament") and reply.ok and reply.view["note"]:
+        words += f" {reply.view['note']}"
+    return report(reply, sender, words)

@@ -1,12 +1,14 @@
 """The routes for tournaments. Anyone may look, and a player enters and withdraws as themselves."""
 
+from collections.abc import AsyncIterator
 from typing import Annotated, cast
 
 import msgspec
-from litestar import get, post
+from litestar import Response, get, post
 from litestar.params import JSONBody, QueryParameter
 
-from turnlog.client import Reply
+from turnlog.client import RefusedError, Reply
+from turnlog.files import MIB
 from turnlog.gateway.admission.limits import ROWS_PER_REQUEST
 from turnlog.gateway.denial import DeniedError, decided
 from turnlog.gateway.following.relay import Relayed
@@ -20,6 +22,8 @@ from turnlog_domain.kernel.log.canonical import digest
 from turnlog_domain.tournaments.commands import OWN_COMMANDS
 
 ALLOWED = tuple(each.__name__ for each in OWN_COMMANDS)
+EXPORT_LIMIT = 64 * MIB
+"""An export is gathered in memory. This is about twice the longest match."""
 
 
 @get("/tournaments", summary="List tournaments, newest first")
@@ -43,6 +47,31 @@ async def tournaments(
 @get("/tournaments/{tournament:str}", summary="Observe a tournament")
 async def observe_tournament(host: Hosting, address: Address, tournament: MatchId) -> Reply:
     return await _observe(host, address, tournament)
+
+
+@get(
+    "/tournaments/{tournament:str}/log",
+    summary="Export an ended tournament with all its matches",
+    media_type="application/jsonl",
+    refuses=(413,),
+)
+async def export_tournament(
+    host: Hosting, address: Address, tournament: MatchId
+) -> Response[bytes]:
+    """`turnlog audit` verifies the file."""
+    # A running one is refused at the price of a look, which spares folding it for every visitor.
+    if (await _observe(host, address, tournament)).status not in ("finished", "aborted"):
+        raise DeniedError("forbidden", "A running tournament's log holds its secret.")
+    file = bytearray()
+    async with host.limits.reading(address) as charge, host.exports:
+        async for part in _parts(host, tournament):
+            charge(part.count(b"\n"))
+            file += part
+            if len(file) > EXPORT_LIMIT:
+                cause = f"The file takes over {EXPORT_LIMIT // MIB} MiB"
+                raise DeniedError("too_large", f"{cause}: ask this site's operator for it.")
+    headers = {"Content-Disposition": f'attachment; filename="{tournament}.jsonl"'}
+    return Response(bytes(file), media_type="application/jsonl", headers=headers)
 
 
 @post(
@@ -85,6 +114,21 @@ async def _observe(host: Host, address: str, tournament: str) -> Relayed:
     return reply
 
 
+async def _parts(host: Host, tournament: str) -> AsyncIterator[bytes]:
+    """Its own log a page at a time, and then each match's. An erased match is left out."""
+    cursor: int | None = 0
+    while cursor is not None:
+        page = await host.client.query("ExportTournament", tournament=tournament, cursor=cursor)
+        yield msgspec.json.Encoder().encode_lines(page["lines"])
+        cursor = page["next"]
+    for match in page["matches"]:
+        try:
+            yield await host.client.export(match)
+        except RefusedError as refusal:
+            if refusal.error.code != "unknown_match":
+                raise
+
+
 async def _pool_of(host: Host, address: str, tournament: str) -> str | None:
     """It never changes, so a rush of entries needs one look."""
     if tournament not in host.tournament_pools:
@@ -93,4 +137,4 @@ async def _pool_of(host: Host, address: str, tournament: str) -> str | None:
     return host.tournament_pools[tournament]
 
 
-HANDLERS = (tournaments, observe_tournament, tournament_command)
+HANDLERS = (tournaments, observe_tournament, export_tournament, tournament_command)

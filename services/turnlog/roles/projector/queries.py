@@ -19,6 +19,7 @@ from turnlog.protocol.intake import Entry, admit, dead_letter, sender_of
 from turnlog.roles.projector import listings
 from turnlog.roles.projector.desk import Desk, timeline_page
 from turnlog.roles.projector.retracing import Retracer
+from turnlog.roles.projector.tournament_logs import TournamentLogs
 from turnlog.runtime.guard import LOG_SECONDS, guarded
 from turnlog.runtime.logs import log, whereabouts
 from turnlog.store.archive.read_models import MAX_NAMES
@@ -51,6 +52,7 @@ class Queries:
         self._recorder = Recorder(store)
         self._loader = loader
         self._retracer = Retracer(store.events, MAX_RETRACED)
+        self._tournament_logs = TournamentLogs(store)
         self._viewed = LRUCache[Any, Any](MAX_VIEWED)
         self._exported = LRUCache[Any, Any](MAX_EXPORTED)
         self._lock = threading.Lock()
@@ -94,6 +96,8 @@ class Queries:
                 return listings.matches(self._archive, query)
             case messages.ListTournaments():
                 return listings.tournaments(self._archive, query)
+            case messages.ExportTournament():
+                return self._tournament_logs.page(query)
             case messages.GetRatings():
                 return listings.ratings(self._archive, query)
             case messages.GetStats():

@@ -113,6 +113,7 @@ export async function tournamentFile(tournament, done) {
     html("h1", {}, "Tournament ", html("bdi", {}, view.title ?? tournament)),
     panel(
       `${terms(view)} · ${progress(view)}`,
+      view.note && html("p", {}, view.note),
       html("p", {}, html("a", { href: `#/tournament/${tournament}` }, "The players' page")),
       html("div", { class: "fields" }, actions(tournament, view, notice, done)),
       notice,

@@ -4,6 +4,7 @@ import { gateway, Refused, site } from "../api.js";
 import { fill, html } from "../dom.js";
 import { callAsPlayer, namesOf, player, playerName } from "../player/identity.js";
 import { nameForm } from "../player/name.js";
+import { download } from "../replay/proof.js";
 import { counted, duration } from "../text.js";
 import { confirmed, entitle, noticeBoard, once, panel } from "../widgets.js";
 import { escort, isTakingPart, ownPairing } from "./escort.js";
@@ -45,7 +46,8 @@ class Screen {
     this.heading = html("header", {}, html("p", { class: "quiet" }, "Opening the tournament…"));
     this.own = html("section", { class: "panel own" });
     this.tables = html("div", { class: "tables" });
-    const parts = [this.heading, this.trouble, this.own, this.tables];
+    this.proof = html("div");
+    const parts = [this.heading, this.trouble, this.own, this.tables, this.proof];
     fill(page, html("div", { class: "tournament" }, parts));
   }
 
@@ -74,7 +76,11 @@ class Screen {
       html("h1", {}, html("bdi", {}, view.title ?? this.id)),
       html("p", { class: "quiet" }, `${terms(view)} · ${players}`),
       html("p", { class: "progress" }, progress(view)),
+      view.note && html("p", { class: "quiet" }, view.note),
     );
+    const isOver = view.status === "finished" || view.status === "aborted";
+    if (isOver && !view.pairings.some((each) => each.playing) && !this.proof.hasChildNodes())
+      fill(this.proof, proofPanel(this.id));
     const own = html("div", {}, this.ownPart(view, me));
     if (own.textContent !== this.situation)
       fill(this.own, own.hasChildNodes() && [own, this.notice]);
@@ -165,6 +171,22 @@ class Screen {
     if (type === "EnterTournament") escort(this.id, reply.version);
     if (reply.view) await this.show(reply);
   }
+}
+
+/** A plain link would not do, since a site may ask for a token. @param {string} id */
+function proofPanel(id) {
+  const notice = noticeBoard();
+  const onclick = once(notice, async () => {
+    const answer = await gateway.request(`tournaments/${id}/log`);
+    download(`${id}.jsonl`, await answer.blob(), "").click();
+  });
+  const how = [
+    "One file holds the draw, the pairings and every match. To check that they kept the rules, run ",
+    html("code", {}, `turnlog audit ${id}.jsonl`),
+    ".",
+  ];
+  const button = html("button", { onclick }, "Download the tournament");
+  return panel("Anyone can verify it", html("p", {}, how), button, notice);
 }
 
 /** @param {TournamentView} view @param {string} id */

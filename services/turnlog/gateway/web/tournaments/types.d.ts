@@ -20,6 +20,7 @@ interface TournamentSummary extends TournamentFacts {
 interface TournamentView extends TournamentFacts {
   sit_seconds: number;
   capacity: number;
+  note: string | null;
   pairings: TournamentPairing[];
   earlier: TournamentPairing[][];
   standings: {
