@@ -8,6 +8,7 @@ from pathlib import Path
 
 import pytest
 
+from tests.golden.make import agreed_draw
 from tests.released import make
 from tests.released.opening import all_but_the_first
 from tests.support.games import SHIPPED, example
@@ -102,6 +103,13 @@ def test_the_released_verifier_verifies_a_log_that_records_doors(unpacked, servi
     (unpacked / "doors.jsonl").write_bytes(log := service.client.export("m"))
     assert b'"via":"g:0123456789ab"' in log
     command = [sys.executable, "-I", "-S", unpacked / "verify.py", unpacked / "doors.jsonl", head]
+    assert subprocess.run(command, capture_output=True).stdout.startswith(b"the commitment and")
+
+
+@pytest.mark.full
+def test_the_released_verifier_verifies_an_agreed_draw(unpacked):
+    (unpacked / "draw.jsonl").write_bytes(agreed_draw())
+    command = [sys.executable, "-I", "-S", unpacked / "verify.py", unpacked / "draw.jsonl"]
     assert subprocess.run(command, capture_output=True).stdout.startswith(b"the commitment and")
 
 

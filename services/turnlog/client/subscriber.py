@@ -50,17 +50,14 @@ class Subscriber:
         channels = [connection.keys_of(each).updates(audience, each) for each, audience in wanted]
         for channel in channels:
             by_node.setdefault(connection.node_of(channel), []).append(channel)
-        counts: dict[str, int] = {}
+        counts: dict[bytes, int] = {}
         for node, some in by_node.items():
             if connection.cluster and node is None:
                 raise ConnectionError("no node of the Cluster serves this match")
             place = {"target_nodes": node} if node else {}
             async with asyncio.timeout(STALL_SECONDS):
-                with boundary:
-                    asked = ("PUBSUB", "SHARDNUMSUB", *some)
-                    answer = await connection.redis.execute_command(*asked, **place)
-            counts.update(zip(some, answer[1::2], strict=True))
-        return [counts[channel] > 0 for channel in channels]
+                counts.update(await connection.redis.pubsub_shardnumsub(*some, **place))
+        return [counts[channel.encode()] > 0 for channel in channels]
 
     def _drop_all(self) -> None:
         for line in self._lines.values():

@@ -12,6 +12,9 @@ from tests.support.waiting import until
 from turnlog.gateway.following import presence
 from turnlog.launch.embedded import free_port
 
+ASKING = {"presence": True, "words": False}
+"""Without words, the first update is sure to come before anything else."""
+
 
 @pytest.fixture(autouse=True)
 def looks(monkeypatch):
@@ -43,16 +46,17 @@ def kinds_until_pong(opened, looks):
 def test_a_seat_is_connected_while_it_has_a_socket_on_any_gateway(gateway, looks):
     http, other_copy = gateway(), gateway()
     path, [mine, theirs] = seated(http)
-    with line(http, path, {"token": mine, "presence": True}) as me:
+    with line(http, path, ASKING | {"token": mine}) as me:
         match = path.rpartition("/")[2]
         first = heard(me, "presence")
         assert first == {"type": "presence", "match": match, "connected": [True, False]}
         with line(other_copy, path, {"token": theirs}) as tab:
+            heard(tab, "update")
             told(me, [True, True])
             with line(other_copy, path, {"token": theirs}) as second_tab:
                 heard(second_tab, "update")
             assert kinds_until_pong(me, looks) == []
-            assert kinds_until_pong(tab, looks) == ["update"]
+            assert kinds_until_pong(tab, looks) == []
         told(me, [True, False])
 
 
@@ -62,14 +66,14 @@ def test_a_private_match_tells_an_outsider_nothing(gateway, looks):
     with line(http, path, {"presence": True}) as outsider:
         assert json.loads(outsider.recv(60))["error"]["code"] == "forbidden"
     assert not looks
-    with line(http, path, {"token": mine, "presence": True}) as me:
+    with line(http, path, ASKING | {"token": mine}) as me:
         told(me, [True, False])
 
 
 def test_it_stops_when_the_match_ends_or_the_socket_moves_on(gateway, looks):
     http = gateway()
     (path, [mine, _]), (next_path, _) = seated(http), seated(http)
-    with line(http, path, {"token": mine, "presence": True}) as me:
+    with line(http, path, ASKING | {"token": mine}) as me:
         told(me, [True, False])
         move(me, "Resign")
         assert heard(me, "update")["state"]["result"]
@@ -86,7 +90,7 @@ def test_the_seats_of_a_gateway_that_is_killed_go_with_it(gateway, service):
     doomed = service.spawn("gateway", "--http", address)
     with (
         httpx.Client(base_url=f"http://{address}", trust_env=False) as other_copy,
-        line(http, path, {"token": mine, "presence": True}) as me,
+        line(http, path, ASKING | {"token": mine}) as me,
     ):
         until(lambda: answers(lambda: other_copy.get("/healthz")))
         with line(other_copy, path, {"token": theirs}):

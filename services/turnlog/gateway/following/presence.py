@@ -5,7 +5,6 @@ written or relayed, and the seats of a gateway that dies go with its connection.
 """
 
 import asyncio
-import contextlib
 import itertools
 from dataclasses import dataclass
 from typing import NoReturn
@@ -17,10 +16,13 @@ from turnlog.client.follower import Follower
 from turnlog.gateway.following.relay import Relay
 from turnlog.gateway.following.websocket import Socket
 from turnlog.gateway.messages import Present
+from turnlog.runtime.logs import log
+from turnlog.store.errors import cause_of, is_transient
 
 PAUSE_SECONDS = 3.0
 MATCHES_AT_ONCE = 100
-"""Moves are served between one such look and the next."""
+REST_SECONDS = 0.05
+"""After so many matches, so that looking takes a small share of the time however many there are."""
 
 _encode = msgspec.json.Encoder().encode
 
@@ -55,12 +57,18 @@ class Presence:
             del self._onlookers[onlooker.match]
 
     async def keep_fresh(self) -> NoReturn:
+        has_warned = False
         while True:
             await asyncio.sleep(PAUSE_SECONDS)
             matches = list(self._onlookers)
             for at in range(0, len(matches), MATCHES_AT_ONCE):
-                with contextlib.suppress(*LOST):
+                await asyncio.sleep(REST_SECONDS if at else 0)
+                try:
                     await self._look_at(matches[at : at + MATCHES_AT_ONCE])
+                except LOST as error:
+                    if not (is_transient(error) or has_warned):
+                        log.warning("cannot tell who is connected", cause=cause_of(error))
+                        has_warned = True
 
     async def _look_at(self, matches: list[str]) -> None:
         """A follower stops listening once its match has ended, and so that match is passed over."""
