@@ -25,7 +25,7 @@ def test_partners_win_together_in_the_result_and_on_the_ladder(service, monkeypa
     install(monkeypatch, partners.Partners())
     service.client.create("m", "partners", [{"player": name} for name in "nesw"])
     hand = service.client.observe("m", 0).view["hand"]
-    service.client.send("m", {"type": "PassCards", "cards": [hand[4], hand[1]]}, seat=0).unwrap()
+    service.client.send("m", {"type": "Give", "cards": [hand[4], hand[1]]}, seat=0).unwrap()
     ended = service.finish("m")
     winners = {name for name, rank in zip("nesw", ended.result.ranks, strict=True) if rank == 1}
     assert winners in ({"n", "s"}, {"e", "w"})
@@ -57,6 +57,6 @@ def test_the_talk_of_impostor_ends_after_its_minute_and_the_match_goes_on(server
         assert not match.send("late", 0, type="Say", text="Too late")["ok"]
         for seat in range(3):
             ended = match.send(f"vote{seat}", seat, type="Vote", suspect=(seat + 1) % 3)
-        assert ended["view"]["talk"] == [[0, "<b>Just in time</b>"]]
+        assert ended["view"]["lines"] == [[0, "<b>Just in time</b>"]]
         assert ended["result"]["reason"] == "escaped"
         assert store.events.log("m").verify([ended["head"]]).ok

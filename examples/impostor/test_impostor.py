@@ -1,5 +1,5 @@
 import pytest
-from turnlog_impostor import FellSilent, Guess, Impostor, RoleDealt, Said, Say, Vote
+from turnlog_impostor import FellSilent, Guess, Impostor, RolesDealt, Said, Say, Vote, Voted
 
 from turnlog import conformance
 from turnlog.testing import LocalMatch
@@ -8,11 +8,11 @@ GAME = Impostor()
 
 
 def dealt():
-    """Seat 1 is the impostor, and the word is "circus"."""
-    return LocalMatch(GAME, 3, dice=[2, 3])
+    """Four seats, of which seat 2 is the impostor. The word is bakery."""
+    return LocalMatch(GAME, seats=4, dice=[3, 2])
 
 
-def after_votes(*suspects):
+def voted(*suspects):
     match = dealt()
     match.wait(60)
     for seat, suspect in enumerate(suspects):
@@ -20,38 +20,53 @@ def after_votes(*suspects):
     return match
 
 
-def test_i1_each_seat_learns_only_its_own_role():
-    told = [dealt().seen(viewer) for viewer in (0, 1, None)]
-    assert told == [[RoleDealt(0, "circus")], [RoleDealt(1, None)], []]
+def test_i1_everyone_but_the_impostor_is_told_the_word():
+    match = dealt()
+    assert match.seen(0) == [RolesDealt(word="bakery")]
+    assert match.seen(2) == [RolesDealt(impostor=2)]
+    assert match.seen() == [RolesDealt()]
 
 
 def test_i2_the_talk_lasts_a_minute_whatever_is_said():
     match = dealt()
-    assert match.wait(59) == []
-    assert match.play(0, Say("Mind the lions.")) == [Said(0, "Mind the lions.")]
-    assert match.refusal(0, Say("a" * 81)).rule == "I2"
-    assert match.wait(1) == [FellSilent(0), FellSilent(1), FellSilent(2)]
-    assert match.legal(0) == [Vote(1), Vote(2)]
+    match.wait(59)
+    assert match.play(0, Say("It smells good.")) == [Said(0, "It smells good.")]
+    assert match.wait(1) == [FellSilent(seat) for seat in range(4)]
 
 
-def test_i3_the_impostor_escapes_a_tie():
-    result = after_votes(1, 2, 0).result
-    assert (result.ranks, result.teams, result.reason) == ((2, 1, 2), (0, 1, 0), "escaped")
-
-
-@pytest.mark.parametrize(("guess", "winners"), [("Circus", [1]), ("zoo", [0, 2])])
-def test_i4_an_impostor_who_is_caught_has_one_guess(guess, winners):
-    match = after_votes(1, 0, 1)
-    match.play(1, Guess(guess))
-    assert [seat for seat, rank in enumerate(match.result.ranks) if rank == 1] == winners
-
-
-def test_i5_the_side_of_a_seat_that_leaves_loses():
+def test_i2_a_seat_has_three_lines_of_eighty_characters():
     match = dealt()
-    match.play(0, {"type": "Resign"})
-    assert [rank == 1 for rank in match.result.ranks] == [False, True, False]
+    assert match.refusal(0, Say("a" * 81)).rule == "I2"
+    for _ in range(3):
+        match.play(0, Say("a" * 80))
+    assert match.refusal(0, Say("a")).rule == "I2"
+
+
+def test_i3_a_vote_is_secret_and_for_another_seat():
+    match = voted(2)
+    assert match.seen(0) == [*match.seen(1), Voted(0, 2)]
+    assert match.refusal(1, Vote(1)).rule == "I3"
+
+
+def test_i3_the_impostor_escapes_on_a_tie():
+    result = voted(2, 2, 0, 0).result
+    assert (result.winners, result.reason) == ((2,), "escaped")
+
+
+@pytest.mark.parametrize(("word", "winners"), [(" BAKERY ", (2,)), ("circus", (0, 1, 3))])
+def test_i4_a_caught_impostor_wins_by_guessing_the_word(word, winners):
+    match = voted(2, 2, 0, 2)
+    match.play(2, Guess(word))
+    assert match.result.winners == winners
+
+
+@pytest.mark.parametrize(("leaver", "winners"), [(0, (2,)), (2, (0, 1, 3))])
+def test_i5_a_leavers_side_loses(leaver, winners):
+    match = dealt()
+    match.play(leaver, {"type": "Resign"})
+    assert match.result.winners == winners
 
 
 @pytest.mark.parametrize("check", conformance.CHECKS)
-def test_impostor_conforms(check):
+def test_it_conforms(check):
     check(GAME)

@@ -2,6 +2,7 @@
 
 import functools
 import os
+import re
 import subprocess
 import sys
 
@@ -75,7 +76,7 @@ def test_partners_is_played_to_its_end(visitor):
     assert visitor.asked()
     for card in visitor.state["view"]["hand"][-2:]:
         visitor.page.get_by_label(card).check()
-    visitor.press(visitor.button("Pass cards"))
+    visitor.press(visitor.button("Give"))
     visitor.button("Play ").first.wait_for()
     visitor.play(5)
     assert not visitor.asked()
@@ -89,8 +90,8 @@ def test_impostor_is_played_to_its_end_and_what_is_said_stays_text(visitor):
     visitor.page.get_by_label("Text").fill(line := "<img src=x> żółw")
     visitor.press(button(name="Say"))
     visitor.page.locator(".board").get_by_text(line).wait_for()
-    visitor.press(button(name="Done"))
-    visitor.press(visitor.button("Vote for").first)
+    visitor.press(button(name="I am done"))
+    visitor.click("seat:1")
     guess = visitor.page.get_by_role("textbox", name="Word")
     ending = '.page[data-status="finished"]'
     guess.or_(visitor.page.locator(ending)).wait_for()
@@ -99,4 +100,6 @@ def test_impostor_is_played_to_its_end_and_what_is_said_stays_text(visitor):
         visitor.press(button(name="Guess"))
     visitor.page.locator(ending).wait_for()
     assert (visitor.refusals(), sum(visitor.state["result"]["teams"])) == ([], 1)
-    assert visitor.page.get_by_text("The impostor is").count()
+    unmasked = re.compile("(is|are) the impostor, and")
+    visitor.page.get_by_role("listitem").get_by_text(unmasked).wait_for()
+    assert visitor.page.locator(".board img").count() == 0

@@ -1,4 +1,4 @@
-"""Impostor: find the one seat that does not know the word. See rulebook.md."""
+"""Impostor: hidden roles, a timed talk and free text. rulebook.md has the rules in words."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -21,12 +21,13 @@ from turnlog_domain.kernel import (
     Table,
     Viewer,
     Words,
+    known,
     ranked,
 )
 
 WORDS = ("airport", "bakery", "circus", "harbour", "library", "museum", "orchard", "theatre")
-SMALL_TALK = ("I have been there.", "It can get crowded.", "Children like it.")
-LINES = 3
+SMALL_TALK = ("I go there often.", "It can be crowded.", "I went there as a child.")
+SECONDS, LINES, LINE_LENGTH = 60, 3, 80
 
 
 class Say(Command, frozen=True):
@@ -45,12 +46,19 @@ class Guess(Command, frozen=True):
     word: str
 
 
-class RoleDealt(Private, frozen=True):
-    word: str | None
-    """The impostor gets none."""
+class RolesDealt(Event, frozen=True):
+    """The impostor is told who it is, and every other seat is told the word."""
+
+    impostor: int | None = None
+    word: str | None = None
+
+    def seen_by(self, viewer: Viewer) -> Event:
+        if viewer == self.impostor:
+            return RolesDealt(impostor=viewer)
+        return RolesDealt() if viewer is None else RolesDealt(word=self.word)
 
     def reveals_to(self, viewer: Viewer) -> bool:
-        return viewer == self.seat
+        return viewer is not None
 
 
 class Said(Event, frozen=True):
@@ -68,7 +76,7 @@ class Voted(Private, frozen=True):
 
 class Unmasked(Reveal, frozen=True):
     impostor: int
-    votes: tuple[int, ...]
+    votes: tuple[int, ...]  # How many each seat got.
     caught: bool
 
 
@@ -78,41 +86,38 @@ class Guessed(Reveal, frozen=True):
 
 
 class State(Record):
-    lines_left: list[int]
+    seats: int
+    talking: list[int]
+    lines: list[tuple[int, str]]
     votes: dict[int, int]
-    talk: list[tuple[int, str]]
-    word: str = ""
-    impostor: int = 0
+    impostor: int | None = None
+    word: str | None = None
     caught: bool | None = None
-    impostor_won: bool | None = None
+    guess: str | None = None
 
 
 class View(Data, frozen=True):
-    role: str | None
     word: str | None
-    talk: tuple[tuple[int, str], ...]
+    impostor: int | None
+    lines: tuple[tuple[int, str], ...]
 
 
 fold = Fold[State]()
 
 
-@fold.on(RoleDealt)
-def role_dealt(state: State, event: RoleDealt) -> None:
-    if event.word is None:
-        state.impostor = event.seat
-    else:
-        state.word = event.word
+@fold.on(RolesDealt)
+def roles_dealt(state: State, event: RolesDealt) -> None:
+    state.impostor, state.word = event.impostor, event.word
 
 
 @fold.on(Said)
 def said(state: State, event: Said) -> None:
-    state.talk.append((event.seat, event.text))
-    state.lines_left[event.seat] -= 1
+    state.lines.append((event.seat, event.text))
 
 
 @fold.on(FellSilent)
 def fell_silent(state: State, event: FellSilent) -> None:
-    state.lines_left[event.seat] = 0
+    state.talking.remove(event.seat)
 
 
 @fold.on(Voted)
@@ -122,33 +127,31 @@ def voted(state: State, event: Voted) -> None:
 
 @fold.on(Unmasked)
 def unmasked(state: State, event: Unmasked) -> None:
-    state.caught, state.impostor_won = event.caught, None if event.caught else True
+    state.caught = event.caught
 
 
 @fold.on(Guessed)
 def guessed(state: State, event: Guessed) -> None:
-    state.impostor_won = event.guess.strip().casefold() == event.word
-
-
-def seats_of(state: State) -> range:
-    return range(len(state.lines_left))
+    state.guess = event.guess
 
 
 class Talk(Question[State]):
     rule = "I2"
-    prompt = "Show that you know the word, without giving it away."
+    prompt = "Talk about the word, without giving it away."
 
     def seconds(self, state: State) -> int:
-        return 60
+        return SECONDS
 
     def asked(self, state: State) -> Sequence[int]:
-        return [seat for seat in seats_of(state) if state.lines_left[seat]]
+        return state.talking
 
     def options(self, state: State, seat: int) -> Sequence[Command]:
         return [Done()]
 
     def forms(self, state: State, seat: int) -> Sequence[Form]:
-        return [Form(Say(SMALL_TALK[0]), {"text": Words(1, 80, SMALL_TALK)})]
+        if sum(speaker == seat for speaker, _ in state.lines) == LINES:
+            return []
+        return [Form(Say(SMALL_TALK[0]), {"text": Words(1, LINE_LENGTH, SMALL_TALK)})]
 
     def answer(self, table: Table[State], seat: int, command: Command) -> None:
         table.emit(Said(seat, command.text) if isinstance(command, Say) else FellSilent(seat))
@@ -159,18 +162,19 @@ class Ballot(Question[State]):
     prompt = "Vote for the seat that you take for the impostor."
 
     def asked(self, state: State) -> Sequence[int]:
-        return [seat for seat in seats_of(state) if seat not in state.votes]
+        return [seat for seat in range(state.seats) if seat not in state.votes]
 
     def options(self, state: State, seat: int) -> Sequence[Command]:
-        return [Vote(other) for other in seats_of(state) if other != seat]
+        # The next seat comes first, so that default votes single nobody out.
+        return [Vote((seat + offset) % state.seats) for offset in range(1, state.seats)]
 
     def answer(self, table: Table[State], seat: int, command: Command) -> None:
         assert isinstance(command, Vote)
         table.emit(Voted(seat, command.suspect))
         if not self.asked(state := table.state):
-            votes = tuple(state.votes[each] for each in seats_of(state))
-            rival = max(votes.count(each) for each in seats_of(state) if each != state.impostor)
-            table.emit(Unmasked(state.impostor, votes, votes.count(state.impostor) > rival))
+            votes = tuple(list(state.votes.values()).count(each) for each in range(state.seats))
+            accused = [each for each, count in enumerate(votes) if count == max(votes)]
+            table.emit(Unmasked(known(state.impostor), votes, caught=accused == [state.impostor]))
 
 
 class LastChance(Question[State]):
@@ -178,14 +182,14 @@ class LastChance(Question[State]):
     prompt = "You are caught. Guess the word."
 
     def asked(self, state: State) -> Sequence[int]:
-        return (state.impostor,)  # It is no secret by now.
+        return [known(state.impostor)]
 
     def forms(self, state: State, seat: int) -> Sequence[Form]:
         return [Form(Guess("no idea"), {"word": Words(1, 20, WORDS)})]
 
     def answer(self, table: Table[State], seat: int, command: Command) -> None:
         assert isinstance(command, Guess)
-        table.emit(Guessed(command.word, table.state.word))
+        table.emit(Guessed(command.word.strip().casefold(), known(table.state.word)))
 
 
 TALK, BALLOT, LAST_CHANCE = Talk(), Ballot(), LastChance()
@@ -193,7 +197,7 @@ TALK, BALLOT, LAST_CHANCE = Talk(), Ballot(), LastChance()
 
 class Impostor(Game[State]):
     name = "impostor"
-    summary = "Talk for a minute, and find the one who does not know the word."
+    summary = "Talk about a secret word, and find the one who does not know it."
     seats = (3, 4, 5, 6)
     commands = (Say, Done, Vote, Guess)
     state_type = State
@@ -201,39 +205,43 @@ class Impostor(Game[State]):
     fold = fold
 
     def initial(self, setup: Setup[Any, Any]) -> State:
-        return State([LINES] * setup.seats, votes={}, talk=[])
+        return State(setup.seats, talking=list(range(setup.seats)), lines=[], votes={})
 
     def start(self, table: Table[State], seats: Sequence[Any]) -> None:
-        impostor, word = table.dice.below(len(seats)), table.dice.pick(WORDS)
-        for seat in range(len(seats)):
-            table.emit(RoleDealt(seat, None if seat == impostor else word))
+        table.emit(RolesDealt(table.dice.below(len(seats)), table.dice.pick(WORDS)))  # I1
 
     def step(self, state: State) -> Step[State] | None:
+        if state.talking:
+            return TALK
         if state.caught is None:
-            return TALK if any(state.lines_left) else BALLOT
-        return LAST_CHANCE if state.impostor_won is None else None
+            return BALLOT
+        return LAST_CHANCE if state.caught and state.guess is None else None
 
     def teams(self, state: State) -> Sequence[int]:
-        return [int(seat == state.impostor) for seat in seats_of(state)]
+        return [int(seat == state.impostor) for seat in range(state.seats)]
 
     def points(self, state: State) -> Sequence[int]:
-        return [int(bool(team) is state.impostor_won) for team in self.teams(state)]
+        winners = None if self.step(state) else int(not state.caught or state.guess == state.word)
+        return [int(team == winners) for team in self.teams(state)]
 
     def outcome(self, state: State) -> Outcome:
         points = tuple(self.points(state))
-        return Outcome(ranked(points), points, "guessed" if state.caught else "escaped")
+        reason = "guessed" if state.guess == state.word else "caught" if state.caught else "escaped"
+        return Outcome(ranked(points), points, reason)
+
+    def fielded(self, state: State, seat: int) -> list[tuple[str, str]]:
+        return [("faction", "impostor" if seat == state.impostor else "team")]
 
     def view(self, state: State, viewer: Viewer) -> View:
-        if viewer is None:
-            return View(None, None, tuple(state.talk))
-        role = ("impostor", None) if viewer == state.impostor else ("insider", state.word)
-        return View(*role, tuple(state.talk))
+        knows_word = viewer not in (None, state.impostor) or not self.step(state)
+        impostor = state.impostor if viewer == state.impostor or state.caught is not None else None
+        return View(state.word if knows_word else None, impostor, tuple(state.lines))
 
     def redeal(self, state: State, viewer: Viewer, dice: Dice) -> None:
-        if viewer in (None, state.impostor) and not (state.caught and self.step(state) is None):
+        if viewer in (None, state.impostor) and self.step(state):
             state.word = dice.pick(WORDS)
         if state.caught is None:
             if viewer != state.impostor:
-                state.impostor = dice.pick([seat for seat in seats_of(state) if seat != viewer])
-            for voter in state.votes.keys() - {viewer}:
-                state.votes[voter] = dice.pick([seat for seat in seats_of(state) if seat != voter])
+                state.impostor = dice.pick([seat for seat in range(state.seats) if seat != viewer])
+            for voter in sorted(state.votes.keys() - {viewer}):
+                state.votes[voter] = (voter + dice.roll(state.seats - 1)) % state.seats

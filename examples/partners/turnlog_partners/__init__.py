@@ -1,4 +1,4 @@
-"""Partners: two teams of two pass cards and take tricks. See rulebook.md."""
+"""Partners: a game of tricks for two teams. rulebook.md has the rules in words."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -13,6 +13,7 @@ from turnlog_domain.kernel import (
     Form,
     Game,
     Outcome,
+    Private,
     Question,
     Record,
     Refusal,
@@ -27,23 +28,36 @@ from turnlog_domain.kernel import (
 )
 
 SEATS = range(4)
-DECK = [f"{suit}{number}" for suit in "♣♦♥♠" for number in range(1, 6)]
+TEAMS = (0, 1, 0, 1)
+DECK = tuple(f"{number}{suit}" for suit in "♣♦♥♠" for number in range(1, 6))
+HAND, GIFT = 5, 2
 
 
-class PassCards(Command, frozen=True):
+def partner(seat: int) -> int:
+    return (seat + 2) % 4
+
+
+def suit(card: str) -> str:
+    return card[-1]
+
+
+class Give(Command, frozen=True):
     cards: tuple[str, ...]
 
 
-class PlayCard(Command, frozen=True):
+class Play(Command, frozen=True):
     card: str
 
 
-class CardsChosen(Event, frozen=True):
-    seat: int
-    cards: tuple[str, ...] = ()
+class GiftChosen(Private, frozen=True):
+    cards: tuple[str, ...]
 
-    def seen_by(self, viewer: Viewer) -> Event:
-        return self if viewer == self.seat else CardsChosen(self.seat)
+
+class GiftReceived(Private, frozen=True):
+    cards: tuple[str, ...]
+
+    def reveals_to(self, viewer: Viewer) -> bool:
+        return viewer == self.seat
 
 
 class CardPlayed(Reveal, frozen=True):
@@ -57,18 +71,18 @@ class TrickTaken(Event, frozen=True):
 
 class State(Record):
     hands: list[list[str]]
-    passed: list[list[str]]
+    gifts: list[tuple[str, ...]]  # They stay in their hands until every seat has chosen.
     trick: list[str]
-    tricks: list[int]
-    """By team."""
+    tricks: list[int]  # By team.
     leader: int = 0
 
 
 class View(Data, frozen=True):
     hand: tuple[str, ...]
+    given: tuple[str, ...]
     trick: tuple[str, ...]
     leader: int
-    tricks_by_team: tuple[int, ...]
+    tricks: tuple[int, ...]
 
 
 fold = Fold[State]()
@@ -76,13 +90,18 @@ fold = Fold[State]()
 
 @fold.on(CardsDrawn)
 def cards_drawn(state: State, event: CardsDrawn) -> None:
-    state.hands[event.seat] = sorted([*state.hands[event.seat], *event.cards])
+    state.hands[event.seat] = sorted(event.cards, key=DECK.index)
 
 
-@fold.on(CardsChosen)
-def cards_chosen(state: State, event: CardsChosen) -> None:
-    state.hands[event.seat] = [card for card in state.hands[event.seat] if card not in event.cards]
-    state.passed[event.seat] = list(event.cards)
+@fold.on(GiftChosen)
+def gift_chosen(state: State, event: GiftChosen) -> None:
+    state.gifts[event.seat] = event.cards
+
+
+@fold.on(GiftReceived)
+def gift_received(state: State, event: GiftReceived) -> None:
+    kept = [card for card in state.hands[event.seat] if card not in state.gifts[event.seat]]
+    state.hands[event.seat] = sorted([*kept, *event.cards], key=DECK.index)
 
 
 @fold.on(CardPlayed)
@@ -93,102 +112,98 @@ def card_played(state: State, event: CardPlayed) -> None:
 
 @fold.on(TrickTaken)
 def trick_taken(state: State, event: TrickTaken) -> None:
-    state.tricks[event.seat % 2] += 1
+    state.tricks[TEAMS[event.seat]] += 1
     state.trick, state.leader = [], event.seat
 
 
-class Passing(Question[State]):
+class Exchange(Question[State]):
     rule = "P2"
     prompt = "Choose two cards for your partner."
 
     def asked(self, state: State) -> Sequence[int]:
-        return [seat for seat in SEATS if not state.passed[seat]]
+        return [seat for seat in SEATS if not state.gifts[seat]]
 
     def forms(self, state: State, seat: int) -> Sequence[Form]:
         hand = tuple(state.hands[seat])
-        return [Form(PassCards(hand[:2]), {"cards": Several(2, 2, hand)})]
+        return [Form(Give(hand[:GIFT]), {"cards": Several(GIFT, GIFT, hand)})]
 
     def answer(self, table: Table[State], seat: int, command: Command) -> None:
-        assert isinstance(command, PassCards)
-        table.emit(CardsChosen(seat, command.cards))
-        if all(table.state.passed):
-            for giver, cards in enumerate(table.state.passed):
-                table.emit(CardsDrawn((giver + 2) % 4, 2, tuple(cards)))
+        assert isinstance(command, Give)
+        table.emit(GiftChosen(seat, command.cards))
+        if all(table.state.gifts):
+            for giver, cards in enumerate(table.state.gifts):
+                table.emit(GiftReceived(partner(giver), cards))
 
 
-class Playing(Question[State]):
+class Turn(Question[State]):
     rule = "P3"
     prompt = "Play a card."
 
     def asked(self, state: State) -> Sequence[int]:
-        return ((state.leader + len(state.trick)) % 4,)
+        return [(state.leader + len(state.trick)) % 4]
 
     def options(self, state: State, seat: int) -> Sequence[Command]:
-        following = [card for card in state.hands[seat] if follows(card, state.trick)]
-        return [PlayCard(card) for card in following or state.hands[seat]]
+        hand = state.hands[seat]
+        following = [card for card in hand if state.trick and suit(card) == suit(state.trick[0])]
+        return [Play(card) for card in following or hand]
 
     def objection(self, state: State, seat: int, command: Command) -> Refusal | None:
-        is_held = isinstance(command, PlayCard) and command.card in state.hands[seat]
-        if is_held and command not in self.options(state, seat):
-            return illegal("P3", "You must follow suit.")
-        return None
+        held = isinstance(command, Play) and command.card in state.hands[seat]
+        revokes = held and command not in self.options(state, seat)
+        return illegal("P3", f"You must follow {suit(state.trick[0])}.") if revokes else None
 
     def answer(self, table: Table[State], seat: int, command: Command) -> None:
-        assert isinstance(command, PlayCard)
+        assert isinstance(command, Play)
         table.emit(CardPlayed(seat, command.card))
-        if len(trick := table.state.trick) == 4:
-            highest = max(card for card in trick if follows(card, trick))  # P4
-            table.emit(TrickTaken((table.state.leader + trick.index(highest)) % 4))
+        trick = table.state.trick
+        if len(trick) == len(SEATS):
+            best = max(card for card in trick if suit(card) == suit(trick[0]))  # P4
+            table.emit(TrickTaken((table.state.leader + trick.index(best)) % 4))
 
 
-def follows(card: str, trick: Sequence[str]) -> bool:
-    return not trick or card[0] == trick[0][0]
-
-
-PASSING, PLAYING = Passing(), Playing()
+EXCHANGE, TURN = Exchange(), Turn()
 
 
 class Partners(Game[State]):
     name = "partners"
-    summary = "Pass two cards to your partner, and take the most tricks together."
+    summary = "Pass two cards to your partner, and take more tricks than the other team."
     seats = (4,)
-    commands = (PassCards, PlayCard)
+    commands = (Give, Play)
     state_type = State
     view_type = View
     fold = fold
 
     def initial(self, setup: Setup[Any, Any]) -> State:
-        return State([[] for _ in SEATS], [[] for _ in SEATS], trick=[], tricks=[0, 0])
+        return State([[] for _ in SEATS], [() for _ in SEATS], trick=[], tricks=[0, 0])
 
     def start(self, table: Table[State], seats: Sequence[Any]) -> None:
-        deck = table.dice.shuffled(DECK)
+        deck = table.dice.shuffled(DECK)  # P1
         for seat in SEATS:
-            table.emit(CardsDrawn(seat, 5, tuple(deck[seat::4])))
+            table.emit(CardsDrawn(seat, HAND, tuple(deck.pop() for _ in range(HAND))))
 
     def step(self, state: State) -> Step[State] | None:
-        if not all(state.passed):
-            return PASSING
-        return PLAYING if any(state.hands) else None
+        if not all(state.gifts):
+            return EXCHANGE
+        return TURN if any(state.hands) else None
 
     def teams(self, state: State) -> Sequence[int]:
-        return (0, 1, 0, 1)
+        return TEAMS
 
     def points(self, state: State) -> Sequence[int]:
-        return [state.tricks[team] for team in self.teams(state)]
+        return [state.tricks[team] for team in TEAMS]
 
     def outcome(self, state: State) -> Outcome:
         points = tuple(self.points(state))
-        return Outcome(ranked(points), points, "last_trick")
+        return Outcome(ranked(points), points, "last_trick")  # P5
 
     def view(self, state: State, viewer: Viewer) -> View:
-        hand = () if viewer is None else tuple(state.hands[viewer])
-        return View(hand, tuple(state.trick), state.leader, tuple(state.tricks))
+        hand, given = ((), ()) if viewer is None else (state.hands[viewer], state.gifts[viewer])
+        return View(tuple(hand), given, tuple(state.trick), state.leader, tuple(state.tricks))
 
     def redeal(self, state: State, viewer: Viewer, dice: Dice) -> None:
-        """The other seats' cards change places, but for those that the viewer passed."""
-        known = [] if viewer is None else state.passed[viewer]
-        piles = state.hands + ([] if all(state.passed) else state.passed)
-        hidden = [pile for number, pile in enumerate(piles) if number % 4 != viewer]
-        cards = dice.shuffled(card for pile in hidden for card in pile if card not in known)
-        for pile in hidden:
-            pile[:] = sorted(card if card in known else cards.pop() for card in pile)
+        """Swap the cards that the viewer has never held for one another, wherever they are."""
+        held = () if viewer is None else (*state.hands[viewer], *state.gifts[viewer])
+        unseen = [card for hand in state.hands for card in hand if card not in held]
+        swap = dict(zip(unseen, dice.shuffled(unseen), strict=True))
+        state.hands = [[swap.get(card, card) for card in hand] for hand in state.hands]
+        state.gifts = [tuple(swap.get(card, card) for card in gift) for gift in state.gifts]

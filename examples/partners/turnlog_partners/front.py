@@ -1,19 +1,20 @@
-"""Partners in words. It has no table of its own, so the browser shows the plain one."""
+"""Partners in words, for the terminal and the browser."""
 
 from collections.abc import Sequence
 
 from turnlog.fronts import Front
-from turnlog_domain.kernel import CardsDrawn, Command, Event
-from turnlog_partners import CardPlayed, CardsChosen, PassCards, PlayCard, TrickTaken, View
+from turnlog_domain.kernel import Command, Event
+
+from . import CardPlayed, GiftChosen, GiftReceived, Give, Play, TrickTaken, View, partner
 
 
 class PartnersFront(Front[View]):
     def tell(self, event: Event, view: View, names: Sequence[str]) -> str | None:
         match event:
-            case CardsDrawn(seat, _, cards) if cards:
-                return f"{names[seat]} gets {', '.join(cards)}."
-            case CardsChosen(seat):
-                return f"{names[seat]} has chosen two cards."
+            case GiftChosen(seat, cards):
+                return f"{names[seat]} chooses {' and '.join(cards)} for {names[partner(seat)]}."
+            case GiftReceived(seat, cards):
+                return f"{names[seat]} receives {' and '.join(cards)}."
             case CardPlayed(seat, card):
                 return f"{names[seat]} plays {card}."
             case TrickTaken(seat):
@@ -21,7 +22,7 @@ class PartnersFront(Front[View]):
         return None
 
     def label(self, command: Command, view: View) -> str:
-        if isinstance(command, PassCards):
-            return f"Pass {' and '.join(command.cards)}"
-        assert isinstance(command, PlayCard)
+        if isinstance(command, Give):
+            return f"Give {' and '.join(command.cards)}"
+        assert isinstance(command, Play)
         return f"Play {command.card}"
