@@ -93,6 +93,9 @@ def bots_for(game: Game[Any]) -> list[str]:
 
 def bot_named(name: str, game: Game[Any]) -> Bot:
     if name not in (names := bots_for(game)):
+        if name in bots():
+            cause = f"the bot {name} does not play {game.name}"
+            raise UnsupportedError(f"{cause}; choose from {', '.join(names)}")
         raise UnsupportedError(unknown(f"{game.name} bot", name, names))
     return bots()[name]
 

@@ -32,7 +32,7 @@ from turnlog_domain.kernel.log.canonical import canonical
 from turnlog_domain.kernel.log.chain import seeded_secret
 from turnlog_domain.kernel.match.aggregate import Match, seen
 from turnlog_domain.kernel.match.commands import Clock, CreateMatch
-from turnlog_domain.kernel.match.committing import Submission
+from turnlog_domain.kernel.match.committing import Accepted, Submission
 from turnlog_domain.kernel.match.decider import decide
 from turnlog_domain.kernel.match.seating import lay
 from turnlog_domain.matches import timers
@@ -53,6 +53,25 @@ class RefusedError(AssertionError):
     def __init__(self, what: object, refusal: Refusal) -> None:
         super().__init__(f"{what} is refused ({refusal.rule or refusal.code}): {refusal.message}")
         self.refusal = refusal
+
+
+class Driver:
+    """Decides a match's commands and keeps its log, for `LocalMatch` and the conformance suite."""
+
+    def __init__(self, match: Match[Any]) -> None:
+        self.match = match
+        self.lines: list[bytes] = []
+
+    def submit(
+        self, seat: int | None, command: Command, queued: int, **more: Any
+    ) -> Accepted | Refusal:
+        sent = Submission(f"c{len(self.lines)}", seat, command, queued, **more)
+        if isinstance(outcome := decide(self.match, sent), Accepted):
+            self.lines.append(outcome.line)
+        return outcome
+
+    def log(self) -> Log:
+        return Log.stored([canonical(self.match.header), *self.lines], self.match.content.source)
 
 
 class _Rigged(Match[Any]):
@@ -105,7 +124,7 @@ class LocalMatch:
         self._match = _Rigged(
             Match.new("local", game, content, seeded_secret(seed), rules).header, game, content
         )
-        self._lines: list[bytes] = []
+        self._driver = Driver(self._match)
         self._seed, self._now = seed, 0
         self._whims = Dice(seed.encode(), 1)
         if dice is not None or position is not None:
@@ -133,7 +152,7 @@ class LocalMatch:
 
     @property
     def waiting(self) -> Sequence[int]:
-        """The seats that are being asked something."""
+        """The seats that are being asked something, in the list or tuple that `asked` gave."""
         return () if self.over else self._match.table().waiting
 
     @property
@@ -201,7 +220,8 @@ class LocalMatch:
 
         For `Dice.pick`, a face is a place in the list. Later draws still depend on the seed alone.
         """
-        self._match.script = ScriptedDice(faces, self._seed.encode() + b"." * len(self._lines))
+        key = self._seed.encode() + b"." * len(self._driver.lines)
+        self._match.script = ScriptedDice(faces, key)
 
     def wait(self, seconds: float) -> list[Event]:
         """Let time pass, and return the game's events from whatever falls due."""
@@ -239,17 +259,14 @@ class LocalMatch:
         """The match as `turnlog export` writes it, for `turnlog audit` and `turnlog replay`."""
         if self._match.script:
             raise ValueError("a match with a position or scripted dice has no log that verifies")
-        header = canonical(self._match.header)
-        return Log.stored([header, *self._lines], self._match.content.source).text()
+        return self._driver.log().text()
 
     def _create(self, command: CreateMatch) -> None:
         self.play(None, command)
 
     def _decide(self, seat: int | None, command: Command, **more: Any) -> list[Event]:
-        sent = Submission(f"c{len(self._lines)}", seat, command, self._now, **more)
-        if isinstance(outcome := decide(self._match, sent), Refusal):
-            raise RefusedError(command if self._lines else "The setup", outcome)
-        self._lines.append(outcome.line)
+        if isinstance(outcome := self._driver.submit(seat, command, self._now, **more), Refusal):
+            raise RefusedError(command if self._driver.lines else "The setup", outcome)
         events = [event for event in outcome.events if type(event) in self.game.fold.handlers]
         self.events += events
         return events

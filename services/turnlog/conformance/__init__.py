@@ -8,6 +8,7 @@ Each check plays seeded random matches and raises AssertionError at the first br
 """
 
 from turnlog.conformance.bots import check_imagining
+from turnlog.conformance.declarations import check_declarations
 from turnlog.conformance.hosting import check_hosting
 from turnlog.conformance.play import (
     check_audit,
@@ -20,6 +21,7 @@ from turnlog.conformance.play import (
 from turnlog.conformance.secrecy import check_opening_secrecy, check_secrecy
 
 CHECKS = (
+    check_declarations,
     check_hosting,
     check_legal,
     check_near_misses,

@@ -1,5 +1,6 @@
 """Checks that a viewer cannot tell apart two states that differ only in what it may not know."""
 
+import copy
 import itertools
 from collections.abc import Iterator, Sequence
 from typing import Any
@@ -17,16 +18,38 @@ MAX_STAND_INS = 12
 
 def check_secrecy(game: GameRef) -> None:
     """After `redeal`, the viewer's view, `legal`, refusals and next events are as they were."""
+    has_changed, secret = False, None
     for trial in trials(game, 1000):
         earlier: list[Command] = []
         for seat, command in trial.moves():
             viewer = trial.dice.pick([None, seat, *trial.seats])
             real, twin = trial.copy(), trial.copy()
-            trial.game.redeal(twin.state, viewer, trial.dice)
+            _redeal(trial, twin.state, viewer)
             twin = trial.copy(twin.state)
+            has_changed = has_changed or twin.state != real.state
             _compare_positions(trial, real, twin, viewer, earlier)
             _compare_moves(trial, real, twin, viewer, seat, command)
             earlier.append(command)
+        if not has_changed:
+            secret = secret or next(_secrets(trial), None)
+    expect(has_changed or not secret, f"{secret} tells a secret, but `redeal` changes nothing")
+
+
+def _redeal(trial: Trial, state: object, viewer: Viewer) -> None:
+    def refuse(*_: object) -> None:
+        raise AssertionError("`redeal` must not call `view`, or a leak there counts as knowledge")
+
+    blind: Any = copy.copy(trial.game)
+    blind.view = refuse
+    blind.redeal(state, viewer, trial.dice)
+
+
+def _secrets(trial: Trial) -> Iterator[str]:
+    """The names of the events that told a seat something which a spectator was not told."""
+    for line in trial.lines:
+        for event in trial.match.codec.commit(line).events:
+            if any(map(event.reveals_to, trial.seats)) and event.seen_by(None) != event:
+                yield type(event).__name__
 
 
 def _compare_positions(
@@ -63,7 +86,8 @@ def _compare_moves(
     told = seen(real.events, viewer)
     # Another seat's choice may itself be open to it only because of what it holds.
     excused = seat != viewer and stand_ins[0] != command and _is_public(real.events, viewer)
-    expect(same or excused, f"what viewer {viewer} sees of {command} leaks: {told}")
+    hint = "If the rules mean to tell it that, the event needs `reveals_to`."
+    expect(same or excused, f"what viewer {viewer} sees of {command} leaks: {told}. {hint}")
 
 
 def _after(table: Table[Any], seat: int, command: Command) -> Table[Any]:

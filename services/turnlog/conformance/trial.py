@@ -7,14 +7,12 @@ from typing import Any
 from msgspec import structs
 
 from turnlog import catalog
-from turnlog.logfile import Log
+from turnlog.testing import Driver
 from turnlog_domain.kernel import Command, Dice, Game, Refusal, Table, Words
-from turnlog_domain.kernel.log.canonical import canonical
 from turnlog_domain.kernel.log.chain import seeded_secret
 from turnlog_domain.kernel.match.aggregate import Match
 from turnlog_domain.kernel.match.commands import Clock, CreateMatch, ResolveEffect, TimeOut
-from turnlog_domain.kernel.match.committing import Accepted, Submission
-from turnlog_domain.kernel.match.decider import decide
+from turnlog_domain.kernel.match.committing import Accepted
 
 MAX_COMMITS = 20_000
 AWKWARD_TEXT = '<b>{0}[/] %s "é\\😀 '
@@ -29,7 +27,9 @@ def expect(condition: object, breach: str) -> None:
         raise AssertionError(breach)
 
 
-class Trial:
+class Trial(Driver):
+    """A match whose seats answer by lot."""
+
     def __init__(
         self,
         game: Game[Any],
@@ -43,18 +43,14 @@ class Trial:
         self.seats = range(seats)
         self.dice = Dice(seeded_secret(f"choices {seed}"))
         content = catalog.shipped_pack(game)
-        self.match = Match.new("trial", game, content, seeded_secret(seed), rules)
+        super().__init__(Match.new("trial", game, content, seeded_secret(seed), rules))
         self.lifecycle = self.match.lifecycle
-        self.lines: list[bytes] = []
         given: Any = {"clock": clock, "seed": seed, "rules": rules}
         self.send(None, CreateMatch(game.name, ({},) * seats, options, **given))
 
     def attempt(self, seat: int | None, command: Command, delay: int = 1) -> Accepted | Refusal:
         now = self.lifecycle.at + delay
-        outcome = decide(self.match, Submission(f"c{len(self.lines)}", seat, command, now, now))
-        if isinstance(outcome, Accepted):
-            self.lines.append(outcome.line)
-        return outcome
+        return self.submit(seat, command, now, at=now)
 
     def send(self, seat: int | None, command: Command, delay: int = 1) -> None:
         outcome = self.attempt(seat, command, delay)
@@ -112,13 +108,14 @@ class Trial:
         state = codec.thaw(codec.freeze(state or live.state), self.match.content)
         return Table(self.game, state, live.dice)
 
-    def log(self) -> Log:
-        return Log.stored([canonical(self.match.header), *self.lines], self.match.content.source)
+
+def game_of(ref: GameRef) -> Game[Any]:
+    return catalog.game_named(ref) if isinstance(ref, str) else ref
 
 
 def trials(ref: GameRef, commits: int, clock: Clock | None = None) -> Iterator[Trial]:
     """Fresh matches: each setup once, then more of them until about `commits` have been played."""
-    game = catalog.game_named(ref) if isinstance(ref, str) else ref
+    game = game_of(ref)
     for round_ in itertools.count():
         for options, seats in game.trials():
             trial = Trial(game, options, seats, f"{round_} {seats} {options}", clock)

@@ -7,9 +7,9 @@ from tests.support import slips
 from tests.support.games import Liars, liars
 from tests.support.slips import with_turn
 from turnlog import catalog, conformance
-from turnlog.conformance import play, secrecy
+from turnlog.conformance import declarations, play, secrecy
 from turnlog_domain.games.tiles import events as tiles_events
-from turnlog_domain.kernel import illegal
+from turnlog_domain.kernel import Command, Event, Fold, Form, Number, Question, illegal
 
 
 @pytest.mark.parametrize("check", conformance.CHECKS)
@@ -24,6 +24,25 @@ def test_a_view_that_shows_the_other_cup_is_caught():
 
     with pytest.raises(AssertionError, match="the view leaks"):
         secrecy.check_secrecy(Leaky())
+
+
+def test_a_redeal_that_changes_nothing_is_caught():
+    class Idle(Liars):
+        def redeal(self, state, viewer, dice):
+            pass
+
+    with pytest.raises(AssertionError, match="DiceRolled tells a secret, but `redeal` changes"):
+        secrecy.check_secrecy(Idle())
+
+
+def test_a_redeal_that_trusts_the_view_is_caught():
+    class Trusting(Liars):
+        def redeal(self, state, viewer, dice):
+            if not self.view(state, viewer).own_cup:
+                super().redeal(state, viewer, dice)
+
+    with pytest.raises(AssertionError, match="`redeal` must not call `view`"):
+        secrecy.check_secrecy(Trusting())
 
 
 def test_options_in_an_order_that_depends_on_a_secret_are_caught():
@@ -74,6 +93,51 @@ def test_accepting_what_is_not_listed_is_caught():
 
     with pytest.raises(AssertionError, match="got Accepted"):
         play.check_near_misses(with_turn(Turn()))
+
+
+class Resign(Command, frozen=True):
+    pass
+
+
+class Stamped(Event, frozen=True):
+    version: int
+
+
+class Unruly(Question):
+    asked, options, answer = liars.Turn.asked, liars.Turn.options, liars.Turn.answer
+
+
+def liars_with(**members):
+    return type("Slipped", (Liars,), members)()
+
+
+def turn_with(**members):
+    return with_turn(type("Turn", (liars.Turn,), members)())
+
+
+def fold_ignoring(event):
+    (fold := Fold()).ignore(event)
+    return fold
+
+
+CAUSES = {
+    "Turn offers Bid: add it to `commands`": liars_with(commands=(liars.Call,)),
+    r"rename \S+Resign: \S+ has that name": liars_with(commands=(*Liars.commands, Resign)),
+    "rename Stamped.version": liars_with(fold=fold_ignoring(Stamped)),
+    "DiceRolled has no handler": liars_with(fold=fold_ignoring(Event)),
+    "`teams` must give a whole number for each seat": liars_with(teams=lambda *_: "ab"),
+    "Unruly needs the attribute `rule`": with_turn(Unruly()),
+    "Turn.seconds must be a whole number": turn_with(seconds=lambda *_: 1.5),
+    "the blank `pips` is no field of Bid": turn_with(
+        forms=lambda *_: [Form(liars.Bid(1, 2), {"pips": Number(1, 6)})]
+    ),
+}
+
+
+@pytest.mark.parametrize("cause", CAUSES)
+def test_a_slip_in_what_a_game_declares_is_named(cause):
+    with pytest.raises(Exception, match=cause):
+        declarations.check_declarations(CAUSES[cause])
 
 
 SLIPS = slips.IN_A_COMMAND | slips.IN_SHOWING | slips.AROUND_PLAY

@@ -48,6 +48,11 @@ def test_those_that_cannot_be_loaded_are_left_out_with_a_warning():
     assert left_out == ["absent", "friend", "plain", "random", "unsure"]
 
 
+def test_one_that_does_not_play_a_game_is_not_called_unknown():
+    with pytest.raises(catalog.UnsupportedError, match="the bot last does not play duel; choose"):
+        catalog.bot_named("last", catalog.game_named("duel"))
+
+
 def test_one_is_offered_and_seated_and_its_match_audits_where_it_is_not_installed(service):
     service.run(Bots)
     offered = {each["name"]: each["bots"] for each in service.client.query("ListGames")["games"]}

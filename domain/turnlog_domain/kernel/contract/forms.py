@@ -41,8 +41,9 @@ class Number(Data, frozen=True, tag=True):
 class Words(Data, frozen=True, tag=True):
     """A blank for one line of text, of `least` to `most` characters. `most` is at most 1,000.
 
-    Control characters and those that change the direction of text are refused, and spaces at
-    either end do not count towards `least`. Bots write one of the `samples`, or else the example.
+    Control characters and those that change the direction of text are refused. The rules get the
+    text as it was sent, with any spaces at either end, which do not count towards `least`. Bots
+    write one of the `samples`, or else the example.
     """
 
     least: int
@@ -104,6 +105,11 @@ class Form(Data, frozen=True):
     """A legal answer, which stands for the form in `legal`. Its other fields are fixed."""
     blanks: dict[str, Number | Words | Several]
     """The fields that the seat fills in, by name."""
+
+    def __post_init__(self) -> None:
+        for name in self.blanks:
+            if name not in self.example.__struct_fields__:
+                raise ValueError(f"the blank `{name}` is no field of {type(self.example).__name__}")
 
     def draw(self, dice: Dice) -> Command:
         """The form filled in at random. The question's `objection` may still refuse it."""

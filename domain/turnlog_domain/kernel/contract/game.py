@@ -153,7 +153,7 @@ class Game(ABC, Generic[S]):
 
     @abstractmethod
     def points(self, state: S) -> Sequence[int]:
-        """Each seat's points as they stand."""
+        """Each seat's points as they stand. Nobody is shown them before the match has ended."""
 
     @abstractmethod
     def outcome(self, state: S) -> Outcome:
@@ -177,7 +177,8 @@ class Game(ABC, Generic[S]):
     def redeal(self, state: S, viewer: Viewer, dice: Dice) -> None:
         """Change, in place, everything that the viewer may not know, and nothing else.
 
-        The conformance suite then checks that the viewer cannot tell the difference.
+        The conformance suite then checks that the viewer cannot tell the difference. Work from the
+        rulebook and never call `view`, or a leak in the view would count as knowledge.
         """
 
     def teams(self, state: S) -> Sequence[int]:
@@ -189,7 +190,7 @@ class Game(ABC, Generic[S]):
         return tuple(range(len(self.points(state))))
 
     def playing(self, state: S, seat: int) -> bool:
-        """Whether the seat is still in. Only a game for more than two needs this and `retire`."""
+        """Whether the seat is still in. Only a game that goes on without a seat needs this."""
         return True
 
     def retire(self, table: Table[S], seat: int) -> None:
@@ -211,5 +212,5 @@ class Game(ABC, Generic[S]):
         return None
 
     def fielded(self, state: S, seat: int) -> Iterable[Fielded]:
-        """What the seat played with, for statistics."""
+        """What the seat played with, for statistics. The kinds are `deck`, `faction` and `card`."""
         return ()

@@ -90,7 +90,11 @@ class Question(Generic[S]):
         return None
 
     def objection(self, state: S, seat: int, command: Command) -> Refusal | None:
-        """The particular rule that a command breaks, if there is more to say than `rule`."""
+        """The particular rule that a command breaks, if there is more to say than `rule`.
+
+        It is asked before the `options` are searched, so it gets legal commands, and those of
+        other questions. After None, a command that is not on offer is still refused.
+        """
         return None
 
     def not_an_option(self) -> Refusal:

@@ -43,7 +43,12 @@ class Table(Generic[S]):
 
     def emit(self, event: Event) -> None:
         """Record an event and fold it in at once, so that the rules can build on it."""
-        self._handlers[type(event)](self.state, event)
+        try:
+            handler = self._handlers[type(event)]
+        except KeyError:
+            name = type(event).__name__
+            raise LookupError(f"{name} has no handler: use `fold.on` or `fold.ignore`") from None
+        handler(self.state, event)
         self.events.append(event)
 
     def advance(self) -> None:

@@ -54,6 +54,8 @@ class Codec(Generic[S]):
             self.events = tuple(each for each in self.events if each not in DRAW_EVENTS)
         else:
             self.commands += DRAW_COMMANDS
+        _refuse_namesakes((*self.commands, *TIMER_COMMANDS))
+        _refuse_namesakes(self.events)
         self.secret_events = frozenset(e for e in self.events if e.seen_by is not Event.seen_by)
         """Those that viewers may see differently."""
         logged, events = union((*self.commands, *TIMER_COMMANDS)), union(self.events)
@@ -103,6 +105,14 @@ class Codec(Generic[S]):
         kinds = [lifecycle.Lifecycle, self._state_type]
         schema = msgspec.json.schema_components(kinds, schema_hook=lambda kind: {"title": "pack"})
         return hashlib.sha256(canonical(schema)).hexdigest()[:16]
+
+
+def _refuse_namesakes(kinds: Iterable[type[Data]]) -> None:
+    named: dict[object, type[Data]] = {}
+    for kind in kinds:
+        name = kind.__struct_config__.tag
+        if (first := named.setdefault(name, kind)) is not kind:
+            raise TypeError(f"rename {kind.__module__}.{name}: {first.__module__} has that name")
 
 
 def _has_own_draws(game: Game[Any]) -> bool:

@@ -14,7 +14,7 @@ class LiveMatch(LocalMatch):
 
     match = property(lambda self: self._match)
     lifecycle = property(lambda self: self._match.lifecycle)
-    lines = property(lambda self: self._lines)
+    lines = property(lambda self: self._driver.lines)
     now = property(lambda self: self.lifecycle.at // 1000 - 1, doc="The second of the last commit.")
 
     def __init__(self, kernel=KERNEL, seats=({}, {}), game="tiles", **terms):
