@@ -8,7 +8,6 @@ from turnlog.host.loader import Loader
 from turnlog.roles.role import Loop, Role, Wait
 from turnlog.runtime import metrics
 from turnlog.runtime.clock import ServerClock
-from turnlog.runtime.faults import report
 from turnlog.runtime.logs import log
 from turnlog.runtime.settings import Settings
 from turnlog.store.archive.logs import Copy, Tip
@@ -99,8 +98,7 @@ class Archiver(Role):
             except Exception as error:
                 if not is_items_fault(error):
                     raise
-                self.failures += 1
-                store.set_aside.add(self.name, stream, report(self.name, stream, error))
+                self.failures += self._recorder.set_aside(stream, error)
                 store.resting.put_off(stream, self.clock.now() + RETRY_MS)
         return len(due)
 

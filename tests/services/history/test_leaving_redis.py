@@ -143,6 +143,24 @@ def test_a_log_that_fails_its_audit_never_replaces_the_archives_copy(service):
     assert service.store.archive.logs.read("m") == sound
 
 
+@pytest.mark.parametrize("read", ["spans", "lines"], ids=["copying", "auditing"])
+def test_a_log_that_another_archiver_takes_first_is_not_set_aside(bare, monkeypatch, read):
+    bare.run(Worker)
+    won(bare, "m")
+    store, settings = bare.store, bare.changed(archive_after_seconds=0)
+    slow, quick = (Archiver(store, store.clock, Random(), settings) for _ in range(2))
+
+    def overtaken(*arguments):
+        monkeypatch.undo()
+        until(lambda: store.events.archived(["m"]) or quick.sweep(store.partition_of("m")))
+        return getattr(store.events, read)(*arguments)
+
+    monkeypatch.setattr(store.events, read, overtaken)
+    until(lambda: slow.sweep(store.partition_of("m")))
+    assert store.events.archived(["m"]) == ["m"]
+    assert (slow.failures, store.set_aside.all("archive")) == (0, set())
+
+
 def test_one_damaged_log_fails_only_its_own_match(service):
     for match in "lmn":
         won(service, match)

@@ -152,10 +152,16 @@ class Recorder:
                     raise TurnlogError("its log in Redis does not continue the archive's copy")
                 pack_in(stream, headers[stream][0])
             except (TurnlogError, ValueError) as error:
-                self._store.set_aside.add("archive", stream, report("archive", stream, error))
+                self.set_aside(stream, error)
             else:
                 copies.append(Copy(stream, tip, headers[stream][0], lines[1:]))
         return copies
+
+    def set_aside(self, stream: str, error: Exception) -> bool:
+        """A log that another process has archived meanwhile reads as empty, which is no fault."""
+        if is_at_fault := self._store.changes.standings([stream])[stream].is_resting:
+            self._store.set_aside.add("archive", stream, report("archive", stream, error))
+        return is_at_fault
 
     def packs_for(self, copies: Sequence[Copy]) -> dict[str, bytes]:
         """The packs that these logs need, and that the archive lacks."""
