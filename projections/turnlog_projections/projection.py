@@ -1,7 +1,7 @@
 """What a projection implements, what it is given, and how it says what to write."""
 
 from abc import ABC, abstractmethod
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Callable, Sequence
 from typing import Annotated, Any, ClassVar, NamedTuple
 
@@ -77,7 +77,7 @@ class Writes:
         self._match = match
         self.rows: dict[str, dict[str, bytes | None]] = defaultdict(dict)
         """By kind, a row for each match. None removes it."""
-        self.counters = Counter[tuple[str, str]]()
+        self.counters: dict[tuple[str, str], int] = defaultdict(int)
         """By key and name, amounts to add."""
         self.tags: dict[str, list[Tag]] = {}
         """By position, the entries that replace a match's earlier ones."""
@@ -96,7 +96,8 @@ class Writes:
         """Not public. Adds what another change wrote."""
         for kind, rows in other.rows.items():
             self.rows[kind] |= rows
-        self.counters.update(other.counters)
+        for counter, amount in other.counters.items():
+            self.counters[counter] += amount
         self.tags |= other.tags
 
 

@@ -46,11 +46,13 @@ class Statistics(BuiltIn):
 
     def apply(self, change: Change, writes: Writes) -> None:
         if change.result and isinstance(change.aggregate, Match):
-            writes.counters.update(counters_of(change.aggregate))
+            for counter, count in counters_of(change.aggregate).items():
+                writes.counters[counter] += count
 
     def void(self, change: Change, writes: Writes) -> None:
         if isinstance(change.aggregate, Match):
-            writes.counters.subtract(counters_of(change.aggregate))
+            for counter, count in counters_of(change.aggregate).items():
+                writes.counters[counter] -= count
 
 
 def tally(game: Game[Any], state: object, outcome: Outcome, commits: int) -> Tally:
@@ -59,9 +61,9 @@ def tally(game: Game[Any], state: object, outcome: Outcome, commits: int) -> Tal
         return Counter({("match", "", "aborted"): 1})
     counts: Tally = Counter({("match", "", "finished"): 1, ("match", "", "commits"): commits})
     counts["ending", outcome.reason, ""] += 1
-    lead = "won" if outcome.winners else "drawn"
+    lead, first_mover = "won" if outcome.winners else "drawn", game.first_mover(state)
     for seat, rank in enumerate(outcome.ranks):
-        first = [("order", "first")] if seat == game.first_mover(state) else []
+        first = [("order", "first")] if seat == first_mover else []
         for kind, name in dict.fromkeys([("seat", str(seat)), *first, *game.fielded(state, seat)]):
             counts[kind, name, "played"] += 1
             if rank == 1:

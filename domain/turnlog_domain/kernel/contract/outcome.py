@@ -43,7 +43,7 @@ class Outcome(Data, frozen=True):
 
     def result(self) -> Result:
         """The outcome as replies show it, with scores in place of points."""
-        scores = tuple(score(each, self.scale) for each in self.points) if self.points else None
+        scores = tuple([score(each, self.scale) for each in self.points]) if self.points else None
         return Result(self.ranks, scores, self.reason, self.teams)
 
     def naming(self, teams: Sequence[int]) -> "Outcome":

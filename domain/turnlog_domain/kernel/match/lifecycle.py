@@ -113,7 +113,7 @@ class Lifecycle(Record):
 
     @property
     def players(self) -> tuple[str | None, ...]:
-        return tuple(place.player for place in self.places)
+        return tuple([place.player for place in self.places])
 
     @property
     def starters(self) -> tuple[str | None, ...]:

@@ -114,7 +114,7 @@ class Subscription:
         lifecycle, status = match.lifecycle, earlier.status if earlier else None
         lines = functools.partial(self._commits, change.id, lifecycle.version)
         for generation, projection in self._projections.items():
-            if change.sequence <= self.checkpoints[generation]:
+            if change.sequence <= self.checkpoints[generation] or isinstance(projection, OfKind):
                 continue
             after = 0 if change.kind else int(progress.get(generation, {}).get(change.id, 0))
             take_in, own = projection.void if change.kind else projection.apply, Writes(change.id)

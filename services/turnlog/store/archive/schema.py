@@ -1,5 +1,6 @@
 """The archive's tables. A change to them needs a migration in `migrations/versions`."""
 
+from collections.abc import Callable
 from typing import Any
 
 from sqlalchemy import (
@@ -17,6 +18,16 @@ from sqlalchemy import (
 REVISION = "1"
 
 
+class Bytes(TypeDecorator[bytes]):
+    """Both drivers take bytes as they are. SQLAlchemy would wrap each value, at some cost."""
+
+    impl = LargeBinary
+    cache_ok = True
+
+    def bind_processor(self, dialect: object) -> None:
+        return None
+
+
 class Text(TypeDecorator[str]):
     """Text that is stored as UTF-8 bytes.
 
@@ -26,11 +37,13 @@ class Text(TypeDecorator[str]):
     impl = LargeBinary
     cache_ok = True
 
-    def process_bind_param(self, value: str | None, dialect: object) -> bytes | None:
-        return None if value is None else value.encode()
+    def bind_processor(self, dialect: object) -> Callable[[str | None], bytes | None]:
+        return lambda value: None if value is None else value.encode()
 
-    def process_result_value(self, value: bytes | None, dialect: object) -> str | None:
-        return None if value is None else value.decode()
+    def result_processor(
+        self, dialect: object, coltype: object
+    ) -> Callable[[bytes | None], str | None]:
+        return lambda value: None if value is None else value.decode()
 
 
 def key(name: str, kind: Any) -> Column[Any]:
@@ -45,7 +58,7 @@ metadata = MetaData()
 
 # History
 
-facts = Table("facts", metadata, key("name", Text), required("value", LargeBinary))
+facts = Table("facts", metadata, key("name", Text), required("value", Bytes))
 """The installation's id, its keys and the operator's packs."""
 
 logs = Table(
@@ -54,17 +67,17 @@ logs = Table(
     key("stream", Text),
     required("version", Integer),
     required("head", Text),
-    Column("header", LargeBinary),
-    Column("note", LargeBinary),
+    Column("header", Bytes),
+    Column("note", Bytes),
 )
 """Every ended match and every player. The header of an erased or a lost match is null."""
 
 chunks = Table(
-    "chunks", metadata, key("stream", Text), key("after", Integer), required("lines", LargeBinary)
+    "chunks", metadata, key("stream", Text), key("after", Integer), required("lines", Bytes)
 )
 """A log's commits after some version, compressed. A log grows by new chunks."""
 
-packs = Table("packs", metadata, key("digest", Text), required("source", LargeBinary))
+packs = Table("packs", metadata, key("digest", Text), required("source", Bytes))
 
 voids = Table(
     "voids",
@@ -97,9 +110,9 @@ results = Table(
     key("position", BigInteger),
     required("match", Text),
     required("entry", Text),
-    required("body", LargeBinary),
+    required("body", Bytes),
     required("is_listed", Boolean),
-    Column("rated_from", LargeBinary),
+    Column("rated_from", Bytes),
     Index("results_by_match", "match", unique=True),
 )
 """In the order of the results stream. `rated_from` has the players' ratings before each."""
@@ -121,7 +134,7 @@ webhooks = Table(
     key("id", Text),
     required("type", Text),
     required("stream", Text),
-    required("body", LargeBinary),
+    required("body", Bytes),
     required("found", BigInteger),
     Column("due", BigInteger),
     required("attempts", Integer),
@@ -154,15 +167,15 @@ rows = Table(
     key("generation", Integer),
     key("kind", Text),
     key("match", Text),
-    required("value", LargeBinary),
+    required("value", Bytes),
 )
 
 counters = Table(
     "counters",
     metadata,
     key("generation", Integer),
-    key("key_digest", LargeBinary),
-    key("name_digest", LargeBinary),
+    key("key_digest", Bytes),
+    key("name_digest", Bytes),
     required("name", Text),
     required("total", BigInteger),
 )
@@ -172,7 +185,7 @@ tags = Table(
     metadata,
     key("generation", Integer),
     key("position", Text),
-    key("tag", LargeBinary),
+    key("tag", Bytes),
     required("private", Boolean),
     required("game", Text),
     required("status", Text),
@@ -186,10 +199,10 @@ ratings = Table(
     "ratings",
     metadata,
     key("is_draft", Boolean),
-    key("ladder", LargeBinary),
+    key("ladder", Bytes),
     key("player", Text),
-    Column("place", LargeBinary),
-    required("rating", LargeBinary),
+    Column("place", Bytes),
+    required("rating", Bytes),
     Index("ladders", "is_draft", "ladder", "place"),
 )
 """`place` sorts best first. A draft waits to replace a rating; with no place, it removes one."""
@@ -197,8 +210,8 @@ ratings = Table(
 rungs = Table(
     "rungs",
     metadata,
-    key("ladder", LargeBinary),
-    key("top", LargeBinary),
+    key("ladder", Bytes),
+    key("top", Bytes),
     required("total", Integer),
     sqlite_with_rowid=False,
 )
