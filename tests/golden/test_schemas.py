@@ -6,6 +6,7 @@ from pathlib import Path
 import jsonschema
 import pytest
 
+from tests.support.cups import Cup
 from tests.support.games import ROOT, SHIPPED
 from tests.support.servers import turnlog
 from tests.support.traffic import traffic_of, traffic_of_a_player
@@ -104,6 +105,8 @@ def test_real_answers_and_results_fit_the_schemas(service):
     service.projected()
     validator(document, "result").validate(service.bodies(service.keys.results)[0])
     values = {"match": "m", "player": "a", "players": ["a"], "reason": "a test"}
+    Cup(service.client, players=()).send("AbortTournament")
+    values["tournament"] = "cup"
     for kind in schema.ANSWERS:
         required = document["$defs"][kind].get("required", ())
         fields = {name: value for name, value in values.items() if name in required}
