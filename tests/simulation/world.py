@@ -400,6 +400,7 @@ class World:
         self.epoch += 1
         self.replica.redis.config_set("maxmemory", 0)
         self.attach_replica()
+        self.lay_out()  # Our own store has the old primary's address.
 
     def replica_is_level(self):
         pipeline = self.primary.redis.pipeline(transaction=False)

@@ -57,8 +57,8 @@ class MatchCreated(Event, frozen=True):
         public = (self.commitment, self.game, self.rules, self.pack, self.options)
         hosting = (self.rated, self.pool, self.private)
         fairness = (self.abort_unplayed, self.rate_guests, self.fixed_seats)
-        terms = (self.clock, self.seeded, None, *hosting, *fairness, self.first_mover)
-        return MatchCreated(*public, seats, *terms)
+        terms = (seats, self.clock, self.seeded, None)
+        return MatchCreated(*public, *terms, *hosting, *fairness, first_mover=self.first_mover)
 
 
 class SeatJoined(Event, frozen=True, omit_defaults=True):
