@@ -14,6 +14,7 @@ TO_YOU = {
     "Seat 0 takes the fortress, and Seat 1 is out.": "You take the fortress, and Seat 1 is out.",
     "Seat 1 attacks Seat 0 at B2.": "Seat 1 attacks you at B2.",
     "Pawn destroys 2 of Seat 0's shields.": "Pawn destroys 2 of your shields.",
+    "Round 2 of 6: the turn of Seat 0.": "Round 2 of 6: your turn.",
     "Seat 0 (guest) resigns.": "Seat 0 (guest) resigns.",
 }
 

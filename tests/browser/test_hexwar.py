@@ -65,7 +65,7 @@ def test_the_largest_format_is_playable_on_a_phone_and_fits_a_laptop(visit):
     assert visitor.asked()
     assert visitor.fits()
     assert visitor.page.locator(".ground .soil").first.bounding_box()["width"] >= 40
-    assert visitor.fits_a_laptop()
+    assert visitor.fits_a_laptop(height=860)
 
 
 @pytest.mark.parametrize(("seat", "north_is_up"), [(0, False), (1, True), (None, True)])
@@ -148,6 +148,13 @@ def test_a_double_click_runs_and_the_ground_has_no_tab_stops(visitor):
     assert visitor.find("[data-pick]:focus").count() == 1
     visitor.find('[data-pick="hex:E10"]').dblclick()
     assert visitor.sent == plain([commands.Run("E10")])
+
+
+def test_the_first_piece_of_a_match_is_one_tab_away(visitor):
+    visitor.start("hexwar", seed="table")
+    visitor.find(".can").first.wait_for()
+    visitor.page.keyboard.press("Tab")
+    assert visitor.find(".can:focus").count() == 1
 
 
 def test_an_engaged_squad_is_not_told_that_it_may_not_shoot(visitor):

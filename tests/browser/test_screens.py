@@ -1,8 +1,11 @@
 """Every screen fits its window, and axe-core finds nothing serious on it."""
 
+import re
+
 import pytest
 
 from tests.support.games import SHIPPED
+from tests.support.waiting import until
 
 pytestmark = pytest.mark.full
 
@@ -17,21 +20,30 @@ def test_a_table_in_play(phone, game):
     assert phone.flaws() == []
 
 
+FOR_DEVELOPERS = re.compile(r"undefined|null|NaN|\[object|Seat \d|\w+_\w+|[a-z][A-Z][a-z]+|[{}$]")
+
 IN_SIGHT = """(pieces) => pieces.some((piece) => {
-    const { top, bottom } = piece.getBoundingClientRect();
-    return top >= 0 && bottom <= innerHeight;
+    const { x, width, top, bottom } = piece.getBoundingClientRect();
+    const frame = piece.closest("[data-scroll], .board");
+    return [top + 3, bottom - 3].every((y) =>
+        frame.contains(document.elementFromPoint(x + width / 2, y)));
 })"""
 
 
-@pytest.mark.parametrize("game", ["duel", "hexwar"])
-def test_a_question_brings_a_piece_that_answers_it_into_sight(phone, game):
+@pytest.mark.parametrize("game", SHIPPED)
+def test_what_is_asked_is_in_sight_and_in_a_players_words(phone, game):
     phone.start(game, seats=({"bot": "random"}, {}), seed="table")
-    in_sight = []
-    while len(in_sight) < 3 and phone.asked():
+    checked = 0
+    while checked < 3:
+        assert phone.asked()
         if phone.find(".can").count():
-            in_sight.append(phone.find(".can").evaluate_all(IN_SIGHT))
+            until(lambda: phone.find(".can").evaluate_all(IN_SIGHT))
+            assert phone.page.locator(".banner").bounding_box()["y"] >= 0
+            checked += 1
+        assert not FOR_DEVELOPERS.findall(phone.page.inner_text(".play"))
         phone.play(1)
-    assert in_sight == [True] * 3
+    assert phone.asked()
+    assert phone.fits_a_laptop()
 
 
 @pytest.mark.parametrize(

@@ -145,14 +145,6 @@ def test_only_the_latest_move_is_captioned(visitor):
     assert visitor.page.locator(".caption").all_text_contents() == ["flipped", "placed"]
 
 
-def test_a_move_is_animated_once_and_not_again_at_each_click(visitor):
-    table = tiles.at()
-    visitor.stage(table, seat=1, events=tiles.place(table, A1))
-    assert visitor.find(".animated").count() == 1
-    visitor.find(".held.can").first.click()
-    assert visitor.find(".animated").count() == 0
-
-
 def test_without_events_the_newest_card_is_pointed_out(visitor):
     visitor.stage(tiles.at(on(D3, 0), on(B1, 1)), seat=None)
     assert visitor.attributes('[data-news="newest"]', "data-cell") == ["B1"]

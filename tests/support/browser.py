@@ -14,7 +14,7 @@ from turnlog.fronts import front_for
 from turnlog_domain.kernel.match.aggregate import seen
 
 PHONE = {"width": 390, "height": 720}
-LAPTOP = {"width": 1280, "height": 860}
+LAPTOP = {"width": 1280, "height": 800}
 SIGNING_KEY = "a key for tests, and for nothing else"
 BOT = {"bot": "greedy"}
 MARKS = "●▲■◆"
@@ -28,7 +28,11 @@ READY = '.page[data-asked="true"], .page[data-status="finished"], .page[data-sta
 STAGE = """async (game) => {
     const { Stage, tableFor } = await import("/stage.js");
     window.sent = [];
-    const source = { labels: async () => null, sequel: async (place) => sequels[place] };
+    const source = {
+        labels: async () => null,
+        previews: async (places) => places.map((place) => foreseen.previews[place]),
+        sequel: async (place) => foreseen.sequels[place],
+    };
     window.stage = new Stage(await tableFor(game), (command) => sent.push(command), source);
     const { actions, board, hint, help } = stage;
     document.querySelector("main").replaceChildren(actions, board, hint, help);
@@ -61,7 +65,9 @@ class Visitor:
 
     def __init__(self, browser, address, viewport, preferences):
         self.address = address
-        self.context = browser.new_context(viewport=viewport, has_touch=viewport == PHONE)
+        self.context = browser.new_context(
+            viewport=viewport, has_touch=viewport == PHONE, reduced_motion="reduce"
+        )
         stored = json.dumps(json.dumps(preferences))
         self.context.add_init_script(
             f"if (origin !== 'null') localStorage['turnlog:preferences'] ??= {stored}"
@@ -142,8 +148,9 @@ class Visitor:
         position |= {"legal": legal, "events": seen(events, seat)}
         front = front_for(table.game.name)
         sequels = [front.sequel(command, view) for command in legal]
-        show = "([known, ...update]) => { window.sequels = known; stage.show(...update); }"
-        self.page.evaluate(show, plain([sequels, position, front.labels(legal, view)]))
+        foreseen = {"sequels": sequels, "previews": [front.preview(each, view) for each in legal]}
+        show = "([known, ...update]) => { window.foreseen = known; stage.show(...update); }"
+        self.page.evaluate(show, plain([foreseen, position, front.labels(legal, view)]))
         return plain(view)
 
     @property
@@ -279,8 +286,8 @@ class Visitor:
         """Whether the page needs no sideways scrolling."""
         return self.page.evaluate("document.documentElement.scrollWidth <= innerWidth")
 
-    def fits_a_laptop(self):
+    def fits_a_laptop(self, height=LAPTOP["height"]):
         """Whether the whole table is in sight once the window has a laptop's size."""
         self.page.set_viewport_size(LAPTOP)
         box = self.page.locator(".board").bounding_box()
-        return box["y"] + box["height"] + self.page.evaluate("scrollY") <= LAPTOP["height"]
+        return box["y"] + box["height"] + self.page.evaluate("scrollY") <= height

@@ -1,7 +1,7 @@
 """The plain front end, which suits any game and which a game's own extends."""
 
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, ClassVar, Generic, ParamSpec, TypeVar, cast
 
 import msgspec
@@ -102,6 +102,10 @@ class Front(Generic[V]):
     def sequel(self, command: Command, view: V) -> Sequence[Command]:
         """The commands that are sure to be legal after this one, for a table to show beforehand."""
         return ()
+
+    def preview(self, command: Command, view: V) -> Mapping[str, str]:
+        """What a legal command would do: a word or a figure for each key of the table's pieces."""
+        return {}
 
     def reference(self, content: Any) -> Iterable[Entry]:
         """What a player may look up in a pack.

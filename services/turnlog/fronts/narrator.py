@@ -117,6 +117,10 @@ class Narrator:
     def labels_in(self, view: Raw, legal: Raw) -> list[str]:
         return self._front.labels(self._codec.moves_in(legal), self._codec.view(view))
 
+    def previews_in(self, view: Raw, legal: Raw) -> list[Mapping[str, str]]:
+        shown = self._codec.view(view)
+        return [self._front.preview(command, shown) for command in self._codec.moves_in(legal)]
+
     def sequel_in(self, view: Raw, move: Raw) -> Sequence[Command]:
         [command] = self._codec.typed_moves([msgspec.json.decode(move)])
         return self._front.sequel(command, self._codec.view(view))

@@ -94,13 +94,16 @@ class AskLabels(Data, frozen=True, tag="label"):
     version: Count
     choices: tuple[Count, ...]
     """Places in `legal`."""
+    previews: bool = False
+    """Whether to say also what each would do."""
 
 
-class Labels(Struct, tag="labels"):
+class Labels(Struct, tag="labels", omit_defaults=True):
     version: int
     choices: Sequence[int]
     labels: list[str] | None
     """Null if a later update has been sent, or if there are no such choices."""
+    previews: list[dict[str, str]] | None = None
 
 
 class Foresee(Data, frozen=True, tag="foresee"):

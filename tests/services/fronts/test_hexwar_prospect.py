@@ -24,6 +24,14 @@ def test_a_counter_charge_lowers_the_odds_of_a_charge():
     assert [each.rsplit(", ", 1)[1] for each in labels] == ["50% to deal any)", "25% to deal any)"]
 
 
+def test_the_odds_of_a_charge_are_on_its_target_before_the_squad_is_chosen():
+    table = battle(ours("E5"), theirs("H5", counter_charge=4), theirs("E8"), theirs("P13"))
+    preview = front_for("hexwar").preview
+    assert preview(SelectSquad(0), table.view(0)) == {"squad:1": "25%", "squad:2": "50%"}
+    table.play(0, SelectSquad(0))
+    assert preview(Charge("G5", 1), table.view(0)) == {"squad:1": "25%"}
+
+
 def test_every_shot_melee_and_reach_of_some_battles_is_the_one_foretold(monkeypatch):
     rolled, roll = [], Attack.roll
     monkeypatch.setattr(Attack, "roll", lambda self, dice: rolled.append(self) or roll(self, dice))

@@ -91,6 +91,8 @@ def test_labels_are_made_when_they_are_asked_for(gateway):
         assert ask(version, 2) is None
         assert ask(version, *[0] * 3) is None
         assert ask(version - 1, 0) is None
+        send(lazy, type="label", version=version, choices=[1, 0], previews=True)
+        assert heard(lazy, "labels")["previews"] == [{}, {}]
         for asked, choice, sequel in [(version, 0, []), (version, 2, None), (version - 1, 0, None)]:
             send(lazy, type="foresee", version=asked, choice=choice)
             assert heard(lazy, "sequel")["commands"] == sequel

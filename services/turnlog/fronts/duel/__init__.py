@@ -13,6 +13,7 @@ class DuelFront(Front[View]):
     draw = staticmethod(drawing.draw)
     tell = staticmethod(printably(telling.tell))
     label = staticmethod(printably(labels.label))
+    preview = staticmethod(labels.preview)
 
     def reference(self, content: DuelContent) -> Iterator[Entry]:
         for face in map(face_of, content.cards.values()):

@@ -41,24 +41,44 @@ def label(command: Command, view: View) -> str:
     raise ValueError(f"{type(command).__name__} is not a command of duel")
 
 
+def preview(command: Command, view: View) -> dict[str, str]:
+    """The damage of a blow on a fighter, unless a secret answers it."""
+    if not isinstance(command, commands.Attack | commands.UseMove) or command.target is None:
+        return {}
+    attacker, defender = _fighter(view, command.fighter), _fighter(view, command.target)
+    move = _named(view, attacker, command.move) if isinstance(command, commands.UseMove) else None
+    if move and move.style == "status":
+        return {}
+    amount = _damage(view, attacker, defender, move)
+    fate = ", falls" if amount >= defender.hp else ""
+    return {f"fighter:{defender.id}": f"−{amount} HP{fate}" if amount else "no damage"}
+
+
 def _move(view: View, user: FighterView, name: str, target: int | None) -> str:
-    move = next(each for each in view.cards[user.card].moves if each.name == name)
+    move = _named(view, user, name)
     aim = _on(view, target) if move.style == "status" else f" on {_blow(view, user, target, move)}"
     return f"{words.fighter(user)}: use {name}{aim} ({move.cost} EG)"
+
+
+def _named(view: View, user: FighterView, name: str) -> MoveFace:
+    return next(each for each in view.cards[user.card].moves if each.name == name)
 
 
 def _blow(view: View, attacker: FighterView, target: int | None, move: MoveFace | None) -> str:
     if target is None:
         return "the shields" if view.sides[1 - view.to_move].shields else "your opponent directly"
     defender = _fighter(view, target)
-    if move is None:
-        amount = damage(attacker.stats, defender.stats)
-    else:
-        face = view.cards[defender.card]
-        affinity = affinity_to(move.element, face.weak, face.resists)
-        amount = damage(attacker.stats, defender.stats, move.style, move.power, affinity)
+    amount = _damage(view, attacker, defender, move)
     share = f"{amount}, more than" if amount > defender.hp else f"{amount} of"
     return f"{words.fighter(defender)} for {share} its {defender.hp} HP"
+
+
+def _damage(view: View, attacker: FighterView, defender: FighterView, move: MoveFace | None) -> int:
+    if move is None:
+        return damage(attacker.stats, defender.stats)
+    face = view.cards[defender.card]
+    affinity = affinity_to(move.element, face.weak, face.resists)
+    return damage(attacker.stats, defender.stats, move.style, move.power, affinity)
 
 
 def _fighter(view: View, number: int) -> FighterView:

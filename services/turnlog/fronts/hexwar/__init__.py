@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from turnlog.fronts.front import Entry, Front, printably
-from turnlog.fronts.hexwar import drawing, labels, telling
+from turnlog.fronts.hexwar import drawing, labels, prospect, telling
 from turnlog.fronts.hexwar.odds import odds
 from turnlog.fronts.hexwar.sequel import sequel
 from turnlog_domain.games.hexwar.content.pack import HexwarContent
@@ -17,6 +17,7 @@ class HexwarFront(Front[View]):
     tell = staticmethod(printably(telling.tell))
     label = staticmethod(printably(labels.label))
     sequel = staticmethod(sequel)
+    preview = staticmethod(prospect.preview)
 
     def reference(self, content: HexwarContent) -> Iterator[Entry]:
         for name, face in content.profile_faces.items():

@@ -23,9 +23,7 @@ def label(command: Command, view: View) -> str:
         case commands.Run(to):
             return f"Run to {to}"
         case commands.Charge(to, target):
-            squads = view.squads[known(view.task).squad], view.squads[target]
-            counter = view.profiles[squads[1].profile].profile.counter_charge
-            odds = prospect.in_words(prospect.charge_by_one_piece(view, *squads), counter=counter)
+            odds = prospect.of_charge(view, known(view.task).squad, target)
             return (
                 f"Charge {called(view, target)}, ending at {to} (each piece that strikes: {odds})"
             )
@@ -38,10 +36,10 @@ def label(command: Command, view: View) -> str:
         case commands.CounterCharge():
             return "Test the counter-charge"
         case commands.Shoot(squad, target):
-            odds = prospect.in_words(*prospect.shot(view, view.squads[squad], view.squads[target]))
+            odds = prospect.of_shot(view, squad, target)
             return f"Shoot with {called(view, squad)} at {called(view, target)} ({odds})"
         case commands.Fight(squad, target):
-            odds = prospect.in_words(prospect.melee(view, view.squads[squad], view.squads[target]))
+            odds = prospect.of_melee(view, squad, target)
             return f"Fight with {called(view, squad)} against {called(view, target)} ({odds})"
         case commands.StepTo(to, facing):
             return f"Step to {to}, facing {facing}"

@@ -4,7 +4,10 @@ import functools
 from collections.abc import Iterator
 from fractions import Fraction
 from math import prod
+from typing import NamedTuple
 
+from turnlog.fronts.hexwar.sequel import sequel
+from turnlog_domain.games.hexwar import commands
 from turnlog_domain.games.hexwar.board.hexes import gap
 from turnlog_domain.games.hexwar.board.terrain import field_of
 from turnlog_domain.games.hexwar.rules import attacks
@@ -14,7 +17,7 @@ from turnlog_domain.games.hexwar.rules.odds import odds_of
 from turnlog_domain.games.hexwar.rules.sequence import Attack
 from turnlog_domain.games.hexwar.rules.shooting import aim
 from turnlog_domain.games.hexwar.view import SquadView, View
-from turnlog_domain.kernel import known
+from turnlog_domain.kernel import Command, known
 
 
 def shot(view: View, squad: SquadView, target: SquadView) -> tuple[Attack, ...]:
@@ -37,19 +40,54 @@ def melee(view: View, squad: SquadView, target: SquadView) -> Attack:
     return attacks.melee(*sides, sum(post.pieces for post in near), with_lead=with_lead)
 
 
-def charge_by_one_piece(view: View, squad: SquadView, target: SquadView) -> Attack:
-    """How many pieces strike depends on the facing, which is chosen later."""
-    return attacks.charge(_combatant(view, squad), _combatant(view, target), 1)
+class Prospect(NamedTuple):
+    mean: float
+    percent: int
+    """The chance of any damage."""
+
+    def __str__(self) -> str:
+        return f"{self.mean:.1f} damage on average, {self.percent}% to deal any"
+
+
+def of_shot(view: View, squad: int, target: int) -> Prospect:
+    return _prospect(*shot(view, view.squads[squad], view.squads[target]))
+
+
+def of_melee(view: View, squad: int, target: int) -> Prospect:
+    return _prospect(melee(view, view.squads[squad], view.squads[target]))
+
+
+def of_charge(view: View, squad: int, target: int) -> Prospect:
+    """For one piece, since how many strike depends on the facing, which is chosen later."""
+    charger, charged = _combatant(view, view.squads[squad]), _combatant(view, view.squads[target])
+    return _prospect(attacks.charge(charger, charged, 1), counter=charged.profile.counter_charge)
+
+
+def preview(command: Command, view: View) -> dict[str, str]:
+    """The chance of any damage, on the target. A squad that is to move has it on all in reach."""
+    match command:
+        case commands.Shoot(squad, target):
+            found = {target: of_shot(view, squad, target)}
+        case commands.Fight(squad, target):
+            found = {target: of_melee(view, squad, target)}
+        case commands.Charge(_, target):
+            found = {target: of_charge(view, known(view.task).squad, target)}
+        case commands.SelectSquad(squad):
+            later = sequel(command, view)
+            targets = {each.target for each in later if isinstance(each, commands.Charge)}
+            found = {target: of_charge(view, squad, target) for target in targets}
+        case _:
+            found = {}
+    return {f"squad:{target}": f"{each.percent}%" for target, each in found.items()}
 
 
 @functools.lru_cache(maxsize=1024)
-def in_words(*volleys: Attack, counter: int | None = None) -> str:
+def _prospect(*volleys: Attack, counter: int | None = None) -> Prospect:
     """`counter` is the test by which the target of a charge may stop it."""
     odds = [odds_of(each, counter) for each in volleys]
     mean = sum(each.mean for each in odds)
     nothing = prod(Fraction(each.weights.get(0, 0), each.total) for each in odds)
-    percent = min(99, round(100 * (1 - nothing))) if nothing else 100
-    return f"{float(mean):.1f} damage on average, {percent}% to deal any"
+    return Prospect(float(mean), min(99, round(100 * (1 - nothing))) if nothing else 100)
 
 
 def _combatant(view: View, squad: SquadView) -> Combatant:

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from turnlog.fronts.front import Entry, Front, printably
 from turnlog.fronts.tiles import drawing, labels, telling
+from turnlog.fronts.tiles.preview import preview
 from turnlog_domain.games.tiles.content.cards import COUNTED, KINDS, Ability
 from turnlog_domain.games.tiles.content.faces import describe
 from turnlog_domain.games.tiles.content.pack import TilesContent
@@ -18,6 +19,7 @@ class TilesFront(Front[View]):
     tell = staticmethod(printably(telling.tell))
     label = staticmethod(labels.label)
     labels = staticmethod(labels.labels)
+    preview = staticmethod(preview)
 
     def reference(self, content: TilesContent) -> Iterator[Entry]:
         """Cards are generated for each match, so this has an example of each ability."""

@@ -44,6 +44,7 @@ VIEW_BYTES_PER_REQUEST = 16 * 1024
 """Of a tournament's view, which grows with its players."""
 COMMITS_PER_REQUEST = 50
 LABELS_PER_REQUEST = 100
+PREVIEWS_PER_REQUEST = 5
 SEQUEL_COST = 3
 
 bearer: ContextVar[str | None] = ContextVar("bearer", default=None)

@@ -17,6 +17,7 @@ from turnlog.gateway.access import STRANGER
 from turnlog.gateway.admission.limits import (
     BYTES_PER_REQUEST,
     LABELS_PER_REQUEST,
+    PREVIEWS_PER_REQUEST,
     SEQUEL_COST,
     bearer,
 )
@@ -180,9 +181,10 @@ class Session:
         return Reply(id, match, self._holder.seat, ok=False, error=denial.error)
 
     async def _label(self, asked: AskLabels) -> None:
-        await self._pay(1 + len(asked.choices) / LABELS_PER_REQUEST)
+        per_request = PREVIEWS_PER_REQUEST if asked.previews else LABELS_PER_REQUEST
+        await self._pay(1 + len(asked.choices) / per_request)
         if self._last and self._last.version == asked.version:
-            self._socket.send(await self._host.wording.labels(self._last, asked.choices))
+            self._socket.send(await self._host.wording.labels(self._last, asked))
         else:
             self._socket.send(_encode(Labels(asked.version, asked.choices, None)))
 

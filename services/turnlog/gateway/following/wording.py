@@ -9,7 +9,7 @@ import contextlib
 import functools
 import threading
 import time
-from collections.abc import Awaitable, Callable, Mapping, Sequence
+from collections.abc import Awaitable, Callable, Mapping
 from queue import SimpleQueue
 
 import msgspec
@@ -19,7 +19,7 @@ from turnlog import catalog
 from turnlog.errors import UnsupportedError
 from turnlog.fronts.narrator import Narrator
 from turnlog.gateway.following.relay import Relayed
-from turnlog.gateway.messages import Labels, Sequel, Update
+from turnlog.gateway.messages import AskLabels, Labels, Sequel, Update
 from turnlog.runtime.guard import OverrunError, guarded, interrupt_waits
 from turnlog.runtime.logs import log, whereabouts
 
@@ -131,18 +131,22 @@ class Wording:
             words, lambda: _message(update, (narrator().players, [], labels), self._now())
         )
 
-    async def labels(self, update: Relayed, choices: Sequence[int]) -> bytes:
+    async def labels(self, update: Relayed, asked: AskLabels) -> bytes:
         """The socket message with the labels of some of an update's legal moves."""
-        legal = _moves(update.legal)
+        legal, choices = _moves(update.legal), asked.choices
         if len(choices) > len(legal) or max(choices, default=-1) >= len(legal):
             return _encode(Labels(update.version, choices, None))
         chosen = Raw(_encode([legal[index] for index in choices]))
 
-        def message(labels: object) -> bytes:
-            return _encode(Labels(update.version, choices, msgspec.convert(labels, list[str])))
+        def message(labels: object, previews: object = None) -> bytes:
+            fields = {"labels": labels, "previews": previews}
+            fields |= {"version": update.version, "choices": choices}
+            return _encode(msgspec.convert(fields, Labels))
 
         def job() -> bytes:
-            return message(_narrator_for(update, {})().labels_in(update.view, chosen))
+            narrator = _narrator_for(update, {})()
+            previews = narrator.previews_in(update.view, chosen) if asked.previews else None
+            return message(narrator.labels_in(update.view, chosen), previews)
 
         if isinstance(words := self._start(update, job), bytes):
             return words

@@ -96,10 +96,12 @@ function ignore(event) {
 /** @type {Record<string, number[] | undefined>} */
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 
-/** Lets an arrow key move the focus to the nearest of `choices` that lies in its direction.
+/** Lets an arrow key move the focus to the nearest of `choices` that lies in its direction. From
+ * the bare board, Tab goes straight to the first of them.
  * @param {KeyboardEvent} event @param {Element[]} choices */
 export function steer(event, choices) {
-  const arrow = ARROWS[event.key];
+  const isEntering = event.key === "Tab" && !event.shiftKey && event.target === event.currentTarget;
+  const arrow = isEntering ? [0, 0] : ARROWS[event.key];
   if (!arrow || !choices.length) return;
   event.preventDefault();
   const from = /** @type {Element} */ (event.target);

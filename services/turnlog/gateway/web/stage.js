@@ -1,24 +1,22 @@
 /** Hosts a game's table, and turns clicks on it into one of the legal commands. */
 
-import {
-  announce,
-  bringIntoSight,
-  explain,
-  explanation,
-  followPointing,
-  redraw,
-  refocus,
-} from "./board.js";
-import { Choices } from "./choices.js";
 import { fill, html } from "./dom.js";
 import { handsOff, isPress, isTap, steer } from "./gestures.js";
 import * as plainTable from "./plain-table.js";
+import { announce, explain, explanation, followPointing, redraw, refocus } from "./stage/board.js";
+import { Choices } from "./stage/choices.js";
+import { fitting, isSpelt, nextKeys, spelt, usualObstacle } from "./stage/clicks.js";
+import { MapView } from "./stage/map.js";
+import { Motion } from "./stage/motion.js";
+import { Previews } from "./stage/previews.js";
+import { bringIntoSight } from "./stage/sight.js";
 
 /** @typedef {Pick<Table, "view" | "seat" | "names" | "waiting" | "legal" | "events" | "jumped"> & {prompt?: string | null}} Position */
-/** @typedef {import("./choices.js").Option} Option */
+/** @import { Option } from "./stage/clicks.js" */
 
+const nothing = async () => null;
 /** @type {Source} */
-const NO_SOURCE = { labels: async () => null, sequel: async () => null };
+const NO_SOURCE = { labels: nothing, previews: nothing, sequel: nothing };
 
 /** @type {Map<string, Promise<TableModule>>} */
 const modules = new Map();
@@ -45,16 +43,6 @@ export function tableFor(game) {
   return module;
 }
 
-/** @param {string[]} path @param {string[]} start */
-function begins(path, start) {
-  return start.every((key, index) => path[index] === key);
-}
-
-/** @param {Option} option @param {string[]} chosen */
-function isSpelt({ paths }, chosen) {
-  return paths.some((path) => path.length === chosen.length && begins(path, chosen));
-}
-
 export class Stage {
   /** @param {TableModule} module @param {(command: Json, label: string) => void} send */
   constructor(module, send, source = NO_SOURCE) {
@@ -73,7 +61,14 @@ export class Stage {
     });
     this.actions = this.choices.element;
     this.help = html("p", { class: "help", tabindex: 0 });
-    followPointing(this.board, this.help);
+    this.previews = new Previews(source);
+    this.map = new MapView(this.board);
+    this.motion = new Motion();
+    followPointing(this.board, (target) => {
+      const text = explanation(target);
+      if (text && text !== this.help.textContent) fill(this.help, text);
+      this.previews.point(target.closest("[data-pick]")?.getAttribute("data-pick") ?? "");
+    });
     /** Why a click did nothing, or what the table has to say of the choice in hand. */
     this.hint = html("p", { class: "hint", role: "status" });
     /** @type {string[]} */
@@ -97,6 +92,7 @@ export class Stage {
     const isNew = JSON.stringify(position.legal) !== JSON.stringify(this.position?.legal);
     if (isNew) [this.chosen, this.sequel] = [[], []];
     if (position.events !== this.drawn) fill(this.help);
+    if (isNew || position.view !== this.position?.view) this.previews.known = [];
     this.position = position;
     this.choices.labels = labels;
     this.options = position.legal.map((command, place) => ({
@@ -108,7 +104,7 @@ export class Stage {
     if (!isNew || !this.options.length) return;
     const { ahead } = this;
     this.ahead = null;
-    if (ahead && this.fitting([ahead]).length) this.choose([ahead]);
+    if (ahead && fitting(this.options, [ahead]).length) this.choose([ahead]);
     else bringIntoSight(this.board.querySelectorAll(".can"));
   }
 
@@ -119,20 +115,9 @@ export class Stage {
     fill(this.hint);
   }
 
-  /** The options that these clicks still allow. @param {string[]} chosen */
-  fitting(chosen) {
-    return this.options.filter(({ paths }) => paths.some((path) => begins(path, chosen)));
-  }
-
-  /** The option that these clicks spell, if they allow no other. @param {string[]} chosen */
-  spelt(chosen) {
-    const [only, ...others] = chosen.length ? this.fitting(chosen) : [];
-    return only && !others.length && isSpelt(only, chosen) ? only : undefined;
-  }
-
   /** The option that is given once these keys have been clicked. @param {string[]} chosen */
   settledBy(chosen) {
-    const option = this.spelt(chosen);
+    const option = spelt(this.options, chosen);
     return option && !this.module.isTentative?.(option.command) ? option : undefined;
   }
 
@@ -143,7 +128,7 @@ export class Stage {
     if (settled) return this.give(settled);
     [this.chosen, this.sequel] = [chosen, []];
     this.drawChoice();
-    const tentative = this.spelt(chosen);
+    const tentative = spelt(this.options, chosen);
     if (tentative) this.lookAhead(tentative);
   }
 
@@ -191,13 +176,13 @@ export class Stage {
     if (!this.position) return;
     const focused = document.activeElement;
     const hadFocus = this.board.contains(focused) || this.actions.contains(focused);
-    const { chosen, sequel, choices } = this;
-    const { view } = this.position;
-    const fitting = chosen.length ? this.fitting(chosen) : this.options;
-    const paths = this.options.flatMap((option) => option.paths);
-    const starts = new Set(paths.map((path) => path[0]));
-    const onward = paths.filter((path) => chosen.length && begins(path, chosen));
-    const targets = new Set(onward.map((path) => path[chosen.length]));
+    const { chosen, sequel, choices, options, map, motion } = this;
+    const { view, events, jumped } = this.position;
+    const fresh = this.drawn !== events;
+    const allowed = fitting(options, chosen);
+    const begun = chosen.length ? allowed : [];
+    const starts = new Set(options.flatMap((option) => nextKeys(option, [])));
+    const targets = new Set(begun.flatMap((option) => nextKeys(option, chosen)));
     const later = sequel.flatMap((command) => this.module.paths(command, view));
     const ahead = new Set(later.map((path) => path[0]));
     /** @type {Table["readable"]} */
@@ -206,22 +191,25 @@ export class Stage {
       return explain(element, text);
     };
     const labelsOnceRead = () => {
-      choices.fetchLabels(fitting, () => this.draw());
-      return fitting.map(({ place }) => choices.labels[place] ?? "");
+      choices.fetchLabels(allowed, () => handsOff().then(() => this.draw()));
+      return allowed.map(({ place }) => choices.labels[place] ?? "");
     };
+    /** @type {Map<string, Element>} */
+    const pieces = new Map();
     fill(this.hint);
     const table = this.module.render({
       ...this.position,
-      fresh: this.drawn !== this.position.events,
+      fresh,
       memory: this.memory,
       chosen,
       sequel,
-      candidates: fitting.map((option) => option.command),
+      candidates: allowed.map((option) => option.command),
       get labels() {
         return labelsOnceRead();
       },
       hint: (text) => void fill(this.hint, text),
       pick: (element, key, label) => {
+        pieces.set(key, element);
         if (targets.has(key)) return this.arm(element, key, label, "target", [...chosen, key]);
         if (ahead.has(key)) return this.arm(element, key, label, "target", null);
         if (chosen.includes(key))
@@ -230,6 +218,9 @@ export class Stage {
         element.addEventListener("click", () => this.excuse(key, label));
         return element;
       },
+      piece: (element, piece) => motion.note(element, piece),
+      map: (box, subject) => map.adopt(box, subject),
+      zoomButtons: () => map.buttons(),
       explain,
       readable,
       labelled: (element, text) => {
@@ -238,13 +229,15 @@ export class Stage {
         return readable(element, text);
       },
     });
-    this.drawn = this.position.events;
-    redraw(this.board, table);
+    const news = jumped || !this.drawn ? "jump" : "step";
+    this.drawn = events;
+    motion.across(() => redraw(this.board, table), fresh ? news : "none");
+    if (fresh || chosen.length) map.follow();
+    const previewed = begun.filter(({ command }) => this.module.hasPreview?.(command));
+    this.previews.show(previewed, chosen, pieces);
     this.board.classList.toggle("choosing", chosen.length > 0);
-    const ready = fitting.filter((option) =>
-      chosen.length ? isSpelt(option, chosen) : !option.paths.length,
-    );
-    choices.offer(ready, this.options, chosen.length > 0 && (() => this.choose([])));
+    const ready = allowed.filter((option) => isSpelt(option, chosen));
+    choices.offer(ready, options, chosen.length > 0 && (() => this.choose([])));
     if (hadFocus && focused && !focused.isConnected) refocus(focused, this.board, this.actions);
   }
 
@@ -253,12 +246,7 @@ export class Stage {
   excuse(key, label) {
     const { position, chosen, options } = this;
     if (!position || position.seat === null) return;
-    const comesLater = options.some(({ paths }) => paths.flat().includes(key));
-    const usual = chosen.length
-      ? "it does not go with what you have picked. Pick something dashed, or cancel."
-      : comesLater
-        ? "first pick something that is ringed."
-        : `not now. ${position.prompt ?? "Pick something that is ringed, or a button."}`;
+    const usual = usualObstacle(key, options, chosen, position.prompt);
     const why = options.length
       ? (this.module.obstacle?.(key, { ...position, chosen }) ?? usual)
       : "you are not being asked anything just now.";
@@ -282,7 +270,8 @@ export class Stage {
       "aria-pressed": `${kind === "chosen"}`,
     };
     for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, value);
-    const go = () => (next ? this.choose(next) : this.give(this.fitting(this.chosen)[0], key));
+    const go = () =>
+      next ? this.choose(next) : this.give(fitting(this.options, this.chosen)[0], key);
     /** @param {Event} event */
     const act = (event) => {
       if (event instanceof KeyboardEvent && !isPress(event)) return;
@@ -290,7 +279,7 @@ export class Stage {
       event.stopPropagation();
       const isReading = isTap(event) && explanation(/** @type {Element} */ (event.target));
       const isAgain = element.matches(".proposed") || key === this.chosen.at(-1);
-      const option = next ? this.settledBy(next) : this.spelt(this.chosen);
+      const option = next ? this.settledBy(next) : spelt(this.options, this.chosen);
       const onward = next ? "" : ` → ${label}`;
       if (option && isReading && !isAgain) this.propose(element, option, onward, go);
       else go();

@@ -49,6 +49,7 @@ export const ENDINGS = new Map([
   ["adjudicated", "decided by the host"],
   ["agreed", "by agreement"],
   ["unplayed", "a player never made a first move"],
+  ["resigned", "by resignation"],
   ["timeout", "out of time"],
   ["too_long", "the match reached its longest length"],
   ["expired", "nobody came, or everyone left"],

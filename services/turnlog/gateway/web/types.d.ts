@@ -35,12 +35,35 @@ interface Table<View = Json, Memory = Json> {
    * `can` (starts a command), `target` (continues one) or `chosen`, and works by keyboard.
    */
   pick<E extends Element>(element: E, key: string, label: string): E;
+  /** Has this element animated when it arrives, moves or changes from one position to the next. */
+  piece<E extends Element>(element: E, piece: Piece): E;
+  /**
+   * Makes this box the table's map, whose one child zooms and pans. Give the box a height of its own.
+   * @param subject A selector for where the action is. The map goes there whenever that changes.
+   */
+  map(box: HTMLElement, subject?: string): HTMLElement;
+  /** The buttons that zoom the map, for the table to place. */
+  zoomButtons(): Element;
   /** Shows this text in the help panel when the element is hovered, focused or tapped. */
   explain<E extends Element>(element: E, text: string): E;
   /** As `explain`, and Tab stops there too, except during a choice, when it seeks the targets. */
   readable<E extends Element>(element: E, text: string): E;
   /** As `readable`, for a picture: screen readers announce the text in place of its content. */
   labelled<E extends Element>(element: E, text: string): E;
+}
+
+/** What is, or holds, something that can be clicked never moves. To have it slide, mark a part of it. */
+interface Piece {
+  /** It fades in when this is new. */
+  id: string;
+  /** It slides when this changes. */
+  at?: string;
+  /** The id of a piece in the last position, from which it slides. */
+  from?: string;
+  /** It turns over when this changes. */
+  face?: string | number;
+  /** It flashes when this changes. */
+  state?: string | number;
 }
 
 /** What a game's table.js exports. */
@@ -59,6 +82,8 @@ interface TableModule {
    * its button, or by a click on the first key of a command in its `sequel`.
    */
   isTentative?(command: Json): boolean;
+  /** Whether the front's `preview` of this command is written on the pieces, once it is begun. */
+  hasPreview?(command: Json): boolean;
   /** If this command is plainly a waste, the question to ask before it is sent. */
   caution?(command: Json, asked: Pick<Table, "view" | "legal">): string | undefined;
   /** Why this key cannot be clicked now, if the view shows it, as in "it is tapped." */
@@ -72,6 +97,7 @@ interface TableModule {
 /** Where a stage asks about the legal commands, by their places. Null means that it is too late. */
 interface Source {
   labels(places: number[]): Promise<string[] | null>;
+  previews(places: number[]): Promise<Record<string, string>[] | null>;
   sequel(place: number): Promise<Json[] | null>;
 }
 

@@ -94,7 +94,7 @@ class BattleDrawing {
 
   /** @param {SoldierView} soldier */
   living(soldier) {
-    const { view, legal, pick, readable } = this.table;
+    const { view, legal, pick, piece, readable } = this.table;
     const { id } = soldier;
     const face = soldierFace(view, soldier.kind);
     const acting = this.fight.queue[0]?.id === id;
@@ -114,6 +114,7 @@ class BattleDrawing {
     );
     const title = `${soldierName(soldier)} (${health(soldier)} HP${guarding ? ", guarding" : ""})`;
     const guard = guarding ? "\nIt takes half damage until it next acts." : "";
+    piece(element, { id: keys.soldier(id), state: `${soldier.hp} ${guarding}` });
     readable(element, `${titled(title)}. ${aboutSoldier(face)}${guard}`);
     return verb ? pick(element, keys.soldier(id), `${verb} ${title}`) : element;
   }

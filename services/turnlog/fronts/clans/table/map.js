@@ -5,7 +5,7 @@ import { icon } from "./icons.js";
 import { mapNews } from "./news.js";
 import { keys, keysInHand } from "./paths.js";
 import { healthBar, price, site, token } from "./pieces.js";
-import { followPlay, lines } from "./viewpoint.js";
+import { lines, subject } from "./viewpoint.js";
 import { aboutGroup, groupName, spot, tileFace, tileTitle } from "./words.js";
 
 /** @import { Building, Cell, GroupView, Table, TileView } from "./view.js" */
@@ -25,12 +25,8 @@ export function map(table) {
       numbers.map((column) => drawing.tile([row, column])),
     ]),
   );
-  const box = html(
-    "div",
-    { class: "map", "data-scroll": "map", role: "group", "aria-label": "The map" },
-    grid,
-  );
-  return followPlay(box, table.memory);
+  const box = html("div", { class: "map", role: "group", "aria-label": "The map" }, grid);
+  return table.map(box, subject(table));
 }
 
 class MapDrawing {
@@ -62,15 +58,19 @@ class MapDrawing {
           tile ? "land" : "fog",
           (cell[0] + cell[1]) % 2 === 1 && "odd",
           groups.some((group) => group.seat !== table.seat) && "hostile",
-          at === spot(view.clans[table.seat ?? view.to_move].fortress) && "home",
           contested && "contested",
         ],
         "data-cell": at,
         "data-kind": tile?.kind,
       },
-      tile && tile.kind !== "empty" ? site(tile) : scenery(cell, tile),
+      tile && tile.kind !== "empty"
+        ? table.piece(site(tile), {
+            id: `site ${at} ${tile.kind}`,
+            state: `${tile.owner} ${tile.level}`,
+          })
+        : scenery(cell, tile),
       trail !== undefined && html("span", { class: `trail seat-${trail}` }),
-      groups.length > 0 && stack(groups),
+      groups.length > 0 && stack(table, groups),
       contested && html("span", { class: "clash" }, icon("battle")),
       caption && html("span", { class: "caption" }, caption),
       tile && this.upgradePrice(tile),
@@ -110,17 +110,19 @@ class MapDrawing {
   }
 }
 
-/** @param {GroupView[]} groups */
-function stack(groups) {
+/** @param {Table} table @param {GroupView[]} groups */
+function stack(table, groups) {
   const [top] = groups;
   const wounded = top.soldiers.some((soldier) => soldier.hp < soldier.max_hp);
-  return html(
+  const element = html(
     "span",
     { class: "stack", "data-groups": groups.map((group) => group.id) },
     token(top),
     wounded && healthBar(top.soldiers),
     groups.length > 1 && html("span", { class: "more" }, `+${groups.length - 1}`),
   );
+  for (const { id, cell } of groups) table.piece(element, { id: keys.group(id), at: spot(cell) });
+  return element;
 }
 
 /** Wisps and tufts, scattered by position so that they stay put.

@@ -13,7 +13,7 @@ const PHASES = /** @type {const} */ ([
 ]);
 
 /** @param {Table} table */
-export function track({ view, waiting, explain }) {
+export function track({ view, waiting, explain, zoomButtons }) {
   const { turn, turns, phase, to_move } = view;
   const playing = waiting.length > 0;
   const steps = PHASES.map(([name, picture, text]) => {
@@ -30,5 +30,6 @@ export function track({ view, waiting, explain }) {
       playing && clanBadge(view, to_move),
     ),
     html("ol", {}, steps),
+    zoomButtons(),
   );
 }

@@ -31,7 +31,7 @@ export function field(table, seat) {
  * @param {Table} table @param {FighterView} fighter */
 function fighterCard(table, fighter) {
   const face = table.view.cards[fighter.card];
-  return html(
+  const element = html(
     "article",
     {
       class: ["card fighter", face.kind === "hero" && "hero", fighter.tapped && "tapped"],
@@ -47,6 +47,11 @@ function fighterCard(table, fighter) {
     ),
     flags(table, fighter),
   );
+  const { id, hp, eg, tapped, equipment } = fighter;
+  return table.piece(element, {
+    id: keys.fighter(id),
+    state: `${hp} ${eg} ${tapped} ${equipment}`,
+  });
 }
 
 /** @param {Table} table @param {FighterView} fighter @param {Face} face */

@@ -51,5 +51,6 @@ function handCard(table, name, count) {
       playable ? `Playable · worth ${value}` : `Worth ${value} energy`,
     ),
   );
+  table.piece(element, { id: keys.hand(name), state: count });
   return table.pick(element, keys.hand(name), `${name}, a ${kind} that costs ${cost}`);
 }

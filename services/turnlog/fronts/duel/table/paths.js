@@ -51,6 +51,11 @@ export function paths(command, view) {
   }
 }
 
+/** @param {Json} command */
+export function hasPreview({ type }) {
+  return type === "Attack" || type === "UseMove";
+}
+
 /** @param {{fighter: number, move: string}} command @param {View} view */
 function styleOf({ fighter, move }, view) {
   const user = view.sides[view.to_move].field.find(({ id }) => id === fighter);

@@ -14,8 +14,10 @@ const SHIELD_PLACES = 5;
 /** @param {Table} table @param {number} seat @param {"near" | "far"} place */
 export function side(table, seat, place) {
   const { spells, terrain } = table.view.sides[seat];
-  const laid = zone("terrain", terrain && slip(table, terrain));
-  const cast = spells.map((name) => slip(table, name));
+  const played = (/** @type {string} */ name) =>
+    table.piece(slip(table, name), { id: `played ${seat} ${name}` });
+  const laid = zone("terrain", terrain && played(terrain));
+  const cast = spells.map(played);
   return html(
     "section",
     { class: ["side", place, `seat-${seat}`], "aria-label": table.names[seat] },
@@ -52,6 +54,7 @@ function shields(table, seat) {
     html("div", {}, row),
     html("small", {}, standing ? counted(standing, "shield") : "No shields"),
   );
+  table.piece(element, { id: keys.zone(seat, "shields"), state: standing });
   const help = "Shields can be attacked once the field is empty. With none left, an attack wins.";
   const label = standing ? "Attack the shields" : "Attack your opponent directly";
   return table.pick(table.explain(element, help), keys.zone(seat, "shields"), label);
@@ -82,8 +85,8 @@ function piles(table, seat) {
 function energy(table, seat) {
   const { cards, sides } = table.view;
   /** @param {string} name @param {number} count @param {boolean} tapped */
-  const stack = (name, count, tapped) =>
-    card(
+  const stack = (name, count, tapped) => {
+    const element = card(
       table,
       name,
       ["charge", tapped && "tapped"],
@@ -91,6 +94,8 @@ function energy(table, seat) {
       html("span", {}, cards[name].types.map(sigil)),
       copies(count),
     );
+    return table.piece(element, { id: `energy ${seat} ${name} ${tapped}`, state: count });
+  };
   // While a card is being placed, a click anywhere in the zone must place it, and tap nothing.
   const tappable = seat === table.seat && !table.chosen.length;
   const untapped = tally(sides[seat].energy).map(([name, count]) => {
@@ -117,5 +122,6 @@ function secrets(table, seat) {
     known?.map(own) ?? Array.from({ length: face_down }, back),
     sprung.map((name) => slip(table, name, html("small", {}, "sprung"))),
   );
+  table.piece(element, { id: keys.zone(seat, "secrets"), state: face_down });
   return table.pick(element, keys.zone(seat, "secrets"), "Set it face down");
 }

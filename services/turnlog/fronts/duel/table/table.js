@@ -6,7 +6,7 @@ import { hand } from "./hand.js";
 import { side } from "./side.js";
 
 export { caution, obstacle } from "./advice.js";
-export { paths } from "./paths.js";
+export { hasPreview, paths } from "./paths.js";
 export { portrait } from "./portrait.js";
 
 /** @import { Table } from "./view.js" */

@@ -1,4 +1,4 @@
-/** The key under the field: this map's terrain, and the kinds of move that are lit. */
+/** The key under the field: this map's terrain, and the kinds of move that are lit, beside the zoom. */
 
 import { html, picture, svg, titled } from "../../toolkit.js";
 import { hexagon, RADIUS } from "./geometry.js";
@@ -22,5 +22,6 @@ export function legend(table) {
     const sample = svg("path", { class: "spot", "data-gait": type, d: hexagon(RADIUS - 3) });
     return entry(sample, GAITS[type].verb, GAITS[type].note);
   });
-  return html("ul", { class: "legend" }, html("li", {}, html("b", {}, map.name)), terrain, gaits);
+  const key = html("ul", {}, html("li", {}, html("b", {}, map.name)), terrain, gaits);
+  return html("div", { class: "legend" }, key, table.zoomButtons());
 }

@@ -69,7 +69,8 @@ function damage(table, grid) {
     const total = damageTo(table, id);
     if (!total || !hexes.length) return null;
     const { x, y } = grid.centre(hexes[0]);
-    return svg("text", { class: "damage", x, y: y - 26 }, `−${total}`);
+    const text = svg("text", { class: "damage", x, y: y - 26 }, `−${total}`);
+    return table.piece(text, { id: `damage ${id} ${total}` });
   });
 }
 

@@ -16,6 +16,11 @@ export function isTentative({ type }) {
   return ["SelectSquad", "Withdraw", "Dispel"].includes(type);
 }
 
+/** @param {Json} command */
+export function hasPreview({ type }) {
+  return ["SelectSquad", "Charge", "Shoot", "Fight"].includes(type);
+}
+
 /**
  * What a slip would make costly takes a second click in the same place: a run, which gives up the
  * turn's attacks, and a walk on to the squad itself.

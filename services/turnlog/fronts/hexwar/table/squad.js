@@ -33,6 +33,7 @@ export function token(table, grid, squad, inspect) {
       index === 0 && leadMarks(squad),
     ),
   );
+  const layers = ["rim", "cloth"].map((layer) => svg("path", { class: layer, d }));
   const element = svg(
     "g",
     {
@@ -43,8 +44,12 @@ export function token(table, grid, squad, inspect) {
       ],
       "data-squad": squad.id,
     },
-    ["halo", "rim", "cloth"].map((layer) => svg("path", { class: layer, d })),
-    posts,
+    svg("path", { class: "halo", d }),
+    table.piece(svg("g", {}, layers, posts), {
+      id: keys.squad(squad.id),
+      at: squad.hexes[0],
+      state: `${squad.hexes} ${squad.pieces} ${squad.wounds} ${squad.charms.length}`,
+    }),
   );
   table.explain(inspectable(element, squad, inspect), described(view, squad));
   return table.pick(element, keys.squad(squad.id), called(squad));

@@ -11,7 +11,7 @@ import { inHand } from "./paths.js";
 import { track } from "./track.js";
 
 export { caution, obstacle } from "./advice.js";
-export { isTentative, paths } from "./paths.js";
+export { hasPreview, isTentative, paths } from "./paths.js";
 export { portrait } from "./portrait.js";
 
 /** @import { Table } from "./view.js" */
@@ -19,6 +19,7 @@ export { portrait } from "./portrait.js";
 export const primer = [
   "Click a squad to see its reach, then a lit hex or a target. Each dot is a piece.",
   "To charge, click your squad, the enemy, and then a hex.",
+  "A green tag is the chance of dealing damage. In a charge, each piece has that chance.",
   "End each phase with its button.",
   "Wipe the enemy out, or end with more points than it.",
 ];

@@ -23,6 +23,7 @@ export function arena(table, corners) {
     ),
   );
   const element = html("div", { class: "arena" }, near, html("i", {}, "vs"), far);
+  table.piece(element, { id: keys.clash, state: element.textContent ?? "" });
   return table.pick(element, keys.clash, "Send it into the arena");
 }
 

@@ -48,7 +48,11 @@ export function printedCard(face, { small = false, copies = 1, note = "", spent 
  */
 export function spread(table, names, key, look = {}) {
   return tally(names).map(([name, copies]) =>
-    table.pick(card(table, name, { ...look, copies }), key(name), name),
+    table.pick(
+      table.piece(card(table, name, { ...look, copies }), { id: key(name) }),
+      key(name),
+      name,
+    ),
   );
 }
 

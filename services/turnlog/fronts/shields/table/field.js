@@ -9,7 +9,7 @@ import { sides } from "./reading.js";
 import { aboutPlace, at } from "./words.js";
 
 /** @import { Step } from "./news.js" */
-/** @import { SpaceView, StackView, Table } from "./view.js" */
+/** @import { Space, SpaceView, StackView, Table } from "./view.js" */
 
 /** @param {Table} table */
 export function field(table) {
@@ -50,7 +50,7 @@ function space(table, place) {
     html(
       "div",
       { class: "stacks" },
-      place.stacks.map((each) => stack(table, each)),
+      place.stacks.map((each) => stack(table, each, place)),
     ),
   );
   const text = aboutPlace(table, place);
@@ -63,9 +63,9 @@ function ground({ kind, terrain }) {
   return `${terrain.face_down ? "Face-down card" : terrain.card}\u00a0${mark(terrain.owner)}`;
 }
 
-/** @param {Table} table @param {StackView} stack */
-function stack(table, { seat, count, shield, turned, creatures, vitality }) {
-  return html(
+/** @param {Table} table @param {StackView} stack @param {SpaceView} place */
+function stack(table, { seat, count, shield, turned, creatures, vitality }, { space }) {
+  const element = html(
     "div",
     { class: ["stack", `seat-${seat}`, turned && "turned"], "data-seat": seat },
     shield && html("div", { class: "shield" }, emblem("shield"), html("b", {}, mark(seat))),
@@ -82,6 +82,11 @@ function stack(table, { seat, count, shield, turned, creatures, vitality }) {
       html("small", {}, creatures ? `${vitality} vitality` : `${count} hidden`),
     ),
   );
+  const idAt = (/** @type {Space} */ where) => `stack ${seat} ${at(where)}`;
+  const move = table.events.findLast(({ type }) => type === "ShieldMoved");
+  const hasCome = move?.seat === seat && at(move.path.at(-1) ?? move.origin) === at(space);
+  const from = hasCome ? idAt(move.origin) : undefined;
+  return table.piece(element, { id: idAt(space), from, state: `${count} ${shield} ${turned}` });
 }
 
 /** The target that turns the chosen shield without moving it.

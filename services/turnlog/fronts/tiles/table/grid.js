@@ -17,7 +17,7 @@ export function grid(table) {
   return html(
     "div",
     {
-      class: ["felt", table.fresh && "animated"],
+      class: "felt",
       style: { "--columns": view.columns },
       role: "group",
       "aria-label": "The board",
@@ -63,11 +63,14 @@ function square(table, cell, news) {
 /** @typedef {{ looks: string | false, content: Child, text: string }} Contents */
 
 /** @param {Table} table @param {TileView} tile @returns {Contents} */
-function filled({ view, names }, tile) {
+function filled({ view, names, piece }, tile) {
+  const { card, cell, owner, face_down } = tile;
+  const id = card ? keys.card(card.id) : keys.cell(cell);
+  const drawn = { id, at: cellName(cell), face: `${owner} ${face_down}` };
   const magnet = pulling(view);
   return {
     looks: magnet !== null && keys.cell(magnet) === keys.cell(tile.cell) && "pulling",
-    content: playedCard(tile),
+    content: piece(playedCard(tile), drawn),
     text: aboutTile(tile, names),
   };
 }

@@ -29,7 +29,8 @@ export function hand(table) {
 
 /** @param {Table} table @param {Face} card @param {number} number @param {number} seat */
 function held(table, card, number, seat) {
-  const face = html("div", { class: "held" }, printedCard(card, seat));
+  const print = table.piece(printedCard(card, seat), { id: keys.card(card.id) });
+  const face = html("div", { class: "held" }, print);
   const text = aboutHeld(card, number);
   return html(
     "div",

@@ -21,3 +21,8 @@ export function paths(command) {
       return [];
   }
 }
+
+/** @param {Json} command */
+export function hasPreview({ type }) {
+  return type === "PlaceCard";
+}

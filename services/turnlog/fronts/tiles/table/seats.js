@@ -46,13 +46,13 @@ Flipping two cards at once earns half a point, and three or four a whole one.`;
 }
 
 /** @param {Table} table @param {number} seat */
-function standing({ view, waiting, seat: viewer }, seat) {
+function standing({ view, names, waiting, seat: viewer }, seat) {
   const doing = () => {
     if (view.retired.includes(seat)) return "out";
     if (waiting.includes(seat)) return view.undecided.length ? "choosing a hand" : "to move";
     return view.players[seat].passed && "passed";
   };
-  return [seat === viewer && "you", doing()].filter(Boolean).join(" · ");
+  return [seat === viewer && names[seat] !== "You" && "you", doing()].filter(Boolean).join(" · ");
 }
 
 /**

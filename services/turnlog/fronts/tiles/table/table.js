@@ -7,12 +7,12 @@ import { seats } from "./seats.js";
 
 export { obstacle } from "./advice.js";
 export { collectible } from "./collectible.js";
-export { paths } from "./paths.js";
+export { hasPreview, paths } from "./paths.js";
 
 /** @import { Table } from "./view.js" */
 
 export const primer = [
-  "Click a card, then a lit cell. It flips each neighbour whose touching side is lower, but not across a wall.",
+  "Click a card, then a lit cell. It flips each neighbour whose touching side is lower, but not across a wall. A green tag counts the flips.",
   "A card with a gold diamond must replace one in your colour.",
   "Green sides are raised, red ones lowered. Gold discs count rounds.",
   "When the grid is full, each card in your colour is a point.",

@@ -171,6 +171,11 @@ class Following {
     return (await this.#ask({ type: "label", choices }, version))?.labels ?? null;
   }
 
+  /** @type {T.Following["previews"]} */
+  async previews(choices, version = this.update?.state.version) {
+    return (await this.#ask({ type: "label", choices, previews: true }, version))?.previews ?? null;
+  }
+
   /** @type {T.Following["sequel"]} */
   async sequel(choice, version = this.update?.state.version) {
     return (await this.#ask({ type: "foresee", choice }, version))?.commands ?? null;

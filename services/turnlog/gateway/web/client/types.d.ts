@@ -128,6 +128,8 @@ export interface Following<G extends Game = Game> {
    * @param version The update's: by default the latest one's.
    */
   labels(choices: number[], version?: number): Promise<string[] | null>;
+  /** As `labels`: what each would do, as a few words for each piece that it touches. */
+  previews(choices: number[], version?: number): Promise<Record<string, string>[] | null>;
   /** As `labels`: the commands that would be legal after this one, where the game foretells them. */
   sequel(choice: number, version?: number): Promise<G["command"][] | null>;
   close(): void;
@@ -178,7 +180,7 @@ export declare class Gateway {
   followMe(
     token: Token,
     listeners: Listeners,
-  ): Omit<Following, "move" | "pending" | "labels" | "sequel">;
+  ): Omit<Following, "move" | "pending" | "labels" | "previews" | "sequel">;
   /**
    * Follows a tournament. Every update has its whole `view`, and one may stand for several changes.
    * @param options.token A player's, which is needed only where sign-in is required.
@@ -186,7 +188,7 @@ export declare class Gateway {
   followTournament(
     tournament: string,
     options: Listeners & { token?: Token },
-  ): Omit<Following, "move" | "pending" | "labels" | "sequel">;
+  ): Omit<Following, "move" | "pending" | "labels" | "previews" | "sequel">;
 }
 
 /** 128 random bits in hex, fit for an id or for entropy. */

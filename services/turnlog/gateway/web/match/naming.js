@@ -39,6 +39,7 @@ export function toYou(text, seat) {
   const second = (/** @type {string} */ verb) =>
     IRREGULAR.get(verb) ?? verb.replace(/ies$/, "y").replace(/(?<=ss|sh|ch|x|o)es$|s$/, "");
   return text
+    .replace(RegExp(`\\bthe (turn|colour) of (${name})`, "g"), "$2's $1")
     .replace(RegExp(`(?<=^${name} [^.:]*, and )[a-z]+s\\b`, "g"), second)
     .replace(RegExp(`(?<=${name} )[a-z]+s\\b`, "g"), second)
     .replace(RegExp(`${name}('s)?`, "g"), (_, owns, at, whole) => {

@@ -269,6 +269,7 @@ export class ViewerScreen {
     const stage = new Stage(module, (command, label) => this.give(command, label), {
       labels: async (places) =>
         (await this.connection.labels(places, this.shown?.state.version))?.map(this.rename) ?? null,
+      previews: (places) => this.connection.previews(places, this.shown?.state.version),
       sequel: (place) => this.connection.sequel(place, this.shown?.state.version),
     });
     const { story } = this;

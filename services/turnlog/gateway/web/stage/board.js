@@ -1,6 +1,6 @@
 /** Keeping a table usable as it is drawn again: its scroll, focus, help and spoken names. */
 
-import { fill, html } from "./dom.js";
+import { fill, html } from "../dom.js";
 
 /** Replaces the drawing, and scrolls its boxes as the last one's were.
  * @param {Element} board @param {Element} drawing */
@@ -24,22 +24,10 @@ export function refocus(lost, board, actions) {
   const nameOf = (/** @type {Element} */ each) =>
     each.getAttribute("data-pick") ?? each.textContent;
   const same = [
-    ...board.querySelectorAll("[data-pick]"),
+    ...board.querySelectorAll("[data-pick], button"),
     ...actions.querySelectorAll("button"),
   ].find((each) => nameOf(each) === nameOf(lost));
   /** @type {HTMLElement} */ (same ?? board).focus({ preventScroll: true });
-}
-
-/** One of these pieces that is wholly in sight. If none is, the page scrolls to the first.
- * @param {Iterable<Element>} pieces */
-export function bringIntoSight([...pieces]) {
-  const inSight = pieces.find((piece) => {
-    const { x, width, top, bottom } = piece.getBoundingClientRect();
-    const ends = [top + 2, bottom - 2].map((y) => document.elementFromPoint(x + width / 2, y));
-    return ends.every((element) => element?.closest(".board"));
-  });
-  if (!inSight) pieces[0]?.scrollIntoView({ block: "center", inline: "nearest" });
-  return /** @type {HTMLElement | undefined} */ (inSight ?? pieces[0]);
 }
 
 /** @type {WeakMap<Element, string>} */
@@ -58,18 +46,16 @@ export function explanation(element) {
 }
 
 /**
- * Keeps `help` on what was last pointed at. The listeners are on the board, since a browser makes
+ * Reports what is pointed at, tapped or focused. The listeners are on the board, since a browser makes
  * a Tab stop of any SVG element that listens for the focus. A mouse must move to count, so that a
  * table which scrolls under it changes nothing.
- * @param {HTMLElement} board @param {HTMLElement} help
+ * @param {HTMLElement} board @param {(target: Element) => void} report
  */
-export function followPointing(board, help) {
+export function followPointing(board, report) {
   for (const type of ["pointermove", "pointerdown", "focusin"])
     board.addEventListener(type, (event) => {
       const target = /** @type {Element} */ (event.target);
-      if (type === "focusin" && !target.matches(":focus-visible")) return;
-      const text = explanation(target);
-      if (text && text !== help.textContent) fill(help, text);
+      if (type !== "focusin" || target.matches(":focus-visible")) report(target);
     });
 }
 

@@ -1,8 +1,8 @@
 /** The legal commands in words, and the row of buttons above a table. */
 
-import { fill, html } from "./dom.js";
+import { fill, html } from "../dom.js";
 
-/** @typedef {{command: Json, place: number, paths: string[][]}} Option */
+/** @import { Option } from "./clicks.js" */
 
 export class Choices {
   /** @param {(option: Option) => void} give @param {Source} source */
