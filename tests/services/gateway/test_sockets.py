@@ -1,5 +1,6 @@
 """How a socket's messages travel: replies inside updates, labels on request, and the framing."""
 
+import contextlib
 import json
 import socket
 
@@ -116,7 +117,8 @@ def test_messages_are_answered_in_order_however_they_are_framed(gateway):
 @pytest.mark.parametrize("pieces", [1, 2])
 def test_a_message_over_the_limit_closes_the_socket(gateway, pieces):
     with line(gateway(), None) as opened:
-        opened.send([" " * (BODY_LIMIT // pieces + 1)] * pieces)
+        with contextlib.suppress(ConnectionClosedError):  # It may close before the last frame.
+            opened.send([" " * (BODY_LIMIT // pieces + 1)] * pieces)
         with pytest.raises(ConnectionClosedError, match="1009"):
             opened.recv(60)
 
