@@ -20,7 +20,13 @@ function plaque(table, seat) {
   const out = view.out.includes(seat);
   const active = table.waiting.includes(seat);
   const own = seat === table.seat ? view.own : null;
-  const title = html("p", { class: "name" }, clanBadge(view, seat), " ", html("small", {}, faction));
+  const title = html(
+    "p",
+    { class: "name" },
+    clanBadge(view, seat),
+    " ",
+    html("small", {}, faction),
+  );
   const about = `${table.names[seat]}. Rivals are not told what its faction does.`;
   const score = html("span", { class: "score" }, html("b", {}, view.scores[seat]), "points");
   return html(
