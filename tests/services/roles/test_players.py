@@ -109,10 +109,12 @@ def test_only_equal_terms_are_paired_and_a_player_is_told(service):
 
 
 def test_one_who_is_stood_up_seeks_again_and_the_absent_one_does_not(service):
-    service.run(Matchmaker, sit_seconds=2)
-    match = paired(service, "a", "b")
+    with service.run(Matchmaker):
+        match = paired(service, "a", "b")
     join(service, match, "a").unwrap()
-    until(lambda: view(service, "a")["seeks"] and not view(service, "b")["matches"])
+    with service.run(Matchmaker, sit_seconds=0.1):
+        until(lambda: view(service, "a")["seeks"] and not view(service, "b")["matches"])
+    service.run(Matchmaker)
     assert (service.client.observe(match).status, view(service, "b")["seeks"]) == ("aborted", [])
     assert paired(service, "c", "a") != match
 
