@@ -16,7 +16,7 @@ from turnlog_domain.kernel.contract.table import Table
 from turnlog_domain.kernel.log.canonical import canonical
 from turnlog_domain.kernel.log.chain import Chain, commitment, dice_key
 from turnlog_domain.kernel.log.records import FORMAT, KERNEL, Commit, Header, Sealer, head_of
-from turnlog_domain.kernel.match import lifecycle
+from turnlog_domain.kernel.match import evolve
 from turnlog_domain.kernel.match.codec import codec_of, union
 from turnlog_domain.kernel.match.events import MatchCreated, MatchStarted
 from turnlog_domain.kernel.match.lifecycle import Lifecycle
@@ -32,7 +32,7 @@ Shown = dict[Viewer, Raw]
 
 _encode = msgspec.json.Encoder().encode
 _NOTHING = Raw(b"[]")
-_common_handlers = lifecycle.fold.handlers
+_common_handlers = evolve.fold.handlers
 _any_commit = msgspec.json.Decoder(Commit[Raw, Raw]).decode
 _common_event = msgspec.json.Decoder[Event](union(_common_handlers)).decode
 
@@ -70,7 +70,7 @@ class BareMatch:
         return self.lifecycle.length >= LONGEST and self.rulings.bounds_length
 
     def evolve(self, event: Event) -> None:
-        lifecycle.fold(self.lifecycle, event)
+        evolve.fold(self.lifecycle, event)
 
     def check(self, line: bytes, events: Sequence[Event]) -> Shown:
         """Raise unless a new commit can be stored and shown, and give what each viewer sees."""

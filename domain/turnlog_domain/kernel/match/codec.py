@@ -18,7 +18,7 @@ from turnlog_domain.kernel.contract.game import Game
 from turnlog_domain.kernel.log import decoding
 from turnlog_domain.kernel.log.canonical import canonical
 from turnlog_domain.kernel.log.records import Commit, Logged
-from turnlog_domain.kernel.match import lifecycle
+from turnlog_domain.kernel.match import evolve, lifecycle
 from turnlog_domain.kernel.match.commands import (
     COMMON_COMMANDS,
     DRAW_COMMANDS,
@@ -49,7 +49,7 @@ class Codec(Generic[S]):
         self.join: type[JoinMatch] = _join_type(game)
         self.commands: tuple[type[Command], ...] = (*COMMON_COMMANDS, self.join, *game.commands)
         self.moves = frozenset(game.commands)
-        self.events: tuple[type[Event], ...] = (*lifecycle.fold.handlers, *game.fold.handlers)
+        self.events: tuple[type[Event], ...] = (*evolve.fold.handlers, *game.fold.handlers)
         if _has_own_draws(game):
             self.events = tuple(each for each in self.events if each not in DRAW_EVENTS)
         else:
