@@ -62,6 +62,12 @@ class Wire:
         )
 
 
+def spread_over_the_page(visitor, button):
+    """Wherever this button comes to lie, it is then under the second half of a double click."""
+    rule = f"{button}::after {{ content: ''; position: fixed; inset: 0 }}"
+    visitor.page.evaluate("(rule) => document.styleSheets[0].insertRule(rule)", rule)
+
+
 def moves_made(site, visitor):
     """What people have sent in the visitor's match, by its log. This ends the match."""
     with BlockingClient(site["redis"]) as client:
@@ -82,6 +88,7 @@ def test_a_double_click_does_not_answer_the_next_question(site, player):
         player.move()
     double, ending = Double(player), player.button("End the")
     first = ending.inner_text()
+    spread_over_the_page(player, ".ready button:last-child")
     double.first(ending)
     ending.filter(has_not_text=first).wait_for()
     assert double.is_over(ending)
@@ -95,11 +102,7 @@ def test_a_double_click_does_not_lift_the_curtain(player):
     lift = player.button("Show my table")
     player.press(lift)
     assert player.asked()
-    # Wherever the curtain's button comes to lie, it is under the second half.
-    player.page.evaluate(
-        """() => document.styleSheets[0].insertRule(
-            ".curtain button::after { content: ''; position: fixed; inset: 0 }")"""
-    )
+    spread_over_the_page(player, ".curtain button")
     double = Double(player)
     double.first(player.button("Keep this hand"))
     lift.wait_for()
