@@ -63,7 +63,7 @@ def test_two_pages_finish_a_match_and_neither_is_sent_the_others_secrets(visit, 
     with host.page.expect_download() as saved:
         host.page.get_by_text("Download the log").click()
     saved.value.save_as(tmp_path / "log")
-    receipt = host.page.locator(".proof code").inner_text().split()[-1]
+    receipt = host.page.locator(".proof code").text_content().split()[-1]
     assert "final receipt" in turnlog("audit", tmp_path / "log", "--head", receipt).stdout
 
     events = [

@@ -27,7 +27,7 @@ def test_a_host_with_no_seat_gets_the_links_and_each_says_what_it_is_to(visit):
     host.page.locator("[data-game=tiles]").get_by_text("Set up").click()
     for player in ("Player 1", "Player 2"):
         host.page.get_by_label(player).select_option("A friend, by link")
-    host.page.get_by_label("Clock").select_option("600 s a move")
+    host.page.get_by_label("Clock").select_option("10 minutes for each move")
     host.page.get_by_label("Private").check()
     host.press(host.button("Start"))
     host.page.get_by_text("Your private match").wait_for()

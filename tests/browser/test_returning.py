@@ -73,7 +73,7 @@ def test_c4_hot_seat_hides_the_table_between_seats_and_calls_each_by_name(visito
     visitor.go()
     visitor.page.locator("[data-game=tiles]").get_by_text("Set up").click()
     visitor.page.get_by_label("Player 2").select_option("This device")
-    visitor.page.get_by_label("Clock").select_option("600 s a move")
+    visitor.page.get_by_label("Clock").select_option("10 minutes for each move")
     names = ["North", "<b>South"]
     for seat, name in enumerate(names):
         visitor.page.get_by_label("Player's name").nth(seat).fill(name)

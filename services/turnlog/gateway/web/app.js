@@ -66,6 +66,9 @@ async function route() {
       await consolePage(page, first, decodeURIComponent(second ?? ""));
     } else await lobbyPage(page, signal);
   } catch (error) {
+    const home =
+      name && !page.firstChild && html("a", { class: "button", href: "#/" }, "Back to the lobby");
+    if (home) page.append(home);
     page.prepend(fill(noticeBoard(), messageOf(error)));
   }
 }

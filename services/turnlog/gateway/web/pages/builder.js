@@ -4,8 +4,8 @@ import { call, gameNamed } from "../api.js";
 import { fill, html } from "../dom.js";
 import { keepList, savedLists } from "../player/lists.js";
 import { quickPlan, start } from "../seats.js";
-import { stored, write } from "../storage.js";
 import { tableFor } from "../stage.js";
+import { stored, write } from "../storage.js";
 import { forPlayers, tally, titled } from "../text.js";
 import {
   confirmed,

@@ -4,7 +4,7 @@ import { call, filtered } from "../api.js";
 import { fill, html } from "../dom.js";
 import { isGuest, namesOf, player, playerName } from "../player/identity.js";
 import { PROVISIONAL_MATCHES, shownRating, titled } from "../text.js";
-import { entitle, noticeBoard, once } from "../widgets.js";
+import { entitle, messageOf, noticeBoard, once } from "../widgets.js";
 import { choice, typed } from "./fields.js";
 
 /** @param {HTMLElement} page */
@@ -19,8 +19,11 @@ export async function ladderPage(page) {
   const pools = new Set(matches.flatMap((/** @type {Summary} */ each) => each.pool ?? []));
   const known = [...pools].map((value) => html("option", { value }));
   const [ladder, notice] = [html("div"), noticeBoard()];
+  /** The ladder last asked for. A slow answer about another is dropped. */
+  let wanted = {};
   /** @param {Record<string, string>} which @param {Json[]} above @param {string | null} cursor */
   const show = async (which, above, cursor) => {
+    wanted = which;
     const { ratings, next } = await call(filtered("ratings", { ...which, cursor }));
     const all = [...above, ...ratings];
     const more = once(notice, () => show(which, all, next));
@@ -32,9 +35,18 @@ export async function ladderPage(page) {
       next && html("button", { onclick: more }, "Show more"),
       mayEnter && html("a", { class: "button", href }, "Find an opponent in this pool"),
     );
-    fill(ladder, await ratingTable(all), onward);
+    const table = await ratingTable(all);
+    if (wanted === which) fill(ladder, table, onward);
   };
-  const onsubmit = once(notice, () => show({ game: game.read(), pool: pool.read() }, [], null));
+  /** @param {Event} event */
+  const onsubmit = (event) => {
+    event.preventDefault();
+    fill(notice);
+    show({ game: game.read(), pool: pool.read() }, [], null).catch((error) =>
+      fill(notice, messageOf(error)),
+    );
+  };
+  game.element.addEventListener("change", onsubmit);
   const fields = [game.element, pool.element, html("datalist", { id: "pools" }, known)];
   const form = html("form", { class: "fields", onsubmit }, fields, html("button", {}, "Show"));
   await show({}, [], null);

@@ -17,9 +17,9 @@ const DEVELOPERS = "developers";
 /** @param {HTMLElement} page @param {string} name
  * @param {string} place A rule's number, a heading's slug, "developers" or "". */
 export async function learnPage(page, name, place) {
-  /** @type {[GameInfo, GameDetails, Record<string, Picture>, TableModule]} */
-  const [game, details, pictures, module] = await Promise.all([
-    gameNamed(name),
+  const game = await gameNamed(name);
+  /** @type {[GameDetails, Record<string, Picture>, TableModule]} */
+  const [details, pictures, module] = await Promise.all([
     call(`games/${name}`),
     call(`games/${name}/pictures`),
     tableFor(name),

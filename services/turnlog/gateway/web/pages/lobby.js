@@ -20,11 +20,12 @@ export async function lobbyPage(page, leaving) {
     const notice = noticeBoard();
     /** @param {"bot" | "friend"} against */
     const quick = (against) => once(notice, () => start(quickPlan(game, against)));
-    const customise = once(notice, async () =>
-      fill(form, await setUp(game))
-        .querySelector("select")
-        ?.focus(),
-    );
+    const customise = once(notice, async () => {
+      fill(form, await setUp(game)).scrollIntoView({ block: "nearest" });
+      /** @type {HTMLElement | null} */
+      const first = form.querySelector("label:not([hidden]) :is(select, input)");
+      first?.focus();
+    });
     const field = buildable(game);
     return html(
       "article",

@@ -43,12 +43,15 @@ function standing(summary) {
   const drew = result && leaders(result).drew;
   const mine = own.length === 1 && result?.ranks?.[own[0]];
   const outcome = mine && (mine > 1 ? "you lost" : drew ? "you drew" : "you won");
+  const { tournament, round, ...labels } = summary.labels ?? {};
   const notes = [
     summary.voided ? "void" : outcome || (summary.paused ? "paused" : status),
     result && !summary.voided && ENDINGS.get(result.reason),
     summary.private && "private",
     summary.pool,
-    ...Object.values(summary.labels ?? {}),
+    tournament && `tournament ${tournament}`,
+    round && `round ${round}`,
+    ...Object.values(labels),
   ];
   return html("bdi", { class: "quiet" }, notes.filter(Boolean).join(" · "));
 }

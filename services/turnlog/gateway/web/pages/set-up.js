@@ -3,18 +3,16 @@
 import { call } from "../api.js";
 import { html } from "../dom.js";
 import { start } from "../seats.js";
-import { botName } from "../text.js";
+import { botName, clockInWords, titled } from "../text.js";
 import { noticeBoard, once } from "../widgets.js";
 import { choice, optionFields, seatFields, toggle, typed } from "./fields.js";
 
-/** @type {[string, Json][]} */
 const CLOCKS = [
-  ["None", null],
-  ["30 s a move", { move_seconds: 30 }],
-  ["120 s a move", { move_seconds: 120 }],
-  ["600 s a move", { move_seconds: 600 }],
-  ["5 min, and 5 s a move", { bank_seconds: 300, increment_seconds: 5 }],
-  ["20 min, and 10 s a move", { bank_seconds: 1200, increment_seconds: 10 }],
+  { move_seconds: 30 },
+  { move_seconds: 120 },
+  { move_seconds: 600 },
+  { bank_seconds: 300, increment_seconds: 5 },
+  { bank_seconds: 1200, increment_seconds: 10 },
 ];
 
 /** @param {GameInfo} game */
@@ -25,6 +23,7 @@ export async function setUp(game) {
     "Seats",
     game.seats.map((number) => [`${number}`, number]),
   );
+  count.element.hidden = game.seats.length < 2;
   // The choices are the shipped pack's, and another pack has names of its own.
   const options = optionFields(game, game.packs.length ? {} : choices);
   const chosenMode = () =>
@@ -39,19 +38,29 @@ export async function setUp(game) {
   options.element.addEventListener("change", () =>
     count.write(chosenMode()?.seats ?? count.read()),
   );
-  const clock = choice("Clock", CLOCKS);
-  const late = choice("Out of time", [
-    ["A default move", "default_move"],
-    ["Forfeit", "forfeit"],
+  const clock = choice("Clock", [
+    ["None", null],
+    ...CLOCKS.map((each) => [clockInWords(each), each]),
   ]);
-  const pack = choice("Pack", [["Shipped", null], ...game.packs.map((name) => [name, name])]);
-  const hidden = toggle("Private: only its own seats can see it", false);
+  const late = choice("Out of time", [
+    ["A move is made for you", "default_move"],
+    ["You lose", "forfeit"],
+  ]);
+  const pack = choice("Pack", [["Usual", null], ...game.packs.map((name) => [name, name])]);
+  const hidden = toggle("Private: only its players can see it", false);
   const seats = Array.from({ length: Math.max(...game.seats) }, (_, seat) =>
     seatRow(game, seat, options.write),
   );
   const taken = () => seats.slice(0, count.read());
+  const sharing = html(
+    "p",
+    { class: "quiet" },
+    "The table is hidden while this device changes hands.",
+  );
   const arrange = () => {
     const here = taken().filter(({ who }) => who.read() === "here");
+    sharing.hidden = here.length < 2;
+    late.element.hidden = !clock.read();
     for (const seat of seats) {
       seat.element.hidden = !taken().includes(seat);
       seat.name.element.hidden = here.length < 2 || !here.includes(seat);
@@ -73,18 +82,14 @@ export async function setUp(game) {
   return html(
     "form",
     { class: "panel set-up", onchange: arrange, onsubmit },
-    html("h2", {}, `Set up ${game.name}`),
+    html("h2", {}, `Set up ${titled(game.name)}`),
     html(
       "div",
       { class: "fields" },
       general.map(({ element }) => element),
     ),
     seats.map(({ element }) => element),
-    html(
-      "p",
-      { class: "quiet" },
-      "With several seats on this device, a hand-over screen comes between them.",
-    ),
+    sharing,
     html("button", { class: "primary" }, "Start"),
     notice,
   );

@@ -77,7 +77,7 @@ async function winningDeck({ last_reward: reward, decks }) {
 
 /** @param {HTMLElement} page @param {string} game */
 export async function collectionPage(page, game) {
-  entitle(`Your ${game} cards`);
+  entitle(`Your ${titled(game)} cards`);
   const [module, view] = await Promise.all([tableFor(game), ownView()]);
   /** @type {Collection} */
   let collection = view[game];

@@ -4,7 +4,7 @@ import { call, filtered, gameNamed, isRefusal } from "../api.js";
 import { fill, html } from "../dom.js";
 import { buildable, choice, seatFields } from "../pages/fields.js";
 import { quickPlan, start } from "../seats.js";
-import { clockInWords, ending, forPlayers } from "../text.js";
+import { clockInWords, ending, forPlayers, titled } from "../text.js";
 import { entitle, messageOf, noticeBoard, once } from "../widgets.js";
 import { callAsPlayer, isGuest, player } from "./identity.js";
 import { nameForm, returningGuests } from "./name.js";
@@ -17,7 +17,7 @@ const NOT_ADMITTED = "This pool is not open to you. Its organiser decides who pl
  * @param {AbortSignal} leaving */
 export async function seekPage(page, name, pool, leaving) {
   const game = await gameNamed(name);
-  const title = `Find an opponent for ${name}${pool ? ` in ${pool}` : ""}`;
+  const title = `Find an opponent for ${titled(name)}${pool ? ` in ${pool}` : ""}`;
   /** @param {Child[]} parts */
   const show = (...parts) =>
     fill(page, html("section", { class: "panel curtain" }, html("h1", {}, title), parts));

@@ -45,7 +45,15 @@ export async function replayPage(page, match) {
   };
   fill(
     page,
-    html("label", { class: "panel drop" }, "Drop an exported log here, or choose one: ", file),
+    html("h1", {}, "Replay a match"),
+    html(
+      "p",
+      { class: "quiet" },
+      "Your own matches are in your ",
+      html("a", { href: "#/me" }, "profile"),
+      ". Here you can check and watch one that someone has saved as a file, which is called its log.",
+    ),
+    html("label", { class: "panel drop" }, "Drop a log here, or choose one: ", file),
     place,
   );
 }
@@ -85,11 +93,12 @@ async function view(viewer, log, proof, voided, notice) {
       {},
       html("h2", {}, headline(verdict), log instanceof File && [" · ", html("bdi", {}, log.name)]),
       html("p", {}, meaning(verdict)),
-      html(
-        "p",
-        { class: "quiet" },
-        `${verdict.message[0]?.toUpperCase()}${verdict.message.slice(1)}.`,
-      ),
+      verdict.status !== "verified" &&
+        html(
+          "p",
+          { class: "quiet" },
+          `${verdict.message[0]?.toUpperCase()}${verdict.message.slice(1)}.`,
+        ),
     ),
     download(`${verdict.match}.jsonl`, log, "Download the log"),
   );

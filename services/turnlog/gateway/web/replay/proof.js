@@ -63,8 +63,13 @@ export async function proofPanel(match, log) {
     { class: "panel proof" },
     html("h2", {}, "Your own proof"),
     list(checks),
-    download(`${match}.receipts.json`, new Blob([proof]), "Download your receipts"),
-    html("p", {}, "To check the chain, the rules and the dice without trusting this site:"),
-    html("code", {}, `turnlog audit ${match}.jsonl${head ? ` --head ${head}` : ""}`),
+    html(
+      "details",
+      {},
+      html("summary", {}, "Check it without this site"),
+      download(`${match}.receipts.json`, new Blob([proof]), "Download your receipts"),
+      html("p", {}, "Given the log, this command checks the chain, the rules and the dice:"),
+      html("code", {}, `turnlog audit ${match}.jsonl${head ? ` --head ${head}` : ""}`),
+    ),
   );
 }
