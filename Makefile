@@ -22,7 +22,7 @@ serve: .venv/.run
 test: .venv/.test
 	$(PYTEST) -n 6 -m "not full"
 
-# Needs Node, Chromium and PostgreSQL, and promtool, kubectl and docker-compose for the files in deploy/.
+# Needs Node, three browsers, PostgreSQL, and validators for deploy/. CONTRIBUTING.md lists them.
 test-all: .venv/.dev node_modules test
 	$(PYTEST) -m full
 	$(PYTEST) -m "not full" --topology valkey --archive postgresql $(SERVICE_TESTS)
