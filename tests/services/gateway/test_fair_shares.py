@@ -49,6 +49,8 @@ def test_a_class_of_thirty_plays_from_one_address_by_default(service, gateway, n
     service.run(Bots)
     http, all_seated = gateway(), threading.Barrier(30, timeout=600)
     files = [f"/{path.relative_to(WEB)}" for path in WEB.rglob("*") if path.is_file()]
+    table = WEB.parents[1] / "fronts/hexwar/table"
+    files += (f"/tables/hexwar/{path.relative_to(table)}" for path in table.rglob("*.*s"))
 
     def get(path, **options):
         return http.get(path, **options).raise_for_status()

@@ -15,6 +15,8 @@ from turnlog.gateway.settings import GatewaySettings
 from turnlog.runtime import metrics
 
 BURST_SECONDS = 10
+FILE_BURST_SECONDS = 20
+"""Enough for a class of thirty behind one address to load the whole web app at once."""
 DAY_SECONDS = 24 * 3600
 MAX_CALLERS = 100_000
 
@@ -112,13 +114,15 @@ class Limits:
         self._settings = settings
         rate = settings.requests_per_second
 
-        def allowance(rate: float, of_what: str) -> Allowance:
-            return Allowance(rate, BURST_SECONDS, f"The limit is {rate:g} {of_what}.")
+        def allowance(rate: float, of_what: str, seconds: float = BURST_SECONDS) -> Allowance:
+            return Allowance(rate, seconds, f"The limit is {rate:g} {of_what}.")
 
         requests = "requests a second {}, and costly ones count for more"
         self._addresses = allowance(rate, requests.format("from one address"))
         self._tokens = allowance(rate / 2, requests.format("with one token"))
-        self._files = allowance(rate / FILE_COST, "files a second to one address")
+        self._files = allowance(
+            rate / FILE_COST, "files a second to one address", FILE_BURST_SECONDS
+        )
         writes = settings.writes_per_address
         self.writes = Allowance(
             writes / DAY_SECONDS,
