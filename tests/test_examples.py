@@ -17,6 +17,7 @@ from tests.support.games import ROOT
 from tests.support.servers import Process, Server, environment
 from tests.support.service import Service
 from tests.support.waiting import until
+from turnlog.conformance import CHECKS
 from turnlog.launch.binary import server_binary
 from turnlog.launch.embedded import embedded, free_port
 from turnlog.roles.bots import Bots
@@ -182,4 +183,4 @@ def test_an_install_runs_the_demo_outside_the_checkout_and_takes_a_sixth_game(tm
     output(tools / "turnlog", "new", "mine", **away)
     assert (tmp_path / "mine/turnlog_mine/table/table.js").is_file()
     shutil.copy(ROOT / "examples/liars/test_liars.py", tmp_path)
-    assert "10 passed" in output(tools / "pytest", "test_liars.py", **away)
+    assert f"{len(CHECKS)} passed" in output(tools / "pytest", "test_liars.py", **away)
