@@ -139,8 +139,17 @@ def site(tmp_path_factory):
 
 @pytest.fixture(scope="module", params=[engines.firefox, engines.webkit])
 def window(request, site, tmp_path_factory):
+    """Its player has a name, by which the match page finds their seat.
+
+    Firefox gives a driver's script its own copies of our modules, and those store nothing.
+    """
     with request.param(tmp_path_factory.mktemp("engine")) as driver:
-        yield Window(driver, site["http"])
+        window = Window(driver, site["http"])
+        window.go("/me", "form input")
+        driver.find_element("css selector", "form input").send_keys("Ann")
+        window.click_until("form .primary", "form[aria-busy], .account")
+        window.wait_for(".account")
+        yield window
 
 
 @pytest.fixture(scope="module")
@@ -152,10 +161,6 @@ def cup(site):
 
 
 def test_every_page(window, cup):
-    window.go("/me", "form input")
-    window.driver.find_element("css selector", "form input").send_keys("Ann")
-    window.click_until("form .primary", "form[aria-busy], .account")
-    window.wait_for(".account")
     pages = {
         "/ladder": "form",
         "/me": ".account",

@@ -111,7 +111,7 @@ def test_a_request_is_charged_by_what_it_costs(gateway, no_time_passes):
     assert from_a_new_address(lambda: create(http, options={"mode": "9x9"})) == 5
     assert from_a_new_address(lambda: check("x")) == 15
     assert from_a_new_address(lambda: check("x" * 30_000)) == 2
-    assert from_a_new_address(lambda: http.get("/icon.svg")) in (150, 151)
+    assert from_a_new_address(lambda: http.get("/icon.svg")) in (300, 301)
     assert http.get("/api/keys").is_success
 
 
