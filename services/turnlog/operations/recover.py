@@ -10,11 +10,12 @@ from itertools import chain
 
 from turnlog import catalog
 from turnlog.operations.erase import forget
-from turnlog.operations.resuming import PAGE, Resuming, pages
+from turnlog.operations.resuming import Resuming
 from turnlog.runtime.settings import Settings
 from turnlog.store.archive.changes import LatestChange
 from turnlog.store.archive.logs import Tip
 from turnlog.store.archive.results import Listed
+from turnlog.store.operations.paging import PAGE, pages
 from turnlog.store.operations.recorder import Recorder
 from turnlog.store.operations.repartition import Repartition
 from turnlog.store.operations.restoring import Restoring

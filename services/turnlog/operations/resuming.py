@@ -1,17 +1,16 @@
 """The last step of a recovery: each aggregate says what it had left to do, whatever its kind."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 from turnlog.host.loader import Loader
 from turnlog.protocol.envelopes import envelope_for
 from turnlog.runtime.settings import Settings
 from turnlog.store.errors import is_items_fault
+from turnlog.store.operations.paging import pages
 from turnlog.store.operations.restoring import Restoring
 from turnlog.store.store import Store
 from turnlog_domain.aggregates import Aggregate, Send
 from turnlog_domain.kernel.log.records import head_of
-
-PAGE = 1000
 
 
 class Resuming:
@@ -66,7 +65,3 @@ class Resuming:
             return self._loader.sound(stream)
         aggregate.take_note(events.notes([stream]).get(stream))
         return aggregate
-
-
-def pages(items: Sequence[str]) -> Iterator[Sequence[str]]:
-    return (items[start : start + PAGE] for start in range(0, len(items), PAGE))

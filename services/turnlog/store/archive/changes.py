@@ -16,7 +16,7 @@ from turnlog.store.archive.schema import changes, chunks, voids
 from turnlog.store.archive.schema import logs as log_table
 from turnlog.store.archive.sql import checkpoints, drop_checkpoints, set_checkpoints, upsert
 from turnlog.store.server.keys import partition_of
-from turnlog_domain.aggregates.streams import address_of, stream_of
+from turnlog_domain.aggregates.streams import stream_of
 
 PAGE = 1000
 
@@ -114,10 +114,7 @@ class RecordedChanges:
         """Remove a match's log and its changes. An empty row stays, to keep its id used."""
         with self._link.writing(HISTORY) as connection:
             connection.execute(chunks.delete().where(chunks.c.stream == match))
-            kind, id = address_of(match)
-            kinds = ["", "void"] if kind == "match" else [kind]
-            mine = (changes.c.kind.in_(kinds), changes.c.id == id)
-            connection.execute(changes.delete().where(*mine))
+            connection.execute(changes.delete().where(logs.changes_of(match)))
             empty = {"stream": match, "version": 0, "head": "", "header": None, "note": None}
             upsert(connection, log_table, [empty])
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from isal import isal_zlib
-from sqlalchemy import Connection, bindparam, select
+from sqlalchemy import ColumnElement, Connection, bindparam, select
 
 from turnlog.errors import TurnlogError
 from turnlog.store.archive.link import Link
@@ -97,9 +97,7 @@ class ArchivedLogs:
         """
         with self._link.writing(HISTORY) as connection:
             for stream, tip, *_ in copies:
-                kind, id = address_of(stream)
-                kinds = ["", "void"] if kind == "match" else [kind]
-                same = (changes.c.kind.in_(kinds), changes.c.id == id, changes.c.head == tip.head)
+                same = (changes_of(stream), changes.c.head == tip.head)
                 if not connection.execute(
                     changes.update().where(*same), {"version": tip.version}
                 ).rowcount:
@@ -133,6 +131,12 @@ class ArchivedLogs:
     def set_facts(self, values: Mapping[str, bytes]) -> None:
         with self._link.writing("facts") as connection:
             set_facts(connection, values)
+
+
+def changes_of(stream: str) -> ColumnElement[bool]:
+    """The condition for an aggregate's rows in the list of changes, a match's void included."""
+    kind, id = address_of(stream)
+    return changes.c.kind.in_(["", "void"] if kind == "match" else [kind]) & (changes.c.id == id)
 
 
 def append(connection: Connection, copies: Sequence[Copy], sources: Mapping[str, bytes]) -> None:
