@@ -20,6 +20,12 @@ START = 4_102_444_800_000
 """The year 2100. It must be ahead of the real time, or the server would expire keys by itself."""
 
 
+def commit(store, units):
+    """The outcome of each unit of work, in their order."""
+    units = list(units)
+    return list(map(dict(store.commits.commit(units)).get, units))
+
+
 class ManualClock(ServerClock):
     step = 0
     """How far the server's clock has been set from the true time."""

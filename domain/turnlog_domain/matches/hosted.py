@@ -54,7 +54,7 @@ class _Typed(msgspec.Struct):
 _encode = msgspec.json.Encoder().encode
 _header = msgspec.json.Decoder(Header).decode
 _type_of = msgspec.json.Decoder(_Typed).decode
-_without_rules = Decoder[Command](CreateMatch | AbortMatch | VoidMatch)
+_without_rules = Decoder[Command](CreateMatch | AbortMatch | VoidMatch).decode
 _commit_without_rules = msgspec.json.Decoder[Commit[Any, Any]](Commit[Any, Raw]).decode
 
 

@@ -30,7 +30,7 @@ from turnlog_domain.players.view import view
 
 MAX_HISTORY = 200
 
-_command = Decoder[Command](union((Observe, *commands.COMMANDS)))
+_command = Decoder[Command](union((Observe, *commands.COMMANDS))).decode
 
 
 class Reply(aggregates.Reply, kw_only=True):

@@ -31,7 +31,7 @@ from turnlog_domain.tournaments import commands, decider, events
 from turnlog_domain.tournaments.aggregate import Status, Tournament, stream_of
 from turnlog_domain.tournaments.view import is_large, view
 
-_command = Decoder[Command](union((Observe, *commands.COMMANDS)))
+_command = Decoder[Command](union((Observe, *commands.COMMANDS))).decode
 _MINOR = (events.PlayerEntered, events.PlayerWithdrawn, events.ResultRecorded, events.MatchOpened)
 
 

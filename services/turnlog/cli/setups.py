@@ -10,7 +10,7 @@ from turnlog.files import blamed_on, json_in, read_text
 from turnlog_domain.kernel import FaultsError, Game, Setup, parse, reject
 from turnlog_domain.kernel.log.decoding import Decoder
 
-_value = Decoder[Any](Any)
+_value = Decoder[Any](Any).decode
 _COMMENT_OR_FENCE = re.compile(r"^[ \t]*(?:#|//|```|~~~).*", re.MULTILINE)
 _JSON = re.compile(r'\s*(?:\{|\[\s*[\]{"])')
 """A list may begin with a bracket too, as in `[Main]`."""

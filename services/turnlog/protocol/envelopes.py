@@ -48,8 +48,8 @@ class Inbound(Data, frozen=True):
 def open_envelope(body: bytes | None) -> tuple[str, Inbound] | Refusal:
     """Decode an entry, once, and give the stream that it is for."""
     kinds = tuple(catalog.KINDS.values())
-    decoder, ids_in = _reading(kinds)
-    if isinstance(envelope := admit(body, decoder), Refusal):
+    decode, ids_in = _reading(kinds)
+    if isinstance(envelope := admit(body, decode), Refusal):
         return envelope
     if (ids := ids_in(envelope)).count("") != len(kinds) - 1:
         fields = " or ".join(f"`{kind.field}`" for kind in kinds)
@@ -85,8 +85,8 @@ def envelope_type(kind: type[Aggregate], command: Any) -> type[msgspec.Struct]:
 @functools.cache
 def _reading(
     kinds: tuple[type[Aggregate], ...],
-) -> tuple[Decoder[Inbound], Callable[[Inbound], tuple[str, ...]]]:
+) -> tuple[Callable[[bytes], Inbound], Callable[[Inbound], tuple[str, ...]]]:
     """A decoder of envelopes, and what gives an envelope's id for each kind, or else ""."""
     fields = [(kind.field, kind.id_type, "") for kind in kinds]
     envelope = msgspec.defstruct("Envelope", fields, bases=(Inbound,), frozen=True)
-    return Decoder[Inbound](envelope), operator.attrgetter(*(kind.field for kind in kinds))
+    return Decoder[Inbound](envelope).decode, operator.attrgetter(*(kind.field for kind in kinds))

@@ -1,6 +1,7 @@
 """Reading an entry from a queue, whatever was put there."""
 
 import json
+from collections.abc import Callable
 from typing import Annotated, Any, NamedTuple, TypeVar
 
 import msgspec
@@ -56,7 +57,7 @@ class Sender(NamedTuple):
         return {"id": self.id, "match": None, "seat": self.seat} | self.address
 
 
-def admit(body: bytes | None, decode: Decoder[T]) -> T | Refusal:
+def admit(body: bytes | None, decode: Callable[[bytes], T]) -> T | Refusal:
     if body is None:
         return Refusal("malformed", "The entry has no `body` field.")
     if len(body) > BODY_LIMIT:
@@ -89,7 +90,7 @@ def sender_of(body: bytes | None) -> Sender:
 
     def field(name: str, kind: Any) -> Any:
         try:
-            return Decoder[Any](kind)(msgspec.json.encode(fields.get(name)))
+            return Decoder[Any](kind).decode(msgspec.json.encode(fields.get(name)))
         except (ValueError, RecursionError):
             return None
 

@@ -61,7 +61,7 @@ def test_a_damaged_log_verifies_only_if_it_still_says_the_same(text):
 @seeded
 @given(damaged(ENVELOPE) | damaged(QUERY) | st.binary())
 def test_an_entry_is_admitted_or_refused_and_either_can_be_sent(body):
-    for admitted in (open_envelope(body), admit(body, Decoder(QueryEnvelope))):
+    for admitted in (open_envelope(body), admit(body, Decoder(QueryEnvelope).decode)):
         if isinstance(admitted, Refusal):
             assert len(msgspec.json.encode((admitted, sender_of(body)))) < 16_000
         else:
@@ -76,7 +76,7 @@ def test_a_cursor_is_admitted_only_in_the_form_that_we_give_out(cursor):
     created, _, match = cursor.removesuffix("\n").partition(" ")
     sound = len(created) == 13 and created.isascii() and created.isdigit()
     sound &= 0 < len(match) <= 128 and all("!" <= char <= "~" for char in match)
-    admitted = admit(json.dumps(body).encode(), Decoder(QueryEnvelope))
+    admitted = admit(json.dumps(body).encode(), Decoder(QueryEnvelope).decode)
     assert isinstance(admitted, QueryEnvelope) == sound
 
 

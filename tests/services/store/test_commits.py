@@ -3,6 +3,7 @@
 import pytest
 from redis import ResponseError
 
+from tests.support.stepping import commit
 from turnlog.store.logs.commits import Refused
 from turnlog.store.queues.command_queue import Position
 
@@ -21,12 +22,12 @@ def logged(store):
 
 
 def test_a_partition_that_has_lost_its_lease_stops_no_other(bare):
-    assert bare.store.commits.commit(units(bare.store, "lost", "")) == [Refused.DISPLACED, []]
+    assert commit(bare.store, units(bare.store, "lost", "")) == [Refused.DISPLACED, []]
     assert logged(bare.store) == [0, 1]
 
 
 def test_a_partition_whose_commit_fails_stops_no_other(bare):
     bare.store.database.redis.set(bare.store.database.partitions[0].state, "no hash")
     with pytest.raises(ResponseError, match="WRONGTYPE"):
-        bare.store.commits.commit(units(bare.store, "", ""))
+        commit(bare.store, units(bare.store, "", ""))
     assert logged(bare.store) == [0, 1]

@@ -54,7 +54,7 @@ class Decoder(Generic[T]):
     def __init__(self, kind: Any) -> None:
         self._decode: Callable[[Any], T] = msgspec.json.Decoder(kind, float_hook=whole).decode
 
-    def __call__(self, text: bytes | msgspec.Raw) -> T:
+    def decode(self, text: bytes | msgspec.Raw) -> T:
         try:
             return self._decode(text)
         except msgspec.ValidationError:

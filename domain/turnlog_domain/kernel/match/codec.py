@@ -61,7 +61,7 @@ class Codec(Generic[S]):
         logged, events = union((*self.commands, *TIMER_COMMANDS)), union(self.events)
         commit: Any = Commit
         logged_part: Any = Logged
-        self.command = decoding.Decoder[Command](union(self.commands))
+        self.command = decoding.Decoder[Command](union(self.commands)).decode
         self.commit = Decoder[Commit[Command, Event]](commit[logged, events]).decode
         self.logged = Decoder[Logged[Command]](logged_part[logged]).decode
         self.event_type = events

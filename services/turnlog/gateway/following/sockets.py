@@ -55,7 +55,7 @@ Wanted = Follow | FollowMe | FollowTournament
 Message = Wanted | SocketMove | AskLabels | Foresee | Ping
 
 _encode = msgspec.json.Encoder().encode
-_messages = Decoder[Message](Message)
+_messages = Decoder[Message](Message).decode
 
 
 class Session:

@@ -46,8 +46,8 @@ class BackendQuery(Data, frozen=True):
     """Ignored, so that a queue's envelope can be sent as it is."""
 
 
-_commands = Decoder[Any](BackendCommand)
-_queries = Decoder[BackendQuery](BackendQuery)
+_commands = Decoder[Any](BackendCommand).decode
+_queries = Decoder[BackendQuery](BackendQuery).decode
 _OPTIONS: dict[str, Any] = {
     "status_code": 200,
     "security": needs("backend") + needs("support"),

@@ -41,7 +41,7 @@ MAX_EXPORTED = 4
 MAX_RETRACED = 4000
 MAX_EVENT_COMMITS = 2000
 
-_envelopes = Decoder[messages.QueryEnvelope](messages.QueryEnvelope)
+_envelopes = Decoder[messages.QueryEnvelope](messages.QueryEnvelope).decode
 
 
 class Queries:

@@ -90,25 +90,24 @@ class Turns:
         """
         now = self.store.clock.now()
         batches = _most_urgent([self.read(each, entries, now) for each, entries in arrived.items()])
-        loaded, decided = self.load(batches), list[Decided]()
+        sent: dict[UnitOfWork, tuple[Batch, Loaded, Decided]] = {}
+        refused = []
 
         def units() -> Iterator[UnitOfWork]:
-            """The server applies each unit while the next is being decided."""
-            for batch, aggregates in zip(batches, loaded, strict=True):
-                decided.append(self.decide(batch, aggregates))
-                yield decided[-1].work
+            for batch, loaded in zip(batches, self.load(batches), strict=True):
+                decided = self.decide(batch, loaded)
+                sent[decided.work] = batch, loaded, decided
+                yield decided.work
 
-        answers, refused = self.store.commits.commit(units()), []
-        for batch, aggregates, result, unheard in zip(
-            batches, loaded, decided, answers, strict=True
-        ):
-            if unheard is Refused.DISPLACED:
+        for work, outcome in self.store.commits.commit(units()):
+            batch, loaded, decided = sent.pop(work)
+            if outcome is Refused.DISPLACED:
                 refused.append(batch.partition)
-            elif unheard is Refused.STALE:  # The batch is read again, and loaded afresh.
-                self.cache.drop(aggregates.hosted)
+            elif outcome is Refused.STALE:  # The batch is read again, and loaded afresh.
+                self.cache.drop(loaded.hosted)
                 batch.partition.kept_packs.clear()
             else:
-                self.tell(batch, aggregates, result, unheard, read_at)
+                self.tell(batch, loaded, decided, outcome, read_at)
         for batch in batches:
             if batch.requests:
                 metrics.QUEUE_WAIT.observe(max(0, now - batch.requests[0].queued) / 1000)
@@ -136,7 +135,9 @@ class Turns:
 
     def load(self, batches: Sequence[Batch]) -> list[Loaded]:
         """Find every batch's aggregates. Each kind of read takes one round trip for all of them."""
-        loaded, missing, unasked = [], list[tuple[Loaded, str]](), list[Hosted]()
+        loaded: list[Loaded] = []
+        missing: list[tuple[Loaded, str]] = []
+        unasked: list[Hosted] = []
         for batch in batches:
             streams = {each.stream: None for each in batch.requests if each.stream}
             found = Loaded(self._cached(batch.partition, list(streams)), [], [])

@@ -142,7 +142,7 @@ class Database:
             return []
         with Wire(self.redis) as wire:
             wire.send(*calls)
-            return wire.answers()
+            return list(wire.answers())
 
     def run_apart(self, calls: Sequence[Call]) -> list[Any]:
         """Like `run_all`, but on a Cluster no call waits for another's node: see `apart`."""

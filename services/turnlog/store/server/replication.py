@@ -84,7 +84,7 @@ class Replication:
                 self._wait(wire, number)
                 if not self._database.cluster:
                     wire.send(*calls)
-                    return wire.answers()
+                    return list(wire.answers())
         return self._database.run_all(calls)
 
     def _wait(self, wire: Wire, partition: int) -> None:

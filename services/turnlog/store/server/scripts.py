@@ -88,7 +88,8 @@ class Transaction:
     @staticmethod
     def call_each(transactions: Iterable["Transaction"]) -> Call:
         """One call for several, which answers with a list. A Cluster needs them in one slot."""
-        keys, arguments = dict[str, None](), list[Argument]()
+        keys: dict[str, None] = {}
+        arguments: list[Argument] = []
         for each in transactions:
             keys |= each._keys
             arguments += (1 + len(each._guards) + len(each._writes), each._guard_count)

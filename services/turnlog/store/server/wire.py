@@ -1,6 +1,7 @@
 """Calls that are sent at once and answered later, so that the server works while we do."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections import deque
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any, Self
 from weakref import WeakKeyDictionary
 
@@ -67,7 +68,7 @@ class Wire:
 
     def __init__(self, redis: Any) -> None:
         self._redis = redis
-        self._open: list[Any] = []
+        self._open: deque[Any] = deque()
         self._line: Any = None
         if not is_cluster(redis):
             pool = redis.connection_pool
@@ -111,18 +112,16 @@ class Wire:
             self._write(b"".join(packed))
             self._open += calls
 
-    def answers(self) -> list[Any]:
-        """Read the answers to all the commands that have been sent, in order."""
-        sent, self._open = self._open, []
-        if not self._line:
-            return sent
-        answers = [self._answer() for _ in sent]
-        for index, answer in enumerate(answers):
+    def answers(self) -> Iterator[Any]:
+        """The answers to the calls that have been sent, in order, each as soon as it comes."""
+        while self._open:
+            answer = self._answer() if self._line else self._open[0]
+            call = self._open.popleft()
             if isinstance(answer, NoScriptError):
-                answers[index] = run(self._redis, sent[index])
+                answer = run(self._redis, call)
             elif isinstance(answer, ResponseError):
                 raise answer
-        return answers
+            yield answer
 
     def ask_all(self, commands: Sequence[Read]) -> list[Any]:
         if self._line:

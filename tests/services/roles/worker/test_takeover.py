@@ -3,6 +3,7 @@ import signal
 import pytest
 
 from tests.support.games import installed_elsewhere
+from tests.support.stepping import commit
 from tests.support.waiting import until
 from turnlog.host import snapshots
 from turnlog.host.loader import Loader
@@ -35,14 +36,14 @@ def test_a_worker_that_has_lost_its_lease_commits_nothing(bare):
     bare.post(CREATE)
     keys, batch = bare.keys_of("m"), decided_batch(bare, "old")
     bare.redis.set(keys.lease("worker"), "new")
-    assert bare.store.commits.commit([batch]) == [Refused.DISPLACED]
+    assert commit(bare.store, [batch]) == [Refused.DISPLACED]
     assert not bare.redis.exists(keys.log("m"), keys.feed, keys.heads)
 
 
 def test_a_commit_is_safe_to_repeat(bare):
     bare.post(CREATE)
     work = decided_batch(bare, "token")
-    assert [bare.store.commits.commit([work]) for _ in range(2)] == [[[]], [Refused.DISPLACED]]
+    assert [commit(bare.store, [work]) for _ in range(2)] == [[[]], [Refused.DISPLACED]]
     assert len(bare.commits("m")) == 1
 
 
@@ -52,7 +53,7 @@ def test_the_next_owner_sends_the_replies_and_results_that_a_crash_held_back(bar
     held_back = bare.cluster or bare.store.replication.required
     with monkeypatch.context() as crash:
         crash.setattr(bare.store.outbox, "release", lambda held: [0] * len(held))
-        bare.store.commits.commit([decided_batch(bare, "crashed")])
+        commit(bare.store, [decided_batch(bare, "crashed")])
     bare.redis.delete(bare.keys_of("m").lease("worker"))
     assert len(bare.bodies(bare.keys.replies("me"))) == (0 if held_back else 2)
     assert len(bare.bodies(bare.keys.results)) == (0 if held_back else 1)
