@@ -25,6 +25,7 @@ class GatewayState:
         self._keys = Keys(namespace)
         self._last_time: bytes | None = None
         self._offsets: deque[float] = deque(maxlen=TIME_READINGS)
+        self._offset: float | None = None
 
     async def __aenter__(self) -> Self:
         self._redis: Any = await connect_async(self._url)
@@ -34,13 +35,10 @@ class GatewayState:
         await self._redis.aclose()
 
     def now(self) -> int:
-        """The installation's time in epoch milliseconds, as `keep_time` has heard it.
-
-        Each reading is a little old, so the one that was freshest is the furthest ahead.
-        """
-        if not self._offsets:  # No role has run yet.
+        """The installation's time in epoch milliseconds, as `keep_time` has heard it."""
+        if self._offset is None:  # No role has run yet.
             return round(1000 * time.time())
-        return round(1000 * time.monotonic() + max(self._offsets))
+        return round(1000 * time.monotonic() + self._offset)
 
     async def keep_time(self) -> None:
         """Read the time that the roles store. While it stands still, our stopwatch goes on."""
@@ -48,6 +46,8 @@ class GatewayState:
         if stored and stored != self._last_time:
             self._last_time = stored
             self._offsets.append(int(stored) - 1000 * time.monotonic())
+            # Each reading is a little old, so the one that was freshest is the furthest ahead.
+            self._offset = max(self._offsets)
 
     async def report_in(self) -> None:
         """Say that players can reach the service. Clocks are held while no gateway says so."""

@@ -1,5 +1,6 @@
 """The words in a socket's updates: players' names, and fronts that hang."""
 
+import asyncio
 import contextlib
 import json
 import threading
@@ -52,6 +53,25 @@ def test_an_open_socket_marks_a_guest_and_follows_their_name(gateway, service, m
         until(lambda: next_name() == "Bea (guest)")
         service.client.send_player(ann["player"], {"type": "ErasePlayer"}).unwrap()
         until(lambda: next_name() == ann["player"])
+
+
+async def test_sockets_that_come_together_share_their_queries_for_names():
+    asked = []
+
+    class Client:
+        async def query(self, type, players):
+            asked.append(len(players))
+            return {"names": {player: player.title() for player in players}}
+
+    known = names.Names(Client())
+    leaver, *stayers = (asyncio.create_task(known.hold([f"p{n}", "both"])) for n in range(250))
+    await asyncio.sleep(0)
+    leaver.cancel()
+    held = await asyncio.gather(*stayers)
+    assert asked == [200, 51]
+    assert [[name.text for name in each.values()] for each in held] == [
+        [f"P{n}", "Both"] for n in range(1, 250)
+    ]
 
 
 def test_a_front_that_blocks_holds_up_nothing_else_and_is_used_again_later(gateway, monkeypatch):

@@ -11,21 +11,23 @@ from turnlog_domain.kernel.contract.prose import counted, listed
 
 
 def tell(event: Event, view: View, names: Sequence[str]) -> str | None:
+    if type(event) is events.TurnStarted:  # Every move has one, and it would try every case.
+        return None
     return _of_a_seat(event, names) or _of_the_board(event, names)
 
 
 def _of_a_seat(event: Event, names: Sequence[str]) -> str | None:
     match event:
+        case events.CardPlaced():
+            return _placing(event, names)
+        case events.CardsDrawn(seat, _, cards) if cards:
+            return f"{names[seat]} draws {listed(map(summary, cards))}."
         case events.BoardLaid(_, first):
             return f"{names[first]} will move first."
         case events.HandKept(seat):
             return f"{names[seat]} keeps the opening hand."
         case events.HandReturned(seat):
             return f"{names[seat]} takes a new hand."
-        case events.CardsDrawn(seat, _, cards) if cards:
-            return f"{names[seat]} draws {listed(map(summary, cards))}."
-        case events.CardPlaced():
-            return _placing(event, names)
         case events.CardsExchanged(seat, cards):
             return f"{names[seat]} exchanges {listed(map(summary, cards))}."
         case events.SeatPassed(seat):

@@ -11,6 +11,8 @@ from turnlog.client.connection import LOST
 from turnlog_domain.kernel.match.events import Place
 
 REFRESH_SECONDS = 2
+GATHER_SECONDS = 0.03
+"""The sockets that want names within this time share one query, as a crowd that comes back does."""
 FIRST_LOOK_SECONDS = 1
 """Play does not wait longer than this for a name: the id will do."""
 LATER_LOOK_SECONDS = 5
@@ -28,10 +30,14 @@ class Names:
     def __init__(self, client: Client) -> None:
         self._client = client
         self._held: WeakValueDictionary[str, Name] = WeakValueDictionary()
+        self._wanted: set[str] = set()
+        self._next_look: asyncio.Task[None] | None = None
 
     async def hold(self, players: Sequence[str]) -> dict[str, Name]:
         held = {player: self._held.setdefault(player, Name()) for player in players}
-        await self._look_up(players, FIRST_LOOK_SECONDS)
+        self._wanted.update(players)
+        self._next_look = self._next_look or asyncio.create_task(self._look_up_wanted())
+        await asyncio.shield(self._next_look)
         return held
 
     async def keep_fresh(self) -> None:
@@ -43,6 +49,12 @@ class Names:
                 if not await self._look_up(players[at : at + NAMES_AT_ONCE], LATER_LOOK_SECONDS):
                     self._set(players[at:], {})
                     break
+
+    async def _look_up_wanted(self) -> None:
+        await asyncio.sleep(GATHER_SECONDS)
+        players, self._wanted, self._next_look = list(self._wanted), set(), None
+        pages = (players[at : at + NAMES_AT_ONCE] for at in range(0, len(players), NAMES_AT_ONCE))
+        await asyncio.gather(*(self._look_up(page, FIRST_LOOK_SECONDS) for page in pages))
 
     async def _look_up(self, players: Sequence[str], seconds: float) -> bool:
         with contextlib.suppress(RefusedError, TimeoutError, *LOST):
