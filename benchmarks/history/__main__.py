@@ -15,7 +15,7 @@ from typing import Any
 
 import msgspec
 
-from benchmarks import bulk, moving
+from benchmarks.history import bulk, moving
 from benchmarks.rig import lasting_bytes, show
 from benchmarks.scale import for_each
 from tests.support.postgres import Postgres
@@ -165,7 +165,7 @@ def archive_in(folder: Path, database: str) -> Iterator[tuple[str, int | None]]:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
+    parser = argparse.ArgumentParser("python -m benchmarks.history", description=__doc__)
     parts = ["lists", "generate", "memory", "upgrade"]
     parser.add_argument("part", nargs="?", choices=parts, default="lists")
     parser.add_argument("--matches", type=int, nargs="+", default=[100_000])
