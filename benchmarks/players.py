@@ -5,8 +5,7 @@ import time
 
 import uvloop
 
-from benchmarks.rig import Rig, in_ms, serving, show
-from benchmarks.scale import for_each
+from benchmarks.rig import Rig, for_each, in_ms, serving, show
 from turnlog.client import Client
 
 SEEK = {"type": "Seek", "game": "tiles"}

@@ -1,5 +1,6 @@
 """The servers that benchmarks run against, and what is measured of them."""
 
+import asyncio
 import contextlib
 import json
 import os
@@ -8,16 +9,18 @@ import subprocess
 import tempfile
 import time
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Awaitable, Callable, Iterator, Sequence
 from pathlib import Path
 
 import psutil
+import uvloop
 from msgspec.json import encode
 from redis import Redis
 
 from tests.support.servers import Process, Server
 from tests.support.topologies import REPLICATING, replica_of
 from tests.support.waiting import until
+from turnlog.client import Client
 from turnlog.conformance.trial import Trial
 from turnlog.runtime.collector import tune_collector
 from turnlog.store.operations.status import status_of
@@ -97,6 +100,20 @@ def serving(*flags: object, fsync: str = "everysec", replica: bool = False) -> I
             rig = Rig(server, serve)
             until(lambda: rig.workers() == len(rig.processes["worker"]))
             yield rig
+
+
+def for_each(url: str, count: int, work: Callable[[Client, int], Awaitable[object]]) -> None:
+    async def run() -> None:
+        numbers = iter(range(count))
+
+        async def hand() -> None:
+            for number in numbers:
+                await work(client, number)
+
+        async with Client(url, timeout=120) as client:
+            await asyncio.gather(*(hand() for _ in range(300)))
+
+    uvloop.run(run())
 
 
 class Meter:

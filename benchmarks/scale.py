@@ -1,36 +1,18 @@
 """How the service behaves when it is large, or loses a process: `python -m benchmarks.scale`."""
 
-import asyncio
 import json
 import signal
 import statistics
 import time
-from collections.abc import Awaitable, Callable
-
-import uvloop
 
 from benchmarks.queues import load
-from benchmarks.rig import Rig, redis_server, serving, show
+from benchmarks.rig import Rig, for_each, redis_server, serving, show
 from benchmarks.workload import PLAIN_TILES, long_clans, plain_tiles
 from tests.support.servers import turnlog
 from tests.support.service import Service
 from tests.support.waiting import until
 from turnlog.client import Client
 from turnlog.host.loader import Loader
-
-
-def for_each(url: str, count: int, work: Callable[[Client, int], Awaitable[object]]) -> None:
-    async def run() -> None:
-        numbers = iter(range(count))
-
-        async def hand() -> None:
-            for number in numbers:
-                await work(client, number)
-
-        async with Client(url, timeout=120) as client:
-            await asyncio.gather(*(hand() for _ in range(300)))
-
-    uvloop.run(run())
 
 
 def many_matches() -> None:

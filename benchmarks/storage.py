@@ -1,8 +1,7 @@
 """What a move and a match cost in bytes: `python -m benchmarks.storage`."""
 
 from benchmarks import sockets
-from benchmarks.rig import lasting_bytes, serving, show
-from benchmarks.scale import for_each
+from benchmarks.rig import for_each, lasting_bytes, serving, show
 from benchmarks.workload import plain_tiles
 from tests.support.waiting import until
 from turnlog.client import Client

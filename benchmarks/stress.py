@@ -13,8 +13,7 @@ import psutil
 import uvloop
 
 from benchmarks import queues
-from benchmarks.rig import MB, Rig, in_ms, serving, show
-from benchmarks.scale import for_each
+from benchmarks.rig import MB, Rig, for_each, in_ms, serving, show
 from benchmarks.workload import PLAIN_TILES, long_clans, plain_tiles
 from tests.support.servers import TURNLOG
 from tests.support.waiting import until

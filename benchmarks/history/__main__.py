@@ -16,8 +16,7 @@ from typing import Any
 import msgspec
 
 from benchmarks.history import bulk, moving
-from benchmarks.rig import lasting_bytes, show
-from benchmarks.scale import for_each
+from benchmarks.rig import for_each, lasting_bytes, show
 from tests.support.postgres import Postgres
 from tests.support.servers import Server
 from tests.support.service import Service

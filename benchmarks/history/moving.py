@@ -9,8 +9,7 @@ from typing import Any
 
 import psutil
 
-from benchmarks.rig import lasting_bytes, redis_server, run_measured, show
-from benchmarks.scale import for_each
+from benchmarks.rig import for_each, lasting_bytes, redis_server, run_measured, show
 from benchmarks.workload import PLAIN_TILES
 from tests.support.servers import TURNLOG, Process, Server
 from tests.support.service import Service

@@ -1,7 +1,7 @@
 """What every role is: a few loops over the partitions that it holds.
 
 One turn of a loop does a bounded piece of work, never blocks, and says how long to wait before the
-next. `runtime.runner` gives each loop a thread and does the waiting; a test can call turns by hand.
+next. `launch.runner` gives each loop a thread and does the waiting; a test can call turns by hand.
 """
 
 from collections.abc import Callable, Mapping, Sequence
