@@ -176,3 +176,9 @@ def test_what_is_ambiguous_gets_one_message(text, fault):
 def test_kernel_version_2_counts_squads_and_knows_no_roles():
     assert read("3 Elk Riders [210 pts]\n  3x Elk Riders", 2).cards == ("Elk Riders",) * 6
     assert [fault.place for fault in read("BATTLELINE\nMoor Spears", 2).unclear] == ["line 1"]
+
+
+@pytest.mark.parametrize("mark", ".-_")
+def test_a_long_row_of_marks_may_lead_to_a_squads_points(mark):
+    reading = read(f"High Reeve {mark * 60} 150 pts\nElk Riders {mark * 60} 210 pts")
+    assert (reading.cards, reading.unclear) == (("High Reeve", "Elk Riders"), ())

@@ -56,12 +56,12 @@ _AFTER = re.compile(
 """One of the things that may follow a name."""
 
 _AFTER_IN_ARMIES = re.compile(
-    rf"""\ ?(?:
-      [(\[]? (?P<squads>\d{{1,3}})\ (?:squads?|units?)\b [)\]]?
-    | \d{{1,3}}\ (?:models?|pieces?)\b
-    | (?: [(\[] (?:[^()\[\]]{{1,20}}\ )? \d[\d,.]{{0,8}}\ ?(?:pts?|points?) [)\]] ) \ ?:
+    r"""\ ?(?:
+      [(\[]? (?P<squads>\d{1,3})\ (?:squads?|units?)\b [)\]]?
+    | \d{1,3}\ (?:models?|pieces?)\b
+    | (?: [(\[] (?:[^()\[\]]{1,20}\ )? \d[\d,.]{0,8}\ ?(?:pts?|points?) [)\]] ) \ ?:
       (?! [\ x×]*\d+\ ?(?:[x×]|cop(?:y|ies)|squads?|units?)?$ ) (?P<gear>.+)
-    | [-.*_]{(2,)}(?![\ ]?\d|[a-z])
+    | [-.*_]{2,}(?![\ ]?\d|[a-z])
     | (?P<marks> (?: [^\w\s\x00-\x7f×”–—★☆✗✘✕✖☒❌❎🚫⛔❓❔] | ! )+ )
     )""",
     re.IGNORECASE | re.VERBOSE,
