@@ -1,5 +1,6 @@
 import asyncio
 import contextlib
+import secrets
 import threading
 
 import httpx
@@ -9,7 +10,9 @@ import structlog
 from tests.support import postgres
 from tests.support.openapi import checker
 from tests.support.service import Service
+from tests.support.stepping import Stepped, stepped_store
 from tests.support.topologies import TOPOLOGIES
+from tests.support.venue import Venue
 from tests.support.waiting import until
 from turnlog.gateway.app import Gateway
 from turnlog.gateway.settings import GatewaySettings
@@ -68,6 +71,21 @@ def bare(server, tmp_path):
 def service(bare):
     bare.run(Worker, Effects, Projector)
     return bare
+
+
+@pytest.fixture
+def stepped(server):
+    """A worker, the effects role and a projector, on a clock that the test moves."""
+    with stepped_store(server.url, f"turnlog:{secrets.token_hex(4)}", 1) as store:
+        (roles := Stepped(store)).pass_time(200)
+        yield roles
+
+
+@pytest.fixture
+def venue(server):
+    """The same with a matchmaker."""
+    with stepped_store(server.url, f"turnlog:{secrets.token_hex(4)}", 2) as store:
+        yield Venue(store)
 
 
 @pytest.fixture

@@ -177,10 +177,10 @@ def test_while_the_replicas_are_away_nothing_is_shown_and_nobody_forfeits(tmp_pa
         Service(primary.url, tmp_path, replicas=1) as service,
     ):
         [worker, *_] = service.run(Worker, Effects, Projector).roles
+        service.client.create("m", "tiles")
         [deadline, _] = service.client.create(
             "clocked", "tiles", clock={"move_seconds": 3}
         ).deadlines
-        service.client.create("m", "tiles")
         replica.process.send_signal(signal.SIGSTOP)
         service.post({"id": "r", "match": "m", "seat": 0, "reply_to": "me", "command": RESIGN})
         query = '{"id":"q","reply_to":"me","query":{"type":"ExportMatch","match":"m"}}'

@@ -111,6 +111,9 @@ class Stepped:
         self.clock.time += millis
         bring_streams_to(self.clock.dictated(), self.store.database)
 
+    def commits(self, match="m"):
+        return list(map(json.loads, self.store.events.log(match).commits))
+
     def send(self, name, seat, match="m", **command):
         """The command is queued now, and decided a fifth of a second later."""
         envelope = {"id": name, "match": match, "seat": seat, "reply_to": "me", "observe": True}

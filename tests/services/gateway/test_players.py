@@ -79,18 +79,19 @@ def own(http, token):
 
 @pytest.mark.full
 def test_new_guests_of_a_no_show_do_not_get_their_opponents(service, gateway):
-    service.run(Matchmaker, sit_seconds=3)
+    service.run(Matchmaker, sit_seconds=600)
     http = gateway(trusted_proxies="127.0.0.1", requests_per_second=1000)
     absent, victim = seeking_guest(http, "192.0.2.9"), seeking_guest(http, "192.0.2.1")
     [match] = until(lambda: own(http, victim)["matches"])
     assert http.post(f"/api/matches/{match}/join", json={"player_token": victim}).is_success
     fresh = seeking_guest(http, "192.0.2.9")
+    until(lambda: own(http, absent)["matches"])
+    service.client.send(match, {"type": "CancelMatch"}).unwrap()  # As when the time is up.
     until(lambda: own(http, victim)["seeks"] and not own(http, absent)["matches"])
     third = seeking_guest(http, "192.0.2.2")
     [second] = until(lambda: own(http, third)["matches"])
-    until(lambda: second in own(http, victim)["matches"] + own(http, fresh)["matches"])
-    assert set(own(http, fresh)["matches"]).isdisjoint(own(http, victim)["matches"])
-    assert len(own(http, victim)["seeks"] + own(http, fresh)["seeks"]) == 1
+    assert until(lambda: own(http, victim)["matches"]) == [second]
+    assert own(http, fresh)["matches"] == []
 
 
 @pytest.mark.full

@@ -2,6 +2,7 @@
 
 import json
 
+import msgspec
 import pytest
 
 from tests.support import slips
@@ -94,9 +95,12 @@ def test_what_was_set_aside_is_shown_and_can_be_tried_again_once_mended(bare):
 
 def test_nobody_forfeits_while_a_match_is_set_aside(bare, monkeypatch):
     install(monkeypatch, slips.IN_A_COMMAND["seen_by raises for a seat"])
-    bare.run(Worker)
-    bare.client.create("m", "liars", clock={"move_seconds": 1})
-    assert bare.client.send("m", slips.TRIGGER, seat=0).error.code == "internal"
+    create = {"type": "CreateMatch", "game": "liars", "seats": [{}, {}]}
+    bare.post({"id": "c", "match": "m", "command": create | {"clock": {"move_seconds": 1}}})
+    bid = msgspec.to_builtins(slips.TRIGGER)
+    bare.post({"id": "b", "match": "m", "seat": 0, "reply_to": "me", "command": bid})
+    bare.run(Worker)  # The bid has been queued in time, however slow the machine is.
+    assert bare.replies("me")[0]["error"]["code"] == "internal"
     bare.run(Effects)
     commits = until(lambda: bare.commits("m")[2:] and bare.commits("m"))
     assert [each["command"]["type"] for each in commits[1:3]] == ["RestartClocks"] * 2

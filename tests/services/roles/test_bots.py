@@ -9,6 +9,8 @@ from turnlog import catalog
 from turnlog.conformance.trial import trials
 from turnlog.roles.bots import Bots, role, thinker
 from turnlog.roles.bots.thinker import Claim, Thinker
+from turnlog.roles.effects import Effects
+from turnlog.roles.worker import Worker
 from turnlog_domain.bots.choose import GreedyBot, SearchBot
 from turnlog_domain.kernel import Dice
 
@@ -68,20 +70,21 @@ def test_people_are_served_first_and_origins_take_turns(monkeypatch):
 
 
 @pytest.mark.parametrize("leaving", ["resigns", "runs out of time"])
-def test_a_match_whose_only_person_has_left_waits_with_those_of_bots(service, monkeypatch, leaving):
+def test_a_match_whose_only_person_has_left_waits_with_those_of_bots(bare, monkeypatch, leaving):
     claims, think = [], Thinker.think
     monkeypatch.setattr(
         Thinker, "think", lambda self, claim, job: claims.append(claim) or think(self, claim, job)
     )
-    service.run(Bots)
+    bare.run(Worker, Bots)
     clock = None if leaving == "resigns" else {"move_seconds": 2, "on_timeout": "default_move"}
     seats = [{}] + [{"bot": "random"}] * 3
-    service.client.create("m", "tiles", seats, options={"mode": "4x5-four"}, clock=clock)
+    bare.client.create("m", "tiles", seats, options={"mode": "4x5-four"}, clock=clock)
+    assert until(lambda: claims)[0].is_attended
+    bare.run(Effects)  # Until now, nobody could run out of time.
     if leaving == "resigns":
-        until(lambda: service.client.observe("m").waiting == [0])
-        service.client.send("m", {"type": "Resign"}, seat=0).unwrap()
-    until(lambda: claims and not claims[-1].is_attended)
-    assert claims[0].is_attended
+        until(lambda: bare.client.observe("m").waiting == [0])
+        bare.client.send("m", {"type": "Resign"}, seat=0).unwrap()
+    until(lambda: not claims[-1].is_attended)
 
 
 def test_matches_between_bots_leave_room_for_a_persons(service, monkeypatch):

@@ -1,3 +1,5 @@
+import json
+
 from tests.support.waiting import until
 from turnlog import catalog
 from turnlog.conformance.trial import Trial
@@ -5,7 +7,7 @@ from turnlog.roles.effects import Effects
 from turnlog.roles.worker import Worker
 from turnlog.store.queues import timers
 
-KEEP = {"type": "KeepHand"}
+TILES = {"type": "CreateMatch", "game": "tiles", "seats": [{}, {}]}
 
 
 def play_until_a_counter_is_due(service):
@@ -47,44 +49,47 @@ def test_a_timer_that_is_early_late_or_repeated_changes_nothing(bare):
     assert bare.redis.zrange(bare.keys_of("m").timers, 0, -1) == [b"idle/m"]
 
 
-def test_a_seat_that_overruns_its_clock_forfeits(service):
-    service.client.create("m", "tiles", clock={"move_seconds": 1}, join=True)
-    for name, seat, command in (("a", 0, "JoinMatch"), ("b", 1, "JoinMatch"), ("c", 0, "KeepHand")):
-        service.post({"id": name, "match": "m", "seat": seat, "command": {"type": command}})
-    seen = ended(service)
-    assert (seen.result.ranks, seen.result.reason) == ([1, 2], "timeout")
-    *_, started, _, timeout = service.commits("m")
+def test_a_seat_that_overruns_its_clock_forfeits(stepped):
+    stepped.send("c", None, **TILES, clock={"move_seconds": 1}, join=True)
+    for name, seat, command in (("a", 0, "JoinMatch"), ("b", 1, "JoinMatch"), ("k", 0, "KeepHand")):
+        stepped.send(name, seat, type=command)
+    stepped.pass_time(1600)
+    *_, started, _, timeout = stepped.commits()
     assert timeout["queued"] >= started["at"] + 1000
-    assert service.log("m").verify().ok
-    assert not service.redis.exists(service.keys_of("m").timers)
+    result, database = stepped.store.events.log("m").verify().result, stepped.store.database
+    assert (result.ranks, result.reason) == ((1, 2), "timeout")
+    assert not database.redis.exists(database.keys_of("m").timers)
 
 
-def test_a_move_that_was_queued_in_time_counts_although_the_worker_was_away(bare):
-    with bare.run(Worker):
-        [deadline, _] = bare.client.create("m", "tiles", clock={"move_seconds": 2}).deadlines
-    for seat in (0, 1):
-        bare.post({"id": "k", "match": "m", "seat": seat, "reply_to": "me", "command": KEEP})
-    until(lambda: bare.store.clock.now() > deadline)
-    bare.post(b'{"timer":"clock","match":"m"}')
-    bare.run(Worker)
-    assert all(reply["ok"] for reply in bare.replies("me", 2))
-    assert bare.commits("m")[2]["queued"] < deadline < bare.commits("m")[2]["at"]
+def test_a_move_that_was_queued_in_time_counts_although_the_worker_was_away(stepped):
+    [deadline, _] = stepped.send("c", None, **TILES, clock={"move_seconds": 1})["deadlines"]
+    keep = {"id": "k", "match": "m", "command": {"type": "KeepHand"}}
+    stepped.store.commands.submit(("m", json.dumps(keep | {"seat": n}).encode()) for n in (0, 1))
+    stepped.skip(1400)
+    stepped.store.commands.submit([("m", b'{"timer":"clock","match":"m"}')])
+    stepped.pass_time(200)
+    _, *moves = stepped.commits()
+    assert [each["command"] for each in moves] == [keep["command"]] * 2
+    assert all(each["queued"] < deadline < each["at"] for each in moves)
 
 
-def test_a_silent_seat_gets_the_default_move(service):
-    service.client.create("m", "tiles", clock={"move_seconds": 1, "on_timeout": "default_move"})
-    events = until(lambda: service.client.observe("m", since=1).events)
-    assert [each["type"] for each in events[:4]] == ["SeatTimedOut"] * 2 + ["HandKept"] * 2
+def events_after_creation(stepped):
+    return [event["type"] for commit in stepped.commits()[1:] for event in commit["events"]]
 
 
-def test_after_an_outage_clocks_start_afresh(bare):
-    with bare.run(Worker):
-        [deadline, _] = bare.client.create("m", "tiles", clock={"move_seconds": 1}).deadlines
-    until(lambda: bare.store.clock.now() > deadline + 100)
-    bare.run(Worker, Effects, outage_seconds=0.5)
-    kinds = [event["type"] for event in ended(bare).events if event["version"] > 1]
+def test_a_silent_seat_gets_the_default_move(stepped):
+    stepped.send("c", None, **TILES, clock={"move_seconds": 1, "on_timeout": "default_move"})
+    stepped.pass_time(1600)
+    assert events_after_creation(stepped)[:4] == ["SeatTimedOut"] * 2 + ["HandKept"] * 2
+
+
+def test_after_an_outage_clocks_start_afresh(stepped):
+    stepped.send("c", None, **TILES, clock={"move_seconds": 1})
+    stepped.skip(11_000)
+    stepped.pass_time(2400)
+    kinds = events_after_creation(stepped)
     assert kinds == ["ClocksRestarted", "SeatTimedOut", "SeatTimedOut", "MatchEnded"]
-    assert bare.log("m").verify().ok
+    assert stepped.store.events.log("m").verify().ok
 
 
 def test_matches_left_open_or_idle_are_aborted(bare):

@@ -166,15 +166,24 @@ def test_a_player_is_paired_again_only_once_they_have_moved(service):
     assert {each["player"] for each in client.observe(second).seats} == {"c", mover}
 
 
-def test_one_who_sits_down_and_never_moves_must_wait_and_the_other_need_not(service):
-    service.run(Matchmaker)
-    match = paired(service, "a", "b", clock={"move_seconds": 3})
-    mover, idle = first_move(service, match)
-    until(lambda: not any(view(service, each)["matches"] for each in "ab"))
-    assert service.client.observe(match).result.reason == "unplayed"
-    assert [each for each in "ab" if "wait_until" in view(service, each)] == [idle]
-    service.client.send_player(idle, SEEK).unwrap()
-    paired(service, "c", mover)
+def test_one_who_sits_down_and_never_moves_must_wait_and_the_other_need_not(venue):
+    def seek(*players, **terms):
+        for player in players:
+            venue.ask(f"player/{player}", **SEEK, **terms)
+
+    def own(player):
+        return venue.ask(f"player/{player}", "Observe")["view"]
+
+    seek("a", "b", clock={"move_seconds": 1})
+    [match] = venue.until(lambda: own("a")["matches"])
+    seats = {venue.ask(match, "JoinMatch", player=each)["events"][0]["seat"]: each for each in "ab"}
+    mover, idle = seats[0], seats[1]
+    venue.ask(match, "KeepHand", 0)
+    venue.until(lambda: not any(own(each)["matches"] for each in "ab"))
+    assert venue.ask(match, "Observe")["result"]["reason"] == "unplayed"
+    assert [each for each in "ab" if "wait_until" in own(each)] == [idle]
+    seek(idle, "c", mover)
+    assert venue.until(lambda: own(mover)["matches"]) == own("c")["matches"]
 
 
 def test_what_changes_nothing_writes_nothing_and_a_resend_of_it_undoes_nothing(bare):

@@ -1,12 +1,10 @@
 """Ladders, banks and support, through the queue and the command line."""
 
 import json
-import secrets
 
 import pytest
 
 from tests.support.servers import turnlog
-from tests.support.stepping import Stepped, stepped_store
 from tests.support.waiting import until
 from turnlog.cli import run
 from turnlog.client import RefusedError
@@ -128,14 +126,6 @@ def test_a_bad_value_is_refused_by_name(service, command, field):
     service.client.create("m", "tiles")
     match = "new" if command["type"] == "CreateMatch" else "m"
     assert field in service.client.send(match, command).error.message
-
-
-@pytest.fixture
-def stepped(server):
-    namespace = f"turnlog:{secrets.token_hex(4)}"
-    with stepped_store(server.url, namespace, 1) as store:
-        (stepped := Stepped(store)).pass_time(200)
-        yield stepped
 
 
 def test_a_bank_does_not_run_through_an_outage(stepped):

@@ -2,14 +2,12 @@
 
 import contextlib
 import json
-import secrets
 from random import Random
 
 import pytest
 
 from tests.support.games import install
 from tests.support.party import Hurried
-from tests.support.stepping import Stepped, stepped_store
 from turnlog.roles.worker import Worker
 from turnlog.runtime.settings import Settings
 from turnlog.store.operations.repartition import Repartition
@@ -21,26 +19,14 @@ TILES = {"type": "CreateMatch", "game": "tiles", "seats": [{}, {}]}
 LAST_ID = f"{2**64 - 1}-{2**64 - 1}"
 
 
-@pytest.fixture
-def stepped(server):
-    namespace = f"turnlog:{secrets.token_hex(4)}"
-    with stepped_store(server.url, namespace, 1) as s:
-        (roles := Stepped(s)).pass_time(200)
-        yield roles
-
-
-def commits(stepped, match="m"):
-    return list(map(json.loads, stepped.store.events.log(match).commits))
-
-
 def runs_out_on_time(stepped):
     """A new three-second clock runs out, no earlier and not much later."""
     stepped.send("c", None, "short", **TILES, clock={"move_seconds": 3})
     stepped.pass_time(2400)
-    assert len(commits(stepped, "short")) == 1
+    assert len(stepped.commits("short")) == 1
     stepped.pass_time(2000)
-    assert commits(stepped, "short")[-1]["command"] == {"type": "TimeOut"}
-    return commits(stepped, "short")[-1]["at"]
+    assert stepped.commits("short")[-1]["command"] == {"type": "TimeOut"}
+    return stepped.commits("short")[-1]["at"]
 
 
 @pytest.mark.parametrize("chosen", ["ten minutes ahead", "microseconds", "the last"])
@@ -55,7 +41,7 @@ def test_an_id_that_a_sender_chose_takes_no_time_and_stops_no_clock(stepped, cho
     stepped.store.commands.submit([("m", json.dumps(kept).encode())])
     stepped.pass_time(200)
     assert min(stepped.send("k", 1, type="KeepHand")["banks"]) >= 599_000
-    assert [each["id"] for each in commits(stepped)] == ["c", "k", "k"]
+    assert [each["id"] for each in stepped.commits()] == ["c", "k", "k"]
     assert abs(runs_out_on_time(stepped) - stepped.clock.time) < 2000
 
 
@@ -78,7 +64,7 @@ def test_a_step_ends_no_match_and_takes_no_time(stepped, step, undone):
     stepped.pass_time(600)
     assert abs(runs_out_on_time(stepped) - stepped.clock.time) < 3000
     assert min(stepped.send("k", 1, type="KeepHand")["banks"]) >= 589_000
-    assert [len(commits(stepped, match)) for match in ("idle", "open")] == [1, 1]
+    assert [len(stepped.commits(match)) for match in ("idle", "open")] == [1, 1]
 
 
 def test_a_lasting_step_forward_is_taken_up_as_an_outage(stepped):
@@ -90,9 +76,9 @@ def test_a_lasting_step_forward_is_taken_up_as_an_outage(stepped):
     stepped.skip(5 * MINUTE)
     stepped.pass_time(8000)
     assert stepped.clock.now() == stepped.clock.dictated()
-    assert [len(commits(stepped, match)) for match in ("idle", "open")] == [1, 1]
+    assert [len(stepped.commits(match)) for match in ("idle", "open")] == [1, 1]
     assert min(stepped.send("k", 0, type="KeepHand")["banks"]) >= 590_000
-    assert [each["command"]["type"] for each in commits(stepped)[1:]] == [
+    assert [each["command"]["type"] for each in stepped.commits()[1:]] == [
         "RestartClocks",
         "KeepHand",
     ]
@@ -112,7 +98,7 @@ def test_a_match_expires_only_once_the_service_has_been_back_for_a_while(stepped
     stepped.send("c", None, **TILES, join=True)
     stepped.skip(2 * 60 * MINUTE)
     stepped.pass_time(4000)
-    assert len(commits(stepped)) == 1
+    assert len(stepped.commits()) == 1
     [(_, due)] = stepped.store.database.redis.zrange(
         stepped.store.database.partitions[0].timers, 0, -1, withscores=True
     )
@@ -151,7 +137,7 @@ def test_a_questions_own_length_stops_for_an_outage(stepped, monkeypatch, is_ans
     if is_answered:
         assert stepped.send("h", 0, type="Grunt")["ok"]
     stepped.pass_time(4000)
-    _, last_before, restart, *_, time_out = commits(stepped)
+    _, last_before, restart, *_, time_out = stepped.commits()
     assert (restart["command"]["type"], time_out["command"]["type"]) == ("RestartClocks", "TimeOut")
     assert 0 <= (time_out["queued"] - restart["at"]) - (due - last_before["at"]) < 1000
     assert time_out["waiting"] == [3]

@@ -1,23 +1,15 @@
 """Tournaments through Redis."""
 
 import json
-import secrets
 from random import Random
 
 import pytest
 
-from tests.support.stepping import stepped_store
-from tests.support.venue import CUP, Venue, audit
+from tests.support.venue import CUP, audit
 from turnlog.errors import TurnlogError
 from turnlog.roles.archiver import Archiver
 from turnlog.runtime.settings import Settings
 from turnlog_domain.kernel.match.draws import LEAST_MOVES
-
-
-@pytest.fixture
-def venue(server):
-    with stepped_store(server.url, f"turnlog:{secrets.token_hex(4)}", 2) as store:
-        yield Venue(store)
 
 
 def test_no_shows_lose_unrated_but_not_for_an_outage(venue):
