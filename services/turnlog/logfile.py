@@ -10,7 +10,7 @@ import msgspec
 from turnlog import catalog
 from turnlog.errors import TurnlogError, UnsupportedError
 from turnlog.files import MAX_VALUES, MIB, check_count, json_fault, too_large
-from turnlog_domain.kernel import known
+from turnlog_domain.kernel import FaultsError, known
 from turnlog_domain.kernel.log.audit import Verdict, audit, failed
 from turnlog_domain.kernel.log.canonical import canonical, digest
 from turnlog_domain.kernel.log.decoding import RepeatedKeyError, documents
@@ -46,7 +46,12 @@ class Log(NamedTuple):
         """The match at version 0."""
         header = msgspec.convert(self.header, Header)
         game = catalog.game_for(header)
-        return Match(header, game, catalog.stored_pack(game, canonical(self.content)))
+        try:
+            pack = catalog.stored_pack(game, canonical(self.content))
+        except Exception as error:  # An old or a forged pack can lead a game's code anywhere.
+            cause = error if isinstance(error, FaultsError) else repr(error)
+            raise TurnlogError(f"the match's pack cannot be loaded: {cause}") from None
+        return Match(header, game, pack)
 
     def bare_match(self) -> BareMatch:
         """As much of the whole match as can be made out without its rules."""
@@ -72,7 +77,7 @@ class Log(NamedTuple):
             match = self.match()
         except UnsupportedError:
             raise
-        except Exception as error:  # A forged pack can lead a game's code anywhere.
+        except Exception as error:  # A forged header can lead a game's code anywhere.
             return failed(self._name, 0, str(error))
         return audit(match, commits, receipts, keys)
 

@@ -74,6 +74,8 @@ def test_pack_check_warns_of_a_field_that_old_packs_lack(cli, monkeypatch, tmp_p
     given, stored = report["warnings"]
     assert (status, given.startswith(str(old))) == (0, True)
     assert stored.endswith("can no longer be loaded: bonus: is missing; give the field a default")
-    assert cli("audit", "--all", "--game", "liars")[1]["failed"] == 2
+    report = cli("audit", "--all", "--game", "liars")[1]
+    assert report["failed"] == 2
+    assert "pack cannot be loaded: bonus: is missing" in report["faults"][0]["message"]
     install(monkeypatch, with_pack(Defaulted))
     assert cli("pack", "check", new, "--game", "liars", "--old", old)[1]["warnings"] == []
