@@ -86,7 +86,7 @@ def run(arguments: Sequence[str]) -> int:
         return 0
 
 
-def complain(error: Exception) -> None:
+def complain(error: Exception | str) -> None:
     for line in str(error).split("\n"):
         print(f"turnlog: {printable(line)}", file=sys.stderr)
 

@@ -43,6 +43,7 @@ def progress(title: str, total: int | None) -> Iterator[Callable[[int], None]]:
     with Progress(*columns, console=Console(stderr=True), redirect_stdout=False) as bar:
         task = bar.add_task(title, total=total)
         yield lambda count: bar.advance(task, count)
+        bar.update(task, total=bar.tasks[0].completed)  # The total may have been an estimate.
 
 
 def hex_digits(flag: str, values: Iterable[str]) -> list[str]:

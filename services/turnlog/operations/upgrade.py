@@ -41,12 +41,9 @@ class Upgrade:
         self.faults: dict[str, str] = {}
         """The archived matches whose files could not be moved, each with the cause."""
 
-    def is_needed(self) -> bool:
-        return self._old.is_current()
-
     def size(self) -> int:
         """About how many steps `run` will report."""
-        return self._old.file_count() + 2 * self._store.events.count() * self.is_needed()
+        return self._old.file_count() + 2 * self._store.events.count() * self._old.is_current()
 
     def run(self, advance: Advance) -> None:
         """Run on upgraded data, this tries again the files that could not be moved."""

@@ -119,7 +119,7 @@ def test_a_second_run_adds_only_what_is_new_also_after_a_repartition(bare, expor
         assert files(out) == first
         bare.client.send("later", RESIGN, seat=0)
     assert run(["repartition", "3", *bare.flags]) == 0
-    assert export().out.startswith("1 matches")
+    assert export().out.startswith("1 match and")
     assert first.items() < files(out).items()
     assert sorted(row["match"] for row in rows(out, "matches")) == ["a", "b", "c", "later"]
 

@@ -7,13 +7,14 @@ from typing import Annotated
 
 from cyclopts import Parameter
 
+from turnlog.cli import complain
 from turnlog.cli.output import emit, progress, say
 from turnlog.errors import TurnlogError
 from turnlog.launch.roles import reach
 from turnlog.roles.projector.player_data import data_of
 from turnlog.runtime.settings import Location
-from turnlog.text import printable
 from turnlog.tools.tournament_file import export_lines
+from turnlog_domain.kernel.contract.prose import counted
 
 HERE = Location()
 
@@ -76,7 +77,7 @@ def _export_log(match: str, unsafe_live: bool, location: Location) -> None:
         if not unsafe_live:
             store.replication.confirm([store.partition_of(match)])
         if store.events.voids([match]):
-            print(f"turnlog: {match} has been voided, which its log cannot show", file=sys.stderr)
+            complain(f"{match} has been voided, which its log cannot show")
     if not unsafe_live and log.bare_match().lifecycle.outcome is None:
         raise TurnlogError(f"{match} is running and its log holds its secrets: give --unsafe-live")
     sys.stdout.buffer.write(log.text())
@@ -91,19 +92,19 @@ def _export_tables(path: Path, location: Location) -> int:
     from turnlog.tools.parquet.export import Export
     from turnlog.tools.parquet.folder import open_folder
 
-    def complain(match: str, cause: str) -> None:
-        print(printable(f"turnlog: {match} is left out: {cause}"), file=sys.stderr)
+    def leave_out(match: str, cause: str) -> None:
+        complain(f"{match} is left out: {cause}")
 
     with (
         reach(location) as store,
         open_folder(path) as folder,
         progress("Exporting", store.events.count()) as advance,
     ):
-        counts = Export(store, folder, complain).run(advance)
+        counts = Export(store, folder, leave_out).run(advance)
     say(
-        f"{counts.matches} matches and {counts.events} events added, "
+        f"{counted(counts.matches, 'match', 'matches')} and {counts.events} events added, "
         f"{counts.voided} newly voided, {counts.left_out} left out"
     )
     if counts.tournaments:
-        say(f"{counts.tournaments} tournaments added or corrected")
+        say(f"{counted(counts.tournaments, 'tournament')} added or corrected")
     return 2 if counts.left_out else 0

@@ -3,6 +3,7 @@
 import sys
 
 from turnlog import catalog
+from turnlog.cli import complain
 from turnlog.cli.output import emit, progress, say
 from turnlog.launch.roles import reach
 from turnlog.operations import erase as erasing
@@ -10,7 +11,7 @@ from turnlog.operations import recover as recovering
 from turnlog.operations.upgrade import Upgrade
 from turnlog.runtime import logs
 from turnlog.runtime.settings import Location, Settings
-from turnlog.text import printable
+from turnlog_domain.kernel.contract.prose import counted
 
 HERE = Location()
 DEFAULTS = Settings()
@@ -26,7 +27,7 @@ def upgrade(*, location: Location = HERE) -> int:
         with progress("Upgrading", change.size()) as advance:
             change.run(advance)
     for match, cause in change.faults.items():
-        print(printable(f"turnlog: {match} could not be moved: {cause}"), file=sys.stderr)
+        complain(f"{match} could not be moved: {cause}")
     print("The data is upgraded. No file has been deleted.", file=sys.stderr)
     return int(bool(change.faults))
 
@@ -45,17 +46,18 @@ def recover(*, json: bool = False, settings: Settings = DEFAULTS) -> None:
         progress("Recovering", None) as advance,
     ):
         report = recovering.recover(store, settings, advance)
-    counts = {f"{k}es" if k == "match" else f"{k}s": report.kept[k] for k in catalog.KINDS}
     if json:
+        counts = {f"{k}es" if k == "match" else f"{k}s": report.kept[k] for k in catalog.KINDS}
         emit(counts | {"lost": report.lost, "rolled_back": report.rolled_back})
         return
     for match in report.lost:
         say(f"Lost while it was running: {match}")
     for match in report.rolled_back:
         say(f"Still running, but without its last commits: {match}")
-    say(f"Recovered {counts.pop('matches')} ended matches and {counts.pop('players')} players.")
-    for kind in filter(counts.get, counts):
-        say(f"Recovered {counts[kind]} {kind}. Those that were running go on.")
+    matches = counted(report.kept.pop("match", 0), "ended match", "ended matches")
+    say(f"Recovered {matches} and {counted(report.kept.pop('player', 0), 'player')}.")
+    for kind, count in report.kept.items():
+        say(f"Recovered {counted(count, kind)}. Any that were running go on.")
 
 
 def erase(match: str, *, location: Location = HERE) -> None:

@@ -29,6 +29,10 @@ class Sender(Location):
     json: bool = False
     """Print the reply as JSON."""
 
+    @property
+    def who(self) -> str:
+        return self.actor or getpass.getuser()
+
 
 ME = Sender()
 HERE = Location()
@@ -110,8 +114,8 @@ def send(match: str, command: str, *, seat: int | None = None, sender: Sender = 
 def player(player: str, command: str = '{"type": "Observe"}', *, sender: Sender = ME) -> int:
     """Send a player's command, given as JSON, and print the reply. By default, observe them."""
     with connected(sender) as client:
-        actor = sender.actor or getpass.getuser()
-        emit(reply := client.send_player(player, _message(command), id=sender.id, actor=actor))
+        reply = client.send_player(player, _message(command), id=sender.id, actor=sender.who)
+    emit(reply)
     return int(not reply.ok)
 
 
@@ -149,16 +153,14 @@ def connected(location: Location) -> Iterator[BlockingClient]:
 
 def _send(match: str, command: dict[str, Any], sender: Sender, seat: int | None = None) -> int:
     with connected(sender) as client:
-        actor = sender.actor or getpass.getuser()
-        reply = client.send(match, command, seat=seat, id=sender.id, actor=actor)
+        reply = client.send(match, command, seat=seat, id=sender.id, actor=sender.who)
     status = "voided" if reply.voided else "paused" if reply.paused else reply.status
     return report(reply, sender, f"{match} is {status}, at version {reply.version}.")
 
 
 def _send_player(player: str, command: dict[str, Any], sender: Sender, outcome: str) -> int:
     with connected(sender) as client:
-        actor = sender.actor or getpass.getuser()
-        reply = client.send_player(player, command, id=sender.id, actor=actor)
+        reply = client.send_player(player, command, id=sender.id, actor=sender.who)
     return report(reply, sender, outcome)
 
 

@@ -1,6 +1,5 @@
 """`turnlog tournament`."""
 
-import getpass
 from datetime import datetime
 from typing import Any, Literal
 
@@ -178,8 +177,8 @@ def _table(rows: list[dict[str, Any]], *columns: str) -> None:
 
 def _send(name: str, type: str, sender: Sender, **fields: object) -> int:
     with connected(sender) as client:
-        actor = sender.actor or getpass.getuser()
-        reply = client.send_tournament(name, {"type": type, **fields}, id=sender.id, actor=actor)
+        command = {"type": type, **fields}
+        reply = client.send_tournament(name, command, id=sender.id, actor=sender.who)
     words = f"{name} is {reply.status}, at version {reply.version}."
     if type in ("CreateTournament", "StartTournament") and reply.ok and reply.view["note"]:
         words += f" {reply.view['note']}"

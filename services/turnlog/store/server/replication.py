@@ -41,7 +41,7 @@ class Replicas(NamedTuple):
         if not self.connected:
             yield (
                 "no replica is connected, so a failover would lose every command "
-                "that was acknowledged since a replica last was"
+                "that no replica has copied"
             )
         if not self.persistent:
             yield "the server has no append-only file, so its restart would lose commands"
