@@ -4,6 +4,7 @@ import random
 
 import pytest
 
+from tests.support import tiles
 from tests.support.duel import duel, effect, monster, move
 from tests.support.tables import of_type
 from turnlog.fronts import front_for
@@ -39,6 +40,13 @@ def test_the_flips_foretold_are_the_flips_made(mode):
             assert preview == {"cell:{},{}".format(*cell): note for cell, note in notes.items()}
             flipped += len(flips)
     assert flipped > 20
+
+
+@pytest.mark.parametrize("rules", [1, 2])
+def test_a_flip_that_depends_on_the_version_of_the_rules_is_not_foretold(rules):
+    table = tiles.at(tiles.on(tiles.B1, 1, 1, tiles.wall("left")), rules=rules)
+    command = tiles.placing(table, tiles.A1, 9, tiles.MACE, tiles.wall("right"))
+    assert front_for("tiles").preview(command, table.view(0)) == {"cell:0,0": "?"}
 
 
 def test_the_damage_foretold_is_the_damage_dealt():

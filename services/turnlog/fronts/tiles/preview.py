@@ -12,30 +12,37 @@ from turnlog_domain.games.tiles.game import Tiles
 from turnlog_domain.games.tiles.hidden import UNSEEN_SPY
 from turnlog_domain.games.tiles.rules.turn import Turn
 from turnlog_domain.games.tiles.state import NO_GAINS, Player, State, Tile
-from turnlog_domain.games.tiles.versions import VERSIONS
+from turnlog_domain.games.tiles.versions import VERSIONS, Rulings
 from turnlog_domain.games.tiles.view import TileView, View
 from turnlog_domain.kernel import Command, Dice, Table
 
 
 def preview(command: Command, view: View) -> dict[str, str]:
+    """A view does not name its version of the rules, so where those differ the count is "?"."""
     if not isinstance(command, PlaceCard):
         return {}
-    turn = Turn()
-    table = Table(Tiles(), _visible_state(view), Dice(b""), turn)
-    turn.answer(table, view.to_move, command)
-    flips = {_key(event.cell): "flips" for event in table.events if isinstance(event, TileFlipped)}
+    flips, *others = (_flips(command, view, rulings) for rulings in VERSIONS.values())
+    if any(each != flips for each in others):
+        return {_key(command.cell): "?"}
     return {_key(command.cell): f"+{len(flips)}", **flips} if flips else {}
+
+
+def _flips(command: PlaceCard, view: View, rulings: Rulings) -> dict[str, str]:
+    turn = Turn()
+    table = Table(Tiles(), _visible_state(view, rulings), Dice(b""), turn)
+    turn.answer(table, view.to_move, command)
+    return {_key(event.cell): "flips" for event in table.events if isinstance(event, TileFlipped)}
 
 
 def _key(cell: Cell) -> str:
     return f"cell:{cell[0]},{cell[1]}"
 
 
-def _visible_state(view: View) -> State:
+def _visible_state(view: View, rulings: Rulings) -> State:
     """As much of the state as a placing depends on, which leaves out the pack and the decks."""
     players = [Player() for _ in view.players]
     players[view.to_move].hand = [_card(face) for face in view.hand]
-    options, rulings = Options(mode=view.mode), VERSIONS[max(VERSIONS)]
+    options = Options(mode=view.mode)
     state = State(cast(Any, None), options, rulings, players, undecided=[], walls=view.walls)
     for tile in view.board:
         state.put(tile.cell, _tile(tile))
