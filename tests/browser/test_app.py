@@ -123,3 +123,19 @@ def test_a_game_with_no_table_of_its_own_gets_the_plain_one(visit):
     player.start("tiles")
     assert player.play(3) == 0
     assert player.page.locator(".generic").count() == 1
+    assert player.button("Load it again").count() == 0
+
+
+@pytest.mark.parametrize("file", ["table.js", "hand.js", "table.css"])
+def test_a_table_that_did_not_arrive_is_loaded_again(back_end, visitor, file):
+    visitor.page.route(f"**/tables/tiles/{file}", lambda route: route.abort(), times=1)
+    back_end.create(match := f"without-{file}".replace(".", "-"), "tiles")
+    visitor.go(f"match/{match}")
+    visitor.press(visitor.button("Load it again"))
+    visitor.find(".tiles").wait_for()
+
+
+def test_a_match_that_cannot_be_opened_says_only_why(visitor):
+    visitor.go("match/unknown")
+    visitor.page.locator(".notice:not(:empty)").wait_for()
+    assert "Opening" not in visitor.page.inner_text(".page")

@@ -44,11 +44,26 @@ def test_the_seats_are_you_players_and_bots_by_strength(back_end, visitor):
     assert visitor.page.evaluate(turn, list(TO_YOU)) == list(TO_YOU.values())
 
 
+def test_what_people_wrote_stays_as_they_wrote_it(back_end, visitor):
+    name, reason = "Seat 0 beats all", "Seat 0 has left, and so has Greedy bot 0."
+    visitor.start("tiles", ({}, {}), taking=[0])
+    back_end.send(visitor.match, {"type": "JoinMatch", "player": name}, seat=1).unwrap()
+    visitor.page.locator(".story", has_text=f"{name} sits down").wait_for()
+    assert visitor.page.locator(".roster bdi").all_inner_texts() == ["You", name]
+    ruling = {"type": "AdjudicateMatch", "ranks": [1, 2], "reason": reason}
+    back_end.send(visitor.match, ruling).unwrap()
+    visitor.page.locator(".story", has_text=reason).wait_for()
+    visitor.go(f"replay/{visitor.match}")
+    visitor.page.locator(".verdict ~ .play .story", has_text=reason).wait_for()
+
+
 def test_a_player_in_another_window_is_told_of_their_turn_and_of_low_time(back_end, visitor):
     visitor.context.add_init_script(AWAY)
-    visitor.start("tiles", ({}, {}), taking=[0], clock={"move_seconds": 9})
+    visitor.start("tiles", ({}, {}), taking=[0], clock={"move_seconds": 600})
     visitor.press(visitor.page.get_by_text("Waiting for every seat"))
     back_end.send(visitor.match, {"type": "JoinMatch"}, seat=1).unwrap()
+    until(lambda: visitor.page.evaluate("notices.length"))
+    visitor.page.evaluate("() => { const { now } = Date; Date.now = () => now() + 595_000; }")
     until(lambda: visitor.page.evaluate("notices.length > 1"))
     told = ["It is your move.", "Your time is running out."]
-    assert sorted(visitor.page.evaluate("notices")) == told
+    assert visitor.page.evaluate("notices") == told

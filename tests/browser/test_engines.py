@@ -116,8 +116,11 @@ class Window:
         self.until(lambda: self.has(landmark) or self.click(selector))
 
     def resize(self, width):
-        self.driver.set_window_size(width, 900)
-        self.until(lambda: width - 100 < self.run("return innerWidth") <= width)
+        def has_resized():
+            self.driver.set_window_size(width, 900)
+            return width - 100 < self.run("return innerWidth") <= width
+
+        self.until(has_resized)
 
     def box(self, selector):
         return self.run(

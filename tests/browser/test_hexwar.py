@@ -58,14 +58,15 @@ def test_a_battle_is_played_to_its_end_by_clicking(visitor):
     assert visitor.lit("[data-pick]") == set()
 
 
-def test_the_largest_format_is_playable_on_a_phone_and_fits_a_laptop(visit):
+@pytest.mark.parametrize("points", [2500, 3500])
+def test_a_large_format_is_playable_on_a_phone_and_fits_a_laptop(visit, points):
     visitor = visit(PHONE)
-    visitor.start("hexwar", options={"points": 3500}, seed="table")
+    visitor.start("hexwar", options={"points": points}, seed="table")
     assert visitor.play(2) == 2
     assert visitor.asked()
     assert visitor.fits()
     assert visitor.page.locator(".ground .soil").first.bounding_box()["width"] >= 40
-    assert visitor.fits_a_laptop(height=860)
+    assert visitor.fits_a_laptop()
 
 
 @pytest.mark.parametrize(("seat", "north_is_up"), [(0, False), (1, True), (None, True)])

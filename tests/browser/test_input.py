@@ -5,9 +5,16 @@ import json
 import pytest
 
 from tests.support.browser import PHONE
+from tests.support.waiting import until
 from turnlog.client import BlockingClient
 
 pytestmark = pytest.mark.full
+
+ENDLESS_HOLD = """() => {
+    const wait = setTimeout;
+    window.setTimeout = (action, ms) => (ms > 1000 ? 0 : wait(action, ms));
+}"""
+"""A press puts off a redraw for only a second or two, which a slow machine could outlast."""
 
 
 def centre(target):
@@ -52,8 +59,12 @@ class Wire:
     """A slow connection, on which moves wait until the test lets them through."""
 
     def __init__(self, visitor):
-        self.moves = []
+        self.page, self.moves = visitor.page, []
         visitor.page.route_web_socket("**/socket", self._connect)
+
+    def held(self, count):
+        until(lambda: self.page.title() and len(self.moves) >= count)
+        return self.moves
 
     def _connect(self, socket):
         self.server = server = socket.connect_to_server()
@@ -127,12 +138,13 @@ def test_a_click_survives_the_opponents_move_under_it(site, visitor):
         visitor.start("tiles", seats=({}, {}), taking=[0])
         client.send(visitor.match, {"type": "JoinMatch"}, seat=1)
         assert visitor.asked()
+        visitor.page.evaluate(ENDLESS_HOLD)
         visitor.page.mouse.move(*centre(visitor.button("Keep this hand")))
         visitor.page.mouse.down()
         client.send(visitor.match, {"type": "KeepHand"}, seat=1)
         visitor.button("Skip").wait_for()
         visitor.page.mouse.up()
-    visitor.page.locator(".plaque.active").nth(1).wait_for(state="detached")
+    visitor.until_replied(1)
     assert moves_made(site, visitor) == ["KeepHand"]
 
 
@@ -144,7 +156,7 @@ def test_a_move_on_a_slow_connection_is_made_once_even_across_a_reload(site, vis
     assert visitor.page.locator(".actions button, [data-pick]").count() == 0
     visitor.page.reload()
     visitor.page.get_by_text("Sending your move").wait_for()
-    first, again = wire.moves
+    first, again = wire.held(2)
     assert first == again
     for move in wire.moves:
         wire.server.send(move)
@@ -158,7 +170,7 @@ def test_a_refusal_links_to_its_rule(visitor):
     visitor.press(visitor.button("End your turn"))
     visitor.page.get_by_text("Sending your move").wait_for()
     illegal = {"command": {"type": "TapEnergy", "card": "No such card"}}
-    wire.server.send(json.dumps(json.loads(wire.moves[0]) | illegal))
+    wire.server.send(json.dumps(json.loads(wire.held(1)[0]) | illegal))
     link = visitor.page.locator(".notice a")
     with visitor.context.expect_page() as opened:
         link.click()

@@ -104,7 +104,7 @@ def test_a_check_that_could_not_be_made_is_neither_ticked_nor_failed(visit):
     second.resign()
     second.page.get_by_text("Replay, audit and download").wait_for()
     assert (marks(first), marks(second)) == ("✓✓✓", "??✓")
-    assert "Bot (medium) 2 wins" in first.page.inner_text(".story")
+    assert "Bot (medium) wins" in first.page.inner_text(".story")
     first.go(f"join/{first.match}")
     first.page.wait_for_url("**/#/match/*")
     first.page.evaluate("delete Crypto.prototype.subtle")  # As on plain HTTP.

@@ -148,3 +148,8 @@ def test_only_the_latest_move_is_captioned(visitor):
 def test_without_events_the_newest_card_is_pointed_out(visitor):
     visitor.stage(tiles.at(on(D3, 0), on(B1, 1)), seat=None)
     assert visitor.attributes('[data-news="newest"]', "data-cell") == ["B1"]
+
+
+def test_an_empty_hand_says_so_in_one_line(phone):
+    phone.stage(tiles.at(hands=[[card()], []]), seat=1)
+    assert phone.find(".hand > p").bounding_box()["height"] < 30

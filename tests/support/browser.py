@@ -26,7 +26,8 @@ HASTY = {"pace": 0, "warnsOfWaste": False, "answersForced": False}
 READY = '.page[data-asked="true"], .page[data-status="finished"], .page[data-status="aborted"]'
 
 STAGE = """async (game) => {
-    const { Stage, tableFor } = await import("/stage.js");
+    const { Stage } = await import("/stage.js");
+    const { tableFor } = await import("/stage/loading.js");
     window.sent = [];
     const source = {
         labels: async () => null,
@@ -165,8 +166,7 @@ class Visitor:
 
     def asked(self):
         """Wait for this page's move. False if the match ends instead."""
-        self.page.locator(READY).wait_for()
-        return self.page.locator(".page").get_attribute("data-asked") == "true"
+        return self.page.locator(READY).get_attribute("data-asked") == "true"
 
     def find(self, selector):
         """Everything on the table that fits the selector."""
@@ -237,13 +237,14 @@ class Visitor:
             buttons = page.locator(".actions .ready button")
             count = pieces.count()
             total = count + buttons.count()
-            if not total and (self._replied(replies) or not self.asked()):
-                return on_table
-            assert total, "nothing on the table leads to a legal command"
+            if not total:  # Either the move is made, or another seat's is being drawn.
+                if self._replied(replies) or not self.asked():
+                    return on_table
+                continue
             index = self.whims.randrange(total)
             self.press(pieces.nth(index) if index < count else buttons.nth(index - count))
             on_table += index < count
-        raise AssertionError("twenty clicks made no move")
+        raise AssertionError("twenty tries found no way to make a move")
 
     def _replied(self, before):
         return len(self.replies) > before
@@ -286,8 +287,8 @@ class Visitor:
         """Whether the page needs no sideways scrolling."""
         return self.page.evaluate("document.documentElement.scrollWidth <= innerWidth")
 
-    def fits_a_laptop(self, height=LAPTOP["height"]):
+    def fits_a_laptop(self):
         """Whether the whole table is in sight once the window has a laptop's size."""
         self.page.set_viewport_size(LAPTOP)
         box = self.page.locator(".board").bounding_box()
-        return box["y"] + box["height"] + self.page.evaluate("scrollY") <= height
+        return box["y"] + box["height"] + self.page.evaluate("scrollY") <= LAPTOP["height"]

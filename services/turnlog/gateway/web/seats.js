@@ -159,9 +159,3 @@ export function quickPlan(game, against, brings = {}) {
   const others = Array(game.seats[0] - 1).fill(other);
   return { game: game.name, seats: [{ who: "here", brings }, ...others] };
 }
-
-/** The name that was typed here for a seat, in place of the gateway's "Seat 1".
- * @param {string} text @param {Kept["names"]} names */
-export function named(text, names) {
-  return text.replace(/\bSeat (\d)\b/g, (whole, seat) => names[seat] ?? whole);
-}

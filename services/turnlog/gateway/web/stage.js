@@ -2,7 +2,6 @@
 
 import { fill, html } from "./dom.js";
 import { handsOff, isPress, isTap, steer } from "./gestures.js";
-import * as plainTable from "./plain-table.js";
 import { announce, explain, explanation, followPointing, redraw, refocus } from "./stage/board.js";
 import { Choices } from "./stage/choices.js";
 import { fitting, isSpelt, nextKeys, spelt, usualObstacle } from "./stage/clicks.js";
@@ -17,31 +16,6 @@ import { bringIntoSight } from "./stage/sight.js";
 const nothing = async () => null;
 /** @type {Source} */
 const NO_SOURCE = { labels: nothing, previews: nothing, sequel: nothing };
-
-/** @type {Map<string, Promise<TableModule>>} */
-const modules = new Map();
-
-/** The game's own table, or else the plain one. Its style sheet replaces any other table's.
- * @param {string} game */
-export function tableFor(game) {
-  for (const link of document.querySelectorAll("link[data-table]"))
-    link.setAttribute("media", link.getAttribute("data-table") === game ? "all" : "not all");
-  const load = async () => {
-    const folder = `./tables/${encodeURIComponent(game)}`;
-    const link = html("link", {
-      rel: "stylesheet",
-      href: `${folder}/table.css`,
-      "data-table": game,
-    });
-    const styled = new Promise((done) =>
-      document.head.append(Object.assign(link, { onload: done, onerror: done })),
-    );
-    return (await Promise.all([import(`${folder}/table.js`), styled]))[0];
-  };
-  const module = modules.get(game) ?? load().catch(() => plainTable);
-  modules.set(game, module);
-  return module;
-}
 
 export class Stage {
   /** @param {TableModule} module @param {(command: Json, label: string) => void} send */

@@ -11,6 +11,8 @@ import { coordinates, ground } from "./terrain.js";
 /** @import { Inspect } from "./squad.js" */
 /** @import { Table } from "./view.js" */
 
+const SQUADS_IN_A_STRIP_ROW = 7;
+
 /** @param {Table} table @param {number} near @param {Inspect} inspect */
 export function field(table, near, inspect) {
   const { view } = table;
@@ -31,11 +33,9 @@ export function field(table, near, inspect) {
     facings(table, grid),
   );
   const hex = focalHex(table);
-  const box = html(
-    "div",
-    { class: "field", style: { "--shape": grid.width / grid.height } },
-    drawing,
-  );
+  const stripRows = Math.ceil(view.squads.length / 2 / SQUADS_IN_A_STRIP_ROW);
+  const style = { "--shape": grid.width / grid.height, "--strip-rows": stripRows };
+  const box = html("div", { class: "field", style }, drawing);
   return table.map(box, hex && `.ground [data-hex="${hex}"]`);
 }
 

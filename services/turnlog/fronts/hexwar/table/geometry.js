@@ -4,7 +4,7 @@
 /** @typedef {{x: number, y: number}} Point */
 
 /** From one hex's centre to its neighbour's. */
-export const PITCH = 42;
+const PITCH = 42;
 /** From a hex's centre to its corners. */
 export const RADIUS = PITCH / Math.sqrt(3);
 /** Room round the field for coordinates, and for the facings of a squad on its rim. */

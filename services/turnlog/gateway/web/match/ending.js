@@ -9,7 +9,7 @@ import { counted, ratingPoints, shownRating } from "../text.js";
 import { watchOffers } from "./rematch.js";
 
 /** The waits before each look for the new rating, which comes a moment after the end. */
-const LOOKS_MS = [300, 1000, 3000, 8000];
+const LOOKS_MS = [300, 1000, 3000, 8000, 30_000];
 const ENDINGS = { one: "st", two: "nd", few: "rd", other: "th", zero: "th", many: "th" };
 const ORDINALS = new Intl.PluralRules("en", { type: "ordinal" });
 

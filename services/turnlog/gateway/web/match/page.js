@@ -52,7 +52,7 @@ class Device {
     this.alerts = new Alerts();
     const seats = mySeats(match);
     this.screens = (seats.length ? seats : [null]).map((seat) => new ViewerScreen(this, seat));
-    fill(page, html("p", { class: "quiet" }, "Opening the match…"), this.notice);
+    fill(page, html("p", { class: "quiet opening" }, "Opening the match…"), this.notice);
   }
 
   leave() {

@@ -3,7 +3,8 @@
 import { gateway } from "../api.js";
 import { fill, html } from "../dom.js";
 import { keepProgress, kept, renewSeat } from "../seats.js";
-import { Stage, tableFor } from "../stage.js";
+import { tableFor } from "../stage/loading.js";
+import { Stage } from "../stage.js";
 import { preferences } from "../storage.js";
 import { forPlayers, titled } from "../text.js";
 import { confirmed, panel, ruleLink } from "../widgets.js";
@@ -42,6 +43,8 @@ export class ViewerScreen {
     this.answered = 0;
     this.isAsking = false;
     this.skew = 0;
+    /** @type {Promise<TableModule> | null} */
+    this.loading = null;
     /** @type {Stage | null} */
     this.stage = null;
     this.story = new Story((update) => this.lookBack(update));
@@ -136,7 +139,8 @@ export class ViewerScreen {
     const update = { ...sent, names, labels: [], told: (sent.told ?? []).map(rename) };
     if (this.seat !== null) keepProgress(match, update.state);
     this.skew = update.now - Date.now();
-    const module = await tableFor(update.game);
+    this.loading ??= tableFor(update.game);
+    const module = await this.loading;
     if (this.connection.closed) return;
     if (this.isTroubled) this.warn(null);
     this.stage ??= this.layOut(module, update.game);

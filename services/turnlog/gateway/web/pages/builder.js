@@ -4,7 +4,7 @@ import { call, gameNamed } from "../api.js";
 import { fill, html } from "../dom.js";
 import { keepList, savedLists } from "../player/lists.js";
 import { quickPlan, start } from "../seats.js";
-import { tableFor } from "../stage.js";
+import { tableFor } from "../stage/loading.js";
 import { stored, write } from "../storage.js";
 import { forPlayers, tally, titled } from "../text.js";
 import {

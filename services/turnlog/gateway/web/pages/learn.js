@@ -3,7 +3,7 @@
 import { call, gameNamed } from "../api.js";
 import { fill, html } from "../dom.js";
 import { quickPlan, start } from "../seats.js";
-import { tableFor } from "../stage.js";
+import { tableFor } from "../stage/loading.js";
 import { titled } from "../text.js";
 import { entitle, list, noticeBoard, once, panel } from "../widgets.js";
 import { figure } from "./picture.js";

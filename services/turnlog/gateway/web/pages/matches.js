@@ -3,9 +3,10 @@
 import { call, filtered, isRefusal } from "../api.js";
 import { badge, fill, html, withGuests } from "../dom.js";
 import { handsOff } from "../gestures.js";
+import { seatName } from "../match/naming.js";
 import { callAsPlayer, inSentences, isGuest, namesOf, player } from "../player/identity.js";
 import { anyToken, invitedTo, isOutsideHost, keep, kept, keptMatches, mySeats } from "../seats.js";
-import { botName, ENDINGS, leaders, titled } from "../text.js";
+import { ENDINGS, leaders, titled } from "../text.js";
 import { list, messageOf, noticeBoard, once } from "../widgets.js";
 
 const REFRESH_MS = 5000;
@@ -61,11 +62,7 @@ function standing(summary) {
 export function lineUp({ match, players, bots }, called) {
   const names = players.map((id, seat) => {
     if (id) return called.has(id) ? inSentences(id, `${called.get(id)}`) : id;
-    const bot = bots[seat];
-    if (bot) return botName(bot);
-    return (
-      kept(match).names[seat] ?? (`${mySeats(match)}` === `${seat}` ? "You" : `Player ${seat + 1}`)
-    );
+    return seatName(match, bots, seat);
   });
   withGuests(names, players.map(isGuest));
   return html(

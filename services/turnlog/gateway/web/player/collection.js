@@ -4,7 +4,7 @@ import { call } from "../api.js";
 import { fill, html } from "../dom.js";
 import { choice } from "../pages/fields.js";
 import { anyToken } from "../seats.js";
-import { tableFor } from "../stage.js";
+import { tableFor } from "../stage/loading.js";
 import { counted, moment, titled } from "../text.js";
 import { entitle, noticeBoard, once, panel } from "../widgets.js";
 import { instruct, ownView } from "./identity.js";

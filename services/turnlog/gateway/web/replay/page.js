@@ -2,15 +2,16 @@
 
 import { call, gateway } from "../api.js";
 import { fill, html, withGuests } from "../dom.js";
+import { seatName, sparing, unnumbered } from "../match/naming.js";
 import { inSentences, isGuest, namesOf } from "../player/identity.js";
-import { anyToken, kept, named, renewSeat } from "../seats.js";
-import { tableFor } from "../stage.js";
-import { botName, VOID } from "../text.js";
+import { anyToken, renewSeat } from "../seats.js";
+import { tableFor } from "../stage/loading.js";
+import { VOID } from "../text.js";
 import { entitle, messageOf, noticeBoard } from "../widgets.js";
 import { Playback, WINDOW } from "./playback.js";
 import { download, proofPanel } from "./proof.js";
 
-const NUMBERED = /\b(?:Seat|([\w.-]+) bot) (\d+)\b/g;
+const BOT = /([\w.-]+) bot \d/;
 const ID = /\w+(?:[:.@-]\w+)*/g;
 
 /** @param {HTMLElement} page @param {string | null} match */
@@ -72,11 +73,14 @@ async function view(viewer, log, proof, voided, notice) {
     });
     /** @type {Replay} */
     const replay = await answer.json();
-    here ??= await lookUp(replay.verdict.match);
+    here ??= await lookUp(replay);
     const { rename } = here;
     // A log has only ids, which no player chooses. A game may put words of its own around one.
     const guests = replay.names.map((name) => name.match(ID)?.some(isGuest) ?? false);
-    const frames = replay.frames.map((frame) => ({ ...frame, told: frame.told.map(rename) }));
+    const frames = replay.frames.map((frame) => ({
+      ...frame,
+      told: frame.told.map(sparing(frame.events, rename)),
+    }));
     return { ...replay, frames, names: withGuests(replay.names.map(rename), guests) };
   };
   const replay = await fetchReplay("");
@@ -122,27 +126,22 @@ async function view(viewer, log, proof, voided, notice) {
 /**
  * What a log does not say, if the match is this site's: whether it is void, and its players' names.
  * An id that is a plain word or a number stays, since a sentence could hold it by chance.
- * @param {string} match
+ * @param {Replay} replay
  */
-async function lookUp(match) {
+async function lookUp({ names, verdict: { match } }) {
   const here = call(`matches/${encodeURIComponent(match)}`, null, anyToken(match));
   const { seats = [], voided = false } = await here.catch(() => ({}));
   const called = await namesOf(seats.map((/** @type {Json} */ seat) => seat.player ?? null));
-  const { names } = kept(match);
+  const bots = names.map((name) => name.match(BOT)?.[1].toLowerCase());
+  const nameless = names.map((_, seat) => seatName(match, bots, seat, []));
   const isPlain = (/** @type {string} */ word) => /^(\p{L}+|\d+)$/u.test(word);
   /** @param {string} id */
   const nameOf = (id) => {
     const name = !isPlain(id) && called.get(id);
     return name ? inSentences(id, name) : id;
   };
-  const rename = (/** @type {string} */ text) =>
-    named(text, names).replace(NUMBERED, fromOne).replace(ID, nameOf);
+  const rename = (/** @type {string} */ text) => unnumbered(text, nameless).replace(ID, nameOf);
   return { rename, voided };
-}
-
-/** A log counts its seats from 0. @param {string} _ @param {string | undefined} bot @param {string} seat */
-function fromOne(_, bot, seat) {
-  return `${bot ? botName(bot.toLowerCase()) : "Player"} ${Number(seat) + 1}`;
 }
 
 /** Only a log that is sealed with this site's key gets a tick. @param {Replay["verdict"]} verdict */
