@@ -28,6 +28,7 @@ def running(roles: Sequence[Role]) -> Iterator[None]:
         for thread in threads:
             thread.join(max(0, deadline - time.monotonic()))
         for role in roles:
+            role.health.is_closing = True
             try:
                 role.close()
             except STORE_ERRORS:

@@ -32,6 +32,8 @@ class Health:
         self._clock = clock
         self.fatal: ReplacedError | None = None
         """Why the process must stop, if it must."""
+        self.is_closing = False
+        """If so, errands that are still under way will lose their connections, which is no fault."""
         self.interrupted = 0
         """When a loop last failed, by the server's clock."""
         self._turned: dict[Hashable, float] = {}
@@ -78,6 +80,8 @@ class Health:
 
     def failed(self, loop: Hashable, error: Exception) -> float:
         """Say what is wrong, once, and return the seconds to wait before trying again."""
+        if self.is_closing:
+            return 0
         self.interrupted = self._clock.now()
         self._note(loop, self._returned)
         with self._lock:
