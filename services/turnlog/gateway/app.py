@@ -28,7 +28,7 @@ from turnlog.gateway.following.websocket import Socket
 from turnlog.gateway.host import Host
 from turnlog.gateway.oidc import Provider
 from turnlog.gateway.routes import openapi
-from turnlog.gateway.routes.matches import api
+from turnlog.gateway.routes.api import api
 from turnlog.gateway.routes.parameters import check_query, sign_in_guard
 from turnlog.gateway.routes.replays import UPLOAD_LIMIT, Replayer
 from turnlog.gateway.settings import GatewaySettings

@@ -7,8 +7,6 @@ from litestar.static_files import create_static_files_router
 
 from turnlog import catalog
 from turnlog.fronts import front_for
-from turnlog.gateway.routes.guests import guests
-from turnlog.gateway.routes.library import library
 
 WEB = Path(__file__).parent / "web"
 
@@ -22,4 +20,4 @@ def site() -> Router:
         if folder.is_dir()
     ]
     app = create_static_files_router("/", [WEB], html_mode=True)
-    return Router("/", route_handlers=[library(), guests(), *tables, app])
+    return Router("/", route_handlers=[*tables, app])

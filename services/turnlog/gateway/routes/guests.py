@@ -10,7 +10,7 @@ import hashlib
 import hmac
 from typing import Any
 
-from litestar import Request, Response, Router, get, post
+from litestar import Request, Response, get, post
 from litestar.datastructures import Cookie
 from msgspec import Struct
 
@@ -41,13 +41,13 @@ class Site(Struct):
     require_sign_in: bool
 
 
-@get("/site", summary="Ask whether this site requires sign-in", unguarded=True)
+@get("/browser/site", summary="Ask whether this site requires sign-in", unguarded=True)
 async def site(host: Hosting) -> Site:
     return Site(host.settings.require_sign_in)
 
 
 @post(
-    "/sign-in",
+    "/browser/sign-in",
     summary="Check a player's token, and keep a guest's in a cookie",
     status_code=200,
     security=needs("player"),
@@ -68,7 +68,7 @@ async def sign_in(
     return Response(SignedIn(player, token, key), cookies=[cookie])
 
 
-@get("/guests", summary="List the guests whose cookies this browser holds", unguarded=True)
+@get("/browser/guests", summary="List the guests whose cookies this browser holds", unguarded=True)
 async def held_guests(host: Hosting, request: Request[Any, Any, Any]) -> HeldGuests:
     """It reads the cookies that signing in has set, and passes over any that is no longer good."""
     guests = []
@@ -81,7 +81,7 @@ async def held_guests(host: Hosting, request: Request[Any, Any, Any]) -> HeldGue
 
 
 @post(
-    "/sign-out",
+    "/browser/sign-out",
     summary="Delete a guest's cookie",
     status_code=200,
     security=needs("player"),
@@ -112,5 +112,4 @@ def _cookie(request: Request[Any, Any, Any], player: str, token: str, seconds: i
     )
 
 
-def guests() -> Router:
-    return Router("/api/browser", route_handlers=[site, sign_in, held_guests, sign_out])
+HANDLERS = (site, sign_in, held_guests, sign_out)

@@ -51,3 +51,6 @@ async def invited(
         raise DeniedError("seat_taken", _SPENT)
     first = next(iter(joined.values()), None)
     return Invited(created, cast(list[Place], now.seats), first, await host.state.expiry(match))
+
+
+HANDLERS = (invited,)

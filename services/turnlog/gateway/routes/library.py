@@ -4,7 +4,7 @@ import asyncio
 import functools
 from typing import Annotated, Any, Literal
 
-from litestar import Request, Router, get, post
+from litestar import Request, get, post
 from litestar.params import JSONBody, PathParameter
 from markdown_it import MarkdownIt
 from msgspec import Struct, field, structs
@@ -76,18 +76,18 @@ class Checked(Struct):
     """The list after the `change`. Null if there was none, or if it could not be made."""
 
 
-@get("/{name:str}", summary="Read a game's rulebook and cards", sync_to_thread=True)
+@get("/games/{name:str}", summary="Read a game's rulebook and cards", sync_to_thread=True)
 def game_details(name: GameName) -> GameDetails:
     return _details(_game_named(name))
 
 
-@get("/{name:str}/pictures", summary="See the examples of a rulebook", sync_to_thread=True)
+@get("/games/{name:str}/pictures", summary="See the examples of a rulebook", sync_to_thread=True)
 def game_pictures(name: GameName) -> dict[str, Picture]:
     """Each is under the address by which the rulebook links to its scenario."""
     return pictures(_game_named(name))
 
 
-@post("/{name:str}/check", summary="Check a deck or an army", status_code=200)
+@post("/games/{name:str}/check", summary="Check a deck or an army", status_code=200)
 async def check(
     host: Hosting, request: Request[Any, Any, Any], name: GameName, data: JSONBody[Draft]
 ) -> Checked:
@@ -183,5 +183,4 @@ def _suit(game: Game[Any], options: object, count: int) -> bool:
     return True
 
 
-def library() -> Router:
-    return Router("/api/games", route_handlers=[game_details, game_pictures, check])
+HANDLERS = (game_details, game_pictures, check)

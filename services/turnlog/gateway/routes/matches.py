@@ -1,11 +1,11 @@
-"""The routes for matches, their lists and their logs, and the router for /api."""
+"""The routes for matches, their lists and their logs."""
 
 import functools
 from typing import Annotated, Any
 
 import msgspec
-from litestar import Request, Response, Router, WebSocket, get, post, websocket
-from litestar.di import NamedDependency, Provide
+from litestar import Response, WebSocket, get, post, websocket
+from litestar.di import NamedDependency
 from litestar.params import JSONBody, QueryParameter, RawBody
 
 from turnlog.client import Reply
@@ -17,7 +17,6 @@ from turnlog.gateway.following.sockets import Session
 from turnlog.gateway.following.websocket import EXTENSION
 from turnlog.gateway.host import Host
 from turnlog.gateway.messages import Created, Joining, Keys, Move, NewMatch, Seated
-from turnlog.gateway.routes import backend, invitations, players, rematches, tournaments
 from turnlog.gateway.routes.openapi import needs, takes
 from turnlog.gateway.routes.parameters import Address, Bearer, Filter, Hosting, MatchId, token_in
 from turnlog.gateway.routes.replays import UPLOAD_LIMIT, Replayer
@@ -28,10 +27,6 @@ Cursor = Annotated[str | None, QueryParameter(max_length=8000)]
 Number = Annotated[int | None, QueryParameter(ge=0, le=2**31)]
 Flag = Annotated[bool, QueryParameter()]
 Labels = Annotated[list[str] | None, QueryParameter(max_items=32, description="KEY=VALUE")]
-
-
-def _address(request: Request[Any, Any, Any]) -> str:
-    return address_of(request.scope)
 
 
 async def _viewer(host: Host, match: str, bearer: str | None) -> Holder:
@@ -224,26 +219,7 @@ async def follow(host: Hosting, socket: WebSocket[Any, Any, Any]) -> None:
     Session(host, line[EXTENSION], address_of(socket.scope)).start()
 
 
-def api() -> Router:
-    handlers = [
-        games,
-        matches,
-        ratings,
-        keys,
-        create,
-        join,
-        invitations.invited,
-        cancel,
-        command,
-        observe,
-        export,
-        replay,
-        follow,
-    ]
-    others = (*backend.HANDLERS, *players.HANDLERS, *rematches.HANDLERS, *tournaments.HANDLERS)
-    address = Provide(_address, sync_to_thread=False)
-    return Router(
-        "/api",
-        route_handlers=[*handlers, *others],
-        dependencies={"address": address},
-    )
+HANDLERS = (
+    *(games, matches, ratings, keys),
+    *(create, join, cancel, command, observe, export, replay, follow),
+)

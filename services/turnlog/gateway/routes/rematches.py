@@ -18,7 +18,7 @@ from turnlog_domain.kernel.match.events import Place
 
 PATH = "/matches/{match:str}/rematch"
 MAX_OFFERS = 3
-"""For one match, so that a seat cannot pester another with offers."""
+"""How often one match's rematch may be offered, so that a seat cannot pester another."""
 SAME_TERMS = ("game", "options", "clock", "pack", "private", "abort_unplayed")
 """Not the pool or the labels, which are the back end's to give, and not the seed."""
 
@@ -103,7 +103,7 @@ async def _status(host: Host, match: str, holder: Holder, address: str) -> str |
 async def _open(
     host: Host, match: str, new: str, holder: Holder, pack: str | None, address: str
 ) -> None:
-    """Only a match that was played has one, or a seat could pester another with offers."""
+    """Create the rematch. An aborted match has none, or a seat could make offers without end."""
     created, now = await host.terms_of(match, address)
     if now.status != "finished":
         raise DeniedError("forbidden", "Only a match that was played to a result has a rematch.")
@@ -130,9 +130,8 @@ def _terms_after(first: dict[str, Any], places: list[Place]) -> dict[str, Any]:
     return {name: first[name] for name in SAME_TERMS if name in first} | {
         "seats": seats,
         "rated": was_rated,
-        "rate_guests": False,
         "fixed_seats": first.get("fixed_seats", False) or not first.get("join"),
     }
 
 
-HANDLERS = [offer, decline, rematch]
+HANDLERS = (offer, decline, rematch)

@@ -130,7 +130,7 @@ async def _parts(host: Host, tournament: str) -> AsyncIterator[bytes]:
 
 
 async def _pool_of(host: Host, address: str, tournament: str) -> str | None:
-    """It never changes, so a rush of entries needs one look."""
+    """A tournament's pool never changes, so it is cached for a rush of entries."""
     if tournament not in host.tournament_pools:
         view = msgspec.json.decode((await _observe(host, address, tournament)).view)
         host.tournament_pools[tournament] = view["pool"]
