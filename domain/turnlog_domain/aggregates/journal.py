@@ -20,7 +20,7 @@ E = TypeVar("E")
 J = TypeVar("J", bound="Journal")
 
 FORMAT = 1
-"""Of such a log, whose first line records it."""
+"""The version of this log format. Each log's first line records it."""
 
 
 class JournalCommit(Data, Generic[E], frozen=True, omit_defaults=True):
@@ -38,7 +38,7 @@ class JournalCommit(Data, Generic[E], frozen=True, omit_defaults=True):
 
 
 class Journal(Record):
-    """The state of such a kind, which adds its own fields and its fold."""
+    """The state that a log folds to. A kind subclasses it, and adds its fields and its fold."""
 
     fold: ClassVar[Fold[Any]]
 

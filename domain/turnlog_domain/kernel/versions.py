@@ -21,6 +21,8 @@ class Rulings(Data, frozen=True):
     """Otherwise every seat plays for itself, and a seat that plays alone cannot lose."""
     agrees_draws: bool = True
     """Otherwise no seat may offer a draw."""
+    records_doors: bool = True
+    """Otherwise a commit without a `via` may have come through a gateway, and not the queue."""
     reads_exports: bool = True
     """Otherwise a list is only plain counts and names, with no headings, notes or tables."""
     bounds_lists: bool = True
@@ -42,6 +44,7 @@ _BEFORE_3 = {
     "bounds_length": False,
     "knows_teams": False,
     "agrees_draws": False,
+    "records_doors": False,
     "bounds_lists": False,
     "reads_categories": False,
     "reads_armies": False,

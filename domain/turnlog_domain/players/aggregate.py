@@ -49,12 +49,12 @@ class Player(Journal):
     quota_until: int = 0
     """The time up to which the player's quota of writes is used."""
     matches: dict[str, events.MatchFound] = field(default_factory=dict)
-    """Those that pairing has made, until they end."""
+    """The player's unfinished matches from pairing."""
     collections: dict[str, Cards] = field(default_factory=dict)
     rewards: dict[str, events.RewardGranted | None] = field(default_factory=dict)
     """By match, oldest first. None for a match that was voided."""
     ban: events.PlayerBanned | None = None
-    """The last one that has not been lifted, though it may have run out."""
+    """The latest ban, unless it was lifted. It may have run out."""
     revoked_at: int = 0
 
     @property

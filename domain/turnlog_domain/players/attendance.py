@@ -57,7 +57,10 @@ def own_record(player: str) -> str:
 
 
 def records_of(player: str, origin: str | None) -> list[str]:
-    """The player's own is last, since a change that is cut short is made again from that one."""
+    """The names of the records that a player answers to.
+
+    Their own comes last, because a change that is cut short is made again from that record.
+    """
     return [*[f"origin/{origin}"] * bool(origin), own_record(player)]
 
 

@@ -10,7 +10,7 @@ from turnlog_domain.players.events import ListDeleted, ListSaved
 
 MOST_LISTS = 50
 MOST_BYTES = 32 * 1024
-"""Of all a player's lists together, as JSON. Their notes are read and written whole."""
+"""The size of all of a player's lists as JSON. It is small because notes are written whole."""
 
 
 class SavedList(Data, frozen=True):
@@ -19,7 +19,7 @@ class SavedList(Data, frozen=True):
     brings: dict[str, Any]
     options: dict[str, Any]
     version: int
-    """The player's, when it was saved."""
+    """The version of the player's log that saved it."""
 
     def is_from(self, command: Command) -> bool:
         return isinstance(command, SaveList) and self == _saved(command, self.version)
@@ -32,7 +32,8 @@ def change(lists: Lists, command: SaveList | DeleteList, version: int) -> list[E
     """`version` is the one that the player's next commit will have."""
     old = next((each for each in lists if _is_meant(each, command)), None)
     is_saving = isinstance(command, SaveList)
-    if old.is_from(command) if old else not is_saving:
+    changes_nothing = old.is_from(command) if old else not is_saving
+    if changes_nothing:
         return []
     if old and command.replaces not in (None, old.version):
         return Refusal("stale", "A list of that name has been saved from somewhere else.")

@@ -16,7 +16,7 @@ class Notes(Data, frozen=True, omit_defaults=True):
     renewed: dict[int, int] = field(default_factory=dict)
     """By seek, the time until which it has been renewed."""
     origin: str | None = None
-    """The last seek's. It goes once the player has neither a seek nor a match."""
+    """The origin of the last seek. It goes once the player has neither a seek nor a match."""
     wait_until: int = 0
     """When the wait ends that the player's last no-show earned."""
     restriction: Restrict | None = None
@@ -38,7 +38,7 @@ class Notes(Data, frozen=True, omit_defaults=True):
 
 
 def name_in(stored: bytes) -> str:
-    """Without the cost of reading the rest."""
+    """The name in a stored note, without the cost of decoding the rest."""
     return stored.partition(b"\n")[0].decode()
 
 

@@ -43,12 +43,12 @@ class Tournament(Journal):
     entries: dict[str, int] = field(default_factory=dict)
     """How often each player has entered."""
     players: list[str] = field(default_factory=list)
-    """In the order of entry, and once it has started, of the draw."""
+    """In the order in which they entered. Once the tournament starts, in the order of the draw."""
     withdrawn: set[str] = field(default_factory=set)
     """Those who left after the start. Anyone who left before is not among `players`."""
     rounds: list[list[Pairing]] = field(default_factory=list)
     round: int = 0
-    """The last that has been opened. The next may be paired, and waiting for its matches."""
+    """The last round that has been opened. The next may be paired, and waiting for its matches."""
     slots: dict[str, Slot] = field(default_factory=dict)
     """By match, in the order of scheduling."""
     unfinished: int = 0
@@ -79,7 +79,7 @@ class Tournament(Journal):
 
     @property
     def last_round(self) -> int:
-        """For the players that it has now. An open Swiss may yet get all that it needs."""
+        """How many rounds these players need. An open Swiss counts all that were asked for."""
         count = max(2, len(self.players))
         if self.terms.format == "knockout":
             return (count - 1).bit_length()
@@ -109,7 +109,7 @@ class Tournament(Journal):
         return [each for each in list(self.slots)[first:upto] if not self.fixture(each).report]
 
     def logged(self) -> list[str]:
-        """The matches but those whose logs the service has lost."""
+        """Every match, except those whose logs the service has lost."""
         return [m for m in self.slots if not (found := self.fixture(m).report) or found.head]
 
     def is_live(self, round: int) -> bool:

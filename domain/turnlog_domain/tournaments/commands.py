@@ -88,10 +88,10 @@ class Report(Data, frozen=True, omit_defaults=True):
 
 
 class PairRound(Command, frozen=True):
-    """This and those below are the matchmaker's. It gives a Swiss round's opponents."""
+    """Gives a Swiss round's opponents. Only the matchmaker sends this and the commands below."""
 
     version: int
-    """Of the tournament from which they were worked out."""
+    """The tournament's version from which the pairs were worked out."""
     pairs: tuple[Annotated[tuple[Index, ...], Meta(min_length=1, max_length=2)], ...]
     """Players by their place in the draw, and one alone for a bye. Empty if no pairing exists."""
 

@@ -163,7 +163,7 @@ class _Decision:
         self._open_round()
 
     def _open_round(self) -> None:
-        """Only once every pairing's first match exists."""
+        """Open the newest round, once every pairing's first match exists."""
         rounds = self._tournament.rounds
         if self._tournament.round < len(rounds):
             firsts = (each.fixtures[0] for each in rounds[-1] if each.fixtures)

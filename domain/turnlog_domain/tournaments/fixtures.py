@@ -30,7 +30,7 @@ def tournament_of(match: str, lifecycle: Lifecycle) -> str | None:
 
 
 def creation(tournament: Tournament, match: str) -> CreateMatch:
-    """Guests' matches are unrated, because one person can enter as many guests."""
+    """The command that creates a match. Guests are unrated, because one person can be many."""
     terms = tournament.terms
     return CreateMatch(
         terms.game,
@@ -48,7 +48,7 @@ def creation(tournament: Tournament, match: str) -> CreateMatch:
 
 
 def report_of(lifecycle: Lifecycle, last: Commit[Any, Any], voided: bool) -> Report:
-    """Of an ended match, given its last commit."""
+    """How an ended match counts in its tournament. `last` is the match's last commit."""
     outcome, head = known(lifecycle.outcome), lifecycle.head
     if outcome.ranks:
         one, other = outcome.ranks

@@ -49,7 +49,7 @@ class HostedTournament(Journaled[Tournament]):
     def __init__(self, id: str, library: Library) -> None:
         super().__init__(id, library)
         self._shown = ("", Raw())
-        """The last view that was encoded, after its head."""
+        """The head at which the view was last encoded, and that view."""
         self._was_minor = False
         """Whether the last decision was one of the many that concern a player or two."""
 
@@ -66,7 +66,7 @@ class HostedTournament(Journaled[Tournament]):
 
     @property
     def ended(self) -> bool:
-        """Its log still takes corrections, each of which is sealed as the ending is."""
+        """An ended tournament still takes corrections. Each is sealed, as the ending is."""
         return self.state.ended
 
     def mark(self, command: Command) -> str:

@@ -11,7 +11,7 @@ Boards = tuple[tuple[str, ...], ...]
 
 
 class Starts(NamedTuple):
-    """How often a player has moved first. Whoever's is the lesser is owed the first move."""
+    """How often a player has moved first. Of two players, the lower is owed the first move."""
 
     balance: int = 0
     """The matches in which they moved first, less those in which they moved second."""

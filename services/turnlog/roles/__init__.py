@@ -1,1 +1,1 @@
-"""The background processes: worker, effects, projector, bots and archiver."""
+"""The background processes: worker, effects, projector, bots, matchmaker and archiver."""

@@ -110,8 +110,8 @@ class Players:
         return change.call()
 
     def _record(self, name: str) -> str:
-        """It is in no partition. The digest keeps a player's id from being read as a hash tag."""
-        return f"{self._database.keys.namespace}:attendance:{digest(name)[:24]}"
+        """The digest keeps a player's id from being read as a hash tag."""
+        return self._database.keys.attendance(digest(name)[:24])
 
     def pairing(self, match: str) -> Pairing | None:
         record = self._database.redis.hget(self._database.keys_of(match).pairings, match)

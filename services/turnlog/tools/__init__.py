@@ -1,1 +1,1 @@
-"""What works without a server: reading files and logs, replaying, and simulating."""
+"""Working with logs and games outside a role: replays, timelines, simulation and exports."""

@@ -11,13 +11,12 @@ from turnlog.protocol.desk import TimelineEntry as Entry
 from turnlog.protocol.doors import DOORS
 from turnlog_domain.kernel.match.aggregate import seen
 from turnlog_domain.kernel.match.commands import SupportCommand, TimerCommand
+from turnlog_domain.kernel.versions import VERSIONS
 from turnlog_domain.matches.voids import Void
-
-DOORS_SINCE_KERNEL = 3
 
 
 def timeline(log: Log, void: Void | None, since: int = 0) -> Iterator[Entry]:
-    """While a match runs, which sort of move a seat has made may be a secret."""
+    """An entry for each commit after `since`. Moves are not named until the match has ended."""
     match, thinking = log.match(), dict[int, int]()
     lifecycle = match.lifecycle
     unnamed = () if log.bare_match().lifecycle.outcome else match.codec.moves
@@ -58,9 +57,8 @@ def timeline(log: Log, void: Void | None, since: int = 0) -> Iterator[Entry]:
 
 
 def _door(via: str | None, kernel: int) -> tuple[str | None, str | None]:
-    """An older match may have commits from before doors were recorded."""
     if via is None:
-        return "queue" if kernel >= DOORS_SINCE_KERNEL else None, None
+        return "queue" if VERSIONS[kernel].records_doors else None, None
     return DOORS.get(via[:1]), via[2:] or None
 
 

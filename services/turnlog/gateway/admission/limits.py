@@ -31,10 +31,10 @@ POSTING_COSTS = {
     "replays": 4,
     "invitation": 4,
 }
-"""By the last part of the route's path."""
+"""What a POST costs, by the last part of its path."""
 ROWS_PER_REQUEST = 200
 NAMES_PER_REQUEST = 20
-"""A name is stored together with its player's lists."""
+"""Names cost more than rows, because each is stored together with its player's lists."""
 SEARCH_COST = 3
 """What a list adds if no one index serves its filters, so that matches must be searched."""
 MALFORMED_COST = 10
@@ -43,7 +43,7 @@ FILE_COST = 0.4
 BYTES_PER_REQUEST = 1024
 LOG_BYTES_PER_REQUEST = 64 * 1024
 VIEW_BYTES_PER_REQUEST = 16 * 1024
-"""Of a tournament's view, which grows with its players."""
+"""A tournament's view is charged by its size, because it grows with the players."""
 COMMITS_PER_REQUEST = 50
 LABELS_PER_REQUEST = 100
 PREVIEWS_PER_REQUEST = 5

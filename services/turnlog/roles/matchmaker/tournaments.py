@@ -1,6 +1,6 @@
 """What the matchmaker does for a tournament: pairing, creating matches, and taking results in."""
 
-from collections.abc import Generator, Iterator, Sequence
+from collections.abc import Generator, Sequence
 from typing import TypeVar, cast
 
 from cachetools import LRUCache
@@ -9,7 +9,9 @@ from turnlog.errors import TurnlogError
 from turnlog.host.hosted import Broken
 from turnlog.host.loader import Loader
 from turnlog.roles.matchmaker.process_manager import Process
+from turnlog.roles.matchmaker.processes import LONGEST_BETWEEN_LOOKS_MS
 from turnlog.store.errors import ArchiveAwayError
+from turnlog.store.operations.paging import pages
 from turnlog.store.players import Later, Task
 from turnlog.store.store import Store
 from turnlog_domain.aggregates import Send
@@ -29,7 +31,6 @@ T = TypeVar("T")
 PAGE = 50
 """Matches that one step sends commands for, so that other matches' moves can come between."""
 MAX_CACHED = 64
-LONGEST_BETWEEN_LOOKS_MS = 600_000
 
 Steps = Generator[Sequence[Send], list[Refusal | None], T]
 
@@ -61,7 +62,7 @@ class TournamentProcesses:
                 return Later(f"watch.0.{len(self._load(id).slots)}", 0)
             case ["watch", first, upto]:
                 looks: list[int] = []
-                for page in _pages(self._load(id).unfinished_among(int(first), int(upto))):
+                for page in pages(self._load(id).unfinished_among(int(first), int(upto)), PAGE):
                     looks += yield from self._watch(id, page)
                 return Later(name, min(looks)) if looks else None
         return None
@@ -75,10 +76,11 @@ class TournamentProcesses:
                 raise TurnlogError(f"its pairing was refused: {refusal.message}")
 
     def _create(self, id: str, first: int, upto: int | None) -> Steps[None]:
-        """After a recovery some may have ended already, or have been lost with their ids used."""
+        """Create a span of the matches. After a recovery, some may have ended or been lost."""
         tournament = self._load(id)
         matches = tournament.unfinished_among(first, upto)
-        for page in _pages([Send(m, "fixture", fixtures.creation(tournament, m)) for m in matches]):
+        creations = [Send(m, "fixture", fixtures.creation(tournament, m)) for m in matches]
+        for page in pages(creations, PAGE):
             for refusal in (yield page):
                 if refusal and refusal.code in ("unknown_game", "invalid_setup"):
                     raise TurnlogError(f"a match cannot be created: {refusal.message}")
@@ -88,7 +90,7 @@ class TournamentProcesses:
     def _abort(self, id: str) -> Steps[None]:
         """Each match is created first, so that none can come into being after its abort."""
         yield from self._create(id, 0, None)
-        for page in _pages(self._load(id).unfinished_among()):
+        for page in pages(self._load(id).unfinished_among(), PAGE):
             yield [Send(each, "abort", AbortMatch("The tournament was aborted.")) for each in page]
 
     def _watch(self, id: str, matches: Sequence[str]) -> Steps[list[int]]:
@@ -132,12 +134,12 @@ class TournamentProcesses:
             self._archive_away_at = self._store.clock.now()
 
     def _ending(self, id: str, match: str) -> Send:
-        """Of a match that is not running."""
+        """The command that records a match which is not running: its result, or else its loss."""
         has_log = self._store.events.head(match)
         return self._result(match) if has_log else _recording(id, match, fixtures.LOST)
 
     def _result(self, match: str) -> Send:
-        """It needs none of the game's rules, so a damaged match counts once it is aborted."""
+        """The command that records a match's result. It needs none of the game's rules."""
         hosted = cast(HostedMatch, self._loader.fetch(match).aggregate)
         if not hosted.ended:
             raise TurnlogError("its ending has been lost, or its log is damaged")
@@ -149,7 +151,7 @@ class TournamentProcesses:
         return _recording(known(fixtures.tournament_of(match, lifecycle)), match, report)
 
     def _load(self, id: str) -> Tournament:
-        """As it stands. A cached one is brought up to date, so it may change at any `yield`."""
+        """The tournament as it stands. Processes share it, so it may change at any `yield`."""
         stream, cached = stream_of(id), self._cached.pop(id, None)
         lines = self._store.events.lines(stream, cached.version) if cached else []
         if cached and lines and head_of(lines[0]) == cached.head:
@@ -165,7 +167,3 @@ class TournamentProcesses:
 def _recording(tournament: str, match: str, report: Report) -> Send:
     id = f"{'voided' if report.voided else 'result'}.{match[:64]}"
     return Send(stream_of(tournament), id, RecordResult(match, report))
-
-
-def _pages(items: Sequence[T]) -> Iterator[Sequence[T]]:
-    return (items[start : start + PAGE] for start in range(0, len(items), PAGE))

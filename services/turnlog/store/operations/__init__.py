@@ -1,1 +1,1 @@
-"""What an operator looks at and does: health, status, set-aside matches and repartitioning."""
+"""Jobs on the whole store: status, recording to the archive, upgrading and repartitioning."""

@@ -1,4 +1,4 @@
-"""Going through Redis's collections a page at a time."""
+"""Going through a long collection a page at a time."""
 
 import itertools
 from collections.abc import Iterable, Iterator
@@ -9,6 +9,6 @@ T = TypeVar("T")
 PAGE = 200
 
 
-def pages(items: Iterable[T]) -> Iterator[list[T]]:
+def pages(items: Iterable[T], size: int = PAGE) -> Iterator[list[T]]:
     rest = iter(items)
-    return iter(lambda: list(itertools.islice(rest, PAGE)), [])
+    return iter(lambda: list(itertools.islice(rest, size)), [])

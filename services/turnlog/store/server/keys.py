@@ -59,6 +59,10 @@ class Keys:
         """A channel, not a key."""
         return f"{self.namespace}:wake:{role}"
 
+    def attendance(self, digest: str) -> str:
+        """A player's or an origin's record of no-shows. It is in no partition."""
+        return f"{self.namespace}:attendance:{digest}"
+
     def gateway(self, name: str) -> str:
         return f"{self.namespace}:gateway:{name}"
 
