@@ -33,7 +33,7 @@ class Health:
         self.fatal: ReplacedError | None = None
         """Why the process must stop, if it must."""
         self.is_closing = False
-        """If so, errands that are still under way will lose their connections, which is no fault."""
+        """If so, an errand that is still under way loses its connection, which is no fault."""
         self.interrupted = 0
         """When a loop last failed, by the server's clock."""
         self._turned: dict[Hashable, float] = {}
