@@ -139,6 +139,20 @@ def test_a_person_can_play_be_refused_leave_and_resume(tmp_path):
     assert not re.search(r"\x1b\[[0-9;]*[39][0-8][;m]", (tmp_path / "screen").read_text())
 
 
+@pytest.mark.full
+def test_play_on_a_given_server_can_be_resumed_and_leaves_the_players_folder_alone(bare, tmp_path):
+    (here := tmp_path / "here").mkdir()
+
+    def play(*arguments):
+        given = {"TURNLOG_REDIS": bare.url, "XDG_DATA_HOME": str(tmp_path / "own")}
+        return turnlog("play", *arguments, stdin=b"quit\n", cwd=here, **given).stdout
+
+    left = play("tiles", "--namespace", f"{bare.namespace}-play")
+    hint = re.search(r"with: turnlog play (.+)\nIt needs the same --redis", left)
+    assert hint[0] in play(*hint[1].split())
+    assert not (tmp_path / "own").exists()
+
+
 def test_c4_hot_seat_has_a_hand_over_screen_and_names_stay_text(tmp_path):
     screen = terminal(tmp_path, "clans", "--people", "2", "--deck", 'name="名前\\u001b[31m[b]"')
     screen.expect(r"\x1b\[3J.*Hand over to [^\n]*Seat (\d)")

@@ -61,9 +61,12 @@ def play(
     if (game is None) == (resume is None):
         raise TurnlogError(f"name a game ({', '.join(catalog.games())}), or give --resume ID")
     again = ["turnlog", "play"]
+    if location.namespace != HERE.namespace:
+        again += ["--namespace", location.namespace]
     if location.data != HERE.data:
         again += ["--data", str(location.data)]
-    elif not location.data.exists():
+    elif location.redis is None and not location.data.exists():
+        # Never with --redis, where a chosen data folder would become that server's archive.
         location = dataclasses.replace(location, data=platformdirs.user_data_path("turnlog"))
     match = resume or f"play-{secrets.token_hex(3)}"
     if game is not None:
@@ -88,3 +91,5 @@ def play(
             ended = TerminalSession(client, match, console()).run()
     if not ended:
         say(f"The match is kept. Resume it with: {shlex.join([*again, '--resume', match])}")
+        if location.redis:  # The URL is not shown, because it may hold a password.
+            say("It needs the same --redis.")

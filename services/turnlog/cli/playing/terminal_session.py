@@ -66,7 +66,7 @@ class TerminalSession:
             return next(each for each in news if each.result or {*each.waiting} & {*self._people})
 
     def _hand_over(self, seat: int) -> None:
-        """C4."""
+        """Hide the last person's table before the next one sits down (rule C4 of clans)."""
         self._screen.file.write(WIPE if self._screen.is_terminal else "\n")
         self._screen.print(plain(f"Hand over to {self._narrator.marked(seat)}.", "bold"))
         input("Everyone else, look away. Press Enter when ready. ")
