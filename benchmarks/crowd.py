@@ -7,6 +7,7 @@ is killed, and the players come back as the JavaScript client would.
 
 import argparse
 import asyncio
+import gc
 import itertools
 import multiprocessing
 import random
@@ -24,15 +25,16 @@ from benchmarks.sockets import FLAGS, KEY, Line, frame
 from benchmarks.workload import Script, plain_tiles
 from turnlog.client import Client, OverloadedError
 from turnlog.gateway.tokens import Tokens
-from turnlog.runtime.collector import tune_collector
 
 MOVE_SECONDS = 10
 CLOCK = {"move_seconds": 60}
-AFTER_THE_CRASH_SECONDS = 75
-"""Long enough for every clock that was running at the crash to run out."""
+AFTER_THE_CRASH_SECONDS = 130
+"""Long enough for a minute of reconnecting, and for every clock to run out after that."""
 MATCHES_PER_PROCESS = 5000
 """So that the load needs no more open files than a gateway does."""
 SETTING_UP_AT_ONCE = 20
+PATIENCE_SECONDS = 12
+"""The JavaScript client then gives a connection up, and does not wait for the system's retries."""
 
 
 class Ending(msgspec.Struct):
@@ -67,11 +69,18 @@ class Player(Line):
         self.is_open = False
 
     async def connect(self) -> None:
-        self._unread = b""
+        self._unread, loop = b"", asyncio.get_running_loop()
         try:
-            await asyncio.get_running_loop().create_connection(lambda: self, *self.table.address)
+            async with asyncio.timeout(PATIENCE_SECONDS):
+                await loop.create_connection(lambda: self, *self.table.address)
         except OSError as error:
             self.connection_lost(error)
+        else:
+            loop.call_later(PATIENCE_SECONDS, self._give_up, self.transport)
+
+    def _give_up(self, transport: asyncio.Transport) -> None:
+        if not self.is_open:
+            transport.abort()
 
     def connection_lost(self, error: Exception | None) -> None:
         wait = min(5, 0.25 * 2**self.failures) * (0.5 + random.random())
@@ -179,7 +188,7 @@ async def _crowd(url: str, http: str, key: str, names: list[str], parent: Any) -
         await asyncio.gather(
             *(set_up(Table(n, http.split(":"), client, tally, Tokens(key))) for n in names)
         )
-        tune_collector()
+        gc.disable()  # The load's own pauses would count as the service's.
         parent.send("all are playing")
         await asyncio.to_thread(parent.recv)
         assert not (failed := [each for each in playing if each.done()]), failed[0].exception()
@@ -228,7 +237,8 @@ def measure(rig: Rig, matches: int, seconds: float) -> None:
     )
     show("cores in use", {role: used for role, used in cores.items() if used > 0.02})
     forfeits = sum(each.forfeits for each in tallies)
-    show("after the crash", {"back": len(returns), "last_s": max(returns), "forfeits": forfeits})
+    back = {"back": len(returns), "back_within_30_s": sum(each < 30 for each in returns)}
+    show("after the crash", back | {"last_s": max(returns), "forfeits": forfeits})
 
 
 def _memory(processes: list[psutil.Process]) -> int:

@@ -19,6 +19,7 @@ from turnlog.client.forwarder import Forwarder
 from turnlog.errors import TurnlogError
 from turnlog.gateway.admission.buffers import STALLED_SECONDS as UNREAD_SECONDS
 from turnlog.gateway.admission.guard import Guard
+from turnlog.gateway.admission.limits import Limits
 from turnlog.gateway.admission.origins import Origins
 from turnlog.gateway.admission.proxies import behind
 from turnlog.gateway.admission.traced import traced
@@ -35,7 +36,7 @@ from turnlog.gateway.settings import GatewaySettings
 from turnlog.gateway.site import site
 from turnlog.gateway.tokens import check_key
 from turnlog.protocol.messages import BODY_LIMIT
-from turnlog.runtime.collector import tune_collector
+from turnlog.runtime.collector import collect_in_small_steps, tune_collector
 from turnlog.runtime.logs import log, whereabouts
 from turnlog.runtime.metrics import STALLED_SECONDS
 from turnlog.store.errors import NotSetUpError, cause_of, is_transient
@@ -43,6 +44,12 @@ from turnlog.store.gateway_state import GatewayState
 from turnlog.store.server.urls import describe, is_worth_waiting
 
 CHECK_SECONDS = 1.0
+CROWD_SOCKETS = 50
+"""So many more sockets from one check to the next are a crowd that is coming back."""
+MAX_CROWD_CHECKS = 120
+ACCEPTS_PER_TURN = 8
+"""In one turn, the event loop accepts one connection from each handle on the port. With a single
+handle, a busy gateway would take new callers more slowly than they give up."""
 KEEP_ALIVE_SECONDS = 75
 """Longer than a load balancer keeps an idle connection, so that it never reuses a closing one."""
 
@@ -100,6 +107,15 @@ def _denial(error: Exception) -> DeniedError:
     return DeniedError("internal", "The gateway failed.")
 
 
+async def _take_crowd_in(limits: Limits) -> None:
+    """Wait for as long as players are pouring back, as they do after a restart."""
+    for _ in range(MAX_CROWD_CHECKS):
+        before = limits.all_sockets
+        await asyncio.sleep(CHECK_SECONDS)
+        if limits.all_sockets - before < CROWD_SOCKETS:
+            return
+
+
 class Gateway:
     def __init__(self, url: str, namespace: str, settings: GatewaySettings) -> None:
         if settings.signing_key is not None:
@@ -126,16 +142,20 @@ class Gateway:
             if host is None:
                 return
             server = uvicorn.Server(self._config(host))
-            serving = asyncio.create_task(server.serve([exits.enter_context(self._listen())]))
+            listener = exits.enter_context(self._listen())
+            handles = [exits.enter_context(listener.dup()) for _ in range(ACCEPTS_PER_TURN)]
+            serving = asyncio.create_task(server.serve(handles))
             tune_collector()
             log.info(
                 "started", role="gateway", address=":".join(map(str, self._settings.address()))
             )
+            exits.callback((crowd := asyncio.create_task(_take_crowd_in(host.limits))).cancel)
             for chore in (
-                self._keep_checking(host),
+                self._keep_checking(host, crowd),
                 host.names.keep_fresh(),
                 host.presence.keep_fresh(),
                 host.access.keep_fresh(),
+                collect_in_small_steps(),
             ):
                 exits.callback(asyncio.create_task(chore).cancel)
             exits.callback(host.wording.close)
@@ -145,11 +165,11 @@ class Gateway:
             server.should_exit = True
             await serving
 
-    async def _keep_checking(self, host: Host) -> None:
+    async def _keep_checking(self, host: Host, crowd: "asyncio.Task[None]") -> None:
         """Notice a refusal that waiting cannot mend, and a key that went with the server's data.
 
         This also keeps the gateway's clock at the installation's time, and tells the roles that a
-        gateway is there.
+        gateway is there. That lets clocks run, so it waits until the crowd is in.
         """
         while True:
             await asyncio.sleep(CHECK_SECONDS)
@@ -157,7 +177,8 @@ class Gateway:
             try:
                 await host.agree_on_key()
                 await host.state.keep_time()
-                await host.state.report_in()
+                if crowd.done():
+                    await host.state.report_in()
             except LOST as error:
                 problem = problem if is_transient(error) else cause_of(error)
             if problem and problem != self._problem:

@@ -1,9 +1,14 @@
-"""A page can ask whether its socket is still alive."""
+"""A page can ask whether its socket is still alive, and a gateway tells the roles that it is."""
 
 import json
 
+import pytest
+
 from tests.services.gateway.test_gateway import line, seated
 from tests.services.gateway.test_players import guest
+from tests.support.waiting import until
+from turnlog.gateway import app
+from turnlog.gateway.host import Host
 
 
 def test_a_ping_is_answered_on_a_matchs_socket_and_on_a_players(gateway):
@@ -24,3 +29,27 @@ def test_a_ping_is_answered_on_a_matchs_socket_and_on_a_players(gateway):
             for _ in range(2):
                 socket.send('{"type": "ping"}')
                 assert json.loads(socket.recv()) == {"type": "pong"}
+
+
+@pytest.mark.parametrize("why", ["the crowd is in", "it has waited long enough"])
+def test_a_new_gateway_lets_no_clock_run_while_a_crowd_comes_back(
+    bare, gateway_alone, monkeypatch, why
+):
+    checks, agree_on_key, is_pouring = [], Host.agree_on_key, True
+    counts = iter(range(0, 10**9, app.CROWD_SOCKETS))
+
+    async def checking(host):
+        checks.append(bare.redis.exists(bare.keys.gateway_seen))
+        await agree_on_key(host)
+
+    monkeypatch.setattr(Host, "agree_on_key", checking)
+    growing = property(lambda _: is_pouring * next(counts), lambda *_: None)
+    monkeypatch.setattr(app.Limits, "all_sockets", growing, raising=False)
+    monkeypatch.setattr(app, "CHECK_SECONDS", 0.01)
+    monkeypatch.setattr(app, "MAX_CROWD_CHECKS", 10**6 if why == "the crowd is in" else 2)
+    gateway_alone()
+    if why == "the crowd is in":
+        until(lambda: len(checks) > 5)
+        assert not any(checks)
+        is_pouring = False
+    until(lambda: any(checks))

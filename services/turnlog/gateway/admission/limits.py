@@ -132,7 +132,7 @@ class Limits:
         """By address. Players' logs are kept for ever, and an address can hoard players."""
         self._readers: WeakValueDictionary[str, asyncio.Semaphore] = WeakValueDictionary()
         self._sockets: Counter[str] = Counter()
-        self._all_sockets = 0
+        self.all_sockets = 0
 
     def account(self, address: str, token: str | None) -> Account:
         """One token cannot use up its whole address's share."""
@@ -163,7 +163,7 @@ class Limits:
             yield lambda commits: self.charge(address, commits / COMMITS_PER_REQUEST)
 
     def open_socket(self, address: str) -> None:
-        if self._all_sockets >= self._settings.sockets:
+        if self.all_sockets >= self._settings.sockets:
             raise DeniedError("unavailable", f"All {self._settings.sockets} sockets are in use.")
         if self._sockets[address] >= (most := self._settings.sockets_per_address):
             raise DeniedError("rate_limited", f"The limit is {most} sockets from one address.")
@@ -173,8 +173,8 @@ class Limits:
         self._count(address, -1)
 
     def _count(self, address: str, change: int) -> None:
-        self._all_sockets += change
+        self.all_sockets += change
         self._sockets[address] += change
         if not self._sockets[address]:
             del self._sockets[address]
-        metrics.SOCKETS.set(self._all_sockets)
+        metrics.SOCKETS.set(self.all_sockets)

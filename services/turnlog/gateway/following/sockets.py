@@ -76,7 +76,7 @@ class Session:
         self._last: Relayed | None = None
         """The latest update, if the socket may ask for its labels."""
         self._answering: asyncio.Task[None] | None = None
-        self._wording: asyncio.Task[None] | None = None
+        self._wording: asyncio.Future[bytes] | None = None
         self._greeting: asyncio.TimerHandle | None = None
         self._is_counted = False
 
@@ -252,15 +252,13 @@ class Session:
             first = await host.read(
                 lambda: host.client.observe(wanted.match, seat, since), since, self._address
             )
-            if wanted.presence:
+            if wanted.presence and isinstance(follower := self._follower, Follower):
                 seats = len(first.seats or ())
                 self._onlooker = Onlooker(wanted.match, seats, self._socket, follower)
                 host.presence.add(self._onlooker)
             return first
 
-        since = wanted.since
-        follower = host.client.follower(wanted.match, seat, wanted.views, observe, since, self)
-        return follower
+        return host.client.follower(wanted.match, seat, wanted.views, observe, wanted.since, self)
 
     def _stop_following(self) -> None:
         self._host.access.forget(self.fail)
@@ -292,7 +290,8 @@ class Session:
         if isinstance(text, bytes):
             self._socket.send(text)
         else:
-            self._wording = asyncio.create_task(self._send_late(text))
+            self._wording = asyncio.ensure_future(text)
+            self._wording.add_done_callback(self._send_late)
 
     def _in_words(self, update: Relayed, called: Called) -> bytes | Awaitable[bytes]:
         with_labels = getattr(self._wanted, "labels", True)
@@ -306,10 +305,11 @@ class Session:
         text = self._in_words(update, called)
         return text if isinstance(text, bytes) else await text
 
-    async def _send_late(self, text: Awaitable[bytes]) -> None:
-        try:
-            self._socket.send(await text)
-        except Exception as error:
-            self.fail(error)
-        self._wording = None
-        self.drained()
+    def _send_late(self, text: "asyncio.Future[bytes]") -> None:
+        if text is self._wording and not text.cancelled():
+            self._wording = None
+            try:
+                self._socket.send(text.result())
+            except Exception as error:
+                self.fail(error)
+            self.drained()
