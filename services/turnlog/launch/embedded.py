@@ -33,6 +33,7 @@ SETTINGS = {
     "appendfsync": "always",
     "maxmemory-policy": "noeviction",
     "save": "",
+    "rdbcompression": "no",
     "repl-diskless-sync-delay": "0",
     "hash-max-listpack-entries": "32",
 }
