@@ -123,6 +123,15 @@ def test_a_message_over_the_limit_closes_the_socket(gateway, pieces):
             opened.recv(60)
 
 
+def test_a_peer_that_is_still_sending_is_not_reset_before_it_can_read_why(gateway, monkeypatch):
+    monkeypatch.setattr("turnlog.gateway.following.websocket.CLOSING_SECONDS", 60)
+    with line(gateway(), None) as opened:
+        with contextlib.suppress(ConnectionClosedError):
+            opened.send(" " * 100 * BODY_LIMIT)
+        with pytest.raises(ConnectionClosedError, match="1009"):
+            opened.recv(60)
+
+
 def test_only_the_sockets_own_path_is_upgraded(gateway):
     address = gateway().base_url.netloc.decode()
     for path in ("api/games", "nowhere"):

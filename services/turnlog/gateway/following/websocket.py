@@ -188,8 +188,11 @@ class Socket(asyncio.Protocol):
             self._transport.write(b"".join(pieces))
             if not pieces[-1]:  # That is how the library says to close.
                 self._end()
-                self._transport.close()
                 self._set_timer(CLOSING_SECONDS, self._transport.abort)
+                # Closing with bytes unread resets the connection, and the peer loses our reason.
+                self.go_on()
+                if not self._transport.is_closing():
+                    self._transport.write_eof()
 
     def _keep_alive(self) -> None:
         self._set_timer(PING_SECONDS, self._keep_alive)
