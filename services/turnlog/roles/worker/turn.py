@@ -90,11 +90,11 @@ class Turns:
         """
         now = self.store.clock.now()
         batches = _most_urgent([self.read(each, entries, now) for each, entries in arrived.items()])
+        aggregates, refused = self.load(batches), []
         sent: dict[UnitOfWork, tuple[Batch, Loaded, Decided]] = {}
-        refused = []
 
         def units() -> Iterator[UnitOfWork]:
-            for batch, loaded in zip(batches, self.load(batches), strict=True):
+            for batch, loaded in zip(batches, aggregates, strict=True):
                 decided = self.decide(batch, loaded)
                 sent[decided.work] = batch, loaded, decided
                 yield decided.work
