@@ -11,6 +11,7 @@ from tests.support.service import Service
 from tests.support.waiting import until
 from turnlog.client import BlockingClient, Client
 from turnlog.roles.worker import Worker
+from turnlog.store.server.connection import connect_async, is_cluster
 from turnlog_domain.kernel.match.aggregate import Match
 
 KEEP = {"type": "KeepHand"}
@@ -59,6 +60,23 @@ async def test_a_view_is_built_once_for_all_its_followers_and_not_for_nobody(ser
         counted.clear()
         await client.send("m", {"type": "Resign"}, seat=1)
         assert counted == []
+
+
+async def test_a_burst_of_updates_leaves_the_server_before_any_of_it_is_handled(bare):
+    """The server hangs up on a subscriber that lets updates pile up there."""
+    channel, update = bare.store.database.partitions[0].updates(0, "m"), bytes(1 << 20)
+    async with await connect_async(bare.url) as client:
+        if is_cluster(client):
+            link = client.get_node_from_key(channel).acquire_connection()
+        else:
+            link = await client.connection_pool.get_connection()
+        await link.send_command("SSUBSCRIBE", channel)
+        await link.read_response()
+        for _ in range(24):
+            assert bare.redis.spublish(channel, update) == 1
+        await asyncio.to_thread(until, lambda: len(link._reader._buffer) > 24 * len(update))
+        for _ in range(24):
+            assert (await link.read_response())[2] == update
 
 
 def test_a_new_worker_goes_on_pushing_to_those_who_were_following(bare, counted):

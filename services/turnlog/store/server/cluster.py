@@ -54,11 +54,12 @@ def cluster(options: dict[str, Any]) -> Any:
 async def async_cluster(options: dict[str, Any]) -> Any:
     given: dict[str, Any] = options | {"retry": redis.asyncio.retry.Retry(NoBackoff(), RETRIES)}
     tls = given.pop("connection_class", None) is not None
+    on_connect = given.pop("redis_connect_func")  # A Cluster's client takes it only as below.
     with boundary:
         client: Any = _AsyncCluster(**given, ssl=tls)
-        each = client.connection_kwargs
-        each["connection_class"] = _watched(_Async, each["connection_class"])
-        client.startup_nodes[0].connection_class = each["connection_class"]
+        each, first = client.connection_kwargs, client.startup_nodes[0]
+        each["connection_class"] = first.connection_class = _watched(_Async, first.connection_class)
+        each["redis_connect_func"] = first.connection_kwargs["redis_connect_func"] = on_connect
         client.get_node = _meeting_new_nodes(
             client.nodes_manager, lambda *named: redis.asyncio.cluster.ClusterNode(*named, **each)
         )

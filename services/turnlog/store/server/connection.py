@@ -18,6 +18,8 @@ from turnlog.store.server.failover import leave_replicas
 from turnlog.store.server.urls import Place, parse
 
 CONNECT_SECONDS = 2
+READ_AHEAD_BYTES = 32 << 20
+"""By default, Redis hangs up on a subscriber that leaves this much unread."""
 
 _NOT_APPLIED = (redis.ReadOnlyError,)
 
@@ -48,7 +50,8 @@ def connect(url: str) -> Any:
 async def connect_async(url: str) -> Any:
     """An asyncio client. It has no socket timeout, which can swallow a cancellation on 3.11."""
     place, failures = parse(url), list[Exception]()
-    own = {"socket_timeout": None, "retry": redis.asyncio.retry.Retry(NoBackoff(), 1, _NOT_APPLIED)}
+    retry = redis.asyncio.retry.Retry(NoBackoff(), 1, _NOT_APPLIED)
+    own = {"socket_timeout": None, "retry": retry, "redis_connect_func": _read_ahead}
     for options in _candidates(place, own):
         with _noting(failures):
             async with contextlib.AsyncExitStack() as exits:
@@ -63,6 +66,16 @@ async def connect_async(url: str) -> Any:
                     await client.execute_command("CLUSTER SLOTS")
                 return await async_cluster(options)
     raise failures[-1]
+
+
+async def _read_ahead(connection: Any) -> None:
+    """Take all that the server has sent in one turn of the event loop, however long turns get.
+
+    asyncio's reader stops at twice its limit, which is 64 KiB and which redis-py cannot set. A
+    busy gateway would then take in moves faster than their updates, and fall ever further behind.
+    """
+    connection._reader._limit = READ_AHEAD_BYTES // 2
+    await connection.on_connect()
 
 
 def is_cluster(client: object) -> bool:
