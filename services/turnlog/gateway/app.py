@@ -46,8 +46,10 @@ from turnlog.store.server.urls import describe, is_worth_waiting
 CHECK_SECONDS = 1.0
 CROWD_SOCKETS = 50
 """So many more sockets from one check to the next are a crowd that is coming back."""
+CROWD_LULL_CHECKS = 20
+"""A crowd comes in waves. A client may wait 12 s for a connection, and 7.5 s before the next."""
 MAX_CROWD_CHECKS = 120
-ACCEPTS_PER_TURN = 8
+ACCEPTS_PER_TURN = 32
 """In one turn, the event loop accepts one connection from each handle on the port. With a single
 handle, a busy gateway would take new callers more slowly than they give up."""
 KEEP_ALIVE_SECONDS = 75
@@ -109,10 +111,13 @@ def _denial(error: Exception) -> DeniedError:
 
 async def _take_crowd_in(limits: Limits) -> None:
     """Wait for as long as players are pouring back, as they do after a restart."""
-    for _ in range(MAX_CROWD_CHECKS):
+    last_check = 0
+    for check in range(MAX_CROWD_CHECKS):
         before = limits.all_sockets
         await asyncio.sleep(CHECK_SECONDS)
-        if limits.all_sockets - before < CROWD_SOCKETS:
+        if limits.all_sockets - before >= CROWD_SOCKETS:
+            last_check = check + CROWD_LULL_CHECKS
+        if check == last_check:
             return
 
 

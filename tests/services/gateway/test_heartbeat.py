@@ -1,6 +1,7 @@
 """A page can ask whether its socket is still alive, and a gateway tells the roles that it is."""
 
 import json
+from types import SimpleNamespace
 
 import pytest
 
@@ -53,3 +54,26 @@ def test_a_new_gateway_lets_no_clock_run_while_a_crowd_comes_back(
         assert not any(checks)
         is_pouring = False
     until(lambda: any(checks))
+
+
+@pytest.mark.parametrize(
+    ("gains", "seconds"),
+    [
+        ([], 1),
+        ([49] * 30, 1),
+        ([500] * 3, 3 + 20),
+        ([500, *[0] * 10, -300, *[0] * 8, 50], 21 + 20),
+        ([50] * 1000, 120),
+    ],
+    ids=["nobody", "a trickle", "one wave", "a lull between waves", "no end"],
+)
+async def test_a_crowd_is_in_once_its_waves_have_stopped(monkeypatch, gains, seconds):
+    limits, slept, arriving = SimpleNamespace(all_sockets=0), [], iter(gains)
+
+    async def sleep(seconds):
+        slept.append(seconds)
+        limits.all_sockets += next(arriving, 0)
+
+    monkeypatch.setattr(app, "asyncio", SimpleNamespace(sleep=sleep))
+    await app._take_crowd_in(limits)
+    assert sum(slept) == seconds
