@@ -70,9 +70,11 @@ class Player(Line):
 
     async def connect(self) -> None:
         self._unread, loop = b"", asyncio.get_running_loop()
+        # From one address, finding a free port among so many would cost more than serving it.
+        ours = (f"127.0.0.{random.randrange(2, 255)}", 0)
         try:
             async with asyncio.timeout(PATIENCE_SECONDS):
-                await loop.create_connection(lambda: self, *self.table.address)
+                await loop.create_connection(lambda: self, *self.table.address, local_addr=ours)
         except OSError as error:
             self.connection_lost(error)
         else:
@@ -154,14 +156,14 @@ class Table:
             self.shown.set_result(time.monotonic())
 
     async def play(self, scripts: list[Script]) -> None:
-        """A move that is late does not put the next ones off."""
-        due = time.monotonic() + random.uniform(0, MOVE_SECONDS)
+        """A slow move does not put the next one off. Moves missed in an outage are not made up."""
+        phase = random.uniform(0, MOVE_SECONDS)
         while True:
-            await asyncio.sleep(due - time.monotonic())
+            await asyncio.sleep((phase - time.monotonic()) % MOVE_SECONDS)
             self.mover, command = self.commands[self.version - 1]
             self.move = frame(encode({"type": "move", "id": str(self.version), "command": command}))
             self.version, self.shown = self.version + 1, asyncio.get_running_loop().create_future()
-            sent, due = time.monotonic(), due + MOVE_SECONDS
+            sent = time.monotonic()
             self.players[self.mover].send(self.move)
             self.tally.waits.append((sent, await self.shown - sent))
             self.mover = None
