@@ -8,7 +8,9 @@ from typing import Any
 # The shell leaves a watcher behind and then becomes the command, which so keeps the process id.
 # The watcher reads a pipe that only we can write to, and the system closes that pipe however we
 # end. It then asks its process group to stop, and kills whatever is left after ten seconds.
+# The group ignores what the system may send a background job: HUP once we end, TTOU if it writes.
 _TETHER = """
+trap '' HUP TTOU
 { (
     trap '' TERM
     read -r line <&3
@@ -25,10 +27,11 @@ exec "$@" </dev/null
 def spawn(command: Sequence[str], **options: Any) -> subprocess.Popen[bytes]:
     """Start a child that ends when we do. Pass it to `stop` in the end, even if it has died.
 
-    It gets its own session, so that on Ctrl-C we stop our children in the right order.
+    It gets its own process group, so that on Ctrl-C we stop our children in the right order. It
+    stays in our session, because Linux may share the cores between sessions regardless of niceness.
     """
     tethered = ["/bin/sh", "-c", _TETHER, "turnlog", *command]
-    return subprocess.Popen(tethered, stdin=subprocess.PIPE, start_new_session=True, **options)
+    return subprocess.Popen(tethered, stdin=subprocess.PIPE, process_group=0, **options)
 
 
 def stop(children: Sequence[subprocess.Popen[bytes]], seconds: float = 10) -> None:

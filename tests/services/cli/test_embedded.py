@@ -11,6 +11,7 @@ from pathlib import Path
 from subprocess import PIPE
 from urllib.parse import urlsplit
 
+import pexpect
 import psutil
 import pytest
 import redis
@@ -184,9 +185,29 @@ def test_a_child_that_ignores_the_request_to_stop_is_killed_with_its_own_childre
     with child.stdout:
         child.stdout.readline()
     family = psutil.Process(child.pid).children(recursive=True)
-    child.stdin.close()  # As the system does when we die.
+    os.killpg(child.pid, signal.SIGHUP)  # As the system does when we die, if the child is frozen.
+    child.stdin.close()  # As it always does then.
     assert child.wait(60) == -signal.SIGKILL
     until(lambda: not alive(family))
+
+
+def test_a_child_is_scheduled_with_us_but_does_not_get_our_ctrl_c():
+    child = children.spawn(["sleep", "600"])
+    try:
+        assert (os.getsid(child.pid), os.getpgid(child.pid)) == (os.getsid(0), child.pid)
+    finally:
+        children.stop([child])
+
+
+def test_a_child_can_write_to_a_terminal_that_stops_background_writers():
+    script = """
+import os
+from turnlog.launch import children
+os.system("stty tostop")
+children.spawn(["echo", "written"]).wait()
+"""
+    with pexpect.spawn(sys.executable, ["-c", script]) as screen:
+        assert screen.expect(["written", pexpect.TIMEOUT]) == 0
 
 
 @pytest.mark.full
