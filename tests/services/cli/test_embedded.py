@@ -156,7 +156,7 @@ with embedded(pathlib.Path(sys.argv[1])) as server:
         pid, url = parent.stdout.readline().split()
         old = psutil.Process(int(pid))
         [watcher] = old.children()
-        watcher.suspend()  # So the server is not told to stop until we say so.
+        watcher.kill()  # So the server is not told to stop until we say so.
         parent.kill()
     try:
         assert running_in(tmp_path) is None
@@ -166,7 +166,7 @@ with embedded(pathlib.Path(sys.argv[1])) as server:
                 pass
         ask(url, "SET", "late", 1)
     finally:
-        watcher.resume()
+        old.terminate()
     with embedded(tmp_path) as server:
         assert (alive([old]), ask(server.url, "GET", "late")) == ([], b"1")
 
