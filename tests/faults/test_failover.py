@@ -2,6 +2,7 @@
 
 import asyncio
 import contextlib
+import itertools
 import json
 import signal
 import threading
@@ -105,6 +106,23 @@ def test_a_failover_on_a_cluster_loses_nothing(tmp_path, planned):
         until(lambda: replica.redis.info()["role"] == "master")
         if not planned:
             primary.start()
+
+
+@pytest.mark.full
+def test_a_cluster_keeps_a_result_in_the_outbox_until_a_replica_has_its_entry(tmp_path):
+    with Cluster(tmp_path, replicated=True) as cluster, Service(cluster.url, tmp_path) as service:
+        [worker] = service.run(Worker).roles
+        primary = cluster.owner_of(service.keys.results)
+        names = (f"m{number}" for number in itertools.count())
+        match = next(m for m in names if cluster.owner_of(service.keys_of(m).endings) != primary)
+        service.client.create(match, "tiles")
+        with cluster.frozen(cluster.replicas[primary]):
+            service.post({"id": "r", "match": match, "seat": 0, "command": RESIGN}, match)
+            until(lambda: service.bodies(service.keys.results))
+            assert "replicas" in until(worker.health.problem)
+            assert service.redis.hexists(service.keys_of(match).endings, match)
+        until(lambda: not service.redis.exists(service.keys_of(match).endings))
+        assert [each["match"] for each in service.bodies(service.keys.results)] == [match]
 
 
 @contextlib.contextmanager

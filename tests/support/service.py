@@ -86,19 +86,26 @@ class Service:
 
     def projected(self):
         """Wait until the projections have caught up."""
+        archive = self.store.archive
+
+        def is_relayed():
+            return not any(self.redis.exists(keys.endings) for keys in self.partitions)
 
         def is_projected():
             """An archive that is slow to answer counts as away, and its lag is then unknown."""
             status = status_of(self.store)
             return not (status.projection_lag or status.archive_away)
 
-        def rated():
-            archive = self.store.archive
+        def is_rated():
             is_copied = not self.store.results.after(archive.results.copied(), 1)
             return is_copied and not archive.ratings.is_behind()
 
-        relayed = lambda: not any(self.redis.exists(k.endings) for k in self.partitions)  # noqa: E731
-        until(lambda: relayed() and is_projected() and rated())
+        steps = (is_relayed, is_projected, is_rated)
+        try:
+            until(lambda: all(step() for step in steps))
+        except AssertionError as error:
+            error.add_note(f"{[(step.__name__, step()) for step in steps]} {status_of(self.store)}")
+            raise
 
     def turns(self, match, seed=0):
         """Yield what a waiting seat observes, then make a random move for it, until the end."""

@@ -18,7 +18,7 @@ class Lane:
         numbers: Sequence[int],
         share: Share,
         turns: Turns,
-        take_over: Callable[[int, str], Partition],
+        take_over: Callable[[int, str], Partition | None],
     ) -> None:
         self._numbers = numbers
         self._share = share
@@ -53,9 +53,8 @@ class Lane:
 
     def _take(self, arrived: Mapping[Partition, Sequence[Entry]]) -> None:
         for refused in self._turns.take(arrived, self._read_at) if arrived else ():
-            del self._open[
-                refused.number
-            ]  # The lease has gone, or the server is not as we left it.
+            # The lease has gone, or the server is not as we left it.
+            del self._open[refused.number]
             self._leases = None
 
     def _wait(self, seconds: float) -> None:
@@ -72,11 +71,13 @@ class Lane:
 
     def _find_ready(self) -> None:
         if (leases := self._share.held) != self._leases:
-            for number in self._numbers:
-                if (lease := leases.get(number)) is None:
-                    self._open.pop(number, None)
-                elif number not in self._open or self._open[number].lease != lease:
-                    self._open[number] = self._take_over(number, lease)
             self._leases = leases
+            self._open = {n: each for n, each in self._open.items() if each.lease == leases.get(n)}
+            for number in self._numbers:
+                if number in leases and number not in self._open:
+                    if partition := self._take_over(number, leases[number]):
+                        self._open[number] = partition
+                    else:
+                        self._leases = None
         now = self._store.clock.elapsed()
         self._ready = [each for each in self._open.values() if each.paused_until <= now]

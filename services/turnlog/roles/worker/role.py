@@ -48,13 +48,17 @@ class Worker(Role):
     def loops(self) -> Sequence[Loop]:
         return [self.probe, *(lane.serve for lane in self.lanes)]
 
-    def take_over(self, number: int, lease: str) -> Partition:
-        """Go on where the last owner stopped, and send again what it may not have sent."""
+    def take_over(self, number: int, lease: str) -> Partition | None:
+        """Go on where the last owner stopped, and send again what it may not have sent.
+
+        None if the server does not have this lease, which may only be late.
+        """
         position = self.store.commands.position(number)
         # The server may have been restored. If that happens after this, the position is refused.
         self.store.archive.link.verify(number)
         self.seal_key.publish()
-        self.store.outbox.resend(number, lease, self.settings.feed_entries)
+        if not self.store.outbox.resend(number, lease, self.settings.feed_entries):
+            return None
         return Partition(number, lease, position, self.clock.now() - MAX_AGE_MS)
 
     def probe(self) -> Wait:

@@ -117,8 +117,8 @@ class Outbox:
                 self._send_to_other_slots(each)
         return answers
 
-    def resend(self, partition: int, lease: str, feed_limit: int) -> None:
-        """Send what a partition's last owner committed, and may not have sent."""
+    def resend(self, partition: int, lease: str, feed_limit: int) -> bool:
+        """Send what a partition's last owner may not have sent. False if the lease is not ours."""
         redis, keys = self._database.redis, self._database.partitions[partition]
         cursor, streams, feed = redis.hmget(keys.state, "cursor", "outbox", "feed")
         messages, endings = self.messages(), sorted(redis.hgetall(keys.endings).items())
@@ -128,7 +128,8 @@ class Outbox:
             feed_limit,
         )
         messages.results = {match.decode(): body for match, body in endings}
-        self.release([Held(partition, lease, cursor or b"", messages)])
+        [answer] = self.release([Held(partition, lease, cursor or b"", messages)])
+        return not is_refusal(answer)
 
     def _announce(self, transaction: Transaction, partition: int, messages: Messages) -> None:
         """Send all that a transaction in this partition can reach."""
@@ -147,6 +148,7 @@ class Outbox:
         if results := held.messages.results:
             self._publish(publication := Transaction(), results)
             self._database.apply(publication)
+            self._replication.confirm_results()
             endings = self._database.partitions[held.partition].endings
             (removal := Transaction()).write_all("HDEL", endings, list(results))
             self._database.apply(removal)

@@ -126,8 +126,11 @@ class Database:
         """A client for each primary that these partitions are on, with one of its partitions."""
         if not self.cluster:
             return {self.redis: min(partitions, default=0)}
-        nodes = {self.redis.get_node_from_key(self.partitions[n].state): n for n in partitions}
-        return {self.redis.get_redis_connection(node): number for node, number in nodes.items()}
+        return {self.primary_of(self.partitions[number].state): number for number in partitions}
+
+    def primary_of(self, key: str) -> Any:
+        """A client for the node of a Cluster that has this key."""
+        return self.redis.get_redis_connection(self.redis.get_node_from_key(key))
 
     def apply(self, transaction: Transaction) -> bool:
         """Whether its guards held, and so its writes were made."""

@@ -32,6 +32,8 @@ class Keys:
         """The installation's id, the archive's address, and the machine that is using its file."""
         self.published = f"{namespace}:{{{self.results}}}:published"
         """The matches in Redis whose results are out. Its tag puts it in the results' slot."""
+        self.results_marks = f"{namespace}:{{{self.results}}}:marks"
+        """What is written in that slot so as to wait for its replicas."""
         self.seal_key = f"{namespace}:seal-key"
         """The private key that was made because the workers were given none."""
         self.dissent = f"{namespace}:seal-dissent"

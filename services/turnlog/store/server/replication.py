@@ -78,17 +78,27 @@ class Replication:
         Raises a transient error if it is not safe. The calls go over the connection that was
         waited on, because in a failover a pool has connections to both primaries.
         """
-        waits = self._database.replicas or not self._waived
-        for node, number in self._database.primaries(partitions).items() if waits else ():
+        for node, number in self._database.primaries(partitions).items() if self._waits else ():
             with Wire(node) as wire:
-                self._wait(wire, number)
+                self._wait(wire, self._database.partitions[number].state)
                 if not self._database.cluster:
                     wire.send(*calls)
                     return list(wire.answers())
         return self._database.run_all(calls)
 
-    def _wait(self, wire: Wire, partition: int) -> None:
-        wire.send(MARK([self._database.partitions[partition].state]))
+    def confirm_results(self) -> None:
+        """The same for the results stream of a Cluster, which is in no partition's slot."""
+        if self._waits:
+            marks = self._database.keys.results_marks
+            with Wire(self._database.primary_of(marks)) as wire:
+                self._wait(wire, marks)
+
+    @property
+    def _waits(self) -> bool:
+        return bool(self._database.replicas) or not self._waived
+
+    def _wait(self, wire: Wire, marks: str) -> None:
+        wire.send(MARK([marks]))
         [self._connected] = wire.answers()
         needed, reached = self._database.replicas or min(1, self._connected), 0
         if needed > self._connected:

@@ -47,19 +47,37 @@ def test_a_commit_is_safe_to_repeat(bare):
     assert len(bare.commits("m")) == 1
 
 
-def test_the_next_owner_sends_the_replies_and_results_that_a_crash_held_back(bare, monkeypatch):
-    bare.post(CREATE)
-    bare.post(CREATE | {"id": "a", "command": {"type": "AbortMatch"}})
-    held_back = bare.cluster or bare.store.replication.required
+def crash_after_an_ending(service, monkeypatch):
+    """A worker commits a whole match, and dies before it sends what had to wait."""
+    service.post(CREATE)
+    service.post(CREATE | {"id": "a", "command": {"type": "AbortMatch"}})
     with monkeypatch.context() as crash:
-        crash.setattr(bare.store.outbox, "release", lambda held: [0] * len(held))
-        commit(bare.store, [decided_batch(bare, "crashed")])
-    bare.redis.delete(bare.keys_of("m").lease("worker"))
+        crash.setattr(service.store.outbox, "release", lambda held: [0] * len(held))
+        commit(service.store, [decided_batch(service, "crashed")])
+    service.redis.delete(service.keys_of("m").lease("worker"))
+
+
+def test_the_next_owner_sends_the_replies_and_results_that_a_crash_held_back(bare, monkeypatch):
+    crash_after_an_ending(bare, monkeypatch)
+    held_back = bare.cluster or bare.store.replication.required
     assert len(bare.bodies(bare.keys.replies("me"))) == (0 if held_back else 2)
     assert len(bare.bodies(bare.keys.results)) == (0 if held_back else 1)
     bare.run(Worker)
     assert [reply["version"] for reply in bare.replies("me", 2)] == [1, 2]
     assert len(until(lambda: bare.bodies(bare.keys.results))) == 1
+
+
+def test_an_owner_whose_lease_reaches_the_server_late_still_sends_them(bare, monkeypatch):
+    crash_after_an_ending(bare, monkeypatch)
+    worker = new_role(Worker, bare.store, bare.settings)
+    worker.share.held = {bare.store.partition_of("m"): "late"}
+    for _ in range(2):
+        for lane in worker.lanes:
+            lane.serve()
+        bare.redis.set(bare.keys_of("m").lease("worker"), "late")
+    assert [reply["version"] for reply in bare.bodies(bare.keys.replies("me"))] == [1, 2]
+    assert len(bare.bodies(bare.keys.results)) == 1
+    assert not bare.redis.exists(bare.keys_of("m").endings)
 
 
 def test_outcomes_survive_a_change_of_worker(bare):
