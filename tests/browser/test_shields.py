@@ -286,3 +286,14 @@ def test_the_outcome_of_a_fight_outlasts_the_updates_that_follow(phone):
     phone.stage(table, 0, table.events)
     phone.show(table, 0, [])
     assert "The Grey Abbot holds" in phone.page.locator(".news").inner_text()
+
+
+@pytest.mark.parametrize(
+    ("card", "reason"),
+    [("Oak Shield", "needs a creature under it"), ("War Cry", "only creatures and shields")],
+)
+def test_a_card_that_an_empty_stronghold_cannot_take_is_told_why(visitor, card, reason):
+    visitor.stage(position(hand=["Oak Shield", *["War Cry"] * 7], phase="organise"))
+    visitor.click(f"hand:{card}")
+    visitor.press(visitor.find("[data-space=A1]"))
+    assert reason in visitor.page.locator(".hint").inner_text()

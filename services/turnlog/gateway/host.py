@@ -84,7 +84,7 @@ class Host:
         passed_on = ("options", "clock", "seed", "pack", "private", "rated")
         given = {name: getattr(wanted, name) for name in passed_on}
         given |= {"game": wanted.game, "seats": wanted.seats, "labels": labels}
-        reply = await self.open(match, address, creator.token, creator.player, **given)
+        reply = await self.open(match, address, creator, **given)
         invitations = [
             self.tokens.issue("invitation", match, seat) if is_person else None
             for seat, is_person in enumerate(people)
@@ -92,20 +92,19 @@ class Host:
         host_token = self.tokens.issue("host", match, 0, creator.player, creator.issued)
         return Created(match, _first_event(reply)["commitment"], invitations, host_token)
 
-    async def open(
-        self, match: str, address: str, token: str | None, creator: str = "", **terms: Any
-    ) -> Reply:
+    async def open(self, match: str, address: str, creator: Holder, **terms: Any) -> Reply:
         """Create a match whose seats have yet to be taken, and count it against its maker."""
         terms["rate_guests"] = False
         bots = [seat.get("bot") is not None for seat in terms["seats"]]
-        quotas = self._quotas(address, creator, only_bots=all(bots))
+        quotas = self._quotas(address, creator.player, only_bots=all(bots))
         try:
             for quota in quotas:
                 await self._count(match, quota, address)
             if any(bots):
                 await self.state.note_origin(match, address)
             creation = {"type": "CreateMatch", "join": True, **terms}
-            return (await self.client.send(match, creation, via=via("g", match, token))).unwrap()
+            door = via("g", match, creator.token)
+            return (await self.client.send(match, creation, via=door)).unwrap()
         except (DeniedError, RefusedError, OverloadedError) as error:
             if not (isinstance(error, RefusedError) and error.error.code == "match_exists"):
                 await self.state.forget(match, [quota.holder for quota in quotas])

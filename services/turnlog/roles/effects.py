@@ -15,7 +15,8 @@ from turnlog.roles.role import Loop, Role, Wait
 from turnlog.runtime import metrics, tracing
 from turnlog.runtime.clock import ServerClock
 from turnlog.runtime.settings import Settings
-from turnlog.store.queues.timers import QUEUE, Timer
+from turnlog.store.queues.broker import ListBroker
+from turnlog.store.queues.timers import Timer
 from turnlog.store.store import Store
 from turnlog_domain.aggregates import TimerKind
 
@@ -24,6 +25,7 @@ BUSY_POLL_SECONDS = 0.04
 MAX_BACKLOG = 1000
 """The most dramatiq messages that a timed effect is sent behind. Other timers wait for none."""
 
+QUEUE = "alarms"
 ACTORS: dict[TimerKind, str] = {
     "effect": "resolve_effect",
     "clock": "run_out_clock",
@@ -40,7 +42,7 @@ class Effects(Role):
     ) -> None:
         super().__init__(store, clock, random, settings)
         self._wakeup = store.timers.wakeup()
-        self._broker = store.timers.broker()
+        self._broker = ListBroker(store.database, "messages")
         self._poll_at = 0.0
         for kind in ACTORS:
             self._declare_actor(kind)

@@ -47,6 +47,10 @@ class Location:
         return Place(str(self.data / "archive" / f"provisional-{server:08x}"), is_named=False)
 
 
+HERE = Location()
+"""Where a command looks when it is given no flag."""
+
+
 @Parameter(name="*")
 @dataclass(frozen=True, kw_only=True)
 class Settings(Location):

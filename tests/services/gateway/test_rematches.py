@@ -154,3 +154,12 @@ def test_a_rematch_asks_for_the_rules_that_were_played_although_none_were_named(
     first, again = (service.commits(match)[0] for match in ("m", new))
     assert "rules" not in first["command"]
     assert again["command"]["rules"] == first["events"][0]["rules"]
+
+
+def test_a_rematch_counts_against_the_player_who_offers_it(service, gateway):
+    http = gateway(signing_key=KEY, matches_per_player=1)
+    service.client.create("m", "tiles", SEATS)
+    end_and_ask(service, http, "m")
+    for player, outcome in (("ann", 429), ("bob", 201)):
+        http.headers.update(bearer(signed(player)))
+        assert create(http).status_code == outcome

@@ -13,10 +13,8 @@ from turnlog.cli.output import Input, emit, say
 from turnlog.errors import TurnlogError
 from turnlog.files import blamed_on, read_toml
 from turnlog.launch.roles import reach
-from turnlog.runtime.settings import Location
+from turnlog.runtime.settings import HERE, Location
 from turnlog_domain.kernel import Fault, FaultsError, Game
-
-HERE = Location()
 
 pack = App(name="pack", help="Copy, check and install content packs.")
 

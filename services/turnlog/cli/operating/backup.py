@@ -11,11 +11,10 @@ from turnlog.errors import TurnlogError
 from turnlog.launch.backup import unpack_backup, write_backup
 from turnlog.launch.embedded import embedded
 from turnlog.launch.roles import reach
-from turnlog.runtime.settings import Location, Settings
+from turnlog.runtime.settings import HERE, Location, Settings
 from turnlog.store.errors import OutdatedError
 from turnlog.store.leases import LEASE_MS
 
-HERE = Location()
 DEFAULTS = Settings()
 
 

@@ -12,11 +12,9 @@ from turnlog.cli.output import emit, progress, say
 from turnlog.errors import TurnlogError
 from turnlog.launch.roles import reach
 from turnlog.roles.projector.player_data import data_of
-from turnlog.runtime.settings import Location
+from turnlog.runtime.settings import HERE, Location
 from turnlog.tools.tournament_file import export_lines
 from turnlog_domain.kernel.contract.prose import counted
-
-HERE = Location()
 
 
 def export(

@@ -10,10 +10,9 @@ from turnlog.operations import erase as erasing
 from turnlog.operations import recover as recovering
 from turnlog.operations.upgrade import Upgrade
 from turnlog.runtime import logs
-from turnlog.runtime.settings import Location, Settings
+from turnlog.runtime.settings import HERE, Location, Settings
 from turnlog_domain.kernel.contract.prose import counted
 
-HERE = Location()
 DEFAULTS = Settings()
 
 

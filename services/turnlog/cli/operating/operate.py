@@ -12,10 +12,8 @@ from turnlog.launch.embedded import running_in
 from turnlog.launch.roles import reach
 from turnlog.operations import rebuild as rebuilding
 from turnlog.runtime import logs
-from turnlog.runtime.settings import Location
+from turnlog.runtime.settings import HERE, Location
 from turnlog.store.operations.status import ESSENTIAL_ROLES, status_of
-
-HERE = Location()
 
 
 def url(*, data: Path = HERE.data) -> None:

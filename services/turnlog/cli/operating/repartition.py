@@ -3,10 +3,8 @@
 from turnlog.cli.output import progress, say
 from turnlog.launch.roles import reach
 from turnlog.runtime import logs
-from turnlog.runtime.settings import Location, Partitions
+from turnlog.runtime.settings import HERE, Location, Partitions
 from turnlog.store.operations.repartition import Repartition
-
-HERE = Location()
 
 
 def repartition(count: Partitions, *, location: Location = HERE) -> None:

@@ -4,10 +4,8 @@ from turnlog.cli.output import emit, say
 from turnlog.errors import TurnlogError
 from turnlog.launch.roles import reach
 from turnlog.protocol.doors import fingerprint
-from turnlog.runtime.settings import Location
+from turnlog.runtime.settings import HERE, Location
 from turnlog.tools.timeline import in_words, timeline
-
-HERE = Location()
 
 
 def show(

@@ -13,7 +13,7 @@ from turnlog.cli.output import emit, say
 from turnlog.client import BlockingClient, Reply
 from turnlog.errors import TurnlogError
 from turnlog.launch.process import running_url
-from turnlog.runtime.settings import Location
+from turnlog.runtime.settings import HERE, Location
 from turnlog.store.errors import STORE_ERRORS
 from turnlog.store.server.urls import describe
 from turnlog_domain.kernel.log.decoding import documents
@@ -35,7 +35,6 @@ class Sender(Location):
 
 
 ME = Sender()
-HERE = Location()
 
 Days = Annotated[float | None, Parameter(validator=validators.Number(gt=0, lte=36_500))]
 

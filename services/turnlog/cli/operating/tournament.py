@@ -6,9 +6,9 @@ from typing import Any, Literal
 from cyclopts import App
 from rich.table import Table
 
-from turnlog.cli.operating.support import HERE, ME, Sender, connected, json_in, report
+from turnlog.cli.operating.support import ME, Sender, connected, json_in, report
 from turnlog.cli.output import console, emit, say
-from turnlog.runtime.settings import Location
+from turnlog.runtime.settings import HERE, Location
 from turnlog.text import printable
 from turnlog_domain.tournaments.aggregate import Status
 from turnlog_domain.tournaments.commands import Format

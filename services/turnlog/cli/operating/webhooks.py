@@ -4,9 +4,7 @@ from turnlog.cli.output import emit, say
 from turnlog.errors import TurnlogError
 from turnlog.launch.roles import reach
 from turnlog.roles.projector.desk import list_webhooks
-from turnlog.runtime.settings import Location
-
-HERE = Location()
+from turnlog.runtime.settings import HERE, Location
 
 
 def webhooks(

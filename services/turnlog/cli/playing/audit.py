@@ -15,15 +15,13 @@ from turnlog.cli import complain
 from turnlog.cli.output import Input, emit, hex_digits, progress, say
 from turnlog.errors import TurnlogError
 from turnlog.files import open_text
-from turnlog.runtime.settings import Location, Place, Positive
+from turnlog.runtime.settings import HERE, Location, Place, Positive
 from turnlog.tools.parallel import in_parallel
 from turnlog.tools.tournament_file import audit_export
 from turnlog_domain.kernel.log.audit import Verdict
 
 if TYPE_CHECKING:  # The store is slow to import, and auditing a file does not need it.
     from turnlog.store.store import Store
-
-HERE = Location()
 
 
 def audit(

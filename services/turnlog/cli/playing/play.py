@@ -15,11 +15,9 @@ from turnlog.cli.playing.local import local_service
 from turnlog.cli.playing.terminal_session import TerminalSession
 from turnlog.cli.setups import options_from, seats_from
 from turnlog.errors import TurnlogError
-from turnlog.runtime.settings import Location
+from turnlog.runtime.settings import HERE, Location
 from turnlog_domain.bots.choose import usual_bot
 from turnlog_domain.kernel.match.seating import lay
-
-HERE = Location()
 
 
 def play(

@@ -113,7 +113,7 @@ async def _open(
     if pack not in (None, terms.get("pack")):
         raise DeniedError("invalid_setup", "pack: a rematch keeps the first match's pack.")
     try:
-        await host.open(new, address, holder.token, rules=created["rules"], **terms)
+        await host.open(new, address, holder, rules=created["rules"], **terms)
     except RefusedError as refusal:
         if refusal.error.code != "match_exists":  # Another seat has asked at the same moment.
             raise

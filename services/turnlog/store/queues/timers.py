@@ -1,20 +1,16 @@
-"""Timers: a sorted set for each partition, and the dramatiq broker that carries those that are due.
+"""Timers, which wait in a sorted set for each partition.
 
 A timer stays in its set until a worker's commit removes it, and is sent again if that takes too
-long. So a lost message does no harm, and the broker has no delays, retries or acknowledgements.
+long. So it does no harm to lose the message that carries one.
 """
 
-import math
 from collections.abc import Iterable
-from typing import Any, NamedTuple
-
-from dramatiq import Broker, Message
+from typing import NamedTuple
 
 from turnlog.store.queues.wakeup import Wakeup
 from turnlog.store.server.database import Database
 from turnlog.store.server.scripts import CLAIM
 
-QUEUE = "alarms"
 RESEND_MS = 3000
 MAX_EFFECTS = 256
 MAX_OTHERS = 20
@@ -60,38 +56,3 @@ class Timers:
     def wakeup(self) -> Wakeup:
         """A listener that hears of each timed effect as soon as it is committed."""
         return Wakeup(self._database, "effects")
-
-    def broker(self, name: str = "messages") -> "ListBroker":
-        """Each name has a list of its own, so one's backlog delays no other's."""
-        return ListBroker(self._database, name)
-
-
-class ListBroker(Broker):
-    """A queue that is one list, so that a Cluster can move it while it is in use.
-
-    dramatiq's own Redis broker writes keys that it does not declare, which breaks such a move.
-    """
-
-    def __init__(self, database: Database, name: str) -> None:
-        super().__init__(middleware=[])
-        self._redis = database.redis
-        self._key = f"{database.keys.dramatiq}:{name}"
-
-    def declare_queue(self, queue_name: str) -> None:
-        """Do nothing: Redis creates the list with its first message."""
-
-    def enqueue(self, message: Message[Any], *, delay: int | None = None) -> Message[Any]:
-        self._redis.rpush(self._key, message.encode())
-        return message
-
-    def backlog(self) -> int:
-        return int(self._redis.llen(self._key))
-
-    def take(self) -> Message[Any] | None:
-        """The next message, if there is one."""
-        body = self._redis.lpop(self._key)
-        return Message.decode(body) if body else None
-
-    def wait(self, seconds: float) -> None:
-        # Moving the first item to where it already is waits for one without taking it.
-        self._redis.blmove(self._key, self._key, math.ceil(seconds), "LEFT", "LEFT")

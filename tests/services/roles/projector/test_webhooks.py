@@ -25,6 +25,7 @@ from turnlog.roles.worker import Worker
 from turnlog.runtime.settings import Settings
 from turnlog.store.archive import webhooks as record
 from turnlog.store.operations.status import status_of
+from turnlog.store.queues.broker import ListBroker
 
 SEATS = [{"player": "ann"}, {"player": "bob"}]
 HOUR = 3_600_000
@@ -151,7 +152,7 @@ def test_a_crash_loses_nothing_and_a_repeat_has_the_same_id(site, crash):
     site.find()
     if crash == "when claimed":
         site.hooks.delivering.dispatch()
-        assert site.store.timers.broker(delivering.QUEUE).take()
+        assert ListBroker(site.store.database, delivering.QUEUE).take()
     if crash == "when called":
         site.call()
     site.restart()

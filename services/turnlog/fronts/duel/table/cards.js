@@ -23,6 +23,22 @@ export function slip(table, name, note = null) {
   return card(table, name, ["slip"], signs, html("span", { class: "name" }, name), note);
 }
 
+/** The top of a card that has yet to be paid for. @param {Face} face */
+export function priceAndName({ cost, name }) {
+  const price = html("b", { class: "cost", title: "Cost" }, cost);
+  return html("header", {}, price, html("span", { class: "name" }, name));
+}
+
+/** @param {Face} face */
+export function affinities({ weak, resists }) {
+  return html(
+    "div",
+    { class: "affinities" },
+    weak.length > 0 && html("span", {}, "weak", weak.map(sigil)),
+    resists.length > 0 && html("span", {}, "resists", resists.map(sigil)),
+  );
+}
+
 /** What a card does, but for its moves. @param {Face} face */
 export function printedText({ kind, text }) {
   return html("p", { class: "text" }, kind === "hero" && html("b", {}, "Hero. "), text);

@@ -1,7 +1,7 @@
 /** One side's monsters and heroes, with their stats, moves and equipment. */
 
 import { html } from "../../toolkit.js";
-import { combatStats, printedText, slip } from "./cards.js";
+import { affinities, combatStats, printedText, slip } from "./cards.js";
 import { sigil, tint } from "./icons.js";
 import { changesTo, departures } from "./news.js";
 import { keys } from "./paths.js";
@@ -69,12 +69,7 @@ function body(table, fighter, face) {
     ),
     html("div", { class: "gauges" }, gauge(fighter, "hp"), gauge(fighter, "eg")),
     combatStats(fighter.stats, face.stats),
-    html(
-      "div",
-      { class: "affinities" },
-      face.weak.length > 0 && html("span", {}, "weak", face.weak.map(sigil)),
-      face.resists.length > 0 && html("span", {}, "resists", face.resists.map(sigil)),
-    ),
+    affinities(face),
     printedText(face),
   );
   table.readable(element, fighterText(fighter, face));

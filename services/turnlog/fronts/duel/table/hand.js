@@ -1,7 +1,7 @@
 /** The viewer's hand, with copies of a card stacked. */
 
 import { html, tally } from "../../toolkit.js";
-import { card, combatStats, copies, printedText } from "./cards.js";
+import { card, combatStats, copies, priceAndName, printedText } from "./cards.js";
 import { sigil } from "./icons.js";
 import { keys } from "./paths.js";
 
@@ -30,12 +30,7 @@ function handCard(table, name, count) {
     table,
     name,
     ["held", playable && "playable"],
-    html(
-      "header",
-      {},
-      html("b", { class: "cost", title: "Cost" }, cost),
-      html("span", { class: "name" }, name),
-    ),
+    priceAndName(face),
     html(
       "div",
       { class: "nature" },

@@ -1,34 +1,24 @@
 /** A card away from any match, with all that is printed on it. */
 
 import { html } from "../../toolkit.js";
-import { combatStats, printedText } from "./cards.js";
+import { affinities, combatStats, priceAndName, printedText } from "./cards.js";
 import { sigil, tint } from "./icons.js";
 
 /** @import { Face, MoveFace } from "./view.js" */
 
 /** @param {Face} face */
 export function portrait(face) {
-  const { name, cost, value, kind, types, stats, weak, resists, moves } = face;
+  const { value, kind, types, stats, moves } = face;
   const card = html(
     "div",
     { class: "card held", style: tint(types) },
-    html(
-      "header",
-      {},
-      html("b", { class: "cost", title: "Cost" }, cost),
-      html("span", { class: "name" }, name),
-    ),
+    priceAndName(face),
     html("div", { class: "nature" }, types.map(sigil), `${types.join("/")} ${kind}`),
     stats && [
       html("div", { class: "nature" }, `${stats.hp} HP · ${stats.eg} EG`),
       combatStats(stats),
     ],
-    html(
-      "div",
-      { class: "affinities" },
-      weak.length > 0 && html("span", {}, "weak", weak.map(sigil)),
-      resists.length > 0 && html("span", {}, "resists", resists.map(sigil)),
-    ),
+    affinities(face),
     printedText(face),
     moves.map(move),
     html("footer", {}, `Worth ${value} energy`),

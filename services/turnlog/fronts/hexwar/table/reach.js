@@ -14,7 +14,7 @@ export const GAITS = {
   Walk: { verb: "Walk", note: "The squad's lead hex goes here." },
   Run: { verb: "Run", note: "Click twice. The squad gives up its attacks and magic this turn." },
   Charge: { verb: "Charge", note: "The squad ends here and strikes at once." },
-  StepTo: { verb: "Step", note: "The squad shifts here, and stays in contact." },
+  StepTo: { verb: "Step", note: "The squad shifts here after its attack." },
 };
 
 const SPOT = hexagon(RADIUS - 3);

@@ -23,6 +23,9 @@ export function obstacle(key, { view, chosen }) {
     if (place.kind !== "stronghold" || place.home !== view.seat)
       return "cards enter play only in your own strongholds.";
     if (place.stacks.some((stack) => stack !== own)) return "the enemy stands on that stronghold.";
+    const held = view.hand.find((name) => keys.held(name) === chosen[0]);
+    const kind = held && view.cards[held].kind;
+    if (kind !== "creature" && kind !== "shield") return "only creatures and shields are placed.";
     if (!own?.count) return "a shield needs a creature under it.";
   }
   if (view.phase !== "move") return undefined;

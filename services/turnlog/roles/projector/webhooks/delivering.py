@@ -22,6 +22,7 @@ from turnlog.runtime import metrics
 from turnlog.runtime.logs import log
 from turnlog.runtime.settings import Settings
 from turnlog.store.archive.webhooks import Outcome
+from turnlog.store.queues.broker import ListBroker
 
 QUEUE = "webhooks"
 BATCH = 64
@@ -45,7 +46,7 @@ class Delivering:
         self._url, self._signer = _checked(role.settings)
         self._clock, self._random = role.clock, role.random
         self._record = role.store.archive.webhooks
-        self._broker = role.store.timers.broker(QUEUE)
+        self._broker = ListBroker(role.store.database, QUEUE)
         declare = dramatiq.actor(actor_name="deliver", queue_name=QUEUE, broker=self._broker)
         self._actor = declare(self._deliver)
         self._http = httpx.Client(
