@@ -38,14 +38,18 @@ _LOGIN_REFUSED = (exceptions.AuthenticationError, exceptions.AuthorizationError)
 _PASSING_CODES = frozenset(
     {"ASK", "BUSY", "MISCONF", "MOVED", "NOREPLICAS", "OOM", "READONLY", "TRYAGAIN", "UNBLOCKED"}
 )
+_PASSING_WORDS = (
+    "exhausted the last possible ID",  # Until a worker renumbers the stream.
+    "WAIT cannot be used with replica",  # The primary has just been replaced.
+)
 
 
 def is_transient(error: BaseException) -> bool:
     """Whether waiting can mend it: the server is unreachable, loading, full or failing over."""
     if isinstance(error, _UNREACHABLE):
         return not isinstance(error, _LOGIN_REFUSED)
-    is_used_up = "exhausted the last possible ID" in str(error)  # Until a worker renumbers it.
-    return is_used_up or getattr(error, "status_code", None) in _PASSING_CODES
+    has_passing_code = getattr(error, "status_code", None) in _PASSING_CODES
+    return has_passing_code or any(words in str(error) for words in _PASSING_WORDS)
 
 
 def is_items_fault(error: Exception) -> bool:

@@ -12,6 +12,7 @@ from tests.support.servers import turnlog
 from tests.support.waiting import until
 from turnlog import catalog
 from turnlog.cli import run
+from turnlog.launch.roles import new_role
 from turnlog.logfile import Log
 from turnlog.roles.worker import Worker
 from turnlog.roles.worker.sealing import WorkerKey
@@ -104,6 +105,21 @@ def ended(service, match):
     service.client.create(match, "tiles")
     service.client.send(match, {"type": "AbortMatch"}).unwrap()
     return service.commits(match)[-1]["seal"]["key"]
+
+
+def test_a_worker_that_takes_the_shared_key_during_a_comparison_does_not_dissent(bare, monkeypatch):
+    first, second = (new_role(Worker, bare.store, bare.settings).seal_key for _ in range(2))
+    first.publish()
+    public = bare.store.seal_keys.public
+
+    def with_a_takeover_meanwhile():
+        monkeypatch.setattr(bare.store.seal_keys, "public", public)
+        second.publish()
+        return public()
+
+    monkeypatch.setattr(bare.store.seal_keys, "public", with_a_takeover_meanwhile)
+    second.compare()
+    assert not bare.redis.exists(bare.keys.dissent)
 
 
 @pytest.mark.full

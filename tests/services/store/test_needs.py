@@ -9,10 +9,18 @@ import threading
 import pytest
 
 from tests.support.servers import PASSWORDS, Server, turnlog
+from tests.support.service import Service
 from tests.support.topologies import LAZY_DISK, REPLICATING, replica_of
 from tests.support.waiting import until
 from turnlog.errors import TurnlogError
 from turnlog.launch.embedded import free_port
+from turnlog.launch.roles import new_role
+from turnlog.roles.archiver import Archiver
+from turnlog.roles.bots import Bots
+from turnlog.roles.effects import Effects
+from turnlog.roles.matchmaker import Matchmaker
+from turnlog.roles.projector import Projector
+from turnlog.roles.worker import Worker
 from turnlog.store.operations.health import inspect_server
 
 
@@ -93,6 +101,24 @@ def test_wait_is_needed_once_there_is_a_replica(tmp_path):
             assert inspect_server(server.url, "turnlog", waits=False) == [warning]
             with pytest.raises(TurnlogError, match="needs: WAIT"):
                 inspect_server(server.url, "turnlog")
+
+
+def test_a_primary_that_has_just_become_a_replica_is_not_said_to_lack_wait(tmp_path):
+    with (
+        Server(tmp_path / "new", *REPLICATING) as new,
+        replica_of(new, tmp_path / "old") as old,
+    ):
+        assert inspect_server(old.url, "turnlog") == []
+
+
+def test_a_role_waits_for_a_server_that_has_gone_since_the_check(tmp_path):
+    with Server(tmp_path, LAZY_DISK) as server, Service(server.url, tmp_path) as service:
+        server.kill()
+        for kind in (Worker, Effects, Projector, Bots, Matchmaker, Archiver):
+            role = new_role(kind, service.store, service.settings)
+            role.turn(role.keep_leases)
+            health = role.health
+            assert (health.fatal, health.problem(), health.working()) == (None, None, False)
 
 
 @pytest.mark.parametrize(

@@ -42,9 +42,11 @@ class WorkerKey:
 
     def compare(self) -> None:
         """Say so if another worker has started with a different key."""
+        if not self._published:
+            return
         ours = self._key.public
         [current] = self._keys.public()[-1:] or [ours]
-        if self._published and current != ours:
+        if current != ours:
             self._keys.note_dissent(ours)
             if current != self._rival:
                 self._rival = current
