@@ -8,6 +8,7 @@ Every call into redis-py passes the `boundary`, so whatever goes wrong in there 
 STORE_ERRORS, and is never taken for a match's fault.
 """
 
+import re
 from typing import Any, Literal
 
 import redis
@@ -42,6 +43,8 @@ _PASSING_WORDS = (
     "exhausted the last possible ID",  # Until a worker renumbers the stream.
     "WAIT cannot be used with replica",  # The primary has just been replaced.
 )
+_SENTINELS_CLIENT = re.compile(r"<redis\..*?> - ")
+"""redis-py prints this, with all of its options, before what each sentinel said."""
 
 
 def is_transient(error: BaseException) -> bool:
@@ -62,7 +65,8 @@ def cause_of(error: BaseException) -> str:
     """What the server said. A failed pipeline quotes its command, secrets and all, so that goes."""
     if isinstance(error, exceptions.AskError):
         return f"slot {error.slot_id} is moving to {error.host}:{error.port}"
-    return str(error).rpartition("caused error: ")[2][:400] or type(error).__name__
+    said = _SENTINELS_CLIENT.sub("", str(error).rpartition("caused error: ")[2])
+    return said[:400] or type(error).__name__
 
 
 class _Translating:

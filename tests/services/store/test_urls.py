@@ -7,6 +7,7 @@ import pytest
 
 from tests.support.servers import PASSWORDS, Server, turnlog
 from tests.support.service import Service
+from tests.support.topologies import SENTINEL_PASSWORD, Sentinels
 from tests.support.waiting import until
 from turnlog.errors import TurnlogError
 from turnlog.launch.embedded import free_port
@@ -59,6 +60,16 @@ def test_a_bad_url_gets_advice_and_is_not_shown(url, advice):
 def test_several_servers_that_are_no_cluster_are_refused(tmp_path):
     with Server(tmp_path) as server, pytest.raises(TurnlogError, match="not a Cluster"):
         connect(f"{server.url},127.0.0.1:{free_port()}")
+
+
+@pytest.mark.full
+def test_a_mistake_in_a_sentinels_url_is_named(tmp_path):
+    with Sentinels(tmp_path) as servers:
+        plain = f"redis://:{SENTINEL_PASSWORD}@{servers.sentinel.address}"
+        assert "is a sentinel" in turnlog("status", "--redis", plain).stderr
+        said = turnlog("status", "--redis", servers.url.partition("?")[0]).stderr
+    assert "AuthenticationError" in said
+    assert "ConnectionPool" not in said
 
 
 @pytest.mark.full

@@ -111,7 +111,10 @@ def _noting(failures: list[Exception]) -> Iterator[None]:
 
 def _is_cluster(place: Place, hello: Any) -> bool:
     """Whether the server is a Cluster's node. Raises if the URL does not suit the server."""
-    found = b"cluster" in (hello.values() if isinstance(hello, dict) else hello)
+    said = hello.values() if isinstance(hello, dict) else hello
+    if b"sentinel" in said:
+        raise TurnlogError("the server is a sentinel: use redis+sentinel://HOST:PORT/NAME")
+    found = b"cluster" in said
     if found and (place.service or "path" in place.addresses[0]):
         raise TurnlogError("the server is a node of a Cluster: give its URL as redis://HOST:PORT")
     if not (found or place.service) and len(place.addresses) > 1:
