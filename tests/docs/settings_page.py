@@ -4,6 +4,7 @@ from pathlib import Path
 
 from cyclopts import App
 
+from turnlog.cli.running.serve import serve
 from turnlog.gateway.settings import GatewaySettings
 from turnlog.runtime.settings import Settings
 
@@ -24,23 +25,27 @@ or a URL with a password, by variable, because every user of a machine can read 
 
 [gateway.md](gateway.md#limits) explains how the limits are counted.
 
+{}
+## `turnlog serve` alone
+
 {}"""
 
 
 def table(kind):
-    def command(*, settings: kind): ...
-
+    """The flags of `serve` that are fields of this class, or with None, those that are its own."""
     text = "| flag | default | meaning |\n|---|---|---|\n"
-    for each in App(default_command=command).assemble_argument_collection(parse_docstring=True):
-        if not each.children:
-            default = getattr(kind(), each.field_info.name)
+    flags = App(default_command=serve).assemble_argument_collection(parse_docstring=True)
+    for each in flags:
+        name = each.field_info.name
+        if not each.children and (hasattr(kind(), name) if kind else not each.keys):
+            default = getattr(kind(), name) if kind else each.field_info.default
             meaning = " ".join(each.parameter.help.split())
             text += f"| `{each.name}` | {'' if default is None else f'`{default}`'} | {meaning} |\n"
     return text
 
 
 def page():
-    return TEMPLATE.format(table(Settings), table(GatewaySettings))
+    return TEMPLATE.format(table(Settings), table(GatewaySettings), table(None))
 
 
 if __name__ == "__main__":

@@ -17,8 +17,10 @@ _tracer: Any = None
 
 def configure(collector: str | None, role: str) -> None:
     global _tracer
-    if collector is None:
+    if not collector:
         return
+    if not collector.lower().startswith(("http://", "https://")):
+        raise TurnlogError("--traces takes an http:// or https:// URL")
     try:
         from opentelemetry.exporter.otlp.proto.http.trace_exporter import OTLPSpanExporter
         from opentelemetry.sdk.resources import Resource

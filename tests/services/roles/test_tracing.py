@@ -10,6 +10,7 @@ from opentelemetry.proto.collector.trace.v1.trace_service_pb2 import ExportTrace
 
 from benchmarks.queues import spy_trials
 from tests.services.gateway.test_gateway import KEY, bearer
+from tests.support.servers import turnlog
 from tests.support.waiting import until
 from turnlog.gateway.tokens import Tokens
 from turnlog.launch.embedded import free_port
@@ -64,3 +65,8 @@ def test_one_trace_has_every_role_and_no_secret(bare, collector):
     assert {span.trace_id.hex() for span in spans} == {TRACE}
     facts = {each.key.removeprefix("turnlog.") for span in spans for each in span.attributes}
     assert facts == {"method", "path", "stream", "version", "outcome"}
+
+
+def test_a_collector_that_is_no_url_is_refused(bare):
+    done = turnlog("worker", *bare.flags, TURNLOG_TRACES="collector:4318")
+    assert (done.returncode, "http:// or https://" in done.stderr) == (2, True)
