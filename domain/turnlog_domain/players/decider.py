@@ -119,6 +119,8 @@ def _noted(player: Player, notes: Notes, command: Command, happened: list[Event]
             notes = structs.replace(notes, origin=command.origin)
         case commands.ConfirmSeek():
             matches.add(command.match)
+        case commands.ReleaseSeek():
+            matches.discard(command.match)
         case commands.SettleMatch():
             matches.discard(command.match)
             notes = structs.replace(notes, wait_until=max(notes.wait_until, command.wait_until))

@@ -82,6 +82,8 @@ def release(player: Player, command: commands.ReleaseSeek) -> list[Event] | Refu
     for number, each in _held_for(player, command.match):
         again = SeekOpened(player.seeks_opened + 1, each.terms, each.since, each.until)
         return [SeekClosed(number, "released"), *[again] * command.again]
+    if command.match in player.matches:  # It was created and confirmed, and then lost with Redis.
+        return [events.MatchLeft(command.match)]
     return _GONE
 
 

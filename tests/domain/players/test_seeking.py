@@ -56,8 +56,8 @@ OUTCOMES = [
     (CANCEL, [STALE, ["cancelled"], seeking.BEING_PAIRED.code, STALE, ["cancelled"]]),
     (CLAIM, [STALE, ["SeekClaimed"], STALE, STALE, STALE]),
     (CONFIRM, [STALE, STALE, ["paired", "MatchFound"], STALE, STALE]),
-    (c.ReleaseSeek(MATCH, True), [STALE, STALE, ["released", *OPENED], STALE, STALE]),
-    (c.ReleaseSeek(MATCH, False), [STALE, STALE, ["released"], STALE, STALE]),
+    (c.ReleaseSeek(MATCH, True), [STALE, STALE, ["released", *OPENED], ["MatchLeft"], STALE]),
+    (c.ReleaseSeek(MATCH, False), [STALE, STALE, ["released"], ["MatchLeft"], STALE]),
     (c.SettleMatch(MATCH, "tiles"), [[], [], ["paired"], ["MatchLeft"], []]),
     (
         c.SettleMatch(MATCH, "tiles", stood_up=True),

@@ -10,6 +10,7 @@ from tests.support.servers import turnlog
 from tests.support.service import Service
 from tests.support.waiting import until
 from turnlog import catalog
+from turnlog.launch.roles import new_role
 from turnlog.roles.effects import Effects
 from turnlog.roles.matchmaker import Matchmaker
 from turnlog.roles.projector import Projector
@@ -197,6 +198,31 @@ def test_players_are_freed_of_a_paired_match_that_was_lost(own):
     again.run(*ROLES)
     assert len(report["lost"]) == 1
     assert again.client.send_player("ann", OBSERVE).view["matches"] == []
+
+
+def test_they_are_freed_too_if_the_snapshot_has_the_pairing_and_not_yet_the_match(own):
+    def matches(service):
+        return [service.client.send_player(p, OBSERVE).view["matches"] for p in ("ann", "bob")]
+
+    with own.run(*ROLES):
+        for player in ("ann", "bob"):
+            own.client.send_player(player, {"type": "Seek", "game": "tiles"}).unwrap()
+        matchmaker = new_role(Matchmaker, own.store, own.settings)
+        matchmaker.keep_leases()
+        choose_pairings, _ = matchmaker.loops()
+        choose_pairings()
+        matchmaker.close()
+        old = snapshot(own)
+        with own.run(Matchmaker):
+            until(lambda: all(matches(own)))
+        own.projected()
+    restore(own, old)
+    report, again = recovered(own)
+    [lost] = report["lost"]
+    assert again.store.players.pairing(lost)
+    again.run(*ROLES, Matchmaker)
+    until(lambda: again.store.players.pairing(lost) is None)
+    assert matches(again) == [[], []]
 
 
 def test_a_reward_for_an_ending_that_was_lost_is_taken_back(own):
