@@ -140,6 +140,43 @@ def test_a_squad_shows_its_reach_and_nothing_is_sent_until_that_is_confirmed(vis
     assert visitor.sent == plain([commands.SelectSquad(0), commands.Walk("E7")])
 
 
+@pytest.mark.parametrize(
+    ("keys", "move"),
+    [
+        (["hex:E10", "hex:E10"], commands.Run("E10")),
+        (["squad:1", "hex:G5"], commands.Charge("G5", 1)),
+    ],
+)
+@pytest.mark.parametrize("by", ["click", "tap"])
+def test_half_a_move_commits_no_squad_and_the_whole_is_made_at_once(phone, by, keys, move):
+    table, pick = battle(ours("E5"), theirs("H5")), getattr(phone, by)
+    phone.stage(table)
+    for is_meant in (False, True):
+        pick("squad:0")
+        phone.find(".field .spot").first.wait_for()
+        pick(keys[0])
+        assert phone.sent == []
+        pick(keys[1]) if is_meant else phone.press(phone.button("Cancel"))
+    if by == "tap" and isinstance(move, commands.Charge):
+        phone.press(phone.button("Confirm"))
+    table.play(0, commands.SelectSquad(0))
+    phone.show(table)
+    assert phone.sent == plain([commands.SelectSquad(0), move])
+
+
+def test_a_double_click_runs_a_squad_that_was_only_being_looked_at(visitor):
+    visitor.start("hexwar", seed="table")
+    while visitor.asked() and visitor.state["view"]["phase"] != "movement":
+        visitor.move()
+    replies = len(visitor.replies)
+    visitor.press(visitor.find(".squad.can").first)
+    visitor.find('.field .spot[data-gait="Run"]').first.dblclick()
+    visitor.until_replied(replies + 2)
+    assert visitor.asked()
+    view = visitor.state["view"]
+    assert "ran" in [each["conduct"] for each in view["squads"]] or view["task"]["gait"] == "run"
+
+
 def test_a_double_click_runs_and_the_ground_has_no_tab_stops(visitor):
     visitor.stage(moving(ours("E5"), theirs("M12")))
     visitor.page.locator(".board").focus()
@@ -154,6 +191,7 @@ def test_a_double_click_runs_and_the_ground_has_no_tab_stops(visitor):
 def test_the_first_piece_of_a_match_is_one_tab_away(visitor):
     visitor.start("hexwar", seed="table")
     visitor.find(".can").first.wait_for()
+    assert visitor.page.inner_text(".hint").startswith("To deploy: ")
     visitor.page.keyboard.press("Tab")
     assert visitor.find(".can:focus").count() == 1
 

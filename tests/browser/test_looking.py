@@ -4,7 +4,7 @@ import pytest
 
 from tests.browser.test_tables import choice_in
 from tests.support import duel, hexwar
-from tests.support.browser import LAPTOP, plain
+from tests.support.browser import BOT, LAPTOP, plain
 from turnlog_domain.games.duel.commands import TapEnergy
 from turnlog_domain.games.hexwar.commands import UseSkill
 
@@ -64,3 +64,14 @@ def test_a_shared_device_is_not_passed_on_while_a_hand_is_up(visit):
     player.press(player.button("Hide it now"))
     player.button("Show my table").wait_for()
     assert player.page.locator(".board").count() == 0
+
+
+@pytest.mark.parametrize(("game", "seats"), [("tiles", 4), ("shields", 2)])
+def test_the_hand_that_a_phone_is_asked_to_keep_is_in_sight(phone, game, seats):
+    options = {"mode": "4x5-four"} if game == "tiles" else {}
+    phone.start(game, seats=({}, *[BOT] * (seats - 1)), options=options, seed="table")
+    assert phone.asked()
+    card, dock = phone.find(".asked .card").first, phone.page.locator(".dock")
+    top = card.bounding_box()
+    assert top["y"] + top["height"] <= dock.bounding_box()["y"]
+    assert phone.button("Keep this hand").bounding_box()["y"] >= 0

@@ -66,7 +66,8 @@ function judgeClick(event) {
     (event.detail > 1 || press.timeStamp - counted.press.timeStamp < DOUBLE_MS);
   const wasRedrawn = !(/** @type {Element} */ (press.target).isConnected);
   const key = target.closest(".target")?.getAttribute("data-pick");
-  const asksAgain = key && key === counted?.target.closest(".can")?.getAttribute("data-pick");
+  const first = counted?.target.closest(".can, .target")?.getAttribute("data-pick");
+  const asksAgain = key && key === first;
   if (wasRedrawn || (isSecond && target !== counted?.target && !asksAgain)) ignore(event);
   else if (event.type === "click") counted = { target, press };
 }

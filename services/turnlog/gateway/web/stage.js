@@ -8,7 +8,7 @@ import { fitting, isSpelt, nextKeys, spelt, usualObstacle } from "./stage/clicks
 import { MapView } from "./stage/map.js";
 import { Motion } from "./stage/motion.js";
 import { Previews } from "./stage/previews.js";
-import { bringIntoSight } from "./stage/sight.js";
+import { bringIntoSight, returnTo } from "./stage/sight.js";
 
 /** @typedef {Pick<Table, "view" | "seat" | "names" | "waiting" | "legal" | "events" | "jumped"> & {prompt?: string | null}} Position */
 /** @import { Option } from "./stage/clicks.js" */
@@ -47,9 +47,10 @@ export class Stage {
     this.hint = html("p", { class: "hint", role: "status" });
     /** @type {string[]} */
     this.chosen = [];
-    /** What could follow the tentative command in hand. @type {Json[]} */
+    /** What could follow the tentative command in hand, by paths that go on from its own.
+     * @type {Option[]} */
     this.sequel = [];
-    /** A click on the sequel, which counts towards the next question. @type {string | null} */
+    /** The command of the sequel that is to answer the next question. @type {Json} */
     this.ahead = null;
     /** @type {Option[]} */
     this.options = [];
@@ -76,10 +77,13 @@ export class Stage {
     }));
     this.draw();
     if (!isNew || !this.options.length) return;
-    const { ahead } = this;
+    const ahead = JSON.stringify(this.ahead);
     this.ahead = null;
-    if (ahead && fitting(this.options, [ahead]).length) this.choose([ahead]);
-    else bringIntoSight(this.board.querySelectorAll(".can"));
+    const answer = this.options.find(({ command }) => JSON.stringify(command) === ahead);
+    if (answer) return this.give(answer);
+    returnTo(this.board);
+    const pieces = this.board.querySelectorAll(".can");
+    bringIntoSight(pieces.length ? pieces : this.board.querySelectorAll(".asked"));
   }
 
   /** Drops what the last viewer was reading or choosing. */
@@ -91,7 +95,7 @@ export class Stage {
 
   /** The option that is given once these keys have been clicked. @param {string[]} chosen */
   settledBy(chosen) {
-    const option = spelt(this.options, chosen);
+    const option = spelt([...this.options, ...this.sequel], chosen);
     return option && !this.module.isTentative?.(option.command) ? option : undefined;
   }
 
@@ -100,10 +104,11 @@ export class Stage {
   choose(chosen) {
     const settled = this.settledBy(chosen);
     if (settled) return this.give(settled);
-    [this.chosen, this.sequel] = [chosen, []];
+    const staysInSequel = chosen.length > 0 && fitting(this.sequel, chosen).length > 0;
+    [this.chosen, this.sequel] = [chosen, staysInSequel ? this.sequel : []];
     this.drawChoice();
     const tentative = spelt(this.options, chosen);
-    if (tentative) this.lookAhead(tentative);
+    if (tentative && !staysInSequel) this.lookAhead(tentative);
   }
 
   drawChoice() {
@@ -111,23 +116,26 @@ export class Stage {
     bringIntoSight(this.board.querySelectorAll(".target"))?.focus({ preventScroll: true });
   }
 
-  /** @param {Option} tentative */
-  async lookAhead({ place }) {
-    const { chosen } = this;
+  /** @param {Option} after The tentative option. */
+  async lookAhead(after) {
+    const [{ chosen, position }, { place }] = [this, after];
     const sequel = await this.source.sequel(place);
     await handsOff();
     if (!sequel?.length || chosen !== this.chosen) return;
-    this.sequel = sequel;
+    this.sequel = sequel.map((command) => {
+      const paths = this.module.paths(command, position?.view).map((path) => [...chosen, ...path]);
+      return { command, place, paths, after };
+    });
     this.drawChoice();
   }
 
   /** The focus goes to the board, where a second Enter does nothing.
-   * @param {Option} option @param {string | null} [ahead] */
-  give({ command, place }, ahead = null) {
+   * @param {Option} option */
+  give({ command, place, after }) {
     this.forget();
-    this.ahead = ahead;
+    this.ahead = after ? command : null;
     this.board.focus({ preventScroll: true });
-    this.send(command, this.choices.labels[place] ?? "Go on");
+    this.send(after?.command ?? command, this.choices.labels[place] ?? "Go on");
   }
 
   /** Marks what a finger has tapped, and offers the move. The table's other pieces stay lit.
@@ -151,14 +159,13 @@ export class Stage {
     const focused = document.activeElement;
     const hadFocus = this.board.contains(focused) || this.actions.contains(focused);
     const { chosen, sequel, choices, options, map, motion } = this;
-    const { view, events, jumped } = this.position;
+    const { events, jumped } = this.position;
     const fresh = this.drawn !== events;
-    const allowed = fitting(options, chosen);
+    const [now, later] = [fitting(options, chosen), fitting(sequel, chosen)];
+    const allowed = now.length ? now : later;
     const begun = chosen.length ? allowed : [];
     const starts = new Set(options.flatMap((option) => nextKeys(option, [])));
-    const targets = new Set(begun.flatMap((option) => nextKeys(option, chosen)));
-    const later = sequel.flatMap((command) => this.module.paths(command, view));
-    const ahead = new Set(later.map((path) => path[0]));
+    const targets = new Set([...begun, ...later].flatMap((option) => nextKeys(option, chosen)));
     /** @type {Table["readable"]} */
     const readable = (element, text) => {
       if (!chosen.length) element.setAttribute("tabindex", "0");
@@ -176,7 +183,7 @@ export class Stage {
       fresh,
       memory: this.memory,
       chosen,
-      sequel,
+      sequel: now.length ? sequel.map((option) => option.command) : [],
       candidates: allowed.map((option) => option.command),
       get labels() {
         return labelsOnceRead();
@@ -185,7 +192,6 @@ export class Stage {
       pick: (element, key, label) => {
         pieces.set(key, element);
         if (targets.has(key)) return this.arm(element, key, label, "target", [...chosen, key]);
-        if (ahead.has(key)) return this.arm(element, key, label, "target", null);
         if (chosen.includes(key))
           return this.arm(element, key, label, "chosen", chosen.slice(0, chosen.indexOf(key)));
         if (starts.has(key)) return this.arm(element, key, label, "can", [key]);
@@ -228,11 +234,11 @@ export class Stage {
   }
 
   /**
-   * Makes an element a button that changes the clicks so far to `next`, or with null confirms the
-   * tentative command. A finger cannot hover, so its first tap on a piece with a text only reads it.
+   * Makes an element a button that changes the clicks so far to `next`. A finger cannot hover, so
+   * its first tap on a piece with a text only reads it.
    * @template {Element} E
    * @param {E} element @param {string} key @param {string} label @param {string} kind
-   * @param {string[] | null} next
+   * @param {string[]} next
    */
   arm(element, key, label, kind, next) {
     element.classList.add(kind);
@@ -244,8 +250,7 @@ export class Stage {
       "aria-pressed": `${kind === "chosen"}`,
     };
     for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, value);
-    const go = () =>
-      next ? this.choose(next) : this.give(fitting(this.options, this.chosen)[0], key);
+    const go = () => this.choose(next);
     /** @param {Event} event */
     const act = (event) => {
       if (event instanceof KeyboardEvent && !isPress(event)) return;
@@ -253,8 +258,8 @@ export class Stage {
       event.stopPropagation();
       const isReading = isTap(event) && explanation(/** @type {Element} */ (event.target));
       const isAgain = element.matches(".proposed") || key === this.chosen.at(-1);
-      const option = next ? this.settledBy(next) : spelt(this.options, this.chosen);
-      const onward = next ? "" : ` → ${label}`;
+      const option = this.settledBy(next);
+      const onward = option?.after ? ` → ${label}` : "";
       if (option && isReading && !isAgain) this.propose(element, option, onward, go);
       else go();
     };

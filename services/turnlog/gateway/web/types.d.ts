@@ -24,7 +24,7 @@ interface Table<View = Json, Memory = Json> {
   chosen: string[];
   /** The legal commands that those clicks still allow. */
   candidates: Json[];
-  /** Once a tentative command is chosen, the commands that would then be legal. */
+  /** Once a tentative command is chosen, those that would then be legal. A click makes them candidates. */
   sequel: Json[];
   /** Each of the candidates in words. */
   labels: string[];
@@ -79,7 +79,7 @@ interface TableModule {
   primer: string[];
   /**
    * Whether this command stays in the browser once its path is clicked, until it is confirmed: by
-   * its button, or by a click on the first key of a command in its `sequel`.
+   * its button, or by all the clicks of a command in its `sequel`, which is then sent too.
    */
   isTentative?(command: Json): boolean;
   /** Whether the front's `preview` of this command is written on the pieces, once it is begun. */

@@ -1,11 +1,20 @@
 /** What the page says before an attack or a wasted phase, and of what cannot be clicked. */
 
-import { keys } from "./paths.js";
+import { counted } from "../../toolkit.js";
+import { inHand, keys } from "./paths.js";
+import { called } from "./words.js";
 
 /** @import { Table, View } from "./view.js" */
 
 const ATTACKS = ["Shoot", "Fight", "Charge"];
 const ATTACKING_PHASES = ["shooting", "melee", "magic"];
+
+/** Names the squad that is to be deployed, since on a phone its card is out of sight.
+ * @param {Table} table */
+export function introduce(table) {
+  const squad = table.view.phase === "deployment" && table.legal.length > 0 && inHand(table);
+  if (squad) table.hint(`To deploy: ${called(squad)}, ${counted(squad.pieces, "piece")}.`);
+}
 
 /** Once an attack is begun, shows its odds against each target. @param {Table} table */
 export function foretell(table) {

@@ -20,7 +20,7 @@ export function army(table, seat, side, inspect) {
     { class: `army ${side} seat-${seat}` },
     html("div", { class: "who" }, badge(seat, names), html("small", {}, faction)),
     table.readable(
-      figure("score", view.scores[seat], "won"),
+      figure("score", view.scores[seat], "points"),
       "The points of the enemy pieces killed or routed, and a head start for the army that began.",
     ),
     table.readable(

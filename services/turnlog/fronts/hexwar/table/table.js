@@ -1,7 +1,7 @@
 /** The table of hexwar: the field between the two armies, with a profile and the dice beside it. */
 
 import { html } from "../../toolkit.js";
-import { foretell } from "./advice.js";
+import { foretell, introduce } from "./advice.js";
 import { army } from "./army.js";
 import { profileCard } from "./card.js";
 import { diceTray } from "./dice.js";
@@ -29,6 +29,7 @@ export function render(table) {
   // Seat 1 holds the south, so a spectator who sits behind it has north at the top.
   const near = table.seat ?? 1;
   const card = profileCard(table, inHand(table));
+  introduce(table);
   foretell(table);
   return html(
     "div",

@@ -19,7 +19,7 @@ export function hand(table) {
   const invitation = "Take them back into your hand";
   return html(
     "section",
-    { class: "held", "aria-label": "Your hand" },
+    { class: ["held", view.phase === "redraw" && "asked"], "aria-label": "Your hand" },
     takingBack &&
       table.pick(html("div", { class: "take-back" }, invitation), keys.hand, invitation),
     names.length ? spread(table, names, keys.held) : html("p", {}, "Your hand is empty."),

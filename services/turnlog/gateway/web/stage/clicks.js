@@ -1,6 +1,12 @@
 /** Which of the legal commands a run of clicks allows. Each click is the key of a piece. */
 
-/** @typedef {{command: Json, place: number, paths: string[][]}} Option */
+/**
+ * @typedef {object} Option
+ * @property {Json} command
+ * @property {number} place In `legal`.
+ * @property {string[][]} paths
+ * @property {Option} [after] For a sequel: the tentative option that goes first, and has that place.
+ */
 
 /** The keys that could follow these clicks towards an option. @param {Option} option @param {string[]} chosen */
 export function nextKeys({ paths }, chosen) {

@@ -17,6 +17,13 @@ export function bringIntoSight([...all]) {
   return /** @type {HTMLElement | undefined} */ (seen ?? all[0]);
 }
 
+/** Scrolls back from whatever lies below the table, so that as much of it shows as can.
+ * @param {Element} board */
+export function returnTo(board) {
+  const [[top, bottom], [low, high]] = [down(board), uncovered()];
+  scrollBy(0, Math.min(0, Math.max(top - low, bottom - high)));
+}
+
 /** Puts a piece in the middle of its box, unless it is well inside already.
  * @param {Element} box @param {Element} piece */
 export function centreOn(box, piece) {
