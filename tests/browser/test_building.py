@@ -148,6 +148,22 @@ def test_the_builder_loses_nothing(visitor):
     visitor.assert_sound()
 
 
+def test_a_pasted_deck_shows_its_guardian_and_each_tab_keeps_its_own_draft(visitor):
+    page, text = visitor.page, visitor.page.locator("textarea")
+    visitor.go("build/shields")
+    other = visitor.context.new_page()
+    other.goto(page.url)
+    other.get_by_label("Start from").select_option("Tempest")
+    tempest = other.locator("textarea").input_value()
+    text.fill(tempest)
+    guardian = shipped_pack(games()["shields"]).decks["Tempest"].guardian
+    page.get_by_text(f"{guardian}: Vitality").wait_for()
+    assert page.get_by_label("Guardian").input_value() == guardian
+    other.locator("textarea").fill("1x Pikeman")
+    page.reload()
+    assert text.input_value() == tempest
+
+
 def test_an_army_has_a_budget_and_the_set_up_form_keeps_its_fields_in_step(visitor):
     page = visitor.page
     visitor.go("build/hexwar")

@@ -9,7 +9,7 @@ pytestmark = pytest.mark.full
 
 IN_PLAYERS_WORDS = {
     "seats[1].deck: has 4 cards (S1); seats[1].deck.line 2: unknown name 'X'; did you mean 'Y'?": (
-        "Player 2's deck has 4 cards (S1). Player 2's deck, line 2: unknown name 'X'; "
+        "Player 2's deck has 4 cards (rule S1). Player 2's deck, line 2: unknown name 'X'; "
         "did you mean 'Y'?"
     ),
     "options.rounds: Expected `int` <= 100": "The rounds must be at most 100",
@@ -35,12 +35,15 @@ def test_a_host_with_no_seat_gets_the_links_and_each_says_what_it_is_to(visit):
 
     ann.become_guest("Ann")
     ann.page.goto(first)
+    ann.button("Take the seat").wait_for()
+    assert ann.page.get_by_label("Level").count() == 0  # Her own cards settle that.
     ann.press(ann.button("Take the seat"))
     ann.page.wait_for_url("**/#/match/*")
     bob.page.goto(second)
     bob.page.get_by_text("Ann invites you to play Tiles").wait_for()
     terms = "Clock: 10 minutes for each move. This match is private. The invitation expires on"
     bob.page.get_by_text(terms).wait_for()
+    assert bob.page.get_by_label("Level").count() == 1
     bob.assert_sound()
     for link, words in {
         first: "no longer open",

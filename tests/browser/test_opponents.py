@@ -52,6 +52,26 @@ def test_a_draw_is_refused_early_then_declined_and_then_agreed(back_end, visitor
         assert person.page.locator(".draw-offer").is_hidden()
 
 
+def test_a_phone_shows_a_refusal_from_far_below_and_comes_back_to_the_board(back_end, phone, match):
+    def top_of(selector):
+        return phone.page.locator(selector).first.bounding_box()["y"]
+
+    phone.go(f"match/{match}")
+    assert phone.asked()
+    agree(phone, "Offer a draw")
+    phone.page.locator(".notice", has_text="once every player has made").wait_for()
+    phone.button("Resign").scroll_into_view_if_needed()
+    assert top_of(".board") < 0 <= top_of(".asking .notice")
+    for seat in (0, 1):
+        back_end.send(match, {"type": "KeepHand"}, seat=seat)
+    if back_end.observe(match).waiting == [0]:
+        back_end.send(match, back_end.observe(match, 0).legal[0], seat=0)
+    phone.find(".can").first.wait_for()
+    assert top_of(".cell") > 0
+    back_end.send(match, {"type": "Resign"}, seat=0)
+    phone.page.locator(".notice", has_text="once every").wait_for(state="detached")
+
+
 def test_an_opponent_is_marked_as_they_come_and_go(visitor, phone, match):
     visitor.page.locator(".roster .away", has_text="not connected").wait_for()
     visitor.press(visitor.button("Keep this hand"))

@@ -57,6 +57,12 @@ def test_a_seek_that_was_closed_elsewhere_is_opened_again_only_on_request(back_e
     back_end.send_player("busy", {"type": "CancelSeek", "game": "hexwar"}).unwrap()
 
 
+def test_a_player_who_is_banned_while_seeking_is_told_so(back_end, visitor):
+    look(visitor, "unruly", "clans")
+    back_end.ban("unruly", "rude")
+    visitor.page.locator(".notice", has_text="banned").wait_for()
+
+
 def test_a_pool_that_is_not_the_players_says_so(visitor):
     visitor.go("seek/tiles/masters")
     visitor.page.get_by_text("only for players who have signed in").wait_for()

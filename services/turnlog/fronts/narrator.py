@@ -176,4 +176,5 @@ class Narrator:
             lead = f"{listed(first)} {'wins' if len(first) == 1 else 'win'}"
         else:
             lead = f"{' and '.join(first)} draw"
-        return f"{lead} ({why}). Scores: {', '.join(f'{each:g}' for each in result.scores or ())}."
+        scores = zip(result.scores or (), self.names, strict=False)
+        return f"{lead} ({why}). Scores: {', '.join(f'{n:g} for {name}' for n, name in scores)}."

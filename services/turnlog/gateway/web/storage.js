@@ -3,7 +3,8 @@
 const PREFIX = "turnlog:";
 const MAX_ENDED_MATCHES = 200;
 
-/** What did not fit in `localStorage` is in the tab's own storage. @param {string} key */
+/** The tab's own storage comes first. It also has what did not fit in `localStorage`.
+ * @param {string} key */
 export function read(key) {
   return sessionStorage.getItem(PREFIX + key) ?? localStorage.getItem(PREFIX + key);
 }
@@ -23,6 +24,12 @@ export function write(key, text) {
       return false;
     }
   }
+}
+
+/** The same, but this tab goes on reading its own text whatever other tabs write.
+ * @param {string} key @param {string} text */
+export function writeForTab(key, text) {
+  if (write(key, text)) sessionStorage.setItem(PREFIX + key, text);
 }
 
 /** @param {string} key */

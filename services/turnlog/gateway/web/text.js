@@ -113,6 +113,7 @@ export function forPlayers(message) {
     .replace(/Expected `\w+` <= (\S+)/g, "must be at most $1")
     .replace(/Expected `int[^;]*/g, "must be a whole number")
     .replace(/(Expected `|Invalid enum value|Object (missing|contains) )[^;]*/g, "is not valid")
+    .replace(/ \(([A-Z]\d+)\)(?=$|[;.])/g, " (rule $1)")
     .replace(/ A new player token needs.*/, "")
     .replace(/(?:The|This) (\w+) token ([^.]*)/, (_, kind, fault) => {
       const why = fault.match(/has expired|has been revoked.*/)?.[0] ?? "is not valid";

@@ -116,7 +116,11 @@ export function when(millis) {
 
 /** @param {Pick<Summary, "status" | "result" | "paused" | "voided" | "private">} match */
 export function standing({ status, result, paused, voided, private: isPrivate }) {
-  const notes = [result && ending(result.reason), paused && "paused", voided && "void"];
+  const notes = [
+    result && result.reason !== status && ending(result.reason),
+    paused && "paused",
+    voided && "void",
+  ];
   return [titled(status), ...notes, isPrivate && "private"].filter(Boolean).join(", ");
 }
 

@@ -10,6 +10,8 @@ import { action, matchList, table, when } from "./parts.js";
 import { tournamentList } from "./tournament.js";
 
 const BAN_SECONDS = [3600, 86_400, 7 * 86_400, 30 * 86_400];
+const NAMELESS =
+  "No name is registered under this id. If you typed a name, this is not that player: follow the link in one of their matches.";
 
 /** @param {string} player @param {import("./parts.js").Done} done */
 export async function playerFile(player, done) {
@@ -63,11 +65,7 @@ export async function playerFile(player, done) {
       banned
         ? `Banned ${until ? `until ${when(until)}` : "until the ban is lifted"}`
         : "Not banned",
-      html(
-        "p",
-        {},
-        name ? ["Name: ", html("bdi", {}, name)] : "No name is registered under this id.",
-      ),
+      html("p", {}, name ? ["Name: ", html("bdi", {}, name)] : NAMELESS),
       table(["When", "Action", "By", "Reason"], rows, "There has been no ban or revocation."),
       html("div", { class: "fields" }, actions),
     ),

@@ -35,6 +35,7 @@ export class Ending {
     const { result, seats, status, voided } = update.state;
     this.outcome.hidden = Boolean(voided);
     if (status === this.status) return;
+    const wasRunning = this.status !== "";
     this.status = status;
     const isPlayer = seats.some((seat) => seat.player && seat.player === player()?.id);
     const mayBeRated = isPlayer && anyToken(match) && seats.every((seat) => seat.player);
@@ -45,7 +46,7 @@ export class Ending {
     watchOffers(this.offer, match, update, this.notice, this.hasLeft);
     if (mayBeRated) this.showRating(update.game).catch(() => {});
     if (isPlayer)
-      earnings(match, update.game).then(
+      earnings(match, update.game, wasRunning).then(
         (words) => fill(this.earnings, words),
         () => {},
       );

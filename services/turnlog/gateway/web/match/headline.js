@@ -6,15 +6,15 @@ import { anyToken, creationOf, kept, mySeats } from "../seats.js";
 import { ending, leaders, VOID } from "../text.js";
 import { linkToCopy, once } from "../widgets.js";
 import { YOU } from "./naming.js";
-import { rematch } from "./rematch.js";
+import { calledOffAfter, rematch } from "./rematch.js";
 
 /** @param {string} match @param {Update} update @param {HTMLElement} notice @returns {Child} */
 export function headline(match, update, notice) {
   const { state, names } = update;
-  const { follows } = kept(match);
-  if (state.result && follows && !state.view) {
+  const follows = calledOffAfter(match, update);
+  if (follows) {
     const back = html("a", { href: `#/match/${follows}` }, "Back to the last match");
-    return ["The rematch was called off. ", back];
+    return ["The rematch was declined or called off. ", back];
   }
   if (state.result) {
     const words = outcome(state.result, names);

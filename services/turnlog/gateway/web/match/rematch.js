@@ -18,8 +18,13 @@ function isShared(match, { state }) {
 
 /** @param {string} match @param {Update} update */
 export async function rematch(match, update) {
+  if (isShared(match, update)) return askAgain(match);
+  return start(kept(match).plan ?? (await planOf(match)));
+}
+
+/** Offers or accepts the rematch of a match that was shared. @param {string} match */
+async function askAgain(match) {
   const { plan, seats, names } = kept(match);
-  if (!isShared(match, update)) return start(plan ?? (await planOf(match)));
   let next = "";
   for (const [seat, { token, brings }] of Object.entries(seats)) {
     const asked = await call(`matches/${match}/rematch`, {}, token);
@@ -36,12 +41,20 @@ export async function rematch(match, update) {
   location.hash = `#/match/${next}`;
 }
 
-/** For a few minutes, shows in `box` whether a rematch is on offer.
- * @param {HTMLElement} box @param {string} match @param {Update} update
+/** The match that this one was to follow, if it is a rematch that was called off.
+ * @param {string} match @param {Update} update */
+export function calledOffAfter(match, { state }) {
+  return state.result && !state.view ? kept(match).follows : undefined;
+}
+
+/** For a few minutes, shows in `box` whether a rematch is on offer, also after one was called off.
+ * @param {HTMLElement} box @param {string} shown The page's match. @param {Update} update
  * @param {HTMLElement} notice @param {() => boolean} hasLeft */
-export async function watchOffers(box, match, update, notice, hasLeft) {
+export async function watchOffers(box, shown, update, notice, hasLeft) {
+  const match = isShared(shown, update) ? shown : calledOffAfter(shown, update);
+  if (!match) return;
   const path = `matches/${match}/rematch`;
-  const accept = once(notice, () => rematch(match, update));
+  const accept = once(notice, () => askAgain(match));
   const decline = once(notice, async () => {
     await call(`${path}/decline`, {}, anyToken(match));
     fill(box);
@@ -51,7 +64,7 @@ export async function watchOffers(box, match, update, notice, hasLeft) {
     html("button", { class: "primary", onclick: accept }, "Accept"),
     html("button", { onclick: decline }, "Decline"),
   ];
-  for (let polls = 0; polls < MAX_POLLS && isShared(match, update) && !hasLeft(); polls++) {
+  for (let polls = 0; polls < MAX_POLLS && !hasLeft(); polls++) {
     const answer = await call(path, null, anyToken(match)).catch(() => null);
     if (answer && answer.offered !== box.hasChildNodes()) fill(box, answer.offered && offer);
     await new Promise((resolve) => setTimeout(resolve, POLL_MS));

@@ -154,6 +154,8 @@ export class ViewerScreen {
 
   /** @param {Update} update */
   show(update) {
+    const { result, draw } = update.state;
+    if (result || (draw && !this.shown?.state.draw)) this.warn(null); // Any refusal is now moot.
     this.shown = update;
     this.story.add(update);
     this.presence.show(update.state);

@@ -5,7 +5,7 @@ import { fill, html } from "../dom.js";
 import { keepList, savedLists } from "../player/lists.js";
 import { quickPlan, start } from "../seats.js";
 import { tableFor } from "../stage/loading.js";
-import { stored, write } from "../storage.js";
+import { stored, writeForTab } from "../storage.js";
 import { forPlayers, tally, titled } from "../text.js";
 import {
   confirmed,
@@ -93,7 +93,7 @@ class Builder {
   keepDraft() {
     this.source?.write(null);
     const draft = { ...this.read(), options: this.options.read(), name: this.name.read() };
-    write(`draft:${this.game.name}`, JSON.stringify(draft));
+    writeForTab(`draft:${this.game.name}`, JSON.stringify(draft));
   }
 
   /** The saved and the ready lists. @returns {[label: string, name: string, list: SavedList][]} */
@@ -161,6 +161,7 @@ class Builder {
       if (named) this.extras.write({ ...extras[named], ...this.extras.read() });
       this.keepDraft();
     }
+    if (!faults.length && !named && checked.cards.length) this.settleExtras(checked);
     const isStuck = change && text === null;
     fill(this.notice, isStuck && `To change the number of ${change?.name}, edit the list's text.`);
     const legal = html("p", { class: "legal" }, `✓ This ${this.field} is legal.`);
@@ -172,6 +173,17 @@ class Builder {
     if (JSON.stringify({ ready, extras }) === JSON.stringify(this.offered)) return;
     this.offered = { ready, extras };
     this.drawSources();
+  }
+
+  /** Shows what will be played beside a list of cards, where nothing has been chosen: what goes
+   * with the ready list that has the same cards, or else the first on offer. @param {Checked} checked */
+  settleExtras({ cards, ready, extras }) {
+    const sorted = (/** @type {string[]} */ names) => `${names.toSorted()}`;
+    const same = Object.keys(ready).find((name) => sorted(ready[name]) === sorted(cards));
+    const firsts = Object.entries(this.game.ready).map(([field, names]) => [field, names?.[0]]);
+    const before = this.extras.read();
+    this.extras.write({ ...Object.fromEntries(firsts), ...extras[same ?? ""], ...before });
+    if (JSON.stringify(this.extras.read()) !== JSON.stringify(before)) this.keepDraft();
   }
 
   /** @param {unknown} error */

@@ -2,7 +2,7 @@
 
 import { call, filtered, gameNamed } from "../api.js";
 import { fill, html } from "../dom.js";
-import { callAsPlayer, namesOf, player, playerName } from "../player/identity.js";
+import { callAsPlayer, namesOf, ownView, player, playerName } from "../player/identity.js";
 import {
   anyToken,
   creationOf,
@@ -55,7 +55,9 @@ export async function invitationPage(page, match, invitation, linked) {
     await join(match, invitation, { brings });
     location.replace(`#/match/${match}`);
   };
-  const brings = created?.fixed_seats ? null : seatFields(game);
+  const own = player() && (await ownView().catch(() => null));
+  const hasCollection = Boolean(own?.[game.name]?.cards);
+  const brings = created?.fixed_seats || hasCollection ? null : seatFields(game);
   const notice = noticeBoard();
   const field = brings && buildable(game);
   const build = once(notice, async () => {

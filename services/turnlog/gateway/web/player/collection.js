@@ -26,9 +26,10 @@ function shown(module, card) {
   );
 }
 
-/** What an ended match has earned the player, if anything.
- * @param {string} match @param {string} game @returns {Promise<Child>} */
-export async function earnings(match, game) {
+/** What an ended match has earned the player, if anything. Only the last reward is known, so the
+ * daily limit is given as the reason for none only if the match has just ended.
+ * @param {string} match @param {string} game @param {boolean} hasJustEnded @returns {Promise<Child>} */
+export async function earnings(match, game, hasJustEnded) {
   const module = await tableFor(game);
   let limit;
   for (const wait of LOOKS_MS) {
@@ -36,7 +37,7 @@ export async function earnings(match, game) {
     /** @type {Collection | undefined} */
     const collection = (await ownView())[game];
     if (!collection) return null;
-    limit = collection.daily_limit;
+    limit = hasJustEnded && collection.daily_limit;
     if (collection.last_reward?.match !== match) {
       if (limit && (await isAgainstNobody(match))) break;
       continue;
@@ -81,7 +82,8 @@ export async function collectionPage(page, game) {
   const [module, view] = await Promise.all([tableFor(game), ownView()]);
   /** @type {Collection} */
   let collection = view[game];
-  if (!collection?.cards) throw new Error(`You have no ${game} cards. Choose a name in Profile.`);
+  const why = view.name ? "This game has none to collect." : "Choose a name in Profile.";
+  if (!collection?.cards) throw new Error(`You have no ${game} cards. ${why}`);
   const earned = collection.last_reward?.cards.map(({ id }) => id) ?? [];
   /** The spare card that is to go in. */
   let incoming = earned.at(0);

@@ -11,6 +11,7 @@ const RENEW_MS = 25_000;
 const LOOK_AGAIN_MS = 2000;
 const CLOSED =
   "The search has stopped, because you sat down to another match, missed one, or cancelled elsewhere.";
+const BANNED = "The search has stopped, because you have been banned.";
 
 /** @typedef {{game: string, pool?: string, clock: Json}} Terms */
 
@@ -67,7 +68,8 @@ export class Search {
   }
 
   /** Opens the seek, changes its clock, or renews it. @param {OwnView} view @param {number} version */
-  async keepSeeking({ seeks, wait_until: waitUntil = 0 }, version) {
+  async keepSeeking({ seeks, ban, wait_until: waitUntil = 0 }, version) {
+    if (ban) throw new Error(BANNED);
     const { sent } = this;
     const wanted = this.wanted();
     const isLive = sent && seeks.some((each) => hasTerms(each, sent));

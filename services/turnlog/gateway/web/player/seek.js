@@ -12,6 +12,8 @@ import { Search } from "./search.js";
 
 const OFFER_BOT_MS = 15_000;
 const NOT_ADMITTED = "This pool is not open to you. Its organiser decides who plays in it.";
+const FIRST_MOVE =
+  "The first move may have a shorter clock. If it runs out, the match ends with no result.";
 
 /** @param {HTMLElement} page @param {string} name @param {string | undefined} pool
  * @param {AbortSignal} leaving */
@@ -51,7 +53,8 @@ export async function seekPage(page, name, pool, leaving) {
   const fields = html("div", { class: "fields" }, clock.element);
   const chosen =
     field && html("p", { class: "quiet" }, `Your ${field}: `, html("bdi", {}, listName));
-  show(await lastLetDown(me.id), status, fields, chosen, cancel, offer, notice);
+  const haste = html("p", { class: "quiet" }, FIRST_MOVE);
+  show(await lastLetDown(me.id), status, fields, chosen, haste, cancel, offer, notice);
   const terms = () => ({ game: name, pool, clock: clock.read() });
   const search = new Search(terms, brings, status, leaving);
   clock.element.addEventListener("change", () => search.wake());
