@@ -26,6 +26,7 @@ from tests.support.servers import Server
 from tests.support.topologies import REPLICATING
 from turnlog.errors import TurnlogError
 from turnlog.host.handler import Handler
+from turnlog.roles.matchmaker.processes import LONGEST_BETWEEN_LOOKS_MS
 from turnlog.roles.worker import turn
 from turnlog.runtime.collector import tune_collector
 
@@ -228,6 +229,7 @@ def simulate(seed, servers, commands=1500, tables=16, faults_per_step=0.04, only
         while any(process.dead for process in world.processes):
             world.step()
         world.run_for(8000)
+        deadline = world.time + LONGEST_BETWEEN_LOOKS_MS + 60_000
         while any(
             world.primary.redis.exists(k.timers, k.tasks("settling"), k.tasks("tournaments"))
             for k in world.partitions

@@ -107,7 +107,7 @@ class ConfirmSeek(Command, frozen=True):
 
 
 class ReleaseSeek(Command, frozen=True):
-    """The match that a seek is held for will not be created."""
+    """The match that a seek is held for will not be created, or has been lost with Redis."""
 
     match: Name
     again: bool

@@ -129,12 +129,10 @@ class HostedPlayer(Journaled[Player]):
     def resume(self, recovery: Recovery) -> Iterator[Send]:
         """Be freed of lost pairings and matches, and give back the rewards for lost endings."""
         player, stream = self.state, stream_of(self.id)
-        bound = {match: found.terms.game for match, found in player.matches.items()}
-        bound |= {seek.claimed: seek.terms.game for seek in player.seeks.values() if seek.claimed}
-        for match in sorted(bound.keys() - recovery.heads(list(bound)).keys()):
+        bound = {*player.matches, *(each.claimed for each in player.seeks.values() if each.claimed)}
+        for match in sorted(bound - recovery.heads(sorted(bound)).keys()):
             if not recovery.is_being_paired(match):
-                settled = commands.SettleMatch(match, bound[match])
-                yield Send(stream, f"Lost.{digest(match)[:24]}", settled)
+                yield Send(stream, f"Lost.{digest(match)[:24]}", commands.ReleaseSeek(match, False))
         earned = [m for m, each in player.rewards.items() if each and each.at >= recovery.since]
         for match in sorted(set(earned).difference(recovery.with_results(earned))):
             yield Send(stream, f"Unearned.{digest(match)[:24]}", commands.RevokeReward(match))

@@ -200,6 +200,21 @@ def test_players_are_freed_of_a_paired_match_that_was_lost(own):
     assert again.client.send_player("ann", OBSERVE).view["matches"] == []
 
 
+def test_a_seek_that_was_held_for_a_match_that_never_came_to_be_is_released(own):
+    with own.run(*ROLES):
+        own.client.send_player("ann", {"type": "Seek", "game": "tiles"}).unwrap()
+        own.client.send_player(
+            "ann", {"type": "ClaimSeek", "seek": 1, "match": "paired-x"}
+        ).unwrap()
+        own.projected()
+    own.admin.flushall()
+    _, again = recovered(own)
+    again.run(*ROLES)
+    assert again.client.send_player("ann", OBSERVE).view["seeks"] == []
+    last = json.loads(again.store.events.whole("player/ann")[-1])
+    assert [each["reason"] for each in last["events"]] == ["released"]
+
+
 def test_they_are_freed_too_if_the_snapshot_has_the_pairing_and_not_yet_the_match(own):
     def matches(service):
         return [service.client.send_player(p, OBSERVE).view["matches"] for p in ("ann", "bob")]
