@@ -116,7 +116,9 @@ def test_an_erased_match_is_gone_but_its_id_is_used_and_ratings_stand(service, a
         archive(service, "m")
     for _ in range(2):
         assert turnlog("erase", "m", *service.flags).returncode == 0
-    until(lambda: service.client.send("m", OBSERVE).error)
+    # For a few seconds a worker may still answer this from memory.
+    until(lambda: service.client.send("m", {"type": "Observe"}).error)
+    assert service.client.send("m", OBSERVE).error.code == "unknown_match"
     assert service.client.send("m", CREATE).error.code == "unknown_match"
     assert refusal(service, "ExportMatch", match="m").code == "unknown_match"
     assert [each["match"] for each in service.bodies(service.keys.results)] == ["kept"]
