@@ -94,3 +94,7 @@ class Settings(Location):
     """The URL of an OpenTelemetry collector's OTLP/HTTP endpoint for traces."""
     log_level: Literal["debug", "info", "warning", "error"] = "info"
     """The least severe level that is logged."""
+
+
+DEFAULTS = Settings()
+"""The settings of a command that is given no flag."""

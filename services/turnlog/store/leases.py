@@ -90,7 +90,8 @@ class Leases:
                 LEASE([keys.lease(role), keys.state], now, token, LEASE_MS, is_new, role, *report)
             )
         granted = zip(tokens.items(), self._database.run_apart(calls), strict=True)
-        # A late answer counts as a yes. The next renewal tells, and a worker's writes check.
+        # A late answer counts as a yes, until the next renewal. That is safe, since a worker's
+        # takeover and its commits both check the lease.
         return dict(lease for lease, held in granted if held is LATE or held)
 
     def release(self, role: str, tokens: Mapping[int, str]) -> None:

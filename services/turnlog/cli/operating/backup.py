@@ -11,11 +11,9 @@ from turnlog.errors import TurnlogError
 from turnlog.launch.backup import unpack_backup, write_backup
 from turnlog.launch.embedded import embedded
 from turnlog.launch.roles import reach
-from turnlog.runtime.settings import HERE, Location, Settings
+from turnlog.runtime.settings import DEFAULTS, HERE, Location, Settings
 from turnlog.store.errors import OutdatedError
 from turnlog.store.leases import LEASE_MS
-
-DEFAULTS = Settings()
 
 
 def backup(folder: Path, *, location: Location = HERE) -> None:

@@ -10,10 +10,8 @@ from turnlog.operations import erase as erasing
 from turnlog.operations import recover as recovering
 from turnlog.operations.upgrade import Upgrade
 from turnlog.runtime import logs
-from turnlog.runtime.settings import HERE, Location, Settings
+from turnlog.runtime.settings import DEFAULTS, HERE, Location, Settings
 from turnlog_domain.kernel.contract.prose import counted
-
-DEFAULTS = Settings()
 
 
 def upgrade(*, location: Location = HERE) -> int:

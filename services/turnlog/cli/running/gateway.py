@@ -10,9 +10,8 @@ from turnlog.gateway.settings import GatewaySettings
 from turnlog.launch.process import running_url, stop_signal
 from turnlog.runtime import logs, metrics, tracing
 from turnlog.runtime.logs import log
-from turnlog.runtime.settings import Settings
+from turnlog.runtime.settings import DEFAULTS, Settings
 
-DEFAULTS = Settings()
 WEB_DEFAULTS = GatewaySettings()
 SPARE_FILES = 4096
 LEAST_SPARE_FILES = 200

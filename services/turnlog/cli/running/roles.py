@@ -2,9 +2,7 @@
 
 from turnlog.errors import TurnlogError
 from turnlog.launch.roles import new_role, reach, run_role
-from turnlog.runtime.settings import Settings
-
-DEFAULTS = Settings()
+from turnlog.runtime.settings import DEFAULTS, Settings
 
 
 def worker(*, settings: Settings = DEFAULTS) -> None:
