@@ -30,8 +30,15 @@ def valkey_binary():
 
 def replica_of(primary, folder):
     replica = Server(folder, *REPLICATING, f"replicaof 127.0.0.1 {primary.port}")
-    until(lambda: replica.redis.info()["master_link_status"] == "up")
+    until(lambda: is_copying(replica, primary))
     return replica
+
+
+def is_copying(replica, primary):
+    """A replica that has just loaded its copy may be sent nothing more for a second."""
+    primary.redis.publish("ping", "")
+    written, state = primary.redis.info()["master_repl_offset"], replica.redis.info()
+    return state.get("master_link_status") == "up" and state["slave_repl_offset"] >= written
 
 
 class Sentinel(Server):
@@ -82,9 +89,10 @@ class Cluster(contextlib.ExitStack):
             name = self.ask(node, "MYID")
             until(lambda name=name, replica=replica: name in self.ask(replica, "NODES"))
             self.ask(replica, "REPLICATE", name)
+        for node, replica in self.replicas.items():
+            until(functools.partial(is_copying, replica, node))
         for node in (*self.nodes, *self.replicas.values()):
             until(lambda node=node: b"cluster_state:ok" in self.ask(node, "INFO"))
-            until(lambda node=node: node.redis.info().get("master_link_status") != "down")
             until(lambda node=node: self.ask(node, "NODES").count(b"slave") == len(self.replicas))
         self.url = self.nodes[0].url
 
