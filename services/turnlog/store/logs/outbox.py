@@ -144,10 +144,12 @@ class Outbox:
             self._publish(transaction, messages.results)
 
     def _send_to_other_slots(self, held: Held) -> None:
-        self.send(held.messages)
+        """Results go first, so that whoever has the reply to an ending finds its result."""
         if results := held.messages.results:
             self._publish(publication := Transaction(), results)
             self._database.apply(publication)
+        self.send(held.messages)
+        if results:
             self._replication.confirm_results()
             endings = self._database.partitions[held.partition].endings
             (removal := Transaction()).write_all("HDEL", endings, list(results))

@@ -47,6 +47,21 @@ def test_a_commit_is_safe_to_repeat(bare):
     assert len(bare.commits("m")) == 1
 
 
+def test_whoever_has_the_reply_to_an_ending_finds_its_result(bare, monkeypatch):
+    run_all, seen = bare.store.database.run_all, set()
+
+    def look():
+        seen.add((bare.redis.xlen(bare.keys.replies("me")), bare.redis.xlen(bare.keys.results)))
+
+    bare.post(CREATE)
+    bare.post(CREATE | {"id": "a", "command": {"type": "AbortMatch"}})
+    work = decided_batch(bare, "token")
+    monkeypatch.setattr(bare.store.database, "run_all", lambda calls: look() or run_all(calls))
+    commit(bare.store, [work])
+    look()
+    assert {results for replies, results in seen if replies} == {1}
+
+
 def crash_after_an_ending(service, monkeypatch):
     """A worker commits a whole match, and dies before it sends what had to wait."""
     service.post(CREATE)
