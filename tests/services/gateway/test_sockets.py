@@ -1,5 +1,6 @@
 """How a socket's messages travel: replies inside updates, labels on request, and the framing."""
 
+import asyncio
 import contextlib
 import json
 import socket
@@ -137,6 +138,22 @@ def test_only_the_sockets_own_path_is_upgraded(gateway):
     for path in ("api/games", "nowhere"):
         with pytest.raises(InvalidStatus, match="40"):
             connect(f"ws://{address}/{path}", proxy=None)
+
+
+@pytest.mark.parametrize("path", ["nowhere", "api/socket"])
+def test_a_refused_handshake_is_no_fault_for_the_log(gateway, monkeypatch, path):
+    admit, tasks = websocket.Socket._admit, []
+
+    async def noting(self, request):
+        tasks.append(asyncio.current_task())
+        await admit(self, request)
+
+    monkeypatch.setattr(websocket.Socket, "_admit", noting)
+    address = gateway().base_url.netloc.decode()
+    with pytest.raises(InvalidStatus, match="40"):
+        connect(f"ws://{address}/{path}", proxy=None, origin="http://other.example")
+    until(tasks[0].done)
+    assert tasks[0].exception() is None
 
 
 def test_a_peer_that_answers_no_ping_is_dropped(gateway, monkeypatch):

@@ -177,7 +177,8 @@ class Socket(asyncio.Protocol):
 
     def _respond(self, response: Response | None) -> None:
         """Answer the handshake, unless that has been done. None refuses it."""
-        if self._wire.state is State.CONNECTING and not self._transport.is_closing():
+        is_unanswered = self._wire.state is State.CONNECTING and not self._wire.close_expected()
+        if is_unanswered and not self._transport.is_closing():
             self._wire.send_response(response or self._wire.reject(403, "No socket is here.\n"))
             self._flush()
             del self._response
