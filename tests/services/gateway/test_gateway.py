@@ -5,7 +5,7 @@ import time
 
 import jwt
 import pytest
-from websockets.exceptions import InvalidStatus
+from websockets.exceptions import ConnectionClosedError, InvalidStatus
 from websockets.sync.client import connect
 
 from tests.support.waiting import until
@@ -206,8 +206,9 @@ def test_a_slow_reader_is_dropped_and_holds_up_no_one(gateway, monkeypatch):
     ):
         heard(quick, "update")
         until(lambda: metrics.SOCKETS._value.get() == 2)
-        for _ in range(1500):
-            move(slow, "Observe", since=0)
+        with contextlib.suppress(ConnectionClosedError):  # It may be dropped before the last.
+            for _ in range(1500):
+                move(slow, "Observe", since=0)
         until(lambda: metrics.SOCKETS._value.get() == 1)
         move(quick, "KeepHand")
         assert heard(quick, "reply")["reply"]["ok"]
