@@ -24,8 +24,8 @@ KEY = secrets.token_hex(32)
 # All of the load comes from one address, so the limits on one address have to allow for it.
 FLAGS = ("--signing-key", KEY, "--requests-per-second", 10**6, "--sockets-per-address", 10**6)
 UPGRADE = (
-    "GET /api/socket HTTP/1.1\r\nHost: {}\r\nUpgrade: websocket\r\nConnection: Upgrade\r\n"
-    "Sec-WebSocket-Key: AAAAAAAAAAAAAAAAAAAAAA==\r\nSec-WebSocket-Version: 13\r\n\r\n"
+    b"GET /api/socket HTTP/1.1\r\nHost: localhost\r\nUpgrade: websocket\r\nConnection: Upgrade\r\n"
+    b"Sec-WebSocket-Key: AAAAAAAAAAAAAAAAAAAAAA==\r\nSec-WebSocket-Version: 13\r\n\r\n"
 )
 NULL = msgspec.Raw(b"null")
 TEXT, PING, PONG = 0x81, 0x89, 0x8A
@@ -97,9 +97,7 @@ class Line(asyncio.Protocol):
 
     def connection_made(self, transport: Any) -> None:
         self.transport = transport
-        transport.write(
-            UPGRADE.format("{}:{}".format(*transport.get_extra_info("peername"))).encode()
-        )
+        transport.write(UPGRADE)
 
     def data_received(self, data: bytes) -> None:
         unread = self._unread + data
