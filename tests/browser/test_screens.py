@@ -25,7 +25,7 @@ FOR_DEVELOPERS = re.compile(r"undefined|null|NaN|\[object|Seat \d|\w+_\w+|[a-z][
 IN_SIGHT = """(pieces) => pieces.some((piece) => {
     const { x, width, top, bottom } = piece.getBoundingClientRect();
     const frame = piece.closest("[data-scroll], .board");
-    return [top + 3, bottom - 3].every((y) =>
+    return piece.isConnected && [top + 3, bottom - 3].every((y) =>
         frame.contains(document.elementFromPoint(x + width / 2, y)));
 })"""
 
