@@ -4,7 +4,8 @@ import pytest
 
 from tests.browser.test_tables import choice_in
 from tests.support import duel, hexwar
-from tests.support.browser import BOT, LAPTOP, plain
+from tests.support.browser import BOT, LAPTOP, PHONE, plain
+from tests.support.waiting import until
 from turnlog_domain.games.duel.commands import TapEnergy
 from turnlog_domain.games.hexwar.commands import UseSkill
 
@@ -52,6 +53,20 @@ def test_the_text_panel_takes_its_own_taps_and_a_squads_reach_comes_from_the_gat
     phone.press(phone.find('.field .spot[data-gait="Walk"]').first)
     phone.until_replied(replies + 2)
     assert phone.refusals() == []
+
+
+def test_the_text_panel_keeps_its_size_and_the_keyboard_scrolls_it(phone):
+    phone.start("shields", seed="table")
+    assert phone.asked()
+    dock = phone.page.locator(".dock")
+    for size in (LAPTOP, PHONE):
+        phone.page.set_viewport_size(size)
+        phone.page.locator(".hint").evaluate("(hint) => hint.replaceChildren()")
+        height = dock.bounding_box()["height"]
+        phone.page.locator(".hint").evaluate("(hint) => hint.append('many words '.repeat(99))")
+        assert dock.bounding_box()["height"] == height
+        dock.press("End")
+        until(lambda: dock.evaluate("(dock) => dock.scrollTop"))
 
 
 def test_a_shared_device_is_not_passed_on_while_a_hand_is_up(visit):

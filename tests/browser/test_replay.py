@@ -44,6 +44,9 @@ def test_a_log_file_is_replayed_through_any_eyes(visitor):
     visitor.page.get_by_label("Seen by").select_option("Everything open")
     visitor.page.locator(".board").nth(1).wait_for()
     assert visitor.page.get_by_role("heading", name="Player 2 sees it").is_visible()
+    for board, cell in zip(visitor.page.locator(".board").all(), ("A1", "B2"), strict=True):
+        board.locator(f"[data-cell={cell}]").hover()
+        assert visitor.page.inner_text(".dock").startswith(cell)
 
 
 def test_a_dropped_log_is_replayed_and_any_other_file_is_refused(visitor):

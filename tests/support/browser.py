@@ -25,6 +25,17 @@ HASTY = {"pace": 0, "warnsOfWaste": False, "answersForced": False}
 
 READY = '.page[data-asked="true"], .page[data-status="finished"], .page[data-status="aborted"]'
 
+# axe-core finds these only once they overflow, which can depend on the deal.
+CLOSED_TO_KEYS = """() => {
+    const STOP = "a, button, input, select, textarea, summary, [tabindex]";
+    const isStop = (each) => each.matches(STOP) && each.tabIndex >= 0 && each.checkVisibility();
+    return [...document.querySelectorAll("body *")]
+        .filter((box) => /auto|scroll/.test(getComputedStyle(box).overflow))
+        .filter((box) => box.checkVisibility() && (box.innerText ?? "").trim())
+        .filter((box) => ![box, ...box.querySelectorAll("*")].some(isStop))
+        .map((box) => ["the keyboard cannot scroll it", box.outerHTML.slice(0, 160)]);
+}"""
+
 STAGE = """async (game) => {
     const { Stage } = await import("/stage.js");
     const { tableFor } = await import("/stage/loading.js");
@@ -214,11 +225,11 @@ class Visitor:
             assert self.fits()
 
     def flaws(self):
-        """What axe-core finds serious on the page as it stands."""
+        """What axe-core finds serious on the page as it stands, or would with more text on it."""
         if not self.page.evaluate("'axe' in window"):
             self.page.evaluate((ROOT / "node_modules/axe-core/axe.min.js").read_text())
         found = self.page.evaluate("axe.run({ resultTypes: ['violations'], preload: false })")
-        return [
+        return self.page.evaluate(CLOSED_TO_KEYS) + [
             (each["id"], node["html"][:160], node["failureSummary"][:240])
             for each in found["violations"]
             if each["impact"] in ("serious", "critical")

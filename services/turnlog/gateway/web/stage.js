@@ -34,7 +34,7 @@ export class Stage {
       },
     });
     this.actions = this.choices.element;
-    this.help = html("p", { class: "help", tabindex: 0 });
+    this.help = html("p", { class: "help" });
     this.previews = new Previews(source);
     this.map = new MapView(this.board);
     this.motion = new Motion();

@@ -76,7 +76,11 @@ function piles(table, seat) {
       "details",
       { class: "graveyard" },
       pile("summary", "graveyard", graveyard.length),
-      html("div", {}, buried.length ? buried : "Nothing lies here yet."),
+      html(
+        "div",
+        { "data-scroll": `graveyard-${seat}` },
+        buried.length ? buried : "Nothing lies here yet.",
+      ),
     ),
   );
 }

@@ -18,7 +18,7 @@ export function diceTray(table) {
   const reports = latestReports(table);
   const tray = html(
     "section",
-    { class: "tray", "aria-label": "The latest dice" },
+    { class: "tray", "data-scroll": "dice", "aria-label": "The latest dice" },
     reports.length ? reports.map(report) : html("p", { class: "quiet" }, "Dice land here."),
   );
   return table.readable(tray, HELP);

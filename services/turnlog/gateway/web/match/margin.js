@@ -46,6 +46,15 @@ export function clocks({ state, names }, now) {
   });
 }
 
+/** The panel of text about what is pointed at. On a phone it is docked, and a tap enlarges it.
+ * @param {Child[]} paragraphs */
+export function dock(...paragraphs) {
+  const onclick = () => element.classList.toggle("open");
+  const region = { tabindex: 0, role: "group", "aria-label": "About what you point at" };
+  const element = html("div", { class: "dock", ...region, onclick }, paragraphs);
+  return element;
+}
+
 /** @param {string} game @param {TableModule} module */
 export function primer(game, module) {
   const keys = "By keyboard: Tab or the arrows to move, Enter to pick, Escape to start again.";

@@ -12,7 +12,7 @@ import { Draw } from "./draw.js";
 import { Ending } from "./ending.js";
 import { Forms } from "./forms.js";
 import { headline } from "./headline.js";
-import { clocks, primer, roster, settings } from "./margin.js";
+import { clocks, dock, primer, roster, settings } from "./margin.js";
 import { naming, toYou } from "./naming.js";
 import { Pacer } from "./pacer.js";
 import { Presence } from "./presence.js";
@@ -280,12 +280,11 @@ export class ViewerScreen {
     });
     const { story } = this;
     const banner = html("div", { class: "banner" }, this.banner, this.clocks, this.skip);
-    const onclick = () => dock.classList.toggle("open");
-    const dock = html("div", { class: "dock", onclick }, stage.hint, stage.help, story.caption);
+    const texts = dock(stage.hint, stage.help, story.caption);
     const side = html(
       "aside",
       {},
-      html("section", { class: "panel" }, html("h1", {}, titled(game)), this.roster, dock),
+      html("section", { class: "panel" }, html("h1", {}, titled(game)), this.roster, texts),
       panel(
         "What happened",
         story.element,

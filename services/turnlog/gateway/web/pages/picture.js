@@ -33,7 +33,7 @@ export function figure(module, { seat, names, moments }, caption) {
     html("figcaption", {}, caption),
     html("div", { class: "steps" }, last > 0 && [back, onward, place], story),
     stage.board,
-    stage.help,
+    html("div", { class: "legend", tabindex: 0 }, stage.help),
   );
   return { element, draw };
 }

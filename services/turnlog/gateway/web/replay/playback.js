@@ -1,7 +1,9 @@
 /** Steps through a replay's frames, with one stage for each viewer whose view is shown. */
 
 import { badge, fill, html, sitter } from "../dom.js";
+import { dock } from "../match/margin.js";
 import { choice } from "../pages/fields.js";
+import { followPointing } from "../stage/board.js";
 import { Stage } from "../stage.js";
 
 /** How many frames are asked for at a time. */
@@ -33,7 +35,7 @@ export class Playback {
     this.place = html("output");
     this.tables = html("div");
     this.story = html("ol", { class: "story", tabindex: 0, "aria-label": "What happened" });
-    this.help = html("div", { class: "dock" });
+    this.help = dock();
     const controls = html(
       "div",
       { class: "asking fields" },
@@ -84,9 +86,9 @@ export class Playback {
       seat !== null && html("h2", {}, "As ", badge(seat, names), " sees it"),
       this.stages[index].board,
     ]);
-    const helps = this.stages.map((stage) => stage.help);
     fill(this.tables, tables);
-    fill(this.help, helps);
+    fill(this.help);
+    for (const { board, help } of this.stages) followPointing(board, () => fill(this.help, help));
   }
 
   draw() {
