@@ -196,6 +196,13 @@ def test_the_first_piece_of_a_match_is_one_tab_away(visitor):
     assert visitor.find(".can:focus").count() == 1
 
 
+def test_a_wounded_squads_health_is_spoken_and_the_dice_can_be_scrolled_during_a_choice(visitor):
+    visitor.stage(battle(ours("E5", health=3, wounds=1), theirs("H5"), phase="movement"))
+    visitor.click("squad:0")
+    assert visitor.attributes(".squad.chosen", "aria-label") == ["Unit 0 ●0: 2 health left"]
+    assert visitor.flaws() == []
+
+
 def test_an_engaged_squad_is_not_told_that_it_may_not_shoot(visitor):
     visitor.stage(battle(ours("E5", shot=BOW), ours("F4"), theirs("F5"), phase="shooting"))
     visitor.find(".track [aria-current]").hover()

@@ -52,7 +52,8 @@ export function token(table, grid, squad, inspect) {
     }),
   );
   table.explain(inspectable(element, squad, inspect), described(view, squad));
-  return table.pick(element, keys.squad(squad.id), called(squad));
+  const health = squad.wounds > 0 ? `: ${squad.health} health left` : "";
+  return table.pick(element, keys.squad(squad.id), `${called(squad)}${health}`);
 }
 
 /**
@@ -88,7 +89,7 @@ function leadMarks(squad) {
         "g",
         { class: "wounded", transform: "translate(14 3)" },
         svg("circle", { r: 6.5 }),
-        svg("text", {}, squad.health),
+        svg("text", {}, ` ${squad.health}`),
       ),
     squad.charms.length > 0 &&
       svg("path", { class: "charm", d: "M16-19l2 4l4 2l-4 2l-2 4l-2-4l-4-2l4-2Z" }),
