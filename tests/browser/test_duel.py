@@ -258,3 +258,11 @@ def test_a_card_in_the_graveyard_can_be_read(phone):
     phone.page.locator(".far .graveyard summary").click()
     phone.page.locator(".far .graveyard .card").click()
     assert "Deal 2 damage to an enemy fighter." in phone.page.locator(".help").text_content()
+
+
+def test_the_keyboard_can_scroll_a_graveyard_during_a_choice(visitor):
+    visitor.stage(skirmish(), 0)
+    visitor.click("fighter:1")
+    visitor.press(visitor.find(".far .graveyard summary"))
+    assert visitor.find(".far .graveyard .card").is_visible()
+    assert visitor.flaws() == []
