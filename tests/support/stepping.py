@@ -4,6 +4,7 @@ import contextlib
 import json
 import tempfile
 from random import Random
+from unittest import mock
 
 import redis
 
@@ -43,7 +44,9 @@ class ManualClock(ServerClock):
 
 @contextlib.contextmanager
 def stepped_store(url, namespace, partitions):
-    with tempfile.TemporaryDirectory() as folder:
+    """A turn waits for a slow node of a Cluster, since a test gives it no second turn."""
+    patient = mock.patch("turnlog.store.server.cluster.PATIENCE_SECONDS", None)
+    with patient, tempfile.TemporaryDirectory() as folder:
         place = Place(archive_of(folder, namespace) or folder, is_given=True)
         options = {"clock": ManualClock(), "partitions": partitions, "archive": place}
         with contextlib.closing(Store(url, namespace, **options)) as store:
