@@ -89,6 +89,7 @@ function leadMarks(squad) {
         "g",
         { class: "wounded", transform: "translate(14 3)" },
         svg("circle", { r: 6.5 }),
+        // The space keeps the tag and the health from being read as one number.
         svg("text", {}, ` ${squad.health}`),
       ),
     squad.charms.length > 0 &&

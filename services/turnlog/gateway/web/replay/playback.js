@@ -88,7 +88,8 @@ export class Playback {
     ]);
     fill(this.tables, tables);
     fill(this.help);
-    for (const { board, help } of this.stages) followPointing(board, () => fill(this.help, help));
+    for (const { board, help } of this.stages)
+      followPointing(board, () => help.isConnected || fill(this.help, help));
   }
 
   draw() {
