@@ -30,23 +30,18 @@ def play_on(back_end, match):
                 moves[seat] += back_end.send(match, legal[0], seat=seat).ok
 
 
-def agree(person, button):
-    person.press(person.page.get_by_role("button", name=button, exact=True))
-    person.press(person.page.locator("dialog .primary"))
-
-
 def test_a_draw_is_refused_early_then_declined_and_then_agreed(back_end, visitor, phone, match):
     phone.go(f"match/{match}")
-    agree(visitor, "Offer a draw")
+    visitor.agree("Offer a draw")
     visitor.page.locator(".notice", has_text="once every player has made").wait_for()
     play_on(back_end, match)
-    agree(visitor, "Offer a draw")
+    visitor.agree("Offer a draw")
     visitor.button("Take back the draw").wait_for()
     phone.page.locator(".draw-offer", has_text="Player 1 offers a draw.").wait_for()
     phone.press(phone.button("Decline"))
     visitor.page.locator(".story", has_text="Player 2 wants to play on.").wait_for()
-    agree(phone, "Offer a draw")
-    agree(visitor, "Accept")
+    phone.agree("Offer a draw")
+    visitor.agree("Accept")
     for person in (visitor, phone):
         person.page.locator(".banner", has_text="draw (by agreement)").wait_for()
         assert person.page.locator(".draw-offer").is_hidden()
@@ -58,7 +53,7 @@ def test_a_phone_shows_a_refusal_from_far_below_and_comes_back_to_the_board(back
 
     phone.go(f"match/{match}")
     assert phone.asked()
-    agree(phone, "Offer a draw")
+    phone.agree("Offer a draw")
     phone.page.locator(".notice", has_text="once every player has made").wait_for()
     phone.button("Resign").scroll_into_view_if_needed()
     assert top_of(".board") < 0 <= top_of(".asking .notice")

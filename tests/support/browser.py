@@ -213,8 +213,17 @@ class Visitor:
         return self.page.get_by_role("button", name=name)
 
     def resign(self):
-        self.press(self.button("Resign"))
-        self.press(self.page.locator("dialog .primary"))
+        self.agree("Resign")
+
+    def agree(self, name):
+        """Press the button, and say yes to its dialog.
+
+        If a table is drawn under the press, Playwright's retry is ignored as a double click.
+        """
+        button = self.page.get_by_role("button", name=name, exact=True)
+        confirm = self.page.locator("dialog .primary")
+        until(lambda: confirm.count() or self.press(button))
+        self.press(confirm)
 
     def assert_sound(self):
         """At both sizes, the page fits its window and has no serious flaw."""
