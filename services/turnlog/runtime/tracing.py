@@ -19,8 +19,9 @@ def configure(collector: str | None, role: str) -> None:
     global _tracer
     if not collector:
         return
-    if not collector.lower().startswith(("http://", "https://")):
-        raise TurnlogError("--traces takes an http:// or https:// URL")
+    from turnlog.runtime.endpoints import http_url  # Clients import this module, and need no httpx.
+
+    url = http_url("--traces", collector)
     try:
         from opentelemetry.exporter.otlp.proto.http.trace_exporter import OTLPSpanExporter
         from opentelemetry.sdk.resources import Resource
@@ -29,7 +30,7 @@ def configure(collector: str | None, role: str) -> None:
     except ImportError:
         raise TurnlogError("--traces needs the extra `tracing`: install turnlog[tracing]") from None
     provider = TracerProvider(resource=Resource.create({"service.name": f"turnlog-{role}"}))
-    provider.add_span_processor(BatchSpanProcessor(OTLPSpanExporter(collector)))
+    provider.add_span_processor(BatchSpanProcessor(OTLPSpanExporter(str(url))))
     _tracer = provider.get_tracer("turnlog")
 
 

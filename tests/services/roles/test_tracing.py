@@ -67,6 +67,7 @@ def test_one_trace_has_every_role_and_no_secret(bare, collector):
     assert facts == {"method", "path", "stream", "version", "outcome"}
 
 
-def test_a_collector_that_is_no_url_is_refused(bare):
-    done = turnlog("worker", *bare.flags, TURNLOG_TRACES="collector:4318")
+@pytest.mark.parametrize("url", ["collector:4318", "http://", "http://127.0.0.1:x/v1/traces"])
+def test_a_collector_that_is_no_url_is_refused(bare, url):
+    done = turnlog("worker", *bare.flags, TURNLOG_TRACES=url)
     assert (done.returncode, "http:// or https://" in done.stderr) == (2, True)

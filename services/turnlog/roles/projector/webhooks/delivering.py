@@ -19,8 +19,8 @@ from standardwebhooks import Webhook
 from turnlog.errors import TurnlogError
 from turnlog.roles.role import Role, Wait
 from turnlog.runtime import metrics
+from turnlog.runtime.endpoints import http_url
 from turnlog.runtime.logs import log
-from turnlog.runtime.settings import Settings
 from turnlog.store.archive.webhooks import Outcome
 from turnlog.store.queues.broker import ListBroker
 
@@ -43,7 +43,8 @@ logging.getLogger("httpx").setLevel(logging.WARNING)  # It would log the URL, wh
 
 class Delivering:
     def __init__(self, role: Role) -> None:
-        self._url, self._signer = _checked(role.settings)
+        self._url = http_url("--webhook", role.settings.webhook or "")
+        self._signer = _signer(role.settings.webhook_secret or "")
         self._clock, self._random = role.clock, role.random
         self._record = role.store.archive.webhooks
         self._broker = ListBroker(role.store.database, QUEUE)
@@ -112,17 +113,10 @@ class Delivering:
         return None if answer.is_success else f"status {answer.status_code}"
 
 
-def _checked(settings: Settings) -> tuple[httpx.URL, Webhook]:
-    try:
-        url = httpx.URL(settings.webhook or "")
-    except (httpx.InvalidURL, UnicodeError):
-        url = httpx.URL()
-    if url.scheme not in ("http", "https") or not url.host or (url.port or 0) > 65535:
-        raise TurnlogError("--webhook takes an http:// or https:// URL")
-    secret = settings.webhook_secret or ""
+def _signer(secret: str) -> Webhook:
     with contextlib.suppress(ValueError):
         if SECRET.fullmatch(secret):
-            return url, Webhook(secret)
+            return Webhook(secret)
     raise TurnlogError(
         "--webhook needs --webhook-secret: `whsec_` and then at least 16 bytes in base64, "
         "such as `openssl rand -base64 32` prints"
