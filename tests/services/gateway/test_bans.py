@@ -128,10 +128,11 @@ def test_a_token_that_is_bought_before_a_gateway_hears_of_a_revocation_is_revoke
     async def nothing_new(restrictions):
         return False
 
-    http, stolen = gateway(signing_key=KEY), signed("ann", iat=time.time() - 1)
-    visitor = guest(http).json()
     with monkeypatch.context() as behind:
+        # Before the gateway starts, or a refresh that is under way could still hear.
         behind.setattr(Restrictions, "refresh", nothing_new)
+        http, stolen = gateway(signing_key=KEY), signed("ann", iat=time.time() - 1)
+        visitor = guest(http).json()
         for player in ("ann", visitor["player"]):
             service.client.revoke_tokens(player)
         path, seats, _ = sit(http, stolen, visitor["token"])
